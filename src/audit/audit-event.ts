@@ -1,0 +1,25 @@
+import type { Fields } from '../common/json.js';
+
+/** What happened, as given to `AuditLog`, which redacts it and adds time, ids and the chain. */
+export interface AuditEvent {
+  readonly tool: string;
+  readonly controller: string | null;
+  readonly clientId: string | null;
+  readonly args: Fields;
+  readonly success: boolean;
+  readonly latencyMs: number;
+  readonly result?: unknown;
+  readonly error?: string;
+  readonly deniedBy?: 'readonly' | 'scope' | 'rate_limit';
+  /** 32 hex digits; made up if absent. */
+  readonly eventId?: string;
+  /** The `event_id` of the call that this one completes. */
+  readonly operationId?: string;
+  /** The person behind an OAuth token. */
+  readonly subject?: string;
+  readonly changeId?: string;
+  /** On an approval, the client that asked for the change. */
+  readonly requestedBy?: string | null;
+  /** Further field names to mask in `args` and `result`. */
+  readonly secrets?: readonly string[];
+}

@@ -1,0 +1,39 @@
+export type Effect = 'read' | 'write' | 'destructive';
+
+/** What grants are judged against. */
+export interface ToolIdentity {
+  readonly name: string;
+  readonly module: string;
+  readonly effect: Effect;
+}
+
+/** One entry of a `|` list, such as `!network/delete_*@branch`. */
+export interface Grant {
+  readonly text: string;
+  readonly deny: boolean;
+  /** A module's tag, `*`, or one of the roles `admin` and `approve`. */
+  readonly module: string;
+  readonly level?: 'read' | 'write';
+  /** A tool's name, in which `*` stands for any run of characters. */
+  readonly tool?: string;
+  readonly controller?: string;
+}
+
+/** Who is calling. The same credential yields the same object until its grants change. */
+export interface Caller {
+  /** Null for the local operator, and with auth off. */
+  readonly clientId: string | null;
+  /** The person behind an OAuth token. */
+  readonly subject?: string;
+  readonly grants: readonly Grant[];
+  /** Names this caller across requests and replicas; `Callers.current` takes it back. */
+  readonly key: string;
+  /** Its own party and those who issued or rotated its token. Approver and requester share none. */
+  readonly parties: readonly string[];
+}
+
+/** Looks a caller up again later, to see what it may do now. */
+export abstract class Callers {
+  /** Undefined once the credential is revoked or expired. */
+  abstract current(caller: Caller): Promise<Caller | undefined>;
+}

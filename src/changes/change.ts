@@ -1,0 +1,93 @@
+import type { Fields } from '../common/json.js';
+
+/** What a step acts on, and which tools stand for it when scope and approval rules are checked. */
+export interface StepTarget {
+  /** The name of the `@StepKind` provider that carries the step out. */
+  readonly kind: string;
+  /** The plain tool that this step equals, such as `create_port_forward`. */
+  readonly tool: string;
+  /** The plain tool that its inverse equals. Defaults to `tool`. */
+  readonly undoTool?: string;
+  /** The sort of record, such as `wlan`. */
+  readonly type: string;
+  /** How a person knows the record. */
+  readonly name: string;
+  /** For a create, a placeholder: later steps may use it, and get the real id in its place. */
+  readonly id: string;
+  /** Whatever else the kind needs to find the record. */
+  readonly context?: Fields;
+  /** For a create: further placeholders, each with the field of the new record that replaces it. */
+  readonly aliases?: Readonly<Record<string, string>>;
+  /** Why this step cannot be undone. */
+  readonly irreversible?: string;
+  /** Fields to mask that their names do not give away. */
+  readonly secrets?: readonly string[];
+  /** Fields that the console takes but never shows again. */
+  readonly writeOnly?: readonly string[];
+}
+
+/** One write, as plain data. In `before` and `after`, a null field means "not set". */
+export interface Step extends StepTarget {
+  readonly action: 'create' | 'update' | 'delete' | 'command';
+  /** The old values of the changed fields; for a delete, all it takes to make the record again. */
+  readonly before: Fields | null;
+  /** The fields to write, or a command's arguments. */
+  readonly after: Fields | null;
+}
+
+/** What a step means for the rest of the site. */
+export interface Impact {
+  readonly references?: readonly {
+    readonly type: string;
+    readonly name: string;
+    readonly id: string;
+  }[];
+  /** The MACs of the connected clients that it touches. */
+  readonly clients?: readonly string[];
+  readonly warnings?: readonly string[];
+  /** Why it would cut this server off from the console. Such a change always needs a token. */
+  readonly cutsOffServer?: string;
+}
+
+export interface Verification {
+  readonly persisted_fields: readonly string[];
+  readonly unchanged_fields: readonly string[];
+  readonly dropped_fields: readonly string[];
+  readonly coerced_fields: Readonly<Record<string, { requested: unknown; actual: unknown }>>;
+  readonly unverifiable_fields: readonly string[];
+  readonly mutation_applied: boolean;
+  readonly verified: boolean;
+  readonly partial_success: boolean;
+  readonly verification_summary: string;
+}
+
+export interface StepOutcome {
+  /** The step as sent, with real ids. */
+  readonly step: Step;
+  /** The record from a fresh read. Empty after a delete or a command. */
+  readonly record: Fields;
+  /** What the handler's `write` passed on. */
+  readonly reply?: unknown;
+  readonly verification: Verification;
+  /** Only in an `independent` change: why this step failed. */
+  readonly error?: string;
+}
+
+/**
+ * What a writing tool returns instead of writing. A change that waits for a token or an approval is
+ * planned again before it runs and refused if its steps differ, so the same arguments on the same
+ * state must give the same steps: take the time from `ToolCall.now`, and leave counters out.
+ */
+export interface Change {
+  readonly summary: string;
+  readonly steps: readonly Step[];
+  /** What a dry run adds to its envelope, such as `{would_delete: {wlan_id}}`. */
+  readonly dryRun?: Fields;
+  /** What the request for a confirm token shows as `resource`. */
+  readonly resource?: Fields;
+  readonly warnings?: readonly string[];
+  /** The steps stand alone: one that fails neither stops nor reverses the others. */
+  readonly independent?: boolean;
+  /** The tool's result, from one outcome per step. It may throw a `ToolError`. */
+  result(...outcomes: StepOutcome[]): Fields;
+}

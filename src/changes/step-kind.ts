@@ -1,0 +1,27 @@
+import { DiscoveryService } from '@nestjs/core';
+import type { Fields } from '../common/json.js';
+import type { ConsoleReader, ConsoleWriter } from '../unifi/console.js';
+import type { Impact, Step } from './change.js';
+
+export interface WriteReceipt {
+  /** The id of the record that a create made. */
+  readonly id?: string;
+  /** Passed on to `Change.result`. */
+  readonly reply?: unknown;
+}
+
+/** Carries out one kind of step. Verifying, rolling back and undoing are done for it. */
+export interface StepHandler {
+  /** The record as it is now, or null if there is none. Never called for a command. */
+  read(step: Step, unifi: ConsoleReader): Promise<Fields | null>;
+  write(step: Step, unifi: ConsoleWriter): Promise<WriteReceipt | void>;
+  /** Runs for each preview and before each write, undos too. Throws to refuse the step. */
+  assess?(step: Step, unifi: ConsoleReader, allSteps: readonly Step[]): Promise<Impact>;
+  /** The ids of records that look like this create's. Settles a create whose reply was lost. */
+  lookalikes?(step: Step, unifi: ConsoleReader): Promise<string[]>;
+  /** Replaces `invert(step)` where undoing takes more, such as repairing references. */
+  inverse?(step: Step, unifi: ConsoleReader): Promise<Step[]>;
+}
+
+/** Marks a provider as the `StepHandler` of the steps with this `kind`. Stored changes name it. */
+export const StepKind = DiscoveryService.createDecorator<string>();

@@ -1,0 +1,38 @@
+/** A JSON object whose fields are not known in advance, such as a console's record. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The objects in a list. Consoles omit empty lists and now and then send an odd entry. */
+export function recordsIn(value: unknown): Fields[] {
+  return Array.isArray(value) ? value.filter(isFields) : [];
+}
+
+/** A scalar as text; anything else is empty. */
+export function textOf(value: unknown): string {
+  if (typeof value === 'string') return value;
+  return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
+}
+
+/** Consoles send many numbers as strings, and "" for a number that is not set. */
+export function numberOf(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+/** A copy with every string value, at any depth, passed through `replace`. */
+export function mapStrings<T>(value: T, replace: (text: string) => string): T {
+  if (typeof value === 'string') return replace(value) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, replace)) as T;
+  if (!isFields(value)) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, mapStrings(item, replace)]);
+  return Object.fromEntries(entries) as T;
+}
+
+/** Every scalar in a value, at any depth, as text. */
+export function leavesOf(value: unknown): string[] {
+  if (typeof value !== 'object' || value === null) return [textOf(value)];
+  return Object.values(value).flatMap(leavesOf);
+}

@@ -1,0 +1,86 @@
+import { isFields, leavesOf } from './json.js';
+
+export const RESULT_MASK = '[REDACTED]';
+export const AUDIT_MASK = '***';
+/** Every placeholder that stands where a secret was, the Python server's backups included. */
+export const MASKS: readonly string[] = [RESULT_MASK, AUDIT_MASK, '<redacted-on-backup>'];
+
+const SECRET_KEY = new RegExp(
+  [
+    'pass_?(phrase|word|wd|code)|secret|token|psk|api[_-]?key|pre_?shared_?key',
+    'priv(ate_?)?key|authkey|vwirekey|access_?key|card_id|pin_code|nfc_?id|registry_?id',
+    'rtsp_?alias|syslog_key|fingerbank_key|sso_app_sec|^x_.*key$|^x_shadow$|^pin$',
+  ].join('|'),
+  'i',
+);
+
+/** Secrets that can be told by their form, whatever the field is called. */
+const SECRET_TEXT = new RegExp(
+  [
+    '-----BEGIN [A-Z0-9 ]*(?:PRIVATE KEY|Static key V1)-----[^]*?(?:-----END [A-Z0-9 ]*-----|$)',
+    '(?<=rtsps?://[^/\\s]{1,255}/)\\S+',
+    '(?<=://[^/\\s:@]{1,255}:)[^/\\s@]{1,255}(?=@)',
+    '(?<=(?:pass(?:phrase|word|wd)|secret|token|psk|api[_-]?key|(?:private|preshared)_?key)["\']? ?[:=] ?)' +
+      '(?:"[^"]*"|\'[^\']*\'|[^\\s&]+)',
+  ].join('|'),
+  'gi',
+);
+const MAY_HOLD_SECRET = /-----|:\/\/|[a-z]{3}["']? ?[:=]/i;
+
+/** A secret meant for the caller alone: shown in the result, masked everywhere else. */
+export class Revealed {
+  constructor(readonly value: unknown) {}
+}
+
+export interface Redaction {
+  readonly mask?: string;
+  /** Exact names of further fields to mask, such as a voucher's `code`. */
+  readonly secrets?: readonly string[];
+  /** Unwrap `Revealed` values. Only the reply to the caller does. */
+  readonly reveal?: boolean;
+}
+
+export function isSecretKey(key: string, secrets?: readonly string[]): boolean {
+  return SECRET_KEY.test(key) || (secrets?.includes(key) ?? false);
+}
+
+/** A copy of `value` with every secret masked, at any depth. */
+export function redact<T>(value: T, redaction: Redaction = {}): T {
+  const { mask = RESULT_MASK, secrets, reveal } = redaction;
+  const visit = (item: unknown, secret: boolean): unknown => {
+    if (item instanceof Revealed) return reveal ? item.value : mask;
+    if (secret && canHoldSecret(item)) return mask;
+    if (typeof item === 'string') return redactText(item, mask);
+    if (Array.isArray(item)) return item.map((entry) => visit(entry, false));
+    if (!isFields(item) || item instanceof Date) return item;
+    return Object.fromEntries(
+      Object.keys(item).map((key) => [key, visit(item[key], isSecretKey(key, secrets))]),
+    );
+  };
+  return visit(value, false) as T;
+}
+
+export function redactText(text: string, mask: string = RESULT_MASK): string {
+  return MAY_HOLD_SECRET.test(text) ? text.replace(SECRET_TEXT, mask) : text;
+}
+
+/** The secret values inside `value`, for masking text that may quote them. */
+export function secretsIn(value: unknown, secrets?: readonly string[]): string[] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) =>
+    isSecretKey(key, secrets) && canHoldSecret(item) ? leavesOf(item) : secretsIn(item, secrets),
+  );
+}
+
+/** Masks each quoted secret. Very short ones are passed over: they would mask ordinary words. */
+export function maskQuoted(text: string, secrets: readonly string[], mask = RESULT_MASK): string {
+  return secrets
+    .filter((secret) => secret.length >= 4)
+    .reduce((masked, secret) => masked.replaceAll(secret, mask), text);
+}
+
+/** Flags such as `secrets_stripped`, and unset values, say nothing about a secret. */
+function canHoldSecret(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length > 0;
+  return value !== null && value !== undefined && value !== '' && typeof value !== 'boolean';
+}

@@ -1,0 +1,5 @@
+import { createRequire } from 'node:module';
+
+const manifest = createRequire(import.meta.url)('mcp-unifi/package.json') as { version: string };
+
+export const VERSION = manifest.version;

@@ -1,0 +1,100 @@
+/** One console and site that tools can be aimed at. */
+export interface ControllerSettings {
+  readonly name: string;
+  readonly host: string;
+  readonly port: number;
+  /** The site's short name, or `*` for one controller per site. */
+  readonly site: string;
+  /** `os` has Network under `/proxy/network`; `auto` asks the console. */
+  readonly consoleType: 'auto' | 'os' | 'standalone';
+  readonly apiKey?: string;
+  readonly login?: { readonly username: string; readonly password: string };
+  /** Undefined unless the operator set it. Only `false` turns certificate checks off. */
+  readonly verifySsl?: boolean;
+  /** PEM of the one certificate that the console must present. */
+  readonly pinnedCertificate?: string;
+  /** Undefined means: choose by the credentials that are configured. */
+  readonly protectApi?: 'internal' | 'integration';
+  readonly writeApi: 'auto' | 'private';
+  readonly access?: { readonly host: string; readonly port: number; readonly token: string };
+}
+
+export interface HttpSettings {
+  readonly host: string;
+  readonly port: number;
+  readonly allowedOrigins: readonly string[];
+  readonly allowedHosts: readonly string[];
+  readonly publicUrl?: string;
+  /** PEM contents. */
+  readonly tls?: { readonly cert: string; readonly key: string };
+}
+
+export interface AuthSettings {
+  readonly required: boolean;
+  /** The text of MCP_UNIFI_AUTH_TOKENS, unparsed: stdio ignores it. */
+  readonly tokens: string;
+  readonly tokenFile?: string;
+  readonly tokenFileClientId?: string;
+  readonly oauth?: { readonly issuer: string; readonly audience?: string; readonly grants: string };
+  /** Requests per client; undefined when switched off. */
+  readonly rateLimit?: { readonly requests: number; readonly seconds: number };
+}
+
+export interface AuditSettings {
+  /** `none` is for replays against the simulator; no variable selects it. */
+  readonly sink: 'file' | 'stdout' | 'syslog' | 'none';
+  readonly path: string;
+  readonly syslogAddress: string;
+  readonly rotateBytes: number;
+  /** Rotated files are kept for ever unless this is set. */
+  readonly retentionDays?: number;
+  readonly indexRetentionDays: number;
+}
+
+export interface ChangeSettings {
+  /** The grants of MCP_UNIFI_APPROVAL_REQUIRED, unparsed. */
+  readonly approvalRequired: string;
+  readonly approvalTtlMs: number;
+  readonly webhook?: { readonly url: string; readonly secret: string };
+  readonly journalRetentionDays: number;
+}
+
+export interface ResultSettings {
+  readonly detail: 'summary' | 'full';
+  /** `summary` replaces the JSON text by a sentence; `text` leaves out the parsed form. */
+  readonly form: 'json' | 'summary' | 'text';
+  readonly toolListing: 'full' | 'compact';
+}
+
+/** Everything the operator configured, validated. A class, so that Nest can inject it. */
+export abstract class Settings {
+  abstract readonly transport: 'streamable-http' | 'stdio';
+  /** Every controller is answered by the embedded simulator. */
+  abstract readonly simulated: boolean;
+  /** Never empty: without a console, one simulated controller named `default`. */
+  abstract readonly controllers: readonly ControllerSettings[];
+  /** The real name behind `default`; undefined when there are several and none is chosen. */
+  abstract readonly defaultController: string | undefined;
+  /** The built-in modules that are switched on. */
+  abstract readonly modules: readonly string[];
+  abstract readonly plugins: readonly string[];
+  abstract readonly readonly: boolean;
+  abstract readonly dataDir: string;
+  abstract readonly databaseUrl: string | undefined;
+  abstract readonly secretKey: string | undefined;
+  abstract readonly cacheTtlMs: number;
+  abstract readonly http: HttpSettings;
+  abstract readonly auth: AuthSettings;
+  abstract readonly audit: AuditSettings;
+  abstract readonly changes: ChangeSettings;
+  abstract readonly results: ResultSettings;
+  abstract readonly log: {
+    readonly level: 'debug' | 'info' | 'warn' | 'error' | 'fatal';
+    readonly format: 'json' | 'text';
+  };
+  abstract readonly tracing: { readonly serviceName: string } | undefined;
+  /** `.env` under the real environment, names in upper case, for modules' own settings. */
+  abstract readonly environment: Readonly<Record<string, string>>;
+  /** Things to tell the operator at each start. */
+  abstract readonly warnings: readonly string[];
+}

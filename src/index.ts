@@ -1,0 +1,21 @@
+// The plugin API. The built-in modules use nothing else of the host.
+
+export { Arg } from './tools/arg.decorators.js';
+export { ControllerArgs, ListArgs, WriteArgs } from './tools/base-args.js';
+export { findRecord } from './tools/find-record.js';
+export { Picture } from './tools/picture.js';
+export { ModuleTag, type SwitchableTools, Tool, type ToolCall } from './tools/tool.decorator.js';
+
+export type { Change, Impact, Step, StepOutcome, StepTarget } from './changes/change.js';
+export { type StepHandler, StepKind, type WriteReceipt } from './changes/step-kind.js';
+export { commandStep, createStep, deleteStep, invert, updateStep } from './changes/steps.js';
+
+export { ConsoleError, Consoles, pathSegment } from './unifi/console.js';
+export type { ConsoleReader, ConsoleWriter, RequestOptions } from './unifi/console.js';
+
+export { messageOf, ToolError } from './common/errors.js';
+export { type Fields, isFields, mapStrings, numberOf, recordsIn, textOf } from './common/json.js';
+export { parseMac } from './common/mac.js';
+export { Readiness } from './common/readiness.js';
+export { isSecretKey, MASKS, Revealed } from './common/redact.js';
+export { didYouMean } from './common/suggest.js';

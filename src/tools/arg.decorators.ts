@@ -1,0 +1,92 @@
+import { applyDecorators } from '@nestjs/common';
+import { Transform, Type } from 'class-transformer';
+import {
+  ArrayMaxSize,
+  IsArray,
+  IsBoolean,
+  IsIn,
+  IsInt,
+  IsObject,
+  IsString,
+  Max,
+  MaxLength,
+  Min,
+  ValidateBy,
+  ValidateNested,
+} from 'class-validator';
+import { JSONSchema } from 'class-validator-jsonschema';
+import { parseMac } from '../common/mac.js';
+
+export type ArgsClass = new () => object;
+
+function described(
+  description: string,
+  ...rules: (PropertyDecorator | false)[]
+): PropertyDecorator {
+  const present = rules.filter((rule) => rule !== false);
+  return applyDecorators(...present, JSONSchema(description ? { description } : {}));
+}
+
+function itemRules(items: 'string' | 'integer' | 'object' | ArgsClass): PropertyDecorator[] {
+  if (typeof items === 'function') return [Type(() => items), ValidateNested({ each: true })];
+  return [{ string: IsString, integer: IsInt, object: IsObject }[items]({ each: true })];
+}
+
+/**
+ * Shorthands for class-validator rules plus a description; the plain decorators work too. An argument
+ * is required unless it has a default or `@IsOptional()`, and takes null if that is its default.
+ */
+export const Arg = {
+  text(description = '', { maxLength }: { maxLength?: number } = {}): PropertyDecorator {
+    return described(description, IsString(), maxLength !== undefined && MaxLength(maxLength));
+  },
+
+  integer(description = '', { min, max }: { min?: number; max?: number } = {}): PropertyDecorator {
+    return described(
+      description,
+      IsInt(),
+      min !== undefined && Min(min),
+      max !== undefined && Max(max),
+    );
+  },
+
+  flag(description = ''): PropertyDecorator {
+    return described(description, IsBoolean());
+  },
+
+  /** Takes any letter case. Include '' where an empty string means "not given". */
+  choice(values: readonly (string | number)[], description = ''): PropertyDecorator {
+    return described(description, IsIn(values));
+  },
+
+  /** Takes any common spelling and gives `aa:bb:cc:00:11:22`. */
+  mac(description = '', { allowEmpty = false } = {}): PropertyDecorator {
+    const validator = {
+      validate: (value: unknown): boolean =>
+        typeof value === 'string' &&
+        (parseMac(value) !== undefined || (allowEmpty && value === '')),
+      defaultMessage: (): string => '$property must be a MAC address such as aa:bb:cc:00:11:22',
+    };
+    return described(
+      description,
+      Transform(({ value }: { value: unknown }) =>
+        typeof value === 'string' ? (parseMac(value) ?? value.trim()) : value,
+      ),
+      IsString(),
+      ValidateBy({ name: 'isMac', validator }),
+    );
+  },
+
+  list(
+    items: 'string' | 'integer' | 'object' | ArgsClass,
+    description = '',
+    { maxItems }: { maxItems?: number } = {},
+  ): PropertyDecorator {
+    const limit = maxItems !== undefined && ArrayMaxSize(maxItems);
+    return described(description, IsArray(), limit, ...itemRules(items));
+  },
+
+  object(description = ''): PropertyDecorator {
+    return described(description, IsObject());
+  },
+};

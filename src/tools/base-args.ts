@@ -1,0 +1,32 @@
+import { IsOptional } from 'class-validator';
+import { Arg } from './arg.decorators.js';
+
+export class ControllerArgs {
+  /** By the time a tool runs, this is a real name within the caller's scope. */
+  @Arg.text()
+  controller: string = 'default';
+}
+
+/** The host acts on these after the tool returns, unless a subclass gives `limit` a default. */
+export class ListArgs extends ControllerArgs {
+  @IsOptional()
+  @Arg.text('Text in any field')
+  search?: string;
+
+  @IsOptional()
+  @Arg.list('string', '["*"] for all')
+  fields?: string[];
+
+  @IsOptional()
+  @Arg.integer('', { min: 1 })
+  limit?: number;
+
+  @IsOptional()
+  @Arg.text()
+  cursor?: string;
+}
+
+export class WriteArgs extends ControllerArgs {
+  @Arg.flag('Preview only')
+  dry_run: boolean = false;
+}

@@ -1,0 +1,54 @@
+import type { Caller } from '../auth/caller.js';
+
+/** Narrows what one connection lists and may call. It never widens the caller's grants. */
+export interface View {
+  readonly listing?: 'full' | 'compact';
+  readonly modules?: readonly string[];
+  readonly areas?: readonly string[];
+  readonly readonly?: boolean;
+}
+
+export interface ListRequest {
+  readonly caller: Caller;
+  readonly view?: View;
+}
+
+export interface CallRequest extends ListRequest {
+  readonly tool: string;
+  /** As the client sent them. */
+  readonly args: unknown;
+  /** Aborted when the client goes away. */
+  readonly signal?: AbortSignal;
+  /** Reaches the unlisted tools behind `/approvals`. Never set for a name that a client chose. */
+  readonly unlisted?: boolean;
+}
+
+export interface JsonSchema {
+  readonly type?: string;
+  readonly description?: string;
+  readonly default?: unknown;
+  readonly enum?: readonly unknown[];
+  readonly anyOf?: readonly JsonSchema[];
+  readonly items?: JsonSchema;
+  readonly properties?: Readonly<Record<string, JsonSchema>>;
+  readonly required?: readonly string[];
+  readonly [keyword: string]: unknown;
+}
+
+/** A tool as clients may know it. */
+export interface ListedTool {
+  readonly name: string;
+  /** Undefined for the host's own tools, which belong to no module. */
+  readonly module: string | undefined;
+  readonly area: string | undefined;
+  readonly effect: 'read' | 'write' | 'destructive';
+  readonly confirm: boolean;
+  readonly description: string;
+  readonly inputSchema: JsonSchema & { readonly type: 'object' };
+  readonly annotations: Readonly<Record<string, boolean>>;
+}
+
+/** What one caller can reach. The object is reused while that stays so: cache on its identity. */
+export interface Listing {
+  readonly tools: readonly ListedTool[];
+}

@@ -1,0 +1,55 @@
+import { DiscoveryService } from '@nestjs/core';
+import type { Effect } from '../auth/caller.js';
+
+export interface ToolOptions {
+  readonly name: string;
+  /** The worst that the tool can do. Anything but a read returns a `Change`. */
+  readonly effect: Effect;
+  readonly description: string;
+  /** The change waits for `confirm_destructive_action`. */
+  readonly confirm?: boolean;
+  /**
+   * Marks a list, and names the fields that its rows show by default (`a.b` reaches inside, `*` is
+   * all). The tool returns an array, or an object that holds one under `rowsKey`.
+   */
+  readonly rows?: readonly string[];
+  /** Defaults to `result`. */
+  readonly rowsKey?: string;
+  /** Fields to mask that their names do not give away. */
+  readonly secrets?: readonly string[];
+  /** Everyday words for `search_tools` that the description lacks. Never listed. */
+  readonly keywords?: string;
+  /** How long the method may take. Defaults to 90 seconds. */
+  readonly timeoutMs?: number;
+}
+
+/** The second parameter of a tool method. */
+export interface ToolCall {
+  /** Aborted when the caller goes away. */
+  readonly signal: AbortSignal;
+  /** When the call was made. It stays the same when a waiting change is planned again. */
+  readonly now: Date;
+}
+
+/** A tool provider may implement this to let a setting switch its tools off. */
+export interface SwitchableTools {
+  toolsEnabled(): boolean;
+}
+
+export interface ModuleTagOptions {
+  readonly module: string;
+  readonly area: string;
+}
+
+export const ToolMetadata = DiscoveryService.createDecorator<ToolOptions>();
+export const ModuleTagMetadata = DiscoveryService.createDecorator<ModuleTagOptions>();
+
+/** Declares a tool. The class of the method's first parameter gives its input schema. */
+export function Tool(options: ToolOptions): MethodDecorator {
+  return ToolMetadata(options);
+}
+
+/** Names the module that a provider's tools belong to, which is what token scopes refer to. */
+export function ModuleTag(module: string, { area = module } = {}): ClassDecorator {
+  return ModuleTagMetadata({ module, area });
+}

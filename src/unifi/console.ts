@@ -1,0 +1,104 @@
+import { ToolError } from '../common/errors.js';
+
+/**
+ * Where a path is rooted: `os` at the console itself, `network` at `/proxy/network` (the root of a
+ * standalone controller), `protect` at `/proxy/protect`, `access` at the Access host and port.
+ */
+export type ConsoleApp = 'os' | 'network' | 'protect' | 'access';
+
+export type QueryValue = string | number | boolean | readonly string[] | undefined;
+
+export interface RequestOptions {
+  /** Encoded for you. A list repeats its key; undefined is left out. */
+  readonly query?: Readonly<Record<string, QueryValue>>;
+  /** `auto`, the default, is the API key if there is one, else the login. Access has its token. */
+  readonly credential?: 'auto' | 'key' | 'login' | 'none';
+  readonly timeoutMs?: number;
+}
+
+export interface WriteRequest extends RequestOptions {
+  readonly method: 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  readonly body?: unknown;
+}
+
+export interface ControllerInfo {
+  readonly name: string;
+  readonly host: string;
+  readonly site: string;
+  readonly simulated: boolean;
+  readonly hasApiKey: boolean;
+  readonly hasLogin: boolean;
+  readonly hasAccess: boolean;
+  readonly protectApi: 'internal' | 'integration';
+  readonly writeApi: 'auto' | 'private';
+}
+
+export interface SocketListener {
+  message(data: Buffer): void;
+  connected(): void;
+  /** Also called when an attempt to connect fails. */
+  disconnected(reason: string): void;
+}
+
+/** What a tool may do with a console. A failed read throws `ConsoleError`. */
+export interface ConsoleReader {
+  readonly controller: ControllerInfo;
+  /** The parsed body, envelope and all. It is cached and shared between callers: never change it. */
+  get<T = unknown>(app: ConsoleApp, path: string, options?: RequestOptions): Promise<T>;
+  /** As `get`, for reports and searches that consoles take as a POST. */
+  search<T = unknown>(
+    app: ConsoleApp,
+    path: string,
+    body: unknown,
+    options?: RequestOptions,
+  ): Promise<T>;
+  /** The raw body, not cached. */
+  download(app: ConsoleApp, path: string, options?: RequestOptions): Promise<Buffer>;
+  /** Keeps a WebSocket open, with pings and back-off, until the returned function is called. */
+  follow(
+    app: ConsoleApp,
+    path: string,
+    listener: SocketListener,
+    options?: RequestOptions,
+  ): () => void;
+  /** The addresses at both ends of the connection, which a change must not cut. */
+  route(): Promise<{ readonly localAddress?: string; readonly remoteAddress?: string }>;
+}
+
+/** Handed only to step handlers, by `ChangeRunner`. */
+export interface ConsoleWriter extends ConsoleReader {
+  /** Sends once, never again, and clears the controller's cache. Resolves to the parsed body. */
+  send<T = unknown>(app: ConsoleApp, path: string, request: WriteRequest): Promise<T>;
+}
+
+/** The configured controllers, read-only. */
+export abstract class Consoles {
+  abstract names(): readonly string[];
+  /** Takes a real name, as the dispatcher leaves it in `args.controller`. */
+  abstract reader(controller: string): ConsoleReader;
+}
+
+export interface ConsoleFailure {
+  /** Undefined when no reply came. */
+  readonly status?: number;
+  /** The console's own error code, such as `api.err.MacUsed`. */
+  readonly code?: string;
+  /** A write went out and no refusal came back, so it may have landed. */
+  readonly mayHaveLanded?: boolean;
+  readonly timedOut?: boolean;
+}
+
+export class ConsoleError extends ToolError {
+  constructor(
+    message: string,
+    readonly failure: ConsoleFailure = {},
+  ) {
+    super(failure.timedOut ? 'timeout' : 'console', message);
+  }
+}
+
+/** An id or MAC for use in a path. Consoles do not decode `%3A`, so it is checked, not escaped. */
+export function pathSegment(id: string): string {
+  if (/^(?!\.\.?$)[\w.:-]{1,128}$/.test(id)) return id;
+  throw new ToolError('invalid', 'An id is 1 to 128 letters, digits and the characters _ . : -');
+}
