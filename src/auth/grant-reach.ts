@@ -1,0 +1,41 @@
+import type { Effect, Grant, ToolIdentity } from './caller.js';
+import { isRole } from './parse-grants.js';
+
+export function reachesTool(grant: Grant, tool: ToolIdentity): boolean {
+  return (
+    reachesModule(grant, tool.module) &&
+    reachesEffect(grant, tool.effect) &&
+    (grant.tool === undefined || matchesPattern(grant.tool, tool.name))
+  );
+}
+
+export function reachesModule({ module }: Grant, name: string): boolean {
+  return module === '*' || (module === name && !isRole(module));
+}
+
+export function reachesEffect({ level, deny }: Grant, effect: Effect): boolean {
+  if (level === undefined || effect === 'read') return true;
+  // Read to the letter, `!x.write` would leave a client with deletes only.
+  return level === 'write' && (effect === 'write' || deny);
+}
+
+/** `@name` also reaches the sites of that console, which are named `name/site`. */
+export function reachesController({ controller }: Grant, name: string): boolean {
+  if (controller === undefined) return true;
+  const lower = name.toLowerCase();
+  return lower === controller || lower.startsWith(`${controller}/`);
+}
+
+/** Without a regular expression, so that no pattern can take more than one pass. */
+export function matchesPattern(pattern: string, name: string): boolean {
+  if (!pattern.includes('*')) return pattern === name;
+  const [head = '', ...middle] = pattern.split('*');
+  const tail = middle.pop() ?? '';
+  let position = head.length;
+  for (const part of middle) {
+    const found = name.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return name.startsWith(head) && name.endsWith(tail) && position <= name.length - tail.length;
+}
