@@ -12,6 +12,9 @@ export { commandStep, createStep, deleteStep, invert, updateStep } from './chang
 
 export { ConsoleError, Consoles, pathSegment } from './unifi/console.js';
 export type { ConsoleReader, ConsoleWriter, RequestOptions } from './unifi/console.js';
+export type { ControllerInfo } from './unifi/console.js';
+export type { Coverage, EventFilter, EventUpdate } from './unifi/event-buffer.js';
+export { EventFeed, type EventSocket } from './unifi/event-feed.js';
 
 export { messageOf, ToolError } from './common/errors.js';
 export { type Fields, isFields, mapStrings, numberOf, recordsIn, textOf } from './common/json.js';

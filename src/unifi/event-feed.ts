@@ -1,0 +1,166 @@
+import { Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { first, firstValueFrom, fromEvent, merge, of, Subject, takeUntil, timer } from 'rxjs';
+import { messageOf, ToolError } from '../common/errors.js';
+import type { Fields } from '../common/json.js';
+import {
+  type ConsoleApp,
+  ConsoleError,
+  type Consoles,
+  type ControllerInfo,
+  type RequestOptions,
+} from './console.js';
+import { type Coverage, EventBuffer, type EventFilter, type EventUpdate } from './event-buffer.js';
+
+/** How long a call waits for a socket's first attempt to connect. */
+const CONNECT_WAIT_MS = 15_000;
+
+/** A console's WebSocket, and how to read its messages. */
+export interface EventSocket {
+  readonly app: ConsoleApp;
+  readonly path: string;
+  readonly options?: RequestOptions;
+  /** Empty for a heartbeat. A message that makes it throw is passed over. */
+  parse(message: Buffer): readonly EventUpdate[];
+}
+
+interface Stream {
+  readonly buffer: EventBuffer;
+  readonly changes: Subject<{ before?: Fields; after: Fields }>;
+  /** Completes once the first attempt to connect has ended, either way. */
+  readonly attempted: Subject<never>;
+  stop?: () => void;
+  lastFailure: string;
+}
+
+/**
+ * Follows one WebSocket per console while its module is on. A module provides a subclass:
+ * `@Injectable() class Feed extends EventFeed { constructor(consoles: Consoles) { super(consoles); } }`.
+ */
+export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly logger = new Logger(this.constructor.name);
+  private readonly streams = new Map<string, Stream>();
+  private starting: NodeJS.Immediate | undefined;
+  private stopped = false;
+
+  constructor(private readonly consoles: Consoles) {}
+
+  /** The socket to follow. Throws a `ToolError` if this controller has no credential for it. */
+  protected abstract socketOf(controller: ControllerInfo): EventSocket;
+
+  onApplicationBootstrap(): void {
+    this.starting = setImmediate(() => this.followAll()).unref();
+  }
+
+  onModuleDestroy(): void {
+    this.stopped = true;
+    clearImmediate(this.starting);
+    for (const stream of this.streams.values()) {
+      stream.stop?.();
+      stream.attempted.complete();
+      stream.changes.complete();
+    }
+  }
+
+  /** The buffered events that began at or after `since` (epoch milliseconds), latest first. */
+  async recent(
+    controller: string,
+    since: number,
+    filter: EventFilter,
+  ): Promise<{ events: Fields[]; covered: Coverage }> {
+    const stream = this.streamOf(controller);
+    await firstValueFrom(stream.attempted.pipe(takeUntil(timer(CONNECT_WAIT_MS))), {
+      defaultValue: undefined,
+    });
+    const events = stream.buffer.since(since, filter);
+    return { events, covered: this.coverage(stream, since) };
+  }
+
+  /** The next event that comes to match `filter`, or null if the time runs out first. */
+  async next(
+    controller: string,
+    filter: EventFilter,
+    timeoutMs: number,
+    signal: AbortSignal,
+  ): Promise<{ event: Fields | null; covered: Coverage }> {
+    const stream = this.streamOf(controller);
+    const since = Date.now();
+    const gone = signal.aborted ? of(null) : fromEvent(signal, 'abort');
+    const match = await firstValueFrom(
+      stream.changes.pipe(
+        takeUntil(merge(timer(timeoutMs), gone)),
+        first(({ before, after }) => filter(after) && !(before && filter(before)), null),
+      ),
+    );
+    if (signal.aborted) throw new ToolError('unavailable', 'The caller stopped waiting.');
+    return { event: match?.after ?? null, covered: this.coverage(stream, since) };
+  }
+
+  /** The embedded simulator starts on first need, which following it now would be. */
+  private followAll(): void {
+    for (const name of this.consoles.names()) {
+      try {
+        if (!this.consoles.reader(name).controller.simulated) this.streamOf(name);
+      } catch (error) {
+        this.logger.debug(`Not following ${name}: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  /** A time in which nobody listened is an error: "no events" would be a guess. */
+  private coverage({ buffer, lastFailure }: Stream, since: number): Coverage {
+    this.assertRunning();
+    if (buffer.listenedAt(since)) return buffer.coverage(since, Date.now());
+    throw new ConsoleError(`The console's event stream is not connected: ${lastFailure}`);
+  }
+
+  private assertRunning(): void {
+    if (this.stopped) throw new ToolError('unavailable', 'The server is shutting down.');
+  }
+
+  private streamOf(name: string): Stream {
+    this.assertRunning();
+    const { controller } = this.consoles.reader(name);
+    const socket = this.socketOf(controller);
+    const key = `${controller.simulated ? name : controller.host} ${socket.path}`;
+    const stream = this.streams.get(key) ?? this.open(name, socket);
+    this.streams.set(key, stream);
+    return stream;
+  }
+
+  private open(name: string, socket: EventSocket): Stream {
+    const stream: Stream = {
+      buffer: new EventBuffer(),
+      changes: new Subject(),
+      attempted: new Subject(),
+      lastFailure: 'no answer yet',
+    };
+    const listener = {
+      message: (data: Buffer): void => this.receive(stream, socket, data),
+      connected: (): void => {
+        stream.buffer.connected(Date.now());
+        stream.attempted.complete();
+      },
+      disconnected: (reason: string): void => {
+        stream.buffer.disconnected(Date.now());
+        stream.lastFailure = reason;
+        stream.attempted.complete();
+      },
+    };
+    stream.stop = this.consoles
+      .reader(name)
+      .follow(socket.app, socket.path, listener, socket.options);
+    return stream;
+  }
+
+  private receive(stream: Stream, socket: EventSocket, data: Buffer): void {
+    try {
+      for (const update of socket.parse(data)) {
+        const change = stream.buffer.merge(update);
+        if (change) stream.changes.next(change);
+      }
+    } catch {
+      // The parser's message could quote the event, and with it a secret.
+      this.logger.debug(`Passed over an unreadable message of ${data.length} bytes.`);
+    }
+  }
+}
