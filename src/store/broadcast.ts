@@ -1,0 +1,9 @@
+/** `undefined` means that messages may have been missed: drop whatever they would have. */
+export type BroadcastListener = (message: string | undefined) => void;
+
+/** Short messages to the other replicas. */
+export abstract class Broadcast {
+  /** Never rejects: replicas that lose the database are told that they may have missed messages. */
+  abstract publish(topic: string, message: string): Promise<void>;
+  abstract subscribe(topic: string, listener: BroadcastListener): void;
+}

@@ -1,0 +1,58 @@
+import {
+  type ColumnDefinitionBuilder,
+  type CreateTableBuilder,
+  type Kysely,
+  SqliteAdapter,
+} from 'kysely';
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
+  column.primaryKey().notNull();
+
+export async function up(db: Kysely<unknown>): Promise<void> {
+  await createAuditTables(db);
+}
+
+async function createAuditTables(db: Kysely<unknown>): Promise<void> {
+  const facets = ['client', 'tool', 'controller', 'outcome'];
+  const tableWithFacets = (name: string): CreateTableBuilder<string, string> =>
+    facets.reduce<CreateTableBuilder<string, string>>(
+      (table, facet) => table.addColumn(facet, 'text', required),
+      db.schema.createTable(name),
+    );
+  const serial = db.getExecutor().adapter instanceof SqliteAdapter ? 'integer' : 'bigserial';
+
+  await tableWithFacets('audit_entries')
+    .addColumn('id', serial, key)
+    .addColumn('ts', 'text', required)
+    .addColumn('line', 'text', required)
+    .execute();
+  for (const columns of [['ts'], ...facets.map((facet) => [facet, 'ts'])]) {
+    await db.schema
+      .createIndex(`audit_entries_by_${columns[0]}`)
+      .on('audit_entries')
+      .columns(columns)
+      .execute();
+  }
+  await tableWithFacets('audit_counts')
+    .addColumn('bucket', 'text', required)
+    .addColumn('start', 'text', required)
+    .addColumn('calls', 'integer', required)
+    .addPrimaryKeyConstraint('audit_counts_key', ['bucket', 'start', ...facets])
+    .execute();
+  await db.schema
+    .createTable('audit_chains')
+    .addColumn('chain', 'text', key)
+    .addColumn('head_hash', 'text')
+    .addColumn('head_ts', 'text')
+    .addColumn('file_id', 'text', required)
+    .addColumn('file_offset', 'bigint', required)
+    .execute();
+  await db.schema
+    .createTable('audit_lost_heads')
+    .addColumn('chain', 'text', required)
+    .addColumn('hash', 'text', required)
+    .addColumn('ts', 'text', required)
+    .addPrimaryKeyConstraint('audit_lost_heads_key', ['chain', 'hash'])
+    .execute();
+}

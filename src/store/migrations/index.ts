@@ -1,0 +1,5 @@
+import type { Migration } from 'kysely';
+import * as initial from './0001-initial.js';
+
+/** Applied in the order of their names. A released migration is never edited. */
+export const MIGRATIONS: Record<string, Migration> = { '0001-initial': initial };

@@ -1,0 +1,49 @@
+import type { Generated } from 'kysely';
+
+/**
+ * Columns are text or integer, which read back the same from SQLite and PostgreSQL.
+ * Times are ISO 8601 text in UTC, flags are 0 or 1, and structures are JSON text.
+ */
+export interface Database {
+  audit_entries: AuditEntriesTable;
+  audit_counts: AuditCountsTable;
+  audit_chains: AuditChainsTable;
+  audit_lost_heads: AuditLostHeadsTable;
+}
+
+/** What audit entries are filtered by. An absent client or controller is the empty string. */
+export interface AuditFacets {
+  client: string;
+  tool: string;
+  controller: string;
+  outcome: 'success' | 'error' | 'refused';
+}
+
+export interface AuditEntriesTable extends AuditFacets {
+  id: Generated<number>;
+  ts: string;
+  line: string;
+}
+
+export interface AuditCountsTable extends AuditFacets {
+  bucket: 'minute' | 'hour' | 'day';
+  start: string;
+  calls: number;
+}
+
+/** How far one log has been indexed. */
+export interface AuditChainsTable {
+  chain: string;
+  head_hash: string | null;
+  head_ts: string | null;
+  /** A digest of the first line of the file being read, which a rename does not change. */
+  file_id: string;
+  file_offset: number;
+}
+
+/** Heads that a log did not continue from. */
+export interface AuditLostHeadsTable {
+  chain: string;
+  hash: string;
+  ts: string;
+}
