@@ -1,0 +1,10 @@
+import { simulateNetwork } from './network/network.js';
+
+/** Each entry takes the `SimulatorOptions` and returns a `SimulatedApp`. */
+export const APPS = {
+  network: simulateNetwork,
+};
+
+export type SimulatorState = {
+  readonly [Name in keyof typeof APPS]: ReturnType<(typeof APPS)[Name]>['state'];
+};

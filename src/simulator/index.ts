@@ -1,0 +1,17 @@
+import type { SimulatorOptions } from './simulated-app.js';
+import { Simulator } from './simulator.js';
+
+export { makeCertificate, type KeyPair } from './certificate.js';
+export type { Fault, Faults, LoggedRequest } from './faults.js';
+export type { Simulator, SimulatorOptions };
+
+export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
+  const simulator = new Simulator(options);
+  try {
+    await simulator.listen();
+  } catch (error) {
+    await simulator.close();
+    throw error;
+  }
+  return simulator;
+}

@@ -1,0 +1,55 @@
+import { once } from 'node:events';
+import * as http from 'node:http';
+import * as https from 'node:https';
+import type { AddressInfo, Socket } from 'node:net';
+import type { KeyPair } from './certificate.js';
+import type { Responder } from './responder.js';
+import type { Routing } from './routing.js';
+
+export const HOST = '127.0.0.1';
+const KEEP_ALIVE_MS = 75_000;
+
+/** A port or socket that can be closed and opened again at the same address. */
+export class Listener {
+  private server?: http.Server;
+  private readonly connections = new Set<Socket>();
+
+  constructor(
+    private address: number | string,
+    private readonly routing: Routing,
+    private readonly responder: Responder,
+  ) {}
+
+  get port(): number {
+    return typeof this.address === 'number' ? this.address : 0;
+  }
+
+  async open(tls?: KeyPair): Promise<void> {
+    if (this.server) return;
+    const { address, routing, responder } = this;
+    const server: http.Server = tls ? https.createServer(tls) : http.createServer();
+    server.keepAliveTimeout = KEEP_ALIVE_MS;
+    server.on('request', (request, response) => {
+      responder.respond(routing, request, response).catch(() => response.destroy());
+    });
+    server.on('upgrade', (request, socket) => {
+      socket.on('error', () => socket.destroy());
+      responder.upgrade(routing, request, socket).catch(() => socket.destroy());
+    });
+    server.on('connection', (socket) => {
+      this.connections.add(socket.on('close', () => this.connections.delete(socket)));
+    });
+    server.listen(typeof address === 'number' ? { host: HOST, port: address } : { path: address });
+    await once(server, 'listening');
+    if (address === 0) this.address = (server.address() as AddressInfo).port;
+    this.server = server;
+  }
+
+  async close(): Promise<void> {
+    if (!this.server) return;
+    const closed = once(this.server.close(), 'close');
+    this.server = undefined;
+    for (const socket of this.connections) socket.destroy();
+    await closed;
+  }
+}

@@ -1,0 +1,31 @@
+import { STATUS_CODES } from 'node:http';
+import { Refusal, type SimulatedRequest } from '../simulated-app.js';
+
+/** The envelope of the classic API. */
+export function ok(data: readonly unknown[]): unknown {
+  return { meta: { rc: 'ok' }, data };
+}
+
+export function classicError(code: string, status = 400): Refusal {
+  return new Refusal(status, { meta: { rc: 'error', msg: `api.err.${code}` }, data: [] });
+}
+
+export function v2Error(code: string, status = 400): Refusal {
+  return new Refusal(status, { code: `api.err.${code}`, message: code });
+}
+
+export function integrationError(
+  request: SimulatedRequest,
+  statusCode: number,
+  code: string,
+  message: string,
+): Refusal {
+  return new Refusal(statusCode, {
+    statusCode,
+    statusName: STATUS_CODES[statusCode]?.toUpperCase().replaceAll(' ', '_'),
+    code,
+    message,
+    timestamp: new Date().toISOString(),
+    requestPath: request.path.replace('/proxy/network', ''),
+  });
+}

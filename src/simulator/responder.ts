@@ -1,0 +1,142 @@
+import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../common/errors.js';
+import { isFields } from '../common/json.js';
+import { tamper, type Fault, type Faults, type LoggedRequest } from './faults.js';
+import { classicError } from './network/replies.js';
+import { UPGRADE, type Match, type Routing } from './routing.js';
+import type { Sessions } from './sessions.js';
+import { Answer, Refusal, type SimulatedRequest } from './simulated-app.js';
+import { WEB_PAGE } from './unifi-os.js';
+
+const LOG_LIMIT = 10_000;
+/** Smaller replies are cheap to make afresh. */
+const KEEP_FROM_BYTES = 128 * 1024;
+const KEPT_LIMIT = 256;
+
+type Encoded = Answer & { readonly body: Buffer };
+
+/** Takes a request through the log, the faults and its route. */
+export class Responder {
+  readonly requests: LoggedRequest[] = [];
+  private readonly kept = new Map<string, Encoded>();
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly faults: Faults,
+  ) {}
+
+  /** Drops the large replies that are kept as bytes. */
+  forget(): void {
+    this.kept.clear();
+  }
+
+  async respond(routing: Routing, incoming: IncomingMessage, out: ServerResponse): Promise<void> {
+    const sent = incoming.method === 'GET' ? undefined : parse(await text(incoming));
+    const { match, request, logged } = this.receive(routing, incoming, sent);
+    const fault = this.faults.strike(logged);
+    if (fault.delayMs) await sleep(fault.delayMs, undefined, { ref: false });
+    if (fault.hang) return;
+    const body = await tamper(request.body, fault);
+    const answer = imposedBy(fault) ?? this.answer(match, { ...request, body }, logged);
+    if (fault.dropConnection) return void out.destroy();
+    out.writeHead(answer.status, answer.headers);
+    if (!fault.cutOff) return void out.end(answer.body);
+    out.write(answer.body.subarray(0, answer.body.length / 2), () => out.destroy());
+  }
+
+  async upgrade(routing: Routing, incoming: IncomingMessage, socket: Duplex): Promise<void> {
+    const { WebSocketServer } = await import('ws');
+    const { match, request, logged } = this.receive(routing, incoming, undefined, UPGRADE);
+    const route = match.socket;
+    const refusal =
+      imposedBy(this.faults.strike(logged)) ??
+      match.gate?.(request) ??
+      (route ? attempt(() => route.admit?.(request)) : new Answer(404));
+    if (refusal instanceof Answer) {
+      const status = `${refusal.status} ${STATUS_CODES[refusal.status]}`;
+      return void socket.end(`HTTP/1.1 ${status}\r\nContent-Length: 0\r\n\r\n`);
+    }
+    new WebSocketServer({ noServer: true }).handleUpgrade(incoming, socket, Buffer.of(), (ws) => {
+      ws.on('error', () => ws.terminate());
+      route?.open(ws, request);
+    });
+  }
+
+  private receive(
+    routing: Routing,
+    { method = 'GET', url = '/', headers }: IncomingMessage,
+    sent: unknown,
+    filedUnder = method,
+  ): { match: Match; request: SimulatedRequest; logged: LoggedRequest } {
+    const [path = '/', query = ''] = url.split('?');
+    const match = routing.find(filedUnder, path);
+    const write = method !== 'GET' && !match.route?.search && !path.endsWith('/login');
+    const logged = { method, path, query, body: sent, write };
+    if (this.requests.push(logged) > LOG_LIMIT) this.requests.splice(0, LOG_LIMIT / 2);
+    const request = {
+      method,
+      path,
+      headers,
+      sent,
+      params: match.params,
+      query: new URLSearchParams(query),
+      body: isFields(sent) ? structuredClone(sent) : {},
+      credential: this.sessions.identify(headers),
+    };
+    return { match, request, logged };
+  }
+
+  private answer(match: Match, request: SimulatedRequest, logged: LoggedRequest): Encoded {
+    const { route, gate } = match;
+    const refusal = gate?.(request);
+    if (refusal || !route) return encode(refusal ?? new Answer(404, 'Not Found'));
+    if (logged.write || this.kept.size > KEPT_LIMIT) this.forget();
+    const key = `${request.method} ${request.credential} ${logged.path}?${logged.query}`;
+    const answer = this.kept.get(key) ?? encode(attempt(() => route.handle(request)));
+    const keepable = request.method === 'GET' && request.path.includes('/api/s/');
+    if (keepable && answer.body.length >= KEEP_FROM_BYTES) this.kept.set(key, answer);
+    return answer;
+  }
+}
+
+function parse(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    return body || undefined;
+  }
+}
+
+function attempt(work: () => unknown): unknown {
+  try {
+    return work();
+  } catch (error) {
+    return error instanceof Refusal ? error.answer : new Answer(500, messageOf(error));
+  }
+}
+
+function imposedBy({ html, status, body, headers }: Fault): Encoded | undefined {
+  if (html) return encode(WEB_PAGE);
+  if (status === undefined) return undefined;
+  const usual = status === 400 ? classicError('Invalid').answer.body : STATUS_CODES[status];
+  return encode(new Answer(status, body ?? usual, headers));
+}
+
+function encode(result: unknown): Encoded {
+  const {
+    status,
+    body = '',
+    headers,
+  } = result instanceof Answer ? result : new Answer(200, result);
+  const isText = typeof body === 'string';
+  const bytes = Buffer.isBuffer(body) ? body : Buffer.from(isText ? body : JSON.stringify(body));
+  const type = isText ? 'text/plain; charset=utf-8' : 'application/json; charset=utf-8';
+  return {
+    status,
+    body: bytes,
+    headers: { 'content-type': type, 'content-length': bytes.length, ...headers },
+  };
+}

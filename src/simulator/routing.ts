@@ -1,0 +1,87 @@
+import Router from 'find-my-way';
+import { classicError } from './network/replies.js';
+import type { Sessions } from './sessions.js';
+import {
+  Answer,
+  type Route,
+  type SimulatedApp,
+  type SimulatedRequest,
+  type SocketRoute,
+} from './simulated-app.js';
+import { osRoutes, standaloneRoutes, UNAUTHORIZED } from './unifi-os.js';
+
+/** Turns a request away before its route runs. */
+type Gate = (request: SimulatedRequest) => Answer | undefined;
+
+export interface Match {
+  readonly route?: Route;
+  readonly socket?: SocketRoute;
+  readonly gate?: Gate;
+  readonly params: SimulatedRequest['params'];
+}
+
+type Mountable = Pick<SimulatedApp, 'routes' | 'sockets' | 'notFound'>;
+
+const NOT_FOUND = new Answer(404, 'Not Found');
+const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
+/** The router has no method for WebSocket upgrades, so they are filed under this one. */
+export const UPGRADE = 'SUBSCRIBE';
+
+/** The routes of one listener. */
+export class Routing {
+  private readonly router = Router({ ignoreTrailingSlash: true, maxParamLength: 500 });
+
+  mount(root: string, app: Mountable, gate?: Gate): void {
+    for (const route of app.routes) this.add(route.method, root + route.path, { route, gate });
+    for (const socket of app.sockets ?? []) this.add(UPGRADE, root + socket.path, { socket, gate });
+  }
+
+  /** Answers what no route under `root` does. */
+  fallBack(root: string, app?: Mountable, gate?: Gate): void {
+    const path = `${root}/*`;
+    const handle = (request: SimulatedRequest): Answer => app?.notFound?.(request) ?? NOT_FOUND;
+    for (const method of METHODS) this.add(method, path, { route: { method, path, handle }, gate });
+  }
+
+  find(method: string, path: string): Match {
+    const found = this.router.find(method as Router.HTTPMethod, path);
+    return { ...(found?.store as Partial<Match> | undefined), params: found?.params ?? {} };
+  }
+
+  private add(method: Router.HTTPMethod, path: string, store: Partial<Match>): void {
+    this.router.on(method, path, () => undefined, store);
+  }
+}
+
+/** UniFi OS: its own routes, and a proxy that lets only known callers through to the apps. */
+export function routeConsole(apps: ReadonlyMap<string, SimulatedApp>, sessions: Sessions): Routing {
+  const proxy: Gate = ({ credential, method, headers }) => {
+    if (credential === 'key') return undefined;
+    if (credential !== 'login') return UNAUTHORIZED;
+    const allowed = method === 'GET' || sessions.hasCsrfToken(headers);
+    return allowed ? undefined : new Answer(403, 'Forbidden');
+  };
+  const routing = new Routing();
+  routing.mount('', { routes: osRoutes(sessions, [...apps.keys()]) });
+  routing.fallBack('/proxy', undefined, proxy);
+  for (const [name, app] of apps) {
+    if (name === 'access') continue;
+    routing.mount(`/proxy/${name}`, app, proxy);
+    routing.fallBack(`/proxy/${name}`, app, proxy);
+  }
+  return routing;
+}
+
+export function routeStandalone(network: SimulatedApp, sessions: Sessions): Routing {
+  const login: Gate = ({ credential, path }) =>
+    credential === 'login' || path === '/status'
+      ? undefined
+      : classicError('LoginRequired', 401).answer;
+  const routes = network.routes.filter(({ path }) => !path.startsWith('/integration'));
+  const routing = new Routing();
+  routing.mount('', { routes: standaloneRoutes(sessions) });
+  routing.mount('', { routes, sockets: network.sockets }, login);
+  routing.fallBack('/api', network, login);
+  routing.fallBack('/v2', network, login);
+  return routing;
+}

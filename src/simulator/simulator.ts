@@ -1,0 +1,150 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { APPS, type SimulatorState } from './apps.js';
+import { makeCertificate, type KeyPair } from './certificate.js';
+import { Faults, type LoggedRequest } from './faults.js';
+import { HOST, Listener } from './listener.js';
+import { Responder } from './responder.js';
+import { routeConsole, routeStandalone, Routing } from './routing.js';
+import { Sessions } from './sessions.js';
+import type { SimulatedApp, SimulatorOptions } from './simulated-app.js';
+
+const secret = (): string => randomBytes(24).toString('base64url');
+
+/** A UniFi console that speaks the real wire protocols, on loopback or a private socket. */
+export class Simulator {
+  readonly host = HOST;
+  readonly apiKey: string;
+  readonly username = 'admin';
+  readonly password = secret();
+  readonly accessToken = secret();
+  /** Only when embedded. Access is served there too. */
+  readonly socketPath?: string;
+  readonly faults: Faults;
+
+  private readonly apps = new Map<string, SimulatedApp>();
+  private readonly responder: Responder;
+  private readonly main: Listener;
+  private readonly access?: Listener;
+  private readonly folder?: string;
+  private tls?: KeyPair;
+
+  constructor(private readonly options: SimulatorOptions) {
+    const { standalone = false, embedded, apps = ['protect', 'access'] } = options;
+    this.apiKey = options.apiKey ?? secret();
+    const installed: readonly string[] = standalone ? [] : apps;
+    for (const [name, simulate] of Object.entries<(given: SimulatorOptions) => SimulatedApp>(
+      APPS,
+    )) {
+      if (name === 'network' || installed.includes(name)) this.apps.set(name, simulate(options));
+    }
+
+    const sessions = new Sessions(this, standalone);
+    this.faults = new Faults({
+      gone: () => this.stopListening(),
+      back: () => this.listen(),
+      expireSessions: () => sessions.expireAll(),
+    });
+    this.responder = new Responder(sessions, this.faults);
+
+    if (embedded) {
+      this.folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-'));
+      const pipes = process.platform === 'win32' ? '\\\\?\\pipe' : '';
+      this.socketPath = join(pipes, this.folder, 'console');
+      process.once('exit', this.removeFolder);
+    }
+    const network = this.apps.get('network');
+    const routing =
+      standalone && network
+        ? routeStandalone(network, sessions)
+        : routeConsole(this.apps, sessions);
+    this.main = new Listener(this.socketPath ?? options.port ?? 0, routing, this.responder);
+
+    const access = this.apps.get('access');
+    if (!access) return;
+    const hub = embedded ? routing : new Routing();
+    hub.mount('', access);
+    hub.fallBack('/api/v1', access);
+    if (!embedded) this.access = new Listener(options.accessPort ?? 0, hub, this.responder);
+  }
+
+  get port(): number {
+    return this.main.port;
+  }
+
+  /** 0 when Access has no port of its own. */
+  get accessPort(): number {
+    return this.access?.port ?? 0;
+  }
+
+  /** PEM; empty when embedded. */
+  get certificate(): string {
+    return this.tls?.cert ?? '';
+  }
+
+  /** The settings that point a server at this console. */
+  get env(): Record<string, string> {
+    return {
+      UNIFI_HOST: this.host,
+      UNIFI_PORT: String(this.port),
+      UNIFI_OS_USERNAME: this.username,
+      UNIFI_OS_PASSWORD: this.password,
+      ...(!this.options.standalone && { UNIFI_API_KEY: this.apiKey }),
+      ...(this.access && {
+        UNIFI_ACCESS_HOST: this.host,
+        UNIFI_ACCESS_PORT: String(this.accessPort),
+        UNIFI_ACCESS_API_KEY: this.accessToken,
+      }),
+    };
+  }
+
+  /** Live and changeable. Read this property anew for each change: it drops cached replies. */
+  get state(): SimulatorState {
+    this.responder.forget();
+    return this.byApp((app) => app.state) as SimulatorState;
+  }
+
+  /** The latest requests, oldest first. */
+  get requests(): LoggedRequest[] {
+    return this.responder.requests;
+  }
+
+  /** Configuration only, so that a change and its undo leave it equal. */
+  snapshot(): Record<string, unknown> {
+    return structuredClone(this.byApp((app) => app.snapshot()));
+  }
+
+  async listen(): Promise<void> {
+    if (!this.options.embedded) this.tls ??= this.options.tls ?? (await makeCertificate());
+    await this.main.open(this.tls);
+    await this.access?.open(this.tls);
+  }
+
+  /** Restarts with another certificate, as a firmware update may. */
+  async replaceCertificate(tls?: KeyPair): Promise<void> {
+    this.tls = tls ?? (await makeCertificate());
+    await this.stopListening();
+    await this.listen();
+  }
+
+  async close(): Promise<void> {
+    for (const app of this.apps.values()) app.close?.();
+    await this.stopListening();
+    process.off('exit', this.removeFolder);
+    this.removeFolder();
+  }
+
+  private async stopListening(): Promise<void> {
+    await Promise.all([this.main.close(), this.access?.close()]);
+  }
+
+  private byApp(read: (app: SimulatedApp) => unknown): Record<string, unknown> {
+    return Object.fromEntries([...this.apps].map(([name, app]) => [name, read(app)]));
+  }
+
+  private readonly removeFolder = (): void => {
+    if (this.folder) rmSync(this.folder, { recursive: true, force: true });
+  };
+}
