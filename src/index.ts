@@ -16,6 +16,9 @@ export type { ControllerInfo } from './unifi/console.js';
 export type { Coverage, EventFilter, EventUpdate } from './unifi/event-buffer.js';
 export { EventFeed, type EventSocket } from './unifi/event-feed.js';
 
+export { provideSettings, Setting } from './config/module-settings.js';
+
+export { parseDuration } from './common/duration.js';
 export { messageOf, ToolError } from './common/errors.js';
 export { type Fields, isFields, mapStrings, numberOf, recordsIn, textOf } from './common/json.js';
 export { parseMac } from './common/mac.js';

@@ -1,0 +1,7 @@
+import ms, { type StringValue } from 'ms';
+
+/** A duration such as `30d` or `90 min` in milliseconds. A bare number is ambiguous, so it is none. */
+export function parseDuration(text: string): number | undefined {
+  const typed = text.trim();
+  return /^\d.*[a-z]$/i.test(typed) ? ms(typed as StringValue) : undefined;
+}

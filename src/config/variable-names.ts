@@ -1,0 +1,50 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { StartupError } from '../common/errors.js';
+import { nearest } from '../common/suggest.js';
+import { CONTROLLER_KEYS, variableOf } from './controller.js';
+import type { Environment } from './environment.js';
+import { VARIABLES } from './variables.js';
+
+export const VARIABLE_NAMES = [
+  ...Object.keys(CONTROLLER_KEYS).map(variableOf),
+  ...Object.keys(VARIABLES),
+];
+
+const PREFIX = /^(MCP_UNIFI|UNIFI|MCP)_/;
+const OURS = /^(MCP_)?UNIFI_/;
+const TEST_SUITE_VARIABLE = /^(MCP_)?UNIFI_(REFERENCE_DIR$|TEST_)/;
+
+/** The Python server read these without a prefix. To ignore the first two would be dangerous. */
+const REFUSED_ALIASES = ['READONLY', 'CONTROLLERS_FILE'];
+const IGNORED_ALIASES = ['AUTH_REQUIRED', 'AUTH_TOKENS', 'AUTH_TOKEN_FILE', 'DEFAULT_CONTROLLER'];
+
+/** Throws for a name that is a slip for a real one, and returns warnings about other strays. */
+export function checkVariableNames(environment: Environment): string[] {
+  const warnings: string[] = [];
+  for (const [name, value] of Object.entries(environment)) {
+    if (value === '' || VARIABLE_NAMES.includes(name) || TEST_SUITE_VARIABLE.test(name)) continue;
+
+    if ([...REFUSED_ALIASES, ...IGNORED_ALIASES].includes(name)) {
+      if (environment[`MCP_UNIFI_${name}`]) continue;
+      const message = `${name} is not read. Rename it to MCP_UNIFI_${name}.`;
+      if (REFUSED_ALIASES.includes(name)) throw new StartupError(message);
+      warnings.push(message);
+    }
+
+    const meant = slipFor(name);
+    if (meant) throw new StartupError(`${name} is not a setting. Did you mean ${meant}?`);
+    if (OURS.test(name)) warnings.push(`${name} is not a setting; only a plugin could read it.`);
+  }
+  return warnings;
+}
+
+function slipFor(name: string): string | undefined {
+  if (!OURS.test(name)) {
+    const match = closest(name, VARIABLE_NAMES);
+    return match.startsWith('MCP_UNIFI_') && distance(name, match) <= 2 ? match : undefined;
+  }
+  // The shared prefix is left out, or it would make any two names look alike.
+  const stem = (variable: string): string => variable.replace(PREFIX, '');
+  const match = nearest(stem(name), VARIABLE_NAMES.map(stem));
+  return VARIABLE_NAMES.filter((variable) => stem(variable) === match).join(' or ') || undefined;
+}
