@@ -1,11 +1,95 @@
-import type { SimulatedApp } from '../simulated-app.js';
-import { classicError } from './replies.js';
+import type { WebSocket } from 'ws';
+import type { Fields } from '../../common/json.js';
+import { uuid } from '../ids.js';
+import { Refusal, type Route, type SimulatedApp, type SimulatorOptions } from '../simulated-app.js';
+import { classicCollections, v2Collections } from './collection-routes.js';
+import { commandRoutes } from './commands.js';
+import { health } from './health.js';
+import { classicError, integrationError, ok } from './replies.js';
+import { seedSites } from './seed/sites.js';
+import { settingRoutes } from './settings.js';
+import { classicRoutes, named, v2Routes } from './site-routes.js';
+import type { Site } from './site.js';
+import { snapshotOf } from './snapshot.js';
+import { logRoutes, statisticRoutes } from './statistics.js';
 
-export function simulateNetwork(): SimulatedApp {
-  return {
-    state: {},
-    routes: [],
-    notFound: () => classicError('NotFound', 404).answer,
-    snapshot: () => ({}),
+export interface NetworkState {
+  /** The site named `default`. */
+  readonly site: Site;
+  readonly sites: readonly Site[];
+  /** Sends rows to those who follow a site's WebSocket, as `events` unless told otherwise. */
+  emit(rows: readonly Fields[], to?: { message?: string; site?: string }): void;
+}
+
+export function simulateNetwork(options: SimulatorOptions): SimulatedApp<NetworkState> {
+  const sites = seedSites(options);
+  const followers = new Map<WebSocket, string | undefined>();
+  const emit: NetworkState['emit'] = (data, { message = 'events', site = 'default' } = {}) => {
+    const frame = JSON.stringify({ meta: { rc: 'ok', message }, data });
+    for (const [socket, followed] of followers) if (followed === site) socket.send(frame);
   };
+  return {
+    state: { site: sites[0], sites, emit },
+    routes: [
+      ...applicationRoutes(sites),
+      ...classicRoutes(sites, [
+        ...classicCollections,
+        ...settingRoutes,
+        ...commandRoutes,
+        ...statisticRoutes,
+      ]),
+      ...v2Routes(sites, [...v2Collections, ...logRoutes]),
+    ],
+    sockets: [
+      {
+        path: '/wss/s/:site/events',
+        admit: (request) => {
+          if (request.credential !== 'login') throw new Refusal(401);
+          named(sites, request);
+        },
+        open: (socket, { params }) => {
+          followers.set(
+            socket.on('close', () => followers.delete(socket)),
+            params.site,
+          );
+        },
+      },
+    ],
+    notFound: (request) =>
+      request.path.includes('/integration/')
+        ? integrationError(request, 404, 'api.request.not-found', 'No such endpoint').answer
+        : classicError('NotFound', 404).answer,
+    snapshot: () => Object.fromEntries(sites.map((site) => [site.name, snapshotOf(site)])),
+  };
+}
+
+function applicationRoutes(sites: readonly Site[]): Route[] {
+  const listing = (path: string, more: (site: Site) => Fields): Route => ({
+    method: 'GET',
+    path,
+    handle: () =>
+      ok(
+        sites.map((site) => ({
+          _id: site.id,
+          external_id: site.externalId,
+          name: site.name,
+          desc: site.description,
+          ...(site.name === 'default' && { attr_hidden_id: 'default', attr_no_delete: true }),
+          ...more(site),
+        })),
+      ),
+  });
+  return [
+    {
+      method: 'GET',
+      path: '/status',
+      handle: () => ({ meta: { rc: 'ok', uuid: uuid('network') }, data: [] }),
+    },
+    { method: 'GET', path: '/api/self', handle: () => ok([{ name: 'admin', is_super: true }]) },
+    listing('/api/self/sites', (site) => ({
+      role: 'admin',
+      device_count: site.rows('device').length,
+    })),
+    listing('/api/stat/sites', (site) => ({ health: health(site) })),
+  ];
 }

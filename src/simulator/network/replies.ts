@@ -1,6 +1,16 @@
 import { STATUS_CODES } from 'node:http';
 import { Refusal, type SimulatedRequest } from '../simulated-app.js';
 
+/** A refusal by the console's own rules, which each API words in its way. */
+export class Rejection extends Error {
+  constructor(
+    readonly code: string,
+    readonly status = 400,
+  ) {
+    super(code);
+  }
+}
+
 /** The envelope of the classic API. */
 export function ok(data: readonly unknown[]): unknown {
   return { meta: { rc: 'ok' }, data };

@@ -1,0 +1,78 @@
+import { omit } from 'es-toolkit/object';
+import { isEqual } from 'es-toolkit/predicate';
+import { isFields } from '../../common/json.js';
+import { Answer, type Row, type SimulatedRequest } from '../simulated-app.js';
+import { collection, COLLECTION_NAMES, type CollectionName } from './collections.js';
+import { ASSIGNED, createRecord, deleteRecord, listRecords, replaceRecord } from './records.js';
+import { Rejection } from './replies.js';
+import type { ClassicRoute, SiteRoute } from './site-routes.js';
+import type { Site } from './site.js';
+
+const REST_USER_LIMIT = 3000;
+
+const namesOn = (api: string): CollectionName[] =>
+  COLLECTION_NAMES.filter((name) => collection(name).api === api);
+
+export const classicCollections = namesOn('classic').flatMap((name): ClassicRoute[] => {
+  const { without = [] } = collection(name);
+  const limit = name === 'user' ? REST_USER_LIMIT : undefined;
+  const create: ClassicRoute = [
+    'POST',
+    `rest/${name}`,
+    (site, request) => [echo(createRecord(site, name, request.body), request)],
+  ];
+  const remove: ClassicRoute = [
+    'DELETE',
+    `rest/${name}/:id`,
+    (site, request) => {
+      deleteRecord(site, name, stored(site, name, request, 400));
+      return [];
+    },
+  ];
+  return [
+    ['GET', `list/${name}`, (site) => listRecords(site, name)],
+    ['GET', `rest/${name}`, (site) => listRecords(site, name).slice(0, limit)],
+    [
+      'GET',
+      `rest/${name}/:id`,
+      (site, { params }) => listRecords(site, name).filter((row) => row._id === params.id),
+    ],
+    ['PUT', `rest/${name}/:id`, (site, request) => merge(site, name, request)],
+    ...(without.includes('create') ? [] : [create]),
+    ...(without.includes('delete') ? [] : [remove]),
+  ];
+});
+
+/** v2 has no GET by id. */
+export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => [
+  ['GET', name, (site) => listRecords(site, name)],
+  ['POST', name, (site, { body }) => new Answer(201, createRecord(site, name, body))],
+  [
+    'PUT',
+    `${name}/:id`,
+    (site, request) => replaceRecord(site, name, stored(site, name, request, 404), request.body),
+  ],
+  [
+    'DELETE',
+    `${name}/:id`,
+    (site, request) => deleteRecord(site, name, stored(site, name, request, 404)),
+  ],
+]);
+
+function merge(site: Site, name: CollectionName, request: SimulatedRequest): Row[] {
+  const before = stored(site, name, request, 400);
+  const ignored = name === 'networkconf' && site.profile >= 10 ? ['mdns_enabled'] : [];
+  const after = replaceRecord(site, name, before, { ...before, ...omit(request.body, ignored) });
+  return name === 'user' && isEqual(before, after) ? [] : [echo(after, request)];
+}
+
+function stored(site: Site, name: string, { params }: SimulatedRequest, status: number): Row {
+  const row = site.find(name, params.id);
+  if (!row) throw new Rejection('IdInvalid', status);
+  return row;
+}
+
+/** A write is answered with what was sent, whatever was stored. */
+export function echo(row: Row, { sent }: SimulatedRequest): Row {
+  return { ...row, ...(isFields(sent) && omit(sent, ASSIGNED)) };
+}

@@ -1,0 +1,107 @@
+import type { Fields } from '../../common/json.js';
+import type { Row } from '../simulated-app.js';
+import { settleDevice, showDevice } from './devices.js';
+import {
+  predefinedPolicies,
+  settleFirewallGroup,
+  settleFirewallRule,
+  settlePolicy,
+  showZone,
+} from './firewall.js';
+import { settleNetwork } from './networks.js';
+import type { Site } from './site.js';
+import { settleClient, settlePortForward } from './small-quirks.js';
+import { settleWlan } from './wlans.js';
+
+export interface Collection {
+  /** `classic` is served at `rest/NAME` and merges a PUT; `v2` is served at `NAME` and replaces. */
+  readonly api: 'classic' | 'v2';
+  readonly required?: readonly string[];
+  /** Carries its Integration id as `external_id`. */
+  readonly external?: boolean;
+  /** Keeps a `legacy_id` on Network 11. */
+  readonly legacyId?: boolean;
+  /** Tables whose records keep one of these from being deleted while they name it. */
+  readonly usedBy?: readonly string[];
+  readonly without?: readonly ('create' | 'delete')[];
+  /** Empty unless the site's firewall is of this kind. */
+  readonly firewall?: 'zones' | 'rules';
+  /** Changes a record about to be stored as the console would, or throws a `Rejection`. */
+  readonly settle?: (next: Row, site: Site, before?: Fields) => void;
+  /** Adds the fields that the console works out when it is read. */
+  readonly show?: (row: Row, site: Site) => Row;
+  /** Read-only records that the console lists after the stored ones. */
+  readonly derived?: (site: Site) => Row[];
+}
+
+/** A line here gives a table its routes and a place in the snapshot. */
+export const COLLECTIONS = {
+  networkconf: {
+    api: 'classic',
+    required: ['name', 'purpose'],
+    external: true,
+    legacyId: true,
+    usedBy: ['wlanconf', 'portconf', 'device', 'firewallrule', 'firewall-policies'],
+    settle: settleNetwork,
+  },
+  wlanconf: {
+    api: 'classic',
+    required: ['name'],
+    external: true,
+    legacyId: true,
+    settle: settleWlan,
+  },
+  user: { api: 'classic', required: ['mac'], without: ['delete'], settle: settleClient },
+  device: {
+    api: 'classic',
+    without: ['create', 'delete'],
+    settle: settleDevice,
+    show: showDevice,
+  },
+  firewallrule: {
+    api: 'classic',
+    required: ['name', 'ruleset', 'action'],
+    firewall: 'rules',
+    settle: settleFirewallRule,
+  },
+  firewallgroup: {
+    api: 'classic',
+    required: ['name', 'group_type'],
+    usedBy: ['firewallrule', 'firewall-policies'],
+    settle: settleFirewallGroup,
+  },
+  portforward: { api: 'classic', required: ['name'], settle: settlePortForward },
+  portconf: { api: 'classic', required: ['name'], usedBy: ['device'] },
+  routing: { api: 'classic', required: ['name', 'type', 'static-route_network'] },
+  dynamicdns: { api: 'classic', required: ['service', 'host_name'] },
+  usergroup: { api: 'classic', required: ['name'], usedBy: ['wlanconf', 'user'] },
+  radiusprofile: { api: 'classic', required: ['name'], external: true, usedBy: ['wlanconf'] },
+  apgroups: { api: 'v2', required: ['name'], usedBy: ['wlanconf'] },
+  trafficrules: { api: 'v2', required: ['action', 'matching_target'] },
+  trafficroutes: { api: 'v2', required: ['matching_target'] },
+  'content-filtering': { api: 'v2', required: ['name'] },
+  'static-dns': { api: 'v2', required: ['key', 'record_type', 'value'] },
+  'firewall/zone': {
+    api: 'v2',
+    required: ['name'],
+    external: true,
+    firewall: 'zones',
+    usedBy: ['firewall-policies'],
+    show: showZone,
+  },
+  'firewall-policies': {
+    api: 'v2',
+    required: ['name', 'action', 'source', 'destination'],
+    firewall: 'zones',
+    settle: settlePolicy,
+    derived: predefinedPolicies,
+  },
+} satisfies Record<string, Collection>;
+
+export type CollectionName = keyof typeof COLLECTIONS;
+
+export const COLLECTION_NAMES = Object.keys(COLLECTIONS) as CollectionName[];
+
+export function collection(name: CollectionName): Collection {
+  return COLLECTIONS[name];
+}

@@ -1,0 +1,25 @@
+import { pick } from 'es-toolkit/object';
+import { recordsIn, type Fields } from '../../common/json.js';
+import type { Row } from '../simulated-app.js';
+import { Rejection } from './replies.js';
+import type { Site } from './site.js';
+
+const SHOWN_ON_PORT = ['name', 'enable', 'poe_mode', 'portconf_id', 'native_networkconf_id'];
+
+export function settleDevice(next: Row, site: Site, before?: Fields): void {
+  next.port_table = before?.port_table;
+  for (const { portconf_id: profile } of recordsIn(next.port_overrides)) {
+    if (profile && !site.find('portconf', profile)) throw new Rejection('IdInvalid');
+  }
+}
+
+/** A port shows its override, so one that loses its override is back at the defaults. */
+export function showDevice(device: Row): Row {
+  const overrides = recordsIn(device.port_overrides);
+  if (overrides.length === 0) return device;
+  const ports = recordsIn(device.port_table).map((port) => {
+    const override = overrides.find((entry) => entry.port_idx === port.port_idx);
+    return override ? { ...port, ...pick(override, SHOWN_ON_PORT) } : port;
+  });
+  return { ...device, port_table: ports };
+}

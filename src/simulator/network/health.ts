@@ -1,0 +1,62 @@
+import type { Row } from '../simulated-app.js';
+import { VERSIONS, type Site } from './site.js';
+
+export function health(site: Site): Row[] {
+  const clients = site.connectedClients();
+  const subsystem = (name: string, type: string, countKey: string, wired?: boolean): Row => {
+    const devices = site.rows('device').filter((device) => device.type === type);
+    const down = devices.filter((device) => device.state !== 1).length;
+    const served = clients.filter((client) => client.is_wired === wired);
+    const guests = served.filter((client) => client.is_guest).length;
+    return {
+      subsystem: name,
+      status: devices.length === 0 ? 'unknown' : down > 0 ? 'warning' : 'ok',
+      [countKey]: devices.length - down,
+      num_adopted: devices.length,
+      num_disconnected: down,
+      num_pending: 0,
+      ...(wired !== undefined && { num_user: served.length - guests, num_guest: guests }),
+    };
+  };
+  const test = site.rows('speedtest').at(-1);
+  const hasVpn = site.find('networkconf', 'remote-user-vpn', 'purpose') !== undefined;
+  return [
+    subsystem('wlan', 'uap', 'num_ap', false),
+    {
+      ...subsystem('wan', 'udm', 'num_gw'),
+      wan_ip: site.find('device', 'udm', 'type')?.last_wan_ip,
+      isp_name: 'Example Fibre',
+      asn: 64500,
+    },
+    {
+      subsystem: 'www',
+      status: 'ok',
+      latency: 9,
+      drops: 0,
+      speedtest_status: 'Success',
+      speedtest_lastrun: Math.floor(Number(test?.time) / 1000),
+      speedtest_ping: test?.latency,
+      xput_up: test?.xput_upload,
+      xput_down: test?.xput_download,
+    },
+    subsystem('lan', 'usw', 'num_sw', true),
+    { subsystem: 'vpn', status: hasVpn ? 'ok' : 'warning', remote_user_enabled: hasVpn },
+  ];
+}
+
+export function sysinfo({ profile, description }: Site): Row {
+  return {
+    version: VERSIONS[profile],
+    build: `atag_${VERSIONS[profile]}_30000`,
+    previous_version: '9.4.19',
+    name: description,
+    hostname: 'unifi',
+    timezone: 'UTC',
+    uptime: 1_209_600,
+    ubnt_device_type: 'UDMPRO',
+    udm_version: '5.1.19',
+    console_display_version: '5.1.19',
+    update_available: false,
+    data_retention_days: 90,
+  };
+}

@@ -1,0 +1,156 @@
+import { pick } from 'es-toolkit/object';
+import { textOf, type Fields } from '../../../common/json.js';
+import type { Row } from '../../simulated-app.js';
+import type { Site } from '../site.js';
+import { counters, spread } from './values.js';
+
+const HOUR = 3600;
+const CLIENTS_WITH_HISTORY = 200;
+
+export function speedTest(site: Site, time: number): Row {
+  const seed = site.rows('speedtest').length + 1;
+  return {
+    _id: site.newId(),
+    o: 'speedtest',
+    oid: site.id,
+    time,
+    latency: spread(seed, 7, 14),
+    xput_download: spread(seed, 860, 940),
+    xput_upload: spread(seed, 450, 500),
+  };
+}
+
+/** Logs, threats, sessions and speed tests of the last few days. */
+export function seedHistory(site: Site): void {
+  const ago = (hours: number): number => Math.floor(site.now - hours * HOUR) * 1000;
+  for (let day = 6; day >= 0; day--)
+    site.rows('speedtest').push(speedTest(site, ago(day * 24 + 1)));
+
+  const log = (hours: number, fields: Fields, names: Record<string, unknown>): void => {
+    const parameters = Object.entries(names).map(
+      ([slot, name]) => [slot, { id: name, name }] as const,
+    );
+    const row = {
+      id: site.newId(),
+      key: fields.event,
+      timestamp: ago(hours),
+      status: 'NEW',
+      severity: 'LOW',
+    };
+    site.rows('system-log').push({ ...row, ...fields, parameters: Object.fromEntries(parameters) });
+  };
+  const oldLog = (table: string, hours: number, fields: Fields): void => {
+    const time = ago(hours);
+    site
+      .rows(table)
+      .push({
+        _id: site.newId(),
+        site_id: site.id,
+        time,
+        datetime: new Date(time).toISOString(),
+        ...fields,
+      });
+  };
+
+  const clients = site
+    .rows('user')
+    .slice(0, CLIENTS_WITH_HISTORY)
+    .flatMap((user) => {
+      const connection = site.connections.get(textOf(user.mac));
+      return connection ? [{ ...user, ...connection }] : [];
+    });
+  for (const [index, client] of clients.entries()) {
+    const hours = 0.25 + index * 1.5;
+    const { tx_bytes, rx_bytes } = counters(index + 3);
+    site.rows('session').push({
+      _id: site.newId(),
+      ...pick(client, [
+        'mac',
+        'hostname',
+        'name',
+        'ip',
+        'is_wired',
+        'is_guest',
+        'ap_mac',
+        'satisfaction',
+      ]),
+      assoc_time: ago(hours + 2) / 1000,
+      duration: spread(index + 1, 300, 2 * HOUR),
+      tx_bytes,
+      rx_bytes,
+    });
+    if (client.is_wired) continue;
+    const { mac, hostname, essid } = client;
+    log(
+      hours,
+      {
+        category: 'CLIENT_DEVICES',
+        event: 'CLIENT_CONNECTED_WIRELESS',
+        title_raw: 'WiFi Client Connected',
+        message_raw: '{CLIENT} joined {WLAN}.',
+      },
+      { CLIENT: hostname, WLAN: essid },
+    );
+    oldLog('event', hours, {
+      key: 'EVT_WU_Connected',
+      subsystem: 'wlan',
+      user: mac,
+      hostname,
+      ssid: essid,
+      ap: client.ap_mac,
+      msg: `User[${textOf(mac)}] joined ${textOf(essid)}`,
+    });
+    if (Number(client.signal) < -68)
+      site.rows('anomaly').push({ anomaly: 'weak_signal', mac, timestamps: [ago(hours)] });
+  }
+
+  log(
+    5,
+    {
+      category: 'INTERNET_AND_WAN',
+      event: 'ISP_HIGH_LATENCY',
+      severity: 'HIGH',
+      title_raw: 'High Latency',
+      message_raw: '{WAN_ID} was slow to answer for ten minutes.',
+    },
+    { WAN_ID: 'WAN1' },
+  );
+  oldLog('alarm', 5, {
+    key: 'EVT_GW_WANTransition',
+    subsystem: 'wan',
+    archived: false,
+    msg: 'WAN1 went down and came back',
+  });
+
+  const threats = [
+    [2, '198.51.100.23', 'Repeated TLS probes', 'emerging-scan'],
+    [9, '198.51.100.77', 'Known malware host', 'emerging-malware'],
+    [50, '192.0.2.140', 'Port sweep', 'emerging-scan'],
+  ] as const;
+  for (const [index, [hours, ip, signature, category]] of threats.entries()) {
+    const target = { ip: '192.168.1.20', port: 443, mac: clients[0]?.mac, client_name: 'NAS' };
+    log(
+      hours,
+      {
+        category: 'SECURITY',
+        event: 'THREAT_BLOCKED',
+        severity: 'HIGH',
+        title_raw: 'Threat Blocked',
+        message_raw: 'An intrusion from {SRC_IP} to {DST_IP} was blocked.',
+      },
+      { SRC_IP: ip, DST_IP: target.ip },
+    );
+    site.rows('traffic-flows').push({
+      id: site.newId(),
+      time: ago(hours),
+      action: 'blocked',
+      direction: 'incoming',
+      protocol: 'TCP',
+      risk: 'high',
+      source: { ip, port: 40_000 + index },
+      destination: target,
+      policies: [{ type: 'INTRUSION_PREVENTION' }],
+      ips: { signature, signature_id: 9_000_001 + index, category_name: category },
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import type { SimulatorOptions } from '../../simulated-app.js';
+import { Site } from '../site.js';
+import { CAST_SIZE, seedClients } from './clients.js';
+import { seedDevices, USUAL_DEVICES } from './devices.js';
+import { seedHistory } from './history.js';
+import { seedNetworks } from './networks.js';
+import { seedPolicies } from './policies.js';
+import { seedServices } from './services.js';
+
+const BRANCH = { clients: 8, devices: 4 };
+
+/** A design studio as the default site, and smaller branches laid out like it. */
+export function seedSites(options: SimulatorOptions): [Site, ...Site[]] {
+  const { profile = 10, clients = CAST_SIZE, devices = USUAL_DEVICES, sites = 1 } = options;
+  const names =
+    typeof sites === 'number'
+      ? Array.from({ length: sites - 1 }, (_, index) => `branch${index + 1}`)
+      : sites.filter((name) => name !== 'default');
+  return [
+    seed(new Site('default', 'Harbour Studio', profile, 0), { clients, devices }),
+    ...names.map((name, index) =>
+      seed(new Site(name, `Harbour ${name}`, profile, index + 1), BRANCH),
+    ),
+  ];
+}
+
+function seed(site: Site, size: typeof BRANCH): Site {
+  seedNetworks(site, size.clients > CAST_SIZE);
+  seedServices(site);
+  seedDevices(site, size.devices);
+  seedClients(site, size.clients);
+  seedPolicies(site);
+  seedHistory(site);
+  return site;
+}

@@ -1,0 +1,66 @@
+import { objectId, uuid } from '../ids.js';
+import type { Row, SimulatorOptions } from '../simulated-app.js';
+
+export type Profile = NonNullable<SimulatorOptions['profile']>;
+
+export const VERSIONS: Record<Profile, string> = { 9: '9.5.21', 10: '10.6.106', 11: '11.0.102' };
+
+/** One site's state. Configuration and history are tables of records in the private APIs' form. */
+export class Site {
+  readonly id: string;
+  readonly externalId: string;
+  /** What `stat/sta` adds to a known client while it is connected, by MAC. */
+  readonly connections = new Map<string, Row>();
+  /** When the simulator started, in seconds. History is laid out backwards from here. */
+  readonly now = Math.floor(Date.now() / 1000);
+  /** False for a site on legacy firewall rules. */
+  zoneBased: boolean;
+
+  private readonly tables = new Map<string, Row[]>();
+  private issued = 0;
+
+  constructor(
+    readonly name: string,
+    readonly description: string,
+    readonly profile: Profile,
+    /** The second octet of its addresses and a part of its MACs. */
+    readonly number: number,
+  ) {
+    this.id = this.newId();
+    this.externalId = uuid(this.id);
+    this.zoneBased = profile >= 10;
+  }
+
+  /** The live table, such as `networkconf`, `user` or `system-log`. */
+  rows(table: string): Row[] {
+    const rows = this.tables.get(table) ?? [];
+    this.tables.set(table, rows);
+    return rows;
+  }
+
+  find(table: string, value: unknown, key = '_id'): Row | undefined {
+    return value === undefined ? undefined : this.rows(table).find((row) => row[key] === value);
+  }
+
+  /** The id of the record with this name. */
+  idOf(table: string, name: string): unknown {
+    return this.find(table, name, 'name')?._id;
+  }
+
+  remove(table: string, row: Row): void {
+    const rows = this.rows(table);
+    rows.splice(rows.indexOf(row), 1);
+  }
+
+  newId(): string {
+    return (this.profile === 11 ? uuid : objectId)(`${this.name}:${this.issued++}`);
+  }
+
+  /** Known clients that are on the network now. */
+  connectedClients(): Row[] {
+    return this.rows('user').flatMap((user) => {
+      const connection = this.connections.get(String(user.mac));
+      return connection && !user.blocked ? [{ ...user, ...connection }] : [];
+    });
+  }
+}

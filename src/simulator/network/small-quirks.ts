@@ -1,0 +1,28 @@
+import type { Fields } from '../../common/json.js';
+import { parseMac } from '../../common/mac.js';
+import type { Row } from '../simulated-app.js';
+import { Rejection } from './replies.js';
+import type { Site } from './site.js';
+
+export function settleClient(next: Row, site: Site, before?: Fields): void {
+  next.mac = before?.mac ?? parseMac(String(next.mac));
+  if (!next.mac) throw new Rejection('InvalidMac');
+  if (!before && site.find('user', next.mac, 'mac')) throw new Rejection('MacUsed');
+  const holdsAddress = (other: Row): unknown =>
+    other._id !== next._id && other.use_fixedip && other.fixed_ip === next.fixed_ip;
+  if (next.use_fixedip && site.rows('user').some(holdsAddress)) {
+    throw new Rejection('DuplicateFixedIP');
+  }
+}
+
+export function settlePortForward(next: Row): void {
+  delete next.fwd_ip;
+  for (const key of ['dst_port', 'fwd_port']) {
+    if (typeof next[key] === 'number') next[key] = String(next[key]);
+  }
+}
+
+/** Sets each field that `row` lacks. */
+export function fillIn(row: Row, defaults: Fields): void {
+  for (const [key, value] of Object.entries(defaults)) row[key] ??= structuredClone(value);
+}
