@@ -9,6 +9,16 @@ export interface Database {
   audit_counts: AuditCountsTable;
   audit_chains: AuditChainsTable;
   audit_lost_heads: AuditLostHeadsTable;
+  certificate_pins: CertificatePinsTable;
+}
+
+export interface CertificatePinsTable {
+  /** `host:port`. */
+  address: string;
+  /** `pinned` is by an operator. After `ca`, only a certificate from a trusted CA will do. */
+  trust: 'pinned' | 'ca' | 'first_use';
+  /** SHA-256, in pairs of upper-case hex digits. */
+  fingerprint: string;
 }
 
 /** What audit entries are filtered by. An absent client or controller is the empty string. */

@@ -88,6 +88,9 @@ export interface ConsoleFailure {
   readonly timedOut?: boolean;
 }
 
+/** The code of a 401 that is about the site, not about the credential. */
+export const NO_SITE = 'api.err.NoSiteContext';
+
 export class ConsoleError extends ToolError {
   constructor(
     message: string,

@@ -10,6 +10,12 @@ const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
   column.primaryKey().notNull();
 
 export async function up(db: Kysely<unknown>): Promise<void> {
+  await db.schema
+    .createTable('certificate_pins')
+    .addColumn('address', 'text', key)
+    .addColumn('trust', 'text', required)
+    .addColumn('fingerprint', 'text', required)
+    .execute();
   await createAuditTables(db);
 }
 

@@ -1,0 +1,48 @@
+import { ToolError } from '../common/errors.js';
+import type { SocketListener } from './console.js';
+import type { Answer, Call, Connection } from './http/connection.js';
+import { ReadCache } from './read-cache.js';
+
+/** What the controllers on one console share: a cache, and a connection made on first need. */
+export class ConsoleLink {
+  readonly cache: ReadCache;
+  private opening: Promise<Connection> | undefined;
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly open: () => Promise<Connection>,
+    cacheTtlMs: number,
+  ) {
+    this.cache = new ReadCache(cacheTtlMs);
+  }
+
+  async connection(): Promise<Connection> {
+    if (this.closing.signal.aborted)
+      throw new ToolError('unavailable', 'The server is shutting down.');
+    this.opening ??= this.open().catch((error: unknown) => {
+      this.opening = undefined;
+      throw error;
+    });
+    return this.opening;
+  }
+
+  async perform(call: Call): Promise<Answer> {
+    return (await this.connection()).perform(call);
+  }
+
+  /** Resolves when `stop` aborts or the link closes. */
+  async follow(call: Call, listener: SocketListener, stop: AbortSignal): Promise<void> {
+    const [connection, { follow }] = await Promise.all([
+      this.connection(),
+      import('./http/follow.js'),
+    ]);
+    await follow(connection, call, listener, AbortSignal.any([stop, this.closing.signal]));
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    this.cache.clear();
+    const connection = await this.opening?.catch(() => undefined);
+    await connection?.close();
+  }
+}

@@ -1,0 +1,121 @@
+import { stringify } from 'node:querystring';
+import { omitBy } from 'es-toolkit/object';
+import { messageOf } from '../common/errors.js';
+import { type Fields, recordsIn, textOf } from '../common/json.js';
+import {
+  type ConsoleApp,
+  ConsoleError,
+  type ConsoleReader,
+  type ControllerInfo,
+  NO_SITE,
+  type RequestOptions,
+  type SocketListener,
+  type WriteRequest,
+} from './console.js';
+import type { ConsoleLink } from './console-link.js';
+import type { Answer, Call } from './http/connection.js';
+
+/** One controller's reads. It has no method that writes, so no tool can. */
+export class ControllerClient implements ConsoleReader {
+  constructor(
+    readonly controller: ControllerInfo,
+    protected readonly link: ConsoleLink,
+    /** False for a site found through `*`, whose callers may not be allowed to know the others. */
+    private readonly mayNameSites: boolean,
+  ) {}
+
+  get<T>(app: ConsoleApp, path: string, options?: RequestOptions): Promise<T> {
+    return this.read(callOf(app, 'GET', path, options));
+  }
+
+  search<T>(app: ConsoleApp, path: string, body: unknown, options?: RequestOptions): Promise<T> {
+    return this.read({ ...callOf(app, 'POST', path, options), body });
+  }
+
+  async download(app: ConsoleApp, path: string, options?: RequestOptions): Promise<Buffer> {
+    const { body } = await this.perform({ ...callOf(app, 'GET', path, options), raw: true });
+    return body as Buffer;
+  }
+
+  follow(
+    app: ConsoleApp,
+    path: string,
+    listener: SocketListener,
+    options?: RequestOptions,
+  ): () => void {
+    const stop = new AbortController();
+    this.link
+      .follow(callOf(app, 'GET', path, options), listener, stop.signal)
+      .catch((error: unknown) => listener.disconnected(messageOf(error)));
+    return () => stop.abort();
+  }
+
+  async route(): ReturnType<ConsoleReader['route']> {
+    const { main } = await this.link.connection();
+    return main.route().catch((error: unknown) => {
+      throw new ConsoleError(`Cannot reach ${main.dialer.address} (${messageOf(error)})`);
+    });
+  }
+
+  /** The short names of the sites that the credential opens, each with its display name. */
+  async sites(): Promise<Map<string, string>> {
+    const { body } = await this.link.perform(callOf('network', 'GET', '/api/self/sites'));
+    const sites = recordsIn((body as Fields).data).filter(({ name }) => textOf(name) !== '');
+    return new Map(sites.map(({ name, desc }) => [textOf(name), textOf(desc)]));
+  }
+
+  protected async perform(call: Call): Promise<Answer> {
+    try {
+      return await this.link.perform(call);
+    } catch (error) {
+      const noSite = error instanceof ConsoleError && error.failure.code === NO_SITE;
+      throw noSite ? await this.unknownSite(error) : error;
+    }
+  }
+
+  private read<T>(call: Call): Promise<T> {
+    const { app, method, path, credential = 'auto', body } = call;
+    const key = `${app} ${method} ${path} ${credential} ${JSON.stringify(body)}`;
+    return this.link.cache.read(key, () => this.perform(call)) as Promise<T>;
+  }
+
+  private async unknownSite({ failure }: ConsoleError): Promise<ConsoleError> {
+    const sites = this.mayNameSites ? await this.sites().catch(() => []) : [];
+    const valid = [...sites]
+      .map(([name, shown]) => `${name} (${JSON.stringify(shown)})`)
+      .join(', ');
+    return new ConsoleError(
+      `Site '${this.controller.site}' is unknown to the console or closed to this account (${NO_SITE}).` +
+        (valid && ` Set UNIFI_SITE to the short name of one of: ${valid}.`),
+      failure,
+    );
+  }
+}
+
+export class WritingClient extends ControllerClient {
+  constructor(
+    controller: ControllerInfo,
+    link: ConsoleLink,
+    mayNameSites: boolean,
+    private readonly afterWrite: () => void,
+  ) {
+    super(controller, link, mayNameSites);
+  }
+
+  async send<T>(app: ConsoleApp, path: string, request: WriteRequest): Promise<T> {
+    const call = { ...callOf(app, request.method, path, request), body: request.body, write: true };
+    this.link.cache.clear();
+    try {
+      return (await this.perform(call)).body as T;
+    } finally {
+      this.link.cache.clear();
+      this.afterWrite();
+    }
+  }
+}
+
+function callOf(app: ConsoleApp, method: string, path: string, options: RequestOptions = {}): Call {
+  const { query, credential, timeoutMs } = options;
+  const search = query && stringify(omitBy(query, (value) => value === undefined));
+  return { app, method, path: search ? `${path}?${search}` : path, credential, timeoutMs };
+}

@@ -1,0 +1,128 @@
+import { ToolError } from '../../common/errors.js';
+import type { ControllerSettings } from '../../config/settings.js';
+import type { ConsoleApp, RequestOptions } from '../console.js';
+import type { Dialer } from '../tls/dialer.js';
+import { ConsoleType } from './console-type.js';
+import { Endpoint } from './endpoint.js';
+import { Login } from './login.js';
+import { readReply } from './reply.js';
+import { retryRead } from './retry.js';
+import type { Session } from './session.js';
+
+const TIMEOUT_MS = 15_000;
+/** Protect may first have to wake a camera. */
+const PROTECT_TIMEOUT_MS = 30_000;
+
+const ROOTS = { os: '', network: '/proxy/network', protect: '/proxy/protect', access: '' };
+
+/** Where a console is, and what opens it. */
+export interface ConnectionTarget extends Pick<
+  ControllerSettings,
+  'consoleType' | 'apiKey' | 'login'
+> {
+  readonly dialer: Dialer;
+  readonly access?: { readonly dialer: Dialer; readonly token: string };
+  close?(): Promise<void>;
+}
+
+export interface Call extends Omit<RequestOptions, 'query'> {
+  readonly app: ConsoleApp;
+  readonly method: string;
+  /** Below the app's root, with its query. */
+  readonly path: string;
+  readonly body?: unknown;
+  readonly write?: boolean;
+  readonly raw?: boolean;
+}
+
+/** A call's destination and credential. */
+export interface Aimed {
+  readonly endpoint: Endpoint;
+  readonly path: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly deadline: number;
+  readonly session?: Session;
+}
+
+export interface Answer {
+  readonly body: unknown;
+  readonly bytes: number;
+}
+
+/** Sends calls to the right application of one console, with the right credential. */
+export class Connection {
+  readonly main: Endpoint;
+  private readonly access: { readonly endpoint: Endpoint; readonly token: string } | undefined;
+  private readonly type: ConsoleType;
+  private readonly login: Login | undefined;
+
+  constructor(private readonly target: ConnectionTarget) {
+    const { dialer, access, login } = target;
+    this.main = new Endpoint(dialer);
+    this.access = access && { endpoint: new Endpoint(access.dialer), token: access.token };
+    this.type = new ConsoleType(target, this.main);
+    this.login = login && new Login(login, this.main, this.type);
+  }
+
+  perform(call: Call): Promise<Answer> {
+    const { method, body, write = false } = call;
+    const deadline = deadlineOf(call);
+    const once = (): Promise<Answer> =>
+      this.aim(call, deadline, async ({ endpoint, path, headers, session }) => {
+        const request = { method, path, headers, body, write, deadline };
+        const reply = await endpoint.exchange(request);
+        if (reply.status !== 401) session?.update(reply.headers);
+        return { body: readReply(request, reply, call), bytes: reply.body.length };
+      });
+    return write ? once() : retryRead(once, deadline);
+  }
+
+  /** `work` runs a second time only if it fails with a 401 that a new login may cure. */
+  async aim<T>(call: Call, deadline: number, work: (aimed: Aimed) => Promise<T>): Promise<T> {
+    const { app, credential = 'auto' } = call;
+    if (app === 'access') {
+      if (!this.access) throw missing('an Access token: set UNIFI_ACCESS_API_KEY');
+      const { endpoint, token } = this.access;
+      return work({
+        endpoint,
+        path: call.path,
+        headers: { authorization: `Bearer ${token}` },
+        deadline,
+      });
+    }
+
+    const standalone = await this.type.isStandalone(deadline);
+    if (standalone && app === 'protect')
+      throw missing('a UniFi OS console, not a standalone controller');
+    const aimed = {
+      endpoint: this.main,
+      path: (standalone ? '' : ROOTS[app]) + call.path,
+      deadline,
+    };
+    if (credential === 'none') return work({ ...aimed, headers: {} });
+
+    const { apiKey } = this.target;
+    const keyOpensIt = apiKey !== undefined && !(standalone && this.login);
+    if (credential === 'key' || (credential === 'auto' && keyOpensIt)) {
+      if (!apiKey) throw missing('an API key: set UNIFI_API_KEY');
+      return work({ ...aimed, headers: { 'x-api-key': apiKey } });
+    }
+    if (!this.login) throw missing('a local login: set UNIFI_OS_USERNAME and UNIFI_OS_PASSWORD');
+    return this.login.use(deadline, (session) =>
+      work({ ...aimed, headers: session.headers, session }),
+    );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.main.close(), this.access?.endpoint.close()]);
+    await this.target.close?.();
+  }
+}
+
+export function deadlineOf({ app, timeoutMs }: Call): number {
+  return performance.now() + (timeoutMs ?? (app === 'protect' ? PROTECT_TIMEOUT_MS : TIMEOUT_MS));
+}
+
+function missing(what: string): ToolError {
+  return new ToolError('unsupported', `This needs ${what}.`);
+}

@@ -1,0 +1,59 @@
+import type { Socket } from 'node:net';
+import { callbackify } from 'node:util';
+import pLimit from 'p-limit';
+import { Pool } from 'undici';
+import { ConsoleError, type ConsoleReader } from '../console.js';
+import type { Dialer } from '../tls/dialer.js';
+import { describeRequest, Exchange, type WireReply, type WireRequest } from './exchange.js';
+
+/** Enough for a tool's parallel reads, few enough for a small gateway. */
+const CONNECTIONS = 8;
+const MAX_WAITING = 1_000;
+/** Spares most calls a handshake, yet ends before a server would drop an idle socket. */
+const KEEP_ALIVE_MS = 15_000;
+
+type Route = Awaited<ReturnType<ConsoleReader['route']>>;
+
+/** The connections to one `host:port`, and the bounded queue before them. */
+export class Endpoint {
+  private readonly pool: Pool;
+  private readonly queue = pLimit(CONNECTIONS);
+  private latestRoute: Route | undefined;
+
+  constructor(readonly dialer: Dialer) {
+    const dial = callbackify(() => this.dial());
+    this.pool = new Pool(`https://${dialer.address}`, {
+      connections: CONNECTIONS,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      connect: (_, done) => dial(done as Parameters<typeof dial>[0]),
+    });
+  }
+
+  async exchange(request: WireRequest): Promise<WireReply> {
+    if (this.queue.pendingCount >= MAX_WAITING) {
+      throw new ConsoleError(
+        `${describeRequest(request)} was not sent: ${MAX_WAITING} requests already wait for this console`,
+      );
+    }
+    const exchange = new Exchange(request, this.dialer.address);
+    this.queue(() => exchange.sendOver(this.pool)).catch((error: Error) =>
+      exchange.onResponseError(undefined, error),
+    );
+    return exchange.reply;
+  }
+
+  async route(): Promise<Route> {
+    if (!this.latestRoute) (await this.dial()).destroy();
+    return this.latestRoute ?? {};
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+
+  private async dial(): Promise<Socket> {
+    const socket = await this.dialer.dial();
+    this.latestRoute = { localAddress: socket.localAddress, remoteAddress: socket.remoteAddress };
+    return socket;
+  }
+}

@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket } from 'ws';
+import { messageOf } from '../../common/errors.js';
+import { ConsoleError, type SocketListener } from '../console.js';
+import { type Aimed, type Call, type Connection, deadlineOf } from './connection.js';
+
+/** Keeps the console's proxy from dropping an idle socket, and finds a dead one. */
+const PING_EVERY_MS = 30_000;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 30_000;
+const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
+
+/** Keeps a WebSocket open until `signal` aborts. */
+export async function follow(
+  connection: Connection,
+  call: Call,
+  listener: SocketListener,
+  signal: AbortSignal,
+): Promise<void> {
+  let wait = FIRST_WAIT_MS;
+  while (!signal.aborted) {
+    const began = performance.now();
+    const reason = await connection
+      .aim(call, deadlineOf(call), (aimed) => listen(aimed, listener, signal))
+      .then(({ closed }) => closed, messageOf);
+    if (signal.aborted) return;
+    listener.disconnected(reason);
+    // A socket that is accepted and dropped at once must back off too.
+    if (performance.now() - began > LONGEST_WAIT_MS) wait = FIRST_WAIT_MS;
+    await sleep(wait, undefined, { ref: false });
+    wait = Math.min(wait * 2, LONGEST_WAIT_MS);
+  }
+}
+
+/** Resolves once the socket is open. `closed` then gives the reason why it ended. */
+async function listen(
+  { endpoint: { dialer }, path, headers, deadline }: Aimed,
+  listener: SocketListener,
+  signal: AbortSignal,
+): Promise<{ closed: Promise<string> }> {
+  const checked = await dialer.dial();
+  const socket = new WebSocket(`wss://${dialer.address}${path}`, {
+    headers,
+    createConnection: () => checked,
+    maxPayload: MAX_MESSAGE_BYTES,
+  });
+  let failure: Error | undefined;
+  let heard = false;
+  const end = (error?: Error): void => {
+    failure ??= error;
+    socket.terminate();
+  };
+  const stop = (): void => end();
+  const silent = (): void => end(new Error('the console stopped answering'));
+  const opening = setTimeout(silent, Math.max(1, deadline - performance.now()));
+  let pinging: NodeJS.Timeout | undefined;
+
+  socket
+    .on('error', (error) => (failure ??= error))
+    .on('unexpected-response', (_, { statusCode: status }) =>
+      end(new ConsoleError(`UniFi GET ${path.split('?', 1)[0]} returned ${status}`, { status })),
+    )
+    .on('open', () => {
+      clearTimeout(opening);
+      heard = true;
+      pinging = setInterval(() => {
+        if (heard) socket.ping();
+        else silent();
+        heard = false;
+      }, PING_EVERY_MS);
+      listener.connected();
+    })
+    .on('pong', () => (heard = true))
+    .on('message', (data: Buffer) => {
+      heard = true;
+      listener.message(data);
+    });
+  const closed = new Promise<string>((resolve) => {
+    socket.on('close', (code) => {
+      clearTimeout(opening);
+      clearInterval(pinging);
+      signal.removeEventListener('abort', stop);
+      resolve(failure?.message ?? `the connection was closed (${code})`);
+    });
+  });
+  signal.addEventListener('abort', stop);
+  if (signal.aborted) stop();
+
+  await once(socket, 'open').catch((error: unknown) => Promise.reject(failure ?? error));
+  return { closed };
+}

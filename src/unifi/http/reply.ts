@@ -1,0 +1,96 @@
+import { STATUS_CODES } from 'node:http';
+import { attempt } from 'es-toolkit/util';
+import { type Fields, isFields, textOf } from '../../common/json.js';
+import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
+import { type ConsoleApp, ConsoleError } from '../console.js';
+import { describeRequest, type WireReply, type WireRequest } from './exchange.js';
+import { PassingFailure, retryAfterMs } from './retry.js';
+
+const MAX_QUOTE = 200;
+const PASSING = new Set([429, 502, 503, 504]);
+const NOT_THE_API = 'The application may be restarting or not installed, or the address is wrong.';
+
+const ADVICE: Readonly<Record<number, string>> = {
+  429: 'The console is applying a rate limit; try again later.',
+  502: 'The application on the console is not running.',
+  503: 'The application on the console is starting or busy.',
+};
+
+export interface Expectation {
+  readonly app: ConsoleApp;
+  /** The body is wanted as bytes. */
+  readonly raw?: boolean;
+}
+
+/** The body of a good reply. Every way in which a console says no becomes a `ConsoleError` here. */
+export function readReply(
+  request: WireRequest,
+  reply: WireReply,
+  { app, raw }: Expectation,
+): unknown {
+  const { status, headers, body } = reply;
+  const type = String(headers['content-type']);
+  const wantsBytes = raw && status < 300 && !type.includes('json');
+  const [, parsed] = wantsBytes ? [] : attempt((): unknown => JSON.parse(body.toString()));
+  const fields = isFields(parsed) ? parsed : {};
+  if (status >= 400 || reportsFailure(fields, app)) throw failure(request, reply, fields);
+
+  const unusable = (problem: string): ConsoleError =>
+    new ConsoleError(`${describeRequest(request)} returned ${status}: ${problem}`, {
+      status,
+      mayHaveLanded: request.write,
+    });
+  if (status >= 300) throw unusable(`a redirect, which is never followed. ${NOT_THE_API}`);
+  if (parsed !== null && parsed !== undefined) return raw ? body : parsed;
+  if (
+    /^\s*<(!doctype html|html)/i.test(body.toString('utf8', 0, 100)) ||
+    (type.includes('html') && body.length > 0)
+  ) {
+    throw unusable(`a web page (HTML) in place of data. ${NOT_THE_API}`);
+  }
+  if (raw && body.length > 0) return body;
+  // Commands may be acknowledged with nothing, or with a bare OK.
+  if (request.write && /^(ok|null)?$/i.test(body.toString().trim())) return undefined;
+  throw unusable(body.length > 0 ? 'a reply that is cut short or is not JSON' : 'an empty reply');
+}
+
+function reportsFailure({ meta, code }: Fields, app: ConsoleApp): boolean {
+  if (app === 'access') return typeof code === 'string' && !/^SUCCE(SS|ED)$/.test(code);
+  return isFields(meta) && meta.rc === 'error';
+}
+
+function failure(request: WireRequest, { status, headers }: WireReply, body: Fields): ConsoleError {
+  const { authorization = '', cookie = '', ...others } = request.headers;
+  const secrets = [
+    ...secretsIn([request.body, others]),
+    authorization.replace('Bearer ', ''),
+    ...cookie.split(/(?:^|; )[^=]+=/),
+  ];
+  // Masked before it is cut, or the start of a secret would be left.
+  const quote = (...candidates: unknown[]): string => {
+    const text = maskQuoted(candidates.map(textOf).find(Boolean) ?? '', secrets);
+    return redactText(text.slice(0, MAX_QUOTE * 10))
+      .replace(/\p{Cc}+/gu, ' ')
+      .slice(0, MAX_QUOTE);
+  };
+  const meta = isFields(body.meta) ? body.meta : {};
+  const nested = isFields(body.error) ? body.error : {};
+  const listed: unknown = Array.isArray(body.errors) ? body.errors[0] : undefined;
+  const code = quote(meta.msg, body.code, body.name);
+  const said = quote(body.message, body.msg, body.error, nested.message, listed);
+
+  const detail = [code, said].filter(Boolean).join(': ') || STATUS_CODES[status];
+  const advice = status === 401 ? refusedCredential(request) : ADVICE[status];
+  const message = `${describeRequest(request)} returned ${status}: ${detail}${advice ? `. ${advice}` : ''}`;
+  const mayHaveLanded = request.write && status >= 500;
+  const facts = { status, code: code || undefined, mayHaveLanded };
+  return PASSING.has(status)
+    ? new PassingFailure(message, facts, retryAfterMs(headers))
+    : new ConsoleError(message, facts);
+}
+
+function refusedCredential({ headers }: WireRequest): string | undefined {
+  if (headers.authorization) return 'Check the Access token (UNIFI_ACCESS_API_KEY) and its scopes.';
+  if (headers['x-api-key']) return 'Check the API key (UNIFI_API_KEY).';
+  return headers.cookie && 'The account (UNIFI_OS_USERNAME) may lack permission for this.';
+}

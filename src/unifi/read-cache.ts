@@ -1,0 +1,48 @@
+import { LRUCache } from 'lru-cache';
+import type { Answer } from './http/connection.js';
+
+/** Per console, counted in bytes as they came over the wire. */
+const MAX_BYTES = 64 * 2 ** 20;
+const MAX_ENTRIES = 1_000;
+
+/** Shares identical reads while they are in flight, and their parsed bodies for a while after. */
+export class ReadCache {
+  private readonly inFlight = new Map<string, Promise<unknown>>();
+  private readonly kept: LRUCache<string, Promise<unknown>> | undefined;
+
+  constructor(ttlMs: number) {
+    // To lru-cache a TTL of 0 means for ever.
+    if (ttlMs === 0) return;
+    this.kept = new LRUCache({
+      max: MAX_ENTRIES,
+      maxSize: MAX_BYTES,
+      ttl: ttlMs,
+      ttlAutopurge: true,
+    });
+  }
+
+  read(key: string, load: () => Promise<Answer>): Promise<unknown> {
+    const shared = this.kept?.get(key) ?? this.inFlight.get(key);
+    if (shared) return shared;
+
+    const leave = (): boolean => this.inFlight.get(key) === reading && this.inFlight.delete(key);
+    const reading: Promise<unknown> = load().then(
+      ({ body, bytes }) => {
+        if (leave()) this.kept?.set(key, reading, { size: bytes + key.length });
+        return body;
+      },
+      (error: unknown) => {
+        leave();
+        throw error;
+      },
+    );
+    this.inFlight.set(key, reading);
+    return reading;
+  }
+
+  /** Reads in flight still answer those who began them, but are neither joined nor kept. */
+  clear(): void {
+    this.inFlight.clear();
+    this.kept?.clear();
+  }
+}
