@@ -25,7 +25,8 @@ export class Endpoint {
     this.pool = new Pool(`https://${dialer.address}`, {
       connections: CONNECTIONS,
       keepAliveTimeout: KEEP_ALIVE_MS,
-      connect: (_, done) => dial(done as Parameters<typeof dial>[0]),
+      connect: (_, done) =>
+        dial((error, socket) => (error ? done(error, null) : done(null, socket))),
     });
   }
 
