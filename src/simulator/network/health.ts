@@ -2,7 +2,7 @@ import type { Row } from '../simulated-app.js';
 import { VERSIONS, type Site } from './site.js';
 
 export function health(site: Site): Row[] {
-  const clients = site.connectedClients();
+  const clients = site.connectedUsers();
   const subsystem = (name: string, type: string, countKey: string, wired?: boolean): Row => {
     const devices = site.rows('device').filter((device) => device.type === type);
     const down = devices.filter((device) => device.state !== 1).length;

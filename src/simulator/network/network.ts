@@ -5,6 +5,7 @@ import { Refusal, type Route, type SimulatedApp, type SimulatorOptions } from '.
 import { classicCollections, v2Collections } from './collection-routes.js';
 import { commandRoutes } from './commands.js';
 import { health } from './health.js';
+import { integrationRoutes } from './integration/routes.js';
 import { classicError, integrationError, ok } from './replies.js';
 import { seedSites } from './seed/sites.js';
 import { settingRoutes } from './settings.js';
@@ -39,6 +40,7 @@ export function simulateNetwork(options: SimulatorOptions): SimulatedApp<Network
         ...statisticRoutes,
       ]),
       ...v2Routes(sites, [...v2Collections, ...logRoutes]),
+      ...integrationRoutes(sites),
     ],
     sockets: [
       {

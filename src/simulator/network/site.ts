@@ -10,7 +10,7 @@ export class Site {
   readonly id: string;
   readonly externalId: string;
   /** What `stat/sta` adds to a known client while it is connected, by MAC. */
-  readonly connections = new Map<string, Row>();
+  readonly connections = new Map<unknown, Row>();
   /** When the simulator started, in seconds. History is laid out backwards from here. */
   readonly now = Math.floor(Date.now() / 1000);
   /** False for a site on legacy firewall rules. */
@@ -23,7 +23,7 @@ export class Site {
     readonly name: string,
     readonly description: string,
     readonly profile: Profile,
-    /** The second octet of its addresses and a part of its MACs. */
+    /** Keeps its MACs apart from those of other sites. */
     readonly number: number,
   ) {
     this.id = this.newId();
@@ -57,10 +57,12 @@ export class Site {
   }
 
   /** Known clients that are on the network now. */
-  connectedClients(): Row[] {
-    return this.rows('user').flatMap((user) => {
-      const connection = this.connections.get(String(user.mac));
-      return connection && !user.blocked ? [{ ...user, ...connection }] : [];
-    });
+  connectedUsers(): Row[] {
+    return this.rows('user').filter(({ mac, blocked }) => !blocked && this.connections.has(mac));
+  }
+
+  /** A known client as `stat/sta` shows it. */
+  withConnection(user: Row): Row {
+    return Object.assign({}, user, this.connections.get(user.mac));
   }
 }

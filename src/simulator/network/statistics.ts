@@ -54,7 +54,10 @@ export const statisticRoutes: ClassicRoute[] = [
   [
     'READ',
     'stat/sta/:mac?',
-    (site, request) => byMac(site.connectedClients(), request, 'UnknownStation'),
+    (site, request) =>
+      byMac(site.connectedUsers(), request, 'UnknownStation').map((user) =>
+        site.withConnection(user),
+      ),
   ],
   ['READ', 'stat/user/:mac', (site, request) => byMac(site.rows('user'), request, 'UnknownUser')],
   ['READ', 'stat/alluser', (site) => site.rows('user')],

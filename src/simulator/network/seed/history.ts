@@ -41,24 +41,19 @@ export function seedHistory(site: Site): void {
   };
   const oldLog = (table: string, hours: number, fields: Fields): void => {
     const time = ago(hours);
-    site
-      .rows(table)
-      .push({
-        _id: site.newId(),
-        site_id: site.id,
-        time,
-        datetime: new Date(time).toISOString(),
-        ...fields,
-      });
+    site.rows(table).push({
+      _id: site.newId(),
+      site_id: site.id,
+      time,
+      datetime: new Date(time).toISOString(),
+      ...fields,
+    });
   };
 
   const clients = site
-    .rows('user')
+    .connectedUsers()
     .slice(0, CLIENTS_WITH_HISTORY)
-    .flatMap((user) => {
-      const connection = site.connections.get(textOf(user.mac));
-      return connection ? [{ ...user, ...connection }] : [];
-    });
+    .map((user) => site.withConnection(user));
   for (const [index, client] of clients.entries()) {
     const hours = 0.25 + index * 1.5;
     const { tx_bytes, rx_bytes } = counters(index + 3);

@@ -1,0 +1,118 @@
+import type { Fields } from '../../../common/json.js';
+import type { Row } from '../../simulated-app.js';
+import type { Site } from '../site.js';
+import {
+  at,
+  demand,
+  InvalidBody,
+  itemsIn,
+  showMapped,
+  storeMapped,
+  toIntegrationId,
+  toPrivateId,
+  type View,
+} from './view.js';
+
+const FLAGS = {
+  name: 'name',
+  enabled: 'enabled',
+  hide_ssid: 'hideName',
+  l2_isolation: 'clientIsolationEnabled',
+  mcastenhance_enabled: 'multicastToUnicastConversionEnabled',
+  uapsd_enabled: 'uapsdEnabled',
+  proxy_arp: 'arpProxyEnabled',
+  bss_transition: 'bssTransitionEnabled',
+};
+const GHZ_BY_BAND = new Map<unknown, number>([
+  ['2g', 2.4],
+  ['5g', 5],
+  ['6g', 6],
+]);
+const PERSONAL = new Map<unknown, Fields>([
+  ['WPA2_PERSONAL', { wpa3_support: false, wpa3_transition: false }],
+  ['WPA3_PERSONAL', { wpa3_support: true, wpa3_transition: false }],
+  ['WPA2_WPA3_PERSONAL', { wpa3_support: true, wpa3_transition: true }],
+]);
+
+export const broadcasts: View = {
+  table: 'wlanconf',
+  overview: [
+    'type',
+    'name',
+    'enabled',
+    'network',
+    'securityConfiguration.type',
+    'broadcastingFrequenciesGHz',
+  ],
+
+  show: (row, site) => ({
+    type: 'STANDARD',
+    ...showMapped(row, FLAGS),
+    network:
+      site.find('networkconf', row.networkconf_id)?.attr_hidden_id === 'LAN'
+        ? { type: 'NATIVE' }
+        : { type: 'SPECIFIC', networkId: toIntegrationId(site, 'networkconf', row.networkconf_id) },
+    securityConfiguration: showSecurity(row),
+    broadcastingFrequenciesGHz: itemsIn(row.wlan_bands).map((band) => GHZ_BY_BAND.get(band)),
+    advertiseDeviceName: false,
+    channel2gLockedTo6: false,
+    dtimPeriod2gLockedTo3: false,
+  }),
+
+  store(body, site, before) {
+    // The document calls some of these optional, and the console does not.
+    demand(body, [
+      'type',
+      ...Object.values(FLAGS),
+      'advertiseDeviceName',
+      'broadcastingFrequenciesGHz',
+    ]);
+    const frequencies = itemsIn(body.broadcastingFrequenciesGHz);
+    const bands = [...GHZ_BY_BAND]
+      .filter(([, ghz]) => frequencies.includes(ghz))
+      .map(([band]) => band);
+    return {
+      ...storeMapped(body, FLAGS),
+      ...storeSecurity(body),
+      wlan_bands: bands,
+      wlan_band: bands.length === 1 ? bands[0] : 'both',
+      networkconf_id: networkOf(body, site),
+      ap_group_ids: before?.ap_group_ids ?? [
+        site.find('apgroups', 'default', 'attr_hidden_id')?._id,
+      ],
+    };
+  },
+};
+
+function networkOf(body: Fields, site: Site): unknown {
+  if (at(body, 'network.type') !== 'SPECIFIC') return undefined;
+  return toPrivateId(site, 'networkconf', at(body, 'network.networkId'));
+}
+
+function showSecurity(row: Fields): Row {
+  if (row.security === 'open') return { type: 'OPEN' };
+  const wpa3 = row.wpa3_transition ? 'WPA2_WPA3' : 'WPA3';
+  const version = row.wpa3_support || row.wpa_mode === 'wpa3' ? wpa3 : 'WPA2';
+  const type = `${version}_${row.security === 'wpaeap' ? 'ENTERPRISE' : 'PERSONAL'}`;
+  return { type, passphrase: row.x_passphrase, fastRoamingEnabled: row.fast_roaming_enabled };
+}
+
+function storeSecurity(body: Fields): Row {
+  const type = at(body, 'securityConfiguration.type');
+  if (type === 'OPEN') return { security: 'open' };
+  const versions = PERSONAL.get(type);
+  if (!versions)
+    throw new InvalidBody('securityConfiguration.type is not one the simulator stores');
+  const map = {
+    x_passphrase: 'securityConfiguration.passphrase',
+    fast_roaming_enabled: 'securityConfiguration.fastRoamingEnabled',
+  };
+  demand(body, Object.values(map));
+  return {
+    security: 'wpapsk',
+    wpa_mode: 'wpa2',
+    wpa_enc: 'ccmp',
+    ...versions,
+    ...storeMapped(body, map),
+  };
+}

@@ -1,0 +1,94 @@
+import { textOf, type Fields } from '../../../common/json.js';
+import type { Row } from '../../simulated-app.js';
+import { showSide, storeSide } from './traffic-filters.js';
+import {
+  at,
+  demand,
+  InvalidBody,
+  itemsIn,
+  showMapped,
+  storeMapped,
+  toIntegrationId,
+  type View,
+} from './view.js';
+
+const PLAIN = { name: 'name', enabled: 'enabled', logging: 'loggingEnabled' };
+
+export const zones: View = {
+  table: 'firewall/zone',
+  show: (row, site) => ({
+    name: row.name,
+    networkIds: itemsIn(row.network_ids).map((id) => toIntegrationId(site, 'networkconf', id)),
+  }),
+  store() {
+    throw new InvalidBody('The simulator takes zone changes only on the v2 API');
+  },
+};
+
+export const policies: View = {
+  table: 'firewall-policies',
+
+  show(row, site) {
+    const states =
+      row.connection_state_type === 'RESPOND_ONLY'
+        ? ['ESTABLISHED', 'RELATED']
+        : itemsIn(row.connection_states);
+    return {
+      ...showMapped(row, PLAIN),
+      description: row.description || undefined,
+      index: row.index,
+      action: {
+        type: row.action,
+        allowReturnTraffic: row.action === 'ALLOW' ? row.create_allow_respond : undefined,
+      },
+      source: showSide(row.source as Fields, site),
+      destination: showSide(row.destination as Fields, site),
+      ipProtocolScope: {
+        ipVersion: row.ip_version === 'BOTH' ? 'IPV4_AND_IPV6' : row.ip_version,
+        protocolFilter: showProtocol(row),
+      },
+      connectionStateFilter: states.length > 0 ? states : undefined,
+    };
+  },
+
+  store(body, site) {
+    demand(body, [
+      ...Object.values(PLAIN),
+      'action.type',
+      'source.zoneId',
+      'destination.zoneId',
+      'ipProtocolScope.ipVersion',
+    ]);
+    if (at(body, 'action.type') === 'ALLOW') demand(body, ['action.allowReturnTraffic']);
+    const version = at(body, 'ipProtocolScope.ipVersion');
+    const filter = at(body, 'ipProtocolScope.protocolFilter');
+    const protocol =
+      at(filter, 'protocol.name') ?? at(filter, 'preset.name') ?? at(filter, 'protocolNumber');
+    return {
+      ...storeMapped(body, {
+        ...PLAIN,
+        description: 'description',
+        action: 'action.type',
+        create_allow_respond: 'action.allowReturnTraffic',
+        connection_states: 'connectionStateFilter',
+      }),
+      source: storeSide(body.source, site),
+      destination: storeSide(body.destination, site),
+      ip_version: version === 'IPV4_AND_IPV6' ? 'BOTH' : version,
+      protocol: textOf(protocol).toLowerCase() || 'all',
+      match_opposite_protocol: at(filter, 'matchOpposite'),
+      connection_state_type: itemsIn(body.connectionStateFilter).length > 0 ? 'CUSTOM' : 'ALL',
+    };
+  },
+};
+
+function showProtocol({
+  protocol,
+  match_opposite_protocol: matchOpposite,
+}: Fields): Row | undefined {
+  if (protocol === 'all') return undefined;
+  if (protocol === 'tcp_udp') return { type: 'PRESET', preset: { name: 'TCP_UDP' } };
+  if (Number(protocol))
+    return { type: 'PROTOCOL_NUMBER', protocolNumber: Number(protocol), matchOpposite };
+  return { type: 'NAMED_PROTOCOL', protocol: { name: protocol }, matchOpposite };
+}

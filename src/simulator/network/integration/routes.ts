@@ -1,0 +1,153 @@
+import { omitBy } from 'es-toolkit/object';
+import { Answer, type Route, type Row, type SimulatedRequest } from '../../simulated-app.js';
+import { collection } from '../collections.js';
+import { createRecord, deleteRecord, listRecords, replaceRecord } from '../records.js';
+import { integrationError, Rejection } from '../replies.js';
+import { mount, type SiteRoute } from '../site-routes.js';
+import { VERSIONS, type Site } from '../site.js';
+import { broadcasts } from './broadcasts.js';
+import { policies, zones } from './firewall.js';
+import {
+  showClient,
+  showDeviceDetails,
+  showDeviceOverview,
+  showDeviceStatistics,
+} from './inventory.js';
+import { networks } from './networks.js';
+import { page } from './page.js';
+import { at, integrationId, InvalidBody, type View } from './view.js';
+
+/** Served from Network 10 on. A line here gives a view its five routes. */
+const VIEWS: Record<string, View> = {
+  networks,
+  'wifi/broadcasts': broadcasts,
+  'firewall/zones': zones,
+  'firewall/policies': policies,
+};
+
+const READ_ONLY = ['id', 'metadata', 'default', 'index'];
+const NOT_FOUND = new Rejection('api.request.not-found', 404);
+
+function byId(rows: readonly Row[], { params }: SimulatedRequest): Row {
+  const row = rows.find((candidate) => integrationId(candidate) === params.id);
+  if (!row) throw NOT_FOUND;
+  return row;
+}
+
+const INVENTORY: SiteRoute[] = [
+  [
+    'GET',
+    'clients',
+    (site, request) => page(request, site.connectedUsers(), (user) => showClient(user, site)),
+  ],
+  ['GET', 'clients/:id', (site, request) => showClient(byId(site.connectedUsers(), request), site)],
+  ['GET', 'devices', (site, request) => page(request, site.rows('device'), showDeviceOverview)],
+  [
+    'GET',
+    'devices/:id',
+    (site, request) => showDeviceDetails(byId(site.rows('device'), request), site),
+  ],
+  [
+    'GET',
+    'devices/:id/statistics/latest',
+    (site, request) => showDeviceStatistics(byId(site.rows('device'), request)),
+  ],
+];
+
+export function integrationRoutes(sites: readonly [Site, ...Site[]]): Route[] {
+  const [first] = sites;
+  const word = ({ status, code, message }: Rejection, request: SimulatedRequest): Error =>
+    integrationError(request, status, code.includes('.') ? code : `api.err.${code}`, message);
+  const siteOf = ({ params }: SimulatedRequest): Site => {
+    const site = params.site ? sites.find(({ externalId }) => externalId === params.site) : first;
+    if (!site) throw NOT_FOUND;
+    return site;
+  };
+  const under = (root: string, routes: SiteRoute[]): Route[] =>
+    mount(root, routes, (request, handle) => handle(siteOf(request), request), word);
+  const views = first.profile >= 10 ? Object.entries(VIEWS) : [];
+  return [
+    ...under('/integration/v1', [
+      ['GET', 'info', ({ profile }) => ({ applicationVersion: VERSIONS[profile] })],
+      [
+        'GET',
+        'sites',
+        (_, request) =>
+          page(request, sites, (site) => ({
+            id: site.externalId,
+            internalReference: site.name,
+            name: site.description,
+          })),
+      ],
+    ]),
+    ...under('/integration/v1/sites/:site', [
+      ...INVENTORY,
+      ...views.flatMap(([path, view]) => viewRoutes(path, view)),
+    ]),
+  ];
+}
+
+function viewRoutes(path: string, view: View): SiteRoute[] {
+  const { table } = view;
+  const rows = (site: Site): Row[] => {
+    if (collection(table).firewall === 'zones' && !site.zoneBased) {
+      throw new Rejection('api.firewall.zone-based-firewall-not-configured');
+    }
+    return listRecords(site, table).filter((row) => view.includes?.(row) ?? true);
+  };
+  const editable = (site: Site, request: SimulatedRequest): Row => {
+    const row = site.find(table, byId(rows(site), request)._id);
+    if (!row) throw new InvalidBody('A system-defined record cannot be changed');
+    return row;
+  };
+  const fields = (site: Site, { body }: SimulatedRequest, before?: Row): Row => {
+    const readOnly = READ_ONLY.find((key) => key in body);
+    if (readOnly) throw new InvalidBody(`${readOnly} is read-only`);
+    return omitBy({ ...before, ...view.store(body, site, before) }, (value) => value === undefined);
+  };
+  const show = (row: Row, site: Site, only?: readonly string[]): Row => {
+    const builtIn = row.predefined || row.default_zone || row.attr_no_delete;
+    const whole = view.show(row, site);
+    return {
+      id: integrationId(row),
+      ...(only ? overview(whole, only) : whole),
+      metadata: { origin: builtIn ? 'SYSTEM_DEFINED' : 'USER_DEFINED' },
+    };
+  };
+  return [
+    [
+      'GET',
+      path,
+      (site, request) => page(request, rows(site), (row) => show(row, site, view.overview)),
+    ],
+    ['GET', `${path}/:id`, (site, request) => show(byId(rows(site), request), site)],
+    [
+      'POST',
+      path,
+      (site, request) =>
+        new Answer(201, show(createRecord(site, table, fields(site, request)), site)),
+    ],
+    [
+      'PUT',
+      `${path}/:id`,
+      (site, request) => {
+        const before = editable(site, request);
+        return show(replaceRecord(site, table, before, fields(site, request, before)), site);
+      },
+    ],
+    [
+      'DELETE',
+      `${path}/:id`,
+      (site, request) => deleteRecord(site, table, editable(site, request)),
+    ],
+  ];
+}
+
+/** `a.b` keeps only `b` of `a`. */
+function overview(whole: Row, paths: readonly string[]): Row {
+  const entries = paths.map((path) => {
+    const [key = path, inner] = path.split('.');
+    return [key, inner ? { [inner]: at(whole, path) } : whole[key]] as const;
+  });
+  return Object.fromEntries(entries);
+}

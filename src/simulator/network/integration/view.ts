@@ -1,0 +1,70 @@
+import { isFields, textOf, type Fields } from '../../../common/json.js';
+import { uuid } from '../../ids.js';
+import type { Row } from '../../simulated-app.js';
+import type { CollectionName } from '../collections.js';
+import { Rejection } from '../replies.js';
+import type { Site } from '../site.js';
+
+/** How the Integration API shows, and writes, a table of the private APIs. */
+export interface View {
+  readonly table: CollectionName;
+  includes?(row: Row): boolean;
+  /** The fields of a list entry; all of them by default. */
+  readonly overview?: readonly string[];
+  show(row: Row, site: Site): Row;
+  /** The private fields that a body stands for. An undefined one is removed. */
+  store(body: Fields, site: Site, before?: Fields): Row;
+}
+
+/** A private field, and its dotted place in the Integration record. */
+export type FieldMap = Readonly<Record<string, string>>;
+
+/** A body that the Integration API turns down, in words that name the field. */
+export class InvalidBody extends Rejection {
+  constructor(override readonly message: string) {
+    super('api.request.argument-validation-error');
+  }
+}
+
+const derivedIds = new WeakMap<Fields, string>();
+
+/** Records with no `external_id` have an Integration id that the private APIs never show. */
+export function integrationId(row: Fields): string {
+  const id = textOf(row.external_id) || (derivedIds.get(row) ?? uuid(textOf(row._id)));
+  derivedIds.set(row, id);
+  return id;
+}
+
+export function toIntegrationId(site: Site, table: string, id: unknown): string | undefined {
+  const row = site.find(table, id);
+  return row && integrationId(row);
+}
+
+export function toPrivateId(site: Site, table: string, id: unknown): unknown {
+  const row = site.rows(table).find((candidate) => integrationId(candidate) === id);
+  if (!row) throw new InvalidBody(`Nothing has the id ${textOf(id)}`);
+  return row._id;
+}
+
+export function at(record: unknown, path: string): unknown {
+  return path.split('.').reduce((node, key) => (isFields(node) ? node[key] : undefined), record);
+}
+
+export function itemsIn(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function demand(body: Fields, paths: readonly string[]): void {
+  const missing = paths.find((path) => (at(body, path) ?? null) === null);
+  if (missing) throw new InvalidBody(`${missing} must not be null`);
+}
+
+/** The mapped fields of a body, under their private names. */
+export function storeMapped(body: unknown, map: FieldMap): Row {
+  return Object.fromEntries(Object.entries(map).map(([key, path]) => [key, at(body, path)]));
+}
+
+/** The mapped fields of a private record, under their Integration names. */
+export function showMapped(row: Fields, map: FieldMap): Row {
+  return Object.fromEntries(Object.entries(map).map(([key, name]) => [name, row[key]]));
+}
