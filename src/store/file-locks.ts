@@ -1,19 +1,25 @@
 import { closeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tryLock } from 'fs-native-extensions';
+import { tryLock, unlock } from 'fs-native-extensions';
 import { type Lease, Locks } from './locks.js';
 import { makePrivateFolder, openPrivateFile } from './private-files.js';
 
 const POLL_MS = 2;
+/** Past the end of any file, since Windows keeps readers out of a locked range. */
+const LOCKED_BYTE = 2 ** 48;
 
 /** Polls, because a blocking wait could not be given up and would occupy a pool thread. */
-export async function lockFile(fd: number, deadline: number): Promise<boolean> {
-  while (!tryLock(fd)) {
+export async function lockFile(fd: number, deadline: number, shared = false): Promise<boolean> {
+  while (!tryLock(fd, LOCKED_BYTE, 1, { shared })) {
     if (Date.now() >= deadline) return false;
     await sleep(POLL_MS);
   }
   return true;
+}
+
+export function unlockFile(fd: number): void {
+  unlock(fd, LOCKED_BYTE, 1);
 }
 
 /** Locks of the operating system, for processes that share a data folder. */

@@ -46,9 +46,9 @@ export interface AuditChainsTable {
   chain: string;
   head_hash: string | null;
   head_ts: string | null;
-  /** A digest of the first line of the file being read, which a rename does not change. */
-  file_id: string;
   file_offset: number;
+  /** Of the line that ends at `file_offset`. It finds the file again after a rename or a copy. */
+  line_digest: string;
 }
 
 /** Heads that a log did not continue from. */

@@ -51,7 +51,7 @@ async function createAuditTables(db: Kysely<unknown>): Promise<void> {
     .addColumn('chain', 'text', key)
     .addColumn('head_hash', 'text')
     .addColumn('head_ts', 'text')
-    .addColumn('file_id', 'text', required)
+    .addColumn('line_digest', 'text', required)
     .addColumn('file_offset', 'bigint', required)
     .execute();
   await db.schema

@@ -1,0 +1,113 @@
+import { createRequire } from 'node:module';
+import type * as Yaml from 'yaml';
+import { isFields, leavesOf, mapStrings } from '../../common/json.js';
+import {
+  AUDIT_MASK,
+  isSecretKey,
+  maskQuoted,
+  MASKS,
+  redact,
+  Revealed,
+  secretsIn,
+} from '../../common/redact.js';
+import type { AuditEvent } from '../audit-event.js';
+
+/** Refused and invalid calls are logged too, so nothing has limited their arguments yet. */
+const MAX_DEPTH = 64;
+const MAX_SECRETS = 1_000;
+const MAX_YAML_LENGTH = 100_000;
+
+const DOCUMENT_KEY = /(?<![\w.-])([\w.-]+)["']?[ \t]*:(?=[\s"'[{]|$)/g;
+// Loaded on first use, and synchronously, so that entries keep the order of their calls.
+const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml;
+
+type Texts = Record<'args' | 'result' | 'error', unknown>;
+
+/** The parts of an event that can hold secrets, with each one masked wherever it appears. */
+export function redactEvent({ args, result, error, secrets }: AuditEvent): Texts {
+  const masker = new Masker(secrets);
+  const masked = {
+    args: masker.mask(args),
+    result: masker.mask(result),
+    // A message is prose, in which "unknown token: ..." names no field.
+    error: redact(error, { mask: AUDIT_MASK }),
+  };
+  if (masker.found.size === 0) return masked;
+  if (masker.found.size > MAX_SECRETS) {
+    return { args: { omitted: AUDIT_MASK }, result: null, error: error && AUDIT_MASK };
+  }
+  const quoted = [...masker.found]
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
+    .sort((a, b) => b.length - a.length);
+  return mapStrings(masked, (text) => maskQuoted(text, quoted, AUDIT_MASK));
+}
+
+class Masker {
+  readonly found = new Set<string>();
+
+  constructor(private readonly secrets?: readonly string[]) {}
+
+  mask(value: unknown, depth = 0): unknown {
+    if (value === undefined) return undefined;
+    const prepared = this.prepare(value, depth);
+    this.remember(secretsIn(prepared, this.secrets));
+    return redact(prepared, { mask: AUDIT_MASK, secrets: this.secrets, reveal: true });
+  }
+
+  /** Bounds the depth and masks inside documents. What is `Revealed` afterwards is safe as it is. */
+  private prepare(value: unknown, depth: number): unknown {
+    if (depth > MAX_DEPTH) return AUDIT_MASK;
+    if (typeof value === 'string') return this.maskDocument(value, depth);
+    if (value instanceof Revealed) {
+      this.remember(leavesOf(value.value));
+      return AUDIT_MASK;
+    }
+    if (Array.isArray(value)) return value.map((item) => this.prepare(item, depth + 1));
+    if (!isFields(value)) return value;
+    if (value instanceof Date) return value.toJSON();
+    return Object.fromEntries(
+      Object.keys(value).map((key) => {
+        const item = value[key];
+        const isSecret = typeof item === 'string' && isSecretKey(key, this.secrets);
+        return [key, isSecret ? item : this.prepare(item, depth + 1)];
+      }),
+    );
+  }
+
+  /** A string may hold a whole backup or spec. One that names a secret but is unreadable goes whole. */
+  private maskDocument(text: string, depth: number): unknown {
+    if (!text.includes(':')) return text;
+    const json = /^\s*[[{]/.test(text) ? attempt(() => JSON.parse(text.trim())) : undefined;
+    if (json !== undefined) return new Revealed(JSON.stringify(this.mask(json, depth + 1)));
+    if (!this.namesSecret(text)) return text;
+    const parsed =
+      text.length > MAX_YAML_LENGTH
+        ? undefined
+        : attempt(() => yaml().parse(text, { logLevel: 'error', maxAliasCount: 0 }));
+    if (typeof parsed !== 'object' || parsed === null) return AUDIT_MASK;
+    return new Revealed(
+      yaml()
+        .stringify(this.mask(parsed, depth + 1), { lineWidth: 0 })
+        .trimEnd(),
+    );
+  }
+
+  private namesSecret(text: string): boolean {
+    for (const [, key = ''] of text.matchAll(DOCUMENT_KEY)) {
+      if (isSecretKey(key, this.secrets)) return true;
+    }
+    return false;
+  }
+
+  private remember(secrets: readonly string[]): void {
+    for (const secret of secrets) if (!MASKS.includes(secret)) this.found.add(secret);
+  }
+}
+
+function attempt(parse: () => unknown): unknown {
+  try {
+    return parse();
+  } catch {
+    return undefined;
+  }
+}

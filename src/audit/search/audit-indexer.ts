@@ -1,0 +1,128 @@
+import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { messageOf } from '../../common/errors.js';
+import { Settings } from '../../config/settings.js';
+import { Store } from '../../store/store.js';
+import { AuditLog } from '../audit-log.js';
+import { parseEntry } from '../entry/audit-entry.js';
+import { LogFiles } from '../files/log-files.js';
+import { FileSink } from '../sinks/file-sink.js';
+import { Sink } from '../sinks/sink.js';
+import { daysAgo } from './audit-query.js';
+import { chainName } from './chain-heads.js';
+import { followFile } from './file-follower.js';
+import { deleteBefore, type EntryRow, insertEntries, rowOf } from './index-tables.js';
+
+const BATCH_DELAY_MS = 500;
+const SWEEP_INTERVAL_MS = 3_600_000;
+/** The next start carries on from the file. */
+const SHUTDOWN_GRACE_MS = 2_000;
+/** For sinks that cannot be read back: what is kept for the index while the database is away. */
+const MAX_WAITING_ROWS = 20_000;
+const ROWS_PER_COMMIT = 1_000;
+
+/** Fills the index in batches, off the call path, and applies both retentions. */
+@Injectable()
+export class AuditIndexer implements OnModuleInit {
+  private readonly logger = new Logger(AuditIndexer.name);
+  private readonly inTurn = pLimit(1);
+  private readonly stopping = new AbortController();
+  private readonly waiting: EntryRow[] = [];
+  private timer?: NodeJS.Timeout;
+  private sweeper?: NodeJS.Timeout;
+  private nextRun?: Promise<void>;
+  private sweepDue = true;
+  private failing = false;
+
+  /** Undefined unless the sink is a file that can be read back. */
+  readonly files?: LogFiles;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+    private readonly log: AuditLog,
+    sink: Sink,
+  ) {
+    if (sink instanceof FileSink) this.files = new LogFiles(settings.audit.path);
+  }
+
+  onModuleInit(): void {
+    this.store.beforeClose(() => this.finish());
+    if (this.settings.audit.sink === 'none') return;
+    this.log.written.subscribe((lines) => {
+      if (this.files === undefined) this.keep(lines);
+      this.schedule();
+    });
+    this.schedule();
+    this.sweeper = setInterval(() => {
+      this.sweepDue = true;
+      this.schedule();
+    }, SWEEP_INTERVAL_MS).unref();
+  }
+
+  /** Resolves once all that was written before is indexed, or that has failed and been logged. */
+  flush(): Promise<void> {
+    return (this.nextRun ??= this.inTurn(async () => {
+      this.nextRun = undefined;
+      if (this.stopping.signal.aborted) return;
+      try {
+        await (this.files === undefined ? this.indexWaiting() : this.indexFiles(this.files));
+        if (this.sweepDue) await this.sweep();
+        this.failing = false;
+      } catch (error) {
+        if (!this.failing) this.logger.warn(`The audit index is behind: ${messageOf(error)}`);
+        this.failing = true;
+        this.schedule();
+      }
+    }));
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.flush();
+    }, BATCH_DELAY_MS).unref();
+  }
+
+  private keep(lines: readonly string[]): void {
+    for (const line of lines.slice(0, Math.max(0, MAX_WAITING_ROWS - this.waiting.length))) {
+      const row = rowOf(parseEntry(line) ?? {}, line);
+      if (row !== undefined) this.waiting.push(row);
+    }
+  }
+
+  private async indexWaiting(): Promise<void> {
+    for (let left = this.waiting.length; left > 0; left -= ROWS_PER_COMMIT) {
+      const rows = this.waiting.slice(0, Math.min(left, ROWS_PER_COMMIT));
+      await this.store.db.transaction().execute((db) => insertEntries(db, rows));
+      this.waiting.splice(0, rows.length);
+    }
+  }
+
+  private async indexFiles(files: LogFiles): Promise<void> {
+    await followFile(this.store.db, {
+      files,
+      chain: await chainName(this.store, this.settings.dataDir, files.live),
+      oldest: daysAgo(this.settings.audit.indexRetentionDays).toISOString(),
+      stop: this.stopping.signal,
+    });
+  }
+
+  private async sweep(): Promise<void> {
+    const { retentionDays, indexRetentionDays } = this.settings.audit;
+    this.sweepDue = false;
+    if (retentionDays !== undefined) this.files?.deletePartsBefore(daysAgo(retentionDays));
+    await deleteBefore(this.store.db, daysAgo(indexRetentionDays));
+  }
+
+  private async finish(): Promise<void> {
+    clearInterval(this.sweeper);
+    this.sweepDue = false;
+    await this.log.close();
+    const grace = setTimeout(() => this.stopping.abort(), SHUTDOWN_GRACE_MS);
+    await this.flush();
+    this.stopping.abort();
+    clearTimeout(grace);
+    clearTimeout(this.timer);
+  }
+}
