@@ -3,6 +3,7 @@ import { Readiness } from '../common/readiness.js';
 import { Settings } from '../config/settings.js';
 import { AuditIndex } from './audit-index.js';
 import { AuditLog } from './audit-log.js';
+import { AuditVerifier } from './audit-verifier.js';
 import { AuditIndexer } from './search/audit-indexer.js';
 import { openSink } from './sinks/open-sink.js';
 import { Sink } from './sinks/sink.js';
@@ -14,8 +15,9 @@ import { Sink } from './sinks/sink.js';
     AuditLog,
     AuditIndexer,
     AuditIndex,
+    AuditVerifier,
   ],
-  exports: [AuditLog, AuditIndex],
+  exports: [AuditLog, AuditIndex, AuditVerifier],
 })
 export class AuditModule {
   constructor(log: AuditLog, readiness: Readiness) {
