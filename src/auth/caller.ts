@@ -25,6 +25,8 @@ export interface Caller {
   readonly clientId: string | null;
   /** The person behind an OAuth token. */
   readonly subject?: string;
+  /** The scopes, groups and roles of an OAuth token, from which its grants follow. */
+  readonly entitlements?: readonly string[];
   readonly grants: readonly Grant[];
   /** Names this caller across requests and replicas; `Callers.current` takes it back. */
   readonly key: string;

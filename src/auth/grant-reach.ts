@@ -20,7 +20,10 @@ export function reachesEffect({ level, deny }: Grant, effect: Effect): boolean {
 }
 
 /** `@name` also reaches the sites of that console, which are named `name/site`. */
-export function reachesController({ controller }: Grant, name: string): boolean {
+export function reachesController(
+  { controller }: Pick<Grant, 'controller'>,
+  name: string,
+): boolean {
   if (controller === undefined) return true;
   const lower = name.toLowerCase();
   return lower === controller || lower.startsWith(`${controller}/`);

@@ -9,6 +9,7 @@ export interface Database {
   audit_counts: AuditCountsTable;
   audit_chains: AuditChainsTable;
   audit_lost_heads: AuditLostHeadsTable;
+  issued_tokens: IssuedTokensTable;
   certificate_pins: CertificatePinsTable;
 }
 
@@ -19,6 +20,26 @@ export interface CertificatePinsTable {
   trust: 'pinned' | 'ca' | 'first_use';
   /** SHA-256, in pairs of upper-case hex digits. */
   fingerprint: string;
+}
+
+/** A revoked token keeps its row, so that a server left without tokens stays closed. */
+export interface IssuedTokensTable {
+  /** The name in lower case. */
+  folded_name: string;
+  id: string;
+  name: string;
+  scope: string;
+  parties: string;
+  hint: string;
+  digest: string;
+  /** The secret from before the last rotation, which works until `grace_ends_at`. */
+  old_digest: string | null;
+  grace_ends_at: string | null;
+  created_at: string;
+  created_by: string | null;
+  expires_at: string | null;
+  last_used_at: string | null;
+  revoked_at: string | null;
 }
 
 /** What audit entries are filtered by. An absent client or controller is the empty string. */

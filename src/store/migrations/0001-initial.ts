@@ -16,7 +16,28 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn('trust', 'text', required)
     .addColumn('fingerprint', 'text', required)
     .execute();
+  await createTokenTable(db);
   await createAuditTables(db);
+}
+
+async function createTokenTable(db: Kysely<unknown>): Promise<void> {
+  await db.schema
+    .createTable('issued_tokens')
+    .addColumn('folded_name', 'text', key)
+    .addColumn('id', 'text', required)
+    .addColumn('name', 'text', required)
+    .addColumn('scope', 'text', required)
+    .addColumn('parties', 'text', required)
+    .addColumn('hint', 'text', required)
+    .addColumn('digest', 'text', required)
+    .addColumn('old_digest', 'text')
+    .addColumn('grace_ends_at', 'text')
+    .addColumn('created_at', 'text', required)
+    .addColumn('created_by', 'text')
+    .addColumn('expires_at', 'text')
+    .addColumn('last_used_at', 'text')
+    .addColumn('revoked_at', 'text')
+    .execute();
 }
 
 async function createAuditTables(db: Kysely<unknown>): Promise<void> {

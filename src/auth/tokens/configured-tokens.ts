@@ -1,0 +1,73 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { isEqual } from 'es-toolkit/predicate';
+import { Settings } from '../../config/settings.js';
+import type { Caller } from '../caller.js';
+import { KnownNames } from '../known-names.js';
+import { digestOf } from './secret.js';
+import { parseTokenEntries, type TokenEntry } from './token-entries.js';
+import { readTokenFile } from './token-file.js';
+
+interface TokenSet {
+  readonly byDigest: ReadonlyMap<string, Caller>;
+  readonly byName: ReadonlyMap<string, Caller>;
+  readonly foldedNames: ReadonlySet<string>;
+  readonly warnings: readonly string[];
+}
+
+/** The tokens of the environment and the token file. Nothing is read until someone asks. */
+@Injectable()
+export class ConfiguredTokens {
+  private readonly logger = new Logger(ConfiguredTokens.name);
+  private loaded?: TokenSet;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly names: KnownNames,
+  ) {}
+
+  get callers(): ReadonlyMap<string, Caller> {
+    return this.current.byName;
+  }
+
+  find(digest: string): Caller | undefined {
+    return this.current.byDigest.get(digest);
+  }
+
+  /** In any letter case, so that no other client can pass for this one in a log. */
+  hasName(name: string): boolean {
+    return this.current.foldedNames.has(name.toLowerCase());
+  }
+
+  /** Replaces the set, or throws and keeps it. Returns the clients that differ from before. */
+  load(file: string | undefined): string[] {
+    const before = this.loaded?.byDigest ?? new Map<string, Caller>();
+    const { byDigest, warnings } = (this.loaded = this.parse(file));
+    for (const warning of warnings) this.logger.warn(warning);
+    const differing = [...before, ...byDigest]
+      .filter(([digest]) => before.get(digest) !== byDigest.get(digest))
+      .map(([, caller]) => String(caller.clientId));
+    return [...new Set(differing)];
+  }
+
+  private get current(): TokenSet {
+    return (this.loaded ??= this.parse(readTokenFile(this.settings.auth.tokenFile)));
+  }
+
+  private parse(file: string | undefined): TokenSet {
+    const { tokens: inline, tokenFileClientId: fileClientId } = this.settings.auth;
+    const entries = parseTokenEntries({ inline, file, fileClientId }, this.names.known());
+    const clients = entries.map((entry) => ({ ...entry, caller: this.callerFor(entry) }));
+    return {
+      byDigest: new Map(clients.map(({ secret, caller }) => [digestOf(secret), caller])),
+      byName: new Map(clients.map(({ name, caller }) => [name, caller])),
+      foldedNames: new Set(entries.map(({ name }) => name.toLowerCase())),
+      warnings: entries.flatMap((entry) => entry.warnings),
+    };
+  }
+
+  private callerFor({ name, grants }: TokenEntry): Caller {
+    const earlier = this.loaded?.byName.get(name);
+    if (earlier !== undefined && isEqual(earlier.grants, grants)) return earlier;
+    return { clientId: name, grants, key: `configured:${name}`, parties: [`client:${name}`] };
+  }
+}
