@@ -1,0 +1,154 @@
+import {
+  ConsoleError,
+  type ConsoleReader,
+  type ConsoleWriter,
+  type ControllerInfo,
+  type Fields,
+  isFields,
+  numberOf,
+  recordsIn,
+  type RequestOptions,
+  textOf,
+  ToolError,
+} from '../../index.js';
+import { CEILING, type Listing } from './listing.js';
+
+export const API_ROOT = '/api/v1/developer';
+
+const PAGE_SIZE = 200;
+/** The manual spells it both ways. */
+const SUCCESS = ['SUCCESS', 'SUCCEED'];
+const MISSING = ['CODE_NOT_EXISTS', 'CODE_RESOURCE_NOT_FOUND', 'CODE_USER_WORKER_NOT_EXISTS'];
+
+type Query = RequestOptions['query'];
+
+export function requireAccess({ name, hasAccess }: ControllerInfo): void {
+  if (hasAccess) return;
+  throw new ToolError(
+    'unsupported',
+    `UniFi Access is not configured for controller '${name}'. Make an API token in the Access ` +
+      'application, then set UNIFI_ACCESS_HOST and UNIFI_ACCESS_API_KEY (access_host and ' +
+      'access_api_key in a controllers file).',
+  );
+}
+
+/** Reads the developer API of UniFi Access. */
+export class AccessClient {
+  constructor(private readonly unifi: ConsoleReader) {
+    requireAccess(unifi.controller);
+  }
+
+  async get(path: string, query?: Query): Promise<Fields> {
+    const { data } = await this.read(path, query);
+    if (isFields(data)) return data;
+    throw unexpected(path);
+  }
+
+  async getOrNull(path: string): Promise<Fields | null> {
+    try {
+      return await this.get(path);
+    } catch (error) {
+      if (isMissing(error)) return null;
+      throw error;
+    }
+  }
+
+  /** A list that comes whole. */
+  async list(path: string, query?: Query): Promise<Fields[]> {
+    return rowsOf((await this.read(path, query)).data, path);
+  }
+
+  /** A list that comes in pages. */
+  pages(path: string, query?: Query): Promise<Listing> {
+    return collect(async (page) => {
+      const { data, pagination } = await this.read(path, { ...query, ...page });
+      const rows = rowsOf(data, path);
+      return { rows, total: isFields(pagination) ? numberOf(pagination.total) : undefined };
+    });
+  }
+
+  /** Pages through the system log, latest first, until `enough` says so of the page just read. */
+  searchLog(search: Fields, enough: (hits: Fields[]) => boolean): Promise<Listing> {
+    const path = '/system/logs';
+    return collect(async (query) => {
+      const reply = await this.unifi.search('access', API_ROOT + path, search, { query });
+      const { data, pagination } = accepted(reply, `POST ${path}`);
+      if (!isFields(data)) throw unexpected(path);
+      const total = numberOf(isFields(pagination) ? pagination.total : data.total);
+      return { rows: rowsOf(data.hits, path), total };
+    }, enough);
+  }
+
+  private async read(path: string, query?: Query): Promise<Fields> {
+    return accepted(await this.unifi.get('access', API_ROOT + path, { query }), `GET ${path}`);
+  }
+}
+
+/** Resolves to the reply's `data`. Paths show in errors, so a card's token belongs in the body. */
+export async function send(
+  unifi: ConsoleWriter,
+  method: 'POST' | 'PUT' | 'DELETE',
+  path: string,
+  request: { body?: Fields; query?: Query } = {},
+): Promise<unknown> {
+  const reply = await unifi.send('access', API_ROOT + path, { method, ...request });
+  return accepted(reply, `${method} ${path}`, { isWrite: true }).data;
+}
+
+/** Undefined where the token lacks the permission, or this version of Access the endpoint. */
+export async function ifAvailable<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (isMissing(error) || isRefused(error)) return undefined;
+    throw error;
+  }
+}
+
+function isMissing(error: unknown): boolean {
+  if (!(error instanceof ConsoleError)) return false;
+  return error.failure.status === 404 || MISSING.includes(error.failure.code ?? '');
+}
+
+function isRefused(error: unknown): boolean {
+  if (!(error instanceof ConsoleError)) return false;
+  const { status, code } = error.failure;
+  return status === 401 || status === 403 || code === 'CODE_UNAUTHORIZED';
+}
+
+/** Access reports some failures under status 200. Its `msg` may quote a card, so it is left out. */
+function accepted(reply: unknown, request: string, { isWrite = false } = {}): Fields {
+  if (!isFields(reply) || (reply.code === undefined && reply.data === undefined)) {
+    throw new ConsoleError(`The reply to ${request} did not come from UniFi Access.`, {
+      mayHaveLanded: isWrite,
+    });
+  }
+  const code = textOf(reply.code).slice(0, 200);
+  if (code === '' || SUCCESS.includes(code)) return reply;
+  throw new ConsoleError(`UniFi Access refused ${request}: ${code}`, { status: 200, code });
+}
+
+/** An empty list may come as null, and devices come as one list per door. */
+function rowsOf(data: unknown, path: string): Fields[] {
+  if (data === null) return [];
+  if (Array.isArray(data)) return recordsIn(data.flat());
+  throw unexpected(path);
+}
+
+function unexpected(path: string): ConsoleError {
+  return new ConsoleError(`UniFi Access answered ${path} in a form that this server cannot read.`);
+}
+
+async function collect(
+  read: (page: Query) => Promise<{ rows: Fields[]; total: number | undefined }>,
+  enough?: (page: Fields[]) => boolean,
+): Promise<Listing> {
+  const rows: Fields[] = [];
+  for (let page = 1; rows.length < CEILING; page++) {
+    const { rows: received, total } = await read({ page_num: page, page_size: PAGE_SIZE });
+    for (const row of received) rows.push(row);
+    const isLast = total === undefined ? received.length !== PAGE_SIZE : rows.length >= total;
+    if (enough?.(received) || isLast || received.length === 0) return { rows, gaps: [] };
+  }
+  return { rows, gaps: [`Only the first ${rows.length} records of Access were read.`] };
+}

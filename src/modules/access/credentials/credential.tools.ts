@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, Tool, type ToolCall } from '../../../index.js';
+import { AccessApi } from '../access-api.js';
+import { incompleteness, type ListResult, resultOf } from '../listing.js';
+import { findCredential, readCredentials } from './credentials.js';
+import { auditExpiry } from './expiry.js';
+
+class CredentialRef extends ControllerArgs {
+  @Arg.text('Id or label') credential_id!: string;
+}
+
+class ExpiryArgs extends ControllerArgs {
+  @Arg.integer('', { min: 0 }) days_ahead: number = 30;
+  @Arg.choice(['', 'nfc', 'pin', 'mobile']) credential_type: string = '';
+}
+
+@ModuleTag('access', { area: 'credentials' })
+@Injectable()
+export class CredentialTools {
+  constructor(private readonly access: AccessApi) {}
+
+  @Tool({
+    name: 'list_credentials',
+    effect: 'read',
+    description: 'Lists door cards, PINs and mobile passes with their holders, never the numbers.',
+    keywords: 'badge fob nfc keycard touch pass',
+    rows: ['id', 'type', 'label', 'user_id', 'user_name', 'user_type', 'status', 'issued_at', 'expires_at'],
+  })
+  async list(args: ListArgs): Promise<ListResult> {
+    return resultOf(await readCredentials(this.access.on(args.controller)));
+  }
+
+  @Tool({ name: 'get_credential', effect: 'read', description: 'Shows one door card, PIN or mobile pass, never its number.' })
+  get(args: CredentialRef): Promise<Fields> {
+    return findCredential(this.access.on(args.controller), args.credential_id);
+  }
+
+  @Tool({
+    name: 'audit_expiring_credentials',
+    effect: 'read',
+    description: "Finds door credentials that expire soon or already have. A visitor's end with the visit.",
+    keywords: 'badge renewal running out',
+  })
+  async audit(args: ExpiryArgs, { now }: ToolCall): Promise<Fields> {
+    const { rows, gaps } = await readCredentials(this.access.on(args.controller));
+    const wanted = rows.filter(({ type }) => ['', type].includes(args.credential_type));
+    return { ...auditExpiry(wanted, now.getTime(), args.days_ahead), ...incompleteness(gaps) };
+  }
+}

@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { Arg, type Change, ModuleTag, type Step, Tool, ToolError, updateStep, WriteArgs } from '../../../index.js';
+import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
+import { CARD_STEP, PASS_STEP, PIN_STEP } from './credential.steps.js';
+import { type Credential, findCredential } from './credentials.js';
+
+class RevocationArgs extends WriteArgs {
+  @Arg.text('Id or label') credential_id!: string;
+}
+
+@ModuleTag('access', { area: 'credentials' })
+@Injectable()
+export class RevocationTools extends AccessWriteTools {
+  @Tool({
+    ...GUARDED,
+    name: 'revoke_credential',
+    description: 'Stops one door credential from working: unassigns a card, suspends a mobile pass or removes a PIN.',
+    keywords: 'lost stolen badge fob keycard disable',
+  })
+  async revoke(args: RevocationArgs): Promise<Change> {
+    const credential = await findCredential(this.access.on(args.controller), args.credential_id);
+    const { id, type, label, user_id, user_name } = credential;
+    return {
+      summary: `Revoke credential '${label}'`,
+      steps: [revocationOf(credential)],
+      resource: { id, type, label, user_id, user_name },
+      dryRun: { would_apply: { credential_id: id, action: 'revoke' } },
+      result: ({ verification }) => ({ revoked: verification.verified, credential_id: id, type, user_id, verification }),
+    };
+  }
+}
+
+function revocationOf(credential: Credential): Step {
+  const { id, type, label, status, user_id, user_type } = credential;
+  if (user_id === null || status === 'SUSPENDED') {
+    const state = user_id === null ? 'assigned to nobody' : 'suspended already';
+    throw new ToolError('conflict', `'${label}' is ${state}, so it opens no door.`);
+  }
+  const target = { tool: 'revoke_credential', type: 'credential', id, name: label, context: { user_id, user_type } };
+  if (type === 'nfc') return updateStep({ ...target, kind: CARD_STEP }, credential, { user_id: null });
+  if (type === 'mobile') {
+    // A pass that is not active yet has to be taken away: only an active one can be resumed.
+    const patch = status === 'ACTIVE' ? { status: 'SUSPENDED' } : { user_id: null };
+    return updateStep({ ...target, kind: PASS_STEP }, credential, patch);
+  }
+  const irreversible = 'Access keeps only a hash of a PIN, so it cannot be put back.';
+  return updateStep({ ...target, kind: PIN_STEP, irreversible }, { assigned: true }, { assigned: false });
+}

@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, parseMac, pathSegment, textOf, Tool } from '../../../index.js';
+import { AccessApi } from '../access-api.js';
+import { ifAvailable } from '../access-client.js';
+import { findIn } from '../listing.js';
+import { accessMethodsOf, deviceRows } from './devices.js';
+
+class DeviceRef extends ControllerArgs {
+  @Arg.text('Id, MAC or name') device_id!: string;
+}
+
+@ModuleTag('access', { area: 'devices' })
+@Injectable()
+export class DeviceTools {
+  constructor(private readonly access: AccessApi) {}
+
+  @Tool({
+    name: 'list_access_devices',
+    effect: 'read',
+    description: 'Lists door hubs and readers, with the door each serves and whether it is online.',
+    keywords: 'keypad intercom hardware offline',
+    rows: ['id', 'type', 'model', 'name', 'alias', 'mac', 'ip', 'online', 'firmware_version', 'is_hub', 'door_id', 'hub_id'],
+  })
+  async list(args: ListArgs): Promise<Fields[]> {
+    return deviceRows(await this.access.on(args.controller).list('/devices'));
+  }
+
+  @Tool({
+    name: 'get_access_device',
+    effect: 'read',
+    description: 'Shows one door hub or reader, with the ways to unlock that a reader accepts.',
+    keywords: 'nfc face qr keypad capabilities',
+  })
+  async get(args: DeviceRef): Promise<Fields> {
+    const access = this.access.on(args.controller);
+    const reference = parseMac(args.device_id)?.replaceAll(':', '') ?? args.device_id;
+    const device = findIn(deviceRows(await access.list('/devices')), reference, 'Access device');
+    if (!Array.isArray(device.capabilities) || !device.capabilities.includes('is_reader')) {
+      return device;
+    }
+    const path = `/devices/${pathSegment(textOf(device.id))}/settings`;
+    const settings = await ifAvailable(access.get(path));
+    return { ...device, access_methods: settings ? accessMethodsOf(settings) : null };
+  }
+}

@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import { IsOptional } from 'class-validator';
+import { Arg, type Change, commandStep, type Fields, ModuleTag, type Step, textOf, Tool, ToolError, updateStep, WriteArgs } from '../../../index.js';
+import type { AccessClient } from '../access-client.js';
+import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
+import { EMERGENCY_STEP, LOCK_RULE_STEP, UNLOCK_STEP } from './door.steps.js';
+import { EMERGENCY_PATH, findDoor } from './doors.js';
+import { readLockRule } from './lock-rules.js';
+
+const RULES = {
+  keep_lock: 'Keep locked',
+  keep_unlock: 'Keep unlocked',
+  custom: 'Unlock',
+  reset: 'Lift the lock rule of',
+  lock_early: "End today's unlock schedule of",
+  lock_now: 'End every unlock rule and schedule now running on',
+};
+
+const MODES = {
+  lockdown: 'Start a lockdown: every door stays locked',
+  evacuation: 'Start an evacuation: every door stays unlocked',
+  none: 'End any lockdown or evacuation',
+};
+
+class DoorWrite extends WriteArgs {
+  @Arg.text('Id or name') door_id!: string;
+}
+
+class LockRuleArgs extends DoorWrite {
+  @Arg.choice(Object.keys(RULES)) rule!: keyof typeof RULES;
+  @IsOptional() @Arg.integer('For custom', { min: 1, max: 10_080 }) minutes?: number;
+}
+
+class EmergencyArgs extends WriteArgs {
+  @Arg.choice(Object.keys(MODES)) mode!: keyof typeof MODES;
+}
+
+@ModuleTag('access', { area: 'doors' })
+@Injectable()
+export class DoorControlTools extends AccessWriteTools {
+  @Tool({
+    ...GUARDED,
+    name: 'unlock_door',
+    description: 'Unlocks a door once, as a badge would. It locks again by itself.',
+    keywords: 'open buzz let in gate',
+  })
+  async unlock(args: DoorWrite): Promise<Change> {
+    const { id, name } = await findWiredDoor(this.access.on(args.controller), args.door_id);
+    const irreversible = 'Whoever is at the door can walk in before it locks again.';
+    return {
+      summary: `Unlock door '${name}'`,
+      steps: [commandStep({ kind: UNLOCK_STEP, tool: 'unlock_door', type: 'door', id, name, irreversible })],
+      resource: { id, name },
+      dryRun: { would_apply: { door_id: id, action: 'unlock' } },
+      result: ({ reply }) => ({ unlock_accepted: true, door_id: id, door_name: name, locked: reply }),
+    };
+  }
+
+  @Tool({
+    ...GUARDED,
+    name: 'set_door_lock_rule',
+    description:
+      'Holds a door locked or unlocked (custom: unlocked for minutes); reset lifts that. lock_early ends a running unlock schedule, lock_now any unlock.',
+    keywords: 'keep hold open temporary',
+  })
+  async setLockRule(args: LockRuleArgs): Promise<Change> {
+    const { rule, minutes } = args;
+    if ((rule === 'custom') !== Boolean(minutes)) {
+      throw new ToolError('invalid', "Give minutes with the rule 'custom', and with no other.");
+    }
+    const access = this.access.on(args.controller);
+    const door = await findWiredDoor(access, args.door_id);
+    const step = lockRuleStep(door, await readLockRule(access, door.id), args);
+    return {
+      summary: `${RULES[rule]} door '${door.name}'${minutes ? ` for ${minutes} minutes` : ''}`,
+      steps: [step],
+      resource: door,
+      dryRun: { would_apply: { door_id: door.id, rule, minutes } },
+      result: ({ record, verification }) => ({ door_id: door.id, door_name: door.name, ...record, verification }),
+    };
+  }
+
+  @Tool({
+    ...GUARDED,
+    name: 'set_door_emergency',
+    description: 'Holds every door locked (lockdown) or unlocked (evacuation); none ends either.',
+    keywords: 'fire intruder all doors',
+  })
+  async setEmergency({ controller, mode }: EmergencyArgs): Promise<Change> {
+    const current = await this.access.on(controller).get(EMERGENCY_PATH);
+    const wanted = { lockdown: mode === 'lockdown', evacuation: mode === 'evacuation' };
+    const target = { kind: EMERGENCY_STEP, tool: 'set_door_emergency', type: 'door_emergency', id: 'emergency', name: 'All doors' };
+    return {
+      summary: MODES[mode],
+      steps: [updateStep(target, current, wanted)],
+      resource: current,
+      dryRun: { would_update: wanted },
+      result: ({ record, verification }) => ({ ...record, verification }),
+    };
+  }
+}
+
+async function findWiredDoor(access: AccessClient, reference: string): Promise<{ id: string; name: string }> {
+  const door = await findDoor(access, reference);
+  const name = textOf(door.name);
+  if (door.is_bind_hub !== false) return { id: textOf(door.id), name };
+  throw new ToolError('conflict', `Door '${name}' has no hub, so Access cannot work its lock.`);
+}
+
+function lockRuleStep(door: { id: string; name: string }, current: Fields, { rule, minutes }: LockRuleArgs): Step {
+  const target = { kind: LOCK_RULE_STEP, tool: 'set_door_lock_rule', type: 'door_lock_rule', ...door };
+  if (rule === 'lock_early' && current.type !== 'schedule') {
+    throw new ToolError('conflict', `No unlock schedule is running on door '${door.name}'.`);
+  }
+  if (rule === 'lock_early' || rule === 'lock_now') {
+    const irreversible = 'Access cannot resume an unlock that was ended early.';
+    return updateStep({ ...target, context: { command: rule }, irreversible }, current, { held_unlocked: false });
+  }
+  const override = rule === 'reset' ? 'none' : rule;
+  const irreversible = current.override === 'custom' ? 'The timed unlock that this ends cannot be resumed.' : undefined;
+  return updateStep({ ...target, context: { minutes }, irreversible }, current, { override });
+}

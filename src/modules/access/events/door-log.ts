@@ -1,0 +1,57 @@
+import { countBy, groupBy } from 'es-toolkit/array';
+import { type Fields, textOf } from '../../../index.js';
+import type { AccessClient } from '../access-client.js';
+import type { Listing } from '../listing.js';
+import { HOUR_MS } from '../times.js';
+import { DoorLocator } from './door-locator.js';
+import { readLogEntry } from './log-entry.js';
+
+export interface LogSearch {
+  readonly hours_back: number;
+  readonly limit: number;
+  readonly door_id?: string;
+  readonly result?: string;
+}
+
+/** Latest first. Access cannot filter by door or outcome, so pages are read until enough match. */
+export async function readDoorLog(access: AccessClient, { hours_back, limit, door_id = '', result }: LogSearch, now: Date): Promise<Listing> {
+  const locator = await DoorLocator.load(access, door_id);
+  const search = {
+    topic: 'door_openings',
+    since: Math.floor((now.getTime() - hours_back * HOUR_MS) / 1000),
+    until: Math.ceil(now.getTime() / 1000),
+  };
+  const events: Fields[] = [];
+  const { gaps } = await access.searchLog(search, (hits) => {
+    for (const hit of hits) {
+      const event = locator.place(readLogEntry(hit));
+      if (event && (!result || event.result === result)) events.push(event);
+    }
+    return events.length >= limit;
+  });
+  events.sort((a, b) => Number(b.timestamp) - Number(a.timestamp));
+  return { rows: events.slice(0, limit), gaps };
+}
+
+export function summarize(events: readonly Fields[]): Fields {
+  const { granted = 0, denied = 0 } = countBy(events, ({ result }) => textOf(result));
+  return {
+    total: events.length,
+    granted,
+    denied,
+    other: events.length - granted - denied,
+    by_door: tally(events, 'door_id', 'door_name'),
+    by_user: tally(events, 'user_id', 'user_name'),
+  };
+}
+
+function tally(events: readonly Fields[], idKey: string, nameKey: string): Fields[] {
+  return Object.values(groupBy(events, (event) => `id ${textOf(event[idKey])}`))
+    .map((group) => ({
+      [idKey]: group[0]?.[idKey],
+      [nameKey]: group[0]?.[nameKey],
+      total: group.length,
+      denied: group.filter(({ result }) => result === 'denied').length,
+    }))
+    .sort((a, b) => b.total - a.total);
+}

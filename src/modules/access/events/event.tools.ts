@@ -1,0 +1,120 @@
+import { Injectable } from '@nestjs/common';
+import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, Tool, type ToolCall } from '../../../index.js';
+import { AccessApi } from '../access-api.js';
+import { type ListResult, resultOf } from '../listing.js';
+import { DoorFeed } from './door-feed.js';
+import { DoorLocator } from './door-locator.js';
+import { type LogSearch, readDoorLog, summarize } from './door-log.js';
+import { EVENT_TYPES } from './notifications.js';
+
+const ROWS = ['timestamp', 'result', 'door_id', 'door_name', 'user_id', 'user_name', 'method', 'reason'];
+const RESULTS = ['', 'granted', 'denied'];
+const HOURS = { min: 1, max: 720 };
+const LIMIT = { min: 1, max: 1000 };
+const SUMMARIZED = 500;
+const LONGEST_WAIT_SECONDS = 300;
+
+class RecentArgs extends ListArgs {
+  @Arg.integer('', LIMIT) override limit: number = 20;
+}
+
+class AttemptArgs extends ListArgs {
+  @Arg.integer('', HOURS) hours_back: number = 24;
+  @Arg.text('Id or name') door_id: string = '';
+  @Arg.integer('', LIMIT) override limit: number = 100;
+}
+
+class EventArgs extends AttemptArgs {
+  @Arg.choice(RESULTS) result: string = '';
+}
+
+class SummaryArgs extends ControllerArgs {
+  @Arg.integer('', HOURS) hours_back: number = 24;
+}
+
+class WaitArgs extends ControllerArgs {
+  @Arg.text('Id or name') door_id: string = '';
+  @Arg.choice(['', ...EVENT_TYPES]) event_type: string = '';
+  @Arg.choice(RESULTS) result: string = '';
+  @Arg.integer('', { min: 1, max: LONGEST_WAIT_SECONDS }) timeout_seconds: number = 30;
+}
+
+@ModuleTag('access', { area: 'events' })
+@Injectable()
+export class EventTools {
+  constructor(
+    private readonly access: AccessApi,
+    private readonly feed: DoorFeed,
+  ) {}
+
+  @Tool({
+    name: 'list_access_events',
+    effect: 'read',
+    description: 'Lists who was let in or refused at which door, latest first.',
+    keywords: 'badge swipes entry log history came entered',
+    rows: ROWS,
+  })
+  list(args: EventArgs, call: ToolCall): Promise<ListResult> {
+    return this.search(args.controller, args, call);
+  }
+
+  @Tool({
+    name: 'get_recent_access_events',
+    effect: 'read',
+    description: 'Lists the latest door entries and refusals of the past day.',
+    rows: ROWS,
+  })
+  recent({ controller, limit }: RecentArgs, call: ToolCall): Promise<ListResult> {
+    return this.search(controller, { hours_back: 24, limit }, call);
+  }
+
+  @Tool({
+    name: 'list_failed_access_attempts',
+    effect: 'read',
+    description: 'Lists refused attempts to open a door, with the reason.',
+    keywords: 'denied rejected unknown badge wrong pin',
+    rows: ROWS,
+  })
+  failed({ controller, hours_back, door_id, limit }: AttemptArgs, call: ToolCall): Promise<ListResult> {
+    return this.search(controller, { hours_back, door_id, limit, result: 'denied' }, call);
+  }
+
+  @Tool({
+    name: 'summarize_access_activity',
+    effect: 'read',
+    description: `Counts the latest ${SUMMARIZED} door entries and refusals by door and by person.`,
+    keywords: 'busiest report statistics',
+  })
+  async summary({ controller, hours_back }: SummaryArgs, { now }: ToolCall): Promise<Fields> {
+    const search = { hours_back, limit: SUMMARIZED + 1 };
+    const { rows } = await readDoorLog(this.access.on(controller), search, now);
+    const truncated = rows.length > SUMMARIZED;
+    return {
+      hours_back,
+      ...summarize(rows.slice(0, SUMMARIZED)),
+      truncated,
+      ...(truncated && { note: `Only the latest ${SUMMARIZED} events are counted. Ask for fewer hours.` }),
+    };
+  }
+
+  @Tool({
+    name: 'wait_for_door_event',
+    effect: 'read',
+    description: 'Waits for the next entry, refusal, doorbell ring or change at a door, or until the time is up.',
+    keywords: 'watch live notify arrives',
+    timeoutMs: (LONGEST_WAIT_SECONDS + 60) * 1000,
+  })
+  async wait(args: WaitArgs, { signal }: ToolCall): Promise<Fields> {
+    const locator = await DoorLocator.load(this.access.on(args.controller), args.door_id);
+    const matches = (event: Fields): boolean =>
+      ['', event.type].includes(args.event_type) &&
+      ['', event.result].includes(args.result) &&
+      locator.place(event) !== undefined;
+    const { event, covered } = await this.feed.next(args.controller, matches, args.timeout_seconds * 1000, signal);
+    return { timed_out: event === null, event: event && locator.place(event), covered };
+  }
+
+  private async search(controller: string, search: LogSearch, { now }: ToolCall): Promise<ListResult> {
+    return resultOf(await readDoorLog(this.access.on(controller), search, now));
+  }
+}

@@ -1,0 +1,44 @@
+import { type Fields, isFields, numberOf, recordsIn, textOf } from '../../../index.js';
+
+const RESULTS: Readonly<Record<string, string>> = {
+  ACCESS: 'granted',
+  'Access Granted': 'granted',
+  BLOCKED: 'denied',
+  'Access Denied': 'denied',
+};
+
+export const partOf = (record: Fields, key: string): Fields => isFields(record[key]) ? record[key] : {};
+
+export const textOrNull = (value: unknown): string | null => textOf(value) || null;
+
+export function outcomeOf(result: unknown): string | null {
+  return RESULTS[textOf(result)] ?? textOrNull(textOf(result).toLowerCase());
+}
+
+/** Built field by field: `issuer` and some targets hold the number of the card or the PIN. */
+export function readLogEntry(hit: Fields): Fields {
+  const source = partOf(hit, '_source');
+  const [actor, event] = [partOf(source, 'actor'), partOf(source, 'event')];
+  const authentication = partOf(source, 'authentication');
+  const targets = recordsIn(source.target);
+  const door = targets.find(({ type }) => type === 'door');
+  const device = targets.find(({ type }) => /^U[AG]/.test(textOf(type)));
+  const result = outcomeOf(event.result);
+  const issuer = textOf(authentication.issuer);
+  const safe = (text: unknown): string | null =>
+    textOrNull(issuer.length < 4 ? text : textOf(text).replaceAll(issuer, '…'));
+  const message = safe(event.display_message);
+  return {
+    timestamp: numberOf(event.published) ?? (Date.parse(textOf(hit['@timestamp'])) || null),
+    result,
+    door_id: textOrNull(door?.id),
+    door_name: textOrNull(door?.display_name),
+    user_id: textOrNull(actor.id),
+    user_name: actor.display_name === 'N/A' ? null : safe(actor.display_name),
+    user_type: textOrNull(actor.type),
+    method: textOrNull(authentication.credential_provider),
+    reason: safe(event.reason) ?? (result === 'denied' ? message : null),
+    message,
+    device_id: textOrNull(device?.id),
+  };
+}

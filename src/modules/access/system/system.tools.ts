@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { ControllerArgs, type Fields, ListArgs, ModuleTag, textOf, Tool } from '../../../index.js';
+import { AccessApi } from '../access-api.js';
+import { ifAvailable } from '../access-client.js';
+import { deviceRows } from '../devices/devices.js';
+import { EMERGENCY_PATH } from '../doors/doors.js';
+import { readUsers } from '../users/people.js';
+
+@ModuleTag('access', { area: 'system' })
+@Injectable()
+export class SystemTools {
+  constructor(private readonly access: AccessApi) {}
+
+  @Tool({
+    name: 'get_access_system_info',
+    effect: 'read',
+    description: 'Counts the doors, people and devices of UniFi Access, and shows any emergency.',
+    keywords: 'overview health licence',
+  })
+  async info(args: ControllerArgs): Promise<Fields> {
+    const access = this.access.on(args.controller);
+    const [doors, users, devices, emergency] = await Promise.all([
+      access.list('/doors'),
+      ifAvailable(readUsers(access)),
+      ifAvailable(access.list('/devices').then(deviceRows)),
+      ifAvailable(access.get(EMERGENCY_PATH)),
+    ]);
+    const userCount = users?.gaps.length === 0 ? users.rows.length : null;
+    return {
+      version: null,
+      release_channel: null,
+      controller_id: null,
+      uptime_seconds: null,
+      license: { doors_used: doors.length, doors_max: null, users_used: userCount, users_max: null },
+      devices: devices ? { total: devices.length, online: devices.filter((d) => d.online).length } : null,
+      emergency: emergency ?? null,
+      note: 'The Access API gives no version, uptime, controller id or licence limits.',
+    };
+  }
+
+  @Tool({
+    name: 'list_access_webhooks',
+    effect: 'read',
+    description: 'Lists the hosts to which UniFi Access reports door events.',
+    rows: ['id', 'name', 'origin', 'events'],
+  })
+  async listWebhooks(args: ListArgs): Promise<Fields[]> {
+    const webhooks = await this.access.on(args.controller).list('/webhooks/endpoints');
+    // A webhook's path and headers are often its password.
+    return webhooks.map(({ id, name, events, endpoint }) => {
+      const origin = URL.canParse(textOf(endpoint)) ? new URL(textOf(endpoint)).origin : null;
+      return { id, name, origin, events };
+    });
+  }
+}

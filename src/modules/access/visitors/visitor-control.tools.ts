@@ -1,0 +1,95 @@
+import { Injectable } from '@nestjs/common';
+import { type Change, createStep, deleteStep, type Fields, ModuleTag, type StepTarget, textOf, Tool, type ToolCall, ToolError, updateStep } from '../../../index.js';
+import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
+import { fullNameOf } from '../users/people.js';
+import { checkVisitTimes, visitFields } from './visit-fields.js';
+import { NewVisitor, VisitorEdit, VisitorRemoval } from './visitor.args.js';
+import { VISITOR_STEP, writableForm } from './visitor.steps.js';
+import { findVisitor } from './visitors.js';
+
+function targetOf(visitor: Fields, tool: string): StepTarget {
+  const id = textOf(visitor.id) || '<new visitor>';
+  return { kind: VISITOR_STEP, tool, type: 'visitor', id, name: fullNameOf(visitor) };
+}
+
+@ModuleTag('access', { area: 'visitors' })
+@Injectable()
+export class VisitorControlTools extends AccessWriteTools {
+  @Tool({
+    ...GUARDED,
+    name: 'create_visitor',
+    description: 'Registers a visitor for some doors and a span of time. Their PIN or QR code is issued in the Access app.',
+    keywords: 'invite guest contractor pass',
+  })
+  async create(args: NewVisitor, { now }: ToolCall): Promise<Change> {
+    const nowSeconds = Math.floor(now.getTime() / 1000);
+    const given = await visitFields(this.access.on(args.controller), args);
+    const fields = { start_time: nowSeconds, ...given };
+    if (Number(given.end_time) <= nowSeconds) throw new ToolError('invalid', 'valid_until is in the past.');
+    checkVisitTimes(fields);
+    const target = { ...targetOf(fields, 'create_visitor'), undoTool: 'delete_visitor' };
+    return {
+      summary: `Let visitor '${target.name}' through ${args.doors.join(', ')} until ${args.valid_until}`,
+      steps: [createStep(target, fields)],
+      resource: fields,
+      dryRun: { would_create: fields },
+      result: ({ record, verification }) => ({ ...record, verification }),
+    };
+  }
+
+  @Tool({
+    ...GUARDED,
+    name: 'update_visitor',
+    description: "Changes a visitor's times, doors or details. doors replaces the list.",
+    keywords: 'extend reschedule guest pass',
+  })
+  async update(args: VisitorEdit): Promise<Change> {
+    const access = this.access.on(args.controller);
+    const visitor = await writableForm(access, await findVisitor(access, args.visitor_id));
+    const patch = await visitFields(access, args);
+    const changed = Object.keys(patch);
+    if (changed.length === 0) throw new ToolError('invalid', 'Give at least one field to change.');
+    if (patch.start_time || patch.end_time) checkVisitTimes({ ...visitor, ...patch });
+    const target = targetOf(visitor, 'update_visitor');
+    return {
+      summary: `Change ${changed.join(', ')} of visitor '${target.name}'`,
+      steps: [updateStep(target, visitor, patch)],
+      resource: visitor,
+      dryRun: { would_update: { visitor_id: target.id, ...patch } },
+      result: ({ record, verification }) => ({ ...record, verification }),
+    };
+  }
+
+  @Tool({
+    ...GUARDED,
+    name: 'cancel_visitor',
+    description: "Ends a visitor's door access and keeps their record.",
+    keywords: 'revoke guest pass',
+  })
+  async cancel(args: VisitorRemoval): Promise<Change> {
+    const visitor = await findVisitor(this.access.on(args.controller), args.visitor_id);
+    const irreversible = 'Access cannot reopen a cancelled visit.';
+    const target = { ...targetOf(visitor, 'cancel_visitor'), irreversible };
+    return {
+      summary: `Cancel the visit of '${target.name}'`,
+      steps: [updateStep(target, visitor, { status: 'CANCELLED' })],
+      resource: visitor,
+      dryRun: { would_update: { visitor_id: target.id, status: 'CANCELLED' } },
+      result: ({ record, verification }) => ({ visitor_id: target.id, status: record.status, verification }),
+    };
+  }
+
+  @Tool({ ...GUARDED, name: 'delete_visitor', description: "Erases a visitor's record, and with it their door access." })
+  async delete(args: VisitorRemoval): Promise<Change> {
+    const visitor = await findVisitor(this.access.on(args.controller), args.visitor_id);
+    const irreversible = "Access cannot bring back a visitor's PIN, QR code, host or status.";
+    const target = { ...targetOf(visitor, 'delete_visitor'), irreversible };
+    return {
+      summary: `Delete visitor '${target.name}'`,
+      steps: [deleteStep(target, visitor)],
+      resource: visitor,
+      dryRun: { would_delete: { visitor_id: target.id } },
+      result: () => ({ deleted: true, visitor_id: target.id }),
+    };
+  }
+}
