@@ -1,8 +1,10 @@
+import { simulateAccess } from './access/access.js';
 import { simulateNetwork } from './network/network.js';
 
 /** Each entry takes the `SimulatorOptions` and returns a `SimulatedApp`. */
 export const APPS = {
   network: simulateNetwork,
+  access: simulateAccess,
 };
 
 export type SimulatorState = {

@@ -20,11 +20,37 @@ import { VisitorControlTools } from './visitors/visitor-control.tools.js';
 import { VisitorSteps } from './visitors/visitor.steps.js';
 import { VisitorTools } from './visitors/visitor.tools.js';
 
-const readTools = [DoorTools, PolicyTools, CredentialTools, VisitorTools, UserTools, EventTools, DeviceTools, SystemTools];
+const readTools = [
+  DoorTools,
+  PolicyTools,
+  CredentialTools,
+  VisitorTools,
+  UserTools,
+  EventTools,
+  DeviceTools,
+  SystemTools,
+];
 const writeTools = [DoorControlTools, VisitorControlTools, UserControlTools, RevocationTools];
-const stepHandlers = [UnlockSteps, LockRuleSteps, EmergencySteps, VisitorSteps, UserSteps, AssignmentSteps, CardSteps, PassSteps, PinSteps];
+const stepHandlers = [
+  UnlockSteps,
+  LockRuleSteps,
+  EmergencySteps,
+  VisitorSteps,
+  UserSteps,
+  AssignmentSteps,
+  CardSteps,
+  PassSteps,
+  PinSteps,
+];
 
 @Module({
-  providers: [provideSettings(AccessSettings), AccessApi, DoorFeed, ...readTools, ...writeTools, ...stepHandlers],
+  providers: [
+    provideSettings(AccessSettings),
+    AccessApi,
+    DoorFeed,
+    ...readTools,
+    ...writeTools,
+    ...stepHandlers,
+  ],
 })
 export class AccessModule {}

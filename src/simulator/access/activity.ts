@@ -1,7 +1,14 @@
 import type { WebSocket } from 'ws';
 import { objectId } from '../ids.js';
 import type { Row } from '../simulated-app.js';
-import { type AccessRecords, type Device, type Door, epochSeconds, fullName, type LockRule } from './records.js';
+import {
+  type AccessRecords,
+  type Device,
+  type Door,
+  epochSeconds,
+  fullName,
+  type LockRule,
+} from './records.js';
 
 const UNLOCK_MS = 5000;
 const LOG_LIMIT = 50_000;
@@ -26,7 +33,13 @@ export class Activity {
   constructor(private readonly records: AccessRecords) {}
 
   /** Somebody presents a credential. */
-  badge({ door: doorName, person: name, granted = name !== undefined, method = 'NFC', at }: Attempt): void {
+  badge({
+    door: doorName,
+    person: name,
+    granted = name !== undefined,
+    method = 'NFC',
+    at,
+  }: Attempt): void {
     const { users, visitors, cards, log } = this.records;
     const door = this.door(doorName);
     const hub = this.deviceAt(door, 'hub');
@@ -86,13 +99,18 @@ export class Activity {
   }
 
   announce(door: Door): void {
-    const state = { lock: this.isUnlocked(door) ? 'unlocked' : 'locked', dps: door.door_position_status };
+    const state = {
+      lock: this.isUnlocked(door) ? 'unlocked' : 'locked',
+      dps: door.door_position_status,
+    };
     this.notify('access.data.v2.location.update', door.id, { id: door.id, state });
   }
 
   ruleOf({ id }: Door): LockRule {
     const scheduled = { type: 'schedule', ended_time: this.records.unlockSchedules[id] ?? 0 };
-    const rule = [this.records.lockRules[id], scheduled].find((each) => each && each.ended_time > epochSeconds());
+    const rule = [this.records.lockRules[id], scheduled].find(
+      (each) => each && each.ended_time > epochSeconds(),
+    );
     return rule ?? { type: '', ended_time: 0 };
   }
 
@@ -114,7 +132,15 @@ export class Activity {
   }
 
   private notify(event: string, objectIdentifier: string | undefined, data: Row): void {
-    this.send(JSON.stringify({ event, receiver_id: '', event_object_id: objectIdentifier, save_to_history: false, data }));
+    this.send(
+      JSON.stringify({
+        event,
+        receiver_id: '',
+        event_object_id: objectIdentifier,
+        save_to_history: false,
+        data,
+      }),
+    );
   }
 
   private door(name: string): Door {
@@ -125,7 +151,8 @@ export class Activity {
 
   private deviceAt({ id }: Door, role: 'hub' | 'reader'): Device | undefined {
     return this.records.devices.find(
-      (device) => device.location_id === id && (device.connected_uah_id === '') === (role === 'hub'),
+      (device) =>
+        device.location_id === id && (device.connected_uah_id === '') === (role === 'hub'),
     );
   }
 }

@@ -14,7 +14,12 @@ export function credentialRoutes(records: AccessRecords): Route[] {
     if (!holder) return { ...card, user_id: '', status: 'pending' };
     const { id, first_name, last_name } = holder;
     const user_type = records.users.some((user) => user === holder) ? 'USER' : 'VISITOR';
-    return { ...card, status: 'assigned', user_type, user: { id, first_name, last_name, name: fullName(holder) } };
+    return {
+      ...card,
+      status: 'assigned',
+      user_type,
+      user: { id, first_name, last_name, name: fullName(holder) },
+    };
   };
   const showPass = (pass: Pass): Row => {
     const holder = records.users.find(({ id }) => id === pass.user_id);
@@ -22,9 +27,21 @@ export function credentialRoutes(records: AccessRecords): Route[] {
   };
 
   return [
-    { method: 'GET', path: '/credentials/nfc_cards/tokens', handle: (request) => paged(records.cards, request, showCard) },
-    { method: 'GET', path: '/credentials/touch_passes', handle: (request) => paged(records.passes, request, showPass) },
-    { method: 'GET', path: '/credentials/touch_passes/:id', handle: ({ params }) => success(showPass(byId(records.passes, params.id))) },
+    {
+      method: 'GET',
+      path: '/credentials/nfc_cards/tokens',
+      handle: (request) => paged(records.cards, request, showCard),
+    },
+    {
+      method: 'GET',
+      path: '/credentials/touch_passes',
+      handle: (request) => paged(records.passes, request, showPass),
+    },
+    {
+      method: 'GET',
+      path: '/credentials/touch_passes/:id',
+      handle: ({ params }) => success(showPass(byId(records.passes, params.id))),
+    },
     {
       method: 'PUT',
       path: '/credentials/touch_passes/:id',
@@ -51,14 +68,16 @@ export function credentialRoutes(records: AccessRecords): Route[] {
 
 function holderRoutes(records: AccessRecords, holders: 'users' | 'visitors'): Route[] {
   const holder = (id: unknown): Person => byId<Person>(records[holders], id);
-  const cardWith = (token: unknown): Card => found(records.cards.find((card) => card.token === token));
+  const cardWith = (token: unknown): Card =>
+    found(records.cards.find((card) => card.token === token));
   return [
     {
       method: 'PUT',
       path: `/${holders}/:id/nfc_cards`,
       handle({ params, body }) {
         const card = cardWith(body.token);
-        if (card.user_id && !body.force_add) throw failure('CODE_OPERATION_FORBIDDEN', 'The card is taken.');
+        if (card.user_id && !body.force_add)
+          throw failure('CODE_OPERATION_FORBIDDEN', 'The card is taken.');
         card.user_id = holder(params.id).id;
         return success();
       },

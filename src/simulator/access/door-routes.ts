@@ -17,17 +17,24 @@ const READER_METHODS = {
 };
 
 export function doorRoutes(records: AccessRecords, activity: Activity): Route[] {
-  const show = (door: Door): Row => ({ ...door, door_lock_relay_status: activity.isUnlocked(door) ? 'unlock' : 'lock' });
+  const show = (door: Door): Row => ({
+    ...door,
+    door_lock_relay_status: activity.isUnlocked(door) ? 'unlock' : 'lock',
+  });
   const wired = (id: unknown): Door => {
     const door = byId(records.doors, id);
     if (!door.is_bind_hub) throw failure('CODE_OPERATION_FORBIDDEN', 'The door has no hub.');
     return door;
   };
   const topologyOf = (group: DoorGroup): Row => {
-    const resources = group.resources.map((each) => ({ ...each, name: byId(records.doors, each.id).name }));
+    const resources = group.resources.map((each) => ({
+      ...each,
+      name: byId(records.doors, each.id).name,
+    }));
     return { ...omit(group, ['resources']), resource_topologies: [{ ...FLOOR, resources }] };
   };
-  const shared = (): DoorGroup[] => records.doorGroups.filter(({ name }) => !name.startsWith('visitor-'));
+  const shared = (): DoorGroup[] =>
+    records.doorGroups.filter(({ name }) => !name.startsWith('visitor-'));
 
   return [
     { method: 'GET', path: '/doors', handle: () => success(records.doors.map(show)) },
@@ -43,7 +50,11 @@ export function doorRoutes(records: AccessRecords, activity: Activity): Route[] 
         return success('success');
       },
     },
-    { method: 'GET', path: '/doors/:id', handle: ({ params }) => success(show(byId(records.doors, params.id))) },
+    {
+      method: 'GET',
+      path: '/doors/:id',
+      handle: ({ params }) => success(show(byId(records.doors, params.id))),
+    },
     {
       method: 'PUT',
       path: '/doors/:id/unlock',
@@ -52,7 +63,11 @@ export function doorRoutes(records: AccessRecords, activity: Activity): Route[] 
         return success('success');
       },
     },
-    { method: 'GET', path: '/doors/:id/lock_rule', handle: ({ params }) => success(activity.ruleOf(byId(records.doors, params.id))) },
+    {
+      method: 'GET',
+      path: '/doors/:id/lock_rule',
+      handle: ({ params }) => success(activity.ruleOf(byId(records.doors, params.id))),
+    },
     {
       method: 'PUT',
       path: '/doors/:id/lock_rule',
@@ -63,26 +78,45 @@ export function doorRoutes(records: AccessRecords, activity: Activity): Route[] 
         return success('success');
       },
     },
-    { method: 'GET', path: '/door_groups', handle: () => success(shared().filter(({ type }) => type === 'access')) },
-    { method: 'GET', path: '/door_groups/topology', handle: () => success(shared().map(topologyOf)) },
-    { method: 'GET', path: '/door_groups/:id', handle: ({ params }) => success(byId(records.doorGroups, params.id)) },
+    {
+      method: 'GET',
+      path: '/door_groups',
+      handle: () => success(shared().filter(({ type }) => type === 'access')),
+    },
+    {
+      method: 'GET',
+      path: '/door_groups/topology',
+      handle: () => success(shared().map(topologyOf)),
+    },
+    {
+      method: 'GET',
+      path: '/door_groups/:id',
+      handle: ({ params }) => success(byId(records.doorGroups, params.id)),
+    },
     {
       method: 'GET',
       path: '/devices',
       handle() {
-        const byDoor = records.doors.map(({ id }) => records.devices.filter(({ location_id }) => location_id === id));
+        const byDoor = records.doors.map(({ id }) =>
+          records.devices.filter(({ location_id }) => location_id === id),
+        );
         return success(byDoor.filter((devices) => devices.length > 0));
       },
     },
     {
       method: 'GET',
       path: '/devices/:id/settings',
-      handle: ({ params }) => success({ device_id: byId(records.devices, params.id).id, access_methods: READER_METHODS }),
+      handle: ({ params }) =>
+        success({ device_id: byId(records.devices, params.id).id, access_methods: READER_METHODS }),
     },
   ];
 }
 
-function applyRule({ lockRules, unlockSchedules }: AccessRecords, doorId: string, { type, interval }: Fields): void {
+function applyRule(
+  { lockRules, unlockSchedules }: AccessRecords,
+  doorId: string,
+  { type, interval }: Fields,
+): void {
   const minutes = numberOf(interval) ?? 0;
   if (type === 'keep_lock' || type === 'keep_unlock') {
     lockRules[doorId] = { type, ended_time: FAR_OFF };

@@ -20,14 +20,21 @@ export function byId<T extends { readonly id: string }>(records: readonly T[], i
   return found(records.find((record) => record.id === id));
 }
 
-export function pageOf<T>(records: readonly T[], { query }: SimulatedRequest): { rows: T[]; pagination: { page_num: number; page_size: number; total: number } } {
+export function pageOf<T>(
+  records: readonly T[],
+  { query }: SimulatedRequest,
+): { rows: T[]; pagination: { page_num: number; page_size: number; total: number } } {
   const page_num = Number(query.get('page_num')) || 1;
   const page_size = Number(query.get('page_size')) || records.length;
   const rows = records.slice((page_num - 1) * page_size, page_num * page_size);
   return { rows, pagination: { page_num, page_size, total: records.length } };
 }
 
-export function paged<T>(records: readonly T[], request: SimulatedRequest, show: (record: T) => Row): Row {
+export function paged<T>(
+  records: readonly T[],
+  request: SimulatedRequest,
+  show: (record: T) => Row,
+): Row {
   const { rows, pagination } = pageOf(records, request);
   return { ...success(rows.map(show)), pagination };
 }

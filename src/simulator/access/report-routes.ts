@@ -11,14 +11,33 @@ const HOLIDAY_GROUPS = '/access_policies/holiday_groups';
 export function reportRoutes(records: AccessRecords): Route[] {
   return [
     { method: 'GET', path: '/access_policies', handle: () => success(records.policies) },
-    { method: 'GET', path: SCHEDULES, handle: () => success(records.schedules.map((each) => omit(each, ['weekly', 'holiday_schedule']))) },
-    { method: 'GET', path: `${SCHEDULES}/:id`, handle: ({ params }) => success(byId(records.schedules, params.id)) },
+    {
+      method: 'GET',
+      path: SCHEDULES,
+      handle: () =>
+        success(records.schedules.map((each) => omit(each, ['weekly', 'holiday_schedule']))),
+    },
+    {
+      method: 'GET',
+      path: `${SCHEDULES}/:id`,
+      handle: ({ params }) => success(byId(records.schedules, params.id)),
+    },
     {
       method: 'GET',
       path: HOLIDAY_GROUPS,
-      handle: () => success(records.holidayGroups.map(({ holidays, ...group }) => ({ ...group, count: recordsIn(holidays).length }))),
+      handle: () =>
+        success(
+          records.holidayGroups.map(({ holidays, ...group }) => ({
+            ...group,
+            count: recordsIn(holidays).length,
+          })),
+        ),
     },
-    { method: 'GET', path: `${HOLIDAY_GROUPS}/:id`, handle: ({ params }) => success(byId(records.holidayGroups, params.id)) },
+    {
+      method: 'GET',
+      path: `${HOLIDAY_GROUPS}/:id`,
+      handle: ({ params }) => success(byId(records.holidayGroups, params.id)),
+    },
     { method: 'GET', path: '/webhooks/endpoints', handle: () => success(records.webhooks) },
     {
       method: 'POST',

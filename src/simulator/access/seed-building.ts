@@ -70,9 +70,17 @@ function holiday(name: string, from: string, to: string): Named {
   return { id: idOf(name), name, description: '', repeat: true, start_time, end_time };
 }
 
-export function seedBuilding(): Pick<AccessRecords, 'doors' | 'doorGroups' | 'devices' | 'policies' | 'schedules' | 'holidayGroups' | 'webhooks'> {
+export function seedBuilding(): Pick<
+  AccessRecords,
+  'doors' | 'doorGroups' | 'devices' | 'policies' | 'schedules' | 'holidayGroups' | 'webhooks'
+> {
   return {
-    doors: [door('Front Door', 'close'), door('Server Room', 'close'), door('Loading Dock', 'open'), door('Roof Hatch', 'none')],
+    doors: [
+      door('Front Door', 'close'),
+      door('Server Room', 'close'),
+      door('Loading Dock', 'open'),
+      door('Roof Hatch', 'none'),
+    ],
     doorGroups: [
       doorGroup('Head Office', 'building', [...WIRED, 'Roof Hatch']),
       doorGroup('Entrances', 'access', ['Front Door', 'Loading Dock']),
@@ -93,7 +101,10 @@ export function seedBuilding(): Pick<AccessRecords, 'doors' | 'doorGroups' | 'de
         name: 'Public Holidays',
         description: '',
         is_default: true,
-        holidays: [holiday('New Year', '2026-01-01', '2026-01-02'), holiday('Christmas', '2026-12-25', '2026-12-27')],
+        holidays: [
+          holiday('New Year', '2026-01-01', '2026-01-02'),
+          holiday('Christmas', '2026-12-25', '2026-12-27'),
+        ],
       },
     ],
     webhooks: [

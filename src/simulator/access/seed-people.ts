@@ -1,5 +1,13 @@
 import { objectId } from '../ids.js';
-import { type AccessRecords, type Card, epochSeconds, type Pass, type Person, type User, type Visitor } from './records.js';
+import {
+  type AccessRecords,
+  type Card,
+  epochSeconds,
+  type Pass,
+  type Person,
+  type User,
+  type Visitor,
+} from './records.js';
 import { groupRef, idOf } from './seed-building.js';
 
 const DAY = 86_400;
@@ -51,17 +59,28 @@ function card(holder: string, index: number): Card {
 function pass(holder: string, status: string, devices: string[]): Pass {
   return {
     id: idOf(`pass of ${holder}`),
-    card_id: objectId(`pass of ${holder}`).slice(0, 16).toUpperCase().replace(/.{4}(?!$)/g, '$&-'),
+    card_id: objectId(`pass of ${holder}`)
+      .slice(0, 16)
+      .toUpperCase()
+      .replace(/.{4}(?!$)/g, '$&-'),
     card_name: '',
     status,
     user_id: idOf(holder),
     activated_at: {},
     expired_at: {},
-    bundles: devices.map((device_name) => ({ bundle_id: idOf(device_name), bundle_status: 'ACTIVE', device_name, source: 'apple' })),
+    bundles: devices.map((device_name) => ({
+      bundle_id: idOf(device_name),
+      bundle_status: 'ACTIVE',
+      device_name,
+      source: 'apple',
+    })),
   };
 }
 
-export function seedPeople(): Pick<AccessRecords, 'users' | 'userGroups' | 'visitors' | 'cards' | 'passes'> {
+export function seedPeople(): Pick<
+  AccessRecords,
+  'users' | 'userGroups' | 'visitors' | 'cards' | 'passes'
+> {
   return {
     users: [
       user('Maya Okafor', 'E-001', 'ACTIVE', ['Administrators']),

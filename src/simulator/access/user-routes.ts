@@ -6,7 +6,8 @@ import { type AccessRecords, fullName, type Named, type User } from './records.j
 import { byId, invalid, paged, success } from './replies.js';
 
 export function userRoutes(records: AccessRecords): Route[] {
-  const policiesWith = (ids: string[]): Named[] => records.policies.filter(({ id }) => ids.includes(id));
+  const policiesWith = (ids: string[]): Named[] =>
+    records.policies.filter(({ id }) => ids.includes(id));
   const show = (user: User, { query }: SimulatedRequest): Row => ({
     ...omit(user, ['access_policy_ids']),
     nfc_cards: cardsHeldBy(records, user),
@@ -16,15 +17,26 @@ export function userRoutes(records: AccessRecords): Route[] {
       access_policies: policiesWith(user.access_policy_ids),
     }),
   });
-  const assign = (assignee: { access_policy_ids: string[] }, { access_policy_ids: ids }: Fields): Row => {
+  const assign = (
+    assignee: { access_policy_ids: string[] },
+    { access_policy_ids: ids }: Fields,
+  ): Row => {
     if (!Array.isArray(ids)) throw invalid();
     assignee.access_policy_ids = ids.map((id) => byId(records.policies, id).id).sort();
     return success();
   };
 
   return [
-    { method: 'GET', path: '/users', handle: (request) => paged(records.users, request, (user) => show(user, request)) },
-    { method: 'GET', path: '/users/:id', handle: (request) => success(show(byId(records.users, request.params.id), request)) },
+    {
+      method: 'GET',
+      path: '/users',
+      handle: (request) => paged(records.users, request, (user) => show(user, request)),
+    },
+    {
+      method: 'GET',
+      path: '/users/:id',
+      handle: (request) => success(show(byId(records.users, request.params.id), request)),
+    },
     {
       method: 'PUT',
       path: '/users/:id',
@@ -41,21 +53,48 @@ export function userRoutes(records: AccessRecords): Route[] {
       handle({ params, query }) {
         const user = byId(records.users, params.id);
         const inherits = query.get('only_user_policies') !== 'true';
-        const groups = records.userGroups.filter(({ user_ids }) => inherits && user_ids.includes(user.id));
+        const groups = records.userGroups.filter(
+          ({ user_ids }) => inherits && user_ids.includes(user.id),
+        );
         return success(policiesWith([user, ...groups].flatMap((each) => each.access_policy_ids)));
       },
     },
-    { method: 'PUT', path: '/users/:id/access_policies', handle: ({ params, body }) => assign(byId(records.users, params.id), body) },
-    { method: 'GET', path: '/user_groups', handle: () => success(records.userGroups.map((group) => omit(group, ['user_ids', 'access_policy_ids']))) },
+    {
+      method: 'PUT',
+      path: '/users/:id/access_policies',
+      handle: ({ params, body }) => assign(byId(records.users, params.id), body),
+    },
+    {
+      method: 'GET',
+      path: '/user_groups',
+      handle: () =>
+        success(records.userGroups.map((group) => omit(group, ['user_ids', 'access_policy_ids']))),
+    },
     {
       method: 'GET',
       path: '/user_groups/:id/users/all',
       handle({ params }) {
-        const members = byId(records.userGroups, params.id).user_ids.map((id) => byId(records.users, id));
-        return success(members.map((user) => ({ ...omit(user, ['pin_code', 'access_policy_ids']), full_name: fullName(user) })));
+        const members = byId(records.userGroups, params.id).user_ids.map((id) =>
+          byId(records.users, id),
+        );
+        return success(
+          members.map((user) => ({
+            ...omit(user, ['pin_code', 'access_policy_ids']),
+            full_name: fullName(user),
+          })),
+        );
       },
     },
-    { method: 'GET', path: '/user_groups/:id/access_policies', handle: ({ params }) => success(policiesWith(byId(records.userGroups, params.id).access_policy_ids)) },
-    { method: 'PUT', path: '/user_groups/:id/access_policies', handle: ({ params, body }) => assign(byId(records.userGroups, params.id), body) },
+    {
+      method: 'GET',
+      path: '/user_groups/:id/access_policies',
+      handle: ({ params }) =>
+        success(policiesWith(byId(records.userGroups, params.id).access_policy_ids)),
+    },
+    {
+      method: 'PUT',
+      path: '/user_groups/:id/access_policies',
+      handle: ({ params, body }) => assign(byId(records.userGroups, params.id), body),
+    },
   ];
 }

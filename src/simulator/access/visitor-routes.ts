@@ -16,7 +16,10 @@ export function visitorRoutes(records: AccessRecords): Route[] {
   const show = (visitor: Visitor): Row => ({
     ...visitor,
     nfc_cards: cardsHeldBy(records, visitor),
-    resources: visitor.resources.map((group) => ({ ...group, name: byId(records.doorGroups, group.id).name })),
+    resources: visitor.resources.map((group) => ({
+      ...group,
+      name: byId(records.doorGroups, group.id).name,
+    })),
   });
 
   return [
@@ -25,17 +28,31 @@ export function visitorRoutes(records: AccessRecords): Route[] {
       path: '/visitors',
       handle(request) {
         const asked = request.query.getAll('expand[]');
-        const left = Object.entries(EXPANDED).flatMap(([field, name]) => asked.includes(name) ? [] : [field]);
+        const left = Object.entries(EXPANDED).flatMap(([field, name]) =>
+          asked.includes(name) ? [] : [field],
+        );
         return paged(records.visitors, request, (visitor) => omit(show(visitor), left));
       },
     },
-    { method: 'GET', path: '/visitors/:id', handle: ({ params }) => success(show(byId(records.visitors, params.id))) },
+    {
+      method: 'GET',
+      path: '/visitors/:id',
+      handle: ({ params }) => success(show(byId(records.visitors, params.id))),
+    },
     {
       method: 'POST',
       path: '/visitors',
       handle({ body }) {
         if (REQUIRED.some((field) => !body[field])) throw invalid();
-        const visitor = { ...BLANK, id: randomUUID(), first_name: '', last_name: '', status: 'UPCOMING', pin_code: null, resources: [] };
+        const visitor = {
+          ...BLANK,
+          id: randomUUID(),
+          first_name: '',
+          last_name: '',
+          status: 'UPCOMING',
+          pin_code: null,
+          resources: [],
+        };
         edit(records, visitor, body);
         records.visitors.push(visitor);
         return success(show(visitor));
@@ -73,7 +90,12 @@ function edit(records: AccessRecords, visitor: Visitor, body: Fields): void {
     const [doors, groups] = partition(given, ({ type }) => type === 'door');
     if (doors.length > 0) {
       const id = randomUUID();
-      records.doorGroups.push({ id, name: `visitor-${Date.now()}`, type: 'access', resources: doors });
+      records.doorGroups.push({
+        id,
+        name: `visitor-${Date.now()}`,
+        type: 'access',
+        resources: doors,
+      });
       groups.push({ id, type: 'door_group' });
     }
     visitor.resources = groups;

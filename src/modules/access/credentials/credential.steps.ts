@@ -1,5 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { type ConsoleReader, type ConsoleWriter, type Fields, pathSegment, type Step, type StepHandler, StepKind, textOf, ToolError } from '../../../index.js';
+import {
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Fields,
+  pathSegment,
+  type Step,
+  type StepHandler,
+  StepKind,
+  textOf,
+  ToolError,
+} from '../../../index.js';
 import { AccessClient, send } from '../access-client.js';
 import { CARDS_PATH, PASSES_PATH } from './credentials.js';
 import { cardId, hasPin } from './held-credentials.js';

@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, Tool, type ToolCall } from '../../../index.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  ModuleTag,
+  Tool,
+  type ToolCall,
+} from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { incompleteness, type ListResult, resultOf } from '../listing.js';
 import { findCredential, readCredentials } from './credentials.js';
@@ -24,13 +32,27 @@ export class CredentialTools {
     effect: 'read',
     description: 'Lists door cards, PINs and mobile passes with their holders, never the numbers.',
     keywords: 'badge fob nfc keycard touch pass',
-    rows: ['id', 'type', 'label', 'user_id', 'user_name', 'user_type', 'status', 'issued_at', 'expires_at'],
+    rows: [
+      'id',
+      'type',
+      'label',
+      'user_id',
+      'user_name',
+      'user_type',
+      'status',
+      'issued_at',
+      'expires_at',
+    ],
   })
   async list(args: ListArgs): Promise<ListResult> {
     return resultOf(await readCredentials(this.access.on(args.controller)));
   }
 
-  @Tool({ name: 'get_credential', effect: 'read', description: 'Shows one door card, PIN or mobile pass, never its number.' })
+  @Tool({
+    name: 'get_credential',
+    effect: 'read',
+    description: 'Shows one door card, PIN or mobile pass, never its number.',
+  })
   get(args: CredentialRef): Promise<Fields> {
     return findCredential(this.access.on(args.controller), args.credential_id);
   }
@@ -38,7 +60,8 @@ export class CredentialTools {
   @Tool({
     name: 'audit_expiring_credentials',
     effect: 'read',
-    description: "Finds door credentials that expire soon or already have. A visitor's end with the visit.",
+    description:
+      "Finds door credentials that expire soon or already have. A visitor's end with the visit.",
     keywords: 'badge renewal running out',
   })
   async audit(args: ExpiryArgs, { now }: ToolCall): Promise<Fields> {

@@ -31,7 +31,9 @@ export async function readCredentials(access: AccessClient): Promise<Listing<Cre
     orGap(access.pages(CARDS_PATH), 'Cards', 'view:credential'),
     orGap(access.pages(PASSES_PATH), 'Mobile passes', 'view:credential and Access 3.2.20'),
   ]);
-  const visitEnds = new Map(visitors.rows.map(({ id, end_time }) => [id, millisecondsOf(end_time)]));
+  const visitEnds = new Map(
+    visitors.rows.map(({ id, end_time }) => [id, millisecondsOf(end_time)]),
+  );
   return {
     rows: [
       ...cards.rows.map((card) => cardRow(card, visitEnds.get(card.user_id) ?? null)),

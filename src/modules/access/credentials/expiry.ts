@@ -11,8 +11,13 @@ function isDated(credential: Credential): credential is Dated {
   return typeof credential.expires_at === 'number' && credential.expires_at >= EARLIEST_MS;
 }
 
-export function auditExpiry(credentials: readonly Credential[], now: number, daysAhead: number): Fields {
-  const daysFromNow = ({ expires_at }: Dated): number => Math.floor(Math.abs(expires_at - now) / DAY_MS);
+export function auditExpiry(
+  credentials: readonly Credential[],
+  now: number,
+  daysAhead: number,
+): Fields {
+  const daysFromNow = ({ expires_at }: Dated): number =>
+    Math.floor(Math.abs(expires_at - now) / DAY_MS);
   const dated = credentials.filter(isDated).sort((a, b) => a.expires_at - b.expires_at);
   const expiring = dated
     .filter(({ expires_at }) => expires_at >= now && expires_at <= now + daysAhead * DAY_MS)

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { Arg, type Change, ModuleTag, type Step, Tool, ToolError, updateStep, WriteArgs } from '../../../index.js';
+import {
+  Arg,
+  type Change,
+  ModuleTag,
+  type Step,
+  Tool,
+  ToolError,
+  updateStep,
+  WriteArgs,
+} from '../../../index.js';
 import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
 import { CARD_STEP, PASS_STEP, PIN_STEP } from './credential.steps.js';
 import { type Credential, findCredential } from './credentials.js';
@@ -14,7 +23,8 @@ export class RevocationTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'revoke_credential',
-    description: 'Stops one door credential from working: unassigns a card, suspends a mobile pass or removes a PIN.',
+    description:
+      'Stops one door credential from working: unassigns a card, suspends a mobile pass or removes a PIN.',
     keywords: 'lost stolen badge fob keycard disable',
   })
   async revoke(args: RevocationArgs): Promise<Change> {
@@ -25,7 +35,13 @@ export class RevocationTools extends AccessWriteTools {
       steps: [revocationOf(credential)],
       resource: { id, type, label, user_id, user_name },
       dryRun: { would_apply: { credential_id: id, action: 'revoke' } },
-      result: ({ verification }) => ({ revoked: verification.verified, credential_id: id, type, user_id, verification }),
+      result: ({ verification }) => ({
+        revoked: verification.verified,
+        credential_id: id,
+        type,
+        user_id,
+        verification,
+      }),
     };
   }
 }
@@ -36,13 +52,24 @@ function revocationOf(credential: Credential): Step {
     const state = user_id === null ? 'assigned to nobody' : 'suspended already';
     throw new ToolError('conflict', `'${label}' is ${state}, so it opens no door.`);
   }
-  const target = { tool: 'revoke_credential', type: 'credential', id, name: label, context: { user_id, user_type } };
-  if (type === 'nfc') return updateStep({ ...target, kind: CARD_STEP }, credential, { user_id: null });
+  const target = {
+    tool: 'revoke_credential',
+    type: 'credential',
+    id,
+    name: label,
+    context: { user_id, user_type },
+  };
+  if (type === 'nfc')
+    return updateStep({ ...target, kind: CARD_STEP }, credential, { user_id: null });
   if (type === 'mobile') {
     // A pass that is not active yet has to be taken away: only an active one can be resumed.
     const patch = status === 'ACTIVE' ? { status: 'SUSPENDED' } : { user_id: null };
     return updateStep({ ...target, kind: PASS_STEP }, credential, patch);
   }
   const irreversible = 'Access keeps only a hash of a PIN, so it cannot be put back.';
-  return updateStep({ ...target, kind: PIN_STEP, irreversible }, { assigned: true }, { assigned: false });
+  return updateStep(
+    { ...target, kind: PIN_STEP, irreversible },
+    { assigned: true },
+    { assigned: false },
+  );
 }

@@ -1,5 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, parseMac, pathSegment, textOf, Tool } from '../../../index.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  ModuleTag,
+  parseMac,
+  pathSegment,
+  textOf,
+  Tool,
+} from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { ifAvailable } from '../access-client.js';
 import { findIn } from '../listing.js';
@@ -19,7 +29,20 @@ export class DeviceTools {
     effect: 'read',
     description: 'Lists door hubs and readers, with the door each serves and whether it is online.',
     keywords: 'keypad intercom hardware offline',
-    rows: ['id', 'type', 'model', 'name', 'alias', 'mac', 'ip', 'online', 'firmware_version', 'is_hub', 'door_id', 'hub_id'],
+    rows: [
+      'id',
+      'type',
+      'model',
+      'name',
+      'alias',
+      'mac',
+      'ip',
+      'online',
+      'firmware_version',
+      'is_hub',
+      'door_id',
+      'hub_id',
+    ],
   })
   async list(args: ListArgs): Promise<Fields[]> {
     return deviceRows(await this.access.on(args.controller).list('/devices'));

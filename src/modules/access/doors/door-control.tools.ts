@@ -1,6 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { IsOptional } from 'class-validator';
-import { Arg, type Change, commandStep, type Fields, ModuleTag, type Step, textOf, Tool, ToolError, updateStep, WriteArgs } from '../../../index.js';
+import {
+  Arg,
+  type Change,
+  commandStep,
+  type Fields,
+  ModuleTag,
+  type Step,
+  textOf,
+  Tool,
+  ToolError,
+  updateStep,
+  WriteArgs,
+} from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
 import { EMERGENCY_STEP, LOCK_RULE_STEP, UNLOCK_STEP } from './door.steps.js';
@@ -49,10 +61,24 @@ export class DoorControlTools extends AccessWriteTools {
     const irreversible = 'Whoever is at the door can walk in before it locks again.';
     return {
       summary: `Unlock door '${name}'`,
-      steps: [commandStep({ kind: UNLOCK_STEP, tool: 'unlock_door', type: 'door', id, name, irreversible })],
+      steps: [
+        commandStep({
+          kind: UNLOCK_STEP,
+          tool: 'unlock_door',
+          type: 'door',
+          id,
+          name,
+          irreversible,
+        }),
+      ],
       resource: { id, name },
       dryRun: { would_apply: { door_id: id, action: 'unlock' } },
-      result: ({ reply }) => ({ unlock_accepted: true, door_id: id, door_name: name, locked: reply }),
+      result: ({ reply }) => ({
+        unlock_accepted: true,
+        door_id: id,
+        door_name: name,
+        locked: reply,
+      }),
     };
   }
 
@@ -76,7 +102,12 @@ export class DoorControlTools extends AccessWriteTools {
       steps: [step],
       resource: door,
       dryRun: { would_apply: { door_id: door.id, rule, minutes } },
-      result: ({ record, verification }) => ({ door_id: door.id, door_name: door.name, ...record, verification }),
+      result: ({ record, verification }) => ({
+        door_id: door.id,
+        door_name: door.name,
+        ...record,
+        verification,
+      }),
     };
   }
 
@@ -89,7 +120,13 @@ export class DoorControlTools extends AccessWriteTools {
   async setEmergency({ controller, mode }: EmergencyArgs): Promise<Change> {
     const current = await this.access.on(controller).get(EMERGENCY_PATH);
     const wanted = { lockdown: mode === 'lockdown', evacuation: mode === 'evacuation' };
-    const target = { kind: EMERGENCY_STEP, tool: 'set_door_emergency', type: 'door_emergency', id: 'emergency', name: 'All doors' };
+    const target = {
+      kind: EMERGENCY_STEP,
+      tool: 'set_door_emergency',
+      type: 'door_emergency',
+      id: 'emergency',
+      name: 'All doors',
+    };
     return {
       summary: MODES[mode],
       steps: [updateStep(target, current, wanted)],
@@ -100,23 +137,40 @@ export class DoorControlTools extends AccessWriteTools {
   }
 }
 
-async function findWiredDoor(access: AccessClient, reference: string): Promise<{ id: string; name: string }> {
+async function findWiredDoor(
+  access: AccessClient,
+  reference: string,
+): Promise<{ id: string; name: string }> {
   const door = await findDoor(access, reference);
   const name = textOf(door.name);
   if (door.is_bind_hub !== false) return { id: textOf(door.id), name };
   throw new ToolError('conflict', `Door '${name}' has no hub, so Access cannot work its lock.`);
 }
 
-function lockRuleStep(door: { id: string; name: string }, current: Fields, { rule, minutes }: LockRuleArgs): Step {
-  const target = { kind: LOCK_RULE_STEP, tool: 'set_door_lock_rule', type: 'door_lock_rule', ...door };
+function lockRuleStep(
+  door: { id: string; name: string },
+  current: Fields,
+  { rule, minutes }: LockRuleArgs,
+): Step {
+  const target = {
+    kind: LOCK_RULE_STEP,
+    tool: 'set_door_lock_rule',
+    type: 'door_lock_rule',
+    ...door,
+  };
   if (rule === 'lock_early' && current.type !== 'schedule') {
     throw new ToolError('conflict', `No unlock schedule is running on door '${door.name}'.`);
   }
   if (rule === 'lock_early' || rule === 'lock_now') {
     const irreversible = 'Access cannot resume an unlock that was ended early.';
-    return updateStep({ ...target, context: { command: rule }, irreversible }, current, { held_unlocked: false });
+    return updateStep({ ...target, context: { command: rule }, irreversible }, current, {
+      held_unlocked: false,
+    });
   }
   const override = rule === 'reset' ? 'none' : rule;
-  const irreversible = current.override === 'custom' ? 'The timed unlock that this ends cannot be resumed.' : undefined;
+  const irreversible =
+    current.override === 'custom'
+      ? 'The timed unlock that this ends cannot be resumed.'
+      : undefined;
   return updateStep({ ...target, context: { minutes }, irreversible }, current, { override });
 }

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { type ConsoleReader, type ConsoleWriter, type Fields, type Impact, type Step, type StepHandler, StepKind, type WriteReceipt } from '../../../index.js';
+import {
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Fields,
+  type Impact,
+  type Step,
+  type StepHandler,
+  StepKind,
+  type WriteReceipt,
+} from '../../../index.js';
 import { AccessClient, ifAvailable, send } from '../access-client.js';
 import { doorPath, EMERGENCY_PATH, isLocked } from './doors.js';
 import { readLockRule } from './lock-rules.js';

@@ -19,7 +19,17 @@ export class DoorTools {
     effect: 'read',
     description: 'Lists doors: whether each is locked, stands open, and has its hub online.',
     keywords: 'gate entrance closed unlocked',
-    rows: ['id', 'name', 'location', 'hub_id', 'locked', 'online', 'door_position_status', 'lock_status', 'last_activity'],
+    rows: [
+      'id',
+      'name',
+      'location',
+      'hub_id',
+      'locked',
+      'online',
+      'door_position_status',
+      'lock_status',
+      'last_activity',
+    ],
   })
   list(args: ListArgs): Promise<Fields[]> {
     return readDoors(this.access.on(args.controller));
@@ -43,7 +53,8 @@ export class DoorTools {
   @Tool({
     name: 'get_door_lock_rule',
     effect: 'read',
-    description: 'Shows whether a rule or schedule holds a door locked or unlocked, and until when.',
+    description:
+      'Shows whether a rule or schedule holds a door locked or unlocked, and until when.',
     keywords: 'kept open temporary',
   })
   async lockRule(args: DoorRef): Promise<Fields> {

@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Consoles, type ControllerInfo, EventFeed, type EventSocket, type EventUpdate } from '../../../index.js';
+import {
+  Consoles,
+  type ControllerInfo,
+  EventFeed,
+  type EventSocket,
+  type EventUpdate,
+} from '../../../index.js';
 import { API_ROOT, requireAccess } from '../access-client.js';
 import { readNotification } from './notifications.js';
 
@@ -20,5 +26,7 @@ export class DoorFeed extends EventFeed {
 function parse(message: Buffer): EventUpdate[] {
   const event = readNotification(JSON.parse(message.toString()));
   const at = Date.now();
-  return event ? [{ id: randomUUID(), at, fields: { ...event, timestamp: event.timestamp ?? at } }] : [];
+  return event
+    ? [{ id: randomUUID(), at, fields: { ...event, timestamp: event.timestamp ?? at } }]
+    : [];
 }

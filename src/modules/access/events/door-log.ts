@@ -14,7 +14,11 @@ export interface LogSearch {
 }
 
 /** Latest first. Access cannot filter by door or outcome, so pages are read until enough match. */
-export async function readDoorLog(access: AccessClient, { hours_back, limit, door_id = '', result }: LogSearch, now: Date): Promise<Listing> {
+export async function readDoorLog(
+  access: AccessClient,
+  { hours_back, limit, door_id = '', result }: LogSearch,
+  now: Date,
+): Promise<Listing> {
   const locator = await DoorLocator.load(access, door_id);
   const search = {
     topic: 'door_openings',

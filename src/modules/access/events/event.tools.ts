@@ -1,5 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, Tool, type ToolCall } from '../../../index.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  ModuleTag,
+  Tool,
+  type ToolCall,
+} from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { type ListResult, resultOf } from '../listing.js';
 import { DoorFeed } from './door-feed.js';
@@ -7,7 +15,16 @@ import { DoorLocator } from './door-locator.js';
 import { type LogSearch, readDoorLog, summarize } from './door-log.js';
 import { EVENT_TYPES } from './notifications.js';
 
-const ROWS = ['timestamp', 'result', 'door_id', 'door_name', 'user_id', 'user_name', 'method', 'reason'];
+const ROWS = [
+  'timestamp',
+  'result',
+  'door_id',
+  'door_name',
+  'user_id',
+  'user_name',
+  'method',
+  'reason',
+];
 const RESULTS = ['', 'granted', 'denied'];
 const HOURS = { min: 1, max: 720 };
 const LIMIT = { min: 1, max: 1000 };
@@ -75,7 +92,10 @@ export class EventTools {
     keywords: 'denied rejected unknown badge wrong pin',
     rows: ROWS,
   })
-  failed({ controller, hours_back, door_id, limit }: AttemptArgs, call: ToolCall): Promise<ListResult> {
+  failed(
+    { controller, hours_back, door_id, limit }: AttemptArgs,
+    call: ToolCall,
+  ): Promise<ListResult> {
     return this.search(controller, { hours_back, door_id, limit, result: 'denied' }, call);
   }
 
@@ -93,14 +113,17 @@ export class EventTools {
       hours_back,
       ...summarize(rows.slice(0, SUMMARIZED)),
       truncated,
-      ...(truncated && { note: `Only the latest ${SUMMARIZED} events are counted. Ask for fewer hours.` }),
+      ...(truncated && {
+        note: `Only the latest ${SUMMARIZED} events are counted. Ask for fewer hours.`,
+      }),
     };
   }
 
   @Tool({
     name: 'wait_for_door_event',
     effect: 'read',
-    description: 'Waits for the next entry, refusal, doorbell ring or change at a door, or until the time is up.',
+    description:
+      'Waits for the next entry, refusal, doorbell ring or change at a door, or until the time is up.',
     keywords: 'watch live notify arrives',
     timeoutMs: (LONGEST_WAIT_SECONDS + 60) * 1000,
   })
@@ -110,11 +133,20 @@ export class EventTools {
       ['', event.type].includes(args.event_type) &&
       ['', event.result].includes(args.result) &&
       locator.place(event) !== undefined;
-    const { event, covered } = await this.feed.next(args.controller, matches, args.timeout_seconds * 1000, signal);
+    const { event, covered } = await this.feed.next(
+      args.controller,
+      matches,
+      args.timeout_seconds * 1000,
+      signal,
+    );
     return { timed_out: event === null, event: event && locator.place(event), covered };
   }
 
-  private async search(controller: string, search: LogSearch, { now }: ToolCall): Promise<ListResult> {
+  private async search(
+    controller: string,
+    search: LogSearch,
+    { now }: ToolCall,
+  ): Promise<ListResult> {
     return resultOf(await readDoorLog(this.access.on(controller), search, now));
   }
 }

@@ -7,7 +7,8 @@ const RESULTS: Readonly<Record<string, string>> = {
   'Access Denied': 'denied',
 };
 
-export const partOf = (record: Fields, key: string): Fields => isFields(record[key]) ? record[key] : {};
+export const partOf = (record: Fields, key: string): Fields =>
+  isFields(record[key]) ? record[key] : {};
 
 export const textOrNull = (value: unknown): string | null => textOf(value) || null;
 

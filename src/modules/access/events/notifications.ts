@@ -28,7 +28,11 @@ function doorState(data: Fields): DoorEvent | undefined {
 /** Where an event in the form of a webhook delivery took place. */
 function placeOf(data: Fields): Fields {
   const { id, name } = partOf(data, 'location');
-  return { door_id: textOrNull(id), door_name: textOrNull(name), device_id: textOrNull(partOf(data, 'device').id) };
+  return {
+    door_id: textOrNull(id),
+    door_name: textOrNull(name),
+    device_id: textOrNull(partOf(data, 'device').id),
+  };
 }
 
 /** Each picks its fields one by one: notifications hold call tokens and card numbers. */

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, pathSegment, textOf, Tool } from '../../../index.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  ModuleTag,
+  pathSegment,
+  textOf,
+  Tool,
+} from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { findIn, incompleteness, type ListResult, resultOf } from '../listing.js';
 import { HOLIDAY_GROUPS_PATH, readPolicies, SCHEDULES_PATH } from './policies.js';
@@ -26,7 +35,18 @@ export class PolicyTools {
     effect: 'read',
     description: 'Lists door policies: which doors each opens, on what schedule and for whom.',
     keywords: 'permissions who may enter',
-    rows: ['id', 'name', 'type', 'schedule', 'schedule_id', 'door_group_ids', 'door_ids', 'user_ids', 'credential_types', 'active'],
+    rows: [
+      'id',
+      'name',
+      'type',
+      'schedule',
+      'schedule_id',
+      'door_group_ids',
+      'door_ids',
+      'user_ids',
+      'credential_types',
+      'active',
+    ],
   })
   async list(args: ListArgs): Promise<ListResult> {
     return resultOf(await readPolicies(this.access.on(args.controller)));
@@ -77,7 +97,12 @@ export class PolicyTools {
     return this.detail(args.controller, HOLIDAY_GROUPS_PATH, args.group_id, 'holiday group');
   }
 
-  private async detail(controller: string, path: string, reference: string, noun: string): Promise<Fields> {
+  private async detail(
+    controller: string,
+    path: string,
+    reference: string,
+    noun: string,
+  ): Promise<Fields> {
     const access = this.access.on(controller);
     const { id } = findIn(await access.list(path), reference, noun);
     return access.get(`${path}/${pathSegment(textOf(id))}`);

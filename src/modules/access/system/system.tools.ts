@@ -31,8 +31,15 @@ export class SystemTools {
       release_channel: null,
       controller_id: null,
       uptime_seconds: null,
-      license: { doors_used: doors.length, doors_max: null, users_used: userCount, users_max: null },
-      devices: devices ? { total: devices.length, online: devices.filter((d) => d.online).length } : null,
+      license: {
+        doors_used: doors.length,
+        doors_max: null,
+        users_used: userCount,
+        users_max: null,
+      },
+      devices: devices
+        ? { total: devices.length, online: devices.filter((d) => d.online).length }
+        : null,
       emergency: emergency ?? null,
       note: 'The Access API gives no version, uptime, controller id or licence limits.',
     };

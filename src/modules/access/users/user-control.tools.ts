@@ -1,6 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { difference, intersection, union } from 'es-toolkit/array';
-import { Arg, type Change, type Fields, ModuleTag, textOf, Tool, ToolError, updateStep, WriteArgs } from '../../../index.js';
+import {
+  Arg,
+  type Change,
+  type Fields,
+  ModuleTag,
+  textOf,
+  Tool,
+  ToolError,
+  updateStep,
+  WriteArgs,
+} from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
 import { findIn, idsOf } from '../listing.js';
@@ -28,34 +38,55 @@ export class UserControlTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'set_access_user_status',
-    description: 'Deactivates a person, so that none of their credentials opens a door, or reactivates them.',
+    description:
+      'Deactivates a person, so that none of their credentials opens a door, or reactivates them.',
     keywords: 'offboard suspend disable employee leaver',
   })
   async setStatus({ controller, user_id, status }: StatusArgs): Promise<Change> {
     const user = await findUser(this.access.on(controller), user_id);
     const [id, name, held] = [textOf(user.id), textOf(user.full_name), textOf(user.status)];
-    const irreversible = STATUSES.includes(held) ? undefined : `Access cannot put a user back to ${held}.`;
-    const target = { kind: USER_STEP, tool: 'set_access_user_status', type: 'access_user', id, name, irreversible };
+    const irreversible = STATUSES.includes(held)
+      ? undefined
+      : `Access cannot put a user back to ${held}.`;
+    const target = {
+      kind: USER_STEP,
+      tool: 'set_access_user_status',
+      type: 'access_user',
+      id,
+      name,
+      irreversible,
+    };
     return {
       summary: `${status === 'ACTIVE' ? 'Activate' : 'Deactivate'} Access user '${name}'`,
       steps: [updateStep(target, user, { status })],
       resource: { id, full_name: name, status: held },
       dryRun: { would_update: { user_id: id, status } },
-      result: ({ record, verification }) => ({ user_id: id, full_name: name, status: record.status, verification }),
+      result: ({ record, verification }) => ({
+        user_id: id,
+        full_name: name,
+        status: record.status,
+        verification,
+      }),
     };
   }
 
   @Tool({
     ...GUARDED,
     name: 'assign_access_policies',
-    description: 'Adds door policies to a person or user group, or removes them. Others they hold stay.',
+    description:
+      'Adds door policies to a person or user group, or removes them. Others they hold stay.',
     keywords: 'grant revoke permission give access',
   })
   async assign(args: AssignmentArgs): Promise<Change> {
     const access = this.access.on(args.controller);
-    const [assignee, policies] = await Promise.all([findAssignee(access, args), access.list(POLICIES_PATH)]);
+    const [assignee, policies] = await Promise.all([
+      findAssignee(access, args),
+      access.list(POLICIES_PATH),
+    ]);
     const named = (references: string[]): Fields[] =>
-      references.filter((text) => text.trim()).map((text) => findIn(policies, text, 'access policy'));
+      references
+        .filter((text) => text.trim())
+        .map((text) => findIn(policies, text, 'access policy'));
     const [added, removed] = [named(args.add), named(args.remove)];
     const current = await readAssignment(access, assignee);
     checkAssignment(added, removed, current.access_policy_ids, assignee.name);
@@ -88,7 +119,12 @@ async function findAssignee(access: AccessClient, args: AssignmentArgs): Promise
   return { type: 'access_user_group', id: textOf(group.id), name: textOf(group.name) };
 }
 
-function checkAssignment(added: Fields[], removed: Fields[], heldIds: string[], holder: string): void {
+function checkAssignment(
+  added: Fields[],
+  removed: Fields[],
+  heldIds: string[],
+  holder: string,
+): void {
   if (added.length + removed.length === 0) {
     throw new ToolError('invalid', 'Name a policy in add or in remove.');
   }

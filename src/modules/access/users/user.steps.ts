@@ -1,5 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { type ConsoleReader, type ConsoleWriter, type Fields, type Impact, pathSegment, type Step, type StepHandler, StepKind, textOf } from '../../../index.js';
+import {
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Fields,
+  type Impact,
+  pathSegment,
+  type Step,
+  type StepHandler,
+  StepKind,
+  textOf,
+} from '../../../index.js';
 import { AccessClient, send } from '../access-client.js';
 import { idsOf } from '../listing.js';
 import { fullNameOf, personRow } from './people.js';
@@ -17,7 +27,10 @@ function pathOf(assignee: Assignee): string {
 }
 
 /** Without a user's inherited policies, which writing the list back would make their own. */
-export async function readAssignment(access: AccessClient, assignee: Assignee): Promise<{ access_policy_ids: string[] }> {
+export async function readAssignment(
+  access: AccessClient,
+  assignee: Assignee,
+): Promise<{ access_policy_ids: string[] }> {
   const query = isGroup(assignee) ? undefined : { only_user_policies: true };
   const policies = await access.list(`${pathOf(assignee)}/access_policies`, query);
   return { access_policy_ids: idsOf(policies).sort() };
@@ -51,7 +64,11 @@ export class AssignmentSteps implements StepHandler {
     if (!isGroup(step)) return {};
     const members = await new AccessClient(unifi).list(`${pathOf(step)}/users/all`);
     return {
-      references: members.map((user) => ({ type: 'access_user', id: textOf(user.id), name: fullNameOf(user) })),
+      references: members.map((user) => ({
+        type: 'access_user',
+        id: textOf(user.id),
+        name: fullNameOf(user),
+      })),
     };
   }
 }

@@ -1,5 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, pathSegment, textOf, Tool } from '../../../index.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  ModuleTag,
+  pathSegment,
+  textOf,
+  Tool,
+} from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { findIn, type ListResult, resultOf } from '../listing.js';
 import { findUser, fullNameOf, personRow, readUsers } from './people.js';
@@ -22,7 +31,16 @@ export class UserTools {
     effect: 'read',
     description: 'Lists the people enrolled for door access, with their status and credential ids.',
     keywords: 'employees staff badge holders',
-    rows: ['id', 'first_name', 'last_name', 'full_name', 'email', 'status', 'employee_number', 'credential_ids'],
+    rows: [
+      'id',
+      'first_name',
+      'last_name',
+      'full_name',
+      'email',
+      'status',
+      'employee_number',
+      'credential_ids',
+    ],
   })
   async list(args: ListArgs): Promise<ListResult> {
     const { rows, gaps } = await readUsers(this.access.on(args.controller));
@@ -68,7 +86,11 @@ export class UserTools {
     ]);
     return {
       ...group,
-      members: members.map((user) => ({ id: user.id, full_name: fullNameOf(user), status: user.status })),
+      members: members.map((user) => ({
+        id: user.id,
+        full_name: fullNameOf(user),
+        status: user.status,
+      })),
       access_policies: policies,
     };
   }

@@ -2,7 +2,14 @@ import { isISO8601 } from 'class-validator';
 import { sortBy, uniqBy } from 'es-toolkit/array';
 import { omitBy } from 'es-toolkit/object';
 import { isNil } from 'es-toolkit/predicate';
-import { type Fields, numberOf, pathSegment, recordsIn, textOf, ToolError } from '../../../index.js';
+import {
+  type Fields,
+  numberOf,
+  pathSegment,
+  recordsIn,
+  textOf,
+  ToolError,
+} from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import { readDoorGroups } from '../doors/doors.js';
 import { findIn } from '../listing.js';
@@ -12,7 +19,10 @@ import type { NewVisitor, VisitorEdit } from './visitor.args.js';
 const PRIVATE_GROUP = /^visitor-\d+$/;
 
 /** The arguments that were given, as the fields that Access takes. */
-export async function visitFields(access: AccessClient, args: NewVisitor | VisitorEdit): Promise<Fields> {
+export async function visitFields(
+  access: AccessClient,
+  args: NewVisitor | VisitorEdit,
+): Promise<Fields> {
   const fields = {
     first_name: args.first_name?.trim(),
     last_name: args.last_name?.trim(),
@@ -59,7 +69,10 @@ async function findResources(access: AccessClient, references: string[]): Promis
 
 function comparable(resources: Fields[]): Fields[] {
   const bare = resources.map(({ id, type }) => ({ id, type }));
-  return sortBy(uniqBy(bare, ({ id }) => id), ['id']);
+  return sortBy(
+    uniqBy(bare, ({ id }) => id),
+    ['id'],
+  );
 }
 
 /** Without an offset the time would depend on where this server runs, not where the door is. */
@@ -69,5 +82,8 @@ function secondsOf(given: string | undefined, argument: string): number | undefi
   const hasOffset = /:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)$/.test(text);
   const time = hasOffset && isISO8601(text, { strict: true }) ? Date.parse(text) : NaN;
   if (time > 0) return Math.floor(time / 1000);
-  throw new ToolError('invalid', `${argument} must be a date and time with its UTC offset, such as 2027-03-01T09:00+01:00.`);
+  throw new ToolError(
+    'invalid',
+    `${argument} must be a date and time with its UTC offset, such as 2027-03-01T09:00+01:00.`,
+  );
 }

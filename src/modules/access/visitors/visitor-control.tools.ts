@@ -1,5 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { type Change, createStep, deleteStep, type Fields, ModuleTag, type StepTarget, textOf, Tool, type ToolCall, ToolError, updateStep } from '../../../index.js';
+import {
+  type Change,
+  createStep,
+  deleteStep,
+  type Fields,
+  ModuleTag,
+  type StepTarget,
+  textOf,
+  Tool,
+  type ToolCall,
+  ToolError,
+  updateStep,
+} from '../../../index.js';
 import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
 import { fullNameOf } from '../users/people.js';
 import { checkVisitTimes, visitFields } from './visit-fields.js';
@@ -18,14 +30,16 @@ export class VisitorControlTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'create_visitor',
-    description: 'Registers a visitor for some doors and a span of time. Their PIN or QR code is issued in the Access app.',
+    description:
+      'Registers a visitor for some doors and a span of time. Their PIN or QR code is issued in the Access app.',
     keywords: 'invite guest contractor pass',
   })
   async create(args: NewVisitor, { now }: ToolCall): Promise<Change> {
     const nowSeconds = Math.floor(now.getTime() / 1000);
     const given = await visitFields(this.access.on(args.controller), args);
     const fields = { start_time: nowSeconds, ...given };
-    if (Number(given.end_time) <= nowSeconds) throw new ToolError('invalid', 'valid_until is in the past.');
+    if (Number(given.end_time) <= nowSeconds)
+      throw new ToolError('invalid', 'valid_until is in the past.');
     checkVisitTimes(fields);
     const target = { ...targetOf(fields, 'create_visitor'), undoTool: 'delete_visitor' };
     return {
@@ -75,11 +89,19 @@ export class VisitorControlTools extends AccessWriteTools {
       steps: [updateStep(target, visitor, { status: 'CANCELLED' })],
       resource: visitor,
       dryRun: { would_update: { visitor_id: target.id, status: 'CANCELLED' } },
-      result: ({ record, verification }) => ({ visitor_id: target.id, status: record.status, verification }),
+      result: ({ record, verification }) => ({
+        visitor_id: target.id,
+        status: record.status,
+        verification,
+      }),
     };
   }
 
-  @Tool({ ...GUARDED, name: 'delete_visitor', description: "Erases a visitor's record, and with it their door access." })
+  @Tool({
+    ...GUARDED,
+    name: 'delete_visitor',
+    description: "Erases a visitor's record, and with it their door access.",
+  })
   async delete(args: VisitorRemoval): Promise<Change> {
     const visitor = await findVisitor(this.access.on(args.controller), args.visitor_id);
     const irreversible = "Access cannot bring back a visitor's PIN, QR code, host or status.";

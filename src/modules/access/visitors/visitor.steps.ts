@@ -1,6 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { mapValues } from 'es-toolkit/object';
-import { type ConsoleReader, type ConsoleWriter, type Fields, type Impact, isFields, type Step, type StepHandler, StepKind, textOf, type WriteReceipt } from '../../../index.js';
+import {
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Fields,
+  type Impact,
+  isFields,
+  type Step,
+  type StepHandler,
+  StepKind,
+  textOf,
+  type WriteReceipt,
+} from '../../../index.js';
 import { AccessClient, send } from '../access-client.js';
 import { idsOf } from '../listing.js';
 import { resourcesOf } from './visit-fields.js';
@@ -31,7 +42,8 @@ export class VisitorSteps implements StepHandler {
       return { id: isFields(created) ? textOf(created.id) : undefined };
     }
     // Without is_force, a delete only cancels the visit.
-    if (action === 'delete') await send(unifi, 'DELETE', visitorPath(id), { query: { is_force: true } });
+    if (action === 'delete')
+      await send(unifi, 'DELETE', visitorPath(id), { query: { is_force: true } });
     else if (body.status === 'CANCELLED') await send(unifi, 'DELETE', visitorPath(id));
     else await send(unifi, 'PUT', visitorPath(id), { body });
     return {};

@@ -18,14 +18,28 @@ export class VisitorTools {
     effect: 'read',
     description: 'Lists visitor passes for doors: who, their host, and from when until when.',
     keywords: 'guests contractors expected',
-    rows: ['id', 'first_name', 'last_name', 'full_name', 'email', 'host_user_id', 'valid_from', 'valid_until', 'status'],
+    rows: [
+      'id',
+      'first_name',
+      'last_name',
+      'full_name',
+      'email',
+      'host_user_id',
+      'valid_from',
+      'valid_until',
+      'status',
+    ],
   })
   async list(args: ListArgs): Promise<ListResult> {
     const { rows, gaps } = await readVisitors(this.access.on(args.controller));
     return resultOf({ rows: rows.map(visitorRow), gaps });
   }
 
-  @Tool({ name: 'get_visitor', effect: 'read', description: 'Shows one visitor pass with its doors and schedule.' })
+  @Tool({
+    name: 'get_visitor',
+    effect: 'read',
+    description: 'Shows one visitor pass with its doors and schedule.',
+  })
   get(args: VisitorRef): Promise<Fields> {
     return findVisitor(this.access.on(args.controller), args.visitor_id);
   }

@@ -10,7 +10,9 @@ export function visitorPath(id: unknown): string {
 
 /** The records as Access holds them, secrets included: show them through `visitorRow`. */
 export function readVisitors(access: AccessClient): Promise<Listing> {
-  return access.pages('/visitors', { 'expand[]': ['resource', 'schedule', 'nfc_card', 'pin_code'] });
+  return access.pages('/visitors', {
+    'expand[]': ['resource', 'schedule', 'nfc_card', 'pin_code'],
+  });
 }
 
 export function visitorRow(visitor: Fields): Fields {
