@@ -5,6 +5,9 @@ import type { Generated } from 'kysely';
  * Times are ISO 8601 text in UTC, flags are 0 or 1, and structures are JSON text.
  */
 export interface Database {
+  changes: ChangesTable;
+  change_steps: ChangeStepsTable;
+  changed_ids: ChangedIdsTable;
   audit_entries: AuditEntriesTable;
   audit_counts: AuditCountsTable;
   audit_chains: AuditChainsTable;
@@ -40,6 +43,55 @@ export interface IssuedTokensTable {
   expires_at: string | null;
   last_used_at: string | null;
   revoked_at: string | null;
+}
+
+export interface ChangesTable {
+  id: string;
+  status: string;
+  tool: string;
+  /** The tool that scope is judged by: for an undo, that of the change at the root. */
+  origin_tool: string;
+  /** The plain tools that its steps equal, with spaces between. */
+  step_tools: string;
+  controller: string;
+  /** Where the controller's name pointed at the time. */
+  console: string;
+  summary: string;
+  client_id: string | null;
+  subject: string | null;
+  /** The audit entry of the call that asked for it. */
+  event_id: string;
+  undoable: number;
+  /** Set from the first write until the audit entry is on disk. */
+  awaits_audit: number;
+  created_at: string;
+  expires_at: string | null;
+  finished_at: string | null;
+  token_hash: string | null;
+  decided_by: string | null;
+  reason: string | null;
+  error: string | null;
+  undoes: string | null;
+  undone_by: string | null;
+  /** The plan as it is shown, without secrets. */
+  plan: string;
+  /** The arguments and steps, encrypted. */
+  sealed: string;
+}
+
+export interface ChangeStepsTable {
+  change_id: string;
+  position: number;
+  sealed: string;
+}
+
+/** Records that an undo or a roll-back made again under a new id. */
+export interface ChangedIdsTable {
+  controller: string;
+  type: string;
+  old_id: string;
+  new_id: string;
+  created_at: string;
 }
 
 /** What audit entries are filtered by. An absent client or controller is the empty string. */

@@ -8,7 +8,7 @@ export class ControllerArgs {
 }
 
 /** The host acts on these after the tool returns, unless a subclass gives `limit` a default. */
-export class ListArgs extends ControllerArgs {
+export class RowArgs {
   @IsOptional()
   @Arg.text('Text in any field')
   search?: string;
@@ -24,6 +24,11 @@ export class ListArgs extends ControllerArgs {
   @IsOptional()
   @Arg.text()
   cursor?: string;
+}
+
+export class ListArgs extends RowArgs implements ControllerArgs {
+  @Arg.text()
+  controller: string = 'default';
 }
 
 export class WriteArgs extends ControllerArgs {

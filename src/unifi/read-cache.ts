@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { isFields } from '../common/json.js';
 import type { Answer } from './http/connection.js';
 
 /** Per console, counted in bytes as they came over the wire. */
@@ -29,7 +30,7 @@ export class ReadCache {
     const reading: Promise<unknown> = load().then(
       ({ body, bytes }) => {
         if (leave()) this.kept?.set(key, reading, { size: bytes + key.length });
-        return body;
+        return frozen(body);
       },
       (error: unknown) => {
         leave();
@@ -45,4 +46,10 @@ export class ReadCache {
     this.inFlight.clear();
     this.kept?.clear();
   }
+}
+
+/** A frozen list tells the exit that it may keep the reply that it shapes from it. */
+function frozen(body: unknown): unknown {
+  if (isFields(body) && Array.isArray(body.data)) Object.freeze(body.data);
+  return Object.freeze(body);
 }

@@ -16,6 +16,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     .addColumn('trust', 'text', required)
     .addColumn('fingerprint', 'text', required)
     .execute();
+  await createChangeTables(db);
   await createTokenTable(db);
   await createAuditTables(db);
 }
@@ -38,6 +39,40 @@ async function createTokenTable(db: Kysely<unknown>): Promise<void> {
     .addColumn('last_used_at', 'text')
     .addColumn('revoked_at', 'text')
     .execute();
+}
+
+async function createChangeTables(db: Kysely<unknown>): Promise<void> {
+  const textTable = (
+    name: string,
+    needed: string,
+    optional = '',
+  ): CreateTableBuilder<string, string> => {
+    let table: CreateTableBuilder<string, string> = db.schema.createTable(name);
+    for (const column of needed.split(' ')) table = table.addColumn(column, 'text', required);
+    for (const column of optional.split(' ').filter(Boolean))
+      table = table.addColumn(column, 'text');
+    return table;
+  };
+
+  await textTable(
+    'changes',
+    'id status tool origin_tool step_tools controller console summary event_id created_at',
+    'client_id subject expires_at finished_at token_hash decided_by reason error undoes undone_by',
+  )
+    .addColumn('undoable', 'integer', required)
+    .addColumn('awaits_audit', 'integer', required)
+    .addColumn('plan', 'text', required)
+    .addColumn('sealed', 'text', required)
+    .addPrimaryKeyConstraint('changes_key', ['id'])
+    .execute();
+  for (const column of ['created_at', 'status', 'token_hash', 'awaits_audit']) {
+    await db.schema.createIndex(`changes_by_${column}`).on('changes').column(column).execute();
+  }
+  await textTable('change_steps', 'change_id sealed')
+    .addColumn('position', 'integer', required)
+    .addPrimaryKeyConstraint('change_steps_key', ['change_id', 'position'])
+    .execute();
+  await textTable('changed_ids', 'controller type old_id new_id created_at').execute();
 }
 
 async function createAuditTables(db: Kysely<unknown>): Promise<void> {

@@ -1,0 +1,49 @@
+import { createHmac } from 'node:crypto';
+import { Injectable, Logger } from '@nestjs/common';
+import { messageOf } from '../common/errors.js';
+import type { Fields } from '../common/json.js';
+import { redact } from '../common/redact.js';
+import { Settings } from '../config/settings.js';
+
+const TIMEOUT_MS = 10_000;
+const RETRIES = 3;
+
+/** Tells an outside system that a change waits for approval. */
+@Injectable()
+export class ApprovalWebhook {
+  private readonly logger = new Logger(ApprovalWebhook.name);
+
+  constructor(private readonly settings: Settings) {}
+
+  /** Does not wait: the change is pending whether or not anyone hears of it. */
+  announce(change: Fields): void {
+    const { webhook } = this.settings.changes;
+    if (!webhook) return;
+    const body = JSON.stringify(redact({ event: 'change.pending_approval', ...change }));
+    import('p-retry')
+      .then(({ default: retry }) =>
+        retry(() => post(webhook, body), { retries: RETRIES, unref: true }),
+      )
+      .catch((error: unknown) =>
+        this.logger.warn(`The approval webhook failed: ${messageOf(error)}`),
+      );
+  }
+}
+
+async function post({ url, secret }: { url: string; secret: string }, body: string): Promise<void> {
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const signature = createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex');
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: {
+      'content-type': 'application/json',
+      'x-mcp-unifi-timestamp': timestamp,
+      'x-mcp-unifi-signature': `sha256=${signature}`,
+    },
+    body,
+    redirect: 'error',
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`it answered ${response.status}`);
+}

@@ -1,0 +1,48 @@
+import type { Caller } from '../auth/caller.js';
+import type { Fields } from '../common/json.js';
+import type { Step, Verification } from './change.js';
+
+export const CHANGE_STATUSES = [
+  'pending_confirmation',
+  'pending_approval',
+  'rejected',
+  'expired',
+  /** It waited, and by then the target or the requester's rights had changed. */
+  'refused',
+  'applying',
+  'applied',
+  /** It landed, but a fresh read showed something else, or could not be made. */
+  'unverified',
+  /** Nothing of it is left on the console. */
+  'failed',
+  /** Some steps are on the console, or may be. */
+  'partial',
+  'interrupted',
+  'undone',
+] as const;
+
+export type ChangeStatus = (typeof CHANGE_STATUSES)[number];
+
+/** What a caller asked for: all it takes to plan the change, now or again later. */
+export interface Intent {
+  readonly caller: Caller;
+  readonly tool: string;
+  /** The tool that scope is judged by: for an undo, that of the change at the root. */
+  readonly originTool: string;
+  readonly controller: string;
+  readonly args: Fields;
+  readonly requestedAt: string;
+  /** The id of the change that this one undoes. */
+  readonly undoes?: string;
+}
+
+/** How far one step got. `sent` is stored before the write, so it means "may have landed". */
+export interface StepProgress {
+  readonly position: number;
+  readonly state: 'sent' | 'landed' | 'failed' | 'reversed';
+  /** Once landed: with its real id, and with the values that the console really stored. */
+  readonly step: Step;
+  /** For a create that is only `sent`: the lookalikes that were there before. */
+  readonly existing?: readonly string[];
+  readonly verification?: Verification;
+}

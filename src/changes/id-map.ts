@@ -1,0 +1,60 @@
+import { mapStrings } from '../common/json.js';
+import type { Step } from './change.js';
+
+/** A placeholder or former id, and the id that its record has now. */
+export interface IdChange {
+  readonly type: string;
+  readonly from: string;
+  readonly to: string;
+}
+
+/** A shorter id, such as a plugin's "7", cannot be told from other text inside a record. */
+const UNMISTAKABLE_LENGTH = 8;
+
+/** Makes steps follow records that got their id after the steps were planned. */
+export class IdMap {
+  private readonly byType = new Map<string, string>();
+  private readonly anywhere = new Map<string, string>();
+
+  /** Oldest first, so that a record made twice ends at its latest id. */
+  constructor(changes: readonly IdChange[] = []) {
+    for (const change of changes.toReversed()) {
+      this.add({ ...change, to: this.idOf(change.type, change.to) });
+    }
+  }
+
+  add({ type, from, to }: IdChange): void {
+    this.byType.set(`${type} ${from}`, to);
+    if (from.length >= UNMISTAKABLE_LENGTH || from.startsWith('<')) this.anywhere.set(from, to);
+  }
+
+  /** What the step will write, and where. A create keeps its own placeholder. */
+  forWriting(step: Step): Step {
+    if (this.byType.size === 0) return step;
+    const id = step.action === 'create' ? step.id : this.idOf(step.type, step.id);
+    return { ...step, id, context: this.inside(step.context), after: this.inside(step.after) };
+  }
+
+  /** A step of the past, as if its records had always had today's ids. */
+  forUndoing(step: Step): Step {
+    const id = this.idOf(step.type, step.id);
+    const aliases = Object.entries(step.aliases ?? {}).map(([alias, field]) => [
+      this.inside(alias),
+      field,
+    ]);
+    return {
+      ...this.forWriting(step),
+      id,
+      before: this.inside(step.before),
+      aliases: Object.fromEntries(aliases) as Record<string, string>,
+    };
+  }
+
+  private idOf(type: string, id: string): string {
+    return this.byType.get(`${type} ${id}`) ?? this.inside(id);
+  }
+
+  private inside<T>(value: T): T {
+    return mapStrings(value, (text) => this.anywhere.get(text) ?? text);
+  }
+}

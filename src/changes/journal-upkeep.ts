@@ -1,0 +1,132 @@
+import {
+  type BeforeApplicationShutdown,
+  Injectable,
+  Logger,
+  type OnApplicationBootstrap,
+} from '@nestjs/common';
+import { AuditLog } from '../audit/audit-log.js';
+import { messageOf } from '../common/errors.js';
+import { Settings } from '../config/settings.js';
+import { Locks } from '../store/locks.js';
+import { Store } from '../store/store.js';
+import { controllerLock } from './controller-lock.js';
+import { Journal, type JournalEntry } from './journal.js';
+import { StepJournal } from './step-journal.js';
+
+const SWEEP_EVERY_MS = 30_000;
+/** A live process writes a finished change's audit entry at once; after this long, it has died. */
+const AUDIT_GRACE_MS = 15_000;
+const DAY_MS = 86_400_000;
+
+/** Closes what a crash left open, expires what waited too long and deletes what is past retention. */
+@Injectable()
+export class JournalUpkeep implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly logger = new Logger(JournalUpkeep.name);
+  private timer?: NodeJS.Timeout;
+  private sweeping: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly store: Store,
+    private readonly locks: Locks,
+    private readonly journal: Journal,
+    private readonly stepJournal: StepJournal,
+    private readonly audit: AuditLog,
+  ) {}
+
+  async onApplicationBootstrap(): Promise<void> {
+    const sweep = (work: () => Promise<void>): Promise<void> =>
+      (this.sweeping = work().catch((error: unknown) =>
+        this.logger.warn(`The journal could not be tidied: ${messageOf(error)}`),
+      ));
+    await sweep(() => this.recover());
+    this.timer = setInterval(
+      () => void sweep(() => this.catchUp().then(() => this.prune())),
+      SWEEP_EVERY_MS,
+    ).unref();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    clearInterval(this.timer);
+    await this.sweeping;
+  }
+
+  /** Brings every status up to date, so that a listing tells the truth. */
+  async catchUp(): Promise<void> {
+    await this.recover();
+    const now = new Date().toISOString();
+    await this.store.db
+      .updateTable('changes')
+      .set({ status: 'expired', finished_at: now })
+      .where('status', '=', 'pending_approval')
+      .where('expires_at', '<', now)
+      .execute();
+  }
+
+  private async recover(): Promise<void> {
+    const open = await this.journal.awaitingAudit();
+    if (open.length === 0) return;
+    const applying = open.filter(({ status }) => status === 'applying');
+    for (const controller of new Set(applying.map((entry) => entry.controller))) {
+      await this.locks.ifFree(controllerLock(controller), () =>
+        this.journal.markInterrupted(controller),
+      );
+    }
+    await this.locks.ifFree('journal recovery', async () => {
+      for (const entry of await this.journal.awaitingAudit()) {
+        if (isAbandoned(entry)) await this.writeMissingEntry(entry);
+      }
+    });
+  }
+
+  private async writeMissingEntry(entry: JournalEntry): Promise<void> {
+    const { intent, steps } = await this.journal.unseal(entry.id);
+    const progress = await this.stepJournal.progress(entry.id);
+    const success = entry.error === null && entry.status !== 'interrupted';
+    const event = {
+      tool: entry.tool,
+      controller: entry.controller,
+      clientId: entry.client_id,
+      subject: entry.subject ?? undefined,
+      args: intent.args,
+      secrets: steps.flatMap((step) => step.secrets ?? []),
+      result: { recovered: true, status: entry.status, steps: progress.map(({ state }) => state) },
+      success,
+      error: success
+        ? undefined
+        : (entry.error ?? 'The server stopped while applying this change.'),
+      latencyMs: 0,
+      operationId: entry.event_id,
+      changeId: entry.id,
+    };
+    await this.audit.record(event, { sync: true });
+    await this.journal.markAudited(entry.id);
+  }
+
+  private async prune(): Promise<void> {
+    const { db } = this.store;
+    const now = Date.now();
+    const oldest = new Date(
+      now - this.settings.changes.journalRetentionDays * DAY_MS,
+    ).toISOString();
+    await db
+      .deleteFrom('changes')
+      .where('status', '=', 'pending_confirmation')
+      .where('expires_at', '<', new Date(now).toISOString())
+      .execute();
+    const old = db
+      .selectFrom('changes')
+      .select('id')
+      .where('created_at', '<', oldest)
+      .where('finished_at', 'is not', null)
+      .where('awaits_audit', '=', 0);
+    await db.deleteFrom('change_steps').where('change_id', 'in', old).execute();
+    await db.deleteFrom('changes').where('id', 'in', old).execute();
+    await db.deleteFrom('changed_ids').where('created_at', '<', oldest).execute();
+  }
+}
+
+function isAbandoned({ status, finished_at }: JournalEntry): boolean {
+  if (status === 'interrupted') return true;
+  return finished_at !== null && Date.now() - Date.parse(finished_at) > AUDIT_GRACE_MS;
+}

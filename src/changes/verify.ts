@@ -1,0 +1,105 @@
+import { type Fields, isFields } from '../common/json.js';
+import type { Step, Verification } from './change.js';
+
+const NEVER_COMPARED = ['_id', 'site_id', 'attr_no_delete'];
+
+/** Whether the console holds what was asked for. It may add keys of its own at any depth. */
+export function holds(requested: unknown, actual: unknown): boolean {
+  if (requested === null) return isUnset(actual) || actual === false || actual === 0;
+  if (actual === undefined || actual === null) return isUnset(requested);
+  if (Array.isArray(requested)) {
+    if (!Array.isArray(actual) || actual.length !== requested.length) return false;
+    return requested.every((item, index) => holds(item, actual[index]));
+  }
+  if (!isFields(requested)) return requested === actual;
+  return (
+    isFields(actual) && Object.keys(requested).every((key) => holds(requested[key], actual[key]))
+  );
+}
+
+/** The fields of `expected` in which `record` differs. */
+export function differences(step: Step, expected: Fields | null, record: Fields): string[] {
+  return readableFields(step, expected).filter((field) => !holds(expected?.[field], record[field]));
+}
+
+/** Compares a step with a fresh read: null if there is no such record, undefined if the read failed. */
+export function verify(step: Step, record: Fields | null | undefined): Verification {
+  if (step.action === 'command') return verdict({}, 'The console accepted the command.');
+  if (record === undefined) {
+    const unverifiable_fields = Object.keys(step.after ?? {}).sort();
+    const summary = 'The console accepted the write, but it could not be read back.';
+    return { ...verdict({ unverifiable_fields }, summary), verified: false };
+  }
+  if (step.action === 'delete') {
+    if (record === null) return verdict({}, 'The record is gone.');
+    return {
+      ...verdict({}, 'The console accepted the delete, but kept the record.'),
+      verified: false,
+    };
+  }
+  return verifyFields(step, record ?? {});
+}
+
+function verifyFields(step: Step, record: Fields): Verification {
+  const requested = step.after ?? {};
+  const wrong = differences(step, requested, record);
+  const right = readableFields(step, requested).filter((field) => !wrong.includes(field));
+  const matchedBefore = (field: string): boolean =>
+    step.before !== null && holds(requested[field], step.before[field]);
+  const dropped = wrong.filter((field) => record[field] === undefined);
+  const altered = wrong.filter((field) => record[field] !== undefined);
+  const unverifiable = (step.writeOnly ?? []).filter((field) => field in requested).sort();
+  const problems = [
+    dropped.length > 0 && `dropped ${dropped.join(', ')}`,
+    altered.length > 0 && `stored another value for ${altered.join(', ')}`,
+    unverifiable.length > 0 && `does not show ${unverifiable.join(', ')}`,
+  ].filter(Boolean);
+
+  return verdict(
+    {
+      persisted_fields: right.filter((field) => !matchedBefore(field)),
+      unchanged_fields: right.filter(matchedBefore),
+      dropped_fields: dropped,
+      coerced_fields: Object.fromEntries(
+        altered.map((field) => [field, { requested: requested[field], actual: record[field] }]),
+      ),
+      unverifiable_fields: unverifiable,
+      verified: problems.length === 0,
+    },
+    problems.length > 0
+      ? `The console ${problems.join(' and ')}.`
+      : 'Every field is stored as asked.',
+  );
+}
+
+/** The verification of a write that the console refused. */
+export function notApplied(summary: string): Verification {
+  return verdict({ mutation_applied: false, verified: false }, summary);
+}
+
+function verdict(found: Partial<Verification>, summary: string): Verification {
+  return {
+    persisted_fields: [],
+    unchanged_fields: [],
+    dropped_fields: [],
+    coerced_fields: {},
+    unverifiable_fields: [],
+    mutation_applied: true,
+    verified: true,
+    partial_success: found.verified === false && (found.persisted_fields?.length ?? 0) > 0,
+    ...found,
+    verification_summary: summary,
+  };
+}
+
+function readableFields(step: Step, fields: Fields | null): string[] {
+  return Object.keys(fields ?? {})
+    .filter((field) => !NEVER_COMPARED.includes(field) && !step.writeOnly?.includes(field))
+    .sort();
+}
+
+/** Consoles leave out empty strings, lists and objects as often as they store them. */
+function isUnset(value: unknown): boolean {
+  if (value === undefined || value === null || value === '') return true;
+  return typeof value === 'object' && Object.keys(value).length === 0;
+}

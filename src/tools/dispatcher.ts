@@ -1,0 +1,73 @@
+import { Injectable, type OnModuleInit, UseInterceptors } from '@nestjs/common';
+import { ExternalContextCreator } from '@nestjs/core';
+import type { Observable } from 'rxjs';
+import { CallAuditor, type FinishedCall } from './call-auditor.js';
+import { Catalogue } from './catalogue.js';
+import type { Reply } from './reply.js';
+import { notAvailable } from './scope.js';
+import type { ToolDefinition } from './tool-definition.js';
+import { type Passage, ToolInterceptor } from './tool.interceptor.js';
+import type { CallRequest, Listing, ListRequest } from './tool-request.js';
+import { Forward, ToolRunner } from './tool-runner.js';
+
+/** The one door: every interface hands its listings and calls to this. */
+@Injectable()
+@UseInterceptors(ToolInterceptor)
+export class Dispatcher implements OnModuleInit {
+  private interceptedList!: (request: ListRequest) => Promise<Listing>;
+  private interceptedCall!: (passage: Passage) => Promise<Reply>;
+
+  constructor(
+    private readonly contexts: ExternalContextCreator,
+    private readonly catalogue: Catalogue,
+    private readonly runner: ToolRunner,
+    private readonly auditor: CallAuditor,
+  ) {}
+
+  get calls(): Observable<FinishedCall> {
+    return this.auditor.calls;
+  }
+
+  onModuleInit(): void {
+    this.interceptedList = this.intercepted('list', 'allTools');
+    this.interceptedCall = this.intercepted('call', 'run');
+  }
+
+  list(request: ListRequest): Promise<Listing> {
+    return this.interceptedList(request);
+  }
+
+  /** Never rejects: a failure is a reply too. */
+  call(request: CallRequest): Promise<Reply> {
+    return this.interceptedCall({ request });
+  }
+
+  protected allTools(): readonly ToolDefinition[] {
+    return this.catalogue.tools;
+  }
+
+  protected async run(passage: Passage): Promise<Reply> {
+    if (!passage.admitted) throw notAvailable(passage.request.tool);
+    const outcome = await this.runner.run(passage.admitted);
+    if (!(outcome instanceof Forward)) return outcome;
+    passage.forwarded = true;
+    return this.call(outcome.request);
+  }
+
+  /** Guards stay off: HTTP has authenticated already, and stdio has no token. */
+  private intercepted<T>(type: 'list' | 'call', method: 'allTools' | 'run'): T {
+    const enhancers = { interceptors: true, guards: false, filters: false };
+    const handler = this[method] as (...args: unknown[]) => unknown;
+    return this.contexts.create(
+      this,
+      handler,
+      method,
+      undefined,
+      undefined,
+      undefined,
+      undefined,
+      enhancers,
+      type,
+    ) as T;
+  }
+}

@@ -1,0 +1,35 @@
+import { hash } from 'node:crypto';
+import { ToolError } from '../../common/errors.js';
+import { isFields, textOf } from '../../common/json.js';
+
+const FORM = /^(\d{1,9})\.([\w-]{6})\.([\w-]{8})?$/;
+
+/**
+ * A cursor holds a position, a digest of the query and a digest of the last row's id. The id finds
+ * the place again when rows have come or gone since the last page.
+ */
+export function cursorAfter(rows: readonly unknown[], end: number, query: string): string {
+  return `${end}.${digest(query, 6)}.${anchorOf(rows[end - 1])}`;
+}
+
+export function positionOf(cursor: string, rows: readonly unknown[], query: string): number {
+  const [, end, queryDigest, anchor] = FORM.exec(cursor.trim()) ?? [];
+  if (queryDigest !== digest(query, 6)) {
+    const advice = 'Pass next_cursor as it came, with the same tool, controller and search.';
+    throw new ToolError('invalid', `The cursor does not belong to this list. ${advice}`);
+  }
+  const position = Number(end);
+  if (anchor === undefined || anchorOf(rows[position - 1]) === anchor) return position;
+  const moved = rows.findIndex((row) => anchorOf(row) === anchor);
+  // The last row itself has gone, so the next one has moved up into its place.
+  return moved === -1 ? Math.max(0, position - 1) : moved + 1;
+}
+
+function anchorOf(row: unknown): string {
+  const id = isFields(row) ? textOf(row._id ?? row.id) : '';
+  return id && digest(id, 8);
+}
+
+function digest(text: string, length: number): string {
+  return hash('sha256', text, 'base64url').slice(0, length);
+}

@@ -1,0 +1,73 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { messageOf, ToolError } from '../../common/errors.js';
+import { maskQuoted, redact, redactText, secretsIn } from '../../common/redact.js';
+import { Settings } from '../../config/settings.js';
+import type { ListArgs } from '../base-args.js';
+import { Picture } from '../picture.js';
+import type { Reply } from '../reply.js';
+import type { ToolDefinition } from '../tool-definition.js';
+import { pageOf } from './page.js';
+
+/** Enough for the few ways in which clients read one list within the cache's lifetime. */
+const MAX_SHAPES_PER_RESULT = 16;
+
+/** The one way out: every result and every error is redacted and shaped here. */
+@Injectable()
+export class Exit {
+  private readonly logger = new Logger(Exit.name);
+  private readonly shaped = new WeakMap<object, Map<string, Reply>>();
+
+  constructor(private readonly settings: Settings) {}
+
+  /** A frozen result, as the console cache hands out, cannot change, so its reply is kept with it. */
+  success(tool: ToolDefinition, args: object, result: unknown): Reply {
+    if (typeof result !== 'object' || result === null || !Object.isFrozen(result)) {
+      return this.shape(tool, args, result);
+    }
+    const replies = this.shaped.get(result) ?? new Map<string, Reply>();
+    const key = tool.name + JSON.stringify(args);
+    let reply = replies.get(key);
+    if (!reply) {
+      if (replies.size >= MAX_SHAPES_PER_RESULT) replies.clear();
+      this.shaped.set(result, replies.set(key, (reply = this.shape(tool, args, result))));
+    }
+    return reply;
+  }
+
+  failure(cause: unknown, args?: unknown, secrets?: readonly string[]): Reply {
+    const quoted = secretsIn(args, secrets);
+    const { kind, message, details } =
+      cause instanceof ToolError ? cause : this.crash(cause, quoted);
+    const value = {
+      error: maskQuoted(redactText(message), quoted),
+      stub_mode: this.settings.simulated,
+      ...redact(details, { secrets, reveal: true }),
+    };
+    return { ...replyOf(value), failure: kind };
+  }
+
+  private shape(tool: ToolDefinition, args: object, result: unknown): Reply {
+    const wholeRecords = this.settings.results.detail === 'full';
+    if (tool.rows) return pageOf(tool, result, args as ListArgs, wholeRecords);
+    if (!(result instanceof Picture))
+      return replyOf(redact(result ?? null, { secrets: tool.secrets, reveal: true }));
+
+    const about = { ...redact(result.about), format: 'jpeg', size_bytes: result.jpeg.length };
+    if (wholeRecords) return replyOf({ ...about, data: result.jpeg.toString('base64') });
+    return { ...replyOf(about), picture: result };
+  }
+
+  /** The cause stays in the server's log: it may hold paths, queries or other callers' data. */
+  private crash(cause: unknown, quoted: readonly string[]): ToolError {
+    const trace = cause instanceof Error ? (cause.stack ?? cause.message) : messageOf(cause);
+    this.logger.error(`A call failed unexpectedly: ${maskQuoted(redactText(trace), quoted)}`);
+    return new ToolError(
+      'internal',
+      "The call failed inside the server. The server's log has the cause.",
+    );
+  }
+}
+
+function replyOf(value: unknown): Reply {
+  return { value, text: JSON.stringify(value) };
+}

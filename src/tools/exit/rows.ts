@@ -1,0 +1,48 @@
+import { type Fields, isFields, leavesOf } from '../../common/json.js';
+import { parseMac } from '../../common/mac.js';
+import type { ToolDefinition } from '../tool-definition.js';
+
+/** A list tool's result as its rows and, if they came inside an object, the rest of that. */
+export function splitList(
+  { name, rowsKey = 'result' }: ToolDefinition,
+  result: unknown,
+): { rows: readonly unknown[]; envelope?: Fields } {
+  if (Array.isArray(result)) return { rows: result };
+  const { [rowsKey]: rows, ...envelope } = isFields(result) ? result : {};
+  if (!Array.isArray(rows)) throw new TypeError(`${name} declares rows but returned no list.`);
+  return { rows, envelope };
+}
+
+/** Tests whether any value of a row holds the text, or the same MAC in another spelling. */
+export function matcher(search: string): (row: unknown) => boolean {
+  const mac = parseMac(search);
+  const needles = [
+    search.normalize().toLowerCase(),
+    ...(mac ? [mac, mac.replaceAll(':', '')] : []),
+  ];
+  return (row) => {
+    const text = leavesOf(row).join('\n').normalize().toLowerCase();
+    return needles.some((needle) => text.includes(needle));
+  };
+}
+
+/** The named fields that a row has. `a.b` keeps its nesting, so redaction still sees both names. */
+export function select(row: unknown, fields: readonly string[]): unknown {
+  if (Array.isArray(row)) return row.map((item) => select(item, fields));
+  if (!isFields(row)) return row;
+  const selected: Record<string, unknown> = {};
+  for (const field of fields) {
+    if (Object.hasOwn(row, field)) {
+      selected[field] = row[field];
+      continue;
+    }
+    const parent = field.slice(0, Math.max(0, field.indexOf('.')));
+    if (parent === '' || !Object.hasOwn(row, parent) || Object.hasOwn(selected, parent)) continue;
+    const inner = fields.filter((path) => path.startsWith(`${parent}.`));
+    selected[parent] = select(
+      row[parent],
+      inner.map((path) => path.slice(parent.length + 1)),
+    );
+  }
+  return selected;
+}

@@ -1,0 +1,43 @@
+import pLimit from 'p-limit';
+import { ToolError } from '../common/errors.js';
+import { type Fields, recordsIn } from '../common/json.js';
+import { splitList } from './exit/rows.js';
+import type { ModuleTool } from './tool-definition.js';
+
+/** The sites of one console share its small pool of connections. */
+const AT_ONCE = 16;
+
+/** Asks every controller and joins the rows, each labelled with where it came from. */
+export async function fanOut(
+  tool: ModuleTool,
+  controllers: readonly string[],
+  ask: (controller: string) => Promise<unknown>,
+): Promise<unknown> {
+  const failed: Fields[] = [];
+  const limit = pLimit(AT_ONCE);
+  const answers = controllers.map(async (controller) => {
+    try {
+      return [{ controller, ...splitList(tool, await limit(ask, controller)) }];
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      failed.push({ controller, error: error.message });
+      return [];
+    }
+  });
+  const answered = (await Promise.all(answers)).flat();
+  if (answered.length === 0) throw new ToolError('console', 'No controller answered.', { failed });
+
+  const rows = answered.flatMap(({ controller, rows }) =>
+    recordsIn(rows).map((row) => ({ ...row, controller })),
+  );
+  const envelopes = answered.flatMap(({ controller, envelope }) =>
+    envelope ? [{ controller, ...envelope } as Fields] : [],
+  );
+  if (failed.length === 0 && envelopes.length === 0) return rows;
+  return {
+    [tool.rowsKey ?? 'result']: rows,
+    complete: failed.length === 0 && envelopes.every((envelope) => envelope.complete !== false),
+    ...(failed.length > 0 && { failed }),
+    ...(envelopes.length > 0 && { controllers: envelopes }),
+  };
+}

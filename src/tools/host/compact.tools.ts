@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import type { Fields } from '../../common/json.js';
+import { Revealed } from '../../common/redact.js';
+import { Arg } from '../arg.decorators.js';
+import { Dispatcher } from '../dispatcher.js';
+import type { Invocation } from '../invocation.js';
+import { notAvailable } from '../scope.js';
+import { Tool } from '../tool.decorator.js';
+import { HostTools } from '../tool-definition.js';
+import type { ListedTool, View } from '../tool-request.js';
+import { Forward } from '../tool-runner.js';
+import { ToolSearch } from './tool-search.js';
+
+const MAX_HITS = 8;
+
+class SearchArgs {
+  @Arg.text('What you want to do, in plain words', { maxLength: 500 })
+  query!: string;
+}
+
+class NameArgs {
+  @Arg.text()
+  name!: string;
+}
+
+class CallArgs extends NameArgs {
+  @Arg.object()
+  arguments: Fields = {};
+}
+
+/** The whole catalogue behind four tools, for clients with little room. */
+@HostTools('compact')
+@Injectable()
+export class CompactTools {
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly toolSearch: ToolSearch,
+  ) {}
+
+  @Tool({
+    name: 'search_tools',
+    effect: 'read',
+    description: 'Find the UniFi tools for a task. Start here.',
+  })
+  async search({ query }: SearchArgs, call: Invocation): Promise<Fields[]> {
+    const hits = await this.toolSearch.find(query, await this.reachable(call));
+    return hits
+      .slice(0, MAX_HITS)
+      .map(({ name, effect, description }) => ({ name, effect, description }));
+  }
+
+  @Tool({ name: 'describe_tool', effect: 'read', description: "Show a tool's arguments." })
+  async describe({ name }: NameArgs, call: Invocation): Promise<Fields> {
+    const tool = (await this.reachable(call)).find((listed) => listed.name === name);
+    if (!tool) throw notAvailable(name);
+    const { effect, confirm, description, inputSchema } = tool;
+    // Arguments named passphrase or token are no secrets, and would otherwise be masked.
+    return { name, effect, confirm, description, inputSchema: new Revealed(inputSchema) };
+  }
+
+  @Tool({
+    name: 'call_read_tool',
+    effect: 'read',
+    description: 'Call a tool whose effect is read. It cannot change anything.',
+  })
+  callRead(args: CallArgs, call: Invocation): Forward {
+    return forward(args, call, { readonly: true });
+  }
+
+  @Tool({
+    name: 'call_tool',
+    effect: 'destructive',
+    description: 'Call any tool, including those that change or delete things.',
+  })
+  callAny(args: CallArgs, call: Invocation): Forward {
+    return forward(args, call);
+  }
+
+  private async reachable({ caller, request }: Invocation): Promise<readonly ListedTool[]> {
+    return (await this.dispatcher.list({ caller, view: { ...request.view, listing: 'full' } }))
+      .tools;
+  }
+}
+
+function forward(
+  args: CallArgs,
+  { caller, request, signal }: Invocation,
+  narrowing?: View,
+): Forward {
+  const view = { ...request.view, ...narrowing, listing: 'full' } as const;
+  return new Forward({ caller, view, signal, tool: args.name, args: args.arguments });
+}

@@ -1,0 +1,32 @@
+import { Injectable } from '@nestjs/common';
+import type { Fields } from '../../common/json.js';
+import { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { RowArgs } from '../base-args.js';
+import type { Invocation } from '../invocation.js';
+import { Scope } from '../scope.js';
+import { Tool } from '../tool.decorator.js';
+import { HostTools } from '../tool-definition.js';
+
+@HostTools('anyone')
+@Injectable()
+export class ControllerTools {
+  constructor(
+    private readonly scope: Scope,
+    private readonly consoles: ConsoleRegistry,
+  ) {}
+
+  @Tool({
+    name: 'list_controllers',
+    effect: 'read',
+    description:
+      'List the names that other tools take as controller. List tools also take "*" to ask them all.',
+    keywords: 'consoles locations offices branches',
+    rows: ['*'],
+  })
+  list(_args: RowArgs, { caller }: Invocation): Fields[] {
+    return this.scope.controllers(caller).map((name) => {
+      const { host, site, simulated } = this.consoles.reader(name).controller;
+      return { name, host, site, default: name === this.consoles.defaultName(), simulated };
+    });
+  }
+}

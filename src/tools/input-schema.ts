@@ -1,0 +1,76 @@
+import { createRequire } from 'node:module';
+import { ValidationTypes } from 'class-validator';
+import { targetConstructorToSchema } from 'class-validator-jsonschema';
+import type { ArgsClass } from './arg.decorators.js';
+import type { JsonSchema } from './tool-request.js';
+
+type SchemaOptions = NonNullable<Parameters<typeof targetConstructorToSchema>[1]>;
+
+// class-transformer has no public way to ask which class `@Type` names.
+const { defaultMetadataStorage: transformations } = createRequire(import.meta.url)(
+  'class-transformer/cjs/storage',
+) as { defaultMetadataStorage: NonNullable<SchemaOptions['classTransformerMetadataStorage']> };
+
+const OPTIONS: SchemaOptions = {
+  additionalConverters: {
+    // Several clients reject `$ref` and exclusive bounds, and with them the whole tool list.
+    [ValidationTypes.NESTED_VALIDATION]: ({ target, propertyName }) => {
+      const nested = transformations.findTypeMetadata(target as ArgsClass, propertyName);
+      return schemaOf(nested.typeFunction() as ArgsClass) as Record<string, never>;
+    },
+    isPositive: { type: 'number', minimum: Number.MIN_VALUE },
+    isNegative: { type: 'number', maximum: -Number.MIN_VALUE },
+    min: ({ constraints }) => ({ minimum: constraints[0] as number }),
+    max: ({ constraints }) => ({ maximum: constraints[0] as number }),
+    [ValidationTypes.CUSTOM_VALIDATION]: {},
+  },
+};
+
+const schemas = new WeakMap<ArgsClass, JsonSchema>();
+
+/** The JSON Schema of an arguments class, with the defaults that its fields start with. */
+export function schemaOf(argsClass: ArgsClass): JsonSchema {
+  let schema = schemas.get(argsClass);
+  if (!schema) schemas.set(argsClass, (schema = derive(argsClass)));
+  return schema;
+}
+
+function derive(argsClass: ArgsClass): JsonSchema {
+  const derived = targetConstructorToSchema(argsClass, OPTIONS) as JsonSchema;
+  const defaults = new argsClass() as Record<string, unknown>;
+  const properties = Object.entries(derived.properties ?? {}).map(
+    ([name, property]): [string, JsonSchema] => [name, { ...property, default: defaults[name] }],
+  );
+  const required = derived.required?.filter((name) => defaults[name] === undefined) ?? [];
+  return {
+    type: 'object',
+    properties: Object.fromEntries(properties),
+    required: required.length > 0 ? required : undefined,
+    additionalProperties: false,
+  };
+}
+
+/** The schema in the form that every client's model accepts. */
+export function publish(schema: JsonSchema): JsonSchema {
+  if (schema.default === null) {
+    const { description, default: _, ...rest } = schema;
+    return { anyOf: [publish(rest), { type: 'null' }], default: null, description };
+  }
+  const { properties, items, enum: choices, description } = schema;
+  const nested =
+    properties && Object.entries(properties).map(([name, item]) => [name, publish(item)] as const);
+  const published = {
+    ...schema,
+    properties: nested && Object.fromEntries(nested),
+    items: items && publish(items),
+  };
+  // Gemini takes only non-empty strings in an enum.
+  if (!choices || choices.every((choice) => typeof choice === 'string' && choice !== ''))
+    return published;
+  const listed = choices.filter((choice) => choice !== '').join('|');
+  return {
+    ...published,
+    enum: undefined,
+    description: description ? `${listed}. ${description}` : listed,
+  };
+}

@@ -1,0 +1,51 @@
+import type { AuditEvent } from '../audit/audit-event.js';
+import type { Caller } from '../auth/caller.js';
+import { ToolError } from '../common/errors.js';
+import type { Fields } from '../common/json.js';
+import type { ToolCall } from './tool.decorator.js';
+import type { ToolDefinition } from './tool-definition.js';
+import type { CallRequest } from './tool-request.js';
+
+/** Stands for every controller in the caller's scope, on list tools. */
+export const ALL_CONTROLLERS = '*';
+
+const NEVER_ABORTED = new AbortController().signal;
+
+/** A call that the caller may not make. It is audited as a refusal. */
+export class Refusal extends ToolError {
+  constructor(
+    readonly deniedBy: 'scope' | 'readonly',
+    kind: 'not_found' | 'forbidden',
+    message: string,
+  ) {
+    super(kind, message);
+  }
+}
+
+/** What the layers below learn about a call that belongs in its audit entry. */
+export type AuditNotes = { -readonly [Key in keyof AuditEvent]?: AuditEvent[Key] } & {
+  /** The call reached the console, so the journal waits to hear that the entry is written. */
+  applied?: boolean;
+};
+
+/** A call that has passed the scope check. */
+export class Invocation implements ToolCall {
+  readonly now = new Date();
+
+  constructor(
+    readonly request: CallRequest,
+    readonly tool: ToolDefinition,
+    /** A real name, `*`, or null for a host tool. */
+    readonly controller: string | null,
+    readonly sent: Fields | undefined,
+    readonly audit: AuditNotes,
+  ) {}
+
+  get caller(): Caller {
+    return this.request.caller;
+  }
+
+  get signal(): AbortSignal {
+    return this.request.signal ?? NEVER_ABORTED;
+  }
+}

@@ -1,0 +1,63 @@
+import { DiscoveryService } from '@nestjs/core';
+import type { ToolIdentity } from '../auth/caller.js';
+import type { ArgsClass } from './arg.decorators.js';
+import { publish, schemaOf } from './input-schema.js';
+import type { ToolCall, ToolOptions } from './tool.decorator.js';
+import type { ListedTool } from './tool-request.js';
+
+/** Who is shown a host tool. Host tools belong to no module, so no grant names them. */
+export type Audience = 'anyone' | 'writers' | 'approvers' | 'compact';
+
+/** Marks a provider of the host's own tools. Their methods get the whole `Invocation`. */
+export const HostTools = DiscoveryService.createDecorator<Audience>();
+
+interface Definition extends ToolOptions {
+  readonly argsClass: ArgsClass;
+  /** Called by `ToolInvoker` alone. */
+  readonly method: (args: object, call: ToolCall) => unknown;
+}
+
+export interface ModuleTool extends Definition, ToolIdentity {
+  readonly area: string;
+  readonly audience?: undefined;
+}
+
+export interface HostTool extends Definition {
+  readonly audience: Audience;
+  readonly module?: undefined;
+  readonly area?: undefined;
+}
+
+export type ToolDefinition = ModuleTool | HostTool;
+
+const listed = new WeakMap<ToolDefinition, ListedTool>();
+
+/** Worked out on first need: a process that only calls a tool derives no other's schema. */
+export function listedForm(tool: ToolDefinition): ListedTool {
+  let form = listed.get(tool);
+  if (!form) {
+    const { name, module, area, effect, description, confirm = false } = tool;
+    const inputSchema = { ...publish(schemaOf(tool.argsClass)), type: 'object' } as const;
+    form = {
+      name,
+      module,
+      area,
+      effect,
+      confirm,
+      description,
+      inputSchema,
+      annotations: annotationsOf(tool),
+    };
+    listed.set(tool, (form = JSON.parse(JSON.stringify(form)) as ListedTool));
+  }
+  return form;
+}
+
+function annotationsOf({ name, effect }: ToolDefinition): Record<string, boolean> {
+  return {
+    readOnlyHint: effect === 'read',
+    destructiveHint: effect === 'destructive',
+    idempotentHint: effect === 'read' || /^(update|set|toggle|rename)_/.test(name),
+    openWorldHint: true,
+  };
+}

@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { ToolError } from '../common/errors.js';
+import type { Fields } from '../common/json.js';
+import { Exit } from './exit/exit.js';
+import { fanOut } from './fan-out.js';
+import { ALL_CONTROLLERS, type Invocation } from './invocation.js';
+import { parseArgs } from './parse-args.js';
+import type { Reply } from './reply.js';
+import { Scope } from './scope.js';
+import type { ModuleTool } from './tool-definition.js';
+import { ToolInvoker } from './tool-invoker.js';
+import type { CallRequest } from './tool-request.js';
+import { ChangeFlow } from './writes/change-flow.js';
+
+/** A host tool's way to say: make this call instead, through the same door. */
+export class Forward {
+  constructor(readonly request: CallRequest) {}
+}
+
+/** Takes an admitted call from its arguments to its reply. */
+@Injectable()
+export class ToolRunner {
+  constructor(
+    private readonly scope: Scope,
+    private readonly invoker: ToolInvoker,
+    private readonly changes: ChangeFlow,
+    private readonly exit: Exit,
+  ) {}
+
+  async run(call: Invocation): Promise<Reply | Forward> {
+    const { tool, controller, sent, audit } = call;
+    if (!sent) throw new ToolError('invalid', 'The arguments must be a JSON object.');
+    const args = parseArgs(
+      tool.argsClass,
+      controller === null ? sent : { ...sent, controller },
+    ) as Fields;
+    audit.args = args;
+
+    const result = await (tool.module === undefined
+      ? tool.method(args, call)
+      : this.runModuleTool(tool, args, call));
+    if (result instanceof Forward) return result;
+    if (tool.effect !== 'read') audit.result = result;
+    return this.exit.success(tool, args, result);
+  }
+
+  private runModuleTool(tool: ModuleTool, args: Fields, call: Invocation): Promise<unknown> {
+    const controller = args.controller as string;
+    if (tool.effect !== 'read')
+      return this.changes.submit({ originTool: tool.name, controller, args }, call);
+    if (controller !== ALL_CONTROLLERS) return this.invoker.invoke(tool, args, call);
+    return fanOut(tool, this.scope.controllers(call.caller, tool), (each) =>
+      this.invoker.invoke(
+        tool,
+        parseArgs(tool.argsClass, { ...call.sent, controller: each }),
+        call,
+      ),
+    );
+  }
+}

@@ -1,0 +1,86 @@
+import {
+  type CallHandler,
+  type ExecutionContext,
+  Injectable,
+  type NestInterceptor,
+} from '@nestjs/common';
+import { lastValueFrom, map, type Observable, of } from 'rxjs';
+import { CallAuditor, type CallTrace } from './call-auditor.js';
+import { Exit } from './exit/exit.js';
+import { Invocation, Refusal } from './invocation.js';
+import { argumentsOf } from './parse-args.js';
+import type { Reply } from './reply.js';
+import { Scope } from './scope.js';
+import type { ToolDefinition } from './tool-definition.js';
+import type { CallRequest, Listing, ListRequest } from './tool-request.js';
+
+/** What passes the interceptor on a call. It fills in `admitted` once scope allows the call. */
+export interface Passage {
+  readonly request: CallRequest;
+  admitted?: Invocation;
+  /** The call handed over to another, which was audited under its own name. */
+  forwarded?: boolean;
+}
+
+/** Filters listings, checks scope and writes the audit entry, for every interface. */
+@Injectable()
+export class ToolInterceptor implements NestInterceptor {
+  constructor(
+    private readonly scope: Scope,
+    private readonly auditor: CallAuditor,
+    private readonly exit: Exit,
+  ) {}
+
+  async intercept(
+    context: ExecutionContext,
+    next: CallHandler,
+  ): Promise<Observable<Listing | Reply>> {
+    if (context.getType<'list' | 'call'>() === 'list') {
+      const request = context.getArgByIndex<ListRequest>(0);
+      return next
+        .handle()
+        .pipe(map((tools: ToolDefinition[]) => this.scope.filter(tools, request)));
+    }
+    return of(await this.guardCall(context.getArgByIndex<Passage>(0), next as CallHandler<Reply>));
+  }
+
+  private async guardCall(passage: Passage, next: CallHandler<Reply>): Promise<Reply> {
+    const { request } = passage;
+    const trace: CallTrace = {
+      request,
+      startedAt: performance.now(),
+      sent: argumentsOf(request.args),
+      notes: {},
+    };
+    let reply: Reply;
+    try {
+      passage.admitted = this.admit(trace);
+      reply = await lastValueFrom(next.handle());
+      if (passage.forwarded) return reply;
+    } catch (error) {
+      if (error instanceof Refusal) trace.notes.deniedBy = error.deniedBy;
+      reply = this.exit.failure(
+        error,
+        trace.notes.args,
+        trace.notes.secrets ?? trace.tool?.secrets,
+      );
+    }
+    try {
+      await this.auditor.record(trace, reply);
+      return reply;
+    } catch (error) {
+      return this.exit.failure(error);
+    }
+  }
+
+  private admit(trace: CallTrace): Invocation {
+    const { request, sent, notes } = trace;
+    notes.controller = this.scope.namedController(sent?.controller);
+    const tool = (trace.tool = this.scope.toolFor(request));
+    notes.controller =
+      tool.module === undefined
+        ? null
+        : this.scope.controllerFor(request.caller, tool, sent?.controller);
+    return new Invocation(request, tool, notes.controller, sent, notes);
+  }
+}

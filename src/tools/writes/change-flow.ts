@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import type { Intent } from '../../changes/change-record.js';
+import { controllerLock } from '../../changes/controller-lock.js';
+import type { Fields } from '../../common/json.js';
+import { Locks } from '../../store/locks.js';
+import type { Invocation } from '../invocation.js';
+import { ChangeDesk } from './change-desk.js';
+import { ChangePlanner, type Plan } from './change-planner.js';
+import { ChangePolicy } from './change-policy.js';
+
+/** The way of a write: plan, then preview, hold or apply. */
+@Injectable()
+export class ChangeFlow {
+  constructor(
+    private readonly locks: Locks,
+    private readonly planner: ChangePlanner,
+    private readonly policy: ChangePolicy,
+    private readonly desk: ChangeDesk,
+  ) {}
+
+  async submit(
+    asked: Pick<Intent, 'originTool' | 'controller' | 'args' | 'undoes'>,
+    call: Invocation,
+  ): Promise<Fields> {
+    const intent = {
+      ...asked,
+      caller: call.caller,
+      tool: call.tool.name,
+      requestedAt: call.now.toISOString(),
+    };
+    if (intent.args.dry_run === true) return this.dryRun(await this.planner.plan(intent, call));
+
+    // Planned inside the lock, so that each change starts from what the last one left.
+    return this.locks.withLock(controllerLock(intent.controller), async (lockLost) => {
+      const plan = await this.planner.plan(intent, call);
+      if (this.policy.needsApproval(intent, plan.change.steps))
+        return this.desk.holdForApproval(plan, call);
+      if (this.policy.needsConfirmation(intent, plan.view))
+        return this.desk.holdForConfirmation(plan, call);
+      return this.desk.apply(plan, call, lockLost);
+    });
+  }
+
+  private dryRun({ intent, change, view }: Plan): Fields {
+    const needs_approval = this.policy.needsApproval(intent, change.steps);
+    return {
+      dry_run: true,
+      controller: intent.controller,
+      ...change.dryRun,
+      summary: change.summary,
+      ...view,
+      needs_approval,
+      needs_confirmation: !needs_approval && this.policy.needsConfirmation(intent, view),
+    };
+  }
+}
