@@ -1,20 +1,58 @@
 import { Injectable } from '@nestjs/common';
-import { Consoles, type Fields, ListArgs, ModuleTag, Tool } from '../../../index.js';
+import { type Fields, ListArgs, ModuleTag, Picture, Tool, type ToolCall } from '../../../index.js';
+import { ProtectApi } from '../api/protect-api.js';
+import { CameraRef, SnapshotArgs } from './camera.args.js';
+import { CAMERA_ROW, describeCamera, describeCameras } from './camera.js';
+import { takeSnapshot } from './snapshot.js';
 
 @ModuleTag('protect', { area: 'cameras' })
 @Injectable()
 export class CameraTools {
-  constructor(private readonly consoles: Consoles) {}
+  constructor(private readonly protect: ProtectApi) {}
 
   @Tool({
     name: 'list_cameras',
     effect: 'read',
-    description: 'Lists cameras with their model and connection state.',
-    rows: ['id', 'name', 'type', 'mac', 'state'],
+    description:
+      'Lists cameras with model and connection state and, given a console login, their recording, motion and privacy settings.',
+    rows: CAMERA_ROW,
+    keywords: 'cctv surveillance video offline',
   })
-  list(args: ListArgs): Promise<Fields[]> {
-    const unifi = this.consoles.reader(args.controller);
-    const root = unifi.controller.protectApi === 'internal' ? '/api' : '/integration/v1';
-    return unifi.get('protect', `${root}/cameras`);
+  async list(args: ListArgs): Promise<Fields[]> {
+    return describeCameras(await this.protect.on(args.controller).list('camera'));
+  }
+
+  @Tool({
+    name: 'get_camera',
+    effect: 'read',
+    description: 'Shows every setting and capability of one camera.',
+  })
+  async get(args: CameraRef): Promise<Fields> {
+    return describeCamera(await this.protect.on(args.controller).find('camera', args.camera_id));
+  }
+
+  @Tool({
+    name: 'list_doorbell_messages',
+    effect: 'read',
+    description: 'Lists the cameras that are doorbells, each with the message on its screen.',
+    rows: ['id', 'name', 'isConnected', 'lcdMessage'],
+  })
+  async doorbells(args: ListArgs): Promise<Fields[] | Fields> {
+    const cameras = await this.list(args);
+    const result = cameras.filter(({ isDoorbell }) => isDoorbell);
+    const unknown = cameras.filter(({ isDoorbell }) => isDoorbell === null).length;
+    if (unknown === 0) return result;
+    const note = `This Protect version does not tell an API key whether ${unknown} more cameras are doorbells. A console login would.`;
+    return { result, complete: false, note };
+  }
+
+  @Tool({
+    name: 'get_snapshot',
+    effect: 'read',
+    description: 'Takes a still picture of what a camera sees now.',
+    keywords: 'photo image look view live',
+  })
+  snapshot(args: SnapshotArgs, { now }: ToolCall): Promise<Picture> {
+    return takeSnapshot(this.protect.on(args.controller), args, now);
   }
 }

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import { pick } from 'es-toolkit/object';
+import {
+  type Change,
+  deleteStep,
+  type Fields,
+  ListArgs,
+  ModuleTag,
+  Tool,
+  ToolError,
+} from '../../../index.js';
+import { given } from '../api/fields.js';
+import { ProtectApi } from '../api/protect-api.js';
+import { planCreate, planUpdate } from '../steps/plans.js';
+import { SWITCHES } from '../steps/switches.js';
+import { Target } from '../steps/target.js';
+import {
+  ArmProfileRef,
+  type ArmProfileSettings,
+  CreateArmProfileArgs,
+  UpdateArmProfileArgs,
+} from './alarm.args.js';
+
+const DEFAULTS = { automations: [], schedules: [], recordEverything: false, activationDelay: 0 };
+const SETTINGS = ['name', ...Object.keys(DEFAULTS)];
+
+@ModuleTag('protect', { area: 'alarm' })
+@Injectable()
+export class ArmProfileTools {
+  constructor(private readonly protect: ProtectApi) {}
+
+  @Tool({
+    name: 'list_arm_profiles',
+    effect: 'read',
+    description:
+      'Lists the alarm profiles. get_nvr shows which is selected and whether it is armed.',
+    rows: ['id', ...SETTINGS],
+    keywords: 'away night security',
+  })
+  list(args: ListArgs): Promise<Fields[]> {
+    return this.protect.on(args.controller).list('arm_profile');
+  }
+
+  @Tool({
+    name: 'create_arm_profile',
+    effect: 'write',
+    description:
+      'Creates an alarm profile: the rules that run while it is armed, and its schedule.',
+  })
+  async create(args: CreateArmProfileArgs): Promise<Change> {
+    // A console without a local alarm manager fails here, so already in a preview.
+    await this.protect.on(args.controller).list('arm_profile');
+    return planCreate(
+      'arm_profile',
+      { ...DEFAULTS, ...settingsFrom(args) },
+      {
+        tool: 'create_arm_profile',
+        undoTool: 'delete_arm_profile',
+        context: { api: 'integration' },
+      },
+    );
+  }
+
+  @Tool({
+    name: 'update_arm_profile',
+    effect: 'destructive',
+    description: 'Changes an alarm profile. A list that is given replaces the old one.',
+  })
+  async update(args: UpdateArmProfileArgs): Promise<Change> {
+    const protect = this.protect.on(args.controller);
+    const profile = await Target.find(protect, 'arm_profile', args.arm_profile_id);
+    return planUpdate('update_arm_profile', profile, settingsFrom(args));
+  }
+
+  @Tool({
+    name: 'delete_arm_profile',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Deletes an alarm profile that is not selected and that no sensor uses.',
+  })
+  async delete({ controller, arm_profile_id }: ArmProfileRef): Promise<Change> {
+    const protect = this.protect.on(controller);
+    const profile = await Target.find(protect, 'arm_profile', arm_profile_id);
+    // An undo makes the profile again under a new id, which these references would not follow.
+    const sensors = await protect.list('sensor', 'integration');
+    const users = sensors
+      .filter(({ armProfileIds: ids }) => Array.isArray(ids) && ids.includes(profile.id))
+      .map((sensor) => new Target('sensor', 'integration', sensor).label);
+    if ((await SWITCHES.alarm.read(protect)).armProfileId === profile.id) users.push('the alarm');
+    if (users.length > 0) {
+      const message = `The ${profile.label} is in use by ${users.join(', ')}. Choose another there first.`;
+      throw new ToolError('conflict', message);
+    }
+    const target = { ...profile.step('delete_arm_profile'), undoTool: 'create_arm_profile' };
+    return {
+      summary: `Delete ${profile.label}`,
+      steps: [deleteStep(target, pick(profile.record, SETTINGS))],
+      dryRun: { would_delete: { arm_profile_id: profile.id } },
+      resource: { id: profile.id, name: profile.name },
+      result: () => ({ deleted: true, arm_profile_id: profile.id }),
+    };
+  }
+}
+
+function settingsFrom(args: ArmProfileSettings & { name?: string }): Fields {
+  return given({
+    name: args.name,
+    automations: args.automations,
+    schedules: args.schedules?.map(({ start, end }) => ({ start, end })),
+    recordEverything: args.record_everything,
+    activationDelay: args.delay_minutes && args.delay_minutes * 60_000,
+  });
+}

@@ -1,0 +1,25 @@
+import { type Fields, isFields } from '../../../index.js';
+
+/** A nested object of a record, or an empty one where the console left it out. */
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+/** The settings that the caller gave: no null or undefined, and no group left empty by that. */
+export function given(settings: Fields): Fields {
+  const entries = Object.entries(settings).flatMap(([field, value]): [string, unknown][] => {
+    if (!isFields(value)) return value === undefined || value === null ? [] : [[field, value]];
+    const group = given(value);
+    return Object.keys(group).length > 0 ? [[field, group]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The dotted names in `patch` that `record` does not have. */
+export function absentFields(record: Fields, patch: Fields): string[] {
+  return Object.entries(patch).flatMap(([field, value]) => {
+    if (!(field in record)) return [field];
+    if (!isFields(value)) return [];
+    return absentFields(fieldsOf(record[field]), value).map((inner) => `${field}.${inner}`);
+  });
+}

@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import { type Coverage, type Fields, numberOf, textOf } from '../../../index.js';
+import { ProtectApi } from '../api/protect-api.js';
+import type { ProtectClient } from '../api/protect-client.js';
+import { type EventQuery, matches } from './event-types.js';
+import { ProtectFeed } from './protect-feed.js';
+
+const HOUR_MS = 3_600_000;
+const PAGE_SIZE = 100;
+const MAX_PAGES = 100;
+/** Lets in the newest events of a console whose clock runs a little ahead. */
+const CLOCK_SLACK_MS = 60_000;
+
+export interface HistoryQuery extends EventQuery {
+  readonly types: readonly string[];
+  readonly since: number;
+  readonly limit: number;
+}
+
+export interface EventList {
+  readonly result: Fields[];
+  readonly complete?: boolean;
+  readonly covered?: Omit<Coverage, 'complete'>;
+  readonly note?: string;
+}
+
+export const hoursBefore = (now: Date, hours: number): number => now.getTime() - hours * HOUR_MS;
+
+/** A bare array stands for the whole answer, so one with a caveat keeps its envelope. */
+export const bareIfWhole = (list: EventList): EventList | Fields[] =>
+  list.complete === undefined ? list.result : list;
+
+/** Adds the camera's name and a readable time. */
+export function describeEvent(event: Fields, cameras: readonly Fields[]): Fields {
+  const camera = cameras.find(({ id }) => id === (event.camera ?? event.device));
+  const start = new Date(numberOf(event.start) ?? NaN).toJSON() as string | null;
+  return { ...event, time: start, ...(camera && { camera: camera.id, cameraName: camera.name }) };
+}
+
+/** Past events: from the console's own log with a login, else those heard since start-up. */
+@Injectable()
+export class EventHistory {
+  constructor(
+    private readonly protect: ProtectApi,
+    private readonly feed: ProtectFeed,
+  ) {}
+
+  /** Latest first. */
+  async list(controller: string, query: HistoryQuery): Promise<EventList> {
+    const protect = this.protect.on(controller);
+    const cameras = await protect.list('camera');
+    const list = protect.can('internal')
+      ? await this.logged(protect, query)
+      : await this.heard(controller, query);
+    const events = list.result.slice(0, query.limit);
+    return { ...list, result: events.map((event) => describeEvent(event, cameras)) };
+  }
+
+  private async heard(controller: string, query: HistoryQuery): Promise<EventList> {
+    const recent = await this.feed.recent(controller, query.since, (event) =>
+      matches(event, query),
+    );
+    const { complete, ...covered } = recent.covered;
+    const note =
+      "Protect's published API keeps no history, so these are only the events heard in the time covered. A console login (UNIFI_OS_USERNAME and UNIFI_OS_PASSWORD) gives the rest.";
+    return { result: recent.events, complete, covered, ...(!complete && { note }) };
+  }
+
+  private async logged(protect: ProtectClient, query: HistoryQuery): Promise<EventList> {
+    const request = {
+      // Without types, Protect is known to page wrongly.
+      types: query.types,
+      smartDetectTypes: query.object,
+      start: query.since,
+      end: Date.now() + CLOCK_SLACK_MS,
+      orderDirection: 'DESC',
+      limit: PAGE_SIZE,
+    };
+    // By id, since an event that begins meanwhile pushes one from each page onto the next.
+    const found = new Map<unknown, Fields>();
+    let reached: unknown;
+    for (let offset = 0; offset < MAX_PAGES * PAGE_SIZE; offset += PAGE_SIZE) {
+      const page = await protect.records('internal', '/events', { ...request, offset });
+      for (const event of page) if (matches(event, query)) found.set(event.id, event);
+      if (page.length < PAGE_SIZE || found.size >= query.limit)
+        return { result: [...found.values()] };
+      reached = describeEvent(page.at(-1) ?? {}, []).time;
+    }
+    const note = `Only the latest ${MAX_PAGES * PAGE_SIZE} events were searched, back to ${textOf(reached)}.`;
+    return { result: [...found.values()], complete: false, note };
+  }
+}

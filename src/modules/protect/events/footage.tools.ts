@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import { groupBy } from 'es-toolkit/array';
+import {
+  type Fields,
+  ModuleTag,
+  numberOf,
+  pathSegment,
+  Picture,
+  recordsIn,
+  textOf,
+  Tool,
+  type ToolCall,
+  ToolError,
+} from '../../../index.js';
+import { fieldsOf } from '../api/fields.js';
+import { ProtectApi } from '../api/protect-api.js';
+import { nullIfMissing, type ProtectClient } from '../api/protect-client.js';
+import {
+  bareIfWhole,
+  describeEvent,
+  EventHistory,
+  type EventList,
+  hoursBefore,
+} from './event-history.js';
+import { CAMERA_EVENT_TYPES, DETECTION_TYPES, isForeign } from './event-types.js';
+import { EventRef, RecordingListArgs } from './event.args.js';
+
+@ModuleTag('protect', { area: 'events' })
+@Injectable()
+export class FootageTools {
+  constructor(
+    private readonly protect: ProtectApi,
+    private readonly history: EventHistory,
+  ) {}
+
+  @Tool({
+    name: 'get_camera_event',
+    effect: 'read',
+    description:
+      'Shows one event in full, with each object that was tracked in it. Needs a console login.',
+    keywords: 'licence plate face details',
+  })
+  async event({ controller, event_id }: EventRef): Promise<Fields> {
+    const protect = this.protect.on(controller);
+    const cameras = await protect.list('camera', protect.require('Reading an event', 'internal'));
+    const { event, path } = await findEvent(protect, event_id);
+    const described = describeEvent(event, cameras);
+    if (!DETECTION_TYPES.includes(textOf(event.type))) return described;
+    const track = await protect.get('internal', `${path}/smartDetectTrack`).catch(nullIfMissing);
+    return { ...described, objects: track && objectsIn(fieldsOf(track)) };
+  }
+
+  @Tool({
+    name: 'get_event_thumbnail',
+    effect: 'read',
+    description: 'Gets the picture of an event that has ended. Needs a console login.',
+    keywords: 'photo image who was it',
+  })
+  async thumbnail({ controller, event_id }: EventRef): Promise<Picture> {
+    const protect = this.protect.on(controller);
+    await protect.list('camera', protect.require('Getting a thumbnail', 'internal'));
+    const { event, path } = await findEvent(protect, event_id);
+    const jpeg = await protect.download('internal', `${path}/thumbnail`).catch(nullIfMissing);
+    if (jpeg) return new Picture(jpeg, { event_id: event.id });
+    const reason = event.end ? 'has no picture' : 'gets its picture when it ends. Try again then';
+    throw new ToolError('not_found', `The event ${reason}.`);
+  }
+
+  @Tool({
+    name: 'list_recordings',
+    effect: 'read',
+    description:
+      "Lists a camera's stored footage: first the span from its oldest to its newest video, then the clips of its events. Needs a console login.",
+    rows: ['id', 'type', 'time', 'start', 'end', 'size', 'smartDetectTypes'],
+  })
+  async recordings(args: RecordingListArgs, { now }: ToolCall): Promise<EventList | Fields[]> {
+    const protect = this.protect.on(args.controller);
+    const api = protect.require('Listing recordings', 'internal');
+    const camera = await protect.find('camera', args.camera_id, api);
+    const video = fieldsOf(fieldsOf(camera.stats).video);
+    if (!('recordingEnd' in video)) {
+      throw new ToolError(
+        'unsupported',
+        'This Protect version does not say what footage it holds.',
+      );
+    }
+    const end = numberOf(video.recordingEnd) ?? 0;
+    const start = Math.max(hoursBefore(now, args.hours_back), numberOf(video.recordingStart) ?? 0);
+    if (end < start) return [];
+
+    const cameraId = textOf(camera.id);
+    const query = { types: CAMERA_EVENT_TYPES, cameraId, since: start, limit: Infinity };
+    const events = await this.history.list(args.controller, query);
+    const span = describeEvent({ id: cameraId, type: 'span', start, end }, []);
+    const clips = events.result.filter((event) => (numberOf(event.start) ?? 0) <= end);
+    // Protect keeps no size for a stretch of footage.
+    const result = [span, ...clips].map((row) => ({ ...row, size: null }));
+    return bareIfWhole({ ...events, result });
+  }
+}
+
+async function findEvent(
+  protect: ProtectClient,
+  reference: string,
+): Promise<{ event: Fields; path: string }> {
+  // An event's `thumbnail` field is its id behind `e-`.
+  const path = `/events/${pathSegment(reference.trim().replace(/^e-/, ''))}`;
+  const event = fieldsOf(await protect.get('internal', path).catch(nullIfMissing));
+  if (event.id !== undefined && !isForeign(event.type)) return { event, path };
+  throw new ToolError('not_found', `No event has the id '${reference}'.`);
+}
+
+/** A track has ten samples a second for each object; its surest one says what the object was. */
+function objectsIn(track: Fields): Fields[] {
+  const objects = groupBy(recordsIn(track.payload), (sample) => textOf(sample.id));
+  return Object.values(objects).map((samples) => {
+    const [best] = samples.toSorted((a, b) => Number(b.confidence) - Number(a.confidence));
+    const { objectType, confidence, licensePlate, attributes } = fieldsOf(best);
+    const seen = { firstSeen: samples[0]?.timestamp, lastSeen: samples.at(-1)?.timestamp };
+    return { objectType, confidence, licensePlate, attributes, ...seen };
+  });
+}

@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Fields,
+  pathSegment,
+  type Step,
+  type StepHandler,
+  StepKind,
+  textOf,
+  type WriteReceipt,
+} from '../../../index.js';
+import { fieldsOf } from '../api/fields.js';
+import { type Api, KINDS, type KindName } from '../api/kinds.js';
+import { ProtectClient } from '../api/protect-client.js';
+import { RECORD_STEP } from './target.js';
+
+const apiOf = (step: Step): Api => step.context?.api as Api;
+
+/** Creates, updates and deletes records of any kind, and sends commands. */
+@StepKind(RECORD_STEP)
+@Injectable()
+export class RecordSteps implements StepHandler {
+  /** From the list: arm profiles cannot be read one at a time. */
+  async read(step: Step, unifi: ConsoleReader): Promise<Fields | null> {
+    return (await this.all(step, unifi)).find(({ id }) => id === step.id) ?? null;
+  }
+
+  async lookalikes(step: Step, unifi: ConsoleReader): Promise<string[]> {
+    const records = await this.all(step, unifi);
+    return records.filter(({ name }) => name === step.after?.name).map(({ id }) => textOf(id));
+  }
+
+  async write(step: Step, unifi: ConsoleWriter): Promise<WriteReceipt> {
+    const protect = new ProtectClient(unifi);
+    const api = apiOf(step);
+    const fields = step.after ?? {};
+    if (step.action === 'command') {
+      const body = Object.keys(fields).length > 0 ? fields : undefined;
+      return { reply: await protect.send(api, 'POST', textOf(step.context?.path), { body }) };
+    }
+
+    const { path, sentWhole } = KINDS[step.type as KindName];
+    if (step.action === 'create') {
+      const body = { ...fieldsOf(step.context?.filler), ...fields };
+      return { id: textOf(fieldsOf(await protect.send(api, 'POST', path, { body })).id) };
+    }
+
+    const recordPath = `${path}/${pathSegment(step.id)}`;
+    if (step.action === 'delete') {
+      await protect.send(api, 'DELETE', recordPath);
+    } else {
+      const whole = sentWhole && api === 'integration' ? await this.read(step, unifi) : null;
+      await protect.send(api, 'PATCH', recordPath, { body: { ...whole, ...fields } });
+    }
+    return {};
+  }
+
+  private all(step: Step, unifi: ConsoleReader): Promise<Fields[]> {
+    return new ProtectClient(unifi).list(step.type as KindName, apiOf(step));
+  }
+}

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { pick } from 'es-toolkit/object';
+import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, Tool } from '../../../index.js';
+import { fieldsOf } from '../api/fields.js';
+import { ProtectApi } from '../api/protect-api.js';
+import { nullIfMissing, type ProtectClient } from '../api/protect-client.js';
+
+/** The internal record also holds the site's coordinates and the console's own set-up. */
+const NVR_FIELDS = [
+  'id',
+  'name',
+  'type',
+  'mac',
+  'version',
+  'timezone',
+  'upSince',
+  'armMode',
+  'isRecordingDisabled',
+  'recordingRetentionDurationMs',
+  'storageStats',
+  'systemInfo',
+  'doorbellSettings',
+];
+
+export class UserListArgs extends ListArgs {
+  @Arg.flag('People with a card or fingerprint for a doorbell instead') enrolled: boolean = false;
+}
+
+@ModuleTag('protect', { area: 'system' })
+@Injectable()
+export class SystemTools {
+  constructor(private readonly protect: ProtectApi) {}
+
+  @Tool({
+    name: 'get_nvr',
+    effect: 'read',
+    description:
+      'Shows the video recorder: Protect version, alarm state and, given a console login, storage and disk health.',
+    keywords: 'armed space capacity full',
+  })
+  async nvr({ controller }: ControllerArgs): Promise<Fields> {
+    const protect = this.protect.on(controller);
+    if (protect.preferred === 'integration') return pick(await published(protect), NVR_FIELDS);
+
+    const { nvr } = await protect.object('internal', '/bootstrap');
+    // Versions from before the published API have no alarm state to add.
+    const more = protect.can('integration') && (await published(protect).catch(nullIfMissing));
+    return pick({ ...fieldsOf(nvr), ...more }, NVR_FIELDS);
+  }
+
+  @Tool({
+    name: 'list_protect_users',
+    effect: 'read',
+    description: 'Lists the people who can sign in to Protect.',
+    rows: ['id', 'name', 'fullName', 'email', 'status', 'credentials'],
+  })
+  async users({ controller, enrolled }: UserListArgs): Promise<Fields[]> {
+    const protect = this.protect.on(controller);
+    if (!enrolled) return protect.list('user');
+    const people = await protect.list('identity');
+    if (protect.preferred === 'integration') return people;
+
+    const keyrings = await protect.records('internal', '/keyrings');
+    return people.map((person) => ({
+      ...person,
+      credentials: keyrings
+        .filter(({ ulpUser }) => ulpUser === person.id)
+        .map((keyring) => pick(keyring, ['registryType', 'deviceId', 'lastActivity'])),
+    }));
+  }
+}
+
+async function published(protect: ProtectClient): Promise<Fields> {
+  const api = protect.require('Reading the recorder', 'integration');
+  const [nvr, info] = await Promise.all([
+    protect.object(api, '/nvrs'),
+    protect.object(api, '/meta/info'),
+  ]);
+  return { ...nvr, version: info.applicationVersion };
+}
