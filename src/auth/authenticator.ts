@@ -1,7 +1,6 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ToolError } from '../common/errors.js';
-import { Settings } from '../config/settings.js';
 import type { Caller } from './caller.js';
 import { Credentials } from './credentials.js';
 import { FailedLogins } from './failed-logins.js';
@@ -18,7 +17,6 @@ const DISCOVERY_PATH = /^[^?]*\/\.well-known\//;
 @Injectable()
 export class Authenticator {
   constructor(
-    private readonly settings: Settings,
     private readonly credentials: Credentials,
     private readonly failedLogins: FailedLogins,
     private readonly rateLimit: RateLimit,
@@ -39,10 +37,7 @@ export class Authenticator {
       await this.admit(request);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      await reply
-        .code(error.getStatus())
-        .headers(error.headers)
-        .send({ error: error.message, stub_mode: this.settings.simulated });
+      await reply.code(error.getStatus()).headers(error.headers).send({ error: error.message });
     }
   }
 

@@ -20,6 +20,11 @@ export class Issuer {
   constructor(configured: string) {
     this.identifier = configured;
     this.base = configured.replace(/\/$/, '');
+    if (!this.base.startsWith('https:')) {
+      this.logger.warn(
+        'MCP_UNIFI_OAUTH_ISSUER is not HTTPS: anyone on the way could swap its keys.',
+      );
+    }
   }
 
   get spellings(): string[] {
