@@ -1,0 +1,89 @@
+import { isEqual } from 'es-toolkit/predicate';
+import { type Fields, type Impact, type Step, ToolError } from '../../../index.js';
+import { patched, readFrom } from './collection.js';
+import { formatted } from './prepare.js';
+import { allIdsOf, linksIn, type Referrer, referrersOf } from './references.js';
+import { type Edit, idOf, isBlank, isBuiltIn, nameOf, type Resource } from './resource.js';
+import type { Site } from './site.js';
+
+/** Refuses a step that the console would refuse or get wrong, and says what else it touches. */
+export async function assess(
+  site: Site,
+  resource: Resource,
+  step: Step,
+  resources: readonly Resource[],
+): Promise<Impact> {
+  await resource.requires?.(site, 'write');
+  const before = step.action === 'create' ? undefined : await editable(site, resource, step);
+  const after = step.after ? patched(before ?? {}, step.after) : undefined;
+  const changes = (...fields: string[]): boolean =>
+    fields.some((field) => !isEqual(before?.[field], after?.[field]));
+  const edit = { site, before, after, changes };
+  if (after) await validate(resource, step, { ...edit, after });
+
+  const ids = before && (await allIdsOf(site, resource, before));
+  const found = ids ? await referrersOf(site, resources, resource, ids) : [];
+  const referrers = found.filter((referrer) => !isDeletedAsTwin(site, resources, referrer));
+  if (!after) refuseIfInUse(resource, step, referrers);
+  return { references: referrers.map(describe), ...(await resource.impact?.(edit)) };
+}
+
+export function gone({ noun }: Resource, step: Step): never {
+  throw new ToolError('not_found', `The ${noun} '${step.name}' no longer exists.`);
+}
+
+async function editable(site: Site, resource: Resource, step: Step): Promise<Fields> {
+  const isPlanned = site.pending.some(({ type, id }) => type === step.type && id === step.id);
+  const held = isPlanned ? site.find(resource, step.id) : readFrom(resource.at, site, step.id);
+  const record = (await held) ?? gone(resource, step);
+  if (isBuiltIn(resource, record) || (step.action === 'delete' && record.attr_no_delete === true)) {
+    const problem = `The ${resource.noun} '${step.name}' is built into the console`;
+    throw new ToolError('conflict', `${problem} and cannot be ${step.action}d.`);
+  }
+  return record;
+}
+
+async function validate(
+  resource: Resource,
+  step: Step,
+  edit: Edit & { after: Fields },
+): Promise<void> {
+  const { site, before, after, changes } = edit;
+  const empty = resource.required?.find(
+    (field) => isBlank(after[field]) && (!before || changes(field)),
+  );
+  if (empty) throw new ToolError('invalid', `The ${resource.noun}'s ${empty} cannot be empty.`);
+  formatted(resource, step.after ?? {});
+
+  const held = linksIn(resource, before ?? {}).map((link) => link.value);
+  for (const { target, value } of linksIn(resource, after)) {
+    if (!held.includes(value)) await site.get(target, value);
+  }
+  if (!resource.validate) return;
+  const others = (await site.list(resource)).filter((other) => idOf(resource, other) !== step.id);
+  await resource.validate({ ...edit, others });
+}
+
+/** The two APIs give one record different ids, so only the name ties an earlier step to it. */
+function isDeletedAsTwin(site: Site, resources: readonly Resource[], referrer: Referrer): boolean {
+  const twin = resources.find(({ twinOf }) => twinOf === referrer.resource);
+  const name = nameOf(referrer.resource, referrer.record);
+  return site.pending.some((step) => !step.after && step.type === twin?.type && step.name === name);
+}
+
+function refuseIfInUse({ noun }: Resource, step: Step, referrers: readonly Referrer[]): void {
+  const users = referrers.filter((referrer) => referrer.blocksDelete);
+  if (users.length === 0) return;
+  const names = users.slice(0, 10).map((user) => `${user.resource.noun} '${describe(user).name}'`);
+  const more = users.length > names.length ? ` and ${users.length - names.length} more` : '';
+  throw new ToolError(
+    'conflict',
+    `The ${noun} '${step.name}' is in use by ${names.join(', ')}${more}. Change or delete those first.`,
+    { references: users.map(describe) },
+  );
+}
+
+function describe({ resource, record }: Referrer): { type: string; name: string; id: string } {
+  const id = idOf(resource, record);
+  return { type: resource.type, name: nameOf(resource, record) || id, id };
+}

@@ -1,0 +1,34 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Impact,
+  type Step,
+  type StepHandler,
+  StepKind,
+  type WriteReceipt,
+} from '../../../index.js';
+import { COMMAND_STEP } from './command.js';
+import { Descriptions } from './network-area.js';
+import { SiteWriter } from './site-api.js';
+import { Site } from './site.js';
+
+@StepKind(COMMAND_STEP)
+@Injectable()
+export class CommandHandler implements StepHandler {
+  constructor(private readonly descriptions: Descriptions) {}
+
+  async read(): Promise<null> {
+    return null;
+  }
+
+  async write(step: Step, unifi: ConsoleWriter): Promise<WriteReceipt> {
+    const { api = 'classic', path } = this.descriptions.command(step.tool);
+    const url = typeof path === 'string' ? path : path(step);
+    return { reply: await new SiteWriter(unifi).send(api, 'POST', url, step.after) };
+  }
+
+  async assess(step: Step, unifi: ConsoleReader): Promise<Impact> {
+    return this.descriptions.command(step.tool).impact?.(new Site(unifi), step) ?? {};
+  }
+}

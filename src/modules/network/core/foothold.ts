@@ -1,0 +1,54 @@
+import { type Fields, type Impact, isFields, numberOf, textOf } from '../../../index.js';
+import { contains } from './ip.js';
+import type { SiteApi } from './site-api.js';
+
+/** Where this server sits in the site, as far as the addresses of its connection tell. */
+export interface Foothold {
+  readonly localAddress?: string;
+  readonly remoteAddress?: string;
+  /** The connected client that this server runs on. */
+  readonly client?: Fields;
+}
+
+/** A device that traffic passes, with the ports that it uses there. */
+export interface Hop {
+  readonly mac: string;
+  readonly ports: readonly number[];
+}
+
+export async function footholdIn(site: SiteApi): Promise<Foothold> {
+  const connected = await site.classic('stat/sta');
+  const route = await site.unifi.route();
+  return { ...route, client: connected.find(({ ip }) => contains(route.localAddress, ip)) };
+}
+
+/** The devices between this server and the gateway, nearest first. */
+export async function serverPath(site: SiteApi): Promise<Hop[]> {
+  const { client } = await footholdIn(site);
+  if (!client) return [];
+  const devices = await site.classic('stat/device');
+  const hops: Hop[] = [];
+  let [mac, port] = client.is_wired ? [client.sw_mac, client.sw_port] : [client.ap_mac];
+  while (mac && !hops.some((hop) => hop.mac === mac)) {
+    const link = devices.find((device) => device.mac === mac)?.uplink;
+    const uplink = isFields(link) ? link : {};
+    const ports = [port, uplink.port_idx].flatMap((index) => numberOf(index) ?? []);
+    hops.push({ mac: textOf(mac), ports });
+    [mac, port] = [uplink.uplink_mac, uplink.uplink_remote_port];
+  }
+  return hops;
+}
+
+/** The connected clients that a step touches. With `cutsOff`, says so if this server is one. */
+export async function clientImpact(
+  site: SiteApi,
+  isTouched: (client: Fields) => boolean,
+  cutsOff?: string | false,
+): Promise<Impact> {
+  const touched = (await site.classic('stat/sta')).filter(isTouched);
+  const own = cutsOff ? (await footholdIn(site)).client : undefined;
+  return {
+    clients: touched.map((client) => textOf(client.mac)),
+    cutsOffServer: cutsOff && own && isTouched(own) ? cutsOff : undefined,
+  };
+}

@@ -1,0 +1,63 @@
+import { numberOf, parseMac, textOf, ToolError } from '../../../index.js';
+import { type Family, parseSpan, type Span } from './ip.js';
+import { formatPorts, parsePorts } from './ports.js';
+
+/** Gives a field's value as the console spells it, or throws an error that names the field. */
+export type Format<T = unknown> = (value: unknown, field: string) => T;
+
+export function format<T>(expected: string, parse: (value: unknown) => T | undefined): Format<T> {
+  return (value, field) => {
+    const parsed = parse(value);
+    if (parsed !== undefined) return parsed;
+    const given = JSON.stringify(value).slice(0, 80);
+    throw new ToolError('invalid', `${field} must be ${expected}, not ${given}.`);
+  };
+}
+
+/** Takes any letter case. */
+export function oneOf(...choices: string[]): Format<string> {
+  return format(`one of ${choices.join(', ')}`, (value) =>
+    choices.find((choice) => choice.toLowerCase() === textOf(value).trim().toLowerCase()),
+  );
+}
+
+export function integer(min: number, max: number): Format<number> {
+  return format(`a whole number from ${min} to ${max}`, (value) => {
+    const number = numberOf(value) ?? NaN;
+    return Number.isInteger(number) && number >= min && number <= max ? number : undefined;
+  });
+}
+
+/** Empty entries and repeats are dropped. */
+export function listOf<T>(item: Format<T>): Format<T[]> {
+  const list = format('a list', (value) => (Array.isArray(value) ? value : undefined));
+  return (value, field) => {
+    const given = list(value, field).filter((entry) => `${entry}`.trim() !== '');
+    return [...new Set(given.map((entry) => item(entry, `Each of ${field}`)))];
+  };
+}
+
+export function span(expected: string, forms: Span['form'][], family?: Family): Format<string> {
+  return format(expected, (value) => {
+    const parsed = parseSpan(value);
+    const fits =
+      parsed && forms.includes(parsed.form) && parsed.family === (family ?? parsed.family);
+    return fits ? parsed.text : undefined;
+  });
+}
+
+export const ipAddress = span('an IP address', ['address']);
+export const ipv4Address = span('an IPv4 address', ['address'], 'ipv4');
+export const ipv6Address = span('an IPv6 address', ['address'], 'ipv6');
+export const subnet = span('a subnet such as 10.0.50.0/24', ['subnet']);
+export const addresses = span('an IP address, subnet or range', ['address', 'subnet', 'range']);
+export const macAddress = format('a MAC address', (value) => parseMac(textOf(value)));
+
+export const ports = format('ports from 1 to 65535, such as 443, 53,853 or 8000-8010', (value) => {
+  const ranges = parsePorts(value);
+  return ranges && formatPorts(ranges);
+});
+
+export const trimmed = format('text', (value) =>
+  typeof value === 'string' ? value.trim() : undefined,
+);

@@ -1,0 +1,16 @@
+import { ConsoleError, ToolError } from '../../../index.js';
+
+/** How the classic API says 404 with a 400. */
+const ABSENT = ['api.err.InvalidObject', 'api.err.IdInvalid', 'api.err.NotFound'];
+
+/** Undefined where this firmware, site or credential lacks the route or record. All else throws. */
+export async function ifOffered<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    const { status, code = '' } = error instanceof ConsoleError ? error.failure : {};
+    const unsupported = error instanceof ToolError && error.kind === 'unsupported';
+    if (unsupported || status === 404 || ABSENT.includes(code)) return undefined;
+    throw error;
+  }
+}

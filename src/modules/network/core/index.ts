@@ -1,0 +1,38 @@
+export {
+  blanked,
+  classic,
+  type Collection,
+  integration,
+  patched,
+  readFrom,
+  recordPath,
+  setting,
+  v2,
+} from './collection.js';
+export { type Command, stepOf } from './command.js';
+export { entries, entryId } from './entries.js';
+export { createChange, deleteChange, updateChange } from './envelopes.js';
+export { clientImpact, type Foothold, footholdIn, serverPath } from './foothold.js';
+export * as formats from './formats.js';
+export { ifOffered } from './if-offered.js';
+export * as ip from './ip.js';
+export { NetworkApi } from './network-api.js';
+export { NetworkArea } from './network-area.js';
+export { hasExactly, type OfficialRoute, withOfficialWrites } from './official-writes.js';
+export { parsePorts, portsOverlap } from './ports.js';
+export { fieldsOf, given } from './prepare.js';
+export { externalIdOf } from './record-steps.js';
+export { linksIn, valuesAt } from './references.js';
+export {
+  crud,
+  type Draft,
+  type Edit,
+  idOf,
+  idsOf,
+  isBlank,
+  nameOf,
+  type Resource,
+  writable,
+} from './resource.js';
+export type { CappedList, SiteApi, SiteWriter } from './site-api.js';
+export type { Site } from './site.js';

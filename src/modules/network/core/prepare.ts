@@ -1,0 +1,56 @@
+import { mapValues, omit, omitBy, pickBy } from 'es-toolkit/object';
+import { isEqual } from 'es-toolkit/predicate';
+import { type Fields, ToolError, type WriteArgs } from '../../../index.js';
+import { withResolvedLinks } from './references.js';
+import { isBlank, type Resource, writable } from './resource.js';
+import type { Site } from './site.js';
+
+/** The arguments that the caller gave. Tool defaults spell "not given" as '' or null. */
+export function given(fields: Fields): Fields {
+  return omitBy(fields, isBlank);
+}
+
+/** A tool's own arguments that were given, where they are named as the record's fields are. */
+export function fieldsOf(args: WriteArgs): Fields {
+  return given(omit(args, ['controller', 'dry_run']));
+}
+
+export function formatted({ formats = {} }: Resource, fields: Fields): Fields {
+  return mapValues(fields, (value, field) => {
+    const format = Object.hasOwn(formats, field) ? formats[field] : undefined;
+    return format && !isBlank(value) ? format(value, field) : value;
+  });
+}
+
+/** A caller's fields as the console needs them: usual spellings, ids for names, and adjusted. */
+export async function prepare(
+  site: Site,
+  resource: Resource,
+  asked: Fields,
+  current?: Fields,
+): Promise<Fields> {
+  await resource.requires?.(site, 'write');
+  const defined = pickBy(asked, (value) => value !== undefined && (!!current || value !== null));
+  const fields = writable(resource, defined);
+  if (current) checkPatch(resource, defined, fields, current);
+  const resolved = await withResolvedLinks(site, resource, formatted(resource, fields));
+  return resource.adjust ? resource.adjust(resolved, current, site) : resolved;
+}
+
+function checkPatch({ noun }: Resource, asked: Fields, patch: Fields, current: Fields): void {
+  for (const [field, value] of Object.entries(asked)) {
+    const held = current[field];
+    if (!(field in patch) && !isEqual(value, held)) {
+      throw new ToolError('invalid', `The console assigns ${field}; it cannot be changed.`);
+    }
+    if (value !== null && typeof held === 'boolean' && typeof value !== 'boolean') {
+      throw new ToolError('invalid', `${field} must be true or false.`);
+    }
+    if (value !== null && Array.isArray(held) && !Array.isArray(value)) {
+      throw new ToolError('invalid', `${field} must be a list, which replaces the stored one.`);
+    }
+  }
+  if (Object.keys(patch).length === 0) {
+    throw new ToolError('invalid', `Give at least one field of the ${noun} to change.`);
+  }
+}

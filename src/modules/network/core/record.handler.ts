@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { pick } from 'es-toolkit/object';
+import {
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Fields,
+  type Impact,
+  invert,
+  type Step,
+  type StepHandler,
+  StepKind,
+  type WriteReceipt,
+} from '../../../index.js';
+import { assess, gone } from './assess.js';
+import { readFrom } from './collection.js';
+import { Descriptions } from './network-area.js';
+import { RECORD_STEP, revision } from './record-steps.js';
+import { referrersOf } from './references.js';
+import { idOf, nameOf } from './resource.js';
+import { SiteWriter } from './site-api.js';
+import { Site } from './site.js';
+
+/** Carries out the creates, updates and deletes of every described resource. */
+@StepKind(RECORD_STEP)
+@Injectable()
+export class RecordHandler implements StepHandler {
+  constructor(private readonly descriptions: Descriptions) {}
+
+  async read(step: Step, unifi: ConsoleReader): Promise<Fields | null> {
+    const { at } = this.descriptions.resource(step.type);
+    return (await readFrom(at, new Site(unifi), step.id)) ?? null;
+  }
+
+  async write(step: Step, unifi: ConsoleWriter): Promise<WriteReceipt> {
+    const resource = this.descriptions.resource(step.type);
+    const { at } = resource;
+    const site = new SiteWriter(unifi);
+    if (step.action === 'create')
+      return { id: (await at.create(site, step.after ?? {})) || undefined };
+    const current = (await readFrom(at, site, step.id)) ?? gone(resource, step);
+    return {
+      reply: await (step.after ? at.update(site, current, step.after) : at.remove(site, current)),
+    };
+  }
+
+  assess(step: Step, unifi: ConsoleReader, allSteps: readonly Step[]): Promise<Impact> {
+    const site = new Site(unifi, allSteps.slice(0, Math.max(allSteps.indexOf(step), 0)));
+    return assess(site, this.descriptions.resource(step.type), step, this.descriptions.resources);
+  }
+
+  async lookalikes(step: Step, unifi: ConsoleReader): Promise<string[]> {
+    const resource = this.descriptions.resource(step.type);
+    const name = nameOf(resource, step.after ?? {});
+    return (await resource.at.list(new Site(unifi)))
+      .filter((record) => nameOf(resource, record) === name)
+      .map((record) => idOf(resource, record));
+  }
+
+  /** A record made again gets new ids. Writing the old ones, now placeholders, makes others follow. */
+  async inverse(step: Step, unifi: ConsoleReader): Promise<Step[]> {
+    if (step.action !== 'delete') return [invert(step)];
+    const ids = [step.id, ...Object.keys(step.aliases ?? {})];
+    const target = this.descriptions.resource(step.type);
+    const referrers = await referrersOf(new Site(unifi), this.descriptions.resources, target, ids);
+    const repairs = referrers
+      .filter(({ resource }) => resource.tools.update)
+      .map(({ resource, record, fields }) => revision(resource, record, pick(record, fields)));
+    return [invert(step), ...repairs];
+  }
+}

@@ -1,0 +1,94 @@
+import { type Fields, isFields, textOf } from '../../../index.js';
+import { idOf, idsOf, isBuiltIn, nameOf, type Resource } from './resource.js';
+import type { Site } from './site.js';
+
+/** A record that holds another's id. */
+export interface Referrer {
+  readonly resource: Resource;
+  readonly record: Fields;
+  /** The top-level fields in which it does. */
+  readonly fields: readonly string[];
+  readonly blocksDelete: boolean;
+}
+
+/** A reference as a caller gave it, with the field that holds it and what it should name. */
+export interface Link {
+  readonly path: string;
+  readonly target: Resource;
+  readonly value: string;
+}
+
+export function linksIn(resource: Resource, record: Fields): Link[] {
+  return Object.entries({ ...resource.refs, ...resource.looseRefs }).flatMap(([path, target]) =>
+    valuesAt(record, path).map((value) => ({ path, target, value })),
+  );
+}
+
+/** The fields with each reference, given by name or any id, as the id that this API wants. */
+export async function withResolvedLinks(
+  site: Site,
+  resource: Resource,
+  fields: Fields,
+): Promise<Fields> {
+  let resolved = fields;
+  for (const { path, target, value } of linksIn(resource, fields)) {
+    const record = await site.find(target, value);
+    if (!record) continue;
+    const official = resource.at.api === 'integration' && textOf(record.external_id);
+    const id = official || idOf(target, record);
+    resolved = mapAt(resolved, path.split('.'), (held) => (held === value ? id : held)) as Fields;
+  }
+  return resolved;
+}
+
+/** Every record of these resources that holds one of the ids of a `target` record. */
+export async function referrersOf(
+  site: Site,
+  resources: readonly Resource[],
+  target: Resource,
+  ids: readonly string[],
+): Promise<Referrer[]> {
+  const aims = (other: Resource): boolean => other === target || other === target.twinOf;
+  const candidates = resources.filter(
+    ({ refs, looseRefs, twinOf }) => !twinOf && Object.values({ ...refs, ...looseRefs }).some(aims),
+  );
+  const found = candidates.map(async (resource) =>
+    (await site.listIfAny(resource)).flatMap((record) => {
+      const paths = linksIn(resource, record)
+        .filter((link) => aims(link.target) && ids.includes(link.value))
+        .map((link) => link.path);
+      if (paths.length === 0 || isBuiltIn(resource, record)) return [];
+      const fields = paths.map((path) => path.replace(/\..*/, ''));
+      const blocksDelete = paths.some((path) => resource.refs?.[path]);
+      return [{ resource, record, fields, blocksDelete }];
+    }),
+  );
+  return (await Promise.all(found)).flat();
+}
+
+/** A record's ids, with those of its twin in the other API. */
+export async function allIdsOf(site: Site, resource: Resource, record: Fields): Promise<string[]> {
+  const { twinOf } = resource;
+  const twin = twinOf && (await site.find(twinOf, nameOf(resource, record)));
+  return [...idsOf(resource, record), ...(twin ? idsOf(twinOf, twin) : [])];
+}
+
+/** The non-empty strings at a dotted path, through any arrays on the way. */
+export function valuesAt(record: Fields, path: string): string[] {
+  return path
+    .split('.')
+    .reduce<unknown[]>(
+      (level, key) => level.flatMap((item) => (isFields(item) ? item[key] : undefined)),
+      [record],
+    )
+    .map(textOf)
+    .filter(Boolean);
+}
+
+function mapAt(value: unknown, path: string[], replace: (value: unknown) => unknown): unknown {
+  const [key, ...rest] = path;
+  if (Array.isArray(value)) return value.map((item) => mapAt(item, path, replace));
+  if (key === undefined) return replace(value);
+  if (!isFields(value) || !(key in value)) return value;
+  return { ...value, [key]: mapAt(value[key], rest, replace) };
+}

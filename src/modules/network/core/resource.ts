@@ -1,0 +1,101 @@
+import { omit } from 'es-toolkit/object';
+import { type Fields, type Impact, textOf } from '../../../index.js';
+import { type Collection, idIn } from './collection.js';
+import type { Format } from './formats.js';
+import type { Site } from './site.js';
+
+export type Action = 'create' | 'update' | 'delete';
+type Awaitable<T> = T | Promise<T>;
+
+/** One write to one record, as a resource's hooks see it. */
+export interface Edit {
+  /** The site as the change's earlier steps will have left it. */
+  readonly site: Site;
+  /** Undefined for a create. */
+  readonly before?: Fields;
+  /** The whole record once written. Undefined for a delete. */
+  readonly after?: Fields;
+  /** Whether any of these fields gets another value. A create or delete changes all that are set. */
+  readonly changes: (...fields: string[]) => boolean;
+}
+
+export interface Draft extends Edit {
+  readonly after: Fields;
+  /** The resource's other records. */
+  readonly others: readonly Fields[];
+}
+
+/** Paths to the fields that hold other records' ids. `a.b` reaches into objects and arrays. */
+export type Refs = Readonly<Record<string, Resource>>;
+
+/** One sort of record, described once for every tool, undo, backup and restore. */
+export interface Resource {
+  /** Unique. Stored changes name it, and it is the record's key in envelopes. */
+  readonly type: string;
+  readonly noun: string;
+  readonly at: Collection;
+  /** The id's key in envelopes. Defaults to `{type}_id`. */
+  readonly idKey?: string;
+  /** The fields that list rows and delete previews show. */
+  readonly summary: readonly string[];
+  /** The plain tool that each action equals. */
+  readonly tools: Partial<Record<Action, string>>;
+  /** Defaults to the `name` field, else `description`. */
+  readonly nameOf?: (record: Fields) => string;
+  /** Fields that the console fills in, such as counters: never sent, compared or restored. */
+  readonly readOnly?: readonly string[];
+  /** Fields that cannot be left empty. */
+  readonly required?: readonly string[];
+  readonly formats?: Readonly<Record<string, Format>>;
+  /** These take a name as well as an id, must exist, and keep their target from being deleted. */
+  readonly refs?: Refs;
+  /** As `refs`, but the console lets the target be deleted. */
+  readonly looseRefs?: Refs;
+  /** Another API's view of the same records. Its `refs` speak for both. */
+  readonly twinOf?: Resource;
+  readonly secrets?: readonly string[];
+  readonly writeOnly?: readonly string[];
+  /** Why an action cannot be undone. */
+  readonly irreversible?: Partial<Record<Action, string>>;
+  /** Whether the console manages this record itself. Defaults to its `attr_no_edit` flag. */
+  readonly isBuiltIn?: (record: Fields) => boolean;
+  /** Throws an 'unsupported' error where the site has no such records, or cannot write them. */
+  readonly requires?: (site: Site, purpose: 'read' | 'write') => Awaitable<void>;
+  /** Completes a caller's patch with what the console needs for it to take effect. */
+  readonly adjust?: (patch: Fields, current: Fields | undefined, site: Site) => Awaitable<Fields>;
+  /** Throws what the console would refuse or get wrong. Runs for undo and restore too. */
+  readonly validate?: (draft: Draft) => Awaitable<void>;
+  readonly impact?: (edit: Edit) => Awaitable<Impact>;
+}
+
+/** The usual three tool names. */
+export function crud(stem: string): Record<Action, string> {
+  return { create: `create_${stem}`, update: `update_${stem}`, delete: `delete_${stem}` };
+}
+
+export function idOf(resource: Resource, record: Fields): string {
+  return idIn(resource.at, record);
+}
+
+/** Every id by which other records may know this one. */
+export function idsOf(resource: Resource, record: Fields): string[] {
+  return resource.at.ids.map((field) => textOf(record[field])).filter(Boolean);
+}
+
+export function nameOf(resource: Resource, record: Fields): string {
+  return resource.nameOf?.(record) ?? textOf(record.name ?? record.description);
+}
+
+export function isBuiltIn(resource: Resource, record: Fields): boolean {
+  return resource.isBuiltIn?.(record) ?? record.attr_no_edit === true;
+}
+
+/** The record less what the console assigns: all that it takes to make it again. */
+export function writable({ at, readOnly = [] }: Resource, record: Fields): Fields {
+  return omit(record, [...at.ids, ...at.assigned, ...readOnly]);
+}
+
+/** Undefined, and the empty values that consoles and tool defaults use for "not set". */
+export function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || value === '';
+}

@@ -1,0 +1,148 @@
+import {
+  ConsoleError,
+  type ConsoleReader,
+  type ConsoleWriter,
+  type Fields,
+  isFields,
+  numberOf,
+  pathSegment,
+  recordsIn,
+  type RequestOptions,
+  textOf,
+  ToolError,
+} from '../../../index.js';
+import { ifOffered } from './if-offered.js';
+
+export type ApiName = 'classic' | 'v2' | 'integration';
+type Query = RequestOptions['query'];
+
+/** What a list tool returns when the console holds more than was read. */
+export interface CappedList {
+  readonly result: Fields[];
+  readonly complete: false;
+  readonly note: string;
+}
+
+const PAGE_SIZE = 200;
+const MAX_ROWS = 20_000;
+/** Before Network 11.1.58 an Integration write can stall for 40 seconds. */
+const INTEGRATION_WRITE_TIMEOUT_MS = 60_000;
+const NO_ZONES = 'api.firewall.zone-based-firewall-not-configured';
+
+/** One site through the three Network APIs. Replies are shared between callers: never change one. */
+export class SiteApi {
+  constructor(readonly unifi: ConsoleReader) {}
+
+  /** The rows under `/api/s/{site}/`. With a body it is a report, asked for by POST. */
+  async classic(path: string, body?: Fields): Promise<Fields[]> {
+    return rowsOf(await this.read('classic', path, { body }), path);
+  }
+
+  /** A list under `/v2/api/site/{site}/`. */
+  async v2(path: string): Promise<Fields[]> {
+    return rowsOf(await this.read('v2', path), path);
+  }
+
+  /** Every page of an Integration list, up to a ceiling. */
+  async integration(path: string, query?: Query): Promise<Fields[] | CappedList> {
+    const rows: Fields[] = [];
+    for (let offset = 0; offset < MAX_ROWS;) {
+      const page = await this.read('integration', path, {
+        query: { ...query, offset, limit: PAGE_SIZE },
+      });
+      const received = rowsOf(page, path);
+      const { count, totalCount } = isFields(page) ? page : {};
+      rows.push(...received);
+      offset += Math.max(numberOf(count) ?? 0, received.length);
+      if (offset >= (numberOf(totalCount) ?? 0)) return rows;
+      if (received.length === 0) break;
+    }
+    const note = `Only the first ${rows.length} of the console's ${path} could be read.`;
+    return { result: rows, complete: false, note };
+  }
+
+  /** As `integration`, for callers to whom part of a list is of no use. */
+  async wholeIntegration(path: string): Promise<Fields[]> {
+    const rows = await this.integration(path);
+    if (Array.isArray(rows)) return rows;
+    throw new ConsoleError(rows.note);
+  }
+
+  /** A reply as it came. A path that starts with `/` lies outside the site, as `/sites` does. */
+  async read(
+    api: ApiName,
+    path: string,
+    { query, body }: { query?: Query; body?: Fields } = {},
+  ): Promise<unknown> {
+    const url = await this.urlOf(api, path);
+    return body
+      ? this.unifi.search('network', url, body, { query })
+      : this.unifi.get('network', url, { query });
+  }
+
+  /** Whether this firmware and credential reach an Integration collection. */
+  async offers(path: string): Promise<boolean> {
+    const firstRow = this.read('integration', path, { query: { limit: 1 } });
+    return (await ifOffered(firstRow)) !== undefined;
+  }
+
+  /** Asked each time, because a site can migrate at any moment. */
+  async firewallModel(): Promise<'zones' | 'legacy'> {
+    try {
+      if (await this.offers('firewall/zones')) return 'zones';
+    } catch (error) {
+      if (error instanceof ConsoleError && error.failure.code === NO_ZONES) return 'legacy';
+      throw error;
+    }
+    return (await ifOffered(this.v2('firewall/zone')))?.length ? 'zones' : 'legacy';
+  }
+
+  protected async urlOf(api: ApiName, path: string): Promise<string> {
+    const { name, site, hasApiKey } = this.unifi.controller;
+    if (api === 'integration' && !hasApiKey) {
+      const advice = 'Make one under Settings, Control Plane, Integrations and set UNIFI_API_KEY';
+      const problem = `This needs an API key, and controller '${name}' has only a login`;
+      throw new ToolError('unsupported', `${problem}. ${advice}.`);
+    }
+    const root = { classic: '/api', v2: '/v2/api', integration: '/integration/v1' }[api];
+    if (path.startsWith('/')) return root + path;
+    if (api === 'integration') return `${root}/sites/${await this.siteUuid()}/${path}`;
+    return `${root}/${api === 'classic' ? 's' : 'site'}/${pathSegment(site)}/${path}`;
+  }
+
+  private async siteUuid(): Promise<string> {
+    const { site } = this.unifi.controller;
+    const sites = await this.wholeIntegration('/sites');
+    const match = sites.find((entry) => entry.internalReference === site);
+    if (match) return pathSegment(textOf(match.id));
+    const names = sites.map((entry) => textOf(entry.internalReference)).join(', ');
+    throw new ToolError('not_found', `The console has no site '${site}'. It has: ${names}.`);
+  }
+}
+
+export class SiteWriter extends SiteApi {
+  constructor(override readonly unifi: ConsoleWriter) {
+    super(unifi);
+  }
+
+  /** Sends one write and resolves to the record in its reply, which may be empty. */
+  async send(
+    api: ApiName,
+    method: 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+    path: string,
+    body?: unknown,
+  ): Promise<Fields> {
+    const timeoutMs = api === 'integration' ? INTEGRATION_WRITE_TIMEOUT_MS : undefined;
+    const url = await this.urlOf(api, path);
+    const reply = await this.unifi.send('network', url, { method, body, timeoutMs });
+    if (!isFields(reply)) return {};
+    return api === 'classic' ? (recordsIn(reply.data)[0] ?? {}) : reply;
+  }
+}
+
+/** The reply's own array where it can be, since the host caches a shaped list by that identity. */
+function rowsOf(reply: unknown, path: string): Fields[] {
+  const rows = isFields(reply) ? reply.data : reply;
+  if (!Array.isArray(rows)) throw new ConsoleError(`The console's reply to ${path} holds no list.`);
+  return rows.every(isFields) ? rows : recordsIn(rows);
+}

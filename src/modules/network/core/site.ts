@@ -1,0 +1,117 @@
+import {
+  type Change,
+  type ConsoleReader,
+  type Fields,
+  findRecord,
+  type Step,
+  ToolError,
+} from '../../../index.js';
+import { patched } from './collection.js';
+import { createChange, deleteChange, updateChange, type UpdateEnvelope } from './envelopes.js';
+import { ifOffered } from './if-offered.js';
+import { prepare } from './prepare.js';
+import { creation, deletion, RECORD_STEP, revision, type StepOptions } from './record-steps.js';
+import { idOf, nameOf, type Resource } from './resource.js';
+import { SiteApi } from './site-api.js';
+
+/** A record, or its id or unique name. */
+type Target = Fields | string;
+
+/** Reads and plans over described resources. It cannot write. */
+export class Site extends SiteApi {
+  constructor(
+    unifi: ConsoleReader,
+    /** Steps that are planned but not applied. Lists show the records as these will leave them. */
+    readonly pending: readonly Step[] = [],
+  ) {
+    super(unifi);
+  }
+
+  after(steps: readonly Step[]): Site {
+    return new Site(this.unifi, [...this.pending, ...steps]);
+  }
+
+  async list(resource: Resource): Promise<Fields[]> {
+    await resource.requires?.(this, 'read');
+    return this.pending
+      .filter((step) => step.kind === RECORD_STEP && step.type === resource.type)
+      .reduce((records, step) => applied(resource, records, step), await resource.at.list(this));
+  }
+
+  /** Empty where this firmware, firewall model or credential has no such records. */
+  async listIfAny(resource: Resource): Promise<Fields[]> {
+    return (await ifOffered(this.list(resource))) ?? [];
+  }
+
+  async get(resource: Resource, target: Target): Promise<Fields> {
+    if (typeof target !== 'string') return target;
+    return findRecord(await this.list(resource), target, {
+      noun: resource.noun,
+      ids: resource.at.ids,
+      nameOf: (record) => nameOf(resource, record),
+    });
+  }
+
+  /** As `get`, but undefined where no record, or more than one, fits. */
+  find(resource: Resource, reference: string): Promise<Fields | undefined> {
+    return this.get(resource, reference).catch((error: unknown) => {
+      if (error instanceof ToolError && ['not_found', 'invalid'].includes(error.kind))
+        return undefined;
+      throw error;
+    });
+  }
+
+  async createStep(resource: Resource, fields: Fields, options?: StepOptions): Promise<Step> {
+    return creation(resource, await prepare(this, resource, fields), options);
+  }
+
+  async updateStep(
+    resource: Resource,
+    target: Target,
+    patch: Fields,
+    options?: StepOptions,
+  ): Promise<Step> {
+    const current = await this.getToWrite(resource, target);
+    return revision(resource, current, await prepare(this, resource, patch, current), options);
+  }
+
+  async deleteStep(resource: Resource, target: Target, options?: StepOptions): Promise<Step> {
+    return deletion(resource, await this.getToWrite(resource, target), options);
+  }
+
+  async planCreate(resource: Resource, fields: Fields, options?: StepOptions): Promise<Change> {
+    return createChange(resource, await this.createStep(resource, fields, options));
+  }
+
+  async planUpdate(
+    resource: Resource,
+    target: Target,
+    patch: Fields,
+    options?: StepOptions & UpdateEnvelope,
+  ): Promise<Change> {
+    return updateChange(resource, await this.updateStep(resource, target, patch, options), options);
+  }
+
+  async planDelete(resource: Resource, target: Target, options?: StepOptions): Promise<Change> {
+    const record = await this.getToWrite(resource, target);
+    return deleteChange(resource, deletion(resource, record, options), record);
+  }
+
+  private async getToWrite(resource: Resource, target: Target): Promise<Fields> {
+    await resource.requires?.(this, 'write');
+    return this.get(resource, target);
+  }
+}
+
+function applied(resource: Resource, records: Fields[], step: Step): Fields[] {
+  const isTarget = (record: Fields): boolean => idOf(resource, record) === step.id;
+  const { after } = step;
+  if (!after) return records.filter((record) => !isTarget(record));
+  if (step.action === 'update') {
+    return records.map((record) => (isTarget(record) ? patched(record, after) : record));
+  }
+  const aliases = Object.entries(step.aliases ?? {}).map(
+    ([id, field]) => [field === resource.at.ids[0] ? 'legacy_id' : field, id] as const,
+  );
+  return [...records, { ...after, ...Object.fromEntries(aliases), [resource.at.ids[0]]: step.id }];
+}

@@ -1,0 +1,78 @@
+import { type Fields, textOf, ToolError } from '../../../index.js';
+import {
+  classic,
+  crud,
+  type Draft,
+  formats,
+  ip,
+  portsOverlap,
+  type Resource,
+} from '../core/index.js';
+
+const source = formats.format("'any', or an IP address, subnet or range", (value) =>
+  /^\s*any\s*$/i.test(textOf(value)) ? 'any' : ip.parseSpan(value)?.text,
+);
+
+export const portForwards: Resource = {
+  type: 'port_forward',
+  noun: 'port forward',
+  at: classic('rest/portforward'),
+  idKey: 'forward_id',
+  tools: crud('port_forward'),
+  summary: [
+    '_id',
+    'name',
+    'enabled',
+    'proto',
+    'src',
+    'dst_port',
+    'fwd',
+    'fwd_port',
+    'pfwd_interface',
+  ],
+  required: ['fwd', 'fwd_port', 'dst_port'],
+  formats: {
+    name: formats.trimmed,
+    fwd: formats.ipv4Address,
+    fwd_port: formats.ports,
+    dst_port: formats.ports,
+    proto: formats.oneOf('tcp', 'udp', 'tcp_udp'),
+    src: source,
+  },
+  // Consoles take `fwd_ip` without complaint and drop it.
+  adjust: ({ fwd_ip, ...patch }) =>
+    fwd_ip ? { fwd: formats.ipv4Address(fwd_ip, 'fwd_ip'), ...patch } : patch,
+  validate: refuseTakenPort,
+  impact: ({ after, changes }) => ({
+    warnings:
+      after?.enabled &&
+      (after.src ?? 'any') === 'any' &&
+      changes('enabled', 'src', 'dst_port', 'fwd')
+        ? [
+            `Anyone on the internet can reach ${textOf(after.fwd)} on port ${textOf(after.dst_port)}.`,
+          ]
+        : [],
+  }),
+};
+
+function refuseTakenPort({ after, others, changes }: Draft): void {
+  if (!changes('enabled', 'dst_port', 'proto', 'src', 'pfwd_interface')) return;
+  const rival = others.find((other) => compete(after, other));
+  if (!rival) return;
+  const holder = `'${textOf(rival.name)}' already forwards WAN port ${textOf(rival.dst_port)}`;
+  throw new ToolError('conflict', `${holder}. Choose another dst_port, or disable that forward.`);
+}
+
+function compete(one: Fields, other: Fields): boolean {
+  const agree = (field: string, usual: string): boolean =>
+    (one[field] ?? usual) === (other[field] ?? usual);
+  return (
+    one.enabled !== false &&
+    other.enabled !== false &&
+    agree('pfwd_interface', 'wan') &&
+    agree('destination_ip', 'any') &&
+    agree('src', 'any') &&
+    (one.proto === other.proto || [one.proto, other.proto].includes('tcp_udp')) &&
+    portsOverlap(one.dst_port, other.dst_port)
+  );
+}

@@ -1,0 +1,121 @@
+import { type Fields, textOf, ToolError } from '../../../index.js';
+import {
+  classic,
+  clientImpact,
+  crud,
+  type Draft,
+  formats,
+  type Resource,
+  withOfficialWrites,
+} from '../core/index.js';
+import { isLan, networks } from '../vlans/networks.js';
+import { apGroups } from './ap-groups.js';
+import { officialWlans } from './official-wlans.js';
+
+const BANDS = { '2g': ['2g'], '5g': ['5g'], both: ['2g', '5g'] };
+
+/** Changing one of these can keep a client that is connected now from joining again. */
+const JOIN_FIELDS = [
+  'name',
+  'enabled',
+  'security',
+  'x_passphrase',
+  'wpa_mode',
+  'wpa3_support',
+  'wpa3_transition',
+  'pmf_mode',
+  'networkconf_id',
+  'is_guest',
+  'hide_ssid',
+  'wlan_band',
+  'wlan_bands',
+  'ap_group_ids',
+  'mac_filter_enabled',
+  'mac_filter_list',
+  'mac_filter_policy',
+  'schedule_enabled',
+];
+
+export const wlans: Resource = {
+  type: 'wlan',
+  noun: 'WLAN',
+  at: withOfficialWrites(classic('rest/wlanconf'), officialWlans),
+  tools: crud('wlan'),
+  summary: [
+    '_id',
+    'name',
+    'enabled',
+    'security',
+    'wpa_mode',
+    'wpa3_support',
+    'networkconf_id',
+    'is_guest',
+    'hide_ssid',
+    'wlan_band',
+    'wlan_bands',
+    'x_passphrase',
+  ],
+  required: ['name'],
+  formats: { mac_filter_list: formats.listOf(formats.macAddress) },
+  refs: { networkconf_id: networks, ap_group_ids: apGroups },
+  adjust: (patch, current) => ({ ...minimumRates(patch), ...bands(patch, current), ...patch }),
+  async validate(draft) {
+    refuseBadName(draft);
+    refuseBadPassphrase(draft);
+    await refuseUplink(draft);
+  },
+  impact: ({ site, before, changes }) =>
+    before
+      ? clientImpact(
+          site,
+          (client) => client.wlanconf_id === before._id || client.essid === before.name,
+          changes(...JOIN_FIELDS) && `This server is connected to WLAN '${textOf(before.name)}'.`,
+        )
+      : {},
+};
+
+/** The console keeps the old rate unless rates are manual and that band's minimum is on. */
+function minimumRates(patch: Fields): Fields {
+  const switches = ['ng', 'na']
+    .filter((radio) => patch[`minrate_${radio}_data_rate_kbps`])
+    .map((radio) => [`minrate_${radio}_enabled`, true] as const);
+  if (switches.length === 0) return {};
+  return { minrate_setting_preference: 'manual', ...Object.fromEntries(switches) };
+}
+
+/** Newer consoles keep the bands twice; the list must not contradict the single value. */
+function bands(patch: Fields, current?: Fields): Fields {
+  const list = Object.entries(BANDS).find(([band]) => band === patch.wlan_band)?.[1];
+  return list && current?.wlan_bands && patch.wlan_band !== current.wlan_band
+    ? { wlan_bands: list }
+    : {};
+}
+
+function refuseBadName({ after, changes }: Draft): void {
+  const name = textOf(after.name);
+  if (changes('name') && (name.trim() === '' || Buffer.byteLength(name) > 32)) {
+    throw new ToolError('invalid', "A WLAN's name is its SSID, which is 1 to 32 bytes long.");
+  }
+}
+
+function refuseBadPassphrase({ after, changes }: Draft): void {
+  if (after.security !== 'wpapsk' || after.private_preshared_keys_enabled) return;
+  // A WLAN restored from a backup has no passphrase, and may exist so as long as it stays off.
+  if (after.enabled === false && !after.x_passphrase) return;
+  if (!changes('security', 'x_passphrase')) return;
+  if (/^(.{8,63}|[\da-f]{64})$/i.test(textOf(after.x_passphrase))) return;
+  throw new ToolError(
+    'invalid',
+    'A WPA passphrase (x_passphrase) must be 8 to 63 characters long.',
+  );
+}
+
+async function refuseUplink({ site, after, changes }: Draft): Promise<void> {
+  if (!changes('networkconf_id') || !after.networkconf_id) return;
+  const network = await site.get(networks, textOf(after.networkconf_id));
+  if (isLan(network)) return;
+  throw new ToolError(
+    'invalid',
+    `'${textOf(network.name)}' is a WAN or VPN. A WLAN needs a LAN or VLAN.`,
+  );
+}
