@@ -1,4 +1,4 @@
-import { numberOf, parseMac, textOf, ToolError } from '../../../index.js';
+import { isFields, numberOf, parseMac, textOf, ToolError } from '../../../index.js';
 import { type Family, parseSpan, type Span } from './ip.js';
 import { formatPorts, parsePorts } from './ports.js';
 
@@ -32,7 +32,9 @@ export function integer(min: number, max: number): Format<number> {
 export function listOf<T>(item: Format<T>): Format<T[]> {
   const list = format('a list', (value) => (Array.isArray(value) ? value : undefined));
   return (value, field) => {
-    const given = list(value, field).filter((entry) => `${entry}`.trim() !== '');
+    const given = list(value, field).filter(
+      (entry) => typeof entry !== 'string' || entry.trim() !== '',
+    );
     return [...new Set(given.map((entry) => item(entry, `Each of ${field}`)))];
   };
 }
@@ -61,3 +63,7 @@ export const ports = format('ports from 1 to 65535, such as 443, 53,853 or 8000-
 export const trimmed = format('text', (value) =>
   typeof value === 'string' ? value.trim() : undefined,
 );
+
+export const lowerCase: Format<string> = (value, field) => trimmed(value, field).toLowerCase();
+export const upperCase: Format<string> = (value, field) => trimmed(value, field).toUpperCase();
+export const object = format('an object', (value) => (isFields(value) ? value : undefined));

@@ -13,6 +13,7 @@ import { prepare } from './prepare.js';
 import { creation, deletion, RECORD_STEP, revision, type StepOptions } from './record-steps.js';
 import { idOf, nameOf, type Resource } from './resource.js';
 import { SiteApi } from './site-api.js';
+import { twinWithId } from './twins.js';
 
 /** A record, or its id or unique name. */
 type Target = Fields | string;
@@ -45,11 +46,17 @@ export class Site extends SiteApi {
 
   async get(resource: Resource, target: Target): Promise<Fields> {
     if (typeof target !== 'string') return target;
-    return findRecord(await this.list(resource), target, {
-      noun: resource.noun,
-      ids: resource.at.ids,
-      nameOf: (record) => nameOf(resource, record),
-    });
+    const records = await this.list(resource);
+    const twin =
+      resource.twinOf && (await twinWithId(this, resource, resource.twinOf, records, target));
+    return (
+      twin ??
+      findRecord(records, target, {
+        noun: resource.noun,
+        ids: resource.at.ids,
+        nameOf: (record) => nameOf(resource, record),
+      })
+    );
   }
 
   /** As `get`, but undefined where no record, or more than one, fits. */
@@ -97,7 +104,8 @@ export class Site extends SiteApi {
     return deleteChange(resource, deletion(resource, record, options), record);
   }
 
-  private async getToWrite(resource: Resource, target: Target): Promise<Fields> {
+  /** As `get`, but first refuses a resource that this site cannot write. */
+  async getToWrite(resource: Resource, target: Target): Promise<Fields> {
     await resource.requires?.(this, 'write');
     return this.get(resource, target);
   }

@@ -1,4 +1,4 @@
-import { type Fields, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
+import { type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
 import {
   classic,
   clientImpact,
@@ -10,6 +10,10 @@ import {
   serverPath,
 } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
+
+/** The tools say `passive24v`; consoles know it only as `pasv24`. */
+export const poeMode: formats.Format<string> = (value, field) =>
+  formats.lowerCase(value, field).replace('passive24v', 'pasv24');
 
 export const portProfiles: Resource = {
   type: 'port_profile',
@@ -29,6 +33,7 @@ export const portProfiles: Resource = {
   required: ['name'],
   formats: {
     name: formats.trimmed,
+    poe_mode: poeMode,
     forward: formats.oneOf('all', 'native', 'customize', 'disabled'),
   },
   refs: {
@@ -45,7 +50,7 @@ async function impact({ site, before, after = {}, changes }: Edit): Promise<Impa
   const ids = idsOf(portProfiles, before);
   const devices = await site.classic('stat/device');
   const usesProfile = (mac: unknown, port: unknown): boolean =>
-    recordsIn(devices.find((device: Fields) => device.mac === mac)?.port_overrides).some(
+    recordsIn(devices.find((device) => device.mac === mac)?.port_overrides).some(
       (entry) =>
         numberOf(entry.port_idx) === numberOf(port) && ids.includes(textOf(entry.portconf_id)),
     );

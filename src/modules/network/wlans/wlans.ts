@@ -1,4 +1,4 @@
-import { type Fields, textOf, ToolError } from '../../../index.js';
+import { textOf, ToolError } from '../../../index.js';
 import {
   classic,
   clientImpact,
@@ -9,10 +9,9 @@ import {
   withOfficialWrites,
 } from '../core/index.js';
 import { isLan, networks } from '../vlans/networks.js';
+import { adjustWlan } from './adjust-wlan.js';
 import { apGroups } from './ap-groups.js';
 import { officialWlans } from './official-wlans.js';
-
-const BANDS = { '2g': ['2g'], '5g': ['5g'], both: ['2g', '5g'] };
 
 /** Changing one of these can keep a client that is connected now from joining again. */
 const JOIN_FIELDS = [
@@ -58,7 +57,7 @@ export const wlans: Resource = {
   required: ['name'],
   formats: { mac_filter_list: formats.listOf(formats.macAddress) },
   refs: { networkconf_id: networks, ap_group_ids: apGroups },
-  adjust: (patch, current) => ({ ...minimumRates(patch), ...bands(patch, current), ...patch }),
+  adjust: adjustWlan,
   async validate(draft) {
     refuseBadName(draft);
     refuseBadPassphrase(draft);
@@ -73,23 +72,6 @@ export const wlans: Resource = {
         )
       : {},
 };
-
-/** The console keeps the old rate unless rates are manual and that band's minimum is on. */
-function minimumRates(patch: Fields): Fields {
-  const switches = ['ng', 'na']
-    .filter((radio) => patch[`minrate_${radio}_data_rate_kbps`])
-    .map((radio) => [`minrate_${radio}_enabled`, true] as const);
-  if (switches.length === 0) return {};
-  return { minrate_setting_preference: 'manual', ...Object.fromEntries(switches) };
-}
-
-/** Newer consoles keep the bands twice; the list must not contradict the single value. */
-function bands(patch: Fields, current?: Fields): Fields {
-  const list = Object.entries(BANDS).find(([band]) => band === patch.wlan_band)?.[1];
-  return list && current?.wlan_bands && patch.wlan_band !== current.wlan_band
-    ? { wlan_bands: list }
-    : {};
-}
 
 function refuseBadName({ after, changes }: Draft): void {
   const name = textOf(after.name);

@@ -1,0 +1,88 @@
+import { crud, formats, integration, type Resource, v2, valuesAt } from '../core/index.js';
+import { firewallGroups } from '../firewall-groups/firewall-groups.js';
+import { networks } from '../vlans/networks.js';
+import { requireOfficialFirewall, requireZoneFirewall } from './firewall-model.js';
+import { lockout } from './lockout.js';
+import { validatePolicy } from './policy-shape.js';
+import { policyVerdict } from './policy-verdict.js';
+import { officialZones, zones } from './zones.js';
+
+const onBothSides = (refs: Record<string, Resource>): Record<string, Resource> =>
+  Object.fromEntries(
+    ['source', 'destination'].flatMap((side) =>
+      Object.entries(refs).map(([path, target]) => [`${side}.${path}`, target]),
+    ),
+  );
+
+/** The v2 view, which a login can read too and which includes the console's own policies. */
+export const privatePolicies: Resource = {
+  type: 'private_firewall_policy',
+  noun: 'firewall policy',
+  at: v2('firewall-policies'),
+  tools: crud('firewall_policy'),
+  summary: [
+    '_id',
+    'name',
+    'action',
+    'enabled',
+    'predefined',
+    'index',
+    'protocol',
+    'ip_version',
+    'connection_state_type',
+    ...['source', 'destination'].flatMap((side) =>
+      [
+        'zone_id',
+        'matching_target',
+        'network_ids',
+        'ips',
+        'ip_group_id',
+        'client_macs',
+        'port',
+        'port_group_id',
+      ].map((field) => `${side}.${field}`),
+    ),
+  ],
+  readOnly: ['index', 'hits', 'last_hit'],
+  refs: onBothSides({
+    zone_id: zones,
+    network_ids: networks,
+    ip_group_id: firewallGroups,
+    port_group_id: firewallGroups,
+  }),
+  isBuiltIn: (policy) => policy.predefined === true,
+  requires: requireZoneFirewall,
+};
+
+export const policies: Resource = {
+  type: 'firewall_policy',
+  noun: 'firewall policy',
+  at: integration('firewall/policies'),
+  twinOf: privatePolicies,
+  idKey: 'policy_id',
+  tools: crud('firewall_policy'),
+  summary: ['name', 'action', 'enabled'],
+  required: [
+    'name',
+    'enabled',
+    'action',
+    'source',
+    'destination',
+    'ipProtocolScope',
+    'loggingEnabled',
+  ],
+  formats: { name: formats.trimmed },
+  refs: onBothSides({ zoneId: officialZones, 'trafficFilter.networkFilter.networkIds': networks }),
+  isBuiltIn: (policy) =>
+    valuesAt(policy, 'metadata.origin').some((origin) => origin !== 'USER_DEFINED'),
+  requires: requireOfficialFirewall,
+  validate: validatePolicy,
+  impact: async (edit) => ({
+    ...(await lockout(policies, edit, await policyVerdict(edit.site))),
+    warnings: edit.after
+      ? []
+      : [
+          "An undo puts the policy back after the zone pair's other policies; the first match wins.",
+        ],
+  }),
+};

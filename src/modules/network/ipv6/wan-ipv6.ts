@@ -1,0 +1,53 @@
+import { type Fields, findRecord, textOf, ToolError } from '../../../index.js';
+import { formats, given, type Site } from '../core/index.js';
+import { isWan, networks } from '../vlans/networks.js';
+
+export const WAN_IPV6_FIELDS = [
+  'wan_type_v6',
+  'ipv6_wan_delegation_type',
+  'wan_dhcpv6_pd_size_auto',
+  'wan_dhcpv6_pd_size',
+  'wan_ipv6_dns_preference',
+  'ipv6_setting_preference',
+];
+
+export interface WanIpv6 {
+  readonly connection_type: string;
+  readonly prefix_delegation: string;
+  readonly pd_size: number;
+  readonly dns_preference: string;
+}
+
+/** The WAN of this name, or all of them. */
+export async function wansNamed(site: Site, name: string): Promise<Fields[]> {
+  const wans = (await site.list(networks)).filter(isWan);
+  return name.trim() ? [findRecord(wans, name, { noun: 'WAN', ids: networks.at.ids })] : wans;
+}
+
+export async function oneWan(site: Site, name: string): Promise<Fields> {
+  const wans = await wansNamed(site, name);
+  const [wan] = wans;
+  if (!wan) throw new ToolError('not_found', 'The site has no WAN.');
+  if (wans.length === 1) return wan;
+  throw new ToolError(
+    'invalid',
+    `Give wan_name, one of: ${wans.map((other) => textOf(other.name)).join(', ')}.`,
+  );
+}
+
+export function wanPatch(wan: Fields, asked: WanIpv6): Fields {
+  const patch = given({
+    wan_type_v6: asked.connection_type,
+    ipv6_wan_delegation_type: asked.prefix_delegation.replace('prefix-delegation', 'pd'),
+    wan_ipv6_dns_preference: asked.dns_preference,
+  });
+  if (asked.pd_size !== 0) {
+    const size = formats.integer(48, 64)(asked.pd_size, 'pd_size');
+    return { ...patch, wan_dhcpv6_pd_size_auto: false, wan_dhcpv6_pd_size: size };
+  }
+  // A record can be stored with a manual size that is missing, and is then refused at each write.
+  const lacksSize = wan.wan_dhcpv6_pd_size_auto === false && !wan.wan_dhcpv6_pd_size;
+  return lacksSize && Object.keys(patch).length > 0
+    ? { ...patch, wan_dhcpv6_pd_size_auto: true }
+    : patch;
+}

@@ -1,0 +1,86 @@
+import {
+  Arg,
+  type Change,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  Tool,
+  WriteArgs,
+} from '../../../index.js';
+import { NetworkApi, NetworkArea } from '../core/index.js';
+import { trafficRules } from './traffic.js';
+
+class DetailsArgs extends ControllerArgs {
+  @Arg.text('Id or description') rule_id!: string;
+}
+
+class CreateArgs extends WriteArgs {
+  @Arg.object('A whole rule: description, action, matching_target, target_devices…') rule!: Fields;
+}
+
+class RuleRef extends WriteArgs {
+  @Arg.text('Id or description') rule_id!: string;
+}
+
+class UpdateArgs extends RuleRef {
+  @Arg.object('Top-level fields') updates!: Fields;
+}
+
+class ToggleArgs extends RuleRef {
+  @Arg.flag() enabled!: boolean;
+}
+
+@NetworkArea('traffic', trafficRules)
+export class TrafficRuleTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_traffic_rules',
+    effect: 'read',
+    description: 'List the rules that block or allow apps, domains or the internet for clients.',
+    keywords: 'parental kids schedule',
+    rows: trafficRules.summary,
+  })
+  list(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(trafficRules);
+  }
+
+  @Tool({
+    name: 'get_traffic_rule_details',
+    effect: 'read',
+    description: 'Show one traffic rule in full.',
+  })
+  details(args: DetailsArgs): Promise<Fields> {
+    return this.network.on(args.controller).get(trafficRules, args.rule_id);
+  }
+
+  @Tool({
+    name: 'create_traffic_rule',
+    effect: 'write',
+    description: 'Add a rule that blocks or allows apps, domains or the internet for clients.',
+    keywords: 'parental kids schedule website',
+  })
+  create(args: CreateArgs): Promise<Change> {
+    return this.network.on(args.controller).planCreate(trafficRules, args.rule);
+  }
+
+  @Tool({
+    name: 'update_traffic_rule',
+    effect: 'write',
+    description: 'Change a traffic rule, keeping its other fields.',
+  })
+  update(args: UpdateArgs): Promise<Change> {
+    return this.network.on(args.controller).planUpdate(trafficRules, args.rule_id, args.updates);
+  }
+
+  @Tool({
+    name: 'toggle_traffic_rule',
+    effect: 'write',
+    description: 'Switch a traffic rule on or off.',
+    keywords: 'pause enable disable',
+  })
+  toggle({ controller, rule_id, enabled }: ToggleArgs): Promise<Change> {
+    const options = { diff: true, tool: 'toggle_traffic_rule' };
+    return this.network.on(controller).planUpdate(trafficRules, rule_id, { enabled }, options);
+  }
+}
