@@ -1,6 +1,7 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
-import { RouteConfig } from '@nestjs/platform-fastify';
+// The package's index would load Fastify, which stdio has no use for.
+import { RouteConfig } from '@nestjs/platform-fastify/decorators/route-config.decorator.js';
 import type { FastifyRequest } from 'fastify';
 import type { Caller } from './caller.js';
 import type { Role } from './parse-grants.js';

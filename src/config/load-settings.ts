@@ -80,7 +80,7 @@ function checkCombinations(variables: Variables): void {
 }
 
 /** Linux has a folder for state, which env-paths gives as `log`; elsewhere that one is for logs. */
-function defaultDataDir(): string {
+export function defaultDataDir(): string {
   const paths = envPaths('mcp-unifi', { suffix: '' });
   return process.platform === 'linux' ? paths.log : paths.data;
 }

@@ -1,0 +1,60 @@
+import { Logger, type Params, PinoLogger } from 'nestjs-pino';
+import { pino } from 'pino';
+import { textOf } from './common/json.js';
+import { printable } from './common/printable.js';
+import type { Settings } from './config/settings.js';
+
+const STDERR = 2;
+
+/** Nest's account of its own start. A failed start is reported once, by the command. */
+const BOOT_CONTEXTS = new Set<unknown>([
+  'NestFactory',
+  'InstanceLoader',
+  'RoutesResolver',
+  'RouterExplorer',
+  'NestApplication',
+  'ExceptionHandler',
+]);
+
+class AppLogger extends Logger {
+  override log(message: unknown, ...rest: unknown[]): void {
+    super[BOOT_CONTEXTS.has(rest.at(-1)) ? 'debug' : 'log'](message, ...rest);
+  }
+
+  override error(message: unknown, ...rest: unknown[]): void {
+    super[BOOT_CONTEXTS.has(rest.at(-1)) ? 'debug' : 'error'](message, ...rest);
+  }
+}
+
+/**
+ * Pino on stderr. It is built without `LoggerModule`, whose middleware would cost every request
+ * time and see its token; the audit log is the record of calls.
+ */
+export async function createLogger({ level, format }: Settings['log']): Promise<Logger> {
+  const stream =
+    format === 'text' ? await textStream() : pino.destination({ dest: STDERR, sync: true });
+  const params: Params = {
+    pinoHttp: [
+      {
+        level,
+        base: null,
+        timestamp: pino.stdTimeFunctions.isoTime,
+        formatters: { level: (label) => ({ level: label }) },
+      },
+      stream,
+    ],
+  };
+  return new AppLogger(new PinoLogger(params), params);
+}
+
+async function textStream(): Promise<pino.DestinationStream> {
+  const { build } = await import('pino-pretty');
+  return build({
+    destination: STDERR,
+    sync: true,
+    colorize: process.stderr.isTTY,
+    singleLine: true,
+    ignore: 'context',
+    messageFormat: (entry, key) => printable(textOf(entry[key])),
+  });
+}

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { runProgram } from '../program.js';
+import { runCommand } from '../run-command.js';
+
+await runCommand(() => runProgram(['pin-cert', ...process.argv.slice(2)]));

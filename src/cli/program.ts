@@ -1,0 +1,34 @@
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../common/version.js';
+import { addApprovals } from './commands/approvals.js';
+import { addChanges } from './commands/changes.js';
+import { addClientCommands } from './commands/client.js';
+import { addServerCommands } from './commands/server.js';
+import { addSimulator } from './commands/simulator.js';
+
+/** Each declares its flags only, and imports the code that does the work when it is run. */
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  // In the order of the help text.
+  addServerCommands,
+  addClientCommands,
+  addChanges,
+  addApprovals,
+  addSimulator,
+];
+
+const USAGE_ERROR = 2;
+
+export async function runProgram(args: readonly string[]): Promise<void> {
+  const program = new Command('mcp-unifi')
+    .description('MCP server for UniFi. With no command it serves, as the environment says.')
+    .version(VERSION)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
+  }
+}

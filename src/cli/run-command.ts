@@ -1,0 +1,33 @@
+import { inspect } from 'node:util';
+import { StartupError, ToolError } from '../common/errors.js';
+import { printable } from '../common/printable.js';
+
+/** Ends a command with a message for the user and an exit code. */
+export class CommandError extends Error {
+  constructor(
+    message: string,
+    readonly exitCode = 1,
+  ) {
+    super(message);
+  }
+}
+
+/** Runs a command as the whole of this process. Only a fault of ours shows a stack. */
+export async function runCommand(command: () => Promise<void>): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  try {
+    await command();
+  } catch (error) {
+    const expected =
+      error instanceof CommandError || error instanceof StartupError || error instanceof ToolError;
+    const text = expected ? printable(error.message) : inspect(error);
+    process.exitCode = error instanceof CommandError ? error.exitCode : 1;
+    // An application that failed half way through its start may hold timers and sockets.
+    process.stdout.write('', () =>
+      process.stderr.write(`mcp-unifi: ${text}\n`, () => process.exit()),
+    );
+  }
+}

@@ -1,0 +1,36 @@
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyReply, FastifyServerOptions } from 'fastify';
+import type { Settings } from '../config/settings.js';
+import {
+  HEADERS_TIMEOUT_MS,
+  MAX_CONNECTIONS,
+  MAX_MESSAGE_BYTES,
+  REQUEST_TIMEOUT_MS,
+} from './limits.js';
+import { parseMessage } from './parse-message.js';
+
+/** Fastify with this server's limits, TLS and body parser. */
+export function createAdapter({ http: { tls }, simulated }: Settings): FastifyAdapter {
+  const timeouts = { headersTimeout: HEADERS_TIMEOUT_MS, connectionsCheckingInterval: 1000 };
+  const options: FastifyServerOptions = {
+    ...(tls
+      ? { https: { ...tls, ...timeouts, handshakeTimeout: HEADERS_TIMEOUT_MS } }
+      : { http: timeouts }),
+    bodyLimit: MAX_MESSAGE_BYTES,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    // `Traffic` has let the calls finish by then; what is left is idle or past its grace.
+    forceCloseConnections: true,
+    frameworkErrors: (_error, _request, reply: FastifyReply) =>
+      void reply.code(400).send({ error: 'The URL is not valid.', stub_mode: simulated }),
+  };
+  const adapter: FastifyAdapter = new FastifyAdapter({ ...options, skipMiddie: true });
+
+  const fastify = adapter.getInstance();
+  fastify.server.maxConnections = MAX_CONNECTIONS;
+  // Every body is JSON, whatever its label: `curl -d` and Home Assistant send other types.
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, async (_: unknown, body: Buffer) =>
+    parseMessage(body),
+  );
+  return adapter;
+}

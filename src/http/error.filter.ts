@@ -1,0 +1,46 @@
+import {
+  type ArgumentsHost,
+  Catch,
+  type ExceptionFilter,
+  HttpException,
+  Logger,
+} from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Refusal } from '../auth/refusal.js';
+import { ToolError } from '../common/errors.js';
+import { isFields } from '../common/json.js';
+import { Settings } from '../config/settings.js';
+import { STATUS_OF_FAILURE } from './failure-status.js';
+import { MESSAGE_TOO_LARGE } from './limits.js';
+
+/** Gives every HTTP error the envelope of a failed tool. */
+@Catch()
+export class ErrorFilter implements ExceptionFilter {
+  private readonly logger = new Logger(ErrorFilter.name);
+
+  constructor(private readonly settings: Settings) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const send = (status: number, message: string): void =>
+      void reply.code(status).send({ error: message, stub_mode: this.settings.simulated });
+
+    if (error instanceof Refusal) void reply.headers(error.headers);
+    if (error instanceof ToolError) send(STATUS_OF_FAILURE[error.kind], error.message);
+    else if (error instanceof HttpException) send(error.getStatus(), sentenceOf(error, reply));
+    else if (!reply.raw.destroyed) {
+      this.logger.error(error);
+      send(500, 'The server failed. Its log has the cause.');
+    }
+  }
+}
+
+function sentenceOf(error: HttpException, reply: FastifyReply): string {
+  if (error.getStatus() === 413) return MESSAGE_TOO_LARGE;
+  if (error.getStatus() === 404 && reply.request.is404) return 'There is no such route.';
+  const response = error.getResponse();
+  // A validation pipe gives one message for each field.
+  return isFields(response) && Array.isArray(response.message)
+    ? response.message.join('; ')
+    : error.message;
+}

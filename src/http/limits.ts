@@ -1,0 +1,26 @@
+/** One request body or stdio line. A large site's backup, sent to be restored, is a few MiB. */
+export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+
+/** Levels of objects and arrays in a message. Console records stay under ten. */
+export const MAX_NESTING = 64;
+
+/** Objects and arrays in a message: each takes two bytes to send and far more to hold. */
+export const MAX_CONTAINERS = 200_000;
+
+/** Authenticated requests being served at once. */
+export const MAX_CONCURRENT_REQUESTS = 512;
+
+/** Open sockets, idle ones included. */
+export const MAX_CONNECTIONS = 4096;
+
+/** Time to send the headers, or to complete the TLS handshake. */
+export const HEADERS_TIMEOUT_MS = 10_000;
+
+/** Time to send a whole request. */
+export const REQUEST_TIMEOUT_MS = 60_000;
+
+/** How long calls in flight may hold up a shutdown; under Kubernetes' default of 30 s. */
+export const SHUTDOWN_GRACE_MS = 25_000;
+
+export const MESSAGE_TOO_LARGE = `The message is over the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MiB.`;
+export const TOO_MANY_REQUESTS = `The server is at its limit of ${MAX_CONCURRENT_REQUESTS} requests at once.`;

@@ -1,0 +1,40 @@
+import { ToolError } from '../common/errors.js';
+import { MAX_CONTAINERS, MAX_NESTING } from './limits.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** A client's JSON, within the limits; undefined when it sent none. */
+export function parseMessage(bytes: Uint8Array): unknown {
+  assertWithinLimits(bytes);
+  try {
+    const text = utf8.decode(bytes);
+    return text.trim() === '' ? undefined : JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the input, which may hold a passphrase.
+    throw new ToolError('invalid', 'The message is not valid JSON in UTF-8.');
+  }
+}
+
+const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('"\\[]{}');
+
+/** Counts brackets before parsing, since the parse itself is what would use up the memory. */
+function assertWithinLimits(bytes: Uint8Array): void {
+  let depth = 0;
+  let containers = 0;
+  let quoted = false;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) quoted = !quoted;
+    else if (quoted) at += byte === BACKSLASH ? 1 : 0;
+    else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) depth--;
+    else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+      if (++depth > MAX_NESTING) {
+        throw new ToolError('invalid', `The message is nested over ${MAX_NESTING} levels deep.`);
+      }
+      if (++containers > MAX_CONTAINERS) {
+        throw new ToolError('invalid', `The message has over ${MAX_CONTAINERS} objects and lists.`);
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SHUTDOWN_GRACE_MS } from './limits.js';
+
+const POLL_MS = 10;
+
+/** Counts what a shutdown has to wait for. */
+export class PendingWork {
+  private pending = 0;
+
+  get size(): number {
+    return this.pending;
+  }
+
+  readonly begin = (): void => void this.pending++;
+  readonly end = (): void => void this.pending--;
+
+  async track<T>(work: Promise<T>): Promise<T> {
+    this.begin();
+    try {
+      return await work;
+    } finally {
+      this.end();
+    }
+  }
+}
+
+/** Resolves when nothing is pending, or when the grace period is over. */
+export async function settled(...work: PendingWork[]): Promise<void> {
+  const deadline = performance.now() + SHUTDOWN_GRACE_MS;
+  while (work.some(({ size }) => size > 0) && performance.now() < deadline) await sleep(POLL_MS);
+}

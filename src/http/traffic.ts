@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Readiness } from '../common/readiness.js';
+import { MAX_CONCURRENT_REQUESTS, TOO_MANY_REQUESTS } from './limits.js';
+import { PendingWork, settled } from './pending-work.js';
+
+const SHUTTING_DOWN = 'The server is shutting down.';
+
+/** The requests in flight: how many there may be, and waiting for them at shutdown. */
+@Injectable()
+export class Traffic {
+  private readonly requests = new PendingWork();
+  /** Counted apart, because a change runs to its end even when its client has left. */
+  private readonly calls = new PendingWork();
+  private draining = false;
+
+  constructor(readiness: Readiness) {
+    readiness.add('listener', () => {
+      if (this.draining) throw new Error(SHUTTING_DOWN);
+    });
+  }
+
+  /** Counts the request in, or says why it cannot be served now. */
+  admit(reply: FastifyReply): string | undefined {
+    if (this.draining) return SHUTTING_DOWN;
+    if (this.requests.size >= MAX_CONCURRENT_REQUESTS) return TOO_MANY_REQUESTS;
+    if (reply.raw.destroyed) return 'The connection is closed.';
+    this.requests.begin();
+    reply.raw.on('close', this.requests.end);
+    return undefined;
+  }
+
+  /** Runs a call, and aborts its signal if the client goes away first. */
+  attend<T>(reply: FastifyReply, call: (abort: AbortController) => Promise<T>): Promise<T> {
+    const abort = new AbortController();
+    reply.raw.on('close', () => {
+      if (!reply.raw.writableEnded) abort.abort();
+    });
+    return this.calls.track(call(abort));
+  }
+
+  async drain(): Promise<void> {
+    this.draining = true;
+    await settled(this.requests, this.calls);
+  }
+}

@@ -1,0 +1,29 @@
+import type { RequestId } from './protocol.js';
+
+interface Running {
+  readonly sender: string;
+  readonly id: RequestId;
+  readonly abort: AbortController;
+}
+
+/** The requests that a `notifications/cancelled` can still reach. */
+export class Cancellations {
+  private readonly running = new Set<Running>();
+
+  async during<T>(request: Running, work: Promise<T>): Promise<T> {
+    this.running.add(request);
+    try {
+      return await work;
+    } finally {
+      this.running.delete(request);
+    }
+  }
+
+  /** Two clients that share a token can use the same id; then neither call is cancelled. */
+  cancel(sender: string, id: RequestId): void {
+    const [match, ...others] = [...this.running].filter(
+      (request) => request.id === id && request.sender === sender,
+    );
+    if (others.length === 0) match?.abort.abort();
+  }
+}

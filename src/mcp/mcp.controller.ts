@@ -1,0 +1,93 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import { Controller, Delete, Get, HttpStatus, Post, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Caller } from '../auth/caller.js';
+import { Refusal } from '../auth/refusal.js';
+import { CurrentCaller } from '../auth/route.decorators.js';
+import { ToolError } from '../common/errors.js';
+import { textOf } from '../common/json.js';
+import { Traffic } from '../http/traffic.js';
+import { Cancellations } from './cancellations.js';
+import { asRpcMessage, cancelledBy, responseTail, type RpcMessage } from './json-rpc.js';
+import { ASSUMED_REVISION, MODERN_REVISION } from './protocol.js';
+import { isPlainToolRequest, type McpClient, ToolMethods } from './tool-methods.js';
+import { Views } from './views.js';
+
+/** Streamable HTTP without sessions: each POST stands alone, and a session id is ignored. */
+@Controller('mcp')
+export class McpController {
+  private readonly cancellations = new Cancellations();
+
+  constructor(
+    private readonly methods: ToolMethods,
+    private readonly views: Views,
+    private readonly traffic: Traffic,
+  ) {}
+
+  @Post()
+  async post(@CurrentCaller() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
+    const { request } = reply;
+    if (request.body === undefined) throw new ToolError('invalid', 'The request has no body.');
+    const queryAt = request.url.indexOf('?');
+    const client: McpClient = {
+      caller,
+      view: queryAt < 0 ? undefined : await this.views.of(caller, request.url.slice(queryAt)),
+      revision: textOf(request.headers['mcp-protocol-version']) || ASSUMED_REVISION,
+    };
+    const message = asRpcMessage(request.body);
+    const sender = `${caller.key} ${request.socket.remoteAddress}`;
+
+    if (message?.id !== undefined && isPlain(message, client.revision, request)) {
+      const { id } = message;
+      const head = await this.traffic.attend(reply, (abort) =>
+        this.cancellations.during(
+          { sender, id, abort },
+          this.methods.answer(client, message, abort.signal),
+        ),
+      );
+      return sendResponse(reply, head, responseTail(id));
+    }
+
+    const cancelled = cancelledBy(message);
+    if (cancelled !== undefined) this.cancellations.cancel(sender, cancelled);
+    const { answerWithSdk } = await import('./sdk-http.js');
+    void reply.send(
+      await this.traffic.attend(reply, ({ signal }) =>
+        answerWithSdk(this.methods, client, request, signal),
+      ),
+    );
+  }
+
+  @Get()
+  stream(): never {
+    throw postOnly('This server opens no streams.');
+  }
+
+  @Delete()
+  endSession(): never {
+    throw postOnly('This server keeps no sessions.');
+  }
+}
+
+function postOnly(reason: string): Refusal {
+  return new Refusal(HttpStatus.METHOD_NOT_ALLOWED, `${reason} Use POST.`, { allow: 'POST' });
+}
+
+function isPlain(message: RpcMessage, revision: string, { headers }: FastifyRequest): boolean {
+  const headersAgree =
+    revision !== MODERN_REVISION ||
+    (headers['mcp-method'] === message.method && headers['mcp-name'] === message.params.name);
+  return headersAgree && isPlainToolRequest(message, revision);
+}
+
+/** Writes straight to the socket, so that the shared bytes are not copied to join the id. */
+function sendResponse(reply: FastifyReply, head: Buffer, tail: string): void {
+  const { raw } = reply.hijack();
+  raw.writeHead(200, {
+    ...(reply.getHeaders() as OutgoingHttpHeaders),
+    'content-type': 'application/json',
+    'content-length': head.length + Buffer.byteLength(tail),
+  });
+  raw.write(head);
+  raw.end(tail);
+}

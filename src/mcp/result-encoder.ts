@@ -1,0 +1,68 @@
+import { type Fields, isFields } from '../common/json.js';
+import type { Settings } from '../config/settings.js';
+import { memoizeWeakly } from '../http/memoize-weakly.js';
+import type { Reply } from '../tools/reply.js';
+import type { Listing } from '../tools/tool-request.js';
+import { responseHead } from './json-rpc.js';
+import { FIRST_STRUCTURED_REVISION, META, MODERN_REVISION, SERVER_INFO } from './protocol.js';
+import { summarise } from './summarise.js';
+
+const SIMULATED_NOTICE = {
+  type: 'text',
+  text: 'This data is simulated and no real console was touched. To reach one, configure it and set STUB_MODE=false.',
+};
+
+/** Serialises results for one revision, once for each reply or listing however often it is sent. */
+export class ResultEncoder {
+  readonly listing = memoizeWeakly((listing: Listing) => responseHead(this.listingJson(listing)));
+  readonly reply = memoizeWeakly((reply: Reply) => responseHead(this.replyJson(reply)));
+
+  private readonly modern: boolean;
+  private readonly structured: boolean;
+
+  constructor(
+    revision: string,
+    private readonly settings: Settings,
+  ) {
+    this.modern = revision >= MODERN_REVISION;
+    this.structured = revision >= FIRST_STRUCTURED_REVISION && settings.results.form !== 'text';
+  }
+
+  private listingJson(listing: Listing): string {
+    const tools = listing.tools.map(({ name, description, inputSchema, annotations }) => ({
+      name,
+      description,
+      inputSchema,
+      annotations,
+    }));
+    // A listing is one caller's, and changes with its grants.
+    const caching = this.modern ? { ttlMs: 0, cacheScope: 'private' } : {};
+    return this.stamp({ tools, ...caching });
+  }
+
+  private replyJson(reply: Reply): string {
+    const json = this.stamp({ content: this.contentOf(reply), isError: Boolean(reply.failure) });
+    if (!this.structured) return json;
+    const parsed = isFields(reply.value) ? reply.text : `{"result":${reply.text}}`;
+    return `${json.slice(0, -1)},"structuredContent":${parsed}}`;
+  }
+
+  private contentOf({ value, text, failure, picture }: Reply): Fields[] {
+    const brief = this.structured && this.settings.results.form === 'summary' && !failure;
+    const content: Fields[] = [{ type: 'text', text: brief ? summarise(value) : text }];
+    if (picture) {
+      content.push({
+        type: 'image',
+        mimeType: 'image/jpeg',
+        data: picture.jpeg.toString('base64'),
+      });
+    }
+    if (this.settings.simulated) content.push(SIMULATED_NOTICE);
+    return content;
+  }
+
+  private stamp(result: Fields): string {
+    const envelope = { resultType: 'complete', _meta: { [META.serverInfo]: SERVER_INFO } };
+    return JSON.stringify(this.modern ? { ...result, ...envelope } : result);
+  }
+}

@@ -1,0 +1,123 @@
+import type { Readable, Writable } from 'node:stream';
+import { Logger } from '@nestjs/common';
+import { LOCAL_OPERATOR } from '../auth/local-operator.js';
+import { messageOf } from '../common/errors.js';
+import { isFields, textOf } from '../common/json.js';
+import { MAX_CONCURRENT_REQUESTS, MESSAGE_TOO_LARGE, TOO_MANY_REQUESTS } from '../http/limits.js';
+import { parseMessage } from '../http/parse-message.js';
+import { PendingWork, settled } from '../http/pending-work.js';
+import { Cancellations } from './cancellations.js';
+import * as rpc from './json-rpc.js';
+import * as protocol from './protocol.js';
+import { readLines } from './read-lines.js';
+import type { Relay } from './sdk-stdio.js';
+import { isPlainToolRequest, type McpClient, type ToolMethods } from './tool-methods.js';
+
+const SENDER = 'stdio';
+
+/** MCP over a pair of streams, for the local operator. The SDK loads when a message needs it. */
+export class StdioConnection {
+  private readonly logger = new Logger(StdioConnection.name);
+  private readonly pending = new PendingWork();
+  private readonly cancellations = new Cancellations();
+  private revision = protocol.ASSUMED_REVISION;
+  private sdk?: Promise<Relay>;
+
+  constructor(
+    private readonly methods: ToolMethods,
+    private readonly input: Readable,
+    private readonly output: Writable,
+  ) {}
+
+  /** Serves until the client closes either stream. */
+  serve(): Promise<void> {
+    readLines(this.input, (line) => this.read(line));
+    return new Promise((resolve) => {
+      this.input.on('end', resolve).on('error', () => resolve());
+      this.output.on('error', () => resolve());
+    });
+  }
+
+  /** Stops reading, and answers the requests in flight. */
+  async close(): Promise<void> {
+    this.input.destroy();
+    await settled(this.pending);
+  }
+
+  private read(line: Buffer | undefined): void {
+    if (line === undefined) return this.send(rpc.errorResponse(rpc.PARSE_ERROR, MESSAGE_TOO_LARGE));
+    let parsed: unknown;
+    try {
+      parsed = parseMessage(line);
+    } catch (error) {
+      return this.send(rpc.errorResponse(rpc.PARSE_ERROR, messageOf(error)));
+    }
+    if (parsed === undefined) return;
+    const message = rpc.asRpcMessage(parsed);
+    this.pending.track(this.receive(parsed, message)).catch((error: unknown) => {
+      this.logger.error(error);
+      this.send(rpc.errorResponse(rpc.INTERNAL_ERROR, 'The server failed.', message?.id));
+    });
+  }
+
+  private async receive(parsed: unknown, message: rpc.RpcMessage | undefined): Promise<void> {
+    if (message?.id !== undefined) {
+      const revision = [this.revision, protocol.MODERN_REVISION].find((candidate) =>
+        isPlainToolRequest(message, candidate),
+      );
+      if (revision !== undefined) return this.answer(message.id, message, revision);
+      if (message.method === 'initialize' && this.greet(message)) return;
+    }
+    const cancelled = rpc.cancelledBy(message);
+    if (cancelled !== undefined) this.cancellations.cancel(SENDER, cancelled);
+    // A notification needs no answer, so it is no reason to load the SDK.
+    if (message !== undefined && message.id === undefined && this.sdk === undefined) return;
+    this.sdk ??= import('./sdk-stdio.js').then(({ connectSdk }) =>
+      connectSdk(
+        this.methods,
+        () => this.client(this.revision),
+        (reply) => this.send(reply),
+      ),
+    );
+    (await this.sdk)(parsed);
+  }
+
+  /** Answers an everyday handshake, which every start waits for, without loading the SDK. */
+  private greet({ id, params }: rpc.RpcMessage): boolean {
+    const asked = textOf(params.protocolVersion);
+    if (!protocol.HANDSHAKE_REVISIONS.includes(asked) || !isFields(params.clientInfo)) return false;
+    this.revision = asked;
+    const { SERVER_INFO: serverInfo, SERVER_OPTIONS } = protocol;
+    const result = { protocolVersion: asked, serverInfo, ...SERVER_OPTIONS };
+    this.send({ jsonrpc: '2.0', result, id });
+    return true;
+  }
+
+  private async answer(
+    id: protocol.RequestId,
+    message: rpc.RpcMessage,
+    revision: string,
+  ): Promise<void> {
+    if (this.pending.size >= MAX_CONCURRENT_REQUESTS) {
+      return this.send(rpc.errorResponse(rpc.INTERNAL_ERROR, TOO_MANY_REQUESTS, id));
+    }
+    const abort = new AbortController();
+    const head = await this.cancellations.during(
+      { sender: SENDER, id, abort },
+      this.methods.answer(this.client(revision), message, abort.signal),
+    );
+    if (abort.signal.aborted) return;
+    this.output.cork();
+    this.output.write(head);
+    this.output.write(`${rpc.responseTail(id)}\n`);
+    this.output.uncork();
+  }
+
+  private client(revision: string): McpClient {
+    return { caller: LOCAL_OPERATOR, revision };
+  }
+
+  private send(message: unknown): void {
+    this.output.write(`${JSON.stringify(message)}\n`);
+  }
+}

@@ -1,0 +1,34 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { collectDefaultMetrics, Counter, Histogram, Registry } from 'prom-client';
+import { Dispatcher } from '../tools/dispatcher.js';
+
+/** Prometheus series of the calls. No label is free text, so their number is bounded. */
+@Injectable()
+export class Metrics implements OnModuleInit {
+  readonly registry = new Registry();
+
+  private readonly calls = new Counter({
+    name: 'mcp_unifi_tool_calls_total',
+    help: 'Tool calls, by outcome.',
+    labelNames: ['tool', 'module', 'controller', 'outcome'],
+    registers: [this.registry],
+  });
+
+  private readonly durations = new Histogram({
+    name: 'mcp_unifi_tool_call_duration_seconds',
+    help: 'Time that tool calls took, refusals left out.',
+    labelNames: ['tool'],
+    buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 30],
+    registers: [this.registry],
+  });
+
+  constructor(private readonly dispatcher: Dispatcher) {}
+
+  onModuleInit(): void {
+    collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
+    this.dispatcher.calls.subscribe(({ tool, module, controller, outcome, latencyMs }) => {
+      this.calls.inc({ tool, module: module ?? '', controller: controller ?? '', outcome });
+      if (outcome !== 'refused') this.durations.observe({ tool }, latencyMs / 1000);
+    });
+  }
+}

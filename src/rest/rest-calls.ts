@@ -1,0 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { Caller } from '../auth/caller.js';
+import { Settings } from '../config/settings.js';
+import { memoizeWeakly } from '../http/memoize-weakly.js';
+import { STATUS_OF_FAILURE } from '../http/failure-status.js';
+import { Traffic } from '../http/traffic.js';
+import { Dispatcher } from '../tools/dispatcher.js';
+import type { Reply } from '../tools/reply.js';
+import type { CallRequest, Listing, View } from '../tools/tool-request.js';
+
+export const JSON_TYPE = 'application/json; charset=utf-8';
+
+/** The compact listing saves a model's context; a program wants every tool by name. */
+const view: View = { listing: 'full' };
+
+const bytesOf = memoizeWeakly((result: Reply) => Buffer.from(result.text));
+
+/** The dispatcher, in the terms of REST. */
+@Injectable()
+export class RestCalls {
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly traffic: Traffic,
+    private readonly settings: Settings,
+  ) {}
+
+  list(caller: Caller): Promise<Listing> {
+    return this.dispatcher.list({ caller, view });
+  }
+
+  async answer(reply: FastifyReply, call: Omit<CallRequest, 'view' | 'signal'>): Promise<void> {
+    const result = await this.traffic.attend(reply, ({ signal }) =>
+      this.dispatcher.call({ ...call, view, signal }),
+    );
+    if (this.settings.simulated) void reply.header('x-simulated', 'true');
+    void reply
+      .code(result.failure ? STATUS_OF_FAILURE[result.failure] : 200)
+      .type(result.picture ? 'image/jpeg' : JSON_TYPE)
+      .send(result.picture?.jpeg ?? bytesOf(result));
+  }
+}

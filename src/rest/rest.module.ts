@@ -1,0 +1,23 @@
+import { Module } from '@nestjs/common';
+import { HttpModule } from '../http/http.module.js';
+import { ApprovalsController } from './approvals.controller.js';
+import { MetricsController } from './metrics.controller.js';
+import { Metrics } from './metrics.js';
+import { RestCalls } from './rest-calls.js';
+import { StatusController } from './status.controller.js';
+import { TokensController } from './tokens.controller.js';
+import { ToolsController } from './tools.controller.js';
+
+@Module({
+  imports: [HttpModule],
+  controllers: [
+    // One a line, in alphabetical order.
+    ApprovalsController,
+    MetricsController,
+    StatusController,
+    TokensController,
+    ToolsController,
+  ],
+  providers: [Metrics, RestCalls],
+})
+export class RestModule {}

@@ -1,0 +1,49 @@
+import 'reflect-metadata';
+import { type DynamicModule, Module } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { createLogger } from './app-logger.js';
+import { AppModule } from './app.module.js';
+import type { Settings } from './config/settings.js';
+import { createAdapter } from './http/create-adapter.js';
+import { HttpModule } from './http/http.module.js';
+import { listen } from './http/listen.js';
+import { Traffic } from './http/traffic.js';
+import { McpModule } from './mcp/mcp.module.js';
+import { RestModule } from './rest/rest.module.js';
+
+@Module({ imports: [HttpModule, McpModule, RestModule] })
+class ServerModule {
+  static forRoot(settings: Settings): DynamicModule {
+    return { module: ServerModule, imports: [AppModule.forRoot(settings)] };
+  }
+}
+
+export interface RunningServer {
+  readonly app: NestFastifyApplication;
+  /** Where this machine reaches the server, without a trailing slash. */
+  readonly url: string;
+  /** Finishes the calls in flight, then shuts down. */
+  close(): Promise<void>;
+}
+
+/** Starts the application behind its HTTP listener. */
+export async function startServer(settings: Settings): Promise<RunningServer> {
+  const app = await NestFactory.create<NestFastifyApplication>(
+    ServerModule.forRoot(settings),
+    createAdapter(settings),
+    { logger: await createLogger(settings.log), abortOnError: false, bodyParser: false },
+  );
+  const close = async (): Promise<void> => {
+    // Before Nest's hooks, which close the store and the consoles that these calls still need.
+    await app.get(Traffic).drain();
+    await app.close();
+  };
+  await app.init();
+  try {
+    return { app, url: await listen(app, settings.http), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { mapValues } from 'es-toolkit/object';
+import type { RawEnvironment } from '../config/environment.js';
+import { loadSettings } from '../config/load-settings.js';
+import { BUILT_IN_MODULES } from '../config/variables.js';
+import { startServer } from '../server.js';
+import { type SimulatorOptions, startSimulator } from '../simulator/index.js';
+import { TestServer } from './test-server.js';
+
+export interface TestServerOptions {
+  /** Settings over the defaults; `undefined` unsets one. The real environment is not read. */
+  readonly env?: RawEnvironment;
+  /** Further clients, each with its grants. `admin` is always there. */
+  readonly tokens?: Readonly<Record<string, string>>;
+  readonly simulator?: SimulatorOptions;
+}
+
+/** Starts a simulator and the server in this process, on free ports, with a fresh data folder. */
+export async function startTestServer(options: TestServerOptions = {}): Promise<TestServer> {
+  const simulator = await startSimulator(options.simulator);
+  const folder = await mkdtemp(join(tmpdir(), 'mcp-unifi-test-'));
+  const cleanUp = async (): Promise<void> => {
+    await simulator.close();
+    await rm(folder, { recursive: true, force: true });
+  };
+
+  const grants: Record<string, string> = { admin: '*|admin|approve', ...options.tokens };
+  const tokens = mapValues(grants, () => randomBytes(24).toString('hex'));
+  const entries = Object.entries(grants).map(([id, scope]) => `${id}:${tokens[id]}:${scope}`);
+  const env = {
+    ...simulator.env,
+    MCP_HOST: '127.0.0.1',
+    MCP_PORT: '0',
+    MCP_UNIFI_DATA_DIR: folder,
+    MCP_UNIFI_MODULES_ENABLED: BUILT_IN_MODULES.join(','),
+    MCP_UNIFI_AUTH_TOKENS: entries.join(','),
+    LOG_LEVEL: 'ERROR',
+    ...options.env,
+  };
+  try {
+    const settings = loadSettings(env, { cwd: folder });
+    return new TestServer(await startServer(settings), settings, tokens, simulator, cleanUp);
+  } catch (error) {
+    await cleanUp();
+    throw error;
+  }
+}

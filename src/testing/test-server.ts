@@ -1,0 +1,82 @@
+import { readFile } from 'node:fs/promises';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { type Fields, isFields } from '../common/json.js';
+import type { Settings } from '../config/settings.js';
+import type { RunningServer } from '../server.js';
+import type { Simulator } from '../simulator/index.js';
+
+// oxlint-disable-next-line typescript/no-explicit-any -- a test asserts the shape that it expects
+type Json = any;
+
+export interface TestReply {
+  readonly status: number;
+  readonly ok: boolean;
+  /** Parsed JSON, or the bytes of a picture. */
+  readonly body: Json;
+}
+
+interface CallOptions {
+  /** The client that calls; `admin` unless given. */
+  readonly as?: string;
+}
+
+export class TestServer {
+  readonly url: string;
+  readonly app: NestFastifyApplication;
+  readonly dataDir: string;
+
+  constructor(
+    private readonly server: RunningServer,
+    private readonly settings: Settings,
+    /** Each client's secret, by its id. */
+    readonly tokens: Readonly<Record<string, string>>,
+    readonly simulator: Simulator,
+    private readonly cleanUp: () => Promise<void>,
+  ) {
+    this.url = server.url;
+    this.app = server.app;
+    this.dataDir = settings.dataDir;
+  }
+
+  /** Any route, with a client's token. With a body it is a POST. */
+  async request(path: string, options: CallOptions & { body?: unknown } = {}): Promise<TestReply> {
+    const { as = 'admin', body } = options;
+    const token = this.tokens[as];
+    if (token === undefined) throw new Error(`The test server has no client '${as}'.`);
+    const response = await fetch(this.url + path, {
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
+    });
+    const isJson = response.headers.get('content-type')?.includes('json');
+    return {
+      status: response.status,
+      ok: response.ok,
+      body: isJson ? await response.json() : Buffer.from(await response.arrayBuffer()),
+    };
+  }
+
+  /** Calls a tool over REST. */
+  call(tool: string, args: object = {}, options: CallOptions = {}): Promise<TestReply> {
+    return this.request(`/tools/${encodeURIComponent(tool)}`, { ...options, body: args });
+  }
+
+  /** Calls a tool to its end, confirming if it asks for that. Throws if it fails. */
+  async run(tool: string, args: object = {}, options: CallOptions = {}): Promise<Json> {
+    const reply = await this.call(tool, args, options);
+    const body: unknown = reply.body;
+    if (!reply.ok) throw new Error(`${tool} answered ${reply.status}: ${JSON.stringify(body)}`);
+    return isFields(body) && body.preview === true && typeof body.token === 'string'
+      ? this.run('confirm_destructive_action', { token: body.token }, options)
+      : body;
+  }
+
+  async auditEntries(): Promise<Record<string, Json>[]> {
+    const lines = (await readFile(this.settings.audit.path, 'utf8')).split('\n').filter(Boolean);
+    return lines.map((line) => JSON.parse(line) as Fields);
+  }
+
+  async close(): Promise<void> {
+    await this.server.close();
+    await this.cleanUp();
+  }
+}
