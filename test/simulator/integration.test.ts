@@ -100,6 +100,14 @@ describe.skipIf(withoutReference)("against Ubiquiti's document", () => {
     }
   });
 
+  it.each(['devices', 'clients'])('%s on Network 9 fit the older document', async (list) => {
+    const old = await wire({ profile: 9 });
+    const path = `${old.official}/${list}`;
+    expect(
+      openApi('network-9').checkReply({ method: 'GET', path, ...(await old.send('GET', path)) }),
+    ).toEqual([]);
+  });
+
   it('the validator follows discriminators to any depth', async () => {
     const body = writable((await own('firewall/policies')).at(-1));
     const check = () =>

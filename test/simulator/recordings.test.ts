@@ -112,9 +112,9 @@ describe.skipIf(withoutReference)('against recorded consoles', () => {
       const created = method === 'POST' && recorded.responseBody.data?.[0];
       if (created) ours.set(created._id, reply.body.data[0]._id);
 
-      // The web page, the owner and the version are the recorded console's own.
+      // The web page, the owner and the version are the recorded console's own: only the status counts.
       const ownBody = recorded.status === 200 && /^\/$|login$|sysinfo$/.test(path);
-      const body = ownBody ? expect.anything() : translate(recorded.responseBody);
+      const body = ownBody ? reply.body : translate(recorded.responseBody);
       expect({ status: reply.status, body: reply.body }, `${method} ${path}`).toEqual({
         status: recorded.status,
         body,

@@ -39,7 +39,7 @@ export async function wire(options?: SimulatorOptions) {
     return {
       status: reply.statusCode,
       headers: reply.headers,
-      body: (isJson ? JSON.parse(text) : text) as any,
+      body: isJson ? JSON.parse(text) : text,
     };
   }
 

@@ -39,7 +39,8 @@ export function snapshotOf(site: Site): Fields {
       .map((row) => comparable(omit(row, NOT_CONFIGURATION)) as Fields)
       // A MAC or setting that the console merely knows of is not configuration.
       .filter((row) => Object.keys(row).length > 1);
-    return [table, sortBy(rows, [(row) => JSON.stringify([row.mac, row.name, row.key, row])])];
+    const keyed = rows.map((row) => ({ row, order: JSON.stringify([row.mac, row.name, row]) }));
+    return [table, sortBy(keyed, ['order']).map(({ row }) => row)];
   });
   return Object.fromEntries(tables) as Fields;
 }
