@@ -46,7 +46,11 @@ export const classicCollections = namesOn('classic').flatMap((name): ClassicRout
 /** v2 has no GET by id. */
 export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => [
   ['GET', name, (site) => listRecords(site, name)],
-  ['POST', name, (site, { body }) => new Answer(201, createRecord(site, name, body))],
+  [
+    'POST',
+    collection(name).createAt ?? name,
+    (site, { body }) => new Answer(201, createRecord(site, name, body)),
+  ],
   [
     'PUT',
     `${name}/:id`,

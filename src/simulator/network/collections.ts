@@ -24,6 +24,8 @@ export interface Collection {
   /** Tables whose records keep one of these from being deleted while they name it. */
   readonly usedBy?: readonly string[];
   readonly without?: readonly ('create' | 'delete')[];
+  /** Where v2 takes a create, if not at `NAME`. */
+  readonly createAt?: string;
   /** Empty unless the site's firewall is of this kind. */
   readonly firewall?: 'zones' | 'rules';
   /** Changes a record about to be stored as the console would, or throws a `Rejection`. */
@@ -79,7 +81,7 @@ export const COLLECTIONS = {
   apgroups: { api: 'v2', required: ['name'], usedBy: ['wlanconf'] },
   trafficrules: { api: 'v2', required: ['action', 'matching_target'] },
   trafficroutes: { api: 'v2', required: ['matching_target'] },
-  'content-filtering': { api: 'v2', required: ['name'] },
+  'content-filtering': { api: 'v2', required: ['name'], createAt: 'content-filtering/create' },
   'static-dns': { api: 'v2', required: ['key', 'record_type', 'value'] },
   'firewall/zone': {
     api: 'v2',

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit/object';
 import {
+  ConsoleError,
   type ConsoleReader,
   type ConsoleWriter,
   type Fields,
@@ -35,8 +36,13 @@ export class RecordHandler implements StepHandler {
     const resource = this.descriptions.resource(step.type);
     const { at } = resource;
     const site = new SiteWriter(unifi);
-    if (step.action === 'create')
-      return { id: (await at.create(site, step.after ?? {})) || undefined };
+    if (step.action === 'create') {
+      const id = await at.create(site, step.after ?? {});
+      if (id) return { id };
+      throw new ConsoleError(`the console did not name the new ${resource.noun}`, {
+        mayHaveLanded: true,
+      });
+    }
     const current = (await readFrom(at, site, step.id)) ?? gone(resource, step);
     return {
       reply: await (step.after ? at.update(site, current, step.after) : at.remove(site, current)),
@@ -62,9 +68,10 @@ export class RecordHandler implements StepHandler {
     const ids = [step.id, ...Object.keys(step.aliases ?? {})];
     const target = this.descriptions.resource(step.type);
     const referrers = await referrersOf(new Site(unifi), this.descriptions.resources, target, ids);
-    const repairs = referrers
-      .filter(({ resource }) => resource.tools.update)
-      .map(({ resource, record, fields }) => revision(resource, record, pick(record, fields)));
+    const repairs = referrers.flatMap(({ resource, record, fields }) => {
+      const tool = resource.tools.update ?? resource.tools.create;
+      return tool ? [revision(resource, record, pick(record, fields), { tool })] : [];
+    });
     return [invert(step), ...repairs];
   }
 }

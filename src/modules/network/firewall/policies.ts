@@ -3,7 +3,7 @@ import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 import { networks } from '../vlans/networks.js';
 import { requireOfficialFirewall, requireZoneFirewall } from './firewall-model.js';
 import { lockout } from './lockout.js';
-import { validatePolicy } from './policy-shape.js';
+import { validatePolicy, validatePrivatePolicy } from './policy-shape.js';
 import { policyVerdict } from './policy-verdict.js';
 import { officialZones, zones } from './zones.js';
 
@@ -52,6 +52,7 @@ export const privatePolicies: Resource = {
   }),
   isBuiltIn: (policy) => policy.predefined === true,
   requires: requireZoneFirewall,
+  validate: validatePrivatePolicy,
 };
 
 export const policies: Resource = {

@@ -41,6 +41,23 @@ export function validatePolicy({ after, changes }: Draft): void {
   for (const side of ['source', 'destination']) validateSide(after, side, version);
 }
 
+/** The v2 form takes its ports as one string, and addresses either listed or as a group. */
+export function validatePrivatePolicy({ after }: Draft): void {
+  for (const side of ['source', 'destination']) {
+    const held = isFields(after[side]) ? after[side] : refuse(`A policy needs a ${side}.`);
+    const needed = [
+      held.matching_target === 'IP' &&
+        (held.matching_target_type === 'OBJECT' ? 'ip_group_id' : 'ips'),
+      held.port_matching_type === 'OBJECT' && 'port_group_id',
+    ];
+    const missing = needed.find((field) => field && !has(held, field));
+    if (missing) refuse(`${side} needs ${missing}.`);
+    if (held.port_matching_type === 'SPECIFIC' && typeof held.port !== 'string') {
+      refuse(`${side}.port must be one string, such as "53,853".`);
+    }
+  }
+}
+
 function validateSide(policy: Fields, side: string, version: string): void {
   const held = policy[side];
   if (!isFields(held) || !held.zoneId) refuse(`${side} needs a zoneId.`);

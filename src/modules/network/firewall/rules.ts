@@ -52,15 +52,19 @@ export const firewallRules: Resource = {
     dst_firewallgroup_ids: firewallGroups,
   },
   requires: requireLegacyFirewall,
-  adjust(patch, current) {
+  async adjust(patch, current, site) {
     // From Network 9 a rule that names a network must also say which of its addresses it means.
     const types = SIDES.filter(
       (side) => patch[`${side}_networkconf_id`] && !current?.[`${side}_networkconf_type`],
     ).map((side) => [`${side}_networkconf_type`, 'NETv4'] as const);
-    return { ...Object.fromEntries(types), ...patch };
+    const fields = { ...Object.fromEntries(types), ...patch };
+    if (current || patch.rule_index !== FIRST_INDEX) return fields;
+    // The default index can be had only once in a ruleset.
+    return { ...fields, rule_index: freeIndex(await site.list(firewallRules), patch) };
   },
   async validate(draft) {
     refusePortsWithoutProtocol(draft);
+    refuseTakenIndex(draft);
     await refuseLowIndex(draft);
   },
   impact: async (edit) => lockout(firewallRules, edit, await ruleVerdict(edit.site)),
@@ -82,6 +86,25 @@ function refusePortsWithoutProtocol({ after, changes }: Draft): void {
   if (!(after.src_port || after.dst_port) || !changes('protocol', 'src_port', 'dst_port')) return;
   if (['tcp', 'udp', 'tcp_udp', '6', '17'].includes(textOf(after.protocol))) return;
   throw new ToolError('invalid', 'A rule with ports needs protocol tcp, udp or tcp_udp.');
+}
+
+/** The rule's own index, or the first after it that its ruleset has free. */
+function freeIndex(others: readonly Fields[], { ruleset, rule_index }: Fields): number {
+  const taken = new Set(
+    others.filter((rule) => rule.ruleset === ruleset).map((rule) => numberOf(rule.rule_index)),
+  );
+  let index = numberOf(rule_index) ?? FIRST_INDEX;
+  while (taken.has(index)) index += 1;
+  return index;
+}
+
+function refuseTakenIndex({ after, others, changes }: Draft): void {
+  const [asked, free] = [numberOf(after.rule_index), freeIndex(others, after)];
+  if (!changes('rule_index', 'ruleset') || (asked ?? free) === free) return;
+  throw new ToolError(
+    'conflict',
+    `rule_index ${asked} is taken in ${textOf(after.ruleset)}. The next free one is ${free}.`,
+  );
 }
 
 async function refuseLowIndex({ site, after, changes }: Draft): Promise<void> {

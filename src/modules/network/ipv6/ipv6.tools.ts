@@ -59,7 +59,7 @@ export class Ipv6Tools {
   async setWan(args: SetWanArgs): Promise<Change> {
     const site = this.network.on(args.controller);
     const wan = await oneWan(site, args.wan_name);
-    const step = await site.updateStep(networks, wan, wanPatch(wan, args), {
+    const step = await site.updateStep(networks, wan, wanPatch(args), {
       tool: 'set_wan_ipv6',
     });
     const change = ipv6Change(step, wan, WAN_IPV6_FIELDS, { wan_name: step.name });

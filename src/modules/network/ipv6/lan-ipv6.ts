@@ -1,5 +1,5 @@
 import { pickBy } from 'es-toolkit/object';
-import { type Fields, numberOf, textOf, ToolError } from '../../../index.js';
+import { type Fields, textOf, ToolError } from '../../../index.js';
 import { formats, given, isBlank } from '../core/index.js';
 import { isLan, isWan } from '../vlans/networks.js';
 
@@ -41,6 +41,12 @@ export function lanPatch(lan: Fields, all: readonly Fields[], asked: LanIpv6): F
   const delegates = (asked.interface_type || lan.ipv6_interface_type) === 'pd';
   const hasPrefix = asked.prefix_id !== -1;
   if (hasPrefix && !delegates) throw new ToolError('invalid', 'prefix_id needs interface_type pd.');
+  if (asked.interface_type === 'static' && !lan.ipv6_subnet) {
+    throw new ToolError(
+      'invalid',
+      'Static IPv6 needs a subnet. First set ipv6_subnet with update_vlan.',
+    );
+  }
   const others = all.filter((other) => other._id !== lan._id);
   return {
     ...(delegates &&
@@ -81,8 +87,9 @@ function prefix(lan: Fields, peers: readonly Fields[], asked: number): Fields {
   const holderOf = (id: number): Fields | undefined =>
     peers.find(
       (peer) =>
-        (peer.ipv6_setting_preference === 'manual' ? (numberOf(peer.ipv6_pd_prefixid) ?? 0) : 0) ===
-        id,
+        (peer.ipv6_setting_preference === 'manual'
+          ? Number.parseInt(textOf(peer.ipv6_pd_prefixid), 16) || 0
+          : 0) === id,
     );
   let id = asked === -1 ? 1 : asked;
   while (asked === -1 && holderOf(id)) id += 1;
@@ -92,7 +99,7 @@ function prefix(lan: Fields, peers: readonly Fields[], asked: number): Fields {
       'conflict',
       `Prefix id ${id} is taken by network '${textOf(holder.name)}'.`,
     );
-  return { ipv6_setting_preference: 'manual', ipv6_pd_prefixid: String(id) };
+  return { ipv6_setting_preference: 'manual', ipv6_pd_prefixid: id.toString(16) };
 }
 
 /** The console ignores listed servers while DNS is automatic, and keeps those of unsent slots. */

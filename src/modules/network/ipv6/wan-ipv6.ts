@@ -35,19 +35,13 @@ export async function oneWan(site: Site, name: string): Promise<Fields> {
   );
 }
 
-export function wanPatch(wan: Fields, asked: WanIpv6): Fields {
+export function wanPatch(asked: WanIpv6): Fields {
   const patch = given({
     wan_type_v6: asked.connection_type,
     ipv6_wan_delegation_type: asked.prefix_delegation.replace('prefix-delegation', 'pd'),
     wan_ipv6_dns_preference: asked.dns_preference,
   });
-  if (asked.pd_size !== 0) {
-    const size = formats.integer(48, 64)(asked.pd_size, 'pd_size');
-    return { ...patch, wan_dhcpv6_pd_size_auto: false, wan_dhcpv6_pd_size: size };
-  }
-  // A record can be stored with a manual size that is missing, and is then refused at each write.
-  const lacksSize = wan.wan_dhcpv6_pd_size_auto === false && !wan.wan_dhcpv6_pd_size;
-  return lacksSize && Object.keys(patch).length > 0
-    ? { ...patch, wan_dhcpv6_pd_size_auto: true }
-    : patch;
+  if (asked.pd_size === 0) return patch;
+  const size = formats.integer(48, 64)(asked.pd_size, 'pd_size');
+  return { ...patch, wan_dhcpv6_pd_size_auto: false, wan_dhcpv6_pd_size: size };
 }

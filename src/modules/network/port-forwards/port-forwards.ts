@@ -8,6 +8,7 @@ import {
   portsOverlap,
   type Resource,
 } from '../core/index.js';
+import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 
 const source = formats.format("'any', or an IP address, subnet or range", (value) =>
   /^\s*any\s*$/i.test(textOf(value)) ? 'any' : ip.parseSpan(value)?.text,
@@ -39,14 +40,19 @@ export const portForwards: Resource = {
     proto: formats.oneOf('tcp', 'udp', 'tcp_udp'),
     src: source,
   },
-  // Consoles take `fwd_ip` without complaint and drop it.
-  adjust: ({ fwd_ip, ...patch }) =>
-    fwd_ip ? { fwd: formats.ipv4Address(fwd_ip, 'fwd_ip'), ...patch } : patch,
+  refs: { src_firewall_group_id: firewallGroups },
+  adjust: ({ fwd_ip, ...patch }, current) => ({
+    // Consoles take `fwd_ip` without complaint and drop it.
+    ...(!!fwd_ip && { fwd: formats.ipv4Address(fwd_ip, 'fwd_ip') }),
+    ...sourceLimit(patch.src, current),
+    ...patch,
+  }),
   validate: refuseTakenPort,
   impact: ({ after, changes }) => ({
     warnings:
       after?.enabled &&
       (after.src ?? 'any') === 'any' &&
+      !after.src_limiting_enabled &&
       changes('enabled', 'src', 'dst_port', 'fwd')
         ? [
             `Anyone on the internet can reach ${textOf(after.fwd)} on port ${textOf(after.dst_port)}.`,
@@ -54,6 +60,13 @@ export const portForwards: Resource = {
         : [],
   }),
 };
+
+/** A source address counts only while the limit is switched on. */
+function sourceLimit(src: unknown, current: Fields = {}): Fields {
+  if (!src || src === current.src) return {};
+  if (src !== 'any') return { src_limiting_enabled: true, src_limiting_type: 'ip' };
+  return current.src_limiting_enabled ? { src_limiting_enabled: false } : {};
+}
 
 function refuseTakenPort({ after, others, changes }: Draft): void {
   if (!changes('enabled', 'dst_port', 'proto', 'src', 'pfwd_interface')) return;
@@ -72,6 +85,7 @@ function compete(one: Fields, other: Fields): boolean {
     agree('pfwd_interface', 'wan') &&
     agree('destination_ip', 'any') &&
     agree('src', 'any') &&
+    agree('src_firewall_group_id', '') &&
     (one.proto === other.proto || [one.proto, other.proto].includes('tcp_udp')) &&
     portsOverlap(one.dst_port, other.dst_port)
   );

@@ -9,6 +9,7 @@ import {
   formats,
   idsOf,
   ip,
+  patched,
   type Resource,
   withOfficialWrites,
 } from '../core/index.js';
@@ -22,10 +23,23 @@ export const gatewaySubnet = formats.format('an IPv4 subnet such as 10.0.50.0/24
   return text === ip.networkOf(text) && prefix < 31 ? `${ip.addressAt(text, 1)}/${prefix}` : text;
 });
 
+const stored = withOfficialWrites(classic('rest/networkconf'), officialNetworks);
+
 export const networks: Resource = {
   type: 'network',
   noun: 'network',
-  at: withOfficialWrites(classic('rest/networkconf'), officialNetworks),
+  at: {
+    ...stored,
+    // Mended outside the step, because the console would refuse an undo that put the fault back.
+    update: (site, current, patch) =>
+      stored.update(
+        site,
+        current,
+        lacksPrefixSize(patched(current, patch))
+          ? { ...patch, wan_dhcpv6_pd_size_auto: true }
+          : patch,
+      ),
+  },
   tools: crud('vlan'),
   summary: [
     '_id',
@@ -69,6 +83,11 @@ export function isLan(network: Fields): boolean {
   return ['corporate', 'guest', 'vlan-only'].includes(textOf(network.purpose));
 }
 
+/** A WAN can be stored like this, and is then refused at every write. */
+function lacksPrefixSize(network: Fields): boolean {
+  return network.wan_dhcpv6_pd_size_auto === false && !network.wan_dhcpv6_pd_size;
+}
+
 function refuseTaken({ after, others, changes }: Draft): void {
   const tagOf = (network: Fields): number | undefined =>
     isLan(network) && network.vlan_enabled !== false ? numberOf(network.vlan) : undefined;
@@ -103,10 +122,16 @@ function refuseStrandedPool({ after, changes }: Draft): void {
 }
 
 async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
-  const warnings =
-    after?.purpose === 'guest' && changes('purpose') && (await site.firewallModel()) === 'zones'
-      ? ['A zone-based console may store a guest network as corporate, which is not isolated.']
-      : [];
+  const becomesGuest =
+    after?.purpose === 'guest' && changes('purpose') && !changes('firewall_zone_id');
+  const warnings = [
+    becomesGuest &&
+      (await site.firewallModel()) === 'zones' &&
+      'A zone-based console may store a guest network as corporate, which is not isolated.',
+    !!after &&
+      lacksPrefixSize(after) &&
+      'The WAN has no IPv6 prefix size, so that is set to automatic.',
+  ].filter((warning) => warning !== false);
   if (!before) return { warnings };
 
   const ids = idsOf(networks, before);

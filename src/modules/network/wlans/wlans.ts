@@ -80,11 +80,23 @@ function refuseBadName({ after, changes }: Draft): void {
   }
 }
 
-function refuseBadPassphrase({ after, changes }: Draft): void {
+function refuseBadPassphrase({ before, after, changes }: Draft): void {
+  if (
+    before &&
+    after.security === 'open' &&
+    after.x_passphrase &&
+    changes('x_passphrase') &&
+    !changes('security')
+  ) {
+    throw new ToolError(
+      'invalid',
+      "This WLAN is open, so a passphrase would not protect it. Also set security to 'wpapsk'.",
+    );
+  }
   if (after.security !== 'wpapsk' || after.private_preshared_keys_enabled) return;
   // A WLAN restored from a backup has no passphrase, and may exist so as long as it stays off.
   if (after.enabled === false && !after.x_passphrase) return;
-  if (!changes('security', 'x_passphrase')) return;
+  if (!changes('security', 'x_passphrase', 'enabled')) return;
   if (/^(.{8,63}|[\da-f]{64})$/i.test(textOf(after.x_passphrase))) return;
   throw new ToolError(
     'invalid',
