@@ -5,12 +5,14 @@ import { addChanges } from './commands/changes.js';
 import { addClientCommands } from './commands/client.js';
 import { addServerCommands } from './commands/server.js';
 import { addSimulator } from './commands/simulator.js';
+import { addToken } from './commands/token.js';
 
 /** Each declares its flags only, and imports the code that does the work when it is run. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // In the order of the help text.
   addServerCommands,
   addClientCommands,
+  addToken,
   addChanges,
   addApprovals,
   addSimulator,
