@@ -72,6 +72,8 @@ export interface SimulatorOptions {
   readonly tls?: { readonly cert: string; readonly key: string };
   /** Serve every app on one private socket, without TCP or TLS. */
   readonly embedded?: boolean;
+  /** Cameras see motion now and then by themselves. On by default when embedded. */
+  readonly lively?: boolean;
 }
 
 /** Any reply but a 200 with JSON. A Buffer or string is sent as it is, anything else as JSON. */

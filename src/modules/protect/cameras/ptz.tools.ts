@@ -45,8 +45,8 @@ export class PtzTools {
   async patrol({ controller, camera_id, slot }: PatrolArgs): Promise<Change> {
     const protect = this.protect.on(controller);
     const camera = await Target.find(protect, 'camera', camera_id, STEERING);
-    const wanted = { activePatrolSlot: slot ?? null };
-    const action = wanted.activePatrolSlot === null ? 'Stop the patrol' : `Start patrol ${slot}`;
+    const wanted = { patrol: slot ?? 'stopped' };
+    const action = wanted.patrol === 'stopped' ? 'Stop the patrol' : `Start patrol ${slot}`;
     const step = await switchStep(protect, 'patrol', camera.step('set_camera_patrol'), wanted);
     return planSwitch(`${action} of ${camera.label}`, step);
   }

@@ -57,10 +57,13 @@ export const SWITCHES = {
       }),
   },
 
+  /** A slot or `stopped`: null would count as equal to slot 0. */
   patrol: {
     read: (protect, step) =>
-      fromRecord(protect, step, ({ activePatrolSlot = null }) => ({ activePatrolSlot })),
-    write(protect, step, { activePatrolSlot: slot }) {
+      fromRecord(protect, step, ({ activePatrolSlot }) => ({
+        patrol: activePatrolSlot ?? 'stopped',
+      })),
+    write(protect, step, { patrol: slot }) {
       const action = typeof slot === 'number' ? `start/${slot}` : 'stop';
       return protect.send('integration', 'POST', `${cameraPath(step)}/ptz/patrol/${action}`);
     },

@@ -1,0 +1,99 @@
+import { sortBy } from 'es-toolkit/array';
+import { omit } from 'es-toolkit/object';
+import {
+  Refusal,
+  type Route,
+  type Row,
+  type SimulatedApp,
+  type SimulatedRequest,
+  type SimulatorOptions,
+  type SocketRoute,
+} from '../simulated-app.js';
+import { EventLog } from './event-log.js';
+import { alarmRoutes, cameraRoutes } from './integration-commands.js';
+import { recordRoutes } from './integration-records.js';
+import { eventRoutes } from './internal-events.js';
+import { internalRecordRoutes } from './internal-records.js';
+import { groupOf, notFound } from './records.js';
+import { seedCollections, seedNvr } from './seed.js';
+import { type CollectionName, idOf, type ProtectState } from './state.js';
+
+const MOTION_EVERY_MS = 8000;
+const PASSING_STATE = ['stats', 'sirenStatus'];
+
+/** UniFi Protect: the Integration API for a key and the internal one for a login, over one state. */
+export function simulateProtect(options: SimulatorOptions): SimulatedApp<ProtectState> {
+  const now = Date.now();
+  const log = new EventLog(now);
+  const collections = seedCollections(now);
+  const state: ProtectState = {
+    ...collections,
+    nvr: seedNvr(),
+    streams: { [idOf('Driveway')]: { high: idOf('stream').slice(0, 16) } },
+    events: log.events,
+    raise: (fields) => log.raise(fields),
+    amend: (eventId, fields) => log.amend(eventId, fields),
+    listeners: () => log.sockets.size,
+    dropSockets: () => log.sockets.forEach((_api, socket) => socket.terminate()),
+  };
+  const passerBy = (): void => log.amend(log.raise().id, { end: Date.now() });
+  const lively = options.lively ?? options.embedded;
+  const motion = lively ? setInterval(passerBy, MOTION_EVERY_MS).unref() : undefined;
+
+  const socket = (path: string, api: 'integration' | 'internal'): SocketRoute => ({
+    path,
+    admit: (request) => demand(api === 'internal' ? 'login' : 'key', request),
+    open: (client) => log.follow(client, api),
+  });
+  return {
+    state,
+    routes: [
+      ...under('/integration/v1', 'key', [recordRoutes, cameraRoutes, alarmRoutes], state),
+      ...under('/api', 'login', [internalRecordRoutes, eventRoutes], state),
+    ],
+    sockets: [
+      socket('/integration/v1/subscribe/events', 'integration'),
+      socket('/ws/updates', 'internal'),
+    ],
+    notFound: () => notFound().answer,
+    snapshot: () => configuration(state, Object.keys(collections) as CollectionName[]),
+    close: () => clearInterval(motion),
+  };
+}
+
+function demand(credential: 'key' | 'login', request: SimulatedRequest): void {
+  if (request.credential !== credential) throw new Refusal(401, 'Unauthorized');
+}
+
+function under(
+  root: string,
+  credential: 'key' | 'login',
+  groups: ((state: ProtectState) => Route[])[],
+  state: ProtectState,
+): Route[] {
+  return groups
+    .flatMap((routesOf) => routesOf(state))
+    .map((route) => ({
+      ...route,
+      path: root + route.path,
+      handle(request) {
+        demand(credential, request);
+        return route.handle(request);
+      },
+    }));
+}
+
+function configuration(state: ProtectState, names: CollectionName[]): Row {
+  const { status, armProfileId } = groupOf(state.nvr, 'armMode');
+  // A profile that an undo makes again has a new id, and comes last.
+  const profiles = state['arm-profiles'].map((row) => omit(row, ['id', 'createdAt', 'updatedAt']));
+  const shared = Object.entries(state.streams).filter(([, aliases]) => Object.keys(aliases).length);
+  return {
+    ...Object.fromEntries(
+      names.map((name) => [name, state[name].map((record) => omit(record, PASSING_STATE))]),
+    ),
+    'arm-profiles': sortBy(profiles, [({ name }) => name]),
+    armMode: { status, armProfileId },
+    streams: Object.fromEntries(shared),
+  };
+}
