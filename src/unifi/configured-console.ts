@@ -58,6 +58,7 @@ export class ConfiguredConsole {
       name,
       host,
       site,
+      consoleId: link.id,
       simulated,
       hasApiKey: simulated || apiKey !== undefined,
       hasLogin,

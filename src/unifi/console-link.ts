@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { ToolError } from '../common/errors.js';
 import type { SocketListener } from './console.js';
 import type { Answer, Call, Connection } from './http/connection.js';
@@ -5,6 +6,7 @@ import { ReadCache } from './read-cache.js';
 
 /** What the controllers on one console share: a cache, and a connection made on first need. */
 export class ConsoleLink {
+  readonly id: string = randomUUID();
   readonly cache: ReadCache;
   private opening: Promise<Connection> | undefined;
   private readonly closing = new AbortController();

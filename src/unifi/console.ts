@@ -25,6 +25,8 @@ export interface ControllerInfo {
   readonly name: string;
   readonly host: string;
   readonly site: string;
+  /** The same for controllers that are sites of one console, reached with the same credentials. */
+  readonly consoleId: string;
   readonly simulated: boolean;
   readonly hasApiKey: boolean;
   readonly hasLogin: boolean;

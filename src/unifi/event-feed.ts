@@ -121,7 +121,7 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
     this.assertRunning();
     const { controller } = this.consoles.reader(name);
     const socket = this.socketOf(controller);
-    const key = `${controller.simulated ? name : controller.host} ${socket.path}`;
+    const key = controller.consoleId;
     const stream = this.streams.get(key) ?? this.open(name, socket);
     this.streams.set(key, stream);
     return stream;
