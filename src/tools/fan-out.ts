@@ -30,8 +30,8 @@ export async function fanOut(
   const rows = answered.flatMap(({ controller, rows }) =>
     recordsIn(rows).map((row) => ({ ...row, controller })),
   );
-  const envelopes = answered.flatMap(({ controller, envelope }) =>
-    envelope ? [{ controller, ...envelope } as Fields] : [],
+  const envelopes: Fields[] = answered.flatMap(({ controller, envelope }) =>
+    envelope ? [{ controller, ...envelope }] : [],
   );
   if (failed.length === 0 && envelopes.length === 0) return rows;
   return {
