@@ -1,0 +1,60 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { readReference, withoutReference } from '../support/reference.js';
+import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
+
+const contract = withoutReference ? [] : readReference('compat', 'tools.json');
+
+describe.skipIf(withoutReference)("the Python server's tools", () => {
+  let server;
+  let tools;
+
+  beforeAll(async () => {
+    server = await startWholeServer();
+    tools = new Map((await toolsOf(server)).map((tool) => [tool.name, tool]));
+  });
+  afterAll(() => server.close());
+
+  it('are 142', () => expect(contract).toHaveLength(142));
+
+  it.for(contract.map((tool) => [tool.name, tool]))(
+    '%s keeps its form',
+    ([name, expected]: any) => {
+      const tool = tools.get(name);
+      expect(tool, 'is missing').toBeDefined();
+      expect({
+        module: tool.module ?? 'network',
+        mutates: tool.effect !== 'read',
+        confirm: tool.confirm,
+      }).toEqual({
+        module: expected.module,
+        mutates: expected.mutates,
+        confirm: expected.confirm,
+      });
+
+      const { properties, required = [] } = tool.inputSchema;
+      expect(required.toSorted()).toEqual(
+        expected.params
+          .filter((p) => p.required)
+          .map((p) => p.name)
+          .sort(),
+      );
+      for (const param of expected.params) {
+        const published = properties[param.name];
+        const schema = published?.anyOf?.[0] ?? published;
+        expect({
+          name: param.name,
+          type: schema?.type,
+          default: published?.default,
+          maxLength: schema?.maxLength,
+        }).toEqual({
+          name: param.name,
+          type: param.type,
+          default: param.default,
+          maxLength: param.maxLength ?? schema?.maxLength,
+        });
+        const choices = schema.enum ?? param.enum ?? [];
+        expect(choices, param.name).toEqual(expect.arrayContaining(param.enum ?? []));
+      }
+    },
+  );
+});
