@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { HttpModule } from '../http/http.module.js';
 import { ApprovalsController } from './approvals.controller.js';
+import { AuditController } from './audit.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { Metrics } from './metrics.js';
 import { RestCalls } from './rest-calls.js';
@@ -13,6 +14,7 @@ import { ToolsController } from './tools.controller.js';
   controllers: [
     // One a line, in alphabetical order.
     ApprovalsController,
+    AuditController,
     MetricsController,
     StatusController,
     TokensController,

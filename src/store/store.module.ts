@@ -1,4 +1,5 @@
 import { Global, Module } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { Readiness } from '../common/readiness.js';
 import { Settings } from '../config/settings.js';
 import { Broadcast } from './broadcast.js';
@@ -18,6 +19,12 @@ import { Vault } from './vault.js';
 })
 export class StoreModule {
   constructor(store: Store, readiness: Readiness) {
-    readiness.add('store', () => store.assertWritable());
+    // The route is public and the check waits for the disk, so a flood of requests shares one.
+    const recent = new LRUCache<'check', Promise<void>>({
+      max: 1,
+      ttl: 250,
+      memoMethod: () => store.assertWritable(),
+    });
+    readiness.add('store', () => recent.memo('check'));
   }
 }
