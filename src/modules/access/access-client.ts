@@ -8,7 +8,6 @@ import {
   numberOf,
   recordsIn,
   type RequestOptions,
-  textOf,
   ToolError,
 } from '../../index.js';
 import { CEILING, type Listing } from './listing.js';
@@ -16,8 +15,6 @@ import { CEILING, type Listing } from './listing.js';
 export const API_ROOT = '/api/v1/developer';
 
 const PAGE_SIZE = 200;
-/** The manual spells it both ways. */
-const SUCCESS = ['SUCCESS', 'SUCCEED'];
 const MISSING = ['CODE_NOT_EXISTS', 'CODE_RESOURCE_NOT_FOUND', 'CODE_USER_WORKER_NOT_EXISTS'];
 
 type Query = RequestOptions['query'];
@@ -72,7 +69,7 @@ export class AccessClient {
     const path = '/system/logs';
     return collect(async (query) => {
       const reply = await this.unifi.search('access', API_ROOT + path, search, { query });
-      const { data, pagination } = accepted(reply, `POST ${path}`);
+      const { data, pagination } = envelopeOf(reply);
       if (!isFields(data)) throw unexpected(path);
       const total = numberOf(isFields(pagination) ? pagination.total : data.total);
       return { rows: rowsOf(data.hits, path), total };
@@ -80,7 +77,7 @@ export class AccessClient {
   }
 
   private async read(path: string, query?: Query): Promise<Fields> {
-    return accepted(await this.unifi.get('access', API_ROOT + path, { query }), `GET ${path}`);
+    return envelopeOf(await this.unifi.get('access', API_ROOT + path, { query }));
   }
 }
 
@@ -92,7 +89,7 @@ export async function send(
   request: { body?: Fields; query?: Query } = {},
 ): Promise<unknown> {
   const reply = await unifi.send('access', API_ROOT + path, { method, ...request });
-  return accepted(reply, `${method} ${path}`, { isWrite: true }).data;
+  return envelopeOf(reply).data;
 }
 
 /** Undefined where the token lacks the permission, or this version of Access the endpoint. */
@@ -116,16 +113,8 @@ function isRefused(error: unknown): boolean {
   return status === 401 || status === 403 || code === 'CODE_UNAUTHORIZED';
 }
 
-/** Access reports some failures under status 200. Its `msg` may quote a card, so it is left out. */
-function accepted(reply: unknown, request: string, { isWrite = false } = {}): Fields {
-  if (!isFields(reply) || (reply.code === undefined && reply.data === undefined)) {
-    throw new ConsoleError(`The reply to ${request} did not come from UniFi Access.`, {
-      mayHaveLanded: isWrite,
-    });
-  }
-  const code = textOf(reply.code).slice(0, 200);
-  if (code === '' || SUCCESS.includes(code)) return reply;
-  throw new ConsoleError(`UniFi Access refused ${request}: ${code}`, { status: 200, code });
+function envelopeOf(reply: unknown): Fields {
+  return isFields(reply) ? reply : {};
 }
 
 /** An empty list may come as null, and devices come as one list per door. */

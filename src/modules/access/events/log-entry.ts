@@ -1,11 +1,11 @@
 import { type Fields, isFields, numberOf, recordsIn, textOf } from '../../../index.js';
 
-const RESULTS: Readonly<Record<string, string>> = {
-  ACCESS: 'granted',
-  'Access Granted': 'granted',
-  BLOCKED: 'denied',
-  'Access Denied': 'denied',
-};
+const RESULTS = new Map([
+  ['ACCESS', 'granted'],
+  ['Access Granted', 'granted'],
+  ['BLOCKED', 'denied'],
+  ['Access Denied', 'denied'],
+]);
 
 export const partOf = (record: Fields, key: string): Fields =>
   isFields(record[key]) ? record[key] : {};
@@ -13,7 +13,7 @@ export const partOf = (record: Fields, key: string): Fields =>
 export const textOrNull = (value: unknown): string | null => textOf(value) || null;
 
 export function outcomeOf(result: unknown): string | null {
-  return RESULTS[textOf(result)] ?? textOrNull(textOf(result).toLowerCase());
+  return RESULTS.get(textOf(result)) ?? textOrNull(textOf(result).toLowerCase());
 }
 
 /** Built field by field: `issuer` and some targets hold the number of the card or the PIN. */
