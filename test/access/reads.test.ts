@@ -1,4 +1,6 @@
-import { afterEach, describe, expect, it } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
+import { startTestServer } from '../../src/testing/index.js';
+import { startRecordedConsole } from '../support/recorded-console.js';
 import { accessOf, pluck, useServer } from './support.js';
 
 describe('reading Access', () => {
@@ -114,6 +116,13 @@ describe('reading Access', () => {
     expect((await server.call('list_access_devices')).body.error).toContain('scopes');
   });
 
+  it('does not hide a refusal whose door it cannot tell', async () => {
+    server.simulator.faults.add({ path: 'developer/devices', ...refusal });
+    expect(
+      await server.run('list_failed_access_attempts', { door_id: 'Loading Dock' }),
+    ).toMatchObject({ result: [], complete: false });
+  });
+
   it('marks the credentials as incomplete when one kind cannot be read', async () => {
     server.simulator.faults.add({ path: 'touch_passes', status: 404 });
     expect(await server.run('list_credentials')).toMatchObject({
@@ -169,6 +178,17 @@ describe('long lists', () => {
       total: 500,
       truncated: true,
     });
+  });
+});
+
+describe('an Access port on which nothing listens', () => {
+  it('gives an error, and leaves Network working', async () => {
+    const hub = await startRecordedConsole();
+    const server = await startTestServer({ env: { UNIFI_ACCESS_PORT: String(hub.port) } });
+    onTestFinished(() => server.close());
+    await hub.close();
+    expect((await server.call('list_doors')).body.error).toContain(String(hub.port));
+    expect(await server.run('list_networks')).not.toHaveLength(0);
   });
 });
 

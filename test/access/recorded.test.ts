@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startTestServer } from '../../src/testing/index.js';
+import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { startRecordedConsole } from '../support/recorded-console.js';
 import { readReference, referencePath, withoutReference } from '../support/reference.js';
-import { pluck, type TestServer } from './support.js';
+import { pluck } from './support.js';
 
 const SECRET = /PLACEHOLDER|"10000\d"|F77D69B03|\b(\w{4}-){3}\w{4}"|"00000002"/;
 
@@ -40,7 +40,7 @@ describe.skipIf(withoutReference)('recorded Access replies', () => {
     });
   });
 
-  afterAll(() => server.close().then(hub.close));
+  afterAll(() => server.close().then(() => hub.close()));
 
   it('reads doors and devices from the manual', async () => {
     const [door] = serve('/doors', 'doors.manual');

@@ -53,7 +53,7 @@ describe('PINs and card numbers', () => {
     const shown = [];
     for (const { tool, args } of writeCases.filter((each) => typeof each.args === 'object')) {
       shown.push(
-        await server.call(tool, { ...args, dry_run: true }),
+        await server.call(tool, { ...(args as object), dry_run: true }),
         await server.call(tool, args),
       );
       const result = await server.run(tool, args);

@@ -1,5 +1,9 @@
 import { afterAll, beforeAll } from 'vitest';
-import { startTestServer } from '../../src/testing/index.js';
+import {
+  startTestServer,
+  type TestServer,
+  type TestServerOptions,
+} from '../../src/testing/index.js';
 import type { Run } from '../support/write-case.js';
 import doorCases from './write-cases/doors.js';
 import peopleCases from './write-cases/people.js';
@@ -7,10 +11,8 @@ import peopleCases from './write-cases/people.js';
 export const WRITES = { MCP_UNIFI_ACCESS_WRITES: 'true' };
 export const writeCases = [...doorCases, ...peopleCases];
 
-export type TestServer = Awaited<ReturnType<typeof startTestServer>>;
-
 /** One uncached server for the surrounding suite. Its members exist once the tests run. */
-export function useServer({ env, ...options }: Parameters<typeof startTestServer>[0] & {} = {}) {
+export function useServer({ env, ...options }: TestServerOptions = {}) {
   const server = {} as TestServer;
   beforeAll(async () => {
     const started = await startTestServer({

@@ -28,6 +28,13 @@ export class DoorLocator {
     return door ? { ...event, door_id: door.id, door_name: door.name } : event;
   }
 
+  /** Whether an event that `place` left out may have been at the wanted door all the same. */
+  isInDoubt(event: Fields): boolean {
+    if (this.doorOf(event)) return false;
+    const served = doorIdsOf(event.door_id ?? event.device_id, this.devices);
+    return served.length === 0 ? !event.door_id : served.some((id) => id === this.wanted?.id);
+  }
+
   private doorOf({ door_id, door_name, device_id }: Fields): Fields | undefined {
     const known = this.doors.find(({ id }) => id === door_id);
     if (known) return known;

@@ -26,15 +26,19 @@ export async function readDoorLog(
     until: Math.ceil(now.getTime() / 1000),
   };
   const events: Fields[] = [];
+  let doubtful = 0;
   const { gaps } = await access.searchLog(search, (hits) => {
-    for (const hit of hits) {
-      const event = locator.place(readLogEntry(hit));
-      if (event && (!result || event.result === result)) events.push(event);
+    for (const entry of hits.map(readLogEntry)) {
+      if (result && entry.result !== result) continue;
+      const event = locator.place(entry);
+      if (event) events.push(event);
+      else if (locator.isInDoubt(entry)) doubtful++;
     }
     return events.length >= limit;
   });
   events.sort((a, b) => Number(b.timestamp) - Number(a.timestamp));
-  return { rows: events.slice(0, limit), gaps };
+  const doubt = `Entries that could not be put at a door are left out (${doubtful}). Ask without door_id to see them.`;
+  return { rows: events.slice(0, limit), gaps: doubtful > 0 ? [...gaps, doubt] : gaps };
 }
 
 export function summarize(events: readonly Fields[]): Fields {
