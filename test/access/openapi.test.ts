@@ -18,11 +18,11 @@ describe.skipIf(withoutReference)('against the OpenAPI document', () => {
   let requests: LoggedRequest[];
 
   beforeAll(async () => {
-    await readEverything(server.run);
+    await readEverything(server);
     for (const { tool, args } of writeCases) {
       const { change_id } = await server.run(
         tool,
-        typeof args === 'function' ? await args(server.run) : args,
+        typeof args === 'function' ? await args(server.run.bind(server)) : args,
       );
       // Not every change can be undone; the catalogue's suite checks which.
       await server.run('undo_change', { change_id }).catch(() => {});

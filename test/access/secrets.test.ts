@@ -28,7 +28,7 @@ describe('PINs and card numbers', () => {
   });
 
   it('are in no result, and cannot be searched for', async () => {
-    expect(leakedIn(await readEverything(server.run))).toEqual([]);
+    expect(leakedIn(await readEverything(server))).toEqual([]);
     const search = accessOf(server).cards[0]!.token.slice(0, 10);
     for (const tool of ['list_credentials', 'list_access_users', 'list_access_events']) {
       expect(await server.run(tool, { search })).toEqual([]);

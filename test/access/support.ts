@@ -4,7 +4,6 @@ import {
   type TestServer,
   type TestServerOptions,
 } from '../../src/testing/index.js';
-import type { Run } from '../support/write-case.js';
 import doorCases from './write-cases/doors.js';
 import peopleCases from './write-cases/people.js';
 
@@ -30,7 +29,7 @@ export const accessOf = (server: TestServer) => server.simulator.state.access;
 export const pluck = (rows: any[], key: string) => rows.map((row) => row[key]);
 
 /** Calls every reading tool for every record, and returns all that they showed. */
-export async function readEverything(run: Run) {
+export async function readEverything(server: TestServer) {
   const shown: unknown[] = [];
   for (const [list, ...details] of [
     ['list_doors', 'get_door door_id', 'get_door_lock_rule door_id'],
@@ -48,10 +47,10 @@ export async function readEverything(run: Run) {
     ['get_recent_access_events'],
     ['list_failed_access_attempts'],
   ]) {
-    const rows = await run(list!, { fields: ['*'] });
+    const rows = await server.run(list!, { fields: ['*'] });
     shown.push(rows);
     for (const [tool, argument] of details.map((detail) => detail.split(' '))) {
-      for (const { id } of rows) shown.push(await run(tool!, { [argument!]: id }));
+      for (const { id } of rows) shown.push(await server.run(tool!, { [argument!]: id }));
     }
   }
   for (const tool of [
@@ -60,7 +59,7 @@ export async function readEverything(run: Run) {
     'get_door_emergency',
     'get_access_system_info',
   ]) {
-    shown.push(await run(tool));
+    shown.push(await server.run(tool));
   }
   return shown;
 }
