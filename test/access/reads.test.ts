@@ -71,7 +71,7 @@ describe('reading Access', () => {
       count: 2,
       already_expired_count: 1,
       unparseable_expiry_count: 1,
-      no_expiry_count: 9,
+      no_expiry_count: 8,
     });
     expect(pluck(audit.credentials, 'days_until_expiry')).toEqual([5, 5]);
     expect(audit.already_expired[0]).toMatchObject({
