@@ -32,7 +32,12 @@ export class AuditIndex {
     return countEntries(this.store.db, filter);
   }
 
+  /** Waits, however long it takes, until the whole log is indexed. */
+  complete(): Promise<void> {
+    return this.indexer.flush();
+  }
+
   private catchUp(): Promise<void> {
-    return pTimeout(this.indexer.flush(), { milliseconds: CATCH_UP_WAIT_MS, message: false });
+    return pTimeout(this.complete(), { milliseconds: CATCH_UP_WAIT_MS, message: false });
   }
 }

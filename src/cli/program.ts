@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../common/version.js';
 import { addApprovals } from './commands/approvals.js';
+import { addAudit } from './commands/audit.js';
 import { addChanges } from './commands/changes.js';
 import { addClientCommands } from './commands/client.js';
 import { addServerCommands } from './commands/server.js';
@@ -15,6 +16,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addToken,
   addChanges,
   addApprovals,
+  addAudit,
   addSimulator,
 ];
 

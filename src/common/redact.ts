@@ -2,6 +2,8 @@ import { isFields, leavesOf } from './json.js';
 
 export const RESULT_MASK = '[REDACTED]';
 export const AUDIT_MASK = '***';
+/** Stands in the audit log for an argument that was too large or too deep to be vouched for. */
+export const NOT_RECORDED = '(not recorded)';
 /** Every placeholder that stands where a secret was, the Python server's backups included. */
 export const MASKS: readonly string[] = [RESULT_MASK, AUDIT_MASK, '<redacted-on-backup>'];
 

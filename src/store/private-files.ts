@@ -1,8 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Locks } from './locks.js';
 
 const OWNER_ONLY = 0o600;
+
+export function sqliteFileIn(dataDir: string): string {
+  return join(dataDir, 'store.db');
+}
 
 export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });

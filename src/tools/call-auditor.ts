@@ -4,7 +4,7 @@ import { AuditLog } from '../audit/audit-log.js';
 import { Journal } from '../changes/journal.js';
 import { messageOf, ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
-import { AUDIT_MASK } from '../common/redact.js';
+import { AUDIT_MASK, NOT_RECORDED } from '../common/redact.js';
 import { schemaOf } from './input-schema.js';
 import type { AuditNotes } from './invocation.js';
 import type { Reply } from './reply.js';
@@ -102,10 +102,7 @@ function unchecked(sent: Fields = {}, tool: ToolDefinition | undefined): Fields 
       const key = name.slice(0, MAX_UNCHECKED_TEXT);
       if (known && !Object.hasOwn(known, name)) return [key, AUDIT_MASK];
       const isLong = typeof value === 'string' && value.length > MAX_UNCHECKED_TEXT;
-      return [
-        key,
-        isLong || (typeof value === 'object' && value !== null) ? '(not recorded)' : value,
-      ];
+      return [key, isLong || (typeof value === 'object' && value !== null) ? NOT_RECORDED : value];
     });
   return Object.fromEntries(entries);
 }

@@ -1,12 +1,11 @@
 import { closeSync, existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Backend } from '../backend.js';
 import { FileLocks } from '../file-locks.js';
-import { openPrivateFile } from '../private-files.js';
+import { openPrivateFile, sqliteFileIn } from '../private-files.js';
 import { SqliteFileDialect } from './dialect.js';
 
 export function openSqlite(dataDir: string): Backend {
-  const path = join(dataDir, 'store.db');
+  const path = sqliteFileIn(dataDir);
   // SQLite gives its journal files the mode of the database.
   if (!existsSync(path)) closeSync(openPrivateFile(path));
   return {
