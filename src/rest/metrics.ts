@@ -1,5 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { collectDefaultMetrics, Counter, Histogram, Registry } from 'prom-client';
+import { FailedLogins } from '../auth/failed-logins.js';
 import { Dispatcher } from '../tools/dispatcher.js';
 
 /** Prometheus series of the calls. No label is free text, so their number is bounded. */
@@ -22,7 +23,20 @@ export class Metrics implements OnModuleInit {
     registers: [this.registry],
   });
 
-  constructor(private readonly dispatcher: Dispatcher) {}
+  private readonly logins: Counter = new Counter({
+    name: 'mcp_unifi_failed_logins_total',
+    help: 'Requests refused for a missing or wrong token.',
+    registers: [this.registry],
+    collect: () => {
+      this.logins.reset();
+      this.logins.inc(this.failedLogins.total);
+    },
+  });
+
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly failedLogins: FailedLogins,
+  ) {}
 
   onModuleInit(): void {
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
