@@ -69,7 +69,7 @@ describe('wait_for_door_event', () => {
     activity().dropSockets();
     await vi.waitFor(async () => {
       const { body } = await server.call('wait_for_door_event', { timeout_seconds: 1 });
-      expect(body.error).toContain('not connected');
+      expect(body).toMatchObject({ error: expect.stringContaining('not connected') });
     }, 10_000);
     expect(await server.run('list_doors')).toHaveLength(4);
     expect(await server.run('list_networks')).not.toHaveLength(0);

@@ -63,7 +63,7 @@ describe.skipIf(withoutReference)('recorded Access replies', () => {
   it('reads doors and devices from a console', async () => {
     serve('/doors', 'doors.hjdhjd');
     const devices = serve('/devices', 'devices.hjdhjd').flat();
-    expect(pluck(await read('list_doors'), 'online')).toEqual([true, true, true]);
+    expect(pluck(await read('list_doors'), 'online')).toEqual([true, false, true]);
     expect(pluck(await read('list_access_devices'), 'id')).toEqual([
       ...new Set(pluck(devices, 'id')),
     ]);
@@ -78,8 +78,10 @@ describe.skipIf(withoutReference)('recorded Access replies', () => {
     serve(`/access_policies/schedules/${schedule.id}`, 'schedule.manual');
     serve('/access_policies/holiday_groups', [{ id: 'holidays' }]);
     serve('/access_policies/holiday_groups/holidays', 'holiday-group.manual');
+    // The sample is the first page of many, so the lists that draw on it are marked incomplete.
+    expect(await read('list_access_users')).toMatchObject({ complete: false });
     expect(pluck(await read('list_door_groups'), 'name')).toEqual(['All Doors', 'Test', 'Test2']);
-    expect((await read('list_access_policies')).at(0)).toMatchObject({
+    expect((await read('list_access_policies')).result[0]).toMatchObject({
       schedule: schedule.name,
       user_ids: [expect.any(String)],
     });

@@ -5,16 +5,15 @@ import {
   type ControllerInfo,
   type Fields,
   isFields,
-  numberOf,
   recordsIn,
   type RequestOptions,
   ToolError,
 } from '../../index.js';
-import { CEILING, type Listing } from './listing.js';
+import type { Listing } from './listing.js';
+import { collect, pageOf } from './paging.js';
 
 export const API_ROOT = '/api/v1/developer';
 
-const PAGE_SIZE = 200;
 const MISSING = ['CODE_NOT_EXISTS', 'CODE_RESOURCE_NOT_FOUND', 'CODE_USER_WORKER_NOT_EXISTS'];
 
 type Query = RequestOptions['query'];
@@ -59,8 +58,7 @@ export class AccessClient {
   pages(path: string, query?: Query): Promise<Listing> {
     return collect(async (page) => {
       const { data, pagination } = await this.read(path, { ...query, ...page });
-      const rows = rowsOf(data, path);
-      return { rows, total: isFields(pagination) ? numberOf(pagination.total) : undefined };
+      return pageOf(rowsOf(data, path), pagination);
     });
   }
 
@@ -71,8 +69,7 @@ export class AccessClient {
       const reply = await this.unifi.search('access', API_ROOT + path, search, { query });
       const { data, pagination } = envelopeOf(reply);
       if (!isFields(data)) throw unexpected(path);
-      const total = numberOf(isFields(pagination) ? pagination.total : data.total);
-      return { rows: rowsOf(data.hits, path), total };
+      return pageOf(rowsOf(data.hits, path), pagination ?? data);
     }, enough);
   }
 
@@ -126,18 +123,4 @@ function rowsOf(data: unknown, path: string): Fields[] {
 
 function unexpected(path: string): ConsoleError {
   return new ConsoleError(`UniFi Access answered ${path} in a form that this server cannot read.`);
-}
-
-async function collect(
-  read: (page: Query) => Promise<{ rows: Fields[]; total: number | undefined }>,
-  enough?: (page: Fields[]) => boolean,
-): Promise<Listing> {
-  const rows: Fields[] = [];
-  for (let page = 1; rows.length < CEILING; page++) {
-    const { rows: received, total } = await read({ page_num: page, page_size: PAGE_SIZE });
-    for (const row of received) rows.push(row);
-    const isLast = total === undefined ? received.length !== PAGE_SIZE : rows.length >= total;
-    if (enough?.(received) || isLast || received.length === 0) return { rows, gaps: [] };
-  }
-  return { rows, gaps: [`Only the first ${rows.length} records of Access were read.`] };
 }

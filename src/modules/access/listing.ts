@@ -1,8 +1,5 @@
 import { type Fields, findRecord, textOf, ToolError } from '../../index.js';
 
-/** Paging stops once this many records of one list have been read. */
-export const CEILING = 10_000;
-
 export interface Listing<Row = Fields> {
   readonly rows: Row[];
   /** Why rows may be missing, one sentence each. */
