@@ -134,9 +134,6 @@ function encode(result: unknown): Encoded {
   const isText = typeof body === 'string';
   const bytes = Buffer.isBuffer(body) ? body : Buffer.from(isText ? body : JSON.stringify(body));
   const type = isText ? 'text/plain; charset=utf-8' : 'application/json; charset=utf-8';
-  return {
-    status,
-    body: bytes,
-    headers: { 'content-type': type, 'content-length': bytes.length, ...headers },
-  };
+  const described = { 'content-type': type, 'content-length': bytes.length, ...headers };
+  return new Answer(status, bytes, described) as Encoded;
 }
