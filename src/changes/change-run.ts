@@ -41,7 +41,7 @@ export class ChangeRun {
   async prepare(steps: readonly Step[]): Promise<void> {
     const { handlers, unifi } = this.context;
     for (const step of steps.filter(({ action }) => action === 'create')) {
-      this.existing.set(step, (await handlers.of(step).lookalikes?.(step, unifi)) ?? []);
+      this.existing.set(step, await handlers.of(step).lookalikes(step, unifi));
     }
   }
 
@@ -83,7 +83,7 @@ export class ChangeRun {
 
   private async reverse(stored: Step): Promise<void> {
     if (stored.irreversible !== undefined) throw new Error(stored.irreversible);
-    const inverse = await this.context.handlers.inverseOf(stored, this.context.unifi);
+    const inverse = await this.context.handlers.of(stored).inverse(stored, this.context.unifi);
     await this.prepare(inverse);
     for (const step of inverse) {
       const { contradicted, verification, idChanges } = await this.execute(step);

@@ -6,7 +6,7 @@ import { ConsoleRegistry } from '../unifi/console-registry.js';
 import type { Change, Impact, Step, StepOutcome } from './change.js';
 import type { ChangeStatus, Intent } from './change-record.js';
 import { ChangeRun } from './change-run.js';
-import { Journal } from './journal.js';
+import { Journal, journalDown } from './journal.js';
 import { describeStep, type PlanView, viewPlan } from './plan-view.js';
 import { StepHandlers } from './step-handlers.js';
 import { StepJournal } from './step-journal.js';
@@ -34,7 +34,7 @@ export class ChangeRunner {
     const impacts: Impact[] = [{ warnings }];
     for (const step of steps) {
       refuseMasks(step);
-      impacts.push((await this.handlers.of(step).assess?.(step, unifi, steps)) ?? {});
+      impacts.push(await this.handlers.of(step).assess(step, unifi, steps));
     }
     return viewPlan(steps, impacts);
   }
@@ -47,7 +47,7 @@ export class ChangeRunner {
       handlers: this.handlers,
       unifi: this.consoles.writer(controller),
       refresh: () => this.consoles.refresh(controller),
-      saveProgress: (progress) => this.stepJournal.save(id, progress),
+      saveProgress: (progress) => this.stepJournal.save(id, progress).catch(journalDown),
       saveIds: (changes) => this.stepJournal.saveIds(controller, changes),
     });
     const { status, result, error } = await this.applySteps(run, change).then(

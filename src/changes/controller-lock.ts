@@ -2,3 +2,6 @@
 export function controllerLock(controller: string): string {
   return `changes to ${controller}`;
 }
+
+/** Shorter than others wait for the lock, so that a plan that hangs fails no other change. */
+export const PLANNING_TIMEOUT_MS = 45_000;

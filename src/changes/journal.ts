@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Insertable, Selectable, SelectQueryBuilder, Updateable } from 'kysely';
+import { ToolError } from '../common/errors.js';
 import type { ChangesTable, Database } from '../store/schema.js';
 import { Store } from '../store/store.js';
 import { Vault } from '../store/vault.js';
@@ -56,6 +57,13 @@ export interface JournalQuery {
 
 export function consoleLabel({ simulated, host, site }: ControllerInfo): string {
   return simulated ? 'the simulator' : `${host} (site ${site})`;
+}
+
+export function journalDown(): never {
+  throw new ToolError(
+    'unavailable',
+    'The journal cannot be written, and no write is sent without it.',
+  );
 }
 
 /** Every change, from the moment it is asked for. */

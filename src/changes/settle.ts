@@ -7,12 +7,12 @@ import { differences } from './verify.js';
 export async function settle(
   step: Step,
   existing: readonly string[],
-  handler: StepHandler,
+  handler: Required<StepHandler>,
   unifi: ConsoleReader,
 ): Promise<string | undefined> {
   if (step.action === 'command') return undefined;
   if (step.action === 'create') {
-    const lookalikes = (await handler.lookalikes?.(step, unifi)) ?? [];
+    const lookalikes = await handler.lookalikes(step, unifi);
     const added = lookalikes.filter((id) => !existing.includes(id));
     return added.length === 1 ? added[0] : undefined;
   }

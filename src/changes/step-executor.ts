@@ -31,7 +31,7 @@ export interface Landing extends StepOutcome {
 /** Sends one step, once, and reads it back. */
 export class StepExecutor {
   constructor(
-    private readonly handler: StepHandler,
+    private readonly handler: Required<StepHandler>,
     private readonly unifi: ConsoleWriter,
     private readonly refresh: () => void,
   ) {}

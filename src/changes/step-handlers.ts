@@ -1,15 +1,19 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
+import { within } from '../common/deadline.js';
 import { StartupError, ToolError } from '../common/errors.js';
-import type { ConsoleReader } from '../unifi/console.js';
 import type { Step } from './change.js';
+import { PLANNING_TIMEOUT_MS } from './controller-lock.js';
 import { type StepHandler, StepKind } from './step-kind.js';
 import { invert } from './steps.js';
+
+/** Above the 60 s for which a console may stall on one write. */
+const WRITE_TIMEOUT_MS = 120_000;
 
 /** Every provider marked `@StepKind`. */
 @Injectable()
 export class StepHandlers implements OnModuleInit {
-  private readonly byKind = new Map<string, StepHandler>();
+  private readonly byKind = new Map<string, Required<StepHandler>>();
 
   constructor(private readonly discovery: DiscoveryService) {}
 
@@ -21,17 +25,26 @@ export class StepHandlers implements OnModuleInit {
           `${provider.name} repeats the step kind '${kind}'. Rename one of them.`,
         );
       }
-      this.byKind.set(kind, provider.instance as StepHandler);
+      this.byKind.set(kind, withDeadlines(kind, provider.instance as StepHandler));
     }
   }
 
-  of(step: Step): StepHandler {
+  of(step: Step): Required<StepHandler> {
     const handler = this.byKind.get(step.kind);
     if (handler) return handler;
     throw new ToolError('unsupported', `No loaded module handles steps of kind '${step.kind}'.`);
   }
+}
 
-  async inverseOf(landed: Step, unifi: ConsoleReader): Promise<Step[]> {
-    return (await this.of(landed).inverse?.(landed, unifi)) ?? [invert(landed)];
-  }
+/** Fills in what a handler leaves out, and keeps one that hangs from holding the lock for ever. */
+function withDeadlines(kind: string, handler: StepHandler): Required<StepHandler> {
+  const what = `The handler of '${kind}'`;
+  const reading = <T>(work: T | Promise<T>): Promise<T> => within(PLANNING_TIMEOUT_MS, what, work);
+  return {
+    read: (step, unifi) => reading(handler.read(step, unifi)),
+    write: (step, unifi) => within(WRITE_TIMEOUT_MS, what, handler.write(step, unifi)),
+    assess: (step, unifi, allSteps) => reading(handler.assess?.(step, unifi, allSteps) ?? {}),
+    lookalikes: (step, unifi) => reading(handler.lookalikes?.(step, unifi) ?? []),
+    inverse: (step, unifi) => reading(handler.inverse?.(step, unifi) ?? [invert(step)]),
+  };
 }

@@ -37,7 +37,8 @@ export class UndoPlanner {
 
     for (const landed of await this.landedSteps(entry, unifi, warnings)) {
       const obstacle = landed.irreversible ?? (await this.alreadyUndone(landed, unifi, touched));
-      if (obstacle === undefined) steps.push(...(await this.handlers.inverseOf(landed, unifi)));
+      if (obstacle === undefined)
+        steps.push(...(await this.handlers.of(landed).inverse(landed, unifi)));
       else warnings.push(`The ${describeStep(landed)} is not undone: ${obstacle}`);
     }
     if (steps.length === 0) {

@@ -57,6 +57,9 @@ export class Scope {
 
   /** Judged before anything else, so that no later message can name what lies outside the scope. */
   toolFor(request: CallRequest): ToolDefinition {
+    if (request.unlisted && !holdsRole(request.caller, 'approve')) {
+      throw new Refusal('scope', 'forbidden', "This needs the grant 'approve'.");
+    }
     const tool = this.catalogue.find(request.tool);
     if (!tool || !this.reaches(request, tool)) throw notAvailable(request.tool);
     const reason = this.readonlyReason(tool, request.view);
@@ -112,8 +115,7 @@ export class Scope {
     request: ListRequest & { unlisted?: boolean },
     { audience, effect }: HostTool,
   ): boolean {
-    if (audience === 'approvers')
-      return request.unlisted === true && holdsRole(request.caller, 'approve');
+    if (audience === 'approvers') return request.unlisted === true;
     if (audience === 'compact' && request.view?.listing !== 'compact') return false;
     const needsWrites = audience === 'writers' || effect !== 'read';
     return this.catalogue.tools.some(

@@ -13,7 +13,7 @@ export const HostTools = DiscoveryService.createDecorator<Audience>();
 
 interface Definition extends ToolOptions {
   readonly argsClass: ArgsClass;
-  /** Called by `ToolInvoker` alone. */
+  /** Called only behind the dispatcher. */
   readonly method: (args: object, call: ToolCall) => unknown;
 }
 

@@ -8,7 +8,7 @@ import { parseArgs } from './parse-args.js';
 import type { Reply } from './reply.js';
 import { Scope } from './scope.js';
 import type { ModuleTool } from './tool-definition.js';
-import { ToolInvoker } from './tool-invoker.js';
+import { invoke } from './invoke.js';
 import type { CallRequest } from './tool-request.js';
 import { ChangeFlow } from './writes/change-flow.js';
 
@@ -22,7 +22,6 @@ export class Forward {
 export class ToolRunner {
   constructor(
     private readonly scope: Scope,
-    private readonly invoker: ToolInvoker,
     private readonly changes: ChangeFlow,
     private readonly exit: Exit,
   ) {}
@@ -48,13 +47,9 @@ export class ToolRunner {
     const controller = args.controller as string;
     if (tool.effect !== 'read')
       return this.changes.submit({ originTool: tool.name, controller, args }, call);
-    if (controller !== ALL_CONTROLLERS) return this.invoker.invoke(tool, args, call);
+    if (controller !== ALL_CONTROLLERS) return invoke(tool, args, call);
     return fanOut(tool, this.scope.controllers(call.caller, tool), (each) =>
-      this.invoker.invoke(
-        tool,
-        parseArgs(tool.argsClass, { ...call.sent, controller: each }),
-        call,
-      ),
+      invoke(tool, parseArgs(tool.argsClass, { ...call.sent, controller: each }), call),
     );
   }
 }

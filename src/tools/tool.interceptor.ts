@@ -56,7 +56,9 @@ export class ToolInterceptor implements NestInterceptor {
     try {
       passage.admitted = this.admit(trace);
       reply = await lastValueFrom(next.handle());
-      if (passage.forwarded) return reply;
+      // The operator page asks for the waiting approvals every few seconds, which would bury the calls.
+      const isPolling = request.unlisted && passage.admitted.tool.effect === 'read';
+      if (passage.forwarded || isPolling) return reply;
     } catch (error) {
       if (error instanceof Refusal) trace.notes.deniedBy = error.deniedBy;
       reply = this.exit.failure(

@@ -13,7 +13,6 @@ import { CompactTools } from './host/compact.tools.js';
 import { ControllerTools } from './host/controller.tools.js';
 import { ToolSearch } from './host/tool-search.js';
 import { Scope } from './scope.js';
-import { ToolInvoker } from './tool-invoker.js';
 import { ToolRunner } from './tool-runner.js';
 import { ChangeDesk } from './writes/change-desk.js';
 import { ChangeFlow } from './writes/change-flow.js';
@@ -22,7 +21,7 @@ import { ChangePlanner } from './writes/change-planner.js';
 import { ChangePolicy } from './writes/change-policy.js';
 import { WaitingChanges } from './writes/waiting-changes.js';
 
-const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, ToolInvoker, Exit];
+const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, Exit];
 const writes = [ChangeFlow, ChangePlanner, ChangePolicy, ChangeDesk, WaitingChanges, ChangeHistory];
 const hostTools = [ChangeTools, ApprovalTools, ControllerTools, CompactTools, ToolSearch];
 

@@ -4,7 +4,7 @@ import { AuditLog } from '../../audit/audit-log.js';
 import { ApprovalWebhook } from '../../changes/approval-webhook.js';
 import type { ChangeStatus } from '../../changes/change-record.js';
 import { ChangeRunner } from '../../changes/change-runner.js';
-import { consoleLabel, Journal, type NewEntry } from '../../changes/journal.js';
+import { consoleLabel, Journal, journalDown, type NewEntry } from '../../changes/journal.js';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import { redactText, Revealed } from '../../common/redact.js';
@@ -103,11 +103,4 @@ export class ChangeDesk {
     await this.journal.add(entry, { intent, steps: change.steps }, view).catch(journalDown);
     return entry.id;
   }
-}
-
-function journalDown(): never {
-  throw new ToolError(
-    'unavailable',
-    'The journal cannot be written, so nothing was sent to the console.',
-  );
 }

@@ -10,7 +10,7 @@ import { Catalogue } from '../catalogue.js';
 import type { Invocation } from '../invocation.js';
 import { parseArgs } from '../parse-args.js';
 import { notAvailable } from '../scope.js';
-import { ToolInvoker } from '../tool-invoker.js';
+import { invoke } from '../invoke.js';
 import { ChangePolicy } from './change-policy.js';
 
 export interface Plan {
@@ -25,7 +25,6 @@ export class ChangePlanner {
   constructor(
     private readonly consoles: ConsoleRegistry,
     private readonly catalogue: Catalogue,
-    private readonly invoker: ToolInvoker,
     private readonly undos: UndoPlanner,
     private readonly policy: ChangePolicy,
     private readonly runner: ChangeRunner,
@@ -51,7 +50,7 @@ export class ChangePlanner {
   ): Promise<Change> {
     const tool = this.catalogue.find(name);
     if (tool?.module === undefined) throw notAvailable(name);
-    const change = await this.invoker.invoke(tool, parseArgs(tool.argsClass, args), {
+    const change = await invoke(tool, parseArgs(tool.argsClass, args), {
       signal,
       now: new Date(requestedAt),
     });

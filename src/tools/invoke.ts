@@ -1,0 +1,21 @@
+import { PLANNING_TIMEOUT_MS } from '../changes/controller-lock.js';
+import { within } from '../common/deadline.js';
+import type { ToolCall } from './tool.decorator.js';
+import type { ModuleTool } from './tool-definition.js';
+
+/** Above the longest wait for a console, so that the clearer error comes first. */
+const READ_TIMEOUT_MS = 90_000;
+
+/** Runs a module's method, so that one that hangs fails its own call and nothing else. */
+export async function invoke(tool: ModuleTool, args: object, call: ToolCall): Promise<unknown> {
+  const timeoutMs =
+    tool.timeoutMs ?? (tool.effect === 'read' ? READ_TIMEOUT_MS : PLANNING_TIMEOUT_MS);
+  // Only what ToolCall promises: the rest of an invocation is the host's.
+  const narrowed = {
+    now: call.now,
+    get signal(): AbortSignal {
+      return call.signal;
+    },
+  };
+  return within(timeoutMs, `Tool '${tool.name}'`, tool.method(args, narrowed));
+}
