@@ -37,7 +37,7 @@ export class RecordHandler implements StepHandler {
     const { at } = resource;
     const site = new SiteWriter(unifi);
     if (step.action === 'create') {
-      const id = await at.create(site, step.after ?? {});
+      const id = await at.create(site, step.after ?? {}, step.context);
       if (id) return { id };
       throw new ConsoleError(`the console did not name the new ${resource.noun}`, {
         mayHaveLanded: true,

@@ -131,10 +131,11 @@ export class SiteWriter extends SiteApi {
     method: 'POST' | 'PUT' | 'PATCH' | 'DELETE',
     path: string,
     body?: unknown,
+    query?: Query,
   ): Promise<Fields> {
     const timeoutMs = api === 'integration' ? INTEGRATION_WRITE_TIMEOUT_MS : undefined;
     const url = await this.urlOf(api, path);
-    const reply = await this.unifi.send('network', url, { method, body, timeoutMs });
+    const reply = await this.unifi.send('network', url, { method, body, query, timeoutMs });
     if (!isFields(reply)) return {};
     return api === 'classic' ? (recordsIn(reply.data)[0] ?? {}) : reply;
   }

@@ -83,7 +83,9 @@ export class Site extends SiteApi {
   }
 
   async deleteStep(resource: Resource, target: Target, options?: StepOptions): Promise<Step> {
-    return deletion(resource, await this.getToWrite(resource, target), options);
+    const record = await this.getToWrite(resource, target);
+    const context = await resource.at.placeOf?.(this, record);
+    return { ...deletion(resource, record, options), context };
   }
 
   async planCreate(resource: Resource, fields: Fields, options?: StepOptions): Promise<Change> {
@@ -101,7 +103,7 @@ export class Site extends SiteApi {
 
   async planDelete(resource: Resource, target: Target, options?: StepOptions): Promise<Change> {
     const record = await this.getToWrite(resource, target);
-    return deleteChange(resource, deletion(resource, record, options), record);
+    return deleteChange(resource, await this.deleteStep(resource, record, options), record);
   }
 
   /** As `get`, but first refuses a resource that this site cannot write. */

@@ -3,6 +3,7 @@ import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 import { networks } from '../vlans/networks.js';
 import { requireOfficialFirewall, requireZoneFirewall } from './firewall-model.js';
 import { lockout } from './lockout.js';
+import { keepingOrder } from './policy-order.js';
 import { validatePolicy, validatePrivatePolicy } from './policy-shape.js';
 import { policyVerdict } from './policy-verdict.js';
 import { officialZones, zones } from './zones.js';
@@ -58,7 +59,7 @@ export const privatePolicies: Resource = {
 export const policies: Resource = {
   type: 'firewall_policy',
   noun: 'firewall policy',
-  at: integration('firewall/policies'),
+  at: keepingOrder(integration('firewall/policies')),
   twinOf: privatePolicies,
   idKey: 'policy_id',
   tools: crud('firewall_policy'),
@@ -78,12 +79,5 @@ export const policies: Resource = {
     valuesAt(policy, 'metadata.origin').some((origin) => origin !== 'USER_DEFINED'),
   requires: requireOfficialFirewall,
   validate: validatePolicy,
-  impact: async (edit) => ({
-    ...(await lockout(policies, edit, await policyVerdict(edit.site))),
-    warnings: edit.after
-      ? []
-      : [
-          "An undo puts the policy back after the zone pair's other policies; the first match wins.",
-        ],
-  }),
+  impact: async (edit) => lockout(policies, edit, await policyVerdict(edit.site)),
 };

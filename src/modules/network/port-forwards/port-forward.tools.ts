@@ -1,6 +1,6 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
 import { fieldsOf, NetworkApi, NetworkArea } from '../core/index.js';
-import { portForwards } from './port-forwards.js';
+import { portForwards, source } from './port-forwards.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
@@ -43,7 +43,9 @@ export class PortForwardTools {
     keywords: 'nat inbound publish game server',
   })
   create(args: CreateArgs): Promise<Change> {
-    return this.network.on(args.controller).planCreate(portForwards, fieldsOf(args));
+    // An empty source is refused: left out, it would open the port to everyone.
+    const fields = { ...fieldsOf(args), src: source(args.src, 'src') };
+    return this.network.on(args.controller).planCreate(portForwards, fields);
   }
 
   @Tool({

@@ -10,7 +10,7 @@ import {
 } from '../core/index.js';
 import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 
-const source = formats.format("'any', or an IP address, subnet or range", (value) =>
+export const source = formats.format("'any', or an IP address, subnet or range", (value) =>
   /^\s*any\s*$/i.test(textOf(value)) ? 'any' : ip.parseSpan(value)?.text,
 );
 

@@ -54,7 +54,7 @@ export const wlans: Resource = {
     'wlan_bands',
     'x_passphrase',
   ],
-  required: ['name'],
+  required: ['name', 'networkconf_id'],
   formats: { mac_filter_list: formats.listOf(formats.macAddress) },
   refs: { networkconf_id: networks, ap_group_ids: apGroups },
   adjust: adjustWlan,

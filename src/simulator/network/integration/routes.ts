@@ -15,6 +15,7 @@ import {
 } from './inventory.js';
 import { networks } from './networks.js';
 import { page } from './page.js';
+import { policyOrderRoutes } from './policy-order.js';
 import { at, integrationId, InvalidBody, type View } from './view.js';
 
 /** Served from Network 10 on. A line here gives a view its five routes. */
@@ -82,6 +83,7 @@ export function integrationRoutes(sites: readonly [Site, ...Site[]]): Route[] {
     ]),
     ...under('/integration/v1/sites/:site', [
       ...INVENTORY,
+      ...(first.profile >= 10 ? policyOrderRoutes : []),
       ...views.flatMap(([path, view]) => viewRoutes(path, view)),
     ]),
   ];

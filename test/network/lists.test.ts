@@ -1,0 +1,61 @@
+import { describe, expect, it } from 'vitest';
+import { useSite } from './site.js';
+
+describe('Network lists', () => {
+  const site = useSite();
+
+  it('shows clients by their useful fields, and keeps an odd one', async () => {
+    delete site.row('user', 'thermostat', 'hostname')._id;
+    const clients = await site.run('list_clients');
+    expect(clients).toHaveLength(site.state().connectedUsers().length);
+    const laptop = clients.find((client: any) => client.hostname === 'maya-laptop');
+    expect(laptop).toMatchObject({ network: 'Staff', essid: 'Harbour', is_wired: false });
+    expect(laptop).not.toHaveProperty('tx_packets');
+  });
+
+  it('keeps the compact fields of devices', async () => {
+    const [device] = await site.run('list_devices', { compact: true });
+    expect(Object.keys(device).sort()).toEqual([
+      '_id',
+      'ip',
+      'mac',
+      'model',
+      'name',
+      'state',
+      'type',
+    ]);
+  });
+
+  it('takes a reply without a list for an error, not for an empty list', async () => {
+    site.server.simulator.faults.add({
+      path: 'stat/health',
+      status: 200,
+      body: { meta: { rc: 'ok' } },
+    });
+    expect((await site.server.call('get_site_health')).body.error).toContain('holds no list');
+  });
+
+  it('finds a policy beyond the first page of the Integration API', async () => {
+    const model = site.row('firewall-policies', 'Block IoT to Staff');
+    const more = Array.from({ length: 450 }, (_, n) => ({
+      ...model,
+      _id: site.state().newId(),
+      name: `Bulk ${n}`,
+      index: 10_001 + n,
+    }));
+    site
+      .state()
+      .rows('firewall-policies')
+      .push(...more);
+    const { would_delete } = await site.preview('delete_firewall_policy', { policy: 'Bulk 449' });
+    expect(would_delete.name).toBe('Bulk 449');
+  });
+
+  it('does not call a policy missing when the console stops short of its own count', async () => {
+    const body = { offset: 0, count: 0, totalCount: 60, data: [] };
+    site.server.simulator.faults.add({ path: /firewall\/policies$/, status: 200, body });
+    expect(
+      await site.refusal('delete_firewall_policy', { policy: 'Block IoT to Staff' }),
+    ).toContain('Only the first 0');
+  });
+});
