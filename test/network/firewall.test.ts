@@ -64,6 +64,10 @@ describe('a site with zones', () => {
     expect(await site.refusal('delete_firewall_policy', { policy: 'twice' })).toContain(
       `${one.id}, ${other.id}`,
     );
+    const [, listed] = await site.run('list_firewall_policies', { search: 'Twice' });
+    expect((await site.run('delete_firewall_policy', { policy: listed._id })).policy_id).toBe(
+      other.id,
+    );
   });
 
   it('puts undeleted policies back in their order', async () => {

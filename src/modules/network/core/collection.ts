@@ -88,6 +88,18 @@ export function setting(key: string): Collection {
   };
 }
 
+/** The collection with each record that is read passed through `view`. */
+export function viewed(records: Collection, view: (record: Fields) => Fields): Collection {
+  return {
+    ...records,
+    list: async (site) => (await records.list(site)).map(view),
+    read: async (site, id) => {
+      const record = await readFrom(records, site, id);
+      return record && view(record);
+    },
+  };
+}
+
 export function idIn(collection: Collection, record: Fields): string {
   return textOf(record[collection.ids[0]]);
 }

@@ -8,6 +8,7 @@ export {
   recordPath,
   setting,
   v2,
+  viewed,
 } from './collection.js';
 export { type Command, stepOf } from './command.js';
 export { entries, entryId } from './entries.js';
@@ -22,7 +23,7 @@ export { hasExactly, type OfficialRoute, withOfficialWrites } from './official-w
 export { parsePorts, portsOverlap } from './ports.js';
 export { fieldsOf, given } from './prepare.js';
 export { externalIdOf } from './record-steps.js';
-export { linksIn, valuesAt } from './references.js';
+export { linksIn, mapAt, valuesAt } from './references.js';
 export {
   crud,
   type Draft,

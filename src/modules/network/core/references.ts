@@ -36,7 +36,7 @@ export async function withResolvedLinks(
     if (!record) continue;
     const official = resource.at.api === 'integration' && textOf(record.external_id);
     const id = official || idOf(target, record);
-    resolved = mapAt(resolved, path.split('.'), (held) => (held === value ? id : held)) as Fields;
+    resolved = mapAt(resolved, path, (held) => (held === value ? id : held));
   }
   return resolved;
 }
@@ -85,10 +85,14 @@ export function valuesAt(record: Fields, path: string): string[] {
     .filter(Boolean);
 }
 
-function mapAt(value: unknown, path: string[], replace: (value: unknown) => unknown): unknown {
-  const [key, ...rest] = path;
-  if (Array.isArray(value)) return value.map((item) => mapAt(item, path, replace));
-  if (key === undefined) return replace(value);
-  if (!isFields(value) || !(key in value)) return value;
-  return { ...value, [key]: mapAt(value[key], rest, replace) };
+/** A copy with each value at a dotted path passed through `replace`. */
+export function mapAt(record: Fields, path: string, replace: (value: unknown) => unknown): Fields {
+  const visit = (value: unknown, keys: string[]): unknown => {
+    const [key, ...rest] = keys;
+    if (Array.isArray(value)) return value.map((item) => visit(item, keys));
+    if (key === undefined) return replace(value);
+    if (!isFields(value) || !(key in value)) return value;
+    return { ...value, [key]: visit(value[key], rest) };
+  };
+  return visit(record, path.split('.')) as Fields;
 }

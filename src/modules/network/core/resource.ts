@@ -53,6 +53,8 @@ export interface Resource {
   readonly looseRefs?: Refs;
   /** Another API's view of the same records. Its `refs` speak for both. */
   readonly twinOf?: Resource;
+  /** Tells which of several records of one name is this record of the other view. */
+  readonly isTwin?: (record: Fields, twin: Fields, site: Site) => Promise<boolean>;
   readonly secrets?: readonly string[];
   readonly writeOnly?: readonly string[];
   /** Why an action cannot be undone. */

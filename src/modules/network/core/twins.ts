@@ -1,3 +1,4 @@
+import { filterAsync } from 'es-toolkit/array';
 import { type Fields, ToolError } from '../../../index.js';
 import { idOf, idsOf, nameOf, type Resource } from './resource.js';
 import type { Site } from './site.js';
@@ -15,7 +16,15 @@ export async function twinWithId(
   if (!twin) return undefined;
   const name = nameOf(twinOf, twin);
   const linked = records.find((record) => idOf(resource, record) === twin.external_id);
-  const matches = linked ? [linked] : records.filter((record) => nameOf(resource, record) === name);
+  if (linked) return linked;
+  const namesakes = records.filter((record) => nameOf(resource, record) === name);
+  const matches =
+    namesakes.length > 1
+      ? await filterAsync(
+          namesakes,
+          async (record) => (await resource.isTwin?.(record, twin, site)) ?? true,
+        )
+      : namesakes;
   if (matches.length <= 1) return matches[0];
   const ids = matches.slice(0, 20).map((record) => idOf(resource, record));
   throw new ToolError(

@@ -38,7 +38,11 @@ export function newPolicy(policy: NewPolicy): Fields {
     description: policy.description,
     enabled: policy.enabled ?? true,
     loggingEnabled: policy.logging ?? false,
-    action: policyAction(policy.action, policy.allow_return_traffic),
+    // The console refuses return traffic on an ICMP policy.
+    action: policyAction(
+      policy.action,
+      !protocol.startsWith('icmp') && policy.allow_return_traffic,
+    ),
     source: sideOf(policy, 'source'),
     destination: sideOf(policy, 'destination', ports ? portFilter(ports) : undefined),
     ipProtocolScope: given({ ipVersion: ip_version, protocolFilter: protocolFilter(protocol) }),

@@ -1,4 +1,15 @@
-import { crud, formats, integration, type Resource, v2, valuesAt } from '../core/index.js';
+import { type Fields, textOf } from '../../../index.js';
+import {
+  crud,
+  formats,
+  integration,
+  mapAt,
+  type Resource,
+  type Site,
+  v2,
+  valuesAt,
+  viewed,
+} from '../core/index.js';
 import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 import { networks } from '../vlans/networks.js';
 import { requireOfficialFirewall, requireZoneFirewall } from './firewall-model.js';
@@ -59,8 +70,9 @@ export const privatePolicies: Resource = {
 export const policies: Resource = {
   type: 'firewall_policy',
   noun: 'firewall policy',
-  at: keepingOrder(integration('firewall/policies')),
+  at: keepingOrder(viewed(integration('firewall/policies'), withUpperCaseProtocol)),
   twinOf: privatePolicies,
+  isTwin,
   idKey: 'policy_id',
   tools: crud('firewall_policy'),
   summary: ['name', 'action', 'enabled'],
@@ -78,6 +90,23 @@ export const policies: Resource = {
   isBuiltIn: (policy) =>
     valuesAt(policy, 'metadata.origin').some((origin) => origin !== 'USER_DEFINED'),
   requires: requireOfficialFirewall,
+  adjust: withUpperCaseProtocol,
   validate: validatePolicy,
   impact: async (edit) => lockout(policies, edit, await policyVerdict(edit.site)),
 };
+
+/** Ubiquiti's document spells protocol names both ways, and a read-back must not trip on that. */
+function withUpperCaseProtocol(policy: Fields): Fields {
+  return mapAt(policy, 'ipProtocolScope.protocolFilter.protocol.name', (name) =>
+    textOf(name).toUpperCase(),
+  );
+}
+
+/** Names repeat, but a zone pair has each index once. */
+async function isTwin(policy: Fields, twin: Fields, site: Site): Promise<boolean> {
+  for (const side of ['source', 'destination']) {
+    const zone = await site.find(officialZones, valuesAt(twin, `${side}.zone_id`).join());
+    if (valuesAt(policy, `${side}.zoneId`).join() !== zone?.id) return false;
+  }
+  return policy.index === twin.index;
+}
