@@ -1,0 +1,161 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startTestServer } from '../../src/testing/index.js';
+import { send, statusWith } from './requests.js';
+
+const MAIN = resolve('dist/main.js');
+let folder: string;
+
+async function withServer(
+  env: Record<string, string>,
+  use: (server: { url: string }) => Promise<void>,
+) {
+  const server = await startTestServer({
+    env: { MCP_UNIFI_AUTH_TOKENS: undefined, MCP_UNIFI_DATA_DIR: folder, ...env },
+  });
+  await use(server).finally(() => server.close());
+}
+
+/** Runs `mcp-unifi token …` as its own process on the test's data folder. */
+async function token(args: string, env: Record<string, string> = {}) {
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    [MAIN, 'token', ...args.split(' '), '--json'],
+    {
+      cwd: folder,
+      env: { MCP_UNIFI_DATA_DIR: folder, ...env },
+    },
+  );
+  return JSON.parse(stdout);
+}
+
+beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), 'auth-start-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+});
+
+describe('start-up', { timeout: 120_000 }, () => {
+  it.each([
+    [{}, 'without tokens'],
+    [{ MCP_UNIFI_AUTH_TOKENS: ' , ' }, 'without tokens'],
+    [{ MCP_UNIFI_AUTH_TOKENS: 'a:b:c', MCP_UNIFI_AUTH_REQUIRED: 'false' }, 'entry 1'],
+    [{ MCP_UNIFI_AUTH_TOKEN_FILE: '/no/such/file' }, 'MCP_UNIFI_AUTH_TOKEN_FILE'],
+  ])('is refused with %j', async (env, message) => {
+    await expect(withServer(env, async () => {})).rejects.toThrow(message);
+  });
+
+  it('ignores token settings on stdio', async () => {
+    const client = new Client({ name: 'auth-test', version: '1' });
+    const env = {
+      MCP_TRANSPORT: 'stdio',
+      MCP_UNIFI_DATA_DIR: folder,
+      MCP_UNIFI_AUTH_TOKENS: 'a:b:c',
+      MCP_UNIFI_AUTH_TOKEN_FILE: '/no/such/file',
+    };
+    await client.connect(
+      new StdioClientTransport({
+        command: process.execPath,
+        args: [MAIN],
+        cwd: folder,
+        env,
+        stderr: 'ignore',
+      }),
+    );
+    const result = await client.callTool({ name: 'list_clients' });
+    await client.close();
+    expect(result.isError).toBeFalsy();
+  });
+
+  it('enforces configured tokens even when none is required', async () => {
+    await withServer(
+      { MCP_UNIFI_AUTH_REQUIRED: 'false', MCP_UNIFI_AUTH_TOKENS: 'secret' },
+      async (server) => {
+        expect([await statusWith(server, undefined), await statusWith(server, 'secret')]).toEqual([
+          401, 200,
+        ]);
+      },
+    );
+  });
+
+  it('counts a token from the command line, which can revoke it under the running server', async () => {
+    const created = await token('create n8n --scope network/list_clients --expires 30d');
+    expect(await token('explain n8n')).toMatchObject({
+      client_id: 'n8n',
+      tools: [{ name: 'list_clients' }],
+    });
+    await withServer({}, async (server) => {
+      expect(await statusWith(server, created.token)).toBe(200);
+      await token('revoke n8n');
+      await sleep(1000);
+      expect([
+        await statusWith(server, created.token),
+        await statusWith(server, undefined),
+      ]).toEqual([403, 401]);
+    });
+  });
+
+  it('with auth off gives tools and no roles, and stays closed once a token was issued', async () => {
+    const off = { MCP_UNIFI_AUTH_REQUIRED: 'false' };
+    await withServer(off, async (server) => {
+      expect((await send(server, undefined, 'POST /tools/list_clients', {})).status).toBe(200);
+      expect(
+        (await send(server, undefined, 'POST /tokens', { name: 'a', scope: '*' })).status,
+      ).toBe(403);
+      await token('create only --scope *');
+      await token('revoke only');
+      await sleep(1000);
+      expect(await statusWith(server, undefined)).toBe(401);
+    });
+    await withServer(off, async (server) => expect(await statusWith(server, undefined)).toBe(401));
+    expect(await token('prune')).toMatchObject([{ client_id: 'only' }]);
+    await withServer(off, async (server) => expect(await statusWith(server, undefined)).toBe(200));
+  });
+
+  it('suspends an issued token whose name is taken or whose denial has lost its target', async () => {
+    const shadowed = await token('create ann --scope *');
+    const stale = await token('create bob --scope *|!access/gone', {
+      MCP_UNIFI_MODULES_ENABLED: 'network',
+    });
+    await withServer({ MCP_UNIFI_AUTH_TOKENS: 'Ann:secret:admin' }, async (server) => {
+      expect([
+        await statusWith(server, shadowed.token),
+        await statusWith(server, stale.token),
+      ]).toEqual([403, 403]);
+      const { body } = await send(server, 'secret', 'GET /tokens');
+      expect(body).toMatchObject([
+        { state: 'active' },
+        { state: 'suspended' },
+        { state: 'suspended' },
+      ]);
+    });
+  });
+
+  it('logs client ids and a summary of failed logins, and no token', async () => {
+    const env = {
+      MCP_UNIFI_DATA_DIR: folder,
+      MCP_HOST: '127.0.0.1',
+      MCP_PORT: '0',
+      MCP_UNIFI_AUTH_TOKENS: 'ann:hunter2,hunter3',
+      LOG_LEVEL: 'DEBUG',
+    };
+    const running = promisify(execFile)(process.execPath, [MAIN], { cwd: folder, env });
+    onTestFinished(() => void running.child.kill());
+    let log = '';
+    running.child.stderr!.on('data', (text) => (log += text));
+    const url = await vi.waitUntil(() => /http:\/\/127\.0\.0\.1:\d+/.exec(log)?.[0], 60_000);
+    for (let attempt = 0; attempt < 50; attempt++) await statusWith({ url }, 'hunter4');
+    running.child.kill();
+    await running;
+
+    expect(log).toContain('Clients: ann, client-1.');
+    expect(log.match(/Failed logins: \d+/g)).toEqual(['Failed logins: 1', 'Failed logins: 49']);
+    expect(log).not.toContain('hunter');
+  });
+});
