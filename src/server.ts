@@ -4,6 +4,7 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { createLogger } from './app-logger.js';
 import { AppModule } from './app.module.js';
+import { Shutdown } from './common/shutdown.js';
 import type { Settings } from './config/settings.js';
 import { createAdapter } from './http/create-adapter.js';
 import { HttpModule } from './http/http.module.js';
@@ -35,6 +36,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     { logger: await createLogger(settings.log), abortOnError: false, bodyParser: false },
   );
   const close = async (): Promise<void> => {
+    app.get(Shutdown).begin();
     // Before Nest's hooks, which close the store and the consoles that these calls still need.
     await app.get(Traffic).drain();
     await app.close();

@@ -1,5 +1,6 @@
 import { Console } from 'node:console';
 import { createApp } from '../app.js';
+import { Shutdown } from '../common/shutdown.js';
 import type { Settings } from '../config/settings.js';
 import { StdioConnection } from '../mcp/stdio-connection.js';
 import { ToolMethods } from '../mcp/tool-methods.js';
@@ -14,6 +15,7 @@ export async function serveStdio(settings: Settings): Promise<void> {
   const methods = new ToolMethods(app.get(Dispatcher), settings);
   const connection = new StdioConnection(methods, process.stdin, process.stdout);
   await Promise.race([connection.serve(), stopped]);
+  app.get(Shutdown).begin();
   await connection.close();
   await app.close();
 }

@@ -1,7 +1,8 @@
-import { Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { first, firstValueFrom, fromEvent, merge, of, Subject, takeUntil, timer } from 'rxjs';
 import { messageOf, ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
+import { Shutdown } from '../common/shutdown.js';
 import {
   type ConsoleApp,
   ConsoleError,
@@ -41,6 +42,8 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
   private readonly streams = new Map<string, Stream>();
   private starting: NodeJS.Immediate | undefined;
   private stopped = false;
+  /** A property, so that subclasses need not pass it on. */
+  @Inject() private readonly shutdown!: Shutdown;
 
   constructor(private readonly consoles: Consoles) {}
 
@@ -48,6 +51,7 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
   protected abstract socketOf(controller: ControllerInfo): EventSocket;
 
   onApplicationBootstrap(): void {
+    this.shutdown.begun.addEventListener('abort', () => this.onModuleDestroy());
     this.starting = setImmediate(() => this.followAll()).unref();
   }
 
