@@ -7,7 +7,7 @@ import { stopSignal } from './stop-signal.js';
 export async function simulate({ json, delay, ...options }: SimulatorFlags): Promise<void> {
   const { startSimulator } = await import('../simulator/index.js');
   const stopped = stopSignal();
-  const simulator = await startSimulator(options).catch((error: unknown) => {
+  const simulator = await startSimulator({ ...options, lively: true }).catch((error: unknown) => {
     throw new CommandError(`The simulator cannot start: ${messageOf(error)}`);
   });
   if (delay) simulator.faults.add({ delayMs: delay });

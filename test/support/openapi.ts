@@ -57,6 +57,11 @@ function mend(node: any) {
   if (Array.isArray(node.enum) && ['number', 'integer'].includes(node.type)) {
     node.enum = node.enum.map(Number);
   }
+  // Beside a bare `allOf`, this would forbid every field, even those that the `allOf` requires.
+  if (node.allOf && !node.properties && node.additionalProperties === false) {
+    delete node.additionalProperties;
+    node.unevaluatedProperties = false;
+  }
   Object.values(node).forEach(mend);
 }
 

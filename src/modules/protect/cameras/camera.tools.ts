@@ -18,7 +18,7 @@ export class CameraTools {
     rows: CAMERA_ROW,
     keywords: 'cctv surveillance video offline',
   })
-  async list(args: ListArgs): Promise<Fields[]> {
+  async list(args: ListArgs): Promise<readonly Fields[]> {
     return describeCameras(await this.protect.on(args.controller).list('camera'));
   }
 

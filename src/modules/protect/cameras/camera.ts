@@ -47,11 +47,11 @@ export function describeCamera(camera: Fields): Fields {
   };
 }
 
-const described = new WeakMap<Fields[], Fields[]>();
+const described = new WeakMap<Fields[], readonly Fields[]>();
 
-/** The same array for the same cached reply, so that the host can reuse what it made of it. */
-export function describeCameras(cameras: Fields[]): Fields[] {
-  const rows = described.get(cameras) ?? cameras.map(describeCamera);
+/** The same frozen array for the same cached reply, so that the host can reuse what it made of it. */
+export function describeCameras(cameras: Fields[]): readonly Fields[] {
+  const rows = described.get(cameras) ?? Object.freeze(cameras.map(describeCamera));
   described.set(cameras, rows);
   return rows;
 }

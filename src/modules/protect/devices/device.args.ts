@@ -50,8 +50,9 @@ export class LightArgs extends DeviceWriteRef {
 
 export class Range {
   @IsOptional() @Arg.flag() enabled?: boolean;
-  @IsOptional() @IsNumber() low?: number | null;
-  @IsOptional() @IsNumber() high?: number | null;
+  @IsOptional() @IsNumber() low?: number;
+  @IsOptional() @IsNumber() high?: number;
+  @IsOptional() @Arg.flag() clear?: boolean;
 }
 
 export class Detector {

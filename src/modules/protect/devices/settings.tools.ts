@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { omitBy } from 'es-toolkit/object';
 import {
   type Change,
   type Fields,
@@ -50,7 +49,7 @@ export class DeviceSettingsTools {
     name: 'update_sensor',
     effect: 'write',
     description:
-      'Changes what a sensor detects, and the safe ranges (°C, %, lux) outside which it alerts. A null bound removes it.',
+      'Changes what a sensor detects, and the safe ranges (°C, %, lux) outside which it alerts. `clear` removes the old bounds.',
     keywords: 'threshold',
   })
   async sensor(args: SensorArgs): Promise<Change> {
@@ -111,14 +110,10 @@ function detectorSettings(detector: Detector | undefined): Fields {
 
 function rangePatch(sensor: Target, name: keyof typeof LOW_LIMITS, range?: Range): Fields {
   const field = `${name}Settings`;
-  const settings = omitBy(
-    {
-      isEnabled: range?.enabled ?? undefined,
-      lowThreshold: range?.low,
-      highThreshold: range?.high,
-    },
-    (value) => value === undefined,
-  );
+  const settings = {
+    ...(range?.clear && { lowThreshold: null, highThreshold: null }),
+    ...given({ isEnabled: range?.enabled, lowThreshold: range?.low, highThreshold: range?.high }),
+  };
   if (Object.keys(settings).length === 0) return {};
 
   const wanted = { ...fieldsOf(sensor.record[field]), ...settings };

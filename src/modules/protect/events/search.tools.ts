@@ -35,7 +35,7 @@ export class SearchTools {
       labels: cameraId ? [...args.labels, `camera:${cameraId}`] : args.labels,
       start: hoursBefore(now, args.hours_back),
       end: now.getTime(),
-      minConfidence: args.min_confidence ?? undefined,
+      minConfidence: args.min_confidence,
       limit: args.limit,
       orderDirection: 'DESC',
     });
