@@ -3,7 +3,7 @@ import { memoize } from 'es-toolkit/function';
 import { type Fields, isFields } from '../common/json.js';
 import { Settings } from '../config/settings.js';
 import { Dispatcher } from '../tools/dispatcher.js';
-import type { ListRequest } from '../tools/tool-request.js';
+import type { ListRequest, View } from '../tools/tool-request.js';
 import type { RpcMessage } from './json-rpc.js';
 import { HANDSHAKE_REVISIONS, META, MODERN_REVISION } from './protocol.js';
 import { ResultEncoder } from './result-encoder.js';
@@ -25,12 +25,15 @@ export class ToolMethods {
     private readonly settings: Settings,
   ) {}
 
-  async list({ caller, view, revision }: McpClient): Promise<Buffer> {
-    return this.encoder(revision).listing(await this.dispatcher.list({ caller, view }));
+  async list(client: McpClient): Promise<Buffer> {
+    const { caller, revision } = client;
+    const listing = await this.dispatcher.list({ caller, view: this.viewOf(client) });
+    return this.encoder(revision).listing(listing);
   }
 
   async call(client: McpClient, params: Fields, signal: AbortSignal): Promise<Buffer> {
-    const { caller, view, revision } = client;
+    const { caller, revision } = client;
+    const view = this.viewOf(client);
     const tool = String(params.name);
     const args = params.arguments ?? {};
     const reply = await this.dispatcher.call({ caller, view, tool, args, signal });
@@ -40,6 +43,10 @@ export class ToolMethods {
   /** Answers a request that passed `isPlainToolRequest`. */
   answer(client: McpClient, { method, params }: RpcMessage, signal: AbortSignal): Promise<Buffer> {
     return method === 'tools/list' ? this.list(client) : this.call(client, params, signal);
+  }
+
+  private viewOf({ view }: McpClient): View {
+    return { ...view, listing: view?.listing ?? this.settings.results.toolListing };
   }
 }
 
