@@ -41,7 +41,9 @@ describe('an issued token', () => {
     expect(token).toMatch(/^mcpu_[\w-]{43}$/);
     expect((await send(server, token, 'POST /tools/list_cameras', {})).status).toBe(200);
     expect((await send(server, token, 'POST /tools/list_clients', {})).status).toBe(404);
-    expect((await asAdmin(`DELETE /tokens/${token}`)).status).toBe(404);
+    for (const secret of [token, server.tokens.deputy]) {
+      expect((await asAdmin(`DELETE /tokens/${secret}`)).status).toBe(404);
+    }
 
     const { body: listed } = await asAdmin('GET /tokens');
     expect(listed).toContainEqual(
@@ -58,6 +60,7 @@ describe('an issued token', () => {
       .map((entry) => readFileSync(join(server.dataDir, entry.name), 'latin1'));
     expect(stored.join()).toContain('Viewer');
     expect(stored.join() + JSON.stringify(listed)).not.toContain(token);
+    expect(stored.join()).not.toContain(server.tokens.deputy);
   });
 
   it('fails no call while it is rotated under load', async () => {

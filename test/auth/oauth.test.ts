@@ -4,9 +4,11 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/sdk/client/auth.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import fc from 'fast-check';
 import { type JWTPayload, SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { SEEDED } from './arbitraries.js';
 import { AUDIENCE, signIn, signingKey, startIdentityProvider } from './identity-provider.js';
 import { connect, send, statusWith } from './requests.js';
 
@@ -99,6 +101,29 @@ describe('OAuth', () => {
     expect(status).toBe(401);
     expect(headers.get('www-authenticate')).toContain(
       `error="invalid_token", resource_metadata="${server.url}/.well-known/oauth-protected-resource/mcp"`,
+    );
+  });
+
+  it('refuses a token with any header cleanly', async () => {
+    const [, payload, signature] = (await signed()).split('.');
+    const either = (...likely: unknown[]) =>
+      fc.oneof(fc.constantFrom(...likely), fc.jsonValue({ maxDepth: 1 }));
+    const header = fc.record(
+      {
+        alg: either('RS256', 'PS512', 'ES256', 'EdDSA', 'none', 'constructor'),
+        kid: either(provider.keys[0]!.kid),
+        crit: either(['b64']),
+        b64: either(false),
+        cty: fc.string(),
+      },
+      { requiredKeys: ['alg', 'cty'] },
+    );
+    await fc.assert(
+      fc.asyncProperty(header, async (fields) => {
+        const encoded = Buffer.from(JSON.stringify(fields)).toString('base64url');
+        expect(await statusWith(server, `${encoded}.${payload}.${signature}`)).toBe(403);
+      }),
+      { ...SEEDED, numRuns: 200 },
     );
   });
 

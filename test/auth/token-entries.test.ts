@@ -32,6 +32,13 @@ describe('token entries', () => {
     expect(read({ file: 't0\n' })).toEqual(['client-0 t0 *']);
   });
 
+  it('warns of a short token, which may be a misspelt grant after a comma', () => {
+    const entries = parseTokenEntries({ inline: `a:${'x'.repeat(16)}:network,protcet` }, KNOWN);
+    expect(entries.flatMap((entry) => entry.warnings)).toEqual([
+      expect.stringContaining('entry 2: Its token is short'),
+    ]);
+  });
+
   it('names a lone token in a file by MCP_UNIFI_CLIENT_ID', () => {
     expect(read({ file: 't0\n', fileClientId: 'n8n' })).toEqual(['n8n t0 *']);
     for (const sources of [

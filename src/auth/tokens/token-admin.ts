@@ -134,6 +134,7 @@ export class TokenAdmin {
     work: () => Promise<T>,
   ): Promise<T> {
     const startedAt = performance.now();
+    const shown = this.withoutSecrets(args);
     const record = (outcome: {
       success: boolean;
       result?: T;
@@ -143,7 +144,7 @@ export class TokenAdmin {
       const { clientId, subject } = by;
       const latencyMs = performance.now() - startedAt;
       const event = { tool, controller: null, clientId, subject, latencyMs, ...outcome };
-      return this.audit.record({ ...event, args: withoutPastedSecret(args) }, { sync: true });
+      return this.audit.record({ ...event, args: shown }, { sync: true });
     };
     await this.audit.assertWritable();
     let result: T;
@@ -165,6 +166,13 @@ export class TokenAdmin {
     await this.issued.announce();
     await record({ success: true, result });
     return result;
+  }
+
+  /** A command is easily given the secret in place of the name. */
+  private withoutSecrets(args: Fields): Fields {
+    return mapStrings(args, (text) =>
+      text.includes(SECRET_PREFIX) || this.configured.find(digestOf(text)) ? AUDIT_MASK : text,
+    );
   }
 
   private async managed(by: Caller, name: string): Promise<IssuedToken> {
@@ -206,9 +214,4 @@ export class TokenAdmin {
  */
 function partiesWith(parties: readonly string[], by: Caller): string {
   return JSON.stringify(by.key === LOCAL_OPERATOR.key ? parties : union(parties, by.parties));
-}
-
-/** `token revoke` is easily given the secret in place of the name. */
-function withoutPastedSecret(args: Fields): Fields {
-  return mapStrings(args, (text) => (text.includes(SECRET_PREFIX) ? AUDIT_MASK : text));
 }

@@ -6,6 +6,7 @@ import type { Known } from '../known-names.js';
 const INLINE = 'MCP_UNIFI_AUTH_TOKENS';
 const FILE = 'MCP_UNIFI_AUTH_TOKEN_FILE';
 const CLIENT_ID = 'MCP_UNIFI_CLIENT_ID';
+const SHORT_TOKEN = 16;
 
 export interface TokenSources {
   readonly inline: string;
@@ -88,8 +89,9 @@ function parseEntry({ text, where }: RawEntry, bareName: string, known: Known): 
   if (problem !== undefined) throw invalid(where, problem);
   try {
     const grants = parseGrants(scope);
-    const warnings = checkGrants(grants, known).map((warning) => `${where}: ${warning}`);
-    return { name, secret, grants, warnings };
+    const warnings = checkGrants(grants, known);
+    if (secret.length < SHORT_TOKEN) warnings.push('Its token is short enough to be guessed.');
+    return { name, secret, grants, warnings: warnings.map((warning) => `${where}: ${warning}`) };
   } catch (error) {
     if (!(error instanceof GrantError)) throw error;
     throw invalid(
