@@ -16,6 +16,9 @@ export async function withLocalApp<T>(
   const app = await createApp({
     ...settings,
     transport: 'stdio',
+    // Stdout carries the command's result, which scripts parse.
+    audit:
+      settings.audit.sink === 'stdout' ? { ...settings.audit, sink: 'stderr' } : settings.audit,
     // The server has said these at its start; a command prints its result and little else.
     warnings: [],
     log: { level: level === 'info' ? 'warn' : level, format: 'text' },

@@ -41,8 +41,8 @@ export interface AuthSettings {
 }
 
 export interface AuditSettings {
-  /** `none` is for replays against the simulator; no variable selects it. */
-  readonly sink: 'file' | 'stdout' | 'syslog' | 'none';
+  /** No variable selects `stderr`, which is for commands, or `none`, which is for replays. */
+  readonly sink: 'file' | 'stdout' | 'stderr' | 'syslog' | 'none';
   readonly path: string;
   readonly syslogAddress: string;
   readonly rotateBytes: number;

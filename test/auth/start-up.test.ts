@@ -119,7 +119,7 @@ describe('start-up', { timeout: 120_000 }, () => {
   });
 
   it('suspends an issued token whose name is taken or whose denial has lost its target', async () => {
-    const shadowed = await token('create ann --scope *');
+    const shadowed = await token('create ann --scope *', { MCP_UNIFI_AUDIT_SINK: 'stdout' });
     const stale = await token('create bob --scope *|!access/gone', {
       MCP_UNIFI_MODULES_ENABLED: 'network',
     });

@@ -32,6 +32,8 @@ async function createSink(settings: AuditSettings): Promise<Sink> {
       return fileSink(settings);
     case 'stdout':
       return new StreamSink(() => process.stdout);
+    case 'stderr':
+      return new StreamSink(() => process.stderr);
     case 'syslog':
       return (await import('./syslog-sinks.js')).openSyslog(settings.syslogAddress);
     case 'none':

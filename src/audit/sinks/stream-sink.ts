@@ -15,7 +15,7 @@ export class StreamSink extends ChannelSink {
   }
 
   close(): void {
-    if (this.stream !== process.stdout) this.stream?.destroy();
+    if (this.stream !== process.stdout && this.stream !== process.stderr) this.stream?.destroy();
     this.stream = undefined;
   }
 
