@@ -112,7 +112,8 @@ async function errorOf(dispatcher: Dispatcher, call: LoggedCall): Promise<string
     caller: CALLER,
     tool,
     args,
-    view: { listing: 'full' },
+    // This view can call every tool, search_tools and describe_tool too.
+    view: { listing: 'compact' },
   });
   if (failure === undefined) return undefined;
   return isFields(value) ? textOf(value.error) : failure;

@@ -89,13 +89,13 @@ async function createAuditTables(db: Kysely<unknown>): Promise<void> {
     .addColumn('ts', 'text', required)
     .addColumn('line', 'text', required)
     .execute();
-  for (const columns of [['ts'], ...facets.map((facet) => [facet, 'ts'])]) {
-    await db.schema
-      .createIndex(`audit_entries_by_${columns[0]}`)
-      .on('audit_entries')
-      .columns(columns)
-      .execute();
-  }
+  // One index that covers every filter: an index per facet would cost each call more, and be slow
+  // on filters that are each common but rare together.
+  await db.schema
+    .createIndex('audit_entries_by_time')
+    .on('audit_entries')
+    .columns(['ts', 'id', ...facets])
+    .execute();
   await tableWithFacets('audit_counts')
     .addColumn('bucket', 'text', required)
     .addColumn('start', 'text', required)
