@@ -35,6 +35,8 @@ function followDiscriminators(schemas: Record<string, any>) {
     const { propertyName, mapping } = schema.discriminator;
     // Protocol names are lower case in the enumeration and upper case in the mapping.
     const listed = schema.properties?.[propertyName]?.enum ?? [];
+    if (listed.length > 0)
+      listed.push(...Object.keys(mapping).filter((key) => !listed.includes(key)));
     const among = (values: unknown[]) => ({ properties: { [propertyName]: { enum: values } } });
     schemas[`${name}.base`] = schema;
     schemas[name] = {

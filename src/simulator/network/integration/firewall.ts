@@ -90,5 +90,9 @@ function showProtocol({
   if (protocol === 'tcp_udp') return { type: 'PRESET', preset: { name: 'TCP_UDP' } };
   if (Number(protocol))
     return { type: 'PROTOCOL_NUMBER', protocolNumber: Number(protocol), matchOpposite };
-  return { type: 'NAMED_PROTOCOL', protocol: { name: protocol }, matchOpposite };
+  return {
+    type: 'NAMED_PROTOCOL',
+    protocol: { name: textOf(protocol).toUpperCase() },
+    matchOpposite,
+  };
 }
