@@ -4,6 +4,7 @@ import { addApprovals } from './commands/approvals.js';
 import { addAudit } from './commands/audit.js';
 import { addChanges } from './commands/changes.js';
 import { addClientCommands } from './commands/client.js';
+import { addConsoleCommands } from './commands/console.js';
 import { addServerCommands } from './commands/server.js';
 import { addSimulator } from './commands/simulator.js';
 import { addToken } from './commands/token.js';
@@ -13,6 +14,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   // In the order of the help text.
   addServerCommands,
   addClientCommands,
+  addConsoleCommands,
   addToken,
   addChanges,
   addApprovals,

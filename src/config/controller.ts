@@ -6,7 +6,7 @@ import * as parse from './parsers.js';
 import type { ControllerSettings } from './settings.js';
 import { readTable, type Source, type Table } from './table.js';
 
-const CONSOLE_PORT = 443;
+export const CONSOLE_PORT = 443;
 const ACCESS_PORT = 12_445;
 
 const certificate: parse.Parser<string> = (pem) => {

@@ -47,7 +47,7 @@ export function readControllersFile(
 function parseYaml(text: string): unknown {
   const { parseDocument } = createRequire(import.meta.url)('yaml') as typeof Yaml;
   // The failsafe schema keeps a password such as 0123 or 1e5 as it was typed.
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
+  const document = parseDocument(asTyped(text), {
     schema: 'failsafe',
     customTags: ['null'],
     merge: true,
@@ -66,6 +66,13 @@ function parseYaml(text: string): unknown {
   throw new StartupError(
     `${FILE} has an alias that cannot be followed. Quote a value that starts with *.`,
   );
+}
+
+/** Pasting from a web page turns the spaces of the layout into no-break spaces. */
+function asTyped(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[\u00a0 -]*(\w+:\u00a0*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
 }
 
 function knownKeys(

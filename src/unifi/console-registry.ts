@@ -92,19 +92,23 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
   }
 
   async describe(name: string): Promise<ConsoleState> {
-    const { reader, link } = this.find(name);
-    const { dialer } = (await link.connection()).main;
+    const reader = this.reader(name);
     try {
       const path = `/api/s/${reader.controller.site}/stat/sysinfo`;
       const { data } = await reader.get<Fields>('network', path, {
         timeoutMs: DESCRIBE_TIMEOUT_MS,
       });
       const version = textOf(recordsIn(data)[0]?.version) || undefined;
-      return { reachable: true, version, certificate: dialer.certificate };
+      return { reachable: true, version, certificate: await this.certificate(name) };
     } catch (error) {
       if (!(error instanceof ConsoleError)) throw error;
       return { reachable: false, error: messageOf(error) };
     }
+  }
+
+  /** That of the latest connection to the console. */
+  async certificate(name: string): Promise<AcceptedCertificate | undefined> {
+    return (await this.find(name).link.connection()).main.dialer.certificate;
   }
 
   private find(name: string): Controller {

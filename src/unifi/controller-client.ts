@@ -14,6 +14,7 @@ import {
 } from './console.js';
 import type { ConsoleLink } from './console-link.js';
 import type { Answer, Call } from './http/connection.js';
+import { UntrustedCertificate } from './tls/certificate-trust.js';
 
 /** One controller's reads. It has no method that writes, so no tool can. */
 export class ControllerClient implements ConsoleReader {
@@ -53,7 +54,11 @@ export class ControllerClient implements ConsoleReader {
   async route(): ReturnType<ConsoleReader['route']> {
     const { main } = await this.link.connection();
     return main.route().catch((error: unknown) => {
-      throw new ConsoleError(`Cannot reach ${main.dialer.address} (${messageOf(error)})`);
+      if (error instanceof UntrustedCertificate) throw new ConsoleError(error.message);
+      throw new ConsoleError(
+        `Cannot reach ${main.dialer.address} (${messageOf(error)}). Check UNIFI_HOST and UNIFI_PORT ` +
+          '(443 on a console, 11443 on UniFi OS Server, 8443 on a standalone controller).',
+      );
     });
   }
 

@@ -26,6 +26,7 @@ export function refusal(env: Env, files?: Files): string {
 export const AS_SAVED: [string, (text: string) => string | Buffer][] = [
   ['with a byte order mark', (text) => `\ufeff${text}`],
   ['with CRLF', (text) => text.replaceAll('\n', '\r\n')],
+  ['with no-break spaces', (text) => text.replaceAll(': ', ':\u00a0')],
   ['in UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['in UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
 ];
