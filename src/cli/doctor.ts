@@ -24,8 +24,8 @@ export async function doctor({ json }: OutputOptions): Promise<void> {
 
 /** Starting the application tries the data folder, the database, the audit sink and the plugins. */
 async function examine(): Promise<Finding[]> {
-  const settings = loadSettings(process.env);
-  const quiet: Settings = { ...settings, log: { ...settings.log, level: 'error' } };
+  // What would be logged is reported as findings.
+  const settings = loadSettings({ ...process.env, LOG_LEVEL: 'error' });
   return withLocalApp(async (app) => {
     const registry = app.get(ConsoleRegistry);
     const real = settings.simulated ? [] : settings.controllers;
@@ -43,7 +43,7 @@ async function examine(): Promise<Finding[]> {
       ...(await checkTokens(app, settings)),
       ...consoles.flat(),
     ];
-  }, quiet);
+  }, settings);
 }
 
 async function checkTokens(

@@ -72,7 +72,7 @@ function parseYaml(text: string): unknown {
 function asTyped(text: string): string {
   return text
     .replace(/\r\n?/g, '\n')
-    .replace(/^[\u00a0 -]*(\w+:\u00a0*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+    .replace(/^[\u00a0 -]*([\w<]+:\u00a0*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
 }
 
 function knownKeys(

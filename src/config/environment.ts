@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { messageOf, StartupError } from '../common/errors.js';
+import { mapStrings } from '../common/json.js';
 import { readTextFile } from '../common/text-file.js';
 
 export type Environment = Readonly<Record<string, string>>;
@@ -13,15 +14,24 @@ export function readEnvironment(env: RawEnvironment, cwd: string): Environment {
 }
 
 function readDotEnv(path: string): Environment {
+  const text = contentsOf(path);
+  // dotenv would cut a password at its #, where shells, Compose and Python keep it whole.
+  const parsed = parse(text.replace(/(?<=[^\s#"'])#+/g, (run) => '\0'.repeat(run.length)));
+  // It also passes over a line that it cannot read, which may be the one that says read-only.
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    const name = /^\s*(?:export\s+|set\s+|\$env:|- )?((?:MCP|UNIFI|STUB)_[\w.-]+)/i.exec(line)?.[1];
+    if (name && line.trim() !== name && !(name in parsed)) {
+      throw new StartupError(`Line ${index + 1} of ${path} must have the form NAME=value.`);
+    }
+  }
+  return mapStrings(parsed, (value) => value.replaceAll('\0', '#'));
+}
+
+function contentsOf(path: string): string {
   try {
     // A Python virtual environment is often a folder of this name.
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true) return {};
-    // dotenv would cut a password at its #, where shells, Compose and Python keep it whole.
-    const guarded = readTextFile(path).replace(/(?<=[^\s#"'])#+/g, (run) =>
-      '\0'.repeat(run.length),
-    );
-    const entries = Object.entries(parse(guarded));
-    return Object.fromEntries(entries.map(([name, value]) => [name, value.replaceAll('\0', '#')]));
+    const absent = statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true;
+    return absent ? '' : readTextFile(path);
   } catch (error) {
     throw new StartupError(`${path} cannot be read: ${messageOf(error)}`);
   }

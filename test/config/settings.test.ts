@@ -172,6 +172,14 @@ describe('.env', () => {
     expect(http.port).toBe(2);
   });
 
+  it.each([
+    'MCP_UNIFI_READONLY true',
+    'set MCP_UNIFI_READONLY=true',
+    '$env:MCP_UNIFI_READONLY="true"',
+  ])('does not pass over the line %s', (line) => {
+    expect(refusal({}, { '.env': `# safe\n${line}\n` })).toMatch(/^Line 2 of .*NAME=value/);
+  });
+
   it('has an example that loads as it is', () => {
     expect(load({}, { '.env': readFileSync('.env.example') }).simulated).toBe(true);
   });

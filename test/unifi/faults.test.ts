@@ -107,6 +107,18 @@ describe('a console in trouble', () => {
     expect(await unifi.get('network', NETWORKS)).toHaveProperty('data');
   });
 
+  it('cannot send more than the limit', async () => {
+    const { unifi, simulator } = await connected(KEY_ONLY);
+    simulator.faults.add({
+      path: NETWORKS,
+      times: 1,
+      status: 200,
+      body: Buffer.alloc(129 * 2 ** 20),
+    });
+    await expect(unifi.get('network', NETWORKS)).rejects.toThrow('over the limit of 128 MB');
+    expect(await unifi.get('network', NETWORKS)).toHaveProperty('data');
+  });
+
   it('gives no empty reply or web page as data or as a picture', async () => {
     const { unifi, simulator } = await connected(KEY_ONLY);
     simulator.faults.add({ path: NETWORKS, status: 200, body: '' });
