@@ -35,10 +35,10 @@ export async function demo({ port }: PortOptions): Promise<void> {
       .map(({ client, token, scope }) => `${client}:${token}:${scope}`)
       .join(','),
     MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_port_forward',
-    LOG_LEVEL: 'WARNING',
+    LOG_LEVEL: 'ERROR',
     LOG_FORMAT: 'text',
   };
-  const settings = { ...loadSettings(env, { cwd: dataDir }), warnings: [] };
+  const settings = loadSettings(env, { cwd: dataDir });
 
   await serveHttp(settings, async ({ url }) => {
     await makeFirstCalls((name) => new ServerClient(url, tokenOf(name)));

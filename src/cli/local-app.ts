@@ -14,8 +14,8 @@ export async function withLocalApp<T>(
 ): Promise<T> {
   const { level } = settings.log;
   const app = await createApp({
+    // oxlint-disable-next-line typescript/no-misused-spread -- settings are plain data
     ...settings,
-    transport: 'stdio',
     // Stdout carries the command's result, which scripts parse.
     audit:
       settings.audit.sink === 'stdout' ? { ...settings.audit, sink: 'stderr' } : settings.audit,

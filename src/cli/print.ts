@@ -1,28 +1,8 @@
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
+import table from 'text-table';
 import { type Fields, isFields } from '../common/json.js';
 import { printable } from '../common/printable.js';
 import type { OutputOptions } from './options.js';
-
-const BORDERS = [
-  'top',
-  'top-mid',
-  'top-left',
-  'top-right',
-  'bottom',
-  'bottom-mid',
-  'bottom-left',
-  'bottom-right',
-  'left',
-  'left-mid',
-  'mid',
-  'mid-mid',
-  'right',
-  'right-mid',
-];
-const PLAIN = {
-  chars: { ...Object.fromEntries(BORDERS.map((border) => [border, ''])), middle: '  ' },
-  style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
-};
 
 export function printLine(text = ''): void {
   process.stdout.write(`${printable(text)}\n`);
@@ -61,9 +41,7 @@ function printFields(record: Fields, columns?: readonly string[]): void {
 }
 
 function printTable(rows: string[][]): void {
-  const table = new Table(PLAIN);
-  table.push(...rows);
-  printLines(table.toString());
+  printLines(table(rows, { stringLength: stringWidth }));
 }
 
 function printLines(text: string): void {

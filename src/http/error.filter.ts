@@ -10,10 +10,12 @@ import { Refusal } from '../auth/refusal.js';
 import { ToolError } from '../common/errors.js';
 import { isFields } from '../common/json.js';
 import { Settings } from '../config/settings.js';
+import { errorResponse, PARSE_ERROR } from '../mcp/json-rpc.js';
 import { STATUS_OF_FAILURE } from './failure-status.js';
 import { MESSAGE_TOO_LARGE } from './limits.js';
+import { MalformedMessage } from './parse-message.js';
 
-/** Gives every HTTP error the envelope of a failed tool. */
+/** Gives every HTTP error the envelope of a failed tool, unless JSON-RPC prescribes one. */
 @Catch()
 export class ErrorFilter implements ExceptionFilter {
   private readonly logger = new Logger(ErrorFilter.name);
@@ -26,7 +28,9 @@ export class ErrorFilter implements ExceptionFilter {
       void reply.code(status).send({ error: message, stub_mode: this.settings.simulated });
 
     if (error instanceof Refusal) void reply.headers(error.headers);
-    if (error instanceof ToolError) send(STATUS_OF_FAILURE[error.kind], error.message);
+    if (error instanceof MalformedMessage && reply.request.routeOptions.url === '/mcp') {
+      void reply.code(400).send(errorResponse(PARSE_ERROR, error.message));
+    } else if (error instanceof ToolError) send(STATUS_OF_FAILURE[error.kind], error.message);
     else if (error instanceof HttpException) send(error.getStatus(), sentenceOf(error, reply));
     else if (!reply.raw.destroyed) {
       this.logger.error(error);

@@ -1,6 +1,12 @@
 import { ToolError } from '../common/errors.js';
 import { MAX_CONTAINERS, MAX_NESTING } from './limits.js';
 
+export class MalformedMessage extends ToolError {
+  constructor(message: string) {
+    super('invalid', message);
+  }
+}
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A client's JSON, within the limits; undefined when it sent none. */
@@ -11,7 +17,7 @@ export function parseMessage(bytes: Uint8Array): unknown {
     return text.trim() === '' ? undefined : JSON.parse(text);
   } catch {
     // The parser's own message quotes the input, which may hold a passphrase.
-    throw new ToolError('invalid', 'The message is not valid JSON in UTF-8.');
+    throw new MalformedMessage('The message is not valid JSON in UTF-8.');
   }
 }
 
@@ -30,10 +36,10 @@ function assertWithinLimits(bytes: Uint8Array): void {
     else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) depth--;
     else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
       if (++depth > MAX_NESTING) {
-        throw new ToolError('invalid', `The message is nested over ${MAX_NESTING} levels deep.`);
+        throw new MalformedMessage(`The message is nested over ${MAX_NESTING} levels deep.`);
       }
       if (++containers > MAX_CONTAINERS) {
-        throw new ToolError('invalid', `The message has over ${MAX_CONTAINERS} objects and lists.`);
+        throw new MalformedMessage(`The message has over ${MAX_CONTAINERS} objects and lists.`);
       }
     }
   }

@@ -11,8 +11,13 @@ export class PendingWork {
     return this.pending;
   }
 
-  readonly begin = (): void => void this.pending++;
-  readonly end = (): void => void this.pending--;
+  readonly begin = (): void => {
+    this.pending++;
+  };
+
+  readonly end = (): void => {
+    this.pending--;
+  };
 
   async track<T>(work: Promise<T>): Promise<T> {
     this.begin();

@@ -4,8 +4,8 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Caller } from '../auth/caller.js';
 import { Refusal } from '../auth/refusal.js';
 import { CurrentCaller } from '../auth/route.decorators.js';
-import { ToolError } from '../common/errors.js';
 import { textOf } from '../common/json.js';
+import { MalformedMessage } from '../http/parse-message.js';
 import { Traffic } from '../http/traffic.js';
 import { Cancellations } from './cancellations.js';
 import { asRpcMessage, cancelledBy, responseTail, type RpcMessage } from './json-rpc.js';
@@ -27,7 +27,7 @@ export class McpController {
   @Post()
   async post(@CurrentCaller() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
     const { request } = reply;
-    if (request.body === undefined) throw new ToolError('invalid', 'The request has no body.');
+    if (request.body === undefined) throw new MalformedMessage('The request has no body.');
     const queryAt = request.url.indexOf('?');
     const client: McpClient = {
       caller,

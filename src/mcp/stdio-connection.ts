@@ -85,10 +85,11 @@ export class StdioConnection {
   /** Answers an everyday handshake, which every start waits for, without loading the SDK. */
   private greet({ id, params }: rpc.RpcMessage): boolean {
     const asked = textOf(params.protocolVersion);
-    if (!protocol.HANDSHAKE_REVISIONS.includes(asked) || !isFields(params.clientInfo)) return false;
-    this.revision = asked;
+    const revision = protocol.HANDSHAKE_REVISIONS.find((known) => known <= asked);
+    if (revision === undefined || !isFields(params.clientInfo)) return false;
+    this.revision = revision;
     const { SERVER_INFO: serverInfo, SERVER_OPTIONS } = protocol;
-    const result = { protocolVersion: asked, serverInfo, ...SERVER_OPTIONS };
+    const result = { protocolVersion: revision, serverInfo, ...SERVER_OPTIONS };
     this.send({ jsonrpc: '2.0', result, id });
     return true;
   }

@@ -15,8 +15,8 @@ const VIEWS_PER_CALLER = 32;
 /** Reads the query of `/mcp`. */
 @Injectable()
 export class Views {
-  private readonly viewsOf = memoizeWeakly(
-    (_: Caller) => new LRUCache<string, View>({ max: VIEWS_PER_CALLER }),
+  private readonly viewsOf = memoizeWeakly<Caller, LRUCache<string, View>>(
+    () => new LRUCache({ max: VIEWS_PER_CALLER }),
   );
 
   constructor(private readonly dispatcher: Dispatcher) {}

@@ -1,0 +1,88 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { vi } from 'vitest';
+
+export const dist = (path: string) => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
+
+export interface CliOptions {
+  env?: Record<string, string>;
+  /** A file under dist/; `main.js` unless given. */
+  bin?: string;
+  nodeArgs?: string[];
+}
+
+/** Runs the built program in a folder of its own, which is also its data folder. */
+export class Cli {
+  readonly folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-cli-'));
+  private readonly children: ReturnType<Cli['spawn']>[] = [];
+
+  constructor(private readonly env: Record<string, string> = {}) {}
+
+  environment(extra: Record<string, string> = {}): Record<string, string> {
+    return { TMPDIR: this.folder, MCP_UNIFI_DATA_DIR: this.folder, ...this.env, ...extra };
+  }
+
+  spawn(args: string[], { env, bin = 'main.js', nodeArgs = [] }: CliOptions = {}): Running {
+    const running = new Running(
+      [...nodeArgs, dist(bin), ...args],
+      this.folder,
+      this.environment(env),
+    );
+    this.children.push(running);
+    return running;
+  }
+
+  run(args: string[], options?: CliOptions) {
+    return this.spawn(args, options).ended;
+  }
+
+  async close() {
+    for (const { child } of this.children) child.kill('SIGKILL');
+    await Promise.all(this.children.map(({ ended }) => ended));
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+class Running {
+  readonly child;
+  readonly ended: Promise<{ code: number | null; stdout: string; stderr: string }>;
+  stdout = '';
+  stderr = '';
+
+  constructor(args: string[], cwd: string, env: Record<string, string>) {
+    this.child = spawn(process.execPath, args, { cwd, env });
+    this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
+    this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
+    this.ended = once(this.child, 'close').then(([code]) => ({
+      code,
+      stdout: this.stdout,
+      stderr: this.stderr,
+    }));
+  }
+
+  /** Waits until the process has printed this, and gives the first group or the whole match. */
+  printed(pattern: RegExp): Promise<string> {
+    return vi.waitFor(
+      () => {
+        const match = pattern.exec(this.stdout + this.stderr);
+        if (!match) throw new Error(`Not printed: ${pattern}\n${this.stdout}${this.stderr}`);
+        return match[1] ?? match[0];
+      },
+      { timeout: 50_000 },
+    );
+  }
+
+  /** The URL of a server, once it listens. */
+  listening(): Promise<string> {
+    return this.printed(/MCP is at (\S+?)\/mcp/);
+  }
+}
+
+/** Options that make a process print `loaded URL` for each module that it imports. */
+export const LIST_MODULES = {
+  nodeArgs: ['--import', new URL('list-modules.mjs', import.meta.url).href],
+};
