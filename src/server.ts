@@ -32,7 +32,7 @@ export interface RunningServer {
 export async function startServer(settings: Settings): Promise<RunningServer> {
   const app = await NestFactory.create<NestFastifyApplication>(
     ServerModule.forRoot(settings),
-    createAdapter(settings),
+    createAdapter(settings.http),
     { logger: await createLogger(settings.log), abortOnError: false, bodyParser: false },
   );
   const close = async (): Promise<void> => {

@@ -1,6 +1,6 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyServerOptions } from 'fastify';
-import type { Settings } from '../config/settings.js';
+import type { HttpSettings } from '../config/settings.js';
 import {
   HEADERS_TIMEOUT_MS,
   MAX_CONNECTIONS,
@@ -10,7 +10,7 @@ import {
 import { parseMessage } from './parse-message.js';
 
 /** Fastify with this server's limits, TLS and body parser. */
-export function createAdapter({ http: { tls }, simulated }: Settings): FastifyAdapter {
+export function createAdapter({ tls }: HttpSettings): FastifyAdapter {
   const timeouts = { headersTimeout: HEADERS_TIMEOUT_MS, connectionsCheckingInterval: 1000 };
   const options: FastifyServerOptions = {
     ...(tls
@@ -21,7 +21,7 @@ export function createAdapter({ http: { tls }, simulated }: Settings): FastifyAd
     // `Traffic` has let the calls finish by then; what is left is idle or past its grace.
     forceCloseConnections: true,
     frameworkErrors: (_error, _request, reply: FastifyReply) =>
-      void reply.code(400).send({ error: 'The URL is not valid.', stub_mode: simulated }),
+      void reply.code(400).send({ error: 'The URL is not valid.' }),
   };
   const adapter: FastifyAdapter = new FastifyAdapter({ ...options, skipMiddie: true });
 

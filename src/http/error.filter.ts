@@ -9,23 +9,20 @@ import type { FastifyReply } from 'fastify';
 import { Refusal } from '../auth/refusal.js';
 import { ToolError } from '../common/errors.js';
 import { isFields } from '../common/json.js';
-import { Settings } from '../config/settings.js';
 import { errorResponse, PARSE_ERROR } from '../mcp/json-rpc.js';
 import { STATUS_OF_FAILURE } from './failure-status.js';
 import { MESSAGE_TOO_LARGE } from './limits.js';
 import { MalformedMessage } from './parse-message.js';
 
-/** Gives every HTTP error the envelope of a failed tool, unless JSON-RPC prescribes one. */
+/** Gives every HTTP error as `{error: sentence}`, unless JSON-RPC prescribes its shape. */
 @Catch()
 export class ErrorFilter implements ExceptionFilter {
   private readonly logger = new Logger(ErrorFilter.name);
 
-  constructor(private readonly settings: Settings) {}
-
   catch(error: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     const send = (status: number, message: string): void =>
-      void reply.code(status).send({ error: message, stub_mode: this.settings.simulated });
+      void reply.code(status).send({ error: message });
 
     if (error instanceof Refusal) void reply.headers(error.headers);
     if (error instanceof MalformedMessage && reply.request.routeOptions.url === '/mcp') {

@@ -33,8 +33,10 @@ export class Traffic {
   /** Runs a call, and aborts its signal if the client goes away first. */
   attend<T>(reply: FastifyReply, call: (abort: AbortController) => Promise<T>): Promise<T> {
     const abort = new AbortController();
-    reply.raw.on('close', () => {
-      if (!reply.raw.writableEnded) abort.abort();
+    const { raw } = reply;
+    if (raw.destroyed) abort.abort();
+    raw.on('close', () => {
+      if (!raw.writableEnded) abort.abort();
     });
     return this.calls.track(call(abort));
   }

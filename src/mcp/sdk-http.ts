@@ -5,6 +5,7 @@ import {
   type CallToolResult,
   ListToolsRequestSchema,
   type ListToolsResult,
+  RequestSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
@@ -17,6 +18,9 @@ import type { McpClient, ToolMethods } from './tool-methods.js';
 
 // Left to itself, each server would build one.
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
+
+// The server checks a call again and then says "invalid params", not "internal error".
+const UncheckedCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
 
 /** Has the SDK of the request's generation answer it: handshakes, batches and protocol errors. */
 export async function answerWithSdk(
@@ -47,7 +51,7 @@ export async function answerWithSdk(
   server.setRequestHandler(ListToolsRequestSchema, async () =>
     resultOf<ListToolsResult>(await methods.list(client)),
   );
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }) =>
+  server.setRequestHandler(UncheckedCall, async ({ params = {} }) =>
     resultOf<CallToolResult>(await methods.call(client, params, signal)),
   );
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });

@@ -9,7 +9,7 @@ let cli: Cli;
 beforeAll(async () => {
   server = await startTestServer({
     tokens: { bot: 'network' },
-    env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_vlan' },
+    env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_vlan', MCP_UNIFI_CACHE_TTL_MS: '0' },
   });
   cli = new Cli({
     ...server.simulator.env,

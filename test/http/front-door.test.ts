@@ -103,7 +103,7 @@ describe('errors', () => {
   ])('%s (token: %s) gives %i in the one shape', async (path, withToken, status) => {
     const reply = await send(guarded.url + path, { headers: withToken ? bearer() : {} });
     expect(reply.status).toBe(status);
-    expect(JSON.parse(reply.text)).toEqual({ error: expect.any(String), stub_mode: false });
+    expect(JSON.parse(reply.text)).toEqual({ error: expect.any(String) });
   });
 });
 

@@ -46,11 +46,17 @@ const revision = (version: string) => ({ headers: { 'mcp-protocol-version': vers
 const names = async (query: string, as = 'admin'): Promise<string[]> =>
   (await post(rpc('tools/list'), { query, as })).body.result.tools.map((tool: any) => tool.name);
 
-/** Slows the console, starts a call, and returns once the console has its request. */
+const CHANGE = {
+  name: 'create_vlan',
+  arguments: { name: 'Late', vlan_id: 90, subnet: '10.0.90.0/24' },
+};
+const CANCELLED = { tool: 'create_vlan', success: false, error: expect.stringMatching(/cancel/i) };
+
+/** Slows the console, starts a change, and returns while that is still being planned. */
 async function slowCall<T>(start: () => Promise<T>) {
-  server.simulator.faults.add({ path: 'wlanconf', delayMs: 3000 });
+  server.simulator.faults.add({ path: 'networkconf', delayMs: 3000, times: 1 });
   const seen = () =>
-    server.simulator.requests.filter(({ path }) => path.includes('wlanconf')).length;
+    server.simulator.requests.filter(({ path }) => path.includes('networkconf')).length;
   const [requests, entries] = [seen(), (await server.auditEntries()).length];
   const result = start().catch(() => 'rejected' as const);
   await eventually(() => expect(seen()).toBeGreaterThan(requests));
@@ -112,11 +118,9 @@ describe.each(CLIENTS)('$name over HTTP', (official) => {
   it('cancels a call', async () => {
     const client = await connect();
     const abort = new AbortController();
-    const { entry } = await slowCall(() =>
-      official.call(client, { name: 'list_wlans' }, { signal: abort.signal }),
-    );
+    const { entry } = await slowCall(() => official.call(client, CHANGE, { signal: abort.signal }));
     abort.abort();
-    expect(await entry()).toMatchObject({ tool: 'list_wlans', success: false });
+    expect(await entry()).toMatchObject(CANCELLED);
     await client.close();
   });
 });
@@ -212,13 +216,15 @@ describe('the transport', () => {
 
   it('stops a call whose client has left', async () => {
     const abort = new AbortController();
-    const { entry } = await slowCall(() => post(call('list_wlans'), { signal: abort.signal }));
+    const { entry } = await slowCall(() =>
+      post(rpc('tools/call', CHANGE), { signal: abort.signal }),
+    );
     abort.abort();
-    expect(await entry()).toMatchObject({ tool: 'list_wlans', success: false });
+    expect(await entry()).toMatchObject(CANCELLED);
   });
 
   it("lets nobody cancel another client's call", async () => {
-    const { result } = await slowCall(() => post(call('list_wlans', 7)));
+    const { result } = await slowCall(() => post(rpc('tools/call', CHANGE, 7)));
     await post(
       { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 7 } },
       { as: 'other' },
