@@ -38,8 +38,8 @@ export interface ControllerInfo {
 export interface SocketListener {
   message(data: Buffer): void;
   connected(): void;
-  /** Also called when an attempt to connect fails. */
-  disconnected(reason: string): void;
+  /** `heardAt` is the socket's last sign of life. An attempt to connect that fails has none. */
+  disconnected(reason: string, heardAt?: number): void;
 }
 
 /** What a tool may do with a console. A failed read throws `ConsoleError`. */

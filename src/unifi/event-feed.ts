@@ -144,8 +144,9 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
         stream.buffer.connected(Date.now());
         stream.attempted.complete();
       },
-      disconnected: (reason: string): void => {
-        stream.buffer.disconnected(Date.now());
+      disconnected: (reason: string, heardAt = Date.now()): void => {
+        // A socket can be dead for a minute before a ping shows it.
+        stream.buffer.disconnected(heardAt);
         stream.lastFailure = reason;
         stream.attempted.complete();
       },

@@ -152,6 +152,8 @@ describe('recent events with a key alone', () => {
 
   it('states the gap when the socket drops, goes on working meanwhile, and reconnects', async () => {
     const mend = protect.server.simulator.faults.add({ path: '/subscribe/events', status: 503 });
+    await protect.run('list_cameras');
+    const dropped = Date.now();
     protect.state.dropSockets();
     await vi.waitFor(async () => expect((await recent()).covered.gaps).toHaveLength(1), PATIENT);
     const missed = protect.state.raise();
@@ -168,7 +170,8 @@ describe('recent events with a key alone', () => {
     const { result, covered } = await recent();
     expect(result.map(({ id }: any) => id)).toContain(event.id);
     expect(covered.gaps).toHaveLength(1);
-    expect(Date.parse(covered.gaps[0].from)).toBeLessThanOrEqual(Number(missed.start));
+    // From the last sign of life, since nobody can tell when a socket really died.
+    expect(Date.parse(covered.gaps[0].from)).toBeLessThan(dropped);
     expect(Date.parse(covered.gaps[0].to)).toBeGreaterThanOrEqual(Number(missed.start));
   });
 });

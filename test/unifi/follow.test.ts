@@ -26,8 +26,7 @@ it('says why a socket was refused', async () => {
   const listener = listen();
   unifi.follow('protect', '/integration/v1/subscribe/events', listener);
   await vi.waitFor(
-    () =>
-      expect(listener.disconnected).toHaveBeenCalledWith(expect.stringContaining('returned 401')),
+    () => expect(listener.disconnected.mock.lastCall?.[0]).toContain('returned 401'),
     10_000,
   );
 });

@@ -43,7 +43,7 @@ describe('certificates', () => {
       message() {},
     });
     await vi.waitFor(
-      () => expect(disconnected).toHaveBeenCalledWith(expect.stringContaining('has changed')),
+      () => expect(disconnected.mock.lastCall?.[0]).toContain('has changed'),
       10_000,
     );
     stop();

@@ -11,6 +11,11 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
 const MAX_MESSAGE_BYTES = 16 * 2 ** 20;
 
+interface Ending {
+  readonly reason: string;
+  readonly heardAt?: number;
+}
+
 /** Keeps a WebSocket open until `signal` aborts. */
 export async function follow(
   connection: Connection,
@@ -21,11 +26,14 @@ export async function follow(
   let wait = FIRST_WAIT_MS;
   while (!signal.aborted) {
     const began = performance.now();
-    const reason = await connection
+    const { reason, heardAt } = await connection
       .aim(call, deadlineOf(call), (aimed) => listen(aimed, listener, signal))
-      .then(({ closed }) => closed, messageOf);
+      .then(
+        ({ closed }) => closed,
+        (error: unknown): Ending => ({ reason: messageOf(error) }),
+      );
     if (signal.aborted) return;
-    listener.disconnected(reason);
+    listener.disconnected(reason, heardAt);
     // A socket that is accepted and dropped at once must back off too.
     if (performance.now() - began > LONGEST_WAIT_MS) wait = FIRST_WAIT_MS;
     await sleep(wait, undefined, { ref: false });
@@ -38,7 +46,7 @@ async function listen(
   { endpoint: { dialer }, path, headers, deadline }: Aimed,
   listener: SocketListener,
   signal: AbortSignal,
-): Promise<{ closed: Promise<string> }> {
+): Promise<{ closed: Promise<Ending> }> {
   const checked = await dialer.dial();
   const socket = new WebSocket(`wss://${dialer.address}${path}`, {
     headers,
@@ -47,6 +55,11 @@ async function listen(
   });
   let failure: Error | undefined;
   let heard = false;
+  let heardAt: number | undefined;
+  const hear = (): void => {
+    heard = true;
+    heardAt = Date.now();
+  };
   const end = (error?: Error): void => {
     failure ??= error;
     socket.terminate();
@@ -63,7 +76,7 @@ async function listen(
     )
     .on('open', () => {
       clearTimeout(opening);
-      heard = true;
+      hear();
       pinging = setInterval(() => {
         if (heard) socket.ping();
         else silent();
@@ -71,17 +84,17 @@ async function listen(
       }, PING_EVERY_MS);
       listener.connected();
     })
-    .on('pong', () => (heard = true))
+    .on('pong', hear)
     .on('message', (data: Buffer) => {
-      heard = true;
+      hear();
       listener.message(data);
     });
-  const closed = new Promise<string>((resolve) => {
+  const closed = new Promise<Ending>((resolve) => {
     socket.on('close', (code) => {
       clearTimeout(opening);
       clearInterval(pinging);
       signal.removeEventListener('abort', stop);
-      resolve(failure?.message ?? `the connection was closed (${code})`);
+      resolve({ reason: failure?.message ?? `the connection was closed (${code})`, heardAt });
     });
   });
   signal.addEventListener('abort', stop);

@@ -1,4 +1,4 @@
-import { IsIn, IsOptional } from 'class-validator';
+import { IsIn, IsNotEmpty, IsOptional } from 'class-validator';
 import { Arg, ControllerArgs, WriteArgs } from '../../../index.js';
 
 const RECORDING_MODES = ['always', 'motion', 'never'] as const;
@@ -55,7 +55,7 @@ export class ProvisionArgs extends CameraWriteRef {
 }
 
 export class CameraSettingsArgs extends CameraWriteRef {
-  @IsOptional() @Arg.text('', { maxLength: 255 }) name?: string;
+  @IsOptional() @IsNotEmpty() @Arg.text('', { maxLength: 255 }) name?: string;
   @IsOptional() @Arg.flag() status_light?: boolean;
   @IsOptional() @Arg.flag() welcome_light?: boolean;
   @IsOptional() @Arg.flag() flood_light?: boolean;

@@ -1,5 +1,5 @@
 import { Type } from 'class-transformer';
-import { IsNumber, IsOptional, ValidateNested } from 'class-validator';
+import { IsNotEmpty, IsNumber, IsOptional, ValidateNested } from 'class-validator';
 import { applyDecorators } from '@nestjs/common';
 import { Arg, ControllerArgs, ListArgs, WriteArgs } from '../../../index.js';
 import { DEVICE_KINDS, type DeviceKind } from '../api/kinds.js';
@@ -31,7 +31,7 @@ export class DeviceWriteRef extends WriteArgs {
 
 export class DeviceSettingsArgs extends DeviceWriteRef {
   @Arg.choice(DEVICE_KINDS) kind!: DeviceKind;
-  @IsOptional() @Arg.text('', { maxLength: 255 }) name?: string;
+  @IsOptional() @IsNotEmpty() @Arg.text('', { maxLength: 255 }) name?: string;
   @IsOptional() @Arg.flag('Sirens and relays') status_light?: boolean;
   @IsOptional() @Arg.integer('Sirens and speakers', PERCENT) volume?: number;
   @IsOptional() @Arg.flag('Speakers') mic_enabled?: boolean;
