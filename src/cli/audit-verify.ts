@@ -62,7 +62,12 @@ async function headsOf(path: string): Promise<Head[]> {
 function describe(report: VerifyReport): void {
   if (report.break !== null)
     return printLine(`BROKEN at ${report.break.at}: ${report.break.reason}`);
-  printLine(`OK: ${report.chained_records} chained entries in ${report.files} file(s).`);
+  const empty = report.chained_records + report.unchained_records === 0;
+  printLine(
+    empty
+      ? 'No entries found. An audit log has one JSON object per line, each ended by LF or CRLF.'
+      : `OK: ${report.chained_records} chained entries in ${report.files} file(s).`,
+  );
   if (report.unchained_records > 0) {
     printLine(`${report.unchained_records} older entries have no hash and cannot be checked.`);
   }

@@ -67,9 +67,10 @@ export class FileSink extends Sink {
 
   /** The file now at the path, locked, with its tail known and room to grow. */
   private async lock(): Promise<OpenFile> {
-    for (;;) {
+    const deadline = Date.now() + LOCK_WAIT_MS;
+    do {
       const file = (this.file ??= this.open());
-      if (!(await lockFile(file.fd, Date.now() + LOCK_WAIT_MS))) {
+      if (!(await lockFile(file.fd, deadline))) {
         throw new Error('another process does not release its lock on the file');
       }
       try {
@@ -83,7 +84,8 @@ export class FileSink extends Sink {
         throw error;
       }
       this.close();
-    }
+    } while (Date.now() < deadline);
+    throw new Error('the file keeps being replaced');
   }
 
   private open(): OpenFile {

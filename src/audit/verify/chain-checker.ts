@@ -179,7 +179,10 @@ export class ChainChecker {
       (start === 'new_log' && previous === 'nothing') ||
       (start === 'after_unchained' && previous === 'unchained') ||
       (start === 'after_unreadable' && previous === 'damaged');
-    if (!valid) return `a new chain ('${start.slice(0, 40)}') cannot start here`;
+    if (!valid) {
+      const after = previous === 'nothing' ? 'at the top of a file' : `after ${previous} lines`;
+      return `a new chain ('${start.slice(0, 40)}') cannot start here, ${after}`;
+    }
     if (textIn(members, 'prev_hash') !== NO_HASH)
       return 'a new chain must have a prev_hash of zeros';
     list(report.segments, { at: this.here, start });
