@@ -16,7 +16,8 @@ export class CommandError extends Error {
 export async function runCommand(command: () => Promise<void>): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    // The stdout audit sink listens too, and refuses calls until it can write again.
+    if (error.code !== 'EPIPE' && process.stdout.listenerCount('error') === 1) throw error;
   });
   try {
     await command();

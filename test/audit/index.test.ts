@@ -56,7 +56,7 @@ describe.each(DATABASES)('the audit index on $title', ({ shared, skip }) => {
           new Date(entry.ts) >= (filter.since ?? at(0)) &&
           new Date(entry.ts) < (filter.until ?? at(999)),
       );
-      const found = [];
+      const found: unknown[] = [];
       let cursor: string | undefined;
       do {
         const page = await index.search({ ...filter, limit: 4, cursor });
