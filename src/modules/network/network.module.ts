@@ -8,6 +8,7 @@ import { NetworkApi } from './core/network-api.js';
 import { Descriptions } from './core/network-area.js';
 import { RecordHandler } from './core/record.handler.js';
 import { DeviceTools } from './devices/device.tools.js';
+import { DhcpTools } from './dhcp/dhcp.tools.js';
 import { DynamicDnsTools } from './dynamic-dns/dynamic-dns.tools.js';
 import { FirewallGroupTools } from './firewall-groups/firewall-group.tools.js';
 import { FirewallPolicyTools } from './firewall/policy.tools.js';
@@ -27,6 +28,7 @@ const areas = [
   ClientTools,
   ContentFilterTools,
   DeviceTools,
+  DhcpTools,
   DynamicDnsTools,
   FirewallGroupTools,
   FirewallPolicyTools,

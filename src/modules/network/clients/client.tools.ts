@@ -1,5 +1,6 @@
 import { type Fields, ListArgs, Tool } from '../../../index.js';
 import { NetworkApi, NetworkArea } from '../core/index.js';
+import { clients } from './clients.js';
 
 const ROWS = [
   '_id',
@@ -17,7 +18,7 @@ const ROWS = [
   'uptime',
 ];
 
-@NetworkArea('clients')
+@NetworkArea('clients', clients)
 export class ClientTools {
   constructor(private readonly network: NetworkApi) {}
 

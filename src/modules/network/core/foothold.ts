@@ -8,6 +8,8 @@ export interface Foothold {
   readonly remoteAddress?: string;
   /** The connected client that this server runs on. */
   readonly client?: Fields;
+  /** The connected client that the console runs on, where it is not the gateway itself. */
+  readonly host?: Fields;
 }
 
 /** A device that traffic passes, with the ports that it uses there. */
@@ -19,14 +21,26 @@ export interface Hop {
 export async function footholdIn(site: SiteApi): Promise<Foothold> {
   const connected = await site.classic('stat/sta');
   const route = await site.unifi.route();
-  return { ...route, client: connected.find(({ ip }) => contains(route.localAddress, ip)) };
+  const at = (address?: string): Fields | undefined =>
+    connected.find(({ ip }) => contains(address, ip));
+  return { ...route, client: at(route.localAddress), host: at(route.remoteAddress) };
 }
 
-/** The devices between this server and the gateway, nearest first. */
+/** The devices from this server to the gateway, and those from the console to it. */
 export async function serverPath(site: SiteApi): Promise<Hop[]> {
-  const { client } = await footholdIn(site);
-  if (!client) return [];
+  const ends = await endsOf(site);
+  if (ends.length === 0) return [];
   const devices = await site.classic('stat/device');
+  return ends.flatMap((client) => pathFrom(client, devices));
+}
+
+async function endsOf(site: SiteApi): Promise<Fields[]> {
+  const { client, host } = await footholdIn(site);
+  return [...new Set([client, host])].filter((end) => end !== undefined);
+}
+
+/** The devices between a connected client and the gateway, nearest first. */
+export function pathFrom(client: Fields, devices: readonly Fields[]): Hop[] {
   const hops: Hop[] = [];
   let [mac, port] = client.is_wired ? [client.sw_mac, client.sw_port] : [client.ap_mac];
   while (mac && !hops.some((hop) => hop.mac === mac)) {
@@ -39,16 +53,16 @@ export async function serverPath(site: SiteApi): Promise<Hop[]> {
   return hops;
 }
 
-/** The connected clients that a step touches. With `cutsOff`, says so if this server is one. */
+/** The connected clients that a step touches. With `cutsOff`, says so if this server or the console is one. */
 export async function clientImpact(
   site: SiteApi,
   isTouched: (client: Fields) => boolean,
   cutsOff?: string | false,
 ): Promise<Impact> {
   const touched = (await site.classic('stat/sta')).filter(isTouched);
-  const own = cutsOff ? (await footholdIn(site)).client : undefined;
+  const ends = cutsOff ? await endsOf(site) : [];
   return {
     clients: touched.map((client) => textOf(client.mac)),
-    cutsOffServer: cutsOff && own && isTouched(own) ? cutsOff : undefined,
+    cutsOffServer: cutsOff && ends.some(isTouched) ? cutsOff : undefined,
   };
 }

@@ -1,7 +1,9 @@
 import { ConsoleError, ToolError } from '../../../index.js';
 
 /** How the classic API says 404 with a 400. */
-const ABSENT = ['api.err.InvalidObject', 'api.err.IdInvalid', 'api.err.NotFound'];
+const ABSENT = ['InvalidObject', 'IdInvalid', 'NotFound', 'UnknownDevice'].map(
+  (code) => `api.err.${code}`,
+);
 
 /** Undefined where this firmware, site or credential lacks the route or record. All else throws. */
 export async function ifOffered<T>(read: Promise<T>): Promise<T | undefined> {

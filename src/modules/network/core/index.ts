@@ -13,7 +13,7 @@ export {
 export { type Command, stepOf } from './command.js';
 export { entries, entryId } from './entries.js';
 export { createChange, deleteChange, updateChange } from './envelopes.js';
-export { clientImpact, type Foothold, footholdIn, serverPath } from './foothold.js';
+export { clientImpact, type Foothold, footholdIn, pathFrom, serverPath } from './foothold.js';
 export * as formats from './formats.js';
 export { ifOffered } from './if-offered.js';
 export * as ip from './ip.js';
@@ -22,7 +22,7 @@ export { NetworkArea } from './network-area.js';
 export { hasExactly, type OfficialRoute, withOfficialWrites } from './official-writes.js';
 export { parsePorts, portsOverlap } from './ports.js';
 export { fieldsOf, given } from './prepare.js';
-export { externalIdOf } from './record-steps.js';
+export { externalIdOf, type StepOptions } from './record-steps.js';
 export { linksIn, mapAt, valuesAt } from './references.js';
 export {
   crud,

@@ -1,7 +1,8 @@
 import { pick } from 'es-toolkit/object';
 import { Arg, type Fields, ListArgs, Tool } from '../../../index.js';
 import { NetworkApi, NetworkArea } from '../core/index.js';
-import { devices, portOverrides } from './devices.js';
+import { devices } from './devices.js';
+import { portOverrides } from './port-overrides.js';
 
 const COMPACT = ['_id', 'name', 'mac', 'model', 'type', 'ip', 'state'];
 

@@ -1,7 +1,8 @@
-import { textOf } from '../../../index.js';
-import { classic, entries, ifOffered, recordPath, type Resource } from '../core/index.js';
-import { portProfiles } from '../port-profiles/port-profiles.js';
+import { type Fields, isFields, parseMac, textOf, ToolError } from '../../../index.js';
+import { classic, ifOffered, recordPath, type Resource, type Site } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
+
+const GATEWAY_TYPES = ['udm', 'ugw', 'uxg'];
 
 export const devices: Resource = {
   type: 'device',
@@ -12,7 +13,7 @@ export const devices: Resource = {
     list: (site) => site.classic('stat/device'),
     read: async (site, mac) => (await ifOffered(site.classic(recordPath('stat/device', mac))))?.[0],
   },
-  tools: {},
+  tools: { update: 'rename_device' },
   summary: [
     '_id',
     'name',
@@ -31,12 +32,26 @@ export const devices: Resource = {
   refs: { mgmt_network_id: networks },
 };
 
-export const portOverrides: Resource = {
-  type: 'port_override',
-  noun: 'switch port',
-  at: entries(devices.at, 'port_overrides', 'port_idx'),
-  tools: {},
-  summary: ['port_idx', 'name', 'portconf_id', 'poe_mode'],
-  nameOf: (entry) => `${textOf(entry.parent_id)} port ${textOf(entry.port_idx)}`,
-  refs: { portconf_id: portProfiles, native_networkconf_id: networks },
-};
+/** By MAC in any spelling, id or name. */
+export function findDevice(site: Site, reference: string): Promise<Fields> {
+  return site.get(devices, parseMac(reference) ?? reference);
+}
+
+/** As `findDevice`, for a change: the console cannot configure a device that it has not adopted. */
+export async function findAdopted(site: Site, reference: string): Promise<Fields> {
+  const device = await findDevice(site, reference);
+  if (device.adopted !== false) return device;
+  throw new ToolError('conflict', `'${labelOf(device)}' has not been adopted.`);
+}
+
+export function labelOf(device: Fields): string {
+  return textOf(device.name) || textOf(device.mac);
+}
+
+export function isGateway(device: Fields): boolean {
+  return GATEWAY_TYPES.includes(textOf(device.type));
+}
+
+export function uplinkOf(device: Fields): Fields {
+  return isFields(device.uplink) ? device.uplink : {};
+}

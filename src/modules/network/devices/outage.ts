@@ -1,0 +1,51 @@
+import { type Fields, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
+import { clientImpact, footholdIn, pathFrom, type Site } from '../core/index.js';
+import { devices, findDevice, isGateway, labelOf, uplinkOf } from './devices.js';
+
+/** Who loses the network while a device, or one of its ports, is down. */
+export async function outageOf(site: Site, mac: string, port?: number): Promise<Impact> {
+  const [device, all, { client }] = await Promise.all([
+    findDevice(site, mac),
+    site.list(devices),
+    footholdIn(site),
+  ]);
+  const isUplink = port !== undefined && uplinkPortsOf(device).includes(port);
+  const isWhole = port === undefined || (isUplink && !isGateway(device));
+  const passes = (end: Fields): boolean =>
+    pathFrom(end, all).some((hop) => hop.mac === mac && (isWhole || hop.ports.includes(port)));
+  const behind = all.filter((other) => other.mac !== mac && passes(asWiredClient(other)));
+
+  const place = `${port === undefined ? '' : `port ${port} of `}'${labelOf(device)}'`;
+  const impact = await clientImpact(
+    site,
+    passes,
+    `This server reaches the console through ${place}.`,
+  );
+  const [risk] = [
+    isUplink && `This is the uplink of '${labelOf(device)}', without which it cannot be reached.`,
+    isWhole && isGateway(device) && `${place} is the gateway, which every connection passes.`,
+    // In a container or behind NAT, this server's address is not one that the console lists.
+    !client &&
+      behind.length > 0 &&
+      `Other devices hang on ${place}, and this server may be behind them.`,
+  ].filter((reason) => reason !== false);
+  return {
+    clients: impact.clients,
+    references: behind.map((other) => ({
+      type: devices.type,
+      name: labelOf(other),
+      id: textOf(other.mac),
+    })),
+    cutsOffServer: impact.cutsOffServer ?? risk,
+  };
+}
+
+function uplinkPortsOf(device: Fields): (number | undefined)[] {
+  const flagged = recordsIn(device.port_table).filter((port) => port.is_uplink === true);
+  return [uplinkOf(device), ...flagged].map((port) => numberOf(port.port_idx));
+}
+
+function asWiredClient(device: Fields): Fields {
+  const { uplink_mac, uplink_remote_port } = uplinkOf(device);
+  return { is_wired: true, sw_mac: uplink_mac, sw_port: uplink_remote_port };
+}
