@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  // What a plugin imports must be the copy that the server under test runs on.
+  resolve: { alias: [{ find: /^mcp-unifi$/, replacement: `${import.meta.dirname}/src/index.ts` }] },
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['reflect-metadata'],

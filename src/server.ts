@@ -11,6 +11,7 @@ import { HttpModule } from './http/http.module.js';
 import { listen } from './http/listen.js';
 import { Traffic } from './http/traffic.js';
 import { McpModule } from './mcp/mcp.module.js';
+import { explainInjection } from './plugins/injection-failure.js';
 import { RestModule } from './rest/rest.module.js';
 
 @Module({ imports: [HttpModule, McpModule, RestModule] })
@@ -34,7 +35,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     ServerModule.forRoot(settings),
     createAdapter(settings.http),
     { logger: await createLogger(settings.log), abortOnError: false, bodyParser: false },
-  );
+  ).catch(explainInjection);
   const close = async (): Promise<void> => {
     app.get(Shutdown).begin();
     // Before Nest's hooks, which close the store and the consoles that these calls still need.

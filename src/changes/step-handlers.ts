@@ -2,6 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { within } from '../common/deadline.js';
 import { StartupError, ToolError } from '../common/errors.js';
+import { labelOf } from '../common/module-origin.js';
 import type { Step } from './change.js';
 import { PLANNING_TIMEOUT_MS } from './controller-lock.js';
 import { type StepHandler, StepKind } from './step-kind.js';
@@ -22,7 +23,7 @@ export class StepHandlers implements OnModuleInit {
       const kind = this.discovery.getMetadataByDecorator(StepKind, provider) ?? '';
       if (this.byKind.has(kind)) {
         throw new StartupError(
-          `${provider.name} repeats the step kind '${kind}'. Rename one of them.`,
+          `${labelOf(provider)} repeats the step kind '${kind}'. Rename one of them.`,
         );
       }
       this.byKind.set(kind, withDeadlines(kind, provider.instance as StepHandler));

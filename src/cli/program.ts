@@ -5,6 +5,7 @@ import { addAudit } from './commands/audit.js';
 import { addChanges } from './commands/changes.js';
 import { addClientCommands } from './commands/client.js';
 import { addConsoleCommands } from './commands/console.js';
+import { addPlugin } from './commands/plugin.js';
 import { addServerCommands } from './commands/server.js';
 import { addSimulator } from './commands/simulator.js';
 import { addToken } from './commands/token.js';
@@ -20,6 +21,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addApprovals,
   addAudit,
   addSimulator,
+  addPlugin,
 ];
 
 const USAGE_ERROR = 2;

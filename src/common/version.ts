@@ -1,5 +1,9 @@
 import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 
-const manifest = createRequire(import.meta.url)('mcp-unifi/package.json') as { version: string };
+const require = createRequire(import.meta.url);
+const MANIFEST = require.resolve('mcp-unifi/package.json');
 
-export const VERSION = manifest.version;
+/** The checkout or installed package that this process runs from. */
+export const PACKAGE_FOLDER = dirname(MANIFEST);
+export const VERSION = (require(MANIFEST) as { version: string }).version;

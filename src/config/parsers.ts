@@ -90,6 +90,10 @@ export const headerValue: Parser<string> = (typed) => {
 
 export const path: Parser<string> = (typed, cwd) => resolve(cwd, untildify(typed));
 
+/** The name of an npm package as it is; anything else is a path. */
+export const packageOrPath: Parser<string> = (typed, cwd) =>
+  /^(@[\w.-]+\/)?\w[\w.-]*$/.test(typed) ? typed : path(typed, cwd);
+
 export const fileText: Parser<string> = (typed, cwd) => {
   try {
     return readTextFile(path(typed, cwd));

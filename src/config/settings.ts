@@ -1,3 +1,5 @@
+import type { BuiltInModule } from './variables.js';
+
 /** One console and site that tools can be aimed at. */
 export interface ControllerSettings {
   readonly name: string;
@@ -76,7 +78,8 @@ export abstract class Settings {
   /** The real name behind `default`; undefined when there are several and none is chosen. */
   abstract readonly defaultController: string | undefined;
   /** The built-in modules that are switched on. */
-  abstract readonly modules: readonly string[];
+  abstract readonly modules: readonly BuiltInModule[];
+  /** Package names and absolute paths. */
   abstract readonly plugins: readonly string[];
   abstract readonly readonly: boolean;
   abstract readonly dataDir: string;

@@ -4,6 +4,9 @@ import * as parse from './parsers.js';
 import type { Table, Values } from './table.js';
 
 export const BUILT_IN_MODULES = ['network', 'protect', 'access'] as const;
+export type BuiltInModule = (typeof BUILT_IN_MODULES)[number];
+/** Grants spell roles with these, so no module may. */
+export const RESERVED_TAGS: readonly string[] = ['admin', 'approve'];
 
 const logLevel = parse.oneOf(['debug', 'info', 'warn', 'error', 'fatal'], {
   warning: 'warn',
@@ -24,7 +27,7 @@ export const VARIABLES = {
   MCP_UNIFI_CACHE_TTL_MS: [parse.integer(0, 3_600_000), '2000'],
 
   MCP_UNIFI_MODULES_ENABLED: [parse.listOf(parse.oneOf(BUILT_IN_MODULES))],
-  MCP_UNIFI_PLUGINS: [parse.listOf(parse.text), ''],
+  MCP_UNIFI_PLUGINS: [parse.listOf(parse.packageOrPath), ''],
   MCP_UNIFI_READONLY: [parse.flag, 'false'],
   MCP_UNIFI_ACCESS_WRITES: [parse.flag, 'false'],
 

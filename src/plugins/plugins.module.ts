@@ -1,14 +1,52 @@
 import { type DynamicModule, Module } from '@nestjs/common';
+import { messageOf, StartupError } from '../common/errors.js';
+import { setOrigin } from '../common/module-origin.js';
 import type { Settings } from '../config/settings.js';
-import { loadBuiltInModule } from './built-in-modules.js';
+import { builtInPlugin } from './built-in-plugins.js';
+import { noteProviders } from './injection-failure.js';
+import { declarationsOf, isNestModule, type RootModule } from './module-graph.js';
+import { type Plugin, refusal } from './plugin.js';
+import { checkDeclaration, TagOwners } from './plugin-rules.js';
 
-/** Brings in the modules that hold tools. */
+/** Brings in the modules that hold tools. The built-in ones pass the same checks as any plugin. */
 @Module({})
 export class PluginsModule {
-  static async forRoot(settings: Settings): Promise<DynamicModule> {
-    return {
-      module: PluginsModule,
-      imports: await Promise.all(settings.modules.map(loadBuiltInModule)),
-    };
+  static async forRoot({ modules, plugins: entries }: Settings): Promise<DynamicModule> {
+    const tags = new TagOwners();
+    const imports: RootModule[] = [];
+    const plugins = modules.map(builtInPlugin);
+    if (entries.length > 0)
+      plugins.push(...(await (await import('./installed-plugins.js')).installedPlugins(entries)));
+    for (const plugin of plugins) imports.push(await admit(plugin, tags));
+    return { module: PluginsModule, imports };
   }
+}
+
+async function admit(plugin: Plugin, tags: TagOwners): Promise<RootModule> {
+  try {
+    const root = rootModuleOf(plugin, await plugin.load());
+    const declarations = await declarationsOf(root);
+    for (const declaration of declarations) {
+      checkDeclaration(plugin, declaration);
+      noteProviders(plugin, declaration);
+      setOrigin(declaration.type, `the ${plugin.label}`);
+    }
+    tags.claim(plugin, declarations);
+    return root;
+  } catch (error) {
+    if (error instanceof StartupError || plugin.builtIn) throw error;
+    const fix = 'Mend it, or take it out of MCP_UNIFI_PLUGINS';
+    throw refusal(plugin, `failed to load. ${fix}: ${messageOf(error)}`);
+  }
+}
+
+/** The default export, or else the only module exported. CommonJS has both one level down. */
+function rootModuleOf(plugin: Plugin, exported: { default?: unknown }): RootModule {
+  const inner: { default?: unknown } = { ...(exported.default as object) };
+  const preferred = [exported.default, inner.default].find(isNestModule);
+  const named = new Set([...Object.values(exported), ...Object.values(inner)].filter(isNestModule));
+  const root = preferred ?? (named.size === 1 ? [...named][0] : undefined);
+  if (root) return root;
+  const found = named.size === 0 ? 'no Nest module' : 'several Nest modules';
+  throw refusal(plugin, `exports ${found}. Make its @Module class the default export.`);
 }

@@ -36,7 +36,7 @@ export class StatusController {
       modules: Object.entries(counts).map(([name, count]) => ({
         name,
         tools: count,
-        source: this.settings.modules.includes(name) ? 'built-in' : 'plugin',
+        source: this.settings.modules.some((each) => each === name) ? 'built-in' : 'plugin',
       })),
       tools: tools.length,
       controllers: this.scope.controllers(caller),

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { mapValues } from 'es-toolkit/object';
 import type { RawEnvironment } from '../config/environment.js';
 import { loadSettings } from '../config/load-settings.js';
@@ -15,6 +15,8 @@ export interface TestServerOptions {
   readonly env?: RawEnvironment;
   /** Further clients, each with its grants. `admin` is always there. */
   readonly tokens?: Readonly<Record<string, string>>;
+  /** Folders of built plugins, from the working folder. */
+  readonly plugins?: readonly string[];
   readonly simulator?: SimulatorOptions;
 }
 
@@ -36,6 +38,7 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
     MCP_PORT: '0',
     MCP_UNIFI_DATA_DIR: folder,
     MCP_UNIFI_MODULES_ENABLED: BUILT_IN_MODULES.join(','),
+    MCP_UNIFI_PLUGINS: options.plugins?.map((plugin) => resolve(plugin)).join(','),
     MCP_UNIFI_AUTH_TOKENS: entries.join(','),
     LOG_LEVEL: 'ERROR',
     ...options.env,

@@ -2,6 +2,8 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import type { InstanceWrapper } from '@nestjs/core/injector/instance-wrapper.js';
 import { StartupError } from '../common/errors.js';
+import { labelOf } from '../common/module-origin.js';
+import { RESERVED_TAGS } from '../config/variables.js';
 import type { ArgsClass } from './arg.decorators.js';
 import { ControllerArgs, ListArgs, RowArgs, WriteArgs } from './base-args.js';
 import {
@@ -14,7 +16,6 @@ import { HostTools, type ModuleTool, type ToolDefinition } from './tool-definiti
 
 /** What grants can spell and MCP clients accept. */
 const NAME = /^[a-z][a-z0-9_-]{0,63}$/;
-const RESERVED_TAGS = ['admin', 'approve'];
 
 /** Every tool of every loaded module, found once at start-up. */
 @Injectable()
@@ -77,6 +78,8 @@ export class Catalogue implements OnModuleInit {
       const method = instance[key];
       if (!options || !method) return [];
       checkOptions(options, provider);
+      if (provider.isTransient || !provider.isDependencyTreeStatic())
+        throw fault(provider, 'has tools but is no singleton. Remove the scope from @Injectable.');
       const [declared] = (Reflect.getMetadata('design:paramtypes', instance, key) ??
         []) as ArgsClass[];
       const audience = this.discovery.getMetadataByDecorator(HostTools, provider);
@@ -129,10 +132,6 @@ function argsClassOf(
 
 function isObject(value: unknown): boolean {
   return typeof value === 'object' && value !== null;
-}
-
-function labelOf(provider: InstanceWrapper): string {
-  return `${provider.name} in ${provider.host?.name}`;
 }
 
 function fault(provider: InstanceWrapper, problem: string): StartupError {

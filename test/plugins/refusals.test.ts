@@ -1,0 +1,106 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { Cli } from '../support/cli.js';
+import { callOverStdio, root, tools, writePlugin } from './plugin-folder.js';
+
+const cli = new Cli({ MCP_UNIFI_MODULES_ENABLED: 'access', LOG_LEVEL: 'ERROR' });
+beforeAll(() => writePlugin(join(cli.folder, 'first'), tools('first', 'first_status') + root()));
+afterAll(() => cli.close());
+
+const ROUTES = `@Controller('x') class Routes {} @Module({ controllers: [Routes] }) class Inner {}`;
+const providing = (provider: string) => root(`providers: [Tools, ${provider}]`);
+const importing = (module: string) => root(`providers: [Tools], imports: [${module}]`);
+
+async function expectRefusal(entry: string, name: string, message: RegExp) {
+  const { code, stderr } = await callOverStdio(cli, `./first,${entry}`);
+  expect(stderr).toMatch(message);
+  expect(stderr).toContain(`plugin '${name}'`);
+  expect(stderr.trim().split('\n')).toHaveLength(1);
+  expect(code).toBe(1);
+}
+
+it.each([
+  ['no-such-package', /is not installed\. Install it/],
+  ['first', /write \.\/first/],
+  [join(cli.folder, 'nowhere'), /does not exist\. Correct its path/],
+])('refuses the missing %s', (entry, message) => expectRefusal(entry, entry, message));
+
+it.each<[string, string, RegExp, object?]>([
+  ['is not built', '', /no entry file\. Build it/, { exports: './build/index.js' }],
+  [
+    'is for another version',
+    "throw 'ran'",
+    /needs mcp-unifi \^99, and this is .*Update/,
+    { peerDependencies: { 'mcp-unifi': '^99' } },
+  ],
+  ['throws', "throw new Error('no UPS')", /failed to load\. Mend it.*no UPS/],
+  ['exports no module', 'export const x = 1;', /no Nest module\. Make/],
+  [
+    'exports two modules',
+    '@Module({ imports: [] }) export class A {} @Module({ imports: [] }) export class B {}',
+    /several Nest modules\. Make/,
+  ],
+  ['has no tag', tools().replace("@ModuleTag('ups')", '') + root(), /no tag\. Add @ModuleTag/],
+  [
+    'has an untagged class',
+    `${tools()} class More { @Tool({ name: 'm', effect: 'read', description: 'd' }) m() {} } ${providing('More')}`,
+    /More in .* Add @ModuleTag/,
+  ],
+  ['has the tag admin', tools('admin') + root(), /tag 'admin'\. Choose another/],
+  ['has the tag approve', tools('approve') + root(), /tag 'approve'\. Choose another/],
+  ["has a disabled module's tag", tools('protect') + root(), /as does a built-in module\. Change/],
+  ["has another plugin's tag", tools('first') + root(), /as does the plugin '.*first'\. Change/],
+  ["has another plugin's tool", tools('ups', 'first_status') + root(), /plugin '.*first'.*Rename/],
+  ['has a built-in tool', tools('ups', 'list_doors') + root(), /built-in module 'access'.*Rename/],
+  ['has a host tool', tools('ups', 'undo_change') + root(), /'undo_change'.*Rename/],
+  [
+    'repeats a step kind',
+    `${tools()} @StepKind('k') class A {} @StepKind('k') class B {} ${providing('A, B')}`,
+    /step kind 'k'\. Rename/,
+  ],
+  [
+    'has a scoped class',
+    tools().replace('Injectable()', 'Injectable({ scope: Scope.REQUEST })') + root(),
+    /no singleton\. Remove/,
+  ],
+  [
+    'has a controller',
+    tools() + ROUTES + root('providers: [Tools], controllers: [Routes]'),
+    /controller Routes in Root\. Make each route a @Tool/,
+  ],
+  [
+    'imports a controller',
+    `${tools()} ${ROUTES} @Module({ imports: [forwardRef(() => Inner), forwardRef(() => Root)] }) class Middle {} ${importing('Middle')}`,
+    /controller Routes in Inner/,
+  ],
+  [
+    'awaits a controller',
+    `${tools()} ${ROUTES} class Late {} ${importing('Promise.resolve({ module: Late, controllers: [Routes] })')}`,
+    /controller Routes in Late/,
+  ],
+  [
+    'has middleware',
+    tools() + root().replace('Root {}', 'Root { configure() {} }'),
+    /middleware in Root\. Make/,
+  ],
+  [
+    'has a global guard',
+    tools() + providing('{ provide: APP_GUARD, useValue: {} }'),
+    /APP_GUARD in Root\. Remove/,
+  ],
+  [
+    'has a global interceptor',
+    tools() + providing('{ provide: APP_INTERCEPTOR, useValue: {} }'),
+    /APP_INTERCEPTOR in Root\. Remove/,
+  ],
+  ['provides a host service', tools() + providing('Readiness'), /own Readiness in Root\. Remove/],
+  [
+    'injects the writer',
+    `${tools()} @Injectable() class W { constructor(w: ConsoleWriter) {} } ${providing('W')}`,
+    /cannot inject.*W.*providers/,
+  ],
+])('refuses a plugin that %s', async (label, source, message, manifest) => {
+  const folder = join(cli.folder, label);
+  writePlugin(folder, source, { type: 'module', ...manifest });
+  await expectRefusal(folder, folder, message);
+});
