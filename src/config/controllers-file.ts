@@ -1,9 +1,7 @@
-import { createRequire } from 'node:module';
-import { attempt } from 'es-toolkit/util';
-import type * as Yaml from 'yaml';
 import { StartupError } from '../common/errors.js';
 import { type Fields, isFields, textOf } from '../common/json.js';
 import { nearest } from '../common/suggest.js';
+import { parseYaml } from '../common/yaml.js';
 import { CONTROLLER_KEYS, type ControllerEntry } from './controller.js';
 
 const FILE = 'MCP_UNIFI_CONTROLLERS_FILE';
@@ -14,7 +12,7 @@ export function readControllersFile(
   cwd: string,
   warnings: string[],
 ): ControllerEntry[] {
-  const document = parseYaml(text);
+  const document = parseYaml(text, (problem) => new StartupError(`${FILE} ${problem}`));
   const list = isFields(document)
     ? knownKeys(document, ['controllers'], FILE, warnings).get('controllers')
     : document;
@@ -41,38 +39,6 @@ export function readControllersFile(
     names.add(name);
     return { name, source: { cwd, text: valueOf, label } };
   });
-}
-
-/** The parser's own messages quote the file, secrets included, so only their place is passed on. */
-function parseYaml(text: string): unknown {
-  const { parseDocument } = createRequire(import.meta.url)('yaml') as typeof Yaml;
-  // The failsafe schema keeps a password such as 0123 or 1e5 as it was typed.
-  const document = parseDocument(asTyped(text), {
-    schema: 'failsafe',
-    customTags: ['null'],
-    merge: true,
-    logLevel: 'error',
-  });
-  const [problem] = [...document.errors, ...document.warnings];
-  if (problem) {
-    const cause = problem.code.toLowerCase().replaceAll('_', ' ');
-    throw new StartupError(
-      `${FILE} is not valid YAML at line ${problem.linePos?.[0].line} (${cause}). ` +
-        'Indent with spaces, and put values that hold punctuation in quotes.',
-    );
-  }
-  const [error, value] = attempt((): unknown => document.toJS());
-  if (!error) return value;
-  throw new StartupError(
-    `${FILE} has an alias that cannot be followed. Quote a value that starts with *.`,
-  );
-}
-
-/** Pasting from a web page turns the spaces of the layout into no-break spaces. */
-function asTyped(text: string): string {
-  return text
-    .replace(/\r\n?/g, '\n')
-    .replace(/^[\u00a0 -]*([\w<]+:\u00a0*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
 }
 
 function knownKeys(

@@ -1,0 +1,69 @@
+import { createRequire } from 'node:module';
+import { attempt } from 'es-toolkit/util';
+import type * as Yaml from 'yaml';
+
+const MAX_DEPTH = 32;
+const MAX_KEYS = 200;
+const MAX_ALIASES = 1_000;
+
+type Refusal = (problem: string) => Error;
+
+// Loaded on first use: most runs read no YAML.
+const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml;
+
+/**
+ * Every value comes as text or null, so `0123` and `1e5` stay as they were typed. `refusal` gets the
+ * end of a sentence about the file. It names a line and quotes nothing, since files hold secrets.
+ */
+export function parseYaml(typed: string, refusal: Refusal): unknown {
+  const text = asTyped(typed);
+  const lines = new (yaml().LineCounter)();
+  checkShape(text, lines, refusal);
+  const document = yaml().parseDocument(text, {
+    schema: 'failsafe',
+    customTags: ['null'],
+    merge: true,
+    logLevel: 'error',
+    prettyErrors: false,
+  });
+  const [problem] = [...document.errors, ...document.warnings];
+  if (problem) {
+    const cause = problem.code.toLowerCase().replaceAll('_', ' ');
+    throw refusal(
+      `is not valid YAML at line ${lines.linePos(problem.pos[0]).line} (${cause}). ` +
+        'Indent with spaces, and put values that hold punctuation in quotes.',
+    );
+  }
+  const [error, value] = attempt((): unknown => document.toJS({ maxAliasCount: MAX_ALIASES }));
+  if (!error) return value;
+  throw refusal(
+    `has an alias that cannot be followed, or over ${MAX_ALIASES} copies of one. Quote a value that starts with *.`,
+  );
+}
+
+/** Stops at the first excess, before the passes that recurse or compare each key with all others. */
+function checkShape(text: string, lines: Yaml.LineCounter, refusal: Refusal): void {
+  const parser = new (yaml().Parser)(lines.addNewLine);
+  let aliases = 0;
+  lines.addNewLine(0);
+  for (const token of new (yaml().Lexer)().lex(text)) {
+    Array.from(parser.next(token));
+    const open = parser.stack.at(-1);
+    const isMapping =
+      open?.type === 'block-map' || (open?.type === 'flow-collection' && open.start.source === '{');
+    if (token.startsWith('*')) aliases += 1;
+    if (aliases > MAX_ALIASES) throw refusal(`has more than ${MAX_ALIASES} aliases.`);
+    if (parser.stack.length > MAX_DEPTH) throw refusal(`nests more than ${MAX_DEPTH} levels deep.`);
+    if (isMapping && open.items.length > MAX_KEYS) {
+      throw refusal(`has a mapping of more than ${MAX_KEYS} keys.`);
+    }
+  }
+}
+
+/** Pasting from a web page turns the spaces of the layout into no-break spaces. */
+function asTyped(text: string): string {
+  return text
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[\u00a0 -]*([\w<]+:\u00a0*)?/gm, (start) => start.replaceAll('\u00a0', ' '));
+}
