@@ -3,6 +3,7 @@
 export { Arg } from './tools/arg.decorators.js';
 export { ControllerArgs, ListArgs, WriteArgs } from './tools/base-args.js';
 export { findRecord } from './tools/find-record.js';
+export { checkLimits } from './tools/parse-args.js';
 export { Picture } from './tools/picture.js';
 export { ModuleTag, type SwitchableTools, Tool, type ToolCall } from './tools/tool.decorator.js';
 
@@ -23,5 +24,6 @@ export { messageOf, ToolError } from './common/errors.js';
 export { type Fields, isFields, mapStrings, numberOf, recordsIn, textOf } from './common/json.js';
 export { parseMac } from './common/mac.js';
 export { Readiness } from './common/readiness.js';
-export { isSecretKey, MASKS, Revealed } from './common/redact.js';
+export { holdsMask, isSecretKey, MASKS, redact, Revealed, secretsIn } from './common/redact.js';
 export { didYouMean } from './common/suggest.js';
+export { parseYaml } from './common/yaml.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { messageOf, ToolError } from '../common/errors.js';
-import { type Fields, leavesOf } from '../common/json.js';
-import { AUDIT_MASK, MASKS, secretsIn } from '../common/redact.js';
+import type { Fields } from '../common/json.js';
+import { holdsMask } from '../common/redact.js';
 import { ConsoleRegistry } from '../unifi/console-registry.js';
 import type { Change, Impact, Step, StepOutcome } from './change.js';
 import type { ChangeStatus, Intent } from './change-record.js';
@@ -157,12 +157,8 @@ function asToolError(error: unknown): ToolError {
 
 /** A model that edits a record it has read would otherwise make the mask the new passphrase. */
 function refuseMasks(step: Step): void {
-  const masked = Object.entries(step.after ?? {}).find(
-    ([field, value]) =>
-      secretsIn({ [field]: value }, step.secrets).includes(AUDIT_MASK) ||
-      leavesOf(value).some((text) =>
-        MASKS.some((mask) => mask !== AUDIT_MASK && text.includes(mask)),
-      ),
+  const masked = Object.entries(step.after ?? {}).find(([field, value]) =>
+    holdsMask({ [field]: value }, step.secrets),
   );
   if (!masked) return;
   const advice = 'Leave the field out to keep what is stored, or give the real value.';

@@ -1,4 +1,4 @@
-import { isFields, leavesOf } from './json.js';
+import { type Fields, isFields, leavesOf } from './json.js';
 
 export const RESULT_MASK = '[REDACTED]';
 export const AUDIT_MASK = '***';
@@ -71,6 +71,16 @@ export function secretsIn(value: unknown, secrets?: readonly string[]): string[]
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([key, item]) =>
     isSecretKey(key, secrets) && canHoldSecret(item) ? leavesOf(item) : secretsIn(item, secrets),
+  );
+}
+
+/** Whether a placeholder stands anywhere in `fields`. `***` is one only in place of a secret. */
+export function holdsMask(fields: Fields, secrets?: readonly string[]): boolean {
+  return (
+    secretsIn(fields, secrets).includes(AUDIT_MASK) ||
+    leavesOf(fields).some((text) =>
+      MASKS.some((mask) => mask !== AUDIT_MASK && text.includes(mask)),
+    )
   );
 }
 

@@ -23,7 +23,7 @@ export function argumentsOf(sent: unknown): Fields | undefined {
 
 export function parseArgs(argsClass: ArgsClass, sent: Fields): object {
   const coerced = coerce(schemaOf(argsClass), sent, '');
-  checkLimits(coerced, 0);
+  checkLimits(coerced);
   const args = plainToInstance(argsClass, coerced);
   const problems = validateSync(args, { skipMissingProperties: true }).flatMap((error) =>
     messagesOf(error, ''),
@@ -88,7 +88,8 @@ function coerceFields(
   return coerced;
 }
 
-function checkLimits(value: unknown, depth: number): void {
+/** Also for a document that a tool parses out of a text argument. */
+export function checkLimits(value: unknown, depth = 0): void {
   if (typeof value !== 'object' || value === null) return;
   if (depth > MAX_DEPTH) throw invalid(`The arguments nest more than ${MAX_DEPTH} levels deep.`);
   const items = Object.values(value);

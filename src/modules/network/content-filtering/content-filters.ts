@@ -4,6 +4,7 @@ import { networks } from '../vlans/networks.js';
 
 export const contentFilters: Resource = {
   type: 'content_filter',
+  section: 'content_filters',
   noun: 'content filter',
   at: v2('content-filtering', { createPath: 'content-filtering/create' }),
   idKey: 'filter_id',

@@ -1,3 +1,4 @@
+export { assess } from './assess.js';
 export {
   blanked,
   classic,
@@ -18,11 +19,11 @@ export * as formats from './formats.js';
 export { ifOffered } from './if-offered.js';
 export * as ip from './ip.js';
 export { NetworkApi } from './network-api.js';
-export { NetworkArea } from './network-area.js';
+export { Descriptions, NetworkArea } from './network-area.js';
 export { hasExactly, type OfficialRoute, withOfficialWrites } from './official-writes.js';
 export { parsePorts, portsOverlap } from './ports.js';
-export { fieldsOf, given } from './prepare.js';
-export { externalIdOf, type StepOptions } from './record-steps.js';
+export { fieldsOf, formatted, given } from './prepare.js';
+export { creation, externalIdOf, revision, type StepOptions } from './record-steps.js';
 export { linksIn, mapAt, valuesAt } from './references.js';
 export {
   crud,
@@ -31,6 +32,7 @@ export {
   idOf,
   idsOf,
   isBlank,
+  isBuiltIn,
   nameOf,
   type Resource,
   writable,

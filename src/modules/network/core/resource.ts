@@ -36,6 +36,8 @@ export interface Resource {
   readonly at: Collection;
   /** The id's key in envelopes. Defaults to `{type}_id`. */
   readonly idKey?: string;
+  /** Its key in backups and drift specs. Without one, it is in neither. */
+  readonly section?: string;
   /** The fields that list rows and delete previews show. */
   readonly summary: readonly string[];
   /** The plain tool that each action equals. */

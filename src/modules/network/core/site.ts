@@ -34,9 +34,11 @@ export class Site extends SiteApi {
 
   async list(resource: Resource): Promise<Fields[]> {
     await resource.requires?.(this, 'read');
-    return this.pending
-      .filter((step) => step.kind === RECORD_STEP && step.type === resource.type)
-      .reduce((records, step) => applied(resource, records, step), await resource.at.list(this));
+    const records = await resource.at.list(this);
+    const steps = this.pending.filter(
+      ({ kind, type }) => kind === RECORD_STEP && type === resource.type,
+    );
+    return steps.length > 0 ? applied(resource, records, steps) : records;
   }
 
   /** Empty where this firmware, firewall model or credential has no such records. */
@@ -113,15 +115,28 @@ export class Site extends SiteApi {
   }
 }
 
-function applied(resource: Resource, records: Fields[], step: Step): Fields[] {
-  const isTarget = (record: Fields): boolean => idOf(resource, record) === step.id;
-  const { after } = step;
-  if (!after) return records.filter((record) => !isTarget(record));
-  if (step.action === 'update') {
-    return records.map((record) => (isTarget(record) ? patched(record, after) : record));
+function applied(resource: Resource, records: Fields[], steps: readonly Step[]): Fields[] {
+  const byId = new Map(records.map((record) => [idOf(resource, record) || record, record]));
+  for (const step of steps) {
+    const current = byId.get(step.id);
+    if (!step.after) byId.delete(step.id);
+    else if (step.action === 'create') byId.set(step.id, madeBy(resource, step));
+    else if (current) byId.set(step.id, patched(current, step.after));
   }
-  const aliases = Object.entries(step.aliases ?? {}).map(
-    ([id, field]) => [field === resource.at.ids[0] ? 'legacy_id' : field, id] as const,
-  );
-  return [...records, { ...after, ...Object.fromEntries(aliases), [resource.at.ids[0]]: step.id }];
+  return [...byId.values()];
+}
+
+/** Each step of a long plan lists what the earlier ones made. */
+const made = new WeakMap<Step, Fields>();
+
+function madeBy({ at }: Resource, step: Step): Fields {
+  let record = made.get(step);
+  if (!record) {
+    const aliases = Object.entries(step.aliases ?? {}).map(
+      ([id, field]) => [field === at.ids[0] ? 'legacy_id' : field, id] as const,
+    );
+    record = { ...step.after, ...Object.fromEntries(aliases), [at.ids[0]]: step.id };
+    made.set(step, record);
+  }
+  return record;
 }

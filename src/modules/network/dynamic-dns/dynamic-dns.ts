@@ -3,6 +3,7 @@ import { classic, crud, formats, type Resource } from '../core/index.js';
 
 export const dynamicDns: Resource = {
   type: 'dynamic_dns',
+  section: 'dynamic_dns',
   noun: 'dynamic DNS entry',
   at: classic('rest/dynamicdns'),
   idKey: 'ddns_id',

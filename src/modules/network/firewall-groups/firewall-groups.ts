@@ -15,6 +15,7 @@ export const GROUP_TYPES = Object.keys(MEMBERS);
 
 export const firewallGroups: Resource = {
   type: 'firewall_group',
+  section: 'firewall_groups',
   noun: 'firewall group',
   at: classic('rest/firewallgroup'),
   idKey: 'group_id',

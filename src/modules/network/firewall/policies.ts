@@ -29,6 +29,7 @@ const onBothSides = (refs: Record<string, Resource>): Record<string, Resource> =
 /** The v2 view, which a login can read too and which includes the console's own policies. */
 export const privatePolicies: Resource = {
   type: 'private_firewall_policy',
+  section: 'firewall_policies',
   noun: 'firewall policy',
   at: v2('firewall-policies'),
   tools: crud('firewall_policy'),

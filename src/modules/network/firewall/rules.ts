@@ -14,6 +14,7 @@ const FIRST_INDEX = 20_000;
 
 export const firewallRules: Resource = {
   type: 'firewall_rule',
+  section: 'firewall_rules',
   noun: 'firewall rule',
   at: classic('rest/firewallrule'),
   idKey: 'rule_id',

@@ -4,6 +4,7 @@ import { requireOfficialFirewall } from './firewall-model.js';
 
 export const zones: Resource = {
   type: 'private_firewall_zone',
+  section: 'firewall_zones',
   noun: 'firewall zone',
   at: v2('firewall/zone'),
   tools: {},

@@ -16,6 +16,7 @@ export const source = formats.format("'any', or an IP address, subnet or range",
 
 export const portForwards: Resource = {
   type: 'port_forward',
+  section: 'port_forwards',
   noun: 'port forward',
   at: classic('rest/portforward'),
   idKey: 'forward_id',

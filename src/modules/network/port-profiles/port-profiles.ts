@@ -17,6 +17,7 @@ export const poeMode: formats.Format<string> = (value, field) =>
 
 export const portProfiles: Resource = {
   type: 'port_profile',
+  section: 'port_profiles',
   noun: 'port profile',
   at: classic('rest/portconf'),
   idKey: 'profile_id',

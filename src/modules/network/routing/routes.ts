@@ -8,6 +8,7 @@ const DISTANCE = 'static-route_distance';
 
 export const routes: Resource = {
   type: 'route',
+  section: 'static_routes',
   noun: 'static route',
   at: classic('rest/routing'),
   tools: crud('route'),

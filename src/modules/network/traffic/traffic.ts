@@ -4,6 +4,7 @@ import { networks } from '../vlans/networks.js';
 
 export const trafficRules: Resource = {
   type: 'traffic_rule',
+  section: 'traffic_rules',
   noun: 'traffic rule',
   at: v2('trafficrules'),
   idKey: 'rule_id',
@@ -29,6 +30,7 @@ export const trafficRules: Resource = {
 
 export const trafficRoutes: Resource = {
   type: 'traffic_route',
+  section: 'traffic_routes',
   noun: 'traffic route',
   at: v2('trafficroutes'),
   idKey: 'route_id',

@@ -27,6 +27,7 @@ const stored = withOfficialWrites(classic('rest/networkconf'), officialNetworks)
 
 export const networks: Resource = {
   type: 'network',
+  section: 'networks',
   noun: 'network',
   at: {
     ...stored,

@@ -3,6 +3,7 @@ import { type Resource, v2 } from '../core/index.js';
 
 export const apGroups: Resource = {
   type: 'ap_group',
+  section: 'ap_groups',
   noun: 'AP group',
   at: v2('apgroups'),
   tools: {},

@@ -37,6 +37,7 @@ const JOIN_FIELDS = [
 
 export const wlans: Resource = {
   type: 'wlan',
+  section: 'wlans',
   noun: 'WLAN',
   at: withOfficialWrites(classic('rest/wlanconf'), officialWlans),
   tools: crud('wlan'),
