@@ -4,8 +4,6 @@ import { textOf } from './common/json.js';
 import { printable } from './common/printable.js';
 import type { Settings } from './config/settings.js';
 
-const STDERR = 2;
-
 /** Nest's account of its own start. A failed start is reported once, by the command. */
 const BOOT_CONTEXTS = new Set<unknown>([
   'NestFactory',
@@ -31,8 +29,10 @@ class AppLogger extends Logger {
  * time and see its token; the audit log is the record of calls.
  */
 export async function createLogger({ level, format }: Settings['log']): Promise<Logger> {
-  const stream =
-    format === 'text' ? await textStream() : pino.destination({ dest: STDERR, sync: true });
+  const render = format === 'text' ? await textRenderer() : jsonLine;
+  // A full disk or a reader that left costs log lines; it must not fail calls or end the process.
+  if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', () => undefined);
+  const stream = { write: (line: string): void => void process.stderr.write(render(line)) };
   const params: Params = {
     pinoHttp: [
       {
@@ -47,11 +47,14 @@ export async function createLogger({ level, format }: Settings['log']): Promise<
   return new AppLogger(new PinoLogger(params), params);
 }
 
-async function textStream(): Promise<pino.DestinationStream> {
-  const { build } = await import('pino-pretty');
-  return build({
-    destination: STDERR,
-    sync: true,
+/** JSON leaves some control characters as they are, and a terminal would act on them. */
+function jsonLine(line: string): string {
+  return `${printable(line.trimEnd())}\n`;
+}
+
+async function textRenderer(): Promise<(line: string) => string> {
+  const { prettyFactory } = await import('pino-pretty');
+  return prettyFactory({
     colorize: process.stderr.isTTY,
     singleLine: true,
     ignore: 'context',

@@ -65,5 +65,10 @@ async function migrate({ db, backend }: Store): Promise<void> {
   const { error } = await backend.locks.withLock('migrations', () =>
     new Migrator({ db, provider }).migrateToLatest(),
   );
-  if (error !== undefined) throw error;
+  if (error === undefined) return;
+  const unknown = /previously executed migration (\S+) is missing/.exec(messageOf(error))?.[1];
+  if (unknown === undefined) throw error;
+  throw new Error(
+    `a newer release has moved it to format ${unknown}. Run that release, or restore a backup`,
+  );
 }

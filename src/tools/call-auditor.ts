@@ -45,6 +45,16 @@ export class CallAuditor {
     private readonly journal: Journal,
   ) {}
 
+  /** False since an entry could not be written. */
+  get healthy(): boolean {
+    return this.audit.healthy;
+  }
+
+  /** Rejects while calls would run unrecorded. */
+  assertWritable(): Promise<void> {
+    return this.audit.assertWritable();
+  }
+
   /** Throws if the entry cannot be written, so that no result leaves unrecorded. */
   async record({ request, startedAt, sent, notes, tool }: CallTrace, reply: Reply): Promise<void> {
     const { applied, ...noted } = notes;
@@ -76,7 +86,8 @@ export class CallAuditor {
     try {
       await this.audit.record(event, { sync: notes.changeId !== undefined });
     } catch (error) {
-      this.logger.error(`An audit entry could not be written: ${messageOf(error)}`);
+      // The log has reported its own failure once, which is enough for a disk that is full.
+      if (this.healthy) this.logger.error(`An audit entry was not written: ${messageOf(error)}`);
       throw unrecorded(applied ? notes.changeId : undefined);
     }
     // If this fails, recovery writes a second entry, which is better than none.

@@ -55,6 +55,7 @@ export class ToolInterceptor implements NestInterceptor {
     let reply: Reply;
     try {
       passage.admitted = this.admit(trace);
+      if (!this.auditor.healthy) await this.auditor.assertWritable();
       reply = await lastValueFrom(next.handle());
       // The operator page asks for the waiting approvals every few seconds, which would bury the calls.
       const isPolling = request.unlisted && passage.admitted.tool.effect === 'read';

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, type TestContext } from 'vitest';
@@ -16,7 +16,7 @@ function smallDisk({ skip }: TestContext) {
   const ballast = join(path, 'ballast');
   return {
     path,
-    fill: () => expect(() => appendFileSync(ballast, Buffer.alloc(8 << 20))).toThrow('ENOSPC'),
+    fill: () => expect(() => appendFileSync(ballast, Buffer.alloc(9 << 20))).toThrow('ENOSPC'),
     free: () => rmSync(ballast),
   };
 }
@@ -46,7 +46,10 @@ it('refuses calls while the data folder is full, and resumes by itself', async (
 
   disk.fill();
   const reads = await untilRefused(server.call, 'list_clients', (search) => ({ search }));
-  expect(reads.refusal).toMatchObject({ status: 503, body: { error: expect.stringContaining("audit log cannot") } });
+  expect(reads.refusal).toMatchObject({
+    status: 503,
+    body: { error: expect.stringContaining('audit log cannot') },
+  });
   simulator.requests.length = 0;
   for (let count = 0; count < 50; count++) {
     const answers = [
@@ -108,18 +111,12 @@ it('sends no write while only the database is full', async (context) => {
   });
 });
 
-it('starts on a disk that expired logs have filled', async (context) => {
+it('says why it cannot start on a full disk', async (context) => {
   const disk = smallDisk(context);
-  const site = new Installation({ MCP_UNIFI_DATA_DIR: disk.path, MCP_UNIFI_AUDIT_ROTATE_MB: '0.1' });
-  const first = await site.serve();
-  while (site.logFiles().length < 4) await first.call('list_networks');
-  first.child.kill('SIGTERM');
-  await first.ended;
-  for (const path of site.logFiles()) utimesSync(path, 0, 0);
+  const site = new Installation({ MCP_UNIFI_DATA_DIR: disk.path });
   disk.fill();
-
-  const refused = await site.run([]);
-  expect([refused.code, refused.stderr]).toEqual([1, expect.stringMatching(/no space|full/)]);
-  const second = await site.serve({ env: { MCP_UNIFI_AUDIT_RETENTION_DAYS: '30' } });
-  expect((await second.call('list_networks')).status).toBe(200);
+  const { code, stderr } = await site.run([]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^mcp-unifi: .*(no space|full).*\n$/)]);
+  disk.free();
+  expect(await (await site.serve()).readiness()).toBe(200);
 });

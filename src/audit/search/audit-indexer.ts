@@ -66,8 +66,9 @@ export class AuditIndexer implements OnModuleInit {
       this.nextRun = undefined;
       if (this.stopping.signal.aborted) return;
       try {
-        await (this.files === undefined ? this.indexWaiting() : this.indexFiles(this.files));
-        if (this.sweepDue) await this.sweep();
+        const indexed = this.files ? this.indexFiles(this.files) : this.indexWaiting();
+        // Also after a failure: on a full disk, the sweep is what makes room.
+        await indexed.finally(() => (this.sweepDue ? this.sweep() : undefined));
         this.failing = false;
       } catch (error) {
         if (!this.failing) this.logger.warn(`The audit index is behind: ${messageOf(error)}`);

@@ -5,8 +5,8 @@ import { AdvisoryLocks } from './advisory-locks.js';
 import { connectionConfig, databaseAway } from './connection.js';
 import { PostgresBroadcast } from './postgres-broadcast.js';
 
-/** SQLSTATE classes for a broken connection and for a server that is going down. */
-const CONNECTION_LOST = /^(08|57P)/;
+/** SQLSTATEs for a broken connection, and a server that is demoted, full or going down. */
+const SERVER_UNUSABLE = /^(08|25006|53|57P)/;
 
 export async function openPostgres(url: string): Promise<Backend> {
   const config = connectionConfig(url);
@@ -36,7 +36,7 @@ async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
     try {
       return await client.query(sql, parameters);
     } catch (error) {
-      if (error instanceof pg.DatabaseError && !CONNECTION_LOST.test(error.code ?? '')) throw error;
+      if (error instanceof pg.DatabaseError && !SERVER_UNUSABLE.test(error.code ?? '')) throw error;
       failure = databaseAway(error);
       throw failure;
     }

@@ -11,8 +11,11 @@ import {
   type SqliteStatement,
 } from 'kysely';
 import { LRUCache } from 'lru-cache';
+import { messageOf, ToolError } from '../../common/errors.js';
 
 const BUSY_TIMEOUT_MS = 5_000;
+/** Failures of the disk or of waiting for it, which pass, unlike a mistake in a query. */
+const PASSING_FAILURE = /^SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN)/;
 
 /** Kysely's SQLite dialect, made safe for several processes on one file. */
 export class SqliteFileDialect extends SqliteDialect {
@@ -56,8 +59,9 @@ function connect(path: string): SqliteDatabase {
       const statement = db.prepare(sql);
       return {
         reader: statement.columns().length > 0,
-        all: (parameters) => statement.all(...parameters).map((row: object) => ({ ...row })),
-        run: (parameters) => statement.run(...parameters),
+        all: (parameters) =>
+          explained(() => statement.all(...parameters).map((row: object) => ({ ...row }))),
+        run: (parameters) => explained(() => statement.run(...parameters)),
         iterate: (parameters) => statement.iterate(...parameters),
       };
     },
@@ -69,4 +73,14 @@ function connect(path: string): SqliteDatabase {
       return db.isTransaction;
     },
   };
+}
+
+function explained<T>(query: () => T): T {
+  try {
+    return query();
+  } catch (error) {
+    const { sqliteCodeName = '' } = error as { sqliteCodeName?: string };
+    if (!PASSING_FAILURE.test(sqliteCodeName)) throw error;
+    throw new ToolError('unavailable', `The database cannot be used now (${messageOf(error)})`);
+  }
 }
