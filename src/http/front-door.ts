@@ -3,11 +3,10 @@ import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
 import { Authenticator } from '../auth/authenticator.js';
 import { Refusal } from '../auth/refusal.js';
+import { BodyBudget } from './body-budget.js';
 import { answerCors } from './cors.js';
 import { OriginPolicy } from './origin-policy.js';
-import { Traffic } from './traffic.js';
-
-const TRY_ELSEWHERE = { 'retry-after': '1', connection: 'close' };
+import { Traffic, tryElsewhere } from './traffic.js';
 
 /** What every request passes, in this order, before its body is read. */
 @Injectable()
@@ -17,6 +16,7 @@ export class FrontDoor implements OnModuleInit {
     private readonly origins: OriginPolicy,
     private readonly authenticator: Authenticator,
     private readonly traffic: Traffic,
+    private readonly bodies: BodyBudget,
   ) {}
 
   onModuleInit(): void {
@@ -36,7 +36,11 @@ export class FrontDoor implements OnModuleInit {
     fastify.addHook('onRequest', (request, reply, next) => {
       const objection = request.routeOptions.config.public ? undefined : this.traffic.admit(reply);
       if (objection === undefined) next();
-      else next(new Refusal(HttpStatus.SERVICE_UNAVAILABLE, objection, TRY_ELSEWHERE));
+      else next(tryElsewhere(objection));
     });
+
+    fastify.addHook('preParsing', (request, reply, body, next) =>
+      next(null, this.bodies.admit(request, reply, body)),
+    );
   }
 }

@@ -4,8 +4,14 @@ export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 /** Levels of objects and arrays in a message. Console records stay under ten. */
 export const MAX_NESTING = 64;
 
-/** Objects and arrays in a message: each takes two bytes to send and far more to hold. */
-export const MAX_CONTAINERS = 200_000;
+/** Values in a message: each takes two bytes to send and far more to hold. */
+export const MAX_VALUES = 500_000;
+
+/** A body up to this size is always taken. */
+export const SMALL_BODY_BYTES = 64 * 1024;
+
+/** All larger bodies that are being read or served at once, together. */
+export const MAX_LARGE_BODY_BYTES = 2 * MAX_MESSAGE_BYTES;
 
 /** Authenticated requests being served at once. */
 export const MAX_CONCURRENT_REQUESTS = 512;

@@ -1,10 +1,17 @@
-import { Injectable } from '@nestjs/common';
+import { HttpStatus, Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { Refusal } from '../auth/refusal.js';
 import { Readiness } from '../common/readiness.js';
 import { MAX_CONCURRENT_REQUESTS, TOO_MANY_REQUESTS } from './limits.js';
 import { PendingWork, settled } from './pending-work.js';
 
 const SHUTTING_DOWN = 'The server is shutting down.';
+
+/** A refusal that another replica, or this one a moment later, would not give. */
+export function tryElsewhere(reason: string): Refusal {
+  const headers = { 'retry-after': '1', connection: 'close' };
+  return new Refusal(HttpStatus.SERVICE_UNAVAILABLE, reason, headers);
+}
 
 /** The requests in flight: how many there may be, and waiting for them at shutdown. */
 @Injectable()

@@ -46,7 +46,7 @@ describe('limits', () => {
 
   it.each([
     ['nested', JSON.parse('['.repeat(limits.MAX_NESTING) + ']'.repeat(limits.MAX_NESTING))],
-    ['objects and lists', Array.from({ length: limits.MAX_CONTAINERS }, () => [])],
+    ['values', Array.from({ length: limits.MAX_VALUES }, () => 0)],
   ])('refuses a body with too much: %s', async (cause, fields) => {
     const { status, body } = await server.call('list_clients', { fields });
     expect([status, body.error]).toEqual([400, expect.stringContaining(cause)]);

@@ -80,12 +80,13 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
     this.status = status;
     this.headers = headers;
+    this.checkSize(Number(headers['content-length']));
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     this.size += chunk.length;
-    if (this.size <= MAX_REPLY_MB * 2 ** 20) this.chunks.push(chunk);
-    else this.fail(`failed: the reply is over the limit of ${MAX_REPLY_MB} MB`);
+    this.chunks.push(chunk);
+    this.checkSize(this.size);
   }
 
   onResponseEnd(): void {
@@ -100,6 +101,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
     else if (this.status) this.fail(`failed: the reply was cut short (${cause})`);
     else if (this.sent) this.fail(`failed: the connection was lost (${cause})`, { passing: true });
     else this.fail(`failed: cannot reach ${this.address} (${cause})`, { passing: true });
+  }
+
+  private checkSize(bytes: number): void {
+    if (bytes > MAX_REPLY_MB * 2 ** 20)
+      this.fail(`failed: the reply is over the limit of ${MAX_REPLY_MB} MB`);
   }
 
   private fail(problem: string, { timedOut = false, passing = false } = {}): void {
