@@ -1,0 +1,23 @@
+// npm run bench [-- SUITE...]
+import { cpus } from 'node:os';
+import { memory } from './suites/memory.js';
+import { listClients, listTools } from './suites/peers.js';
+import { commands, startUp } from './suites/start-up.js';
+
+const suites: Readonly<Record<string, () => Promise<void>>> = {
+  clients: listClients,
+  listing: listTools,
+  start: startUp,
+  commands,
+  memory,
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(suites, name));
+if (unknown !== undefined) {
+  console.error(`There is no suite '${unknown}'. Choose from: ${Object.keys(suites).join(', ')}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
+for (const name of asked.length > 0 ? asked : Object.keys(suites)) await suites[name]!();

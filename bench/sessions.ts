@@ -1,0 +1,146 @@
+import { Pool } from 'undici';
+import type { Child } from './child.js';
+
+/** The newest revision that every contender speaks. */
+const REVISION = '2025-11-25';
+const NEWLINE = 10;
+
+interface Waiter {
+  readonly resolve: (reply: Buffer) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+/** A client that leaves replies unparsed, so that it takes little of the machine from the server. */
+export abstract class Session implements AsyncDisposable {
+  constructor(readonly server: Child) {}
+
+  async call(name: string, args: object = {}): Promise<Buffer> {
+    const reply = await this.request('tools/call', { name, arguments: args });
+    if (reply.includes('"isError":true')) throw new Error(`${name} failed: ${reply.toString()}`);
+    return reply;
+  }
+
+  /** The text that a model would read. */
+  textOf(reply: Buffer): string {
+    return JSON.parse(reply.toString()).result.content[0].text;
+  }
+
+  async json(name: string, args?: object): Promise<any> {
+    return JSON.parse(this.textOf(await this.call(name, args)));
+  }
+
+  list(): Promise<Buffer> {
+    return this.request('tools/list', {});
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.server[Symbol.asyncDispose]();
+  }
+
+  protected async request(method: string, params: object): Promise<Buffer> {
+    const reply = await this.exchange({ jsonrpc: '2.0', method, params });
+    if (reply.subarray(0, 40).includes('"result"')) return reply;
+    throw new Error(`${method} failed: ${reply.toString()}`);
+  }
+
+  protected abstract exchange(message: object): Promise<Buffer>;
+}
+
+export class StdioSession extends Session {
+  private readonly waiting = new Map<number, Waiter>();
+  private partial: Buffer[] = [];
+  private lastId = 0;
+
+  static async open(server: Child): Promise<StdioSession> {
+    const session = new StdioSession(server);
+    server.process.stdout.on('data', (chunk: Buffer) => session.receive(chunk));
+    server.ended.catch((error) => session.waiting.forEach(({ reject }) => reject(error)));
+    const clientInfo = { name: 'bench', version: '1' };
+    await session.request('initialize', { protocolVersion: REVISION, capabilities: {}, clientInfo });
+    session.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+    return session;
+  }
+
+  protected exchange(message: object): Promise<Buffer> {
+    const id = ++this.lastId;
+    this.send({ ...message, id });
+    return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
+  }
+
+  private send(message: object): void {
+    this.server.process.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  private receive(chunk: Buffer): void {
+    let rest = chunk;
+    for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+      const piece = rest.subarray(0, end);
+      const line = this.partial.length > 0 ? Buffer.concat([...this.partial, piece]) : piece;
+      [this.partial, rest] = [[], rest.subarray(end + 1)];
+      const last = /"id":(\d+)\}$/.exec(line.subarray(-30).toString())?.[1];
+      const id = Number(last ?? JSON.parse(line.toString()).id);
+      this.waiting.get(id)?.resolve(line);
+      this.waiting.delete(id);
+    }
+    if (rest.length > 0) this.partial.push(rest);
+  }
+}
+
+export class HttpSession extends Session {
+  private readonly pool: Pool;
+
+  constructor(
+    server: Child,
+    readonly url: string,
+    readonly token: string,
+  ) {
+    super(server);
+    this.pool = new Pool(url);
+  }
+
+  override async [Symbol.asyncDispose](): Promise<void> {
+    await this.pool.destroy();
+    await super[Symbol.asyncDispose]();
+  }
+
+  protected exchange(message: object): Promise<Buffer> {
+    return this.post('/mcp', { ...message, id: 1 });
+  }
+
+  protected post(path: string, body: object): Promise<Buffer> {
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+      'mcp-protocol-version': REVISION,
+    };
+    const chunks: Buffer[] = [];
+    let status: number;
+    return new Promise((resolve, reject) =>
+      this.pool.dispatch(
+        { method: 'POST', path, headers, body: JSON.stringify(body) },
+        {
+          onRequestStart: () => {},
+          onResponseStart: (_, code) => void (status = code),
+          onResponseData: (_, chunk) => void chunks.push(chunk),
+          onResponseError: (_, error) => reject(error),
+          onResponseEnd: () => {
+            const reply = chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks);
+            if (status === 200) resolve(reply);
+            else reject(new Error(`${path} answered ${status}: ${reply.toString()}`));
+          },
+        },
+      ),
+    );
+  }
+}
+
+export class RestSession extends HttpSession {
+  override call(name: string, args: object = {}): Promise<Buffer> {
+    return this.post(`/tools/${name}`, args);
+  }
+
+  override textOf(reply: Buffer): string {
+    return reply.toString();
+  }
+}
