@@ -4,6 +4,8 @@ import type { Child } from './child.js';
 /** The newest revision that every contender speaks. */
 const REVISION = '2025-11-25';
 const NEWLINE = 10;
+/** Searching a long reply for the error flag would cost more than the server's whole call. */
+const MAX_ERROR_BYTES = 8000;
 
 interface Waiter {
   readonly resolve: (reply: Buffer) => void;
@@ -16,7 +18,9 @@ export abstract class Session implements AsyncDisposable {
 
   async call(name: string, args: object = {}): Promise<Buffer> {
     const reply = await this.request('tools/call', { name, arguments: args });
-    if (reply.includes('"isError":true')) throw new Error(`${name} failed: ${reply.toString()}`);
+    if (reply.length < MAX_ERROR_BYTES && reply.includes('"isError":true')) {
+      throw new Error(`${name} failed: ${reply.toString()}`);
+    }
     return reply;
   }
 
