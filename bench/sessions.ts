@@ -60,7 +60,11 @@ export class StdioSession extends Session {
     server.process.stdout.on('data', (chunk: Buffer) => session.receive(chunk));
     server.ended.catch((error) => session.waiting.forEach(({ reject }) => reject(error)));
     const clientInfo = { name: 'bench', version: '1' };
-    await session.request('initialize', { protocolVersion: REVISION, capabilities: {}, clientInfo });
+    await session.request('initialize', {
+      protocolVersion: REVISION,
+      capabilities: {},
+      clientInfo,
+    });
     session.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
     return session;
   }

@@ -11,7 +11,11 @@ const WARM_UP_SECONDS = 2;
 const SECONDS = 4;
 const ROUNDS = 3;
 
-type Result = Omit<Load, 'calls'> & { name: string; isPeer: boolean; about: Record<string, number> };
+type Result = Omit<Load, 'calls'> & {
+  name: string;
+  isPeer: boolean;
+  about: Record<string, number>;
+};
 type Job = (
   session: Session,
   contender: Contender,

@@ -1,9 +1,11 @@
 import type { RequestId } from './protocol.js';
 
-interface Running {
+export interface Running {
   readonly sender: string;
   readonly id: RequestId;
   readonly abort: AbortController;
+  /** Cheaper to ask than the signal, which Node makes on first use. */
+  cancelled?: true;
 }
 
 /** The requests that a `notifications/cancelled` can still reach. */
@@ -24,6 +26,8 @@ export class Cancellations {
     const [match, ...others] = [...this.running].filter(
       (request) => request.id === id && request.sender === sender,
     );
-    if (others.length === 0) match?.abort.abort();
+    if (!match || others.length > 0) return;
+    match.cancelled = true;
+    match.abort.abort();
   }
 }

@@ -42,7 +42,7 @@ export class McpController {
       const head = await this.traffic.attend(reply, (abort) =>
         this.cancellations.during(
           { sender, id, abort },
-          this.methods.answer(client, message, abort.signal),
+          this.methods.answer(client, message, abort),
         ),
       );
       return sendResponse(reply, head, responseTail(id));

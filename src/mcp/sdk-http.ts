@@ -52,7 +52,7 @@ export async function answerWithSdk(
     resultOf<ListToolsResult>(await methods.list(client)),
   );
   server.setRequestHandler(UncheckedCall, async ({ params = {} }) =>
-    resultOf<CallToolResult>(await methods.call(client, params, signal)),
+    resultOf<CallToolResult>(await methods.call(client, params, { signal })),
   );
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);

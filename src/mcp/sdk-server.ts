@@ -10,7 +10,7 @@ export function createSdkServer(methods: ToolMethods, client: () => McpClient): 
     resultOf<ListToolsResult>(await methods.list(client())),
   );
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) =>
-    resultOf<CallToolResult>(await methods.call(client(), params, mcpReq.signal)),
+    resultOf<CallToolResult>(await methods.call(client(), params, mcpReq)),
   );
   return server;
 }

@@ -6,7 +6,7 @@ import { isFields, textOf } from '../common/json.js';
 import { MAX_CONCURRENT_REQUESTS, MESSAGE_TOO_LARGE, TOO_MANY_REQUESTS } from '../http/limits.js';
 import { parseMessage } from '../http/parse-message.js';
 import { PendingWork, settled } from '../http/pending-work.js';
-import { Cancellations } from './cancellations.js';
+import { Cancellations, type Running } from './cancellations.js';
 import * as rpc from './json-rpc.js';
 import * as protocol from './protocol.js';
 import { readLines } from './read-lines.js';
@@ -102,12 +102,12 @@ export class StdioConnection {
     if (this.pending.size >= MAX_CONCURRENT_REQUESTS) {
       return this.send(rpc.errorResponse(rpc.INTERNAL_ERROR, TOO_MANY_REQUESTS, id));
     }
-    const abort = new AbortController();
+    const request: Running = { sender: SENDER, id, abort: new AbortController() };
     const head = await this.cancellations.during(
-      { sender: SENDER, id, abort },
-      this.methods.answer(this.client(revision), message, abort.signal),
+      request,
+      this.methods.answer(this.client(revision), message, request.abort),
     );
-    if (abort.signal.aborted) return;
+    if (request.cancelled) return;
     this.output.cork();
     this.output.write(head);
     this.output.write(`${rpc.responseTail(id)}\n`);

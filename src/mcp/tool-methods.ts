@@ -3,7 +3,7 @@ import { memoize } from 'es-toolkit/function';
 import { type Fields, isFields } from '../common/json.js';
 import { Settings } from '../config/settings.js';
 import { Dispatcher } from '../tools/dispatcher.js';
-import type { ListRequest, View } from '../tools/tool-request.js';
+import type { CallRequest, ListRequest, View } from '../tools/tool-request.js';
 import type { RpcMessage } from './json-rpc.js';
 import { HANDSHAKE_REVISIONS, META, MODERN_REVISION } from './protocol.js';
 import { ResultEncoder } from './result-encoder.js';
@@ -31,18 +31,22 @@ export class ToolMethods {
     return this.encoder(revision).listing(listing);
   }
 
-  async call(client: McpClient, params: Fields, signal: AbortSignal): Promise<Buffer> {
+  async call(client: McpClient, params: Fields, abort: CallRequest['abort']): Promise<Buffer> {
     const { caller, revision } = client;
     const view = this.viewOf(client);
     const tool = String(params.name);
     const args = params.arguments ?? {};
-    const reply = await this.dispatcher.call({ caller, view, tool, args, signal });
+    const reply = await this.dispatcher.call({ caller, view, tool, args, abort });
     return this.encoder(revision).reply(reply);
   }
 
   /** Answers a request that passed `isPlainToolRequest`. */
-  answer(client: McpClient, { method, params }: RpcMessage, signal: AbortSignal): Promise<Buffer> {
-    return method === 'tools/list' ? this.list(client) : this.call(client, params, signal);
+  answer(
+    client: McpClient,
+    { method, params }: RpcMessage,
+    abort: AbortController,
+  ): Promise<Buffer> {
+    return method === 'tools/list' ? this.list(client) : this.call(client, params, abort);
   }
 
   private viewOf({ view }: McpClient): View {

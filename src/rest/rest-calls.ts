@@ -29,9 +29,9 @@ export class RestCalls {
     return this.dispatcher.list({ caller, view });
   }
 
-  async answer(reply: FastifyReply, call: Omit<CallRequest, 'view' | 'signal'>): Promise<void> {
-    const result = await this.traffic.attend(reply, ({ signal }) =>
-      this.dispatcher.call({ ...call, view, signal }),
+  async answer(reply: FastifyReply, call: Omit<CallRequest, 'view' | 'abort'>): Promise<void> {
+    const result = await this.traffic.attend(reply, (abort) =>
+      this.dispatcher.call({ ...call, view, abort }),
     );
     if (this.settings.simulated) void reply.header('x-simulated', 'true');
     void reply

@@ -46,6 +46,6 @@ export class Invocation implements ToolCall {
   }
 
   get signal(): AbortSignal {
-    return this.request.signal ?? NEVER_ABORTED;
+    return this.request.abort?.signal ?? NEVER_ABORTED;
   }
 }

@@ -17,8 +17,8 @@ export interface CallRequest extends ListRequest {
   readonly tool: string;
   /** As the client sent them. */
   readonly args: unknown;
-  /** Aborted when the client goes away. */
-  readonly signal?: AbortSignal;
+  /** Aborts when the client goes away. Node makes the signal on first use, which most calls skip. */
+  readonly abort?: Pick<AbortController, 'signal'>;
   /** Reaches the unlisted tools behind `/approvals`. Never set for a name that a client chose. */
   readonly unlisted?: boolean;
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
+import { CheckedArgs } from './checked-args.js';
 import { Exit } from './exit/exit.js';
 import { fanOut } from './fan-out.js';
 import { ALL_CONTROLLERS, type Invocation } from './invocation.js';
@@ -20,6 +21,8 @@ export class Forward {
 /** Takes an admitted call from its arguments to its reply. */
 @Injectable()
 export class ToolRunner {
+  private readonly checked = new CheckedArgs();
+
   constructor(
     private readonly scope: Scope,
     private readonly changes: ChangeFlow,
@@ -29,10 +32,7 @@ export class ToolRunner {
   async run(call: Invocation): Promise<Reply | Forward> {
     const { tool, controller, sent, audit } = call;
     if (!sent) throw new ToolError('invalid', 'The arguments must be a JSON object.');
-    const args = parseArgs(
-      tool.argsClass,
-      controller === null ? sent : { ...sent, controller },
-    ) as Fields;
+    const args = this.checked.parse(tool, controller === null ? sent : { ...sent, controller });
     audit.args = args;
 
     const result = await (tool.module === undefined

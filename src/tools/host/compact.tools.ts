@@ -82,11 +82,7 @@ export class CompactTools {
   }
 }
 
-function forward(
-  args: CallArgs,
-  { caller, request, signal }: Invocation,
-  narrowing?: View,
-): Forward {
+function forward(args: CallArgs, { caller, request }: Invocation, narrowing?: View): Forward {
   const view = { ...request.view, ...narrowing, listing: 'full' } as const;
-  return new Forward({ caller, view, signal, tool: args.name, args: args.arguments });
+  return new Forward({ caller, view, abort: request.abort, tool: args.name, args: args.arguments });
 }

@@ -141,9 +141,14 @@ export class SiteWriter extends SiteApi {
   }
 }
 
+/** Cached lists that are known to hold only records, so that each is looked through once. */
+const soundLists = new WeakSet<unknown[]>();
+
 /** The reply's own array where it can be, since the host caches a shaped list by that identity. */
 function rowsOf(reply: unknown, path: string): Fields[] {
   const rows = isFields(reply) ? reply.data : reply;
   if (!Array.isArray(rows)) throw new ConsoleError(`The console's reply to ${path} holds no list.`);
-  return rows.every(isFields) ? rows : recordsIn(rows);
+  if (!soundLists.has(rows) && !rows.every(isFields)) return recordsIn(rows);
+  soundLists.add(rows);
+  return rows as Fields[];
 }
