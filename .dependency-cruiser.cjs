@@ -9,7 +9,7 @@ const layers = [
   ['changes'],
   ['tools'],
   ['plugins'],
-  ['http', 'mcp', 'rest'],
+  ['http', 'mcp', 'rest', 'ui'],
   ['cli', 'testing'],
 ];
 

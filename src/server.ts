@@ -13,8 +13,9 @@ import { Traffic } from './http/traffic.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { explainInjection } from './plugins/injection-failure.js';
 import { RestModule } from './rest/rest.module.js';
+import { UiModule } from './ui/ui.module.js';
 
-@Module({ imports: [HttpModule, McpModule, RestModule] })
+@Module({ imports: [HttpModule, McpModule, RestModule, UiModule] })
 class ServerModule {
   static forRoot(settings: Settings): DynamicModule {
     return { module: ServerModule, imports: [AppModule.forRoot(settings)] };

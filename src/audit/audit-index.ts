@@ -4,11 +4,13 @@ import { Store } from '../store/store.js';
 import { AuditIndexer } from './search/audit-indexer.js';
 import type {
   AuditFilter,
+  AuditNames,
   AuditPage,
   AuditQuery,
   AuditStats,
   Bucket,
 } from './search/audit-query.js';
+import { listNames } from './search/names.js';
 import { countEntries, searchEntries } from './search/queries.js';
 
 /** Only a first pass over a long log takes longer; until it ends, answers hold what is indexed. */
@@ -30,6 +32,11 @@ export class AuditIndex {
   async stats(filter: AuditFilter & { readonly bucket?: Bucket }): Promise<AuditStats> {
     await this.catchUp();
     return countEntries(this.store.db, filter);
+  }
+
+  async names(): Promise<AuditNames> {
+    await this.catchUp();
+    return listNames(this.store.db);
   }
 
   /** Waits, however long it takes, until the whole log is indexed. */

@@ -5,6 +5,7 @@ import { CurrentCaller } from '../auth/route.decorators.js';
 import { ToolError } from '../common/errors.js';
 import { isFields } from '../common/json.js';
 import type { CallRequest } from '../tools/tool-request.js';
+import { MAX_ENTRIES } from '../tools/writes/change-history.js';
 import { RestCalls } from './rest-calls.js';
 
 /** Who may decide is the tools' rule, so that a refusal is audited like any other. */
@@ -14,7 +15,9 @@ export class ApprovalsController {
 
   @Get()
   list(@CurrentCaller() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
-    return this.calls.answer(reply, { caller, tool: 'list_approvals', args: {}, unlisted: true });
+    // A limit of its own lifts the cap on a list's size, which is there for models.
+    const args = { limit: MAX_ENTRIES };
+    return this.calls.answer(reply, { caller, tool: 'list_approvals', args, unlisted: true });
   }
 
   @Post(':id/approve')

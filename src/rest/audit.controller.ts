@@ -1,7 +1,7 @@
 import { Controller, Get, Query, UsePipes, ValidationPipe } from '@nestjs/common';
 import { AuditIndex } from '../audit/audit-index.js';
 import { AuditVerifier, type Verdict } from '../audit/audit-verifier.js';
-import type { AuditPage, AuditStats } from '../audit/search/audit-query.js';
+import type { AuditNames, AuditPage, AuditStats } from '../audit/search/audit-query.js';
 import { RequiresRole } from '../auth/route.decorators.js';
 import { SearchQuery, StatsQuery } from './audit.dto.js';
 
@@ -22,6 +22,11 @@ export class AuditController {
   @Get('stats')
   stats(@Query() query: StatsQuery): Promise<AuditStats> {
     return this.index.stats(query);
+  }
+
+  @Get('names')
+  names(): Promise<AuditNames> {
+    return this.index.names();
   }
 
   @Get('verify')

@@ -3,13 +3,12 @@ import { countBy } from 'es-toolkit/array';
 import type { Caller } from '../auth/caller.js';
 import { holdsRole } from '../auth/grants.js';
 import { CurrentCaller } from '../auth/route.decorators.js';
-import type { Fields } from '../common/json.js';
 import { VERSION } from '../common/version.js';
 import { Settings } from '../config/settings.js';
 import { Scope } from '../tools/scope.js';
 import { ConsoleRegistry } from '../unifi/console-registry.js';
 import { RestCalls } from './rest-calls.js';
-import type { Status } from './status.js';
+import type { ControllerStatus, Status } from './status.js';
 
 /** The server as one caller may know it. */
 @Controller('status')
@@ -39,6 +38,7 @@ export class StatusController {
         source: this.settings.modules.some((each) => each === name) ? 'built-in' : 'plugin',
       })),
       tools: tools.length,
+      server_tools: tools.filter(({ module }) => module === undefined).map(({ name }) => name),
       controllers: this.scope.controllers(caller),
       simulated: this.settings.simulated,
       readonly: this.settings.readonly,
@@ -46,11 +46,12 @@ export class StatusController {
   }
 
   @Get('controllers')
-  controllers(@CurrentCaller() caller: Caller): Promise<Fields[]> {
+  controllers(@CurrentCaller() caller: Caller): Promise<ControllerStatus[]> {
     return Promise.all(
-      this.scope
-        .controllers(caller)
-        .map(async (name) => ({ name, ...(await this.consoles.describe(name)) })),
+      this.scope.controllers(caller).map(async (name) => {
+        const { host, site } = this.consoles.reader(name).controller;
+        return { name, host, site, ...(await this.consoles.describe(name)) };
+      }),
     );
   }
 }

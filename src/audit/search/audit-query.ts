@@ -23,6 +23,9 @@ export interface AuditPage {
   readonly next_cursor: string | null;
 }
 
+/** The values that each filter can match, the most frequent first. */
+export type AuditNames = Record<'client' | 'tool' | 'controller', string[]>;
+
 export const BUCKET_MS = { minute: 60_000, hour: 3_600_000, day: 86_400_000 } as const;
 export type Bucket = keyof typeof BUCKET_MS;
 export const BUCKETS = Object.keys(BUCKET_MS) as Bucket[];

@@ -1,0 +1,27 @@
+import { Box } from '@mantine/core';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { type AuditFilter, useStats } from '../api/audit';
+import { Loaded } from '../components/loaded';
+import { Panel } from '../components/panel';
+import { Counts } from './counts';
+
+// The chart library is as large as the rest of the page.
+const CallsChart = lazy(async () => ({ default: (await import('./calls-chart')).CallsChart }));
+
+export function CallsPanel({ filter }: { filter: AuditFilter }): ReactNode {
+  const query = useStats(filter);
+  const title = query.data ? `Calls per ${query.data.bucket}` : 'Calls';
+  return (
+    <Panel title={title} actions={query.data && <Counts counts={query.data.totals} />}>
+      <Loaded query={query}>
+        {(stats) => (
+          <Box h={200} p="sm">
+            <Suspense>
+              <CallsChart stats={stats} />
+            </Suspense>
+          </Box>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,28 @@
+import { type AuditFilter, fetchEntries } from '../api/audit';
+
+const LARGEST_PAGE = 1_000;
+/** Time for the browser to start reading the file. */
+const KEEP_URL_MS = 60_000;
+
+/** Saves every entry that matches as CSV. Pages become blobs, which a browser can keep on disk. */
+export async function exportEntries(
+  filter: AuditFilter,
+  signal: AbortSignal,
+  onProgress: (entries: number) => void,
+): Promise<void> {
+  const { toCsv } = await import('./entries-csv');
+  const parts: Blob[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await fetchEntries(filter, { limit: LARGEST_PAGE, cursor }, signal);
+    parts.push(new Blob([toCsv(page.entries, cursor === undefined)]));
+    onProgress((parts.length - 1) * LARGEST_PAGE + page.entries.length);
+    cursor = page.next_cursor ?? undefined;
+  } while (cursor !== undefined);
+
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob(parts, { type: 'text/csv' }));
+  link.download = `mcp-unifi-audit-${new Date().toISOString().slice(0, 10)}.csv`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
+}

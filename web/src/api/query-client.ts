@@ -1,0 +1,28 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { TokenRefused } from './request';
+import { currentToken, setToken } from './session';
+
+export const queryClient: QueryClient = new QueryClient({
+  defaultOptions: {
+    // A server on the local network is there whether or not the browser sees the internet.
+    queries: { retry: false, networkMode: 'always' },
+    // A mutation's result may be a secret.
+    mutations: { gcTime: 0, networkMode: 'always' },
+  },
+  queryCache: new QueryCache({
+    onError: (error) => {
+      // While operators rotate their own token, the old one fails before the new one is known.
+      if (queryClient.isMutating() > 0) return;
+      if (error instanceof TokenRefused && error.token === currentToken()) signOut();
+    },
+  }),
+  mutationCache: new MutationCache({
+    // Even a refused action may have changed what the lists show.
+    onSettled: () => void queryClient.invalidateQueries(),
+  }),
+});
+
+export function signOut(): void {
+  setToken(null);
+  queryClient.clear();
+}

@@ -1,0 +1,52 @@
+// The server's own types, so that a change to a route fails the page's type check.
+import type { Verification } from '../../../src/changes/change';
+import type { ChangeStatus, StepProgress } from '../../../src/changes/change-record';
+import type { PlanView, StepView } from '../../../src/changes/plan-view';
+
+export type { Verdict } from '../../../src/audit/audit-verifier';
+export type { AuditEntry, Outcome } from '../../../src/audit/entry/audit-entry';
+export type {
+  AuditNames,
+  AuditPage,
+  AuditStats,
+  Bucket,
+  OutcomeCounts,
+} from '../../../src/audit/search/audit-query';
+export type { Explanation } from '../../../src/auth/tokens/token-directory';
+export type { NewToken, TokenView } from '../../../src/auth/tokens/token-views';
+export type { ControllerStatus, ModuleStatus, Status } from '../../../src/rest/status';
+export type { ChangeStatus, PlanView, Verification };
+
+export interface ChangeRow {
+  readonly change_id: string;
+  readonly status: ChangeStatus;
+  readonly tool: string;
+  readonly controller: string;
+  readonly summary: string;
+  readonly client_id: string | null;
+  readonly subject?: string;
+  readonly created_at: string;
+  readonly expires_at?: string;
+  readonly decided_by?: string;
+  readonly reason?: string;
+  readonly error?: string;
+  readonly undoes?: string;
+  readonly undone_by?: string;
+  readonly undoable: boolean;
+}
+
+export interface Step extends StepView {
+  readonly state?: StepProgress['state'] | 'not_sent';
+  readonly verification?: Verification;
+}
+
+export interface ChangeDetail extends ChangeRow, PlanView {
+  readonly steps: readonly Step[];
+}
+
+export interface Page<Row> {
+  readonly result: Row[];
+  readonly next_cursor?: string | null;
+  /** False if there are older rows than the server read. */
+  readonly complete?: boolean;
+}

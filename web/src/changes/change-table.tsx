@@ -1,0 +1,52 @@
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import type { ChangeRow } from '../api/types';
+import { Age } from '../components/age';
+import { type Column, DataTable } from '../components/data-table';
+import { Empty } from '../components/empty';
+import { Muted } from '../components/muted';
+import { callerOf } from '../format';
+import { ChangeStatusPill } from './change-status';
+
+const COLUMNS: readonly Column<ChangeRow>[] = [
+  { title: 'Change', cell: ({ summary }) => summary },
+  { title: 'Status', cell: ({ status }) => <ChangeStatusPill status={status} /> },
+  { title: 'Client', wide: true, cell: callerOf },
+  { title: 'Controller', wide: true, cell: ({ controller }) => controller },
+  {
+    title: 'When',
+    wide: true,
+    align: 'right',
+    cell: ({ created_at }) => (
+      <Muted>
+        <Age time={created_at} />
+      </Muted>
+    ),
+  },
+];
+
+export function ChangeTable({ rows }: { rows: readonly ChangeRow[] }): ReactNode {
+  const [, navigate] = useLocation();
+  if (rows.length === 0) {
+    return (
+      <Empty icon={History} title="No changes">
+        What clients create, edit or delete is listed here, with a way back.
+      </Empty>
+    );
+  }
+  return (
+    <DataTable
+      label="Changes"
+      columns={COLUMNS}
+      rows={rows}
+      keyOf={(row) => row.change_id}
+      brief={(row) => (
+        <>
+          {callerOf(row)} · <Age time={row.created_at} />
+        </>
+      )}
+      onOpen={(row) => navigate(`/changes/${row.change_id}`)}
+    />
+  );
+}

@@ -1,0 +1,41 @@
+import dayjs from 'dayjs';
+import relativeTime from 'dayjs/plugin/relativeTime';
+
+dayjs.extend(relativeTime);
+
+export const formatNumber = (value: number): string => value.toLocaleString('en');
+
+export const formatTime = (time: string): string => dayjs(time).format('D MMM YYYY, HH:mm:ss');
+
+export const formatAge = (time: string): string => dayjs(time).fromNow();
+
+export function countOf(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** `port_forward` as people read it. */
+export const wordsOf = (name: string): string => name.replaceAll('_', ' ');
+
+/** A value of unknown shape as text, a string without its quotes. */
+export function textOf(value: unknown): string {
+  if (value === undefined || value === null) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+export function callerOf({
+  client_id,
+  subject,
+}: {
+  client_id?: unknown;
+  subject?: unknown;
+}): string {
+  const client = textOf(client_id) || 'local operator';
+  return subject ? `${textOf(subject)} (${client})` : client;
+}
+
+/** Empty for a call that never ran. */
+export function formatLatency(milliseconds: unknown): string {
+  return typeof milliseconds === 'number' && milliseconds > 0
+    ? `${formatNumber(Math.ceil(milliseconds))}\u00a0ms`
+    : '';
+}

@@ -1,0 +1,37 @@
+import { Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { PlanView } from '../api/types';
+import { Facts } from '../components/facts';
+import { Muted } from '../components/muted';
+import { Notice, Warnings } from '../components/notice';
+import { formatNumber, wordsOf } from '../format';
+
+export function Impact({ plan: { impact, steps } }: { plan: PlanView }): ReactNode {
+  const irreversible = new Set(steps.flatMap((step) => step.irreversible ?? []));
+  const references = impact.references.map(({ type, name, id }) => (
+    <p key={`${type} ${id}`}>
+      <bdi>{name}</bdi> <Muted>{wordsOf(type)}</Muted>
+    </p>
+  ));
+  return (
+    <Stack gap="xs">
+      <h3>What it affects</h3>
+      {impact.cuts_off_server && (
+        <Notice tone="bad">
+          <strong>Cuts this server off from the console.</strong> {impact.cuts_off_server}
+        </Notice>
+      )}
+      <Warnings warnings={impact.warnings} />
+      <Facts
+        facts={{
+          Clients:
+            impact.connected_clients > 0
+              ? `${formatNumber(impact.connected_clients)} connected`
+              : 'None found',
+          'Used by': references.length > 0 ? references : 'Nothing found',
+          Undo: irreversible.size > 0 ? `Not possible. ${[...irreversible].join(' ')}` : 'Possible',
+        }}
+      />
+    </Stack>
+  );
+}

@@ -1,0 +1,41 @@
+import { Button, Modal, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { urlOf } from '../api/request';
+import type { NewToken } from '../api/types';
+import { CodeBlock } from '../components/code-block';
+import { Notice, Warnings } from '../components/notice';
+import { useOpenerFocus } from '../components/use-opener-focus';
+
+export function SecretDialog({
+  token,
+  onClose,
+}: {
+  token: NewToken;
+  onClose: () => void;
+}): ReactNode {
+  useOpenerFocus();
+  const headers = { Authorization: `Bearer ${token.token}` };
+  const configuration = { mcpServers: { unifi: { type: 'http', url: urlOf('mcp'), headers } } };
+  return (
+    <Modal
+      opened
+      title={`Token for ${token.client_id}`}
+      size={680}
+      closeOnClickOutside={false}
+      closeOnEscape={false}
+      onClose={onClose}
+    >
+      <Stack>
+        <Notice tone="info">
+          <strong>Copy it now.</strong> It is not shown again.
+        </Notice>
+        <Warnings warnings={token.warnings} />
+        <CodeBlock title="Secret" text={token.token} />
+        <CodeBlock title="Client configuration" text={JSON.stringify(configuration, null, 2)} />
+        <Button ml="auto" onClick={onClose}>
+          Done
+        </Button>
+      </Stack>
+    </Modal>
+  );
+}

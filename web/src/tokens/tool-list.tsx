@@ -1,0 +1,44 @@
+import { Group, Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useStatus } from '../api/status';
+import type { Explanation } from '../api/types';
+import { Muted } from '../components/muted';
+import { Pill } from '../components/pill';
+import { countOf } from '../format';
+import css from './tokens.module.css';
+
+/** The riskiest first. */
+const EFFECTS = [
+  ['destructive', 'bad'],
+  ['write', 'warn'],
+  ['read', 'good'],
+] as const;
+
+export function ToolList({ tools }: Pick<Explanation, 'tools'>): ReactNode {
+  const everywhere = useStatus().controllers.length;
+  return (
+    <Stack gap="sm">
+      <h3 aria-live="polite">Allows {countOf(tools.length, 'tool')}</h3>
+      {EFFECTS.map(([effect, tone]) => {
+        const group = tools.filter((tool) => tool.effect === effect);
+        return (
+          group.length > 0 && (
+            <div key={effect}>
+              <Pill tone={tone}>
+                {group.length} {effect}
+              </Pill>
+              <Group gap={4} mt={6}>
+                {group.map(({ name, controllers }) => (
+                  <code key={name} className={css.tool}>
+                    {name}
+                    {controllers.length < everywhere && <Muted> @{controllers.join(', ')}</Muted>}
+                  </code>
+                ))}
+              </Group>
+            </div>
+          )
+        );
+      })}
+    </Stack>
+  );
+}
