@@ -19,8 +19,7 @@ export function ActivityView(): ReactNode {
   const page = useEntries(filter, trail.positions.at(-1));
 
   return (
-    <View title="Activity" lead="Every call, from the audit log.">
-      <ChainStatus />
+    <View title="Activity" lead="Every call, from the audit log." actions={<ChainStatus />}>
       <Filters filter={filter} onChange={setFilter} />
       <CallsPanel filter={filter} />
       <Panel title="Entries" actions={<ExportButton filter={filter} />}>

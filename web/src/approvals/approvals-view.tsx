@@ -1,15 +1,14 @@
 import { Button, Stack } from '@mantine/core';
 import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
 import { useApprovals } from '../api/approvals';
 import { Empty } from '../components/empty';
 import { Loaded } from '../components/loaded';
-import { Notice } from '../components/notice';
 import { Panel } from '../components/panel';
 import { View } from '../components/view';
 import { ApprovalCard } from './approval-card';
-import { type Choice, type Decided, DecisionDialog } from './decision-dialog';
+import { type Decided, DecidedNotice } from './decided-notice';
+import { type Choice, DecisionDialog } from './decision-dialog';
 
 const BATCH = 20;
 
@@ -25,15 +24,7 @@ export function ApprovalsView(): ReactNode {
       title="Approvals"
       lead="Changes that wait for a person. Nothing is sent until one approves."
     >
-      {decided && (
-        <Notice
-          tone={decided.tone}
-          role="status"
-          action={<Link href={`/changes/${decided.id}`}>Details</Link>}
-        >
-          {decided.text}
-        </Notice>
-      )}
+      {decided && <DecidedNotice key={decided.id} {...decided} />}
       <Loaded query={approvals}>
         {(changes) => (
           <Stack>

@@ -6,18 +6,12 @@ import { decide, type Decision } from '../api/approvals';
 import type { ChangeDetail } from '../api/types';
 import { ActionDialog } from '../components/action-dialog';
 import { Facts } from '../components/facts';
-import type { Tone } from '../components/pill';
 import { callerOf } from '../format';
+import type { Decided } from './decided-notice';
 
 export interface Choice {
   readonly change: ChangeDetail;
   readonly decision: Decision;
-}
-
-export interface Decided {
-  readonly id: string;
-  readonly tone: Tone;
-  readonly text: string;
 }
 
 interface Props extends Choice {

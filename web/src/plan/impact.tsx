@@ -29,7 +29,7 @@ export function Impact({ plan: { impact, steps } }: { plan: PlanView }): ReactNo
               ? `${formatNumber(impact.connected_clients)} connected`
               : 'None found',
           'Used by': references.length > 0 ? references : 'Nothing found',
-          Undo: irreversible.size > 0 ? `Not possible. ${[...irreversible].join(' ')}` : 'Possible',
+          Reversible: irreversible.size > 0 ? `No. ${[...irreversible].join(' ')}` : 'Yes',
         }}
       />
     </Stack>

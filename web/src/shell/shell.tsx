@@ -14,7 +14,9 @@ export function Shell(): ReactNode {
   const [location] = useLocation();
   const sections = SECTIONS.filter(({ shownTo }) => shownTo(status));
   const current = sections.find(({ path }) => location.startsWith(path));
-  useEffect(() => { scrollTo(0, 0); }, [current]);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [current]);
   useDocumentTitle(`${current?.title ?? 'Overview'} · mcp-unifi`);
   if (current === undefined) return <Redirect to="/overview" replace />;
 

@@ -36,7 +36,7 @@ export function SignIn(): ReactNode {
       </form>
       <Text c="dimmed" fz="xs">
         No token yet? On the server, run <br />
-        <code>mcp-unifi token create NAME --scope '*|admin|approve'</code>
+        <code>mcp-unifi token create NAME --scope&nbsp;'*|admin|approve'</code>
       </Text>
     </Gate>
   );

@@ -13,7 +13,7 @@ export const theme = createTheme({
   respectReducedMotion: true,
   cursorType: 'pointer',
   components: {
-    Modal: { defaultProps: overlay },
+    Modal: { defaultProps: { ...overlay, xOffset: 8 } },
     Drawer: { defaultProps: { ...overlay, position: 'right', size: 640 } },
   },
 });
