@@ -8,6 +8,10 @@ import { HttpSession, RestSession, type Session, StdioSession } from './sessions
 export const INTERFACES = ['stdio', 'HTTP', 'REST'] as const;
 export type Interface = (typeof INTERFACES)[number];
 export const NO_CACHE: Env = { MCP_UNIFI_CACHE_TTL_MS: '0' };
+export const ALL_MODULES: Env = {
+  MCP_UNIFI_MODULES_ENABLED: 'network,protect,access',
+  MCP_UNIFI_ACCESS_WRITES: 'true',
+};
 export const ROWS = 100;
 
 export interface Contender {

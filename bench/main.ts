@@ -1,7 +1,10 @@
 // npm run bench [-- SUITE...]
 import { cpus } from 'node:os';
+import { audit } from './suites/audit.js';
+import { changes } from './suites/changes.js';
 import { memory } from './suites/memory.js';
 import { listClients, listTools } from './suites/peers.js';
+import { reads } from './suites/reads.js';
 import { commands, startUp } from './suites/start-up.js';
 
 const suites: Readonly<Record<string, () => Promise<void>>> = {
@@ -9,6 +12,9 @@ const suites: Readonly<Record<string, () => Promise<void>>> = {
   listing: listTools,
   start: startUp,
   commands,
+  reads,
+  changes,
+  audit,
   memory,
 };
 

@@ -1,7 +1,15 @@
 import { strictEqual } from 'node:assert';
 import { maxBy, median } from 'es-toolkit';
 import { type SimulatedConsole, startConsole } from '../console.js';
-import { type Contender, INTERFACES, NO_CACHE, ours, PEERS, ROWS } from '../contenders.js';
+import {
+  ALL_MODULES,
+  type Contender,
+  INTERFACES,
+  NO_CACHE,
+  ours,
+  PEERS,
+  ROWS,
+} from '../contenders.js';
 import { type Load, load } from '../measure.js';
 import { printTable, times } from '../report.js';
 import type { Session } from '../sessions.js';
@@ -43,11 +51,7 @@ export async function listClients(): Promise<void> {
 
 export async function listTools(): Promise<void> {
   await using unifi = await startConsole({ clients: 200 });
-  const everything = {
-    MCP_UNIFI_MODULES_ENABLED: 'network,protect,access',
-    MCP_UNIFI_ACCESS_WRITES: 'true',
-  };
-  const contenders = [...PEERS, ours('stdio', everything), ours('HTTP', everything)];
+  const contenders = [...PEERS, ours('stdio', ALL_MODULES), ours('HTTP', ALL_MODULES)];
   const results = await compare(unifi, contenders, async (session) => {
     const listing = await session.list();
     const Tools: number = JSON.parse(listing.toString()).result.tools.length;
