@@ -12,6 +12,7 @@ const SECRET_KEY = new RegExp(
     'pass_?(phrase|word|wd|code)|secret|token|psk|api[_-]?key|pre_?shared_?key',
     'priv(ate_?)?key|authkey|vwirekey|access_?key|card_id|pin_code|nfc_?id|registry_?id',
     'rtsp_?alias|syslog_key|fingerbank_key|sso_app_sec|^x_.*key$|^x_shadow$|^pin$',
+    '^community$|^openvpn_configuration$|^wireguard_.*configuration_file$',
   ].join('|'),
   'i',
 );

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { provideSettings } from '../../index.js';
+import { AclTools } from './acl/acl.tools.js';
 import { ClientTools } from './clients/client.tools.js';
 import { ContentFilterTools } from './content-filtering/content-filter.tools.js';
 import { CommandHandler } from './core/command.handler.js';
@@ -9,38 +10,65 @@ import { Descriptions } from './core/network-area.js';
 import { RecordHandler } from './core/record.handler.js';
 import { DeviceTools } from './devices/device.tools.js';
 import { DhcpTools } from './dhcp/dhcp.tools.js';
+import { DnsRecordTools } from './dns/dns-record.tools.js';
 import { DynamicDnsTools } from './dynamic-dns/dynamic-dns.tools.js';
 import { FirewallGroupTools } from './firewall-groups/firewall-group.tools.js';
+import { MatchingListTools } from './firewall/matching-list.tools.js';
+import { PolicyOrderTools } from './firewall/policy-order.tools.js';
 import { FirewallPolicyTools } from './firewall/policy.tools.js';
 import { FirewallRuleTools } from './firewall/rule.tools.js';
+import { FirewallZoneTools } from './firewall/zone.tools.js';
+import { BandwidthGroupTools } from './groups/bandwidth-group.tools.js';
+import { ClientGroupTools } from './groups/client-group.tools.js';
 import { Ipv6Tools } from './ipv6/ipv6.tools.js';
+import { NatTools } from './nat/nat.tools.js';
 import { HealthTools } from './observability/health.tools.js';
 import { PortForwardTools } from './port-forwards/port-forward.tools.js';
 import { PortProfileTools } from './port-profiles/port-profile.tools.js';
+import { QosTools } from './qos/qos.tools.js';
+import { RadiusAccountTools } from './radius/radius-account.tools.js';
+import { RadiusProfileTools } from './radius/radius-profile.tools.js';
 import { RouteTools } from './routing/route.tools.js';
 import { TrafficRouteTools } from './traffic/traffic-route.tools.js';
 import { TrafficRuleTools } from './traffic/traffic-rule.tools.js';
 import { VlanSettings } from './vlans/vlan-settings.js';
 import { VlanTools } from './vlans/vlan.tools.js';
+import { VpnTools } from './vpn/vpn.tools.js';
+import { WanTools } from './wan/wan.tools.js';
+import { ApGroupTools } from './wlans/ap-group.tools.js';
 import { WlanTools } from './wlans/wlan.tools.js';
 
 const areas = [
+  AclTools,
+  ApGroupTools,
+  BandwidthGroupTools,
+  ClientGroupTools,
   ClientTools,
   ContentFilterTools,
   DeviceTools,
   DhcpTools,
+  DnsRecordTools,
   DynamicDnsTools,
   FirewallGroupTools,
   FirewallPolicyTools,
   FirewallRuleTools,
+  FirewallZoneTools,
   HealthTools,
   Ipv6Tools,
+  MatchingListTools,
+  NatTools,
+  PolicyOrderTools,
   PortForwardTools,
   PortProfileTools,
+  QosTools,
+  RadiusAccountTools,
+  RadiusProfileTools,
   RouteTools,
   TrafficRouteTools,
   TrafficRuleTools,
   VlanTools,
+  VpnTools,
+  WanTools,
   WlanTools,
 ];
 

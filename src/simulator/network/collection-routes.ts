@@ -44,24 +44,30 @@ export const classicCollections = namesOn('classic').flatMap((name): ClassicRout
 });
 
 /** v2 has no GET by id. */
-export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => [
-  ['GET', name, (site) => listRecords(site, name)],
-  [
-    'POST',
-    collection(name).createAt ?? name,
-    (site, { body }) => new Answer(201, createRecord(site, name, body)),
-  ],
-  [
-    'PUT',
-    `${name}/:id`,
-    (site, request) => replaceRecord(site, name, stored(site, name, request, 404), request.body),
-  ],
-  [
-    'DELETE',
-    `${name}/:id`,
-    (site, request) => deleteRecord(site, name, stored(site, name, request, 404)),
-  ],
-]);
+export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => {
+  const { listAt = name, createAt = name, plainId } = collection(name);
+  const shown = (row: Row): Row => (plainId ? { id: row._id, ...omit(row, ['_id']) } : row);
+  const sent = ({ body }: SimulatedRequest): Row => (plainId ? omit(body, ['id']) : body);
+  return [
+    ['GET', listAt, (site) => listRecords(site, name).map(shown)],
+    [
+      'POST',
+      createAt,
+      (site, request) => new Answer(201, shown(createRecord(site, name, sent(request)))),
+    ],
+    [
+      'PUT',
+      `${name}/:id`,
+      (site, request) =>
+        shown(replaceRecord(site, name, stored(site, name, request, 404), sent(request))),
+    ],
+    [
+      'DELETE',
+      `${name}/:id`,
+      (site, request) => deleteRecord(site, name, stored(site, name, request, 404)),
+    ],
+  ];
+});
 
 function merge(site: Site, name: CollectionName, request: SimulatedRequest): Row[] {
   const before = stored(site, name, request, 400);

@@ -9,6 +9,7 @@ import {
   showZone,
 } from './firewall.js';
 import { settleNetwork } from './networks.js';
+import { settleDnsRecord, settleNatRule, settleQosRule } from './policy-tables.js';
 import type { Site } from './site.js';
 import { settleClient, settlePortForward } from './small-quirks.js';
 import { settleWlan } from './wlans.js';
@@ -26,6 +27,10 @@ export interface Collection {
   readonly without?: readonly ('create' | 'delete')[];
   /** Where v2 takes a create, if not at `NAME`. */
   readonly createAt?: string;
+  /** Where v2 lists them, if not at `NAME`. */
+  readonly listAt?: string;
+  /** Shows its id as `id`, not `_id`. */
+  readonly plainId?: boolean;
   /** Empty unless the site's firewall is of this kind. */
   readonly firewall?: 'zones' | 'rules';
   /** Changes a record about to be stored as the console would, or throws a `Rejection`. */
@@ -77,12 +82,27 @@ export const COLLECTIONS = {
   routing: { api: 'classic', required: ['name', 'type', 'static-route_network'] },
   dynamicdns: { api: 'classic', required: ['service', 'host_name'] },
   usergroup: { api: 'classic', required: ['name'], usedBy: ['wlanconf', 'user'] },
-  radiusprofile: { api: 'classic', required: ['name'], external: true, usedBy: ['wlanconf'] },
+  radiusprofile: {
+    api: 'classic',
+    required: ['name'],
+    external: true,
+    usedBy: ['wlanconf', 'networkconf'],
+  },
+  account: { api: 'classic', required: ['name', 'x_password'] },
   apgroups: { api: 'v2', required: ['name'], usedBy: ['wlanconf'] },
   trafficrules: { api: 'v2', required: ['action', 'matching_target'] },
   trafficroutes: { api: 'v2', required: ['matching_target'] },
   'content-filtering': { api: 'v2', required: ['name'], createAt: 'content-filtering/create' },
-  'static-dns': { api: 'v2', required: ['key', 'record_type', 'value'] },
+  'static-dns': { api: 'v2', required: ['key', 'record_type', 'value'], settle: settleDnsRecord },
+  nat: { api: 'v2', required: ['type', 'protocol', 'rule_index'], settle: settleNatRule },
+  'acl-rules': { api: 'v2', required: ['name', 'type', 'action', 'acl_index'], external: true },
+  'qos-rules': { api: 'v2', required: ['name', 'objective'], settle: settleQosRule },
+  'network-members-group': {
+    api: 'v2',
+    required: ['name', 'type', 'members'],
+    listAt: 'network-members-groups',
+    plainId: true,
+  },
   'firewall/zone': {
     api: 'v2',
     required: ['name'],

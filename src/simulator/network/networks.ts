@@ -31,6 +31,9 @@ export function settleNetwork(next: Row, site: Site, before?: Fields): void {
     const taken = others.some((other) => other.vlan_enabled && numberOf(other.vlan) === vlan);
     if (taken) throw new Rejection('VlanUsed');
   }
+  if (next.vpn_type === 'wireguard-server' && !next.x_wireguard_private_key) {
+    throw new Rejection('WireguardMissingPrivateKey');
+  }
   if (before && next.purpose === 'wan') checkWanIpv6(next);
   if (next.ipv6_interface_type === 'pd') checkDelegation(next, others);
   if (site.zoneBased && next.purpose !== 'vlan-only') placeInZone(next, site);

@@ -22,6 +22,12 @@ export interface Collection {
   readonly remove: (site: SiteWriter, current: Fields) => Promise<unknown>;
 }
 
+interface V2Options {
+  readonly listPath?: string;
+  readonly createPath?: string;
+  readonly ids?: Collection['ids'];
+}
+
 const PRIVATE_IDS = ['_id', 'legacy_id', 'external_id'] as const;
 const PRIVATE_ASSIGNED = ['site_id', 'attr_no_delete', 'attr_no_edit', 'attr_hidden_id'];
 
@@ -39,14 +45,17 @@ export function classic(path: string): Collection {
 }
 
 /** A v2 collection. An update replaces the record. A few list or create at another path. */
-export function v2(path: string, { listPath = path, createPath = path } = {}): Collection {
+export function v2(
+  path: string,
+  { listPath = path, createPath = path, ids = PRIVATE_IDS }: V2Options = {},
+): Collection {
   return {
-    ...restful('v2', path, '_id', createPath),
-    ids: PRIVATE_IDS,
+    ...restful('v2', path, ids[0], createPath),
+    ids,
     assigned: PRIVATE_ASSIGNED,
     list: (site) => site.v2(listPath),
     update: (site, current, patch) =>
-      site.send('v2', 'PUT', recordPath(path, current._id), patched(current, patch)),
+      site.send('v2', 'PUT', recordPath(path, current[ids[0]]), patched(current, patch)),
   };
 }
 
@@ -73,19 +82,22 @@ export function integration(
 
 /** One section of the site's settings: a single record whose id is its key, there from the start. */
 export function setting(key: string): Collection {
-  const refuse = (): never => {
-    throw new ToolError('unsupported', `The ${key} settings can only be updated.`);
-  };
   return {
-    api: 'classic',
+    ...updateOnly('classic', `The ${key} settings`),
     ids: ['key'],
     assigned: ['_id', ...PRIVATE_ASSIGNED],
     list: async (site) => [{ ...(await site.classic(`rest/setting/${key}`))[0], key }],
     update: (site, current, patch) =>
       site.send('classic', 'POST', `set/setting/${key}`, blanked(current, patch)),
-    create: refuse,
-    remove: refuse,
   };
+}
+
+/** The rest of a collection whose records are there from the start. */
+export function updateOnly(api: ApiName, what: string): Omit<Collection, 'list' | 'update'> {
+  const refuse = (): never => {
+    throw new ToolError('unsupported', `${what} can only be updated.`);
+  };
+  return { api, ids: ['id'], assigned: [], create: refuse, remove: refuse };
 }
 
 /** The collection with each record that is read passed through `view`. */

@@ -1,3 +1,4 @@
+import { domainToASCII } from 'node:url';
 import { isFields, numberOf, parseMac, textOf, ToolError } from '../../../index.js';
 import { type Family, parseSpan, type Span } from './ip.js';
 import { formatPorts, parsePorts } from './ports.js';
@@ -39,6 +40,15 @@ export function listOf<T>(item: Format<T>): Format<T[]> {
   };
 }
 
+/** As `listOf`, for a filter: a list of blanks must not pass for "everything". */
+export function filterOf<T>(item: Format<T>): Format<T[]> {
+  return (value, field) => {
+    const entries = listOf(item)(value ?? [], field);
+    if (entries.length > 0 || !Array.isArray(value) || value.length === 0) return entries;
+    throw new ToolError('invalid', `${field} holds only empty entries.`);
+  };
+}
+
 export function span(expected: string, forms: Span['form'][], family?: Family): Format<string> {
   return format(expected, (value) => {
     const parsed = parseSpan(value);
@@ -59,6 +69,15 @@ export const ports = format('ports from 1 to 65535, such as 443, 53,853 or 8000-
   const ranges = parsePorts(value);
   return ranges && formatPorts(ranges);
 });
+
+export const domainName = format('a domain name such as nas.example.com', (value) => {
+  const typed = textOf(value).trim().replace(/\.$/, '');
+  const name = /[\s/?#\\%]/.test(typed) ? '' : domainToASCII(typed);
+  return /^(\*\.)?[\w-]{1,63}(\.[\w-]{1,63})*$/.test(name) && !parseSpan(name) ? name : undefined;
+});
+
+export const host: Format<string> = (value, field) =>
+  parseSpan(value) ? ipAddress(value, field) : domainName(value, field);
 
 export const trimmed = format('text', (value) =>
   typeof value === 'string' ? value.trim() : undefined,

@@ -1,4 +1,5 @@
 export { assess } from './assess.js';
+export { RecordRef, RecordUpdate } from './args.js';
 export {
   blanked,
   classic,
@@ -8,6 +9,7 @@ export {
   readFrom,
   recordPath,
   setting,
+  updateOnly,
   v2,
   viewed,
 } from './collection.js';
@@ -21,10 +23,12 @@ export * as ip from './ip.js';
 export { NetworkApi } from './network-api.js';
 export { Descriptions, NetworkArea } from './network-area.js';
 export { hasExactly, type OfficialRoute, withOfficialWrites } from './official-writes.js';
+export { leadersOf, nextIndex } from './order.js';
 export { parsePorts, portsOverlap } from './ports.js';
 export { fieldsOf, formatted, given } from './prepare.js';
 export { creation, externalIdOf, revision, type StepOptions } from './record-steps.js';
 export { linksIn, mapAt, valuesAt } from './references.js';
+export { requireIntegration } from './require-integration.js';
 export {
   crud,
   type Draft,

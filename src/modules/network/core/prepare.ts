@@ -1,6 +1,6 @@
 import { mapValues, omit, omitBy, pickBy } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
-import { type Fields, ToolError, type WriteArgs } from '../../../index.js';
+import { didYouMean, type Fields, ToolError, type WriteArgs } from '../../../index.js';
 import { withResolvedLinks } from './references.js';
 import { isBlank, type Resource, writable } from './resource.js';
 import type { Site } from './site.js';
@@ -37,9 +37,18 @@ export async function prepare(
   return resource.adjust ? resource.adjust(resolved, current, site) : resolved;
 }
 
-function checkPatch({ noun }: Resource, asked: Fields, patch: Fields, current: Fields): void {
+function checkPatch(resource: Resource, asked: Fields, patch: Fields, current: Fields): void {
+  const { noun, strict, summary, formats } = resource;
+  const known = [...Object.keys({ ...current, ...formats }), ...summary];
   for (const [field, value] of Object.entries(asked)) {
     const held = current[field];
+    if (strict && (!known.includes(field) || field.includes('.'))) {
+      const hint = didYouMean(
+        field,
+        known.filter((name) => !name.includes('.')),
+      );
+      throw new ToolError('invalid', `The ${noun} has no top-level field ${field}.${hint}`);
+    }
     if (!(field in patch) && !isEqual(value, held)) {
       throw new ToolError('invalid', `The console assigns ${field}; it cannot be changed.`);
     }

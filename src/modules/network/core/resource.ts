@@ -48,6 +48,8 @@ export interface Resource {
   readonly readOnly?: readonly string[];
   /** Fields that cannot be left empty. */
   readonly required?: readonly string[];
+  /** An update may name only the record's own fields and those in `summary` or `formats`. */
+  readonly strict?: boolean;
   readonly formats?: Readonly<Record<string, Format>>;
   /** These take a name as well as an id, must exist, and keep their target from being deleted. */
   readonly refs?: Refs;

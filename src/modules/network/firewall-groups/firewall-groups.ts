@@ -1,7 +1,7 @@
 import { textOf, ToolError } from '../../../index.js';
 import { classic, crud, formats, type Resource } from '../core/index.js';
 
-const MEMBERS: Readonly<Record<string, formats.Format<string>>> = {
+export const MEMBERS: Readonly<Record<string, formats.Format<string>>> = {
   'address-group': formats.span(
     'an IPv4 address, subnet or range',
     ['address', 'subnet', 'range'],

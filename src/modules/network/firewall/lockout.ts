@@ -72,3 +72,15 @@ export async function lockout(
       `This ${resource.noun} lets this server past '${textOf(block.name)}' to the console.`,
   };
 }
+
+/** The first match wins, so a new order cuts the server off if it puts a block first. */
+export function orderLockout(was: Fields[], will: Fields[], verdict: Verdict): Impact {
+  const [before, after] = [was, will].map((rules) => {
+    const first = rules.find((rule) => rule.enabled && verdict(rule));
+    return first && verdict(first) === 'block' ? first : undefined;
+  });
+  if (before || !after) return {};
+  return {
+    cutsOffServer: `In this order '${textOf(after.name)}' blocks this server's connection to the console.`,
+  };
+}

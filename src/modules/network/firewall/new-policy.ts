@@ -1,5 +1,6 @@
 import { type Fields, ToolError } from '../../../index.js';
-import { formats, given, ip, parsePorts } from '../core/index.js';
+import { formats, given } from '../core/index.js';
+import { addressItem, portItems } from './matching-items.js';
 
 type List = readonly string[] | null;
 
@@ -59,13 +60,7 @@ function sideOf(policy: NewPolicy, side: 'source' | 'destination', portFilter?: 
   const entriesOf = (
     field: `${typeof side}_${'network_ids' | 'addresses'}`,
     item: formats.Format<string>,
-  ): string[] => {
-    const entries = formats.listOf(item)(policy[field] ?? [], field);
-    // Dropping a list of blanks would widen the policy to the whole zone.
-    if (entries.length === 0 && policy[field]?.length)
-      throw new ToolError('invalid', `${field} holds only empty entries.`);
-    return entries;
-  };
+  ): string[] => formats.filterOf(item)(policy[field], field);
   const networkIds = entriesOf(`${side}_network_ids`, formats.trimmed);
   const items = entriesOf(`${side}_addresses`, formats.addresses).map(addressItem);
   if (networkIds.length > 0 && items.length > 0) {
@@ -86,18 +81,8 @@ function sideOf(policy: NewPolicy, side: 'source' | 'destination', portFilter?: 
   });
 }
 
-function addressItem(value: string): Fields {
-  const [start, stop] = value.split('-');
-  if (stop) return { type: 'IP_ADDRESS_RANGE', start, stop };
-  return { type: ip.parseSpan(value)?.form === 'subnet' ? 'SUBNET' : 'IP_ADDRESS', value };
-}
-
 function portFilter(ports: string): Fields {
-  const items = parsePorts(formats.ports(ports, 'destination_ports'))?.map(({ start, stop }) =>
-    start === stop
-      ? { type: 'PORT_NUMBER', value: start }
-      : { type: 'PORT_NUMBER_RANGE', start, stop },
-  );
+  const items = portItems(formats.ports(ports, 'destination_ports'));
   return { type: 'PORTS', matchOpposite: false, items };
 }
 

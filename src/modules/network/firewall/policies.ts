@@ -14,6 +14,7 @@ import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 import { networks } from '../vlans/networks.js';
 import { requireOfficialFirewall, requireZoneFirewall } from './firewall-model.js';
 import { lockout } from './lockout.js';
+import { matchingLists } from './matching-lists.js';
 import { keepingOrder } from './policy-order.js';
 import { validatePolicy, validatePrivatePolicy } from './policy-shape.js';
 import { policyVerdict } from './policy-verdict.js';
@@ -87,7 +88,12 @@ export const policies: Resource = {
     'loggingEnabled',
   ],
   formats: { name: formats.trimmed },
-  refs: onBothSides({ zoneId: officialZones, 'trafficFilter.networkFilter.networkIds': networks }),
+  refs: onBothSides({
+    zoneId: officialZones,
+    'trafficFilter.networkFilter.networkIds': networks,
+    'trafficFilter.ipAddressFilter.trafficMatchingListId': matchingLists,
+    'trafficFilter.portFilter.trafficMatchingListId': matchingLists,
+  }),
   isBuiltIn: (policy) =>
     valuesAt(policy, 'metadata.origin').some((origin) => origin !== 'USER_DEFINED'),
   requires: requireOfficialFirewall,

@@ -16,7 +16,7 @@ import {
 } from '../core/index.js';
 
 const PATH = 'firewall/policies/ordering';
-const SECTIONS = ['beforeSystemDefined', 'afterSystemDefined'] as const;
+export const SECTIONS = ['beforeSystemDefined', 'afterSystemDefined'] as const;
 
 /** The ids of one zone pair's user-made policies, on either side of the console's own. */
 export type PolicyOrder = Readonly<Record<(typeof SECTIONS)[number], readonly string[]>>;

@@ -13,6 +13,7 @@ import {
   type Resource,
   withOfficialWrites,
 } from '../core/index.js';
+import { radiusProfiles } from '../radius/radius-profiles.js';
 import { officialNetworks } from './official-networks.js';
 
 /** People write `10.0.50.0/24`; the console wants the gateway's address, `10.0.50.1/24`. */
@@ -68,6 +69,7 @@ export const networks: Resource = {
     dhcpd_start: formats.ipv4Address,
     dhcpd_stop: formats.ipv4Address,
   },
+  refs: { radiusprofile_id: radiusProfiles },
   validate(draft) {
     refuseTaken(draft);
     refuseStrandedPool(draft);

@@ -8,6 +8,8 @@ import {
   type Resource,
   withOfficialWrites,
 } from '../core/index.js';
+import { bandwidthGroups } from '../groups/bandwidth-groups.js';
+import { radiusProfiles } from '../radius/radius-profiles.js';
 import { isLan, networks } from '../vlans/networks.js';
 import { adjustWlan } from './adjust-wlan.js';
 import { apGroups } from './ap-groups.js';
@@ -57,7 +59,12 @@ export const wlans: Resource = {
   ],
   required: ['name', 'networkconf_id'],
   formats: { mac_filter_list: formats.listOf(formats.macAddress) },
-  refs: { networkconf_id: networks, ap_group_ids: apGroups },
+  refs: {
+    networkconf_id: networks,
+    ap_group_ids: apGroups,
+    usergroup_id: bandwidthGroups,
+    radiusprofile_id: radiusProfiles,
+  },
   adjust: adjustWlan,
   async validate(draft) {
     refuseBadName(draft);

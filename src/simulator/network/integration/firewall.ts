@@ -1,5 +1,7 @@
+import { isEqual } from 'es-toolkit/predicate';
 import { textOf, type Fields } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
+import { showZone } from '../firewall.js';
 import { showSide, storeSide } from './traffic-filters.js';
 import {
   at,
@@ -20,8 +22,13 @@ export const zones: View = {
     name: row.name,
     networkIds: itemsIn(row.network_ids).map((id) => toIntegrationId(site, 'networkconf', id)),
   }),
-  store() {
-    throw new InvalidBody('The simulator takes zone changes only on the v2 API');
+  store(body, site, before) {
+    demand(body, ['name', 'networkIds']);
+    const held = before ? zones.show(showZone(before, site), site).networkIds : [];
+    if (!isEqual(body.networkIds, held)) {
+      throw new InvalidBody('The simulator moves a network only by its firewall_zone_id');
+    }
+    return { name: body.name };
   },
 };
 

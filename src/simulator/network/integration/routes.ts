@@ -5,7 +5,9 @@ import { createRecord, deleteRecord, listRecords, replaceRecord } from '../recor
 import { integrationError, Rejection } from '../replies.js';
 import { mount, type SiteRoute } from '../site-routes.js';
 import { VERSIONS, type Site } from '../site.js';
+import { aclRoutes } from './acl-rules.js';
 import { broadcasts } from './broadcasts.js';
+import { dnsPolicies } from './dns-policies.js';
 import { policies, zones } from './firewall.js';
 import {
   showClient,
@@ -13,6 +15,7 @@ import {
   showDeviceOverview,
   showDeviceStatistics,
 } from './inventory.js';
+import { matchingLists } from './matching-lists.js';
 import { networks } from './networks.js';
 import { page } from './page.js';
 import { policyOrderRoutes } from './policy-order.js';
@@ -24,6 +27,8 @@ const VIEWS: Record<string, View> = {
   'wifi/broadcasts': broadcasts,
   'firewall/zones': zones,
   'firewall/policies': policies,
+  'dns/policies': dnsPolicies,
+  'traffic-matching-lists': matchingLists,
 };
 
 const READ_ONLY = ['id', 'metadata', 'default', 'index'];
@@ -83,7 +88,7 @@ export function integrationRoutes(sites: readonly [Site, ...Site[]]): Route[] {
     ]),
     ...under('/integration/v1/sites/:site', [
       ...INVENTORY,
-      ...(first.profile >= 10 ? policyOrderRoutes : []),
+      ...(first.profile >= 10 ? [...policyOrderRoutes, ...aclRoutes] : []),
       ...views.flatMap(([path, view]) => viewRoutes(path, view)),
     ]),
   ];
@@ -134,7 +139,8 @@ function viewRoutes(path: string, view: View): SiteRoute[] {
       `${path}/:id`,
       (site, request) => {
         const before = editable(site, request);
-        return show(replaceRecord(site, table, before, fields(site, request, before)), site);
+        replaceRecord(site, table, before, fields(site, request, before));
+        return show(byId(rows(site), request), site);
       },
     ],
     [

@@ -84,14 +84,7 @@ function storeTarget(filter: unknown, site: Site): Row {
 
 function showPorts(side: Fields, site: Site): Row | undefined {
   if (side.port_matching_type === 'ANY') return undefined;
-  const items = textOf(side.port)
-    .split(',')
-    .map((port) => {
-      const [start, stop] = port.split('-').map(Number);
-      return stop
-        ? { type: 'PORT_NUMBER_RANGE', start, stop }
-        : { type: 'PORT_NUMBER', value: start };
-    });
+  const items = textOf(side.port).split(',').map(showPort);
   const ports = showGroup(side.port_group_id, site) ?? { type: 'PORTS', items };
   return { ...ports, matchOpposite: side.match_opposite_ports === true };
 }
@@ -106,13 +99,18 @@ function storePorts(ports: unknown, site: Site): Row {
   };
 }
 
-function showAddress(value: string): Row {
+export function showPort(port: string): Row {
+  const [start, stop] = port.split('-').map(Number);
+  return stop ? { type: 'PORT_NUMBER_RANGE', start, stop } : { type: 'PORT_NUMBER', value: start };
+}
+
+export function showAddress(value: string): Row {
   const [start, stop] = value.split('-');
   if (stop) return { type: 'IP_ADDRESS_RANGE', start, stop };
   return { type: value.includes('/') ? 'SUBNET' : 'IP_ADDRESS', value };
 }
 
-function itemTexts(filter: unknown): string[] {
+export function itemTexts(filter: unknown): string[] {
   return recordsIn(at(filter, 'items')).map(
     ({ value, start, stop }) => textOf(value) || `${textOf(start)}-${textOf(stop)}`,
   );

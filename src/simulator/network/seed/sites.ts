@@ -5,6 +5,7 @@ import { seedDevices, USUAL_DEVICES } from './devices.js';
 import { seedHistory } from './history.js';
 import { seedNetworks } from './networks.js';
 import { seedPolicies } from './policies.js';
+import { seedPolicyTables } from './policy-tables.js';
 import { seedServices } from './services.js';
 
 const BRANCH = { clients: 8, devices: 4 };
@@ -30,6 +31,7 @@ function seed(site: Site, size: typeof BRANCH): Site {
   seedDevices(site, size.devices);
   seedClients(site, size.clients);
   seedPolicies(site);
+  seedPolicyTables(site);
   seedHistory(site);
   return site;
 }

@@ -1,0 +1,21 @@
+import { type Fields, ToolError } from '../../../index.js';
+import { filterOf, trimmed } from './formats.js';
+import type { Resource } from './resource.js';
+import type { Site } from './site.js';
+
+/** The records that a caller wants first, in that order. */
+export async function leadersOf(
+  site: Site,
+  resource: Resource,
+  order: readonly string[],
+): Promise<[Fields, ...Fields[]]> {
+  const references = filterOf(trimmed)(order, 'order');
+  const [first, ...rest] = await Promise.all(references.map((name) => site.get(resource, name)));
+  if (!first) throw new ToolError('invalid', `Name at least one ${resource.noun} in order.`);
+  return [first, ...rest];
+}
+
+/** The number that puts a new record behind the others. */
+export function nextIndex(records: readonly Fields[], field: string, first: number): number {
+  return records.reduce((next, record) => Math.max(next, Number(record[field] ?? -1) + 1), first);
+}

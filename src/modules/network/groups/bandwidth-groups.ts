@@ -1,0 +1,22 @@
+import { numberOf } from '../../../index.js';
+import { classic, crud, formats, type Resource } from '../core/index.js';
+
+export const UNLIMITED = -1;
+
+const rate = formats.format('from 2 to 100000 kbit/s, or -1 for no limit', (value) => {
+  const kbps = numberOf(value) ?? NaN;
+  return kbps === UNLIMITED || (Number.isInteger(kbps) && kbps >= 2 && kbps <= 100_000)
+    ? kbps
+    : undefined;
+});
+
+export const bandwidthGroups: Resource = {
+  type: 'bandwidth_group',
+  noun: 'bandwidth group',
+  at: classic('rest/usergroup'),
+  tools: crud('bandwidth_group'),
+  summary: ['_id', 'name', 'qos_rate_max_down', 'qos_rate_max_up'],
+  required: ['name'],
+  strict: true,
+  formats: { name: formats.trimmed, qos_rate_max_down: rate, qos_rate_max_up: rate },
+};

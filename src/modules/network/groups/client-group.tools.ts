@@ -1,0 +1,57 @@
+import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
+import { given, NetworkApi, NetworkArea, RecordRef } from '../core/index.js';
+import { clientGroups } from './client-groups.js';
+
+class CreateArgs extends WriteArgs {
+  @Arg.text('', { maxLength: 128 }) name!: string;
+  @Arg.list('string', 'MAC addresses') members!: string[];
+}
+
+class UpdateArgs extends RecordRef {
+  @Arg.text('', { maxLength: 128 }) name: string = '';
+  @Arg.list('string', 'MAC addresses; replaces the list') members: string[] | null = null;
+}
+
+@NetworkArea('client_groups', clientGroups)
+export class ClientGroupTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_client_groups',
+    effect: 'read',
+    description: 'List the named groups of clients that object policies can target.',
+    rows: clientGroups.summary,
+  })
+  list(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(clientGroups);
+  }
+
+  @Tool({
+    name: 'create_client_group',
+    effect: 'write',
+    description: 'Add a named group of clients.',
+    keywords: 'kids family devices',
+  })
+  create({ controller, name, members }: CreateArgs): Promise<Change> {
+    return this.network.on(controller).planCreate(clientGroups, { name, members, type: 'CLIENTS' });
+  }
+
+  @Tool({
+    name: 'update_client_group',
+    effect: 'write',
+    description: 'Rename a client group, or replace its members.',
+  })
+  update({ controller, id, name, members }: UpdateArgs): Promise<Change> {
+    return this.network.on(controller).planUpdate(clientGroups, id, given({ name, members }));
+  }
+
+  @Tool({
+    name: 'delete_client_group',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Delete a client group that no policy targets.',
+  })
+  delete({ controller, id }: RecordRef): Promise<Change> {
+    return this.network.on(controller).planDelete(clientGroups, id);
+  }
+}

@@ -1,0 +1,13 @@
+import { Arg, WriteArgs } from '../../../index.js';
+import { RecordRef } from '../core/index.js';
+
+export class NewDeviceGroup extends WriteArgs {
+  @Arg.text('', { maxLength: 128 }) name!: string;
+  @Arg.list('string', 'Names or MACs', { maxItems: 1000 }) devices!: string[];
+}
+
+export class DeviceGroupUpdate extends RecordRef {
+  @Arg.text('', { maxLength: 128 }) name: string = '';
+  @Arg.list('string', 'Names or MACs; replaces the list', { maxItems: 1000 }) devices:
+    string[] | null = null;
+}

@@ -1,0 +1,68 @@
+import { textOf, ToolError } from '../../../index.js';
+import { clientImpact, crud, formats, type Resource, v2, valuesAt } from '../core/index.js';
+import { firewallGroups } from '../firewall-groups/firewall-groups.js';
+import { networks } from '../vlans/networks.js';
+import { qosDestination, qosSource } from './qos-match.js';
+
+export const OBJECTIVES = ['LIMIT', 'PRIORITIZE', 'LIMIT_AND_PRIORITIZE'];
+
+const kbps = formats.integer(1, 100_000_000);
+const burst = formats.oneOf('OFF', 'SHORT', 'LONG');
+
+export const qosRules: Resource = {
+  type: 'qos_rule',
+  noun: 'QoS rule',
+  at: v2('qos-rules'),
+  tools: crud('qos_rule'),
+  summary: [
+    '_id',
+    'name',
+    'enabled',
+    'index',
+    'objective',
+    'download_limit_kbps',
+    'upload_limit_kbps',
+    'source',
+    'destination',
+    'wan_or_vpn_network',
+    'schedule',
+  ],
+  required: ['name', 'objective', 'source', 'destination'],
+  strict: true,
+  formats: {
+    name: formats.trimmed,
+    objective: formats.oneOf(...OBJECTIVES),
+    download_limit_kbps: kbps,
+    upload_limit_kbps: kbps,
+    download_burst: burst,
+    upload_burst: burst,
+    source: qosSource,
+    destination: qosDestination,
+  },
+  refs: {
+    wan_or_vpn_network: networks,
+    'source.network_ids': networks,
+    'destination.ip_group_id': firewallGroups,
+    'destination.port_group_id': firewallGroups,
+  },
+  validate({ after, changes }) {
+    if (!changes('objective', 'download_limit_kbps', 'upload_limit_kbps')) return;
+    const hasLimit = !!(after.download_limit_kbps || after.upload_limit_kbps);
+    if (hasLimit === (after.objective !== 'PRIORITIZE')) return;
+    const problem = hasLimit ? 'takes no' : 'needs a';
+    throw new ToolError(
+      'invalid',
+      `A ${textOf(after.objective)} rule ${problem} download_limit_kbps or upload_limit_kbps.`,
+    );
+  },
+  impact({ site, before = {}, after = {} }) {
+    const inSource = (field: string): string[] =>
+      [before, after].flatMap((rule) => valuesAt(rule, `source.${field}`));
+    const named = new Set([...inSource('client_macs'), ...inSource('network_ids')]);
+    const coversAll = inSource('matching_target').includes('ANY');
+    return clientImpact(
+      site,
+      ({ mac, network_id }) => coversAll || named.has(textOf(mac)) || named.has(textOf(network_id)),
+    );
+  },
+};

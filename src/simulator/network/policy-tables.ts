@@ -1,0 +1,26 @@
+import type { Fields } from '../../common/json.js';
+import type { Row } from '../simulated-app.js';
+import { Rejection } from './replies.js';
+import type { Site } from './site.js';
+import { fillIn } from './small-quirks.js';
+
+const FIRST_QOS_INDEX = 10_000;
+
+export function settleDnsRecord(next: Row): void {
+  fillIn(next, { ttl: 0, priority: 0, weight: 0, port: 0 });
+}
+
+export function settleNatRule(next: Row, site: Site): void {
+  const isRival = (rule: Row): boolean =>
+    rule._id !== next._id && rule.rule_index === next.rule_index;
+  if (site.rows('nat').some(isRival)) throw new Rejection('InvalidValue');
+  if (!site.find('networkconf', next.type === 'DNAT' ? next.in_interface : next.out_interface)) {
+    throw new Rejection('IdInvalid');
+  }
+}
+
+export function settleQosRule(next: Row, site: Site, before?: Fields): void {
+  if (before && next.index === undefined) throw new Rejection('Invalid');
+  const taken = site.rows('qos-rules').map(({ index }) => Number(index));
+  next.index ??= Math.max(FIRST_QOS_INDEX - 1, ...taken) + 1;
+}
