@@ -38,7 +38,7 @@ export function snapshotOf(site: Site): Fields {
     const rows = configurationIn(table, site.rows(table))
       .map((row) => comparable(omit(row, NOT_CONFIGURATION)) as Fields)
       // A MAC or setting that the console merely knows of is not configuration.
-      .filter((row) => Object.keys(row).length > 1);
+      .filter((row) => Object.keys(row).length > 1 || 'name' in row);
     const keyed = rows.map((row) => ({ row, order: JSON.stringify([row.mac, row.name, row]) }));
     return [table, sortBy(keyed, ['order']).map(({ row }) => row)];
   });

@@ -35,9 +35,8 @@ export const aclRules: Resource = {
     acl_index: formats.integer(0, 2 ** 31 - 1),
     ip_acl_protocol: formats.oneOf(...ACL_PROTOCOLS),
     specific_enforcers: formats.filterOf(formats.macAddress),
-    traffic_source: aclSide,
-    traffic_destination: aclSide,
   },
+  inputFormats: { traffic_source: aclSide, traffic_destination: aclSide },
   refs: {
     mac_acl_network_id: networks,
     'traffic_source.network_ids': networks,

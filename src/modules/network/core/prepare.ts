@@ -15,7 +15,7 @@ export function fieldsOf(args: WriteArgs): Fields {
   return given(omit(args, ['controller', 'dry_run']));
 }
 
-export function formatted({ formats = {} }: Resource, fields: Fields): Fields {
+export function formatted({ formats = {} }: Pick<Resource, 'formats'>, fields: Fields): Fields {
   return mapValues(fields, (value, field) => {
     const format = Object.hasOwn(formats, field) ? formats[field] : undefined;
     return format && !isBlank(value) ? format(value, field) : value;
@@ -33,7 +33,8 @@ export async function prepare(
   const defined = pickBy(asked, (value) => value !== undefined && (!!current || value !== null));
   const fields = writable(resource, defined);
   if (current) checkPatch(resource, defined, fields, current);
-  const resolved = await withResolvedLinks(site, resource, formatted(resource, fields));
+  const formats = { ...resource.formats, ...resource.inputFormats };
+  const resolved = await withResolvedLinks(site, resource, formatted({ formats }, fields));
   return resource.adjust ? resource.adjust(resolved, current, site) : resolved;
 }
 

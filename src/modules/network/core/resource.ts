@@ -51,6 +51,8 @@ export interface Resource {
   /** An update may name only the record's own fields and those in `summary` or `formats`. */
   readonly strict?: boolean;
   readonly formats?: Readonly<Record<string, Format>>;
+  /** As `formats`, for a caller's values alone: an undo may put back what the console had stored. */
+  readonly inputFormats?: Readonly<Record<string, Format>>;
   /** These take a name as well as an id, must exist, and keep their target from being deleted. */
   readonly refs?: Refs;
   /** As `refs`, but the console lets the target be deleted. */

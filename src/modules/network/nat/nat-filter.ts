@@ -16,9 +16,12 @@ export const natFilter: formats.Format<Fields> = (value, field) => {
     SELECTORS[type]?.some((selector) => valuesAt(filter, selector).length > 0),
   );
   const [filter_type = 'NONE'] = types;
-  if (types.length > 1 || (types.length === 0 && (filter.filter_type ?? 'NONE') !== 'NONE')) {
+  if (types.length > 1 || (filter.filter_type ?? filter_type) !== filter_type) {
     const choice = 'one of: an address and port, a network, or firewall groups';
-    throw new ToolError('invalid', `${field} matches on ${choice}.`);
+    throw new ToolError(
+      'invalid',
+      `${field} matches on ${choice}. Leave out filter_type, which follows from that.`,
+    );
   }
   const known = [
     'filter_type',

@@ -60,9 +60,8 @@ export const natRules: Resource = {
     rule_index: formats.integer(0, 2 ** 31 - 1),
     ip_address: formats.addresses,
     port: formats.ports,
-    source_filter: natFilter,
-    destination_filter: natFilter,
   },
+  inputFormats: { source_filter: natFilter, destination_filter: natFilter },
   refs: {
     in_interface: networks,
     out_interface: networks,

@@ -1,5 +1,5 @@
 import { type Fields, textOf, ToolError } from '../../../index.js';
-import { formats, given, valuesAt } from '../core/index.js';
+import { formats, given } from '../core/index.js';
 
 /** The list that counts under each `matching_target`, and the form of its entries. */
 type Targets = Readonly<Record<string, readonly [string, formats.Format]>>;
@@ -47,8 +47,7 @@ function match(targets: Targets, value: unknown, field: string): Fields {
   });
   const stray = Object.keys(side).find((name) => name !== 'port' && !lists.includes(name));
   const lacksList =
-    textOf(side.matching_target) in targets &&
-    !valuesAt(side, 'matching_target_type').includes('OBJECT');
+    textOf(side.matching_target) in targets && side.matching_target_type !== 'OBJECT';
   if (used.length > 1 || (used.length === 0 && (lacksList || (stray && !side.matching_target)))) {
     throw new ToolError('invalid', `${field} matches on one of ${lists.join(', ')}.`);
   }

@@ -36,9 +36,8 @@ export const qosRules: Resource = {
     upload_limit_kbps: kbps,
     download_burst: burst,
     upload_burst: burst,
-    source: qosSource,
-    destination: qosDestination,
   },
+  inputFormats: { source: qosSource, destination: qosDestination },
   refs: {
     wan_or_vpn_network: networks,
     'source.network_ids': networks,

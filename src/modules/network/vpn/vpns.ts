@@ -48,8 +48,8 @@ function vpnsOf(type: string, noun: string, purpose: string, shown: string[]): R
     tools: { create: `create_${type}`, update: 'update_vpn', delete: 'delete_vpn' },
     summary: ['_id', 'name', 'enabled', 'vpn_type', ...shown],
     required: ['name'],
-    formats: {
-      ...networks.formats,
+    formats: networks.formats,
+    inputFormats: {
       local_port: port,
       ipsec_peer_ip: formats.host,
       remote_vpn_subnets: formats.listOf(remoteSubnet),
