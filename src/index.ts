@@ -2,6 +2,8 @@
 
 export { Arg } from './tools/arg.decorators.js';
 export { ControllerArgs, ListArgs, WriteArgs } from './tools/base-args.js';
+export { fitsReply } from './tools/exit/page.js';
+export { matcher } from './tools/exit/rows.js';
 export { findRecord } from './tools/find-record.js';
 export { checkLimits } from './tools/parse-args.js';
 export { Picture } from './tools/picture.js';

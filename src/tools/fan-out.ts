@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { ToolError } from '../common/errors.js';
-import { type Fields, recordsIn } from '../common/json.js';
+import { type Fields, recordsIn, textOf } from '../common/json.js';
 import { splitList } from './exit/rows.js';
 import type { ModuleTool } from './tool-definition.js';
 
@@ -11,9 +11,13 @@ const AT_ONCE = 16;
 export async function fanOut(
   tool: ModuleTool,
   controllers: readonly string[],
+  undiscovered: readonly string[],
   ask: (controller: string) => Promise<unknown>,
 ): Promise<unknown> {
-  const failed: Fields[] = [];
+  const failed: Fields[] = undiscovered.map((controller) => ({
+    controller,
+    error: 'The console has not listed its sites yet.',
+  }));
   const limit = pLimit(AT_ONCE);
   const answers = controllers.map(async (controller) => {
     try {
@@ -25,6 +29,7 @@ export async function fanOut(
     }
   });
   const answered = (await Promise.all(answers)).flat();
+  failed.sort((a, b) => textOf(a.controller).localeCompare(textOf(b.controller)));
   if (answered.length === 0) throw new ToolError('console', 'No controller answered.', { failed });
 
   const rows = answered.flatMap(({ controller, rows }) =>

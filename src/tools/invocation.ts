@@ -2,7 +2,6 @@ import type { AuditEvent } from '../audit/audit-event.js';
 import type { Caller } from '../auth/caller.js';
 import { ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
-import type { ToolCall } from './tool.decorator.js';
 import type { ToolDefinition } from './tool-definition.js';
 import type { CallRequest } from './tool-request.js';
 
@@ -29,7 +28,7 @@ export type AuditNotes = { -readonly [Key in keyof AuditEvent]?: AuditEvent[Key]
 };
 
 /** A call that has passed the scope check. */
-export class Invocation implements ToolCall {
+export class Invocation {
   readonly now = new Date();
 
   constructor(

@@ -1,5 +1,7 @@
+import { allows } from '../auth/grants.js';
 import { PLANNING_TIMEOUT_MS } from '../changes/controller-lock.js';
 import { within } from '../common/deadline.js';
+import { ALL_CONTROLLERS, type Invocation } from './invocation.js';
 import type { ToolCall } from './tool.decorator.js';
 import type { ModuleTool } from './tool-definition.js';
 
@@ -7,12 +9,18 @@ import type { ModuleTool } from './tool-definition.js';
 const READ_TIMEOUT_MS = 90_000;
 
 /** Runs a module's method, so that one that hangs fails its own call and nothing else. */
-export async function invoke(tool: ModuleTool, args: object, call: ToolCall): Promise<unknown> {
+export async function invoke(
+  tool: ModuleTool,
+  args: object,
+  call: Pick<Invocation, 'caller' | 'controller' | 'now' | 'signal'>,
+): Promise<unknown> {
   const timeoutMs =
     tool.timeoutMs ?? (tool.effect === 'read' ? READ_TIMEOUT_MS : PLANNING_TIMEOUT_MS);
   // Only what ToolCall promises: the rest of an invocation is the host's.
-  const narrowed = {
+  const narrowed: ToolCall = {
     now: call.now,
+    fannedOut: call.controller === ALL_CONTROLLERS,
+    reaches: (controller) => allows(call.caller, tool, controller),
     get signal(): AbortSignal {
       return call.signal;
     },

@@ -35,6 +35,15 @@ export class Scope {
     return this.consoles.names().filter((name) => tools.some((each) => allows(caller, each, name)));
   }
 
+  /** `name/*` for each console that has not listed its sites, if one of them may be in scope. */
+  undiscovered(caller: Caller, tool: ModuleTool): string[] {
+    const granted = caller.grants.flatMap(({ controller }) => controller ?? []);
+    return this.consoles.undiscovered().filter((pattern) => {
+      const named = granted.filter((name) => name.startsWith(pattern.slice(0, -1).toLowerCase()));
+      return [pattern, ...named].some((name) => allows(caller, tool, name));
+    });
+  }
+
   filter(tools: readonly ToolDefinition[], request: ListRequest): Listing {
     const { caller, view = {} } = request;
     const cached = this.listings.get(caller.grants) ?? new Map<string, Listing>();

@@ -14,7 +14,7 @@ export const HostTools = DiscoveryService.createDecorator<Audience>();
 interface Definition extends ToolOptions {
   readonly argsClass: ArgsClass;
   /** Called only behind the dispatcher. */
-  readonly method: (args: object, call: ToolCall) => unknown;
+  readonly method: (args: object, call: Pick<ToolCall, 'now' | 'signal'>) => unknown;
 }
 
 export interface ModuleTool extends Definition, ToolIdentity {

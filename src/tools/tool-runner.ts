@@ -48,7 +48,8 @@ export class ToolRunner {
     if (tool.effect !== 'read')
       return this.changes.submit({ originTool: tool.name, controller, args }, call);
     if (controller !== ALL_CONTROLLERS) return invoke(tool, args, call);
-    return fanOut(tool, this.scope.controllers(call.caller, tool), (each) =>
+    const undiscovered = this.scope.undiscovered(call.caller, tool);
+    return fanOut(tool, this.scope.controllers(call.caller, tool), undiscovered, (each) =>
       invoke(tool, parseArgs(tool.argsClass, { ...call.sent, controller: each }), call),
     );
   }

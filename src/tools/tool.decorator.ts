@@ -29,6 +29,10 @@ export interface ToolCall {
   readonly signal: AbortSignal;
   /** When the call was made. It stays the same when a waiting change is planned again. */
   readonly now: Date;
+  /** The call named `*`, so each other controller in the caller's scope is being asked too. */
+  readonly fannedOut: boolean;
+  /** Whether the caller may call this tool on that controller as well. */
+  reaches(controller: string): boolean;
 }
 
 /** A tool provider may implement this to let a setting switch its tools off. */

@@ -34,12 +34,14 @@ interface Stream {
 }
 
 /**
- * Follows one WebSocket per console while its module is on. A module provides a subclass:
+ * Follows one WebSocket per console and path while its module is on. A module provides a subclass:
  * `@Injectable() class Feed extends EventFeed { constructor(consoles: Consoles) { super(consoles); } }`.
  */
 export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly logger = new Logger(this.constructor.name);
   private readonly streams = new Map<string, Stream>();
+  /** Unset it to open a socket only when a call first needs it. */
+  protected readonly followsFromStart: boolean = true;
   private starting: NodeJS.Immediate | undefined;
   private stopped = false;
   /** A property, so that subclasses need not pass it on. */
@@ -52,7 +54,7 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
 
   onApplicationBootstrap(): void {
     this.shutdown.begun.addEventListener('abort', () => this.onModuleDestroy());
-    this.starting = setImmediate(() => this.followAll()).unref();
+    if (this.followsFromStart) this.starting = setImmediate(() => this.followAll()).unref();
   }
 
   onModuleDestroy(): void {
@@ -125,7 +127,7 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
     this.assertRunning();
     const { controller } = this.consoles.reader(name);
     const socket = this.socketOf(controller);
-    const key = controller.consoleId;
+    const key = `${controller.consoleId} ${socket.path}`;
     const stream = this.streams.get(key) ?? this.open(name, socket);
     this.streams.set(key, stream);
     return stream;

@@ -13,6 +13,11 @@ export const MAX_LIST_BYTES = 48_000;
 /** Room for `total` and `next_cursor`. */
 const PAGING_BYTES = 100;
 
+/** For a result that is no list, and so must keep itself small. */
+export function fitsReply(value: unknown): boolean {
+  return byteLength(value) <= MAX_LIST_BYTES - PAGING_BYTES;
+}
+
 /** Searches, selects, redacts and pages a list. Rows beyond the page are never copied. */
 export function pageOf(
   tool: ToolDefinition,

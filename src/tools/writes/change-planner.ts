@@ -45,12 +45,14 @@ export class ChangePlanner {
   }
 
   private async askTool(
-    { tool: name, args, requestedAt }: Intent,
+    { tool: name, args, requestedAt, caller, controller }: Intent,
     signal: AbortSignal,
   ): Promise<Change> {
     const tool = this.catalogue.find(name);
     if (tool?.module === undefined) throw notAvailable(name);
     const change = await invoke(tool, parseArgs(tool.argsClass, args), {
+      caller,
+      controller,
       signal,
       now: new Date(requestedAt),
     });
