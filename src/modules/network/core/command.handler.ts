@@ -23,9 +23,10 @@ export class CommandHandler implements StepHandler {
   }
 
   async write(step: Step, unifi: ConsoleWriter): Promise<WriteReceipt> {
-    const { api = 'classic', path } = this.descriptions.command(step.tool);
+    const { api = 'classic', path, send } = this.descriptions.command(step.tool);
+    const site = new SiteWriter(unifi);
     const url = typeof path === 'string' ? path : path(step);
-    return { reply: await new SiteWriter(unifi).send(api, 'POST', url, step.after) };
+    return { reply: await (send?.(site, step) ?? site.send(api, 'POST', url, step.after)) };
   }
 
   async assess(step: Step, unifi: ConsoleReader): Promise<Impact> {

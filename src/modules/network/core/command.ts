@@ -1,5 +1,5 @@
 import { commandStep, type Fields, type Impact, type Step } from '../../../index.js';
-import type { ApiName } from './site-api.js';
+import type { ApiName, SiteWriter } from './site-api.js';
 import type { Site } from './site.js';
 
 export const COMMAND_STEP = 'network.command';
@@ -14,6 +14,8 @@ export interface Command {
   readonly api?: ApiName;
   /** Where it is posted, such as `cmd/devmgr`. */
   readonly path: string | ((step: Step) => string);
+  /** Replaces the plain POST, for a command that is slow or differs between versions. */
+  readonly send?: (site: SiteWriter, step: Step) => Promise<Fields>;
   /** Why it cannot be undone. */
   readonly irreversible: string;
   readonly impact?: (site: Site, step: Step) => Promise<Impact>;

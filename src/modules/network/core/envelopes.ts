@@ -46,6 +46,17 @@ export function deleteChange(resource: Resource, step: Step, record: Fields): Ch
   };
 }
 
+/** The device carries a command out later, so the result says only that the console took it. */
+export function commandChange(summary: string, step: Step): Change {
+  const target = { id: step.id, name: step.name };
+  return {
+    summary,
+    steps: [step],
+    resource: target,
+    result: () => ({ accepted: true, ...target, summary }),
+  };
+}
+
 function idEntry({ type, idKey = `${type}_id` }: Resource, step: Step): Fields {
   return { [idKey]: step.id };
 }

@@ -16,3 +16,13 @@ export async function ifOffered<T>(read: Promise<T>): Promise<T | undefined> {
     throw error;
   }
 }
+
+/** Turns the console's "no such route" into an error that says what the read takes. */
+export async function needs<T>(version: string, read: Promise<T>): Promise<T> {
+  const reply = await ifOffered(read);
+  if (reply !== undefined) return reply;
+  return read.catch((error: unknown) => {
+    if (!(error instanceof ConsoleError)) throw error;
+    throw new ToolError('unsupported', `This console lacks that. It needs ${version} or later.`);
+  });
+}

@@ -15,10 +15,10 @@ export {
 } from './collection.js';
 export { type Command, stepOf } from './command.js';
 export { entries, entryId } from './entries.js';
-export { createChange, deleteChange, updateChange } from './envelopes.js';
+export { commandChange, createChange, deleteChange, updateChange } from './envelopes.js';
 export { clientImpact, type Foothold, footholdIn, pathFrom, serverPath } from './foothold.js';
 export * as formats from './formats.js';
-export { ifOffered } from './if-offered.js';
+export { ifOffered, needs } from './if-offered.js';
 export * as ip from './ip.js';
 export { NetworkApi } from './network-api.js';
 export { Descriptions, NetworkArea } from './network-area.js';
@@ -41,5 +41,5 @@ export {
   type Resource,
   writable,
 } from './resource.js';
-export type { CappedList, SiteApi, SiteWriter } from './site-api.js';
+export { type CappedList, rowsOf, type SiteApi, type SiteWriter } from './site-api.js';
 export type { Site } from './site.js';

@@ -64,9 +64,12 @@ export class RecordHandler implements StepHandler {
 
   /** A record made again gets new ids. Writing the old ones, now placeholders, makes others follow. */
   async inverse(step: Step, unifi: ConsoleReader): Promise<Step[]> {
+    const target = this.descriptions.resource(step.type);
+    if (step.action === 'create') {
+      return [{ ...invert(step), irreversible: target.irreversible?.delete }];
+    }
     if (step.action !== 'delete') return [invert(step)];
     const ids = [step.id, ...Object.keys(step.aliases ?? {})];
-    const target = this.descriptions.resource(step.type);
     const referrers = await referrersOf(new Site(unifi), this.descriptions.resources, target, ids);
     const repairs = referrers.flatMap(({ resource, record, fields }) => {
       const tool = resource.tools.update ?? resource.tools.create;

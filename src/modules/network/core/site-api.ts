@@ -43,6 +43,13 @@ export class SiteApi {
     return rowsOf(await this.read('v2', path), path);
   }
 
+  /** A reply that is one object, such as a report. */
+  async record(api: ApiName, path: string, query?: Query): Promise<Fields> {
+    const reply = await this.read(api, path, { query });
+    if (isFields(reply)) return reply;
+    throw new ConsoleError(`The console's reply to ${path} holds no record.`);
+  }
+
   /** Every page of an Integration list, up to a ceiling. */
   async integration(path: string, query?: Query): Promise<Fields[] | CappedList> {
     const rows: Fields[] = [];
@@ -62,8 +69,8 @@ export class SiteApi {
   }
 
   /** As `integration`, for callers to whom part of a list is of no use. */
-  async wholeIntegration(path: string): Promise<Fields[]> {
-    const rows = await this.integration(path);
+  async wholeIntegration(path: string, query?: Query): Promise<Fields[]> {
+    const rows = await this.integration(path, query);
     if (Array.isArray(rows)) return rows;
     throw new ConsoleError(rows.note);
   }
@@ -131,11 +138,11 @@ export class SiteWriter extends SiteApi {
     method: 'POST' | 'PUT' | 'PATCH' | 'DELETE',
     path: string,
     body?: unknown,
-    query?: Query,
+    options: Pick<RequestOptions, 'query' | 'timeoutMs'> = {},
   ): Promise<Fields> {
     const timeoutMs = api === 'integration' ? INTEGRATION_WRITE_TIMEOUT_MS : undefined;
     const url = await this.urlOf(api, path);
-    const reply = await this.unifi.send('network', url, { method, body, query, timeoutMs });
+    const reply = await this.unifi.send('network', url, { method, body, timeoutMs, ...options });
     if (!isFields(reply)) return {};
     return api === 'classic' ? (recordsIn(reply.data)[0] ?? {}) : reply;
   }
@@ -145,7 +152,7 @@ export class SiteWriter extends SiteApi {
 const soundLists = new WeakSet<unknown[]>();
 
 /** The reply's own array where it can be, since the host caches a shaped list by that identity. */
-function rowsOf(reply: unknown, path: string): Fields[] {
+export function rowsOf(reply: unknown, path: string): Fields[] {
   const rows = isFields(reply) ? reply.data : reply;
   if (!Array.isArray(rows)) throw new ConsoleError(`The console's reply to ${path} holds no list.`);
   if (!soundLists.has(rows) && !rows.every(isFields)) return recordsIn(rows);
