@@ -73,7 +73,9 @@ export class Responder {
   ): { match: Match; request: SimulatedRequest; logged: LoggedRequest } {
     const [path = '/', query = ''] = url.split('?');
     const match = routing.find(filedUnder, path);
-    const write = method !== 'GET' && !match.route?.search && !path.endsWith('/login');
+    const { search } = match.route ?? {};
+    const onlyReads = typeof search === 'function' ? search(sent) : search;
+    const write = method !== 'GET' && !onlyReads && !path.endsWith('/login');
     const logged = { method, path, query, body: sent, write };
     if (this.requests.push(logged) > LOG_LIMIT) this.requests.splice(0, LOG_LIMIT / 2);
     const request = {

@@ -27,7 +27,7 @@ export interface Route {
   /** Below the app's root, such as `/integration/v1/cameras/:id`. */
   readonly path: string;
   /** Marks a POST that only reads. */
-  readonly search?: boolean;
+  readonly search?: boolean | ((body: unknown) => boolean);
   /** Returns the JSON body of a 200, or an `Answer`. Throws a `Refusal`. */
   handle(request: SimulatedRequest): unknown;
 }

@@ -14,8 +14,8 @@ const cases = Object.entries<WriteCase[]>(files).flatMap(([path, list]) =>
   })),
 );
 
-async function start(profile) {
-  const server = await startWholeServer({ simulator: { profile } });
+async function start(profile, sites?) {
+  const server = await startWholeServer({ simulator: { profile, sites } });
   onTestFinished(() => server.close());
   return server;
 }
@@ -40,7 +40,7 @@ describe.each([9, 10, 11] as const)('on Network %i', (profile) => {
   it.for(relevant.filter(works).map((each) => [each.label, each] as const))(
     '%s previews, applies and undoes',
     async ([, each]) => {
-      const server = await start(profile);
+      const server = await start(profile, each.sites);
       const args = await argsOf(server, each);
       const before = server.simulator.snapshot();
       const writes = writesTo(server).length;
@@ -67,7 +67,7 @@ describe.each([9, 10, 11] as const)('on Network %i', (profile) => {
   it.for(relevant.filter((each) => !works(each)).map((each) => [each.label, each] as const))(
     '%s is refused',
     async ([, each]) => {
-      const server = await start(profile);
+      const server = await start(profile, each.sites);
       // What the case prepares may be refused as well.
       const attempt = async () => {
         const args = await argsOf(server, each);

@@ -9,4 +9,6 @@ export interface WriteCase {
   args: object | ((run: Run) => Promise<object>);
   /** The Network versions on which it works. On the others it must be refused without a write. */
   profiles?: (9 | 10 | 11)[];
+  /** How many sites the console needs, if more than one. */
+  sites?: number;
 }

@@ -2,12 +2,17 @@ import { Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { provideSettings } from '../../index.js';
 import { AclTools } from './acl/acl.tools.js';
+import { CaptureTools } from './capture/capture.tools.js';
 import { ClientTools } from './clients/client.tools.js';
+import { ConsoleBackupTools } from './console-backups/console-backup.tools.js';
 import { ContentFilterTools } from './content-filtering/content-filter.tools.js';
 import { CommandHandler } from './core/command.handler.js';
 import { NetworkApi } from './core/network-api.js';
 import { Descriptions } from './core/network-area.js';
 import { RecordHandler } from './core/record.handler.js';
+import { DeviceSettingTools } from './device-care/device-settings.tools.js';
+import { LifecycleTools } from './device-care/lifecycle.tools.js';
+import { MigrationTools } from './device-care/migration.tools.js';
 import { DeviceTools } from './devices/device.tools.js';
 import { DhcpTools } from './dhcp/dhcp.tools.js';
 import { DnsRecordTools } from './dns/dns-record.tools.js';
@@ -18,9 +23,17 @@ import { PolicyOrderTools } from './firewall/policy-order.tools.js';
 import { FirewallPolicyTools } from './firewall/policy.tools.js';
 import { FirewallRuleTools } from './firewall/rule.tools.js';
 import { FirewallZoneTools } from './firewall/zone.tools.js';
+import { FlowTools } from './flows/flow.tools.js';
 import { BandwidthGroupTools } from './groups/bandwidth-group.tools.js';
 import { ClientGroupTools } from './groups/client-group.tools.js';
+import { HistoryTools } from './history/history.tools.js';
+import { GuestTools } from './hotspot/guest.tools.js';
+import { VoucherTools } from './hotspot/voucher.tools.js';
 import { Ipv6Tools } from './ipv6/ipv6.tools.js';
+import { KnownClientTools } from './known-clients/known-client.tools.js';
+import { LiveEventTools } from './live-events/live-event.tools.js';
+import { NetworkFeed } from './live-events/network-feed.js';
+import { MatterTools } from './matter/matter.tools.js';
 import { NatTools } from './nat/nat.tools.js';
 import { HealthTools } from './observability/health.tools.js';
 import { PortForwardTools } from './port-forwards/port-forward.tools.js';
@@ -28,7 +41,12 @@ import { PortProfileTools } from './port-profiles/port-profile.tools.js';
 import { QosTools } from './qos/qos.tools.js';
 import { RadiusAccountTools } from './radius/radius-account.tools.js';
 import { RadiusProfileTools } from './radius/radius-profile.tools.js';
+import { RfTools } from './rf/rf.tools.js';
 import { RouteTools } from './routing/route.tools.js';
+import { SiteTools } from './sites/site.tools.js';
+import { SiteScope } from './sites/sites.js';
+import { SwitchTools } from './switching/switch.tools.js';
+import { TopologyTools } from './topology/topology.tools.js';
 import { TrafficRouteTools } from './traffic/traffic-route.tools.js';
 import { TrafficRuleTools } from './traffic/traffic-rule.tools.js';
 import { VlanSettings } from './vlans/vlan-settings.js';
@@ -42,9 +60,12 @@ const areas = [
   AclTools,
   ApGroupTools,
   BandwidthGroupTools,
+  CaptureTools,
   ClientGroupTools,
   ClientTools,
+  ConsoleBackupTools,
   ContentFilterTools,
+  DeviceSettingTools,
   DeviceTools,
   DhcpTools,
   DnsRecordTools,
@@ -53,9 +74,17 @@ const areas = [
   FirewallPolicyTools,
   FirewallRuleTools,
   FirewallZoneTools,
+  FlowTools,
+  GuestTools,
   HealthTools,
+  HistoryTools,
   Ipv6Tools,
+  KnownClientTools,
+  LifecycleTools,
+  LiveEventTools,
   MatchingListTools,
+  MatterTools,
+  MigrationTools,
   NatTools,
   PolicyOrderTools,
   PortForwardTools,
@@ -63,10 +92,15 @@ const areas = [
   QosTools,
   RadiusAccountTools,
   RadiusProfileTools,
+  RfTools,
   RouteTools,
+  SiteTools,
+  SwitchTools,
+  TopologyTools,
   TrafficRouteTools,
   TrafficRuleTools,
   VlanTools,
+  VoucherTools,
   VpnTools,
   WanTools,
   WlanTools,
@@ -79,6 +113,8 @@ const areas = [
     Descriptions,
     RecordHandler,
     CommandHandler,
+    NetworkFeed,
+    SiteScope,
     provideSettings(VlanSettings),
     ...areas,
   ],

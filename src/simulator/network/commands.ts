@@ -1,12 +1,13 @@
-import { textOf, type Fields } from '../../common/json.js';
-import type { Row } from '../simulated-app.js';
+import { isFields, textOf, type Fields } from '../../common/json.js';
+import { type Command, onDevice } from './command.js';
+import { alarmCommands, backupCommands } from './operations/console.js';
+import { guestCommands, voucherCommands } from './operations/hotspot.js';
+import { deviceCommands, siteCommands } from './operations/lifecycle.js';
+import { scanCommand } from './operations/radio.js';
 import { createRecord } from './records.js';
 import { Rejection } from './replies.js';
 import { speedTest } from './seed/history.js';
 import type { ClassicRoute } from './site-routes.js';
-import type { Site } from './site.js';
-
-type Command = (site: Site, body: Fields) => Row[];
 
 /** Like the console, it takes a MAC that it has never seen. */
 const onClient =
@@ -22,23 +23,13 @@ const onConnection =
     return [];
   };
 
-const onDevice =
-  (fields: Fields): Command =>
-  (site, { mac }) => {
-    const device = site.find('device', mac, 'mac');
-    if (!device) throw new Rejection('UnknownDevice');
-    Object.assign(device, fields);
-    return [];
-  };
-
 /** By manager, then by `cmd`. */
 const COMMANDS: Record<string, Record<string, Command | undefined>> = {
   stamgr: {
     'block-sta': onClient({ blocked: true }),
     'unblock-sta': onClient({ blocked: false }),
     'kick-sta': onConnection({ uptime: 0 }),
-    'authorize-guest': onConnection({ authorized: true }),
-    'unauthorize-guest': onConnection({ authorized: false }),
+    ...guestCommands,
     'forget-sta': (site, { macs }) => {
       const known = site
         .rows('user')
@@ -47,7 +38,13 @@ const COMMANDS: Record<string, Record<string, Command | undefined>> = {
       return known;
     },
   },
+  backup: backupCommands,
+  evtmgr: alarmCommands,
+  hotspot: voucherCommands,
+  sitemgr: siteCommands,
   devmgr: {
+    ...deviceCommands,
+    'spectrum-scan': scanCommand,
     restart: onDevice({ uptime: 0 }),
     'set-locate': onDevice({ locating: true }),
     'unset-locate': onDevice({ locating: false }),
@@ -66,4 +63,5 @@ export const commandRoutes = Object.entries(COMMANDS).map(([manager, commands]):
     if (!command) throw new Rejection('Invalid');
     return command(site, body);
   },
+  (body) => isFields(body) && body.cmd === 'list-backups',
 ]);

@@ -4,10 +4,21 @@ import type { Row } from '../simulated-app.js';
 import { Rejection } from './replies.js';
 import type { Site } from './site.js';
 
-const SHOWN_ON_PORT = ['name', 'enable', 'poe_mode', 'portconf_id', 'native_networkconf_id'];
+const SHOWN_ON_PORT = [
+  'name',
+  'op_mode',
+  'enable',
+  'poe_mode',
+  'portconf_id',
+  'native_networkconf_id',
+];
 
 export function settleDevice(next: Row, site: Site, before?: Fields): void {
   next.port_table = before?.port_table;
+  next.outlet_table &&= recordsIn(next.outlet_table).map((outlet) => ({
+    ...outlet,
+    ...recordsIn(next.outlet_overrides).find(({ index }) => index === outlet.index),
+  }));
   for (const { portconf_id: profile } of recordsIn(next.port_overrides)) {
     if (profile && !site.find('portconf', profile)) throw new Rejection('IdInvalid');
   }

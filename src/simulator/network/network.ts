@@ -6,6 +6,7 @@ import { classicCollections, v2Collections } from './collection-routes.js';
 import { commandRoutes } from './commands.js';
 import { health } from './health.js';
 import { integrationRoutes } from './integration/routes.js';
+import { classicOperations, v2Operations } from './operations/routes.js';
 import { classicError, integrationError, ok } from './replies.js';
 import { seedSites } from './seed/sites.js';
 import { settingRoutes } from './settings.js';
@@ -38,8 +39,9 @@ export function simulateNetwork(options: SimulatorOptions): SimulatedApp<Network
         ...settingRoutes,
         ...commandRoutes,
         ...statisticRoutes,
+        ...classicOperations,
       ]),
-      ...v2Routes(sites, [...v2Collections, ...logRoutes]),
+      ...v2Routes(sites, [...v2Collections, ...logRoutes, ...v2Operations]),
       ...integrationRoutes(sites),
     ],
     sockets: [

@@ -7,6 +7,8 @@ export type SiteRoute<Reply = unknown> = readonly [
   verb: Method | 'SEARCH' | 'READ',
   path: string,
   handle: (site: Site, request: SimulatedRequest) => Reply,
+  /** Tells which bodies of a POST only read. */
+  onlyReads?: (body: unknown) => boolean,
 ];
 
 /** Its handler returns the rows of the envelope. */
@@ -42,7 +44,7 @@ export function mount<Reply>(
   run: (request: SimulatedRequest, handle: SiteRoute<Reply>[2]) => unknown,
   word: (rejection: Rejection, request: SimulatedRequest) => Error,
 ): Route[] {
-  return routes.flatMap(([verb, below, handler]): Route[] => {
+  return routes.flatMap(([verb, below, handler, onlyReads]): Route[] => {
     const handle = (request: SimulatedRequest): unknown => {
       try {
         return run(request, handler);
@@ -53,6 +55,6 @@ export function mount<Reply>(
     const path = `${root}/${below}`;
     const search: Route = { method: 'POST', path, search: true, handle };
     if (verb === 'READ') return [{ method: 'GET', path, handle }, search];
-    return [verb === 'SEARCH' ? search : { method: verb, path, handle }];
+    return [verb === 'SEARCH' ? search : { method: verb, path, handle, search: onlyReads }];
   });
 }

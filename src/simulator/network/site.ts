@@ -15,6 +15,8 @@ export class Site {
   readonly now = Math.floor(Date.now() / 1000);
   /** False for a site on legacy firewall rules. */
   zoneBased: boolean;
+  /** Every site of the console, this one included. */
+  siblings: readonly Site[] = [];
 
   private readonly tables = new Map<string, Row[]>();
   private issued = 0;

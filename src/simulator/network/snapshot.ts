@@ -7,7 +7,7 @@ import { zonePair } from './firewall.js';
 import { ASSIGNED } from './records.js';
 import type { Site } from './site.js';
 
-const TABLES = [...COLLECTION_NAMES, 'setting'];
+const TABLES = [...COLLECTION_NAMES, 'setting', 'voucher', 'guest'];
 
 /** Measurements, and what the console makes up for a new record. */
 const NOT_CONFIGURATION = [
@@ -46,6 +46,7 @@ export function snapshotOf(site: Site): Fields {
 }
 
 function configurationIn(table: string, rows: Row[]): Row[] {
+  if (table === 'guest') return rows.filter(({ expired }) => !expired);
   if (table === 'user') {
     return rows.map((user) =>
       omit(user, [

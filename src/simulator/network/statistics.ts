@@ -2,6 +2,8 @@ import { pick } from 'es-toolkit/object';
 import { numberOf, type Fields } from '../../common/json.js';
 import type { Row, SimulatedRequest } from '../simulated-app.js';
 import { health, sysinfo } from './health.js';
+import { isUnreadAlarm } from './operations/console.js';
+import { isFlowWanted } from './operations/traffic.js';
 import { listRecords } from './records.js';
 import { Rejection } from './replies.js';
 import type { ClassicRoute, SiteRoute } from './site-routes.js';
@@ -99,24 +101,11 @@ function log(
 
 export const logRoutes: SiteRoute[] = [
   ['SEARCH', 'system-log/all', log('system-log', 'timestamp', () => true)],
-  [
-    'SEARCH',
-    'system-log/critical',
-    log('system-log', 'timestamp', (row) => row.severity === 'HIGH' && row.category !== 'SECURITY'),
-  ],
+  ['SEARCH', 'system-log/critical', log('system-log', 'timestamp', (row) => isUnreadAlarm(row))],
   [
     'SEARCH',
     'system-log/threat-alert',
     log('system-log', 'timestamp', (row) => row.category === 'SECURITY'),
   ],
-  [
-    'SEARCH',
-    'traffic-flows',
-    log(
-      'traffic-flows',
-      'time',
-      (row, { policy_type: types }) =>
-        'ips' in row || !(Array.isArray(types) && types.includes('INTRUSION_PREVENTION')),
-    ),
-  ],
+  ['SEARCH', 'traffic-flows', log('traffic-flows', 'time', isFlowWanted)],
 ];

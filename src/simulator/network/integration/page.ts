@@ -5,7 +5,7 @@ import { InvalidBody } from './view.js';
 const DEFAULT_LIMIT = 25;
 const MAX_LIMIT = 200;
 
-/** One page of a list. Of the filter language, only `property.eq('text')` is understood. */
+/** One page of a list. Of the filter language, only `eq` and `in` are understood. */
 export function page<T>(
   { query }: SimulatedRequest,
   items: readonly T[],
@@ -15,10 +15,11 @@ export function page<T>(
   const limit = Math.min(numberOf(query.get('limit')) ?? DEFAULT_LIMIT, MAX_LIMIT);
   if (offset < 0 || limit < 0) throw new InvalidBody('offset and limit must not be negative');
   const filter = query.get('filter');
-  const [, property, value] = /^(\w+)\.eq\('?([^']*)'?\)$/.exec(filter ?? '') ?? [];
+  const [, property, test, value = ''] = /^(\w+)\.(eq|in)\('?([^']*)'?\)$/.exec(filter ?? '') ?? [];
+  const values = test === 'in' ? value.split(',') : [value];
   if (filter && !property) throw new InvalidBody('filter is not one the simulator understands');
   const matching = property
-    ? items.filter((item) => String(show(item)[property]) === value)
+    ? items.filter((item) => values.includes(String(show(item)[property])))
     : items;
   const data = matching.slice(offset, offset + limit).map(show);
   return { offset, limit, count: data.length, totalCount: matching.length, data };

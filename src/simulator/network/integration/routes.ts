@@ -7,6 +7,7 @@ import { mount, type SiteRoute } from '../site-routes.js';
 import { VERSIONS, type Site } from '../site.js';
 import { aclRoutes } from './acl-rules.js';
 import { broadcasts } from './broadcasts.js';
+import { catalogueRoutes } from './catalogues.js';
 import { dnsPolicies } from './dns-policies.js';
 import { policies, zones } from './firewall.js';
 import {
@@ -19,6 +20,8 @@ import { matchingLists } from './matching-lists.js';
 import { networks } from './networks.js';
 import { page } from './page.js';
 import { policyOrderRoutes } from './policy-order.js';
+import { switchingRoutes } from './switching.js';
+import { voucherRoutes } from './vouchers.js';
 import { at, integrationId, InvalidBody, type View } from './view.js';
 
 /** Served from Network 10 on. A line here gives a view its five routes. */
@@ -74,6 +77,7 @@ export function integrationRoutes(sites: readonly [Site, ...Site[]]): Route[] {
   const views = first.profile >= 10 ? Object.entries(VIEWS) : [];
   return [
     ...under('/integration/v1', [
+      ...(first.profile >= 10 ? catalogueRoutes : []),
       ['GET', 'info', ({ profile }) => ({ applicationVersion: VERSIONS[profile] })],
       [
         'GET',
@@ -88,7 +92,8 @@ export function integrationRoutes(sites: readonly [Site, ...Site[]]): Route[] {
     ]),
     ...under('/integration/v1/sites/:site', [
       ...INVENTORY,
-      ...(first.profile >= 10 ? [...policyOrderRoutes, ...aclRoutes] : []),
+      ...(first.profile >= 10 ? [...policyOrderRoutes, ...aclRoutes, ...switchingRoutes] : []),
+      ...voucherRoutes,
       ...views.flatMap(([path, view]) => viewRoutes(path, view)),
     ]),
   ];

@@ -49,7 +49,8 @@ export function seedDevices(site: Site, count: number): void {
       serial: mac.replaceAll(':', '').toUpperCase(),
       adopted: true,
       state: 1,
-      upgradable: false,
+      upgradable: name === 'Workshop AP',
+      ...(name === 'Workshop AP' && { upgrade_to_firmware: '6.7.63' }),
       locating: false,
       led_override: 'default',
       cfgversion: objectId(mac).slice(0, 16),
@@ -127,6 +128,9 @@ function switching(site: Site, model: string): Fields {
   return {
     ...ports(Number(/\d+/.exec(model)), true),
     stp_priority: '32768',
+    stp_version: 'rstp',
+    jumboframe_enabled: false,
+    flowctrl_enabled: false,
     port_overrides: [
       {
         port_idx: 4,

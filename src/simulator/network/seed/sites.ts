@@ -4,6 +4,7 @@ import { CAST_SIZE, seedClients } from './clients.js';
 import { seedDevices, USUAL_DEVICES } from './devices.js';
 import { seedHistory } from './history.js';
 import { seedNetworks } from './networks.js';
+import { seedOperations } from './operations.js';
 import { seedPolicies } from './policies.js';
 import { seedPolicyTables } from './policy-tables.js';
 import { seedServices } from './services.js';
@@ -17,12 +18,14 @@ export function seedSites(options: SimulatorOptions): [Site, ...Site[]] {
     typeof sites === 'number'
       ? Array.from({ length: sites - 1 }, (_, index) => `branch${index + 1}`)
       : sites.filter((name) => name !== 'default');
-  return [
+  const all: [Site, ...Site[]] = [
     seed(new Site('default', 'Harbour Studio', profile, 0), { clients, devices }),
     ...names.map((name, index) =>
       seed(new Site(name, `Harbour ${name}`, profile, index + 1), BRANCH),
     ),
   ];
+  for (const site of all) site.siblings = all;
+  return all;
 }
 
 function seed(site: Site, size: typeof BRANCH): Site {
@@ -33,5 +36,6 @@ function seed(site: Site, size: typeof BRANCH): Site {
   seedPolicies(site);
   seedPolicyTables(site);
   seedHistory(site);
+  seedOperations(site);
   return site;
 }

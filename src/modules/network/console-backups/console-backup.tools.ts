@@ -1,0 +1,109 @@
+import {
+  Arg,
+  type Change,
+  type Fields,
+  isFields,
+  ListArgs,
+  textOf,
+  Tool,
+  type ToolCall,
+  ToolError,
+  WriteArgs,
+} from '../../../index.js';
+import {
+  classic,
+  type Command,
+  commandChange,
+  NetworkApi,
+  NetworkArea,
+  type Resource,
+  type Site,
+  stepOf,
+} from '../core/index.js';
+import { SiteScope } from '../sites/sites.js';
+
+const PATH = 'cmd/backup';
+
+const backups: Resource = {
+  type: 'console_backup',
+  noun: 'console backup',
+  at: {
+    ...classic(PATH),
+    ids: ['filename'],
+    list: (site) => site.classic(PATH, { cmd: 'list-backups' }),
+    read: undefined,
+    remove: (site, { filename }) =>
+      site.send('classic', 'POST', PATH, { cmd: 'delete-backup', filename }),
+  },
+  idKey: 'filename',
+  tools: { delete: 'delete_console_backup' },
+  summary: ['filename', 'time', 'datetime', 'size'],
+  nameOf: ({ filename }) => textOf(filename),
+  irreversible: { delete: 'The file is gone for good.' },
+};
+
+const backUp: Command = {
+  tool: 'create_console_backup',
+  type: backups.type,
+  path: PATH,
+  irreversible: 'It changes no setting.',
+  send: (site, { after }) => site.send('classic', 'POST', PATH, after, { timeoutMs: 180_000 }),
+};
+
+class DeleteArgs extends WriteArgs {
+  @Arg.text() filename!: string;
+}
+
+@NetworkArea('console_backups', backups, backUp)
+export class ConsoleBackupTools {
+  constructor(
+    private readonly network: NetworkApi,
+    private readonly scope: SiteScope,
+  ) {}
+
+  @Tool({
+    name: 'list_console_backups',
+    effect: 'read',
+    description: "List the Network application's automatic backup files.",
+    keywords: 'unf autobackup snapshots',
+    rows: backups.summary,
+  })
+  list({ controller }: ListArgs): Promise<Fields[]> {
+    return this.network.on(controller).list(backups);
+  }
+
+  @Tool({
+    name: 'create_console_backup',
+    effect: 'write',
+    description:
+      "Have the console write a .unf backup of its settings, and give the file's path there.",
+    keywords: 'save snapshot before upgrade',
+  })
+  create({ controller }: WriteArgs, call: ToolCall): Change {
+    this.wholeConsole(controller, call);
+    const step = stepOf(backUp, { id: 'console', name: 'console' }, { cmd: 'backup', days: 0 });
+    return {
+      ...commandChange("Back up the console's settings", step),
+      result: ({ reply }) => ({ accepted: true, url: isFields(reply) ? reply.url : undefined }),
+    };
+  }
+
+  @Tool({
+    name: 'delete_console_backup',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Delete an automatic backup file from the console.',
+  })
+  delete({ controller, filename }: DeleteArgs, call: ToolCall): Promise<Change> {
+    return this.wholeConsole(controller, call).planDelete(backups, filename);
+  }
+
+  private wholeConsole(controller: string, call: ToolCall): Site {
+    const site = this.network.on(controller);
+    if (this.scope.reachesWhole(site.unifi.controller, call)) return site;
+    throw new ToolError(
+      'forbidden',
+      "A backup spans the console's sites, so it takes them all in scope.",
+    );
+  }
+}

@@ -1,0 +1,66 @@
+import { orderBy } from 'es-toolkit/array';
+import { type Fields, numberOf, ToolError } from '../../../index.js';
+import { ifOffered, rowsOf, type SiteApi } from '../core/index.js';
+import type { Window } from './applications.js';
+
+/** The largest page that the console serves. */
+const MAX_FLOWS = 1000;
+
+/** The console expects each of these in a query, empty if it is not used. */
+const FILTERS = [
+  ...['risk', 'direction', 'protocol', 'service', 'policy', 'policy_type'],
+  ...['in_network_id', 'out_network_id', 'next_ai_query', 'except_for'],
+  ...['mac', 'ip', 'host', 'port', 'domain', 'region', 'network_id', 'zone_id'].flatMap((field) => [
+    `source_${field}`,
+    `destination_${field}`,
+  ]),
+];
+
+export const FLOW_ROW = [
+  'time',
+  'action',
+  'risk',
+  'protocol',
+  'service',
+  ...['source', 'destination'].flatMap((end) =>
+    ['client_name', 'ip', 'port', 'domains', 'region'].map((field) => `${end}.${field}`),
+  ),
+  'traffic_data.bytes_total',
+  'policies.name',
+];
+
+export interface FlowQuery {
+  readonly window: Window;
+  readonly action?: string;
+  readonly mac?: string;
+  readonly text: string;
+}
+
+/** The latest flows, and a note if more matched. */
+export async function readFlows(
+  site: SiteApi,
+  { window, action, mac, text }: FlowQuery,
+): Promise<{ flows: Fields[]; note?: string }> {
+  const body = {
+    ...Object.fromEntries(FILTERS.map((filter) => [filter, []])),
+    // Asked for no action, the console gives only the blocked flows.
+    action: action ? [action] : ['allowed', 'blocked'],
+    source_mac: mac ? [mac] : [],
+    search_text: text,
+    timestampFrom: window.start,
+    timestampTo: window.end,
+    pageNumber: 0,
+    pageSize: MAX_FLOWS,
+    skip_count: false,
+  };
+  const page = await ifOffered(site.read('v2', 'traffic-flows', { body }));
+  if (page === undefined) {
+    const advice = 'That takes a recent Network version and a UniFi gateway';
+    throw new ToolError('unsupported', `This console keeps no traffic flows. ${advice}.`);
+  }
+  const flows = orderBy(rowsOf(page, 'traffic-flows'), ['time'], ['desc']);
+  const { total_element_count, has_next } = page as Fields;
+  const isCut = has_next === true || (numberOf(total_element_count) ?? 0) > flows.length;
+  const note = `More than these ${flows.length} flows match. Narrow by client, action or matching.`;
+  return { flows, note: isCut ? note : undefined };
+}

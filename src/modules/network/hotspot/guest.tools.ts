@@ -1,0 +1,60 @@
+import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
+import { createChange, NetworkApi, NetworkArea } from '../core/index.js';
+import { guestPasses } from './guest-passes.js';
+import { PassArgs } from './pass.args.js';
+
+class AuthorizeArgs extends PassArgs {
+  @Arg.mac() mac!: string;
+}
+
+class GuestRef extends WriteArgs {
+  @Arg.mac() mac!: string;
+}
+
+@NetworkArea('hotspot', guestPasses)
+export class GuestTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_guests',
+    effect: 'read',
+    description:
+      'List the guests that the portal lets through now, with their limits and end time.',
+    keywords: 'hotspot visitors authorized',
+    rows: guestPasses.summary,
+  })
+  list(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(guestPasses);
+  }
+
+  @Tool({
+    name: 'authorize_guest',
+    effect: 'write',
+    description: 'Let a device past the guest portal for some minutes, without a voucher.',
+    keywords: 'hotspot visitor allow admit authorise',
+  })
+  async authorize(args: AuthorizeArgs): Promise<Change> {
+    const site = this.network.on(args.controller);
+    const step = await site.createStep(guestPasses, {
+      mac: args.mac,
+      minutes: args.minutes,
+      qos_rate_max_down: args.down_kbps,
+      qos_rate_max_up: args.up_kbps,
+      qos_usage_quota: args.data_limit_mb,
+    });
+    const replaces = await site.find(guestPasses, args.mac);
+    const irreversible = replaces && 'It replaces an authorization, which cannot be resumed.';
+    return createChange(guestPasses, { ...step, irreversible });
+  }
+
+  @Tool({
+    name: 'unauthorize_guest',
+    effect: 'destructive',
+    confirm: true,
+    description: "End a guest's access, sending the device back to the portal.",
+    keywords: 'hotspot visitor revoke unauthorise',
+  })
+  unauthorize(args: GuestRef): Promise<Change> {
+    return this.network.on(args.controller).planDelete(guestPasses, args.mac);
+  }
+}

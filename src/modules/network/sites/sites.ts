@@ -1,0 +1,48 @@
+import { Injectable } from '@nestjs/common';
+import { Consoles, type ControllerInfo, type Fields, type ToolCall } from '../../../index.js';
+import { ifOffered, type SiteApi } from '../core/index.js';
+
+/** What a caller may know of the other sites of a console. */
+@Injectable()
+export class SiteScope {
+  constructor(private readonly consoles: Consoles) {}
+
+  /** The configured controllers that are sites of the same console as this one, itself included. */
+  siblingsOf({ consoleId }: ControllerInfo): ControllerInfo[] {
+    return this.consoles
+      .names()
+      .map((name) => this.consoles.reader(name).controller)
+      .filter((other) => other.consoleId === consoleId);
+  }
+
+  /** Whether the caller's scope holds every configured site of the console. */
+  reachesWhole(controller: ControllerInfo, call: ToolCall): boolean {
+    return this.siblingsOf(controller).every(({ name }) => call.reaches(name));
+  }
+
+  /**
+   * Gives a site's controller within the caller's scope: null if the site has none but may be
+   * named, and undefined if the caller must not learn of it.
+   */
+  controllerOf(
+    controller: ControllerInfo,
+    call: ToolCall,
+  ): (site: unknown) => string | null | undefined {
+    const inScope = this.siblingsOf(controller).filter(({ name }) => call.reaches(name));
+    const names = new Map<unknown, string>(inScope.map(({ site, name }) => [site, name]));
+    const otherwise = this.reachesWhole(controller, call) ? null : undefined;
+    return (site) => names.get(site) ?? otherwise;
+  }
+}
+
+/** In the Integration API's form, whichever API answers. */
+export async function readSites(site: SiteApi): Promise<Fields[]> {
+  return (
+    (await ifOffered(site.wholeIntegration('/sites'))) ??
+    (await site.classic('/self/sites')).map(({ _id, external_id, name, desc }) => ({
+      id: external_id ?? _id,
+      internalReference: name,
+      name: desc,
+    }))
+  );
+}
