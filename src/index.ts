@@ -4,7 +4,7 @@ export { Arg } from './tools/arg.decorators.js';
 export { ControllerArgs, ListArgs, WriteArgs } from './tools/base-args.js';
 export { fitsReply } from './tools/exit/page.js';
 export { matcher } from './tools/exit/rows.js';
-export { findRecord } from './tools/find-record.js';
+export { findRecord, fold } from './tools/find-record.js';
 export { checkLimits } from './tools/parse-args.js';
 export { Picture } from './tools/picture.js';
 export { ModuleTag, type SwitchableTools, Tool, type ToolCall } from './tools/tool.decorator.js';
@@ -23,7 +23,15 @@ export { provideSettings, Setting } from './config/module-settings.js';
 
 export { parseDuration } from './common/duration.js';
 export { messageOf, ToolError } from './common/errors.js';
-export { type Fields, isFields, mapStrings, numberOf, recordsIn, textOf } from './common/json.js';
+export {
+  type Fields,
+  isFields,
+  leavesOf,
+  mapStrings,
+  numberOf,
+  recordsIn,
+  textOf,
+} from './common/json.js';
 export { parseMac } from './common/mac.js';
 export { Readiness } from './common/readiness.js';
 export { holdsMask, isSecretKey, MASKS, redact, Revealed, secretsIn } from './common/redact.js';

@@ -11,7 +11,8 @@ export interface RecordLookup<T> {
   readonly nameOf?: (record: T) => string;
 }
 
-const fold = (text: string): string => text.trim().normalize().toLowerCase();
+/** A name as it is compared. */
+export const fold = (text: string): string => text.trim().normalize().toLowerCase();
 
 /** The record with this id or, failing that, this unique name in any letter case. */
 export function findRecord<T extends Fields>(

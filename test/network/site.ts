@@ -32,6 +32,7 @@ export function useSite(profile: 9 | 10 | 11 = 10, options: Options = {}) {
     },
     state,
     run,
+    writesOf,
     /** The stored record with this name. */
     row: (table: string, name: string, key = 'name'): any => state().find(table, name, key),
     preview: (tool: string, args: object) => run(tool, { ...args, dry_run: true }),

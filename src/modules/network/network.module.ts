@@ -2,8 +2,10 @@ import { Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { provideSettings } from '../../index.js';
 import { AclTools } from './acl/acl.tools.js';
+import { BackupTools } from './backup/backup.tools.js';
 import { CaptureTools } from './capture/capture.tools.js';
 import { ClientTools } from './clients/client.tools.js';
+import { CompositeTools } from './composites/composite.tools.js';
 import { ConsoleBackupTools } from './console-backups/console-backup.tools.js';
 import { ContentFilterTools } from './content-filtering/content-filter.tools.js';
 import { CommandHandler } from './core/command.handler.js';
@@ -16,6 +18,7 @@ import { MigrationTools } from './device-care/migration.tools.js';
 import { DeviceTools } from './devices/device.tools.js';
 import { DhcpTools } from './dhcp/dhcp.tools.js';
 import { DnsRecordTools } from './dns/dns-record.tools.js';
+import { DriftTools } from './drift/drift.tools.js';
 import { DynamicDnsTools } from './dynamic-dns/dynamic-dns.tools.js';
 import { FirewallGroupTools } from './firewall-groups/firewall-group.tools.js';
 import { MatchingListTools } from './firewall/matching-list.tools.js';
@@ -59,16 +62,19 @@ import { WlanTools } from './wlans/wlan.tools.js';
 const areas = [
   AclTools,
   ApGroupTools,
+  BackupTools,
   BandwidthGroupTools,
   CaptureTools,
   ClientGroupTools,
   ClientTools,
+  CompositeTools,
   ConsoleBackupTools,
   ContentFilterTools,
   DeviceSettingTools,
   DeviceTools,
   DhcpTools,
   DnsRecordTools,
+  DriftTools,
   DynamicDnsTools,
   FirewallGroupTools,
   FirewallPolicyTools,

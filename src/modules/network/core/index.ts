@@ -30,6 +30,7 @@ export { creation, externalIdOf, revision, type StepOptions } from './record-ste
 export { linksIn, mapAt, valuesAt } from './references.js';
 export { requireIntegration } from './require-integration.js';
 export {
+  type Action,
   crud,
   type Draft,
   type Edit,

@@ -20,6 +20,15 @@ export class Descriptions {
     return this.all().filter((entry) => 'at' in entry);
   }
 
+  /** The resources that backups and drift specs cover, by their key there. */
+  get sections(): Map<string, Resource> {
+    return new Map(
+      this.resources.flatMap((resource) =>
+        resource.section ? [[resource.section, resource]] : [],
+      ),
+    );
+  }
+
   resource(type: string): Resource {
     return this.resources.find((resource) => resource.type === type) ?? unregistered(type);
   }

@@ -20,7 +20,7 @@ const SUMMARY = ['_id', 'mac', 'name', 'hostname', 'fixed_ip', 'network_id'];
 const FIELDS = [...SUMMARY, 'use_fixedip', 'local_dns_record', 'local_dns_record_enabled'];
 
 const users = classic('rest/user');
-const asLease = (client: Fields): Fields => pick(client, FIELDS);
+export const asLease = (client: Fields): Fields => pick(client, FIELDS);
 
 /** The whole records of the clients that have a reservation. */
 export async function reservedClients(site: SiteApi): Promise<Fields[]> {
@@ -30,6 +30,7 @@ export async function reservedClients(site: SiteApi): Promise<Fields[]> {
 /** A reservation is a few fields on a client's record, which stays when the reservation goes. */
 export const dhcpLeases: Resource = {
   type: 'dhcp_lease',
+  section: 'dhcp_leases',
   noun: 'DHCP reservation',
   at: {
     ...users,

@@ -18,6 +18,7 @@ import { matchingLists } from './matching-lists.js';
 import { keepingOrder } from './policy-order.js';
 import { validatePolicy, validatePrivatePolicy } from './policy-shape.js';
 import { policyVerdict } from './policy-verdict.js';
+import { keepingPrivateOrder } from './private-policy-order.js';
 import { officialZones, zones } from './zones.js';
 
 const onBothSides = (refs: Record<string, Resource>): Record<string, Resource> =>
@@ -32,7 +33,7 @@ export const privatePolicies: Resource = {
   type: 'private_firewall_policy',
   section: 'firewall_policies',
   noun: 'firewall policy',
-  at: v2('firewall-policies'),
+  at: keepingPrivateOrder(v2('firewall-policies')),
   tools: crud('firewall_policy'),
   summary: [
     '_id',

@@ -54,21 +54,34 @@ export function keepingOrder(records: Collection): Collection {
         section && { section, followers: ids.slice(ids.findIndex((id) => id === policy.id) + 1) }
       );
     },
-    async create(site, fields, place) {
-      const id = await records.create(site, fields);
-      if (!place || !id) return id;
-      await moveTo(site, zonePairOf(fields), id, place).catch(async (error: unknown) => {
-        await records.remove(site, { id });
-        throw new ConsoleError(
-          `The policy could not be put back in its place: ${messageOf(error)}`,
-        );
-      });
-      return id;
-    },
+    create: placing(records, (site, fields, id, place) =>
+      moveTo(site, zonePairOf(fields), id, place),
+    ),
   };
 }
 
-async function moveTo(site: SiteWriter, pair: ZonePair, id: string, place: Fields): Promise<void> {
+/** A create that then moves the policy to its place, and takes it away again if it cannot. */
+export function placing(
+  records: Collection,
+  move: (site: SiteWriter, fields: Fields, id: string, place: Fields) => Promise<void>,
+): Collection['create'] {
+  return async (site, fields, place) => {
+    const id = await records.create(site, fields);
+    if (!place || !id) return id;
+    await move(site, fields, id, place).catch(async (error: unknown) => {
+      await records.remove(site, { [records.ids[0]]: id });
+      throw new ConsoleError(`The policy could not be put in its place: ${messageOf(error)}`);
+    });
+    return id;
+  };
+}
+
+export async function moveTo(
+  site: SiteWriter,
+  pair: ZonePair,
+  id: string,
+  place: Fields,
+): Promise<void> {
   const current = await readOrder(site, pair);
   const followers = valuesAt(place, 'followers');
   const order = mapValues(current, (held, section) => {

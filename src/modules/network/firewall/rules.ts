@@ -10,7 +10,7 @@ const SIDES = ['src', 'dst'];
 const RULESETS = ['LAN', 'WAN', 'GUEST', 'LANv6', 'WANv6', 'GUESTv6'].flatMap((origin) =>
   ['IN', 'OUT', 'LOCAL'].map((direction) => `${origin}_${direction}`),
 );
-const FIRST_INDEX = 20_000;
+export const FIRST_INDEX = 20_000;
 
 export const firewallRules: Resource = {
   type: 'firewall_rule',
@@ -83,6 +83,11 @@ export function newRule(fields: Fields): Fields {
   });
 }
 
+/** A rule with no state ticked matches them all. */
+export function opensConnections(rule: Fields): boolean {
+  return !!rule.state_new || !(rule.state_established || rule.state_related || rule.state_invalid);
+}
+
 function refusePortsWithoutProtocol({ after, changes }: Draft): void {
   if (!(after.src_port || after.dst_port) || !changes('protocol', 'src_port', 'dst_port')) return;
   if (['tcp', 'udp', 'tcp_udp', '6', '17'].includes(textOf(after.protocol))) return;
@@ -90,7 +95,7 @@ function refusePortsWithoutProtocol({ after, changes }: Draft): void {
 }
 
 /** The rule's own index, or the first after it that its ruleset has free. */
-function freeIndex(others: readonly Fields[], { ruleset, rule_index }: Fields): number {
+export function freeIndex(others: readonly Fields[], { ruleset, rule_index }: Fields): number {
   const taken = new Set(
     others.filter((rule) => rule.ruleset === ruleset).map((rule) => numberOf(rule.rule_index)),
   );

@@ -1,10 +1,12 @@
-import { textOf, ToolError } from '../../../index.js';
+import { randomBytes } from 'node:crypto';
+import { type Fields, textOf, ToolError } from '../../../index.js';
 import {
   classic,
   clientImpact,
   crud,
   type Draft,
   formats,
+  patched,
   type Resource,
   withOfficialWrites,
 } from '../core/index.js';
@@ -37,11 +39,18 @@ const JOIN_FIELDS = [
   'schedule_enabled',
 ];
 
+const stored = withOfficialWrites(classic('rest/wlanconf'), officialWlans);
+
 export const wlans: Resource = {
   type: 'wlan',
   section: 'wlans',
   noun: 'WLAN',
-  at: withOfficialWrites(classic('rest/wlanconf'), officialWlans),
+  at: {
+    ...stored,
+    create: (site, fields) => stored.create(site, { ...fields, ...standInPassphrase(fields) }),
+    update: (site, current, patch) =>
+      stored.update(site, current, { ...patch, ...standInPassphrase(patched(current, patch)) }),
+  },
   tools: crud('wlan'),
   summary: [
     '_id',
@@ -80,6 +89,12 @@ export const wlans: Resource = {
         )
       : {},
 };
+
+/** A console refuses WPA without a passphrase, even on a WLAN that is off. Nobody knows this one. */
+function standInPassphrase(wlan: Fields): Fields {
+  const lacksOne = wlan.security === 'wpapsk' && !wlan.x_passphrase && wlan.enabled === false;
+  return lacksOne ? { x_passphrase: randomBytes(24).toString('base64url') } : {};
+}
 
 function refuseBadName({ after, changes }: Draft): void {
   const name = textOf(after.name);

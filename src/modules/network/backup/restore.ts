@@ -1,0 +1,115 @@
+import { countBy } from 'es-toolkit/array';
+import { type Change, type Fields, redact } from '../../../index.js';
+import { type Descriptions, type Site, valuesAt } from '../core/index.js';
+import { Links } from './links.js';
+import { type Backup, readBackup } from './read-backup.js';
+import { restoreTasks } from './restore-tasks.js';
+import { type Schedule, schedule } from './schedule.js';
+import { sectionsOf } from './sections.js';
+import { NOT_INCLUDED } from './take-backup.js';
+import type { Task } from './tasks.js';
+
+const MAX_NAMED = 10;
+
+/** Plans what brings the site back to a backup, and says what will stay different. */
+export async function planRestore(
+  site: Site,
+  text: string,
+  descriptions: Descriptions,
+): Promise<Change> {
+  const sections = sectionsOf(descriptions.sections);
+  const names = sections.map(({ name }) => name);
+  const backup = readBackup(text, names);
+  const links = new Links();
+  const tasks = await restoreTasks(site, backup, sections, links);
+  const scheduled = await schedule(site, tasks, descriptions.resources, links.toBeMade);
+
+  const writes = scheduled.done.filter(({ steps }) => steps.length > 0);
+  const omitted = scheduled.refused.map(({ task, error }) => ({
+    ...entryOf(task),
+    action: error.kind === 'unsupported' ? 'skip' : 'blocked',
+    reason: error.message,
+  }));
+  const plan = [
+    ...writes.map(({ task, fields }) => ({
+      ...entryOf(task),
+      payload: redact(fields, { secrets: task.section.resource.secrets }),
+    })),
+    ...omitted,
+  ];
+  const {
+    create = 0,
+    update = 0,
+    delete: deletes = 0,
+  } = countBy(writes, ({ task }) => task.action);
+  const blocked = omitted.filter(({ action }) => action === 'blocked').length;
+  const summary = `Restore a backup: ${create} to create, ${update} to update, ${deletes} to delete, ${blocked} blocked, ${omitted.length - blocked} skipped`;
+  const warnings = await warningsOf(site, backup, scheduled);
+  const absent = names.filter((name) => !backup.sections.has(name));
+  const not_restored = {
+    ...NOT_INCLUDED,
+    ...Object.fromEntries(absent.map((name) => [name, 'Not in the backup.'])),
+  };
+  return {
+    summary,
+    steps: scheduled.steps,
+    warnings,
+    dryRun: { warnings, not_restored, would_apply: plan },
+    resource: { creates: create, updates: update, deletes, blocked, warnings, not_restored, plan },
+    result: (...outcomes) => {
+      const ids = new Map(outcomes.map(({ step }, index) => [scheduled.steps[index], step.id]));
+      return {
+        controller: site.unifi.controller.name,
+        warnings,
+        applied: writes.map(({ task, steps }) => ({
+          ...entryOf(task),
+          id: ids.get(steps.find(({ action }) => action === 'create') ?? steps[0]),
+        })),
+        not_applied: omitted,
+        summary: `Restored: ${create} created, ${update} updated, ${deletes} deleted, ${omitted.length} left out.`,
+      };
+    },
+  };
+}
+
+function entryOf({ action, section, name, id }: Task): Fields {
+  return { action, type: section.name, name, id };
+}
+
+async function warningsOf(site: Site, backup: Backup, scheduled: Schedule): Promise<string[]> {
+  const { done, refused, steps } = scheduled;
+  const label = ({ section, name }: Task): string => `${section.resource.noun} '${name}'`;
+  const about = (what: string, items: string[]): string[] => {
+    const more = items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : '';
+    return items.length > 0 ? [`${what}: ${items.slice(0, MAX_NAMED).join(', ')}${more}.`] : [];
+  };
+  const placed = steps.filter(
+    ({ action, context = {} }) =>
+      action === 'create' && valuesAt(context, 'followers').some((id) => !id.startsWith('<')),
+  );
+  const isForeign = backup.controller !== '' && backup.controller !== site.unifi.controller.name;
+  return [
+    ...backup.warnings,
+    ...about('The backup is of another controller', isForeign ? [backup.controller] : []),
+    ...about(
+      'These cannot be restored; the plan says why',
+      refused.map(({ task }) => label(task)),
+    ),
+    ...about(
+      'A backup holds no secrets, so set those of these, then switch them on',
+      done.filter(({ lacksSecret }) => lacksSecret).map(({ task }) => label(task)),
+    ),
+    ...about(
+      'These fields are not restored',
+      done.flatMap(({ task, left = [] }) =>
+        left.length > 0 ? [`${label(task)} (${left.join(', ')})`] : [],
+      ),
+    ),
+    ...about(
+      'Without the Integration API, these go last among the policies of their zones',
+      placed.length > 0 && !(await site.offers('firewall/zones'))
+        ? placed.map(({ name }) => name)
+        : [],
+    ),
+  ];
+}

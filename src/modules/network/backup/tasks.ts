@@ -1,0 +1,112 @@
+import { omit } from 'es-toolkit/object';
+import { type Fields, type Step, textOf, ToolError } from '../../../index.js';
+import {
+  type Action,
+  creation,
+  formatted,
+  idOf,
+  isBuiltIn,
+  nameOf,
+  revision,
+  type Site,
+  writable,
+} from '../core/index.js';
+import { type Difference, fieldsToCreate, fieldsToUpdate } from './differences.js';
+import type { Wanted } from './order.js';
+import { isFixture, type Section } from './sections.js';
+
+/** What one record needs. It is carried out whole or not at all. */
+export interface Task {
+  readonly action: Action;
+  readonly section: Section;
+  readonly name: string;
+  readonly id?: string;
+  /** Throws a `ToolError` if it cannot be done. No steps means that the record is as saved. */
+  readonly plan: () => Promise<{ steps: Step[] } & Partial<Difference>>;
+}
+
+export function deleteTask(site: Site, section: Section, record: Fields): Task {
+  return {
+    ...about('delete', section, record, record),
+    plan: async () => ({ steps: [await site.deleteStep(section.resource, record)] }),
+  };
+}
+
+/** `place` is where the record belongs, if it is missing or must move there. */
+export function restoreTask(
+  site: Site,
+  section: Section,
+  { saved, twin, id }: Wanted,
+  options: { place?: Fields; unsets: boolean; follow: (record: Fields) => Fields },
+): Task {
+  const { resource } = section;
+  const { place, unsets, follow } = options;
+  const settable = (record: Fields): Fields =>
+    omit(writable(resource, record), section.ignored ?? []);
+
+  const create = async (): ReturnType<Task['plan']> => {
+    refuseUnmakeable(section, saved);
+    const difference = fieldsToCreate(section, settable(saved));
+    const fields = formatted(resource, difference.fields);
+    const placeholder = twin ? `<moved ${resource.noun} ${id}>` : id;
+    const stepOf = (own: Fields): Step => ({
+      ...creation(resource, own, { id: placeholder }),
+      context: place,
+    });
+    const steps = (await section.steps?.(site, fields, stepOf)) ?? [stepOf(fields)];
+    return {
+      ...difference,
+      steps: twin ? [await site.deleteStep(resource, twin), ...steps] : steps,
+    };
+  };
+
+  const update = async (current: Fields): ReturnType<Task['plan']> => {
+    if (isBuiltIn(resource, current)) return { steps: [] };
+    refuseUnresolved(saved);
+    const held = settable(follow(current));
+    const { fields: patch } = fieldsToUpdate(section, settable(saved), held, unsets);
+    // Only what differs is read as a person typed it: a console may hold what no format takes.
+    const typed = { ...settable(saved), ...omitNulls(formatted(resource, patch)) };
+    const difference = fieldsToUpdate(section, typed, held, unsets);
+    const differs = Object.keys(difference.fields).length > 0;
+    return {
+      ...difference,
+      steps: differs ? [revision(resource, current, difference.fields)] : [],
+    };
+  };
+
+  return {
+    ...about(twin ? 'update' : 'create', section, saved, twin),
+    plan: () => (twin && !place ? update(twin) : create()),
+  };
+}
+
+function about(
+  action: Action,
+  section: Section,
+  record: Fields,
+  held?: Fields,
+): Omit<Task, 'plan'> {
+  const name = nameOf(section.resource, record) || section.keyOf(record);
+  return { action, section, name, id: held && idOf(section.resource, held) };
+}
+
+function omitNulls(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+}
+
+function refuseUnmakeable(section: Section, saved: Fields): void {
+  refuseUnresolved(saved);
+  if (!isFixture(section, saved)) return;
+  throw new ToolError(
+    'unsupported',
+    `Only the console itself makes this ${section.resource.noun}.`,
+  );
+}
+
+/** The Python server listed there the references that it could not name. */
+function refuseUnresolved({ unresolved }: Fields): void {
+  if (Object.keys(unresolved ?? {}).length === 0) return;
+  const list = textOf(unresolved) || JSON.stringify(unresolved);
+  throw new ToolError('invalid', `The backup lacks some of its references: ${list.slice(0, 200)}.`);
+}
