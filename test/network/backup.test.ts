@@ -270,7 +270,9 @@ describe('a site of 2,000 clients', () => {
     const [backup, before] = [await site.backup(), site.snapshot()];
     expect(backup.resources.dhcp_leases.length).toBeGreaterThanOrEqual(2000);
     for (const user of users.slice(0, 20)) user.use_fixedip = false;
-    expect((await site.restore(backup)).applied).toHaveLength(20);
+    const { applied, not_applied } = await site.restore(backup);
+    expect(not_applied).toEqual([]);
+    expect(applied).toHaveLength(20);
     expect(site.snapshot()).toEqual(before);
   }, 60_000);
 });

@@ -245,7 +245,7 @@ describe('a client that is denied one step', () => {
     ],
   ] as const;
   const tokens = Object.fromEntries(
-    denials.map(([tool, step]) => [tool, `network|!network.${step}`]),
+    denials.map(([tool, step]) => [tool, `network|!network/${step}`]),
   );
   const site = useSite(10, { tokens });
 

@@ -11,6 +11,7 @@ export class Links {
   /** The placeholder of each record to be made, with how messages call it. */
   readonly toBeMade = new Map<string, string>();
   private readonly ids = new Map<unknown, string>();
+  private readonly mainIds = new Map<unknown, string>();
   private readonly names = new Map<string, string>();
   private readonly saved = new Map<string, Map<Fields, string>>();
   private readonly fixtures = new Map<string, string>();
@@ -19,6 +20,7 @@ export class Links {
   addCurrent(section: Section, record: Fields): void {
     const id = idOf(section.resource, record);
     this.lead(section.resource, record, id, textOf(record.external_id));
+    if (record.legacy_id) this.mainIds.set(record.legacy_id, id);
     if (isFixture(section, record)) this.fixtures.set(section.name, id);
   }
 
@@ -44,7 +46,12 @@ export class Links {
     return [...(this.saved.get(section) ?? [])].find(([record]) => test(record))?.[1];
   }
 
-  /** The record with each reference as it will be on this site. */
+  /** A record of the site as it compares with a followed one. A dangling reference stays so. */
+  withMainIds(record: Fields): Fields {
+    return mapStrings(record, (text) => this.mainIds.get(text) ?? text);
+  }
+
+  /** A saved record with each reference as it will be on this site. */
   follow({ resource, linksByName }: Section, record: Fields): Fields {
     const followed = Object.keys({ ...resource.refs, ...resource.looseRefs }).reduce(
       (fields, path) => mapAt(fields, path, (id) => this.ids.get(id) ?? id),

@@ -39,14 +39,13 @@ export async function restoreTasks(
     .toReversed()
     .flatMap(({ section, extras }) => extras.map((record) => deleteTask(site, section, record)));
   const others = comparisons.flatMap(({ section, wanted }) => {
-    const follow = (record: Fields): Fields => links.follow(section, record);
     const followed = wanted.map((record) => {
-      const saved = follow(record.saved);
+      const saved = links.follow(section, record.saved);
       return { ...record, saved: section.adapt?.(saved, links) ?? saved };
     });
     const places = placesOf(section, followed);
     return followed.map((record) =>
-      restoreTask(site, section, record, { place: places.get(record), unsets, follow }),
+      restoreTask(site, section, record, { place: places.get(record), unsets, links }),
     );
   });
   return [...deletes, ...others];

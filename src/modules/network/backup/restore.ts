@@ -1,6 +1,5 @@
-import { countBy } from 'es-toolkit/array';
 import { type Change, type Fields, redact } from '../../../index.js';
-import { type Descriptions, type Site, valuesAt } from '../core/index.js';
+import { type Action, type Descriptions, type Site, valuesAt } from '../core/index.js';
 import { Links } from './links.js';
 import { type Backup, readBackup } from './read-backup.js';
 import { restoreTasks } from './restore-tasks.js';
@@ -37,13 +36,10 @@ export async function planRestore(
     })),
     ...omitted,
   ];
-  const {
-    create = 0,
-    update = 0,
-    delete: deletes = 0,
-  } = countBy(writes, ({ task }) => task.action);
+  const count = (action: Action): number => writes.filter(({ task }) => task.action === action).length;
+  const [creates, updates, deletes] = [count('create'), count('update'), count('delete')];
   const blocked = omitted.filter(({ action }) => action === 'blocked').length;
-  const summary = `Restore a backup: ${create} to create, ${update} to update, ${deletes} to delete, ${blocked} blocked, ${omitted.length - blocked} skipped`;
+  const summary = `Restore a backup: ${creates} to create, ${updates} to update, ${deletes} to delete, ${blocked} blocked, ${omitted.length - blocked} skipped`;
   const warnings = await warningsOf(site, backup, scheduled);
   const absent = names.filter((name) => !backup.sections.has(name));
   const not_restored = {
@@ -55,7 +51,7 @@ export async function planRestore(
     steps: scheduled.steps,
     warnings,
     dryRun: { warnings, not_restored, would_apply: plan },
-    resource: { creates: create, updates: update, deletes, blocked, warnings, not_restored, plan },
+    resource: { creates, updates, deletes, blocked, warnings, not_restored, plan },
     result: (...outcomes) => {
       const ids = new Map(outcomes.map(({ step }, index) => [scheduled.steps[index], step.id]));
       return {
@@ -66,7 +62,7 @@ export async function planRestore(
           id: ids.get(steps.find(({ action }) => action === 'create') ?? steps[0]),
         })),
         not_applied: omitted,
-        summary: `Restored: ${create} created, ${update} updated, ${deletes} deleted, ${omitted.length} left out.`,
+        summary: `Restored: ${creates} created, ${updates} updated, ${deletes} deleted, ${omitted.length} left out.`,
       };
     },
   };

@@ -13,6 +13,8 @@ interface Particulars {
   readonly keyOf: (record: Fields) => string;
   /** Defaults to every record. */
   readonly holds: (record: Fields) => boolean;
+  /** A site that has any such records always has some, so none means that it has no use for them. */
+  readonly neverEmpty?: boolean;
   /** Its references are saved as names: `zone_name` for `zone_id`. */
   readonly linksByName?: boolean;
   /** Further fields to save, which no restore writes. */
@@ -74,6 +76,7 @@ const PARTICULARS: Readonly<Record<string, Partial<Particulars>>> = {
     },
   },
   firewall_zones: {
+    neverEmpty: true,
     linksByName: true,
     notes: (zone) => ({ built_in: zone.default_zone === true }),
     // Each network says which zone it is in.

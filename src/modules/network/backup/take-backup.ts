@@ -17,7 +17,8 @@ const ALWAYS_LISTED = ['firewall_rules', 'firewall_policies', 'firewall_zones'];
 
 /** The site's records of a section; undefined where its firmware or firewall model has none. */
 export async function recordsOf(site: Site, section: Section): Promise<Fields[] | undefined> {
-  return (await ifOffered(site.list(section.resource)))?.filter(section.holds);
+  const records = await ifOffered(site.list(section.resource));
+  return section.neverEmpty && records?.length === 0 ? undefined : records?.filter(section.holds);
 }
 
 export async function versionOf(site: Site): Promise<string> {

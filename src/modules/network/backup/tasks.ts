@@ -9,9 +9,11 @@ import {
   nameOf,
   revision,
   type Site,
+  type StepOptions,
   writable,
 } from '../core/index.js';
 import { type Difference, fieldsToCreate, fieldsToUpdate } from './differences.js';
+import type { Links } from './links.js';
 import type { Wanted } from './order.js';
 import { isFixture, type Section } from './sections.js';
 
@@ -28,7 +30,7 @@ export interface Task {
 export function deleteTask(site: Site, section: Section, record: Fields): Task {
   return {
     ...about('delete', section, record, record),
-    plan: async () => ({ steps: [await site.deleteStep(section.resource, record)] }),
+    plan: async () => ({ steps: [await site.deleteStep(section.resource, record, toolFor(section, 'delete'))] }),
   };
 }
 
@@ -37,10 +39,10 @@ export function restoreTask(
   site: Site,
   section: Section,
   { saved, twin, id }: Wanted,
-  options: { place?: Fields; unsets: boolean; follow: (record: Fields) => Fields },
+  options: { place?: Fields; unsets: boolean; links: Links },
 ): Task {
   const { resource } = section;
-  const { place, unsets, follow } = options;
+  const { place, unsets, links } = options;
   const settable = (record: Fields): Fields =>
     omit(writable(resource, record), section.ignored ?? []);
 
@@ -50,7 +52,7 @@ export function restoreTask(
     const fields = formatted(resource, difference.fields);
     const placeholder = twin ? `<moved ${resource.noun} ${id}>` : id;
     const stepOf = (own: Fields): Step => ({
-      ...creation(resource, own, { id: placeholder }),
+      ...creation(resource, own, { id: placeholder, ...toolFor(section, 'create') }),
       context: place,
     });
     const steps = (await section.steps?.(site, fields, stepOf)) ?? [stepOf(fields)];
@@ -63,7 +65,7 @@ export function restoreTask(
   const update = async (current: Fields): ReturnType<Task['plan']> => {
     if (isBuiltIn(resource, current)) return { steps: [] };
     refuseUnresolved(saved);
-    const held = settable(follow(current));
+    const held = settable(links.withMainIds(current));
     const { fields: patch } = fieldsToUpdate(section, settable(saved), held, unsets);
     // Only what differs is read as a person typed it: a console may hold what no format takes.
     const typed = { ...settable(saved), ...omitNulls(formatted(resource, patch)) };
@@ -89,6 +91,11 @@ function about(
 ): Omit<Task, 'plan'> {
   const name = nameOf(section.resource, record) || section.keyOf(record);
   return { action, section, name, id: held && idOf(section.resource, held) };
+}
+
+/** Where no tool makes or deletes such records, the right to change them stands for it. */
+function toolFor({ resource: { tools } }: Section, action: Action): StepOptions {
+  return tools[action] ? {} : { tool: tools.update };
 }
 
 function omitNulls(fields: Fields): Fields {

@@ -64,8 +64,8 @@ export class CompositeTools {
     keywords: 'isolate isolated segment smart home devices wifi',
   })
   createIot(args: IotArgs): Promise<Change> {
-    const asked = { ...args, ssid: args.name.trim(), is_guest: false };
-    return planWifiNetwork(this.network.on(args.controller), asked, this.settings);
+    const kind = { ssid: args.name.trim(), isolate: args.isolate, is_guest: false };
+    return planWifiNetwork(this.network.on(args.controller), args, kind, this.settings);
   }
 
   @Tool({
@@ -75,8 +75,8 @@ export class CompositeTools {
     keywords: 'visitors wifi isolated hotspot',
   })
   createGuest(args: GuestArgs): Promise<Change> {
-    const asked = { ...args, isolate: true, is_guest: true };
-    return planWifiNetwork(this.network.on(args.controller), asked, this.settings);
+    const kind = { ssid: args.ssid, schedule: args.schedule, isolate: true, is_guest: true };
+    return planWifiNetwork(this.network.on(args.controller), args, kind, this.settings);
   }
 
   @Tool({

@@ -13,12 +13,16 @@ export const USUAL_MAIN_LAN = '192.168.1.0/24';
 
 export interface WifiNetwork {
   readonly name: string;
-  readonly ssid: string;
   readonly passphrase: string;
   readonly vlan_id: number;
   readonly subnet: string;
   readonly main_lan_subnet: string;
   readonly hide_ssid: boolean;
+}
+
+/** What sets a guest network apart from one for devices. */
+export interface Kind {
+  readonly ssid: string;
   readonly isolate: boolean;
   readonly is_guest: boolean;
   readonly schedule?: string;
@@ -28,26 +32,27 @@ export interface WifiNetwork {
 export async function planWifiNetwork(
   site: Site,
   asked: WifiNetwork,
+  { ssid, isolate, is_guest, schedule }: Kind,
   settings: VlanSettings,
 ): Promise<Change> {
   const subnet = asked.subnet.trim() || subnetFor(asked.vlan_id, settings);
   const network = await site.createStep(
     networks,
-    { ...newVlan({ ...asked, subnet }, settings), ...(asked.is_guest && (await forGuests(site))) },
+    { ...newVlan({ ...asked, subnet }, settings), ...(is_guest && (await forGuests(site))) },
     { id: '<dry-run-network-id>' },
   );
   const withNetwork = site.after([network]);
-  const isolating = asked.isolate
+  const isolating = isolate
     ? await isolation(withNetwork, network, await mainLanOf(site, asked.main_lan_subnet))
     : undefined;
   const wlan = await withNetwork.createStep(wlans, {
-    ...(await newWlan(site, { ...asked, name: asked.ssid, network_id: network.id })),
-    ...scheduleOf(asked.schedule),
+    ...(await newWlan(site, { ...asked, name: ssid, is_guest, network_id: network.id })),
+    ...scheduleOf(schedule),
   });
 
   const steps = [network, ...(isolating?.steps ?? []), wlan];
   const warnings = isolating?.warnings ?? [];
-  const kind = asked.isolate ? 'isolated network' : 'network';
+  const kind = isolate ? 'isolated network' : 'network';
   const summary = `Create ${kind} '${network.name}' on VLAN ${asked.vlan_id} with SSID '${wlan.name}'`;
   const envelope = (parts: Parts): Fields => ({
     network: parts(networks.type)[0],
