@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { mapValues } from 'es-toolkit/object';
 import { describe, expect, it } from 'vitest';
 import { useSite } from './site.js';
 
@@ -251,6 +252,26 @@ describe("a backup in the Python server's format, of another console", () => {
   }, 60_000);
 });
 
+describe.each([9, 10, 11] as const)('every section on Network %i', (profile) => {
+  const site = useBackups(profile);
+
+  it('is emptied by a backup of nothing, and filled again by a real one', async () => {
+    if (profile > 9)
+      await site.run('create_firewall_zone', { name: 'Lenses', networks: ['Cameras'] });
+    const backup = await site.backup();
+    const emptied = await site.restore(only(mapValues(backup.resources, () => [])));
+    expect(emptied.applied.length).toBeGreaterThan(20);
+
+    const { not_applied } = await site.restore(backup);
+    expect(lines(not_applied)).toContain('blocked networks Remote Staff');
+    for (const { reason } of not_applied) expect(reason).toMatch(/cannot be made without its x_/);
+    const { would_apply } = await site.plan(backup);
+    const left = would_apply.filter(({ action }) => action !== 'blocked');
+    // A WLAN that was made again now has a passphrase, so a second restore would switch it on.
+    expect(left).toMatchObject(backup.resources.wlans.map(() => ({ payload: { enabled: true } })));
+  }, 120_000);
+});
+
 describe('a site of 2,000 clients', () => {
   const site = useBackups(10, {
     simulator: { clients: 2000 },
@@ -269,7 +290,8 @@ describe('a site of 2,000 clients', () => {
     }
     const [backup, before] = [await site.backup(), site.snapshot()];
     expect(backup.resources.dhcp_leases.length).toBeGreaterThanOrEqual(2000);
-    for (const user of users.slice(0, 20)) user.use_fixedip = false;
+    for (const { mac } of users.slice(0, 20))
+      site.row('user', String(mac), 'mac').use_fixedip = false;
     const { applied, not_applied } = await site.restore(backup);
     expect(not_applied).toEqual([]);
     expect(applied).toHaveLength(20);

@@ -212,6 +212,19 @@ describe('with zones', () => {
     });
   });
 
+  it('audits a NAT rule that takes traffic from the WAN', async () => {
+    const rule = { type: 'DNAT', enabled: true, ip_address: '192.168.1.21' };
+    const from = (name) => ({
+      ...rule,
+      description: name,
+      in_interface: site.row('networkconf', name)._id,
+    });
+    site.state().rows('nat').push(from('Internet 1'), from('Staff'));
+    expect((await site.run('audit_open_ports')).wan_nat_rules).toMatchObject([
+      { description: 'Internet 1' },
+    ]);
+  });
+
   it.for(['firewall-policies', 'portforward'])(
     'fails the audit if %s cannot be read',
     async (path) => {

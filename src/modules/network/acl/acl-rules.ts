@@ -9,6 +9,7 @@ export const ACL_PROTOCOLS = ['ALL', 'TCP', 'UDP', 'TCP_AND_UDP'];
 
 export const aclRules: Resource = {
   type: 'acl_rule',
+  section: 'acl_rules',
   noun: 'ACL rule',
   at: v2('acl-rules'),
   tools: crud('acl_rule'),

@@ -49,7 +49,7 @@ export function fieldsToUpdate(
   })) {
     const wanted = saved[field];
     if (holdsMask({ [field]: wanted }, secrets)) {
-      if (isSecretKey(field, secrets)) lacksSecret ||= isBlank(held);
+      if (isSecretKey(field, secrets)) lacksSecret ||= isUnset(held);
       else if (!isSame(redact(wanted, { secrets }), redact(held, { secrets }))) left.push(field);
     } else if (secretsIn({ [field]: wanted }, secrets).length > 0) {
       // Written even if it is the same, or a dry run would tell whether a guess is right.

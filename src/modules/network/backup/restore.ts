@@ -36,7 +36,8 @@ export async function planRestore(
     })),
     ...omitted,
   ];
-  const count = (action: Action): number => writes.filter(({ task }) => task.action === action).length;
+  const count = (action: Action): number =>
+    writes.filter(({ task }) => task.action === action).length;
   const [creates, updates, deletes] = [count('create'), count('update'), count('delete')];
   const blocked = omitted.filter(({ action }) => action === 'blocked').length;
   const summary = `Restore a backup: ${creates} to create, ${updates} to update, ${deletes} to delete, ${blocked} blocked, ${omitted.length - blocked} skipped`;

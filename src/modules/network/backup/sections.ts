@@ -23,6 +23,8 @@ interface Particulars {
   readonly ignored?: readonly string[];
   /** Fields that a console takes for a new record, and silently keeps in an update. */
   readonly fixed?: readonly string[];
+  /** Secrets without which the console refuses a new record, even one that is off. */
+  readonly vital?: readonly string[];
   /** Where order matters: a record's list, and its section there. `index` is its place. */
   readonly order?: { listOf: (record: Fields) => string; sectionOf: (record: Fields) => string };
   /** Replaces references that mean nothing on this console, where it has a default for them. */
@@ -43,6 +45,7 @@ export interface Section extends Particulars {
 const PARTICULARS: Readonly<Record<string, Partial<Particulars>>> = {
   networks: {
     fixed: ['mdns_enabled'],
+    vital: ['x_wireguard_private_key'],
     adapt(network, links) {
       if (!network.firewall_zone_id || links.exists(network.firewall_zone_id)) return network;
       // The Python server saved no zone's id, but each zone's networks.
@@ -55,10 +58,18 @@ const PARTICULARS: Readonly<Record<string, Partial<Particulars>>> = {
   wlans: {
     ignored: ['x_iapp_key'],
     adapt(wlan, links) {
-      const onAll = (wlan.ap_group_mode ?? 'all') === 'all';
-      const isLost = valuesAt(wlan, 'ap_group_ids').some((id) => !links.exists(id));
-      return onAll && isLost ? { ...wlan, ap_group_ids: [links.builtIn('ap_groups')] } : wlan;
+      const isLost = (field: string): boolean =>
+        valuesAt(wlan, field).some((id) => !links.exists(id));
+      const isOnAll = (wlan.ap_group_mode ?? 'all') === 'all';
+      return {
+        ...wlan,
+        ...(isOnAll && isLost('ap_group_ids') && { ap_group_ids: [links.builtIn('ap_groups')] }),
+        ...(isLost('usergroup_id') && { usergroup_id: links.builtIn('bandwidth_groups') }),
+      };
     },
+  },
+  dns_records: {
+    keyOf: ({ key, record_type, value }) => fold([key, record_type, value].map(textOf).join(' ')),
   },
   port_forwards: {
     keyOf: ({ name, fwd, fwd_port }) => fold(textOf(name)) || `${textOf(fwd)}:${textOf(fwd_port)}`,
@@ -79,8 +90,7 @@ const PARTICULARS: Readonly<Record<string, Partial<Particulars>>> = {
     neverEmpty: true,
     linksByName: true,
     notes: (zone) => ({ built_in: zone.default_zone === true }),
-    // Each network says which zone it is in.
-    ignored: ['network_ids', 'built_in', 'zone_key', 'default_zone'],
+    ignored: ['built_in'],
   },
   firewall_policies: {
     keyOf: (policy) => [fold(textOf(policy.name)), ...zoneIdsOf(policy)].join('\n'),

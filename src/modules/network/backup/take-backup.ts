@@ -49,8 +49,8 @@ export async function takeBackup(site: Site, sections: Section[], now: Date): Pr
 }
 
 function saved(section: Section, record: Fields, names: ReadonlyMap<unknown, string>): Fields {
-  const { resource, linksByName, order, notes } = section;
-  const counters = (resource.readOnly ?? []).filter((field) => !order || field !== 'index');
+  const { resource, linksByName, notes } = section;
+  const counters = (resource.readOnly ?? []).filter((field) => !resource.summary.includes(field));
   const fields = { ...omit(record, ['site_id', ...counters]), ...notes?.(record) };
   const portable = linksByName ? withNames(resource, fields, (_, id) => names.get(id)) : fields;
   return redact(portable, { secrets: resource.secrets });

@@ -30,7 +30,9 @@ export interface Task {
 export function deleteTask(site: Site, section: Section, record: Fields): Task {
   return {
     ...about('delete', section, record, record),
-    plan: async () => ({ steps: [await site.deleteStep(section.resource, record, toolFor(section, 'delete'))] }),
+    plan: async () => ({
+      steps: [await site.deleteStep(section.resource, record, toolFor(section, 'delete'))],
+    }),
   };
 }
 
@@ -49,6 +51,7 @@ export function restoreTask(
   const create = async (): ReturnType<Task['plan']> => {
     refuseUnmakeable(section, saved);
     const difference = fieldsToCreate(section, settable(saved));
+    refuseIncomplete(section, difference);
     const fields = formatted(resource, difference.fields);
     const placeholder = twin ? `<moved ${resource.noun} ${id}>` : id;
     const stepOf = (own: Fields): Step => ({
@@ -109,6 +112,13 @@ function refuseUnmakeable(section: Section, saved: Fields): void {
     'unsupported',
     `Only the console itself makes this ${section.resource.noun}.`,
   );
+}
+
+function refuseIncomplete({ vital = [], resource }: Section, { left }: Difference): void {
+  const missing = left.find((field) => [...vital, ...(resource.required ?? [])].includes(field));
+  if (missing === undefined) return;
+  const advice = 'Type it into the backup in place of the mask';
+  throw new ToolError('invalid', `It cannot be made without its ${missing}. ${advice}.`);
 }
 
 /** The Python server listed there the references that it could not name. */

@@ -1,9 +1,10 @@
 import { pick } from 'es-toolkit/object';
 import { type Fields, textOf } from '../../../index.js';
-import { ifOffered, setting, type Site, valuesAt } from '../core/index.js';
+import { idsOf, ifOffered, setting, type Site, valuesAt } from '../core/index.js';
 import { privatePolicies } from '../firewall/policies.js';
 import { firewallRules, opensConnections } from '../firewall/rules.js';
 import { zones } from '../firewall/zones.js';
+import { natRules } from '../nat/nat-rules.js';
 import { portForwards } from '../port-forwards/port-forwards.js';
 import { isWan, networks } from '../vlans/networks.js';
 import { isExternal, zoneHolding } from './zone-lookup.js';
@@ -16,12 +17,13 @@ const isOn = (record: Fields): boolean => record.enabled !== false;
 /** Everything through which the internet can open a connection to the site. */
 export async function openPorts(site: Site): Promise<Fields> {
   const model = await site.firewallModel();
-  const [forwards, rules, policies, allZones, allNetworks, gateway] = await Promise.all([
+  const [forwards, rules, policies, allZones, allNetworks, nat, gateway] = await Promise.all([
     site.list(portForwards),
     model === 'zones' ? ifOffered(firewallRules.at.list(site)) : site.list(firewallRules),
     model === 'zones' ? site.list(privatePolicies) : [],
     site.listIfAny(zones),
     site.list(networks),
+    site.listIfAny(natRules),
     ifOffered(setting('usg').list(site)),
   ]);
   const wanZones = allZones.filter(
@@ -47,6 +49,7 @@ export async function openPorts(site: Site): Promise<Fields> {
     port_forwards: forwards.filter(isOn),
     wan_accept_rules: (rules ?? []).filter(acceptsFromWan),
     wan_accept_policies: accepting,
+    wan_nat_rules: nat.filter((rule) => redirectsFromWan(rule, allNetworks)),
     vpn_servers: allNetworks
       .filter((network) => network.purpose === 'remote-user-vpn' && isOn(network))
       .map((server) => pick(server, ['_id', 'name', 'vpn_type', 'local_port'])),
@@ -54,7 +57,7 @@ export async function openPorts(site: Site): Promise<Fields> {
   const mirrors = accepting.filter((policy) => policy.duplicates_port_forward).length;
   const upnp_enabled = gateway?.[0]?.upnp_enabled === true;
   const summary = [
-    `Open to the internet: ${found.port_forwards.length} port forward(s), ${found.wan_accept_rules.length} accept rule(s), ${accepting.length - mirrors} other allow policy(ies) and ${found.vpn_servers.length} VPN server(s).`,
+    `Open to the internet: ${found.port_forwards.length} port forward(s), ${found.wan_nat_rules.length} NAT rule(s), ${found.wan_accept_rules.length} accept rule(s), ${accepting.length - mirrors} other allow policy(ies) and ${found.vpn_servers.length} VPN server(s).`,
     upnp_enabled && 'UPnP is on, so clients can open further ports.',
     model === 'zones' &&
       wanZones.length === 0 &&
@@ -69,6 +72,16 @@ export async function openPorts(site: Site): Promise<Fields> {
     port_forward_mirror_policies: mirrors,
     summary: summary.filter(Boolean).join(' '),
   };
+}
+
+function redirectsFromWan(rule: Fields, all: readonly Fields[]): boolean {
+  const wanIds = all.filter(isWan).flatMap((wan) => idsOf(networks, wan));
+  return (
+    isOn(rule) &&
+    rule.type === 'DNAT' &&
+    !rule.exclude &&
+    wanIds.includes(textOf(rule.in_interface))
+  );
 }
 
 function acceptsFromWan(rule: Fields): boolean {

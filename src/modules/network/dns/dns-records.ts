@@ -16,6 +16,7 @@ const VALUES: Readonly<Record<string, formats.Format<string>>> = {
 
 export const dnsRecords: Resource = {
   type: 'dns_record',
+  section: 'dns_records',
   noun: 'DNS record',
   at: preferringPolicies(v2('static-dns')),
   tools: crud('dns_record'),

@@ -24,7 +24,7 @@ export async function compareSection(
   }
   const comparison = comparisonOf(resource);
   const { type: resource_type, paths, identity } = comparison;
-  const held = await describedRecords(site, resource, comparison);
+  const { held, builtIn } = await describedRecords(site, resource, comparison);
   const drifts: Fields[] = [];
   const not_compared: Fields[] = [];
   const drift = (name: string, field: string, expected: unknown, actual: unknown): number =>
@@ -50,7 +50,7 @@ export async function compareSection(
     const differing = (record: Fields, among: readonly string[]): string[] =>
       among.filter((key) => key in item && !agrees(typedLike(item[key], record[key]), record[key]));
 
-    const namesakes = held.get(name) ?? [];
+    const namesakes = held.get(name) ?? builtIn.get(name) ?? [];
     const matches =
       namesakes.length > 1
         ? namesakes.filter((record) => differing(record, identity).length === 0)
@@ -77,23 +77,24 @@ export function unknown(what: string, typed: string, known: readonly string[]): 
   return `Unknown ${what} '${typed.slice(0, 100)}'.${hint}`;
 }
 
-/** The site's own records by name, each under the keys of a spec. */
+/** The records by name, each under the keys of a spec. A spec need not declare the built-in ones. */
 async function describedRecords(
   site: Site,
   resource: Resource,
   { paths, view }: Comparison,
-): Promise<Map<string, Fields[]>> {
+): Promise<Record<'held' | 'builtIn', Map<string, Fields[]>>> {
   const [records, names] = await Promise.all([site.list(resource), namesOfTargets(site, resource)]);
   const named = (value: unknown): unknown =>
     Array.isArray(value) ? value.map(named) : (names.get(value) ?? value ?? null);
-  const byName = new Map<string, Fields[]>();
-  for (const record of records.filter((held) => !resource.isBuiltIn?.(held))) {
+  const [held, builtIn] = [new Map<string, Fields[]>(), new Map<string, Fields[]>()];
+  for (const record of records) {
+    const byName = resource.isBuiltIn?.(record) ? builtIn : held;
     const seen = { enabled: true, ...view(record) };
     const values = [...paths].map(([key, path]) => [key, named(valueAt(seen, path))] as const);
     const name = fold(nameOf(resource, record)) || UNNAMED;
     byName.set(name, [...(byName.get(name) ?? []), Object.fromEntries(values)]);
   }
-  return byName;
+  return { held, builtIn };
 }
 
 async function namesOfTargets(site: Site, resource: Resource): Promise<Map<unknown, string>> {

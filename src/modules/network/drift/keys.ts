@@ -36,7 +36,8 @@ const WORDING: Readonly<Record<string, Wording>> = {
     keys: { source_zone: 'source.zone_id', destination_zone: 'destination.zone_id' },
     identity: ['source_zone', 'destination_zone'],
   },
-  firewall_zones: { type: 'firewall_zone', keys: { networks: 'network_ids' } },
+  firewall_zones: { keys: { networks: 'network_ids' } },
+  dns_records: { identity: ['record_type', 'value'] },
   dhcp_leases: { keys: { network: 'network_id' }, identity: ['mac'] },
 };
 

@@ -12,6 +12,7 @@ const rate = formats.format('from 2 to 100000 kbit/s, or -1 for no limit', (valu
 
 export const bandwidthGroups: Resource = {
   type: 'bandwidth_group',
+  section: 'bandwidth_groups',
   noun: 'bandwidth group',
   at: classic('rest/usergroup'),
   tools: crud('bandwidth_group'),

@@ -4,6 +4,7 @@ import { clientImpact, crud, formats, type Resource, v2, valuesAt } from '../cor
 
 export const clientGroups: Resource = {
   type: 'client_group',
+  section: 'client_groups',
   noun: 'client group',
   at: v2('network-members-group', { listPath: 'network-members-groups', ids: ['id'] }),
   tools: crud('client_group'),

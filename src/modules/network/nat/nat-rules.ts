@@ -33,6 +33,7 @@ export const NAT_TYPES = Object.keys(NEEDS);
 
 export const natRules: Resource = {
   type: 'nat_rule',
+  section: 'nat_rules',
   noun: 'NAT rule',
   at: v2('nat'),
   tools: crud('nat_rule'),

@@ -11,6 +11,7 @@ const burst = formats.oneOf('OFF', 'SHORT', 'LONG');
 
 export const qosRules: Resource = {
   type: 'qos_rule',
+  section: 'qos_rules',
   noun: 'QoS rule',
   at: v2('qos-rules'),
   tools: crud('qos_rule'),

@@ -11,6 +11,7 @@ const userName = formats.format('a name without spaces or quotes', (value) =>
 
 export const radiusAccounts: Resource = {
   type: 'radius_account',
+  section: 'radius_accounts',
   noun: 'RADIUS account',
   at: classic('rest/account'),
   tools: crud('radius_account'),

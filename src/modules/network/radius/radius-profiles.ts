@@ -5,6 +5,7 @@ const USUAL_PORTS = { auth_servers: 1812, acct_servers: 1813 };
 
 export const radiusProfiles: Resource = {
   type: 'radius_profile',
+  section: 'radius_profiles',
   noun: 'RADIUS profile',
   at: classic('rest/radiusprofile'),
   tools: crud('radius_profile'),
