@@ -1,0 +1,7 @@
+apiVersion: v2
+name: mcp-unifi
+description: MCP server for UniFi Network, Protect and Access, with scoped tokens, an audit log and undo
+type: application
+version: 1.0.0
+appVersion: 1.0.0
+kubeVersion: '>=1.25.0-0'
