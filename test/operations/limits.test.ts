@@ -149,7 +149,7 @@ describe.skipIf(process.platform !== 'linux')('under a cap on memory (read from 
       more();
     }).listen(0, '127.0.0.1');
     await once(endless, 'listening');
-    onTestFinished(() => void endless.close().closeAllConnections());
+    onTestFinished(() => endless.close().closeAllConnections());
     const { port } = endless.address() as AddressInfo;
     const site = new Installation({ UNIFI_HOST: `127.0.0.1:${port}`, UNIFI_API_KEY: 'key' });
     const server = await site.serve(CAPPED);

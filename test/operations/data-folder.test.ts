@@ -1,0 +1,81 @@
+import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, it, onTestFinished } from 'vitest';
+import { dist } from '../support/cli.js';
+import { eventually } from '../support/eventually.js';
+import { answerOf, type Call, Installation, newGroup, simulate } from './installation.js';
+import { expectEachOnce, Load, takeWrites } from './load.js';
+
+const SMALL_FILES = { MCP_UNIFI_AUDIT_ROTATE_MB: '0.1' };
+
+async function overStdio(site: Installation) {
+  const client = new Client({ name: 'test', version: '1' });
+  const env = site.environment({ MCP_TRANSPORT: 'stdio' });
+  const start = { command: process.execPath, args: [dist('main.js')], cwd: site.folder, env };
+  await client.connect(new StdioClientTransport({ ...start, stderr: 'ignore' }));
+  onTestFinished(() => client.close());
+  const call: Call = async (name, args) =>
+    answerOf(await client.callTool({ name, arguments: { ...args } }));
+  return { call, close: () => client.close() };
+}
+
+it('is shared by two stdio servers and the CLI', { timeout: 180_000 }, async () => {
+  const simulator = await simulate();
+  const site = new Installation({ ...simulator.env, ...SMALL_FILES });
+  const [one, two] = await Promise.all([overStdio(site), overStdio(site)]);
+  const { change_id } = (await one.call('create_firewall_group', newGroup('By stdio'))).body;
+
+  const load = new Load();
+  const writes: string[] = [];
+  let done = false;
+  const traffic = load.run([one.call, two.call], () => {
+    writes.push(...takeWrites(simulator));
+    return done;
+  });
+  await site.json('token', 'create', 'reader', '--scope', 'network.read');
+  await site.json('changes', 'undo', change_id);
+  expect(await site.verify()).toMatchObject({ code: 0 });
+  done = true;
+  await traffic;
+  const undone = (await two.call('list_changes', { status: 'undone', search: 'By stdio' })).body;
+  expect(undone).toMatchObject([{ change_id }]);
+  await Promise.all([one.close(), two.close()]);
+
+  const entries = site.entries();
+  load.expectLoggedIn(entries);
+  expectEachOnce(writes);
+  const failed = entries.filter(({ success, tool }) => !success && tool !== 'no_such_tool');
+  expect(failed.map(({ error }) => error)).toEqual([]);
+  expect(await site.verify()).toMatchObject({ code: 0, segments: { length: 1 } });
+  const { request } = await site.serve();
+  const { totals } = (await request('GET /audit/stats')).body;
+  expect(totals.success + totals.refused).toBe(entries.length);
+});
+
+it('rotates its log, deletes only under a retention, and shows a cut-off end', async () => {
+  const site = new Installation({ ...(await simulate()).env, ...SMALL_FILES });
+  const serveUntil = async (enough: () => boolean, env = {}) => {
+    const server = await site.serve({ env });
+    await server.request('GET /audit');
+    do await Promise.all(Array.from({ length: 20 }, () => server.call('list_networks')));
+    while (!enough());
+    server.child.kill('SIGTERM');
+    await server.ended;
+  };
+
+  await serveUntil(() => site.logFiles().length >= 4);
+  const [first, second, ...recent] = site.logFiles() as [string, string, ...string[]];
+  expect(statSync(first).size).toBeLessThan(120_000);
+  for (const old of [first, second]) utimesSync(old, 0, 0);
+  await serveUntil(() => true);
+  expect(site.logFiles()).toEqual([first, second, ...recent]);
+  expect(await site.verify()).toMatchObject({ code: 0, segments: { length: 1 } });
+
+  await serveUntil(() => true, { MCP_UNIFI_AUDIT_RETENTION_DAYS: '30' });
+  await eventually(() => expect(site.logFiles()).toEqual(recent));
+  expect(await site.verify()).toMatchObject({ ok: true, end_checked: true });
+
+  writeFileSync(site.auditPath, readFileSync(site.auditPath, 'utf8').replace(/.*\n$/, ''));
+  expect(await site.verify()).toMatchObject({ code: 1, ok: false });
+});

@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { Installation, simulate, TOKEN } from './installation.js';
+
+const NAME = '<b>x</b>\u001b[2J\u009b31m\r\nforged line\u2028\u202e';
+const SHOWN = String.raw`<b>x</b>\u001b[2J\u009b31m`;
+/** Whatever a terminal would act on, but for the end of a line. */
+const ACTIVE = /[^\n\P{Cc}]|[\p{Zl}\p{Bidi_Control}]|^forged/mu;
+
+it.each(['json', 'text'])('a name stays text in tables, errors and %s logs', async (format) => {
+  const simulator = await simulate();
+  for (const group of simulator.state.network.site.rows('firewallgroup')) group.name = NAME;
+  const site = new Installation({
+    ...simulator.env,
+    LOG_FORMAT: format,
+    MCP_UNIFI_AUTH_TOKEN: TOKEN,
+    // The warning about an unknown setting quotes its name.
+    [`MCP_UNIFI_${NAME}`]: 'x',
+  });
+  const server = await site.serve();
+  const printed = async (...args: string[]) => {
+    const { stdout, stderr } = await site.run(args);
+    return stdout + stderr;
+  };
+  const { change_id } = (
+    await server.call('create_port_forward', {
+      name: `${NAME}!`,
+      fwd: '192.168.1.9',
+      fwd_port: '80',
+      dst_port: '2000',
+    })
+  ).body;
+
+  const call = (...args: string[]) => printed('call', '--url', server.url, ...args);
+  const outputs = {
+    list: await call('list_firewall_groups'),
+    error: await call('get_firewall_group_details', '--arg', `group_id=${NAME}`),
+    table: await printed('changes', 'list'),
+    record: await printed('changes', 'show', change_id),
+    audit: readFileSync(site.auditPath, 'utf8'),
+    log: server.stderr,
+  };
+  for (const [where, text] of Object.entries(outputs)) {
+    expect(text.toLowerCase(), where).toContain(SHOWN.toLowerCase());
+    expect(text, where).not.toMatch(ACTIVE);
+  }
+  expect(JSON.parse(outputs.list)[0].name).toBe(NAME);
+});

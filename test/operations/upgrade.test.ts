@@ -1,0 +1,75 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { sql } from 'kysely';
+import { expect, it } from 'vitest';
+import { MIGRATIONS } from '../../src/store/migrations/index.js';
+import { Store } from '../../src/store/store.js';
+import { PinStore } from '../../src/unifi/tls/pin-store.js';
+import { Installation, simulate } from './installation.js';
+
+const FOLDERS = fileURLToPath(new URL('../fixtures/data-folders', import.meta.url));
+const FORMATS = readdirSync(FOLDERS);
+const FOR_EVER = '36500';
+
+async function restored(format: string) {
+  const simulator = await simulate();
+  const site = new Installation({
+    ...simulator.env,
+    MCP_UNIFI_JOURNAL_RETENTION_DAYS: FOR_EVER,
+    MCP_UNIFI_AUDIT_INDEX_RETENTION_DAYS: FOR_EVER,
+  });
+  cpSync(join(FOLDERS, format, 'data'), site.dataDir, { recursive: true });
+  const contents = JSON.parse(readFileSync(join(FOLDERS, format, 'contents.json'), 'utf8'));
+  return { simulator, site, contents };
+}
+
+async function withStore<T>({ dataDir }: Installation, work: (store: Store) => Promise<T>) {
+  const store = await Store.open({ dataDir });
+  return work(store).finally(() => store.onApplicationShutdown());
+}
+
+it('keeps a data folder of each format', () => {
+  expect(FORMATS).toEqual(Object.keys(MIGRATIONS));
+});
+
+it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
+  const { simulator, site, contents } = await restored(format);
+  const { tokens, deletion, pin, entries } = contents;
+  const server = await site.serve();
+
+  const indexed = (await server.request('GET /audit')).body.entries;
+  expect(indexed.map(({ hash }: any) => hash)).toEqual(entries);
+  expect(await server.request('GET /status', undefined, tokens.reader)).toMatchObject({
+    body: { client_id: 'reader', modules: ['network'] },
+  });
+  expect((await server.request('GET /status', undefined, tokens.revoked)).status).toBe(403);
+  expect(await withStore(site, (store) => new PinStore(store).find(pin.address))).toEqual({
+    trust: 'first_use',
+    fingerprint: pin.fingerprint,
+  });
+
+  const undo = await server.call('undo_change', { change_id: deletion.change_id });
+  expect(undo.status, undo.body.error).toBe(200);
+  const { name, members } = deletion.group;
+  expect(simulator.state.network.site.rows('firewallgroup')).toContainEqual(
+    expect.objectContaining({ name, group_members: members }),
+  );
+  expect(await site.verify()).toMatchObject({
+    code: 0,
+    end_checked: true,
+    segments: { length: 1 },
+    chained_records: entries.length + 1,
+  });
+});
+
+it('leaves alone a data folder that a newer release has written', async () => {
+  const { site } = await restored(FORMATS[0]!);
+  await withStore(site, ({ db }) =>
+    sql`insert into kysely_migration values ('9999-future', '2099-01-01')`.execute(db),
+  );
+  const log = site.entries();
+  const { code, stderr } = await site.run([]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/newer release.*format 9999-future/)]);
+  expect(site.entries()).toEqual(log);
+});
