@@ -61,6 +61,7 @@ export function describesConsole(source: Source): boolean {
 export function readController(
   { name, source }: ControllerEntry,
   simulated: boolean,
+  warnings: string[],
 ): ControllerSettings {
   const typed = readTable(CONTROLLER_KEYS, source);
   const label = (key: keyof typeof CONTROLLER_KEYS): string => source.label(key);
@@ -78,6 +79,11 @@ export function readController(
     throw new StartupError(
       `The console has no credential. Set ${label('api_key')}, ` +
         `or both ${label('os_username')} and ${label('os_password')}.`,
+    );
+  }
+  if (!login && (username || password)) {
+    warnings.push(
+      `The login is not used: it needs both ${label('os_username')} and ${label('os_password')}.`,
     );
   }
   if (typed.pinned_cert && typed.verify_ssl === false) {

@@ -26,7 +26,7 @@ export function loadControllers(
   const warnings: string[] = [];
   const entries =
     file === undefined ? [{ name: 'default', source }] : readControllersFile(file, cwd, warnings);
-  const controllers = entries.map((entry) => readController(entry, simulated));
+  const controllers = entries.map((entry) => readController(entry, simulated, warnings));
 
   if (simulated) {
     warnings.push(

@@ -25,6 +25,12 @@ describe('the console', () => {
     expect(controllers[0]?.login).toEqual({ username: 'u', password: 'p' });
   });
 
+  it('says that half a login beside a key is not used', () => {
+    expect(load({ ...CONSOLE, UNIFI_OS_PASSWORD: 'p' }).warnings).toEqual([
+      expect.stringContaining('both UNIFI_OS_USERNAME and UNIFI_OS_PASSWORD'),
+    ]);
+  });
+
   it('prefers a secret file, trimmed', () => {
     const { controllers } = load(
       { ...CONSOLE, UNIFI_API_KEY_FILE: 'key' },
