@@ -1,3 +1,7 @@
+import { MAX_CONCURRENT_REQUESTS } from '../common/limits.js';
+
+export { MAX_CONCURRENT_REQUESTS };
+
 /** One request body or stdio line. A large site's backup, sent to be restored, is a few MiB. */
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
@@ -12,9 +16,6 @@ export const SMALL_BODY_BYTES = 64 * 1024;
 
 /** All larger bodies that are being read or served at once, together. */
 export const MAX_LARGE_BODY_BYTES = 2 * MAX_MESSAGE_BYTES;
-
-/** Authenticated requests being served at once. */
-export const MAX_CONCURRENT_REQUESTS = 512;
 
 /** Open sockets, idle ones included. */
 export const MAX_CONNECTIONS = 4096;

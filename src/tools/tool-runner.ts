@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
 import { CheckedArgs } from './checked-args.js';
+import { ControllerShares } from './controller-shares.js';
 import { Exit } from './exit/exit.js';
 import { fanOut } from './fan-out.js';
 import { ALL_CONTROLLERS, type Invocation } from './invocation.js';
@@ -27,6 +28,7 @@ export class ToolRunner {
     private readonly scope: Scope,
     private readonly changes: ChangeFlow,
     private readonly exit: Exit,
+    private readonly shares: ControllerShares,
   ) {}
 
   async run(call: Invocation): Promise<Reply | Forward> {
@@ -37,7 +39,7 @@ export class ToolRunner {
 
     const result = await (tool.module === undefined
       ? tool.method(args, call)
-      : this.runModuleTool(tool, args, call));
+      : this.shares.hold(args.controller as string, () => this.runModuleTool(tool, args, call)));
     if (result instanceof Forward) return result;
     if (tool.effect !== 'read') audit.result = result;
     return this.exit.success(tool, args, result);

@@ -5,6 +5,7 @@ import { ChangesModule } from '../changes/changes.module.js';
 import { CallAuditor } from './call-auditor.js';
 import { Catalogue } from './catalogue.js';
 import { CatalogueNames } from './catalogue-names.js';
+import { ControllerShares } from './controller-shares.js';
 import { Dispatcher } from './dispatcher.js';
 import { Exit } from './exit/exit.js';
 import { ApprovalTools } from './host/approval.tools.js';
@@ -21,7 +22,7 @@ import { ChangePlanner } from './writes/change-planner.js';
 import { ChangePolicy } from './writes/change-policy.js';
 import { WaitingChanges } from './writes/waiting-changes.js';
 
-const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, Exit];
+const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, ControllerShares, Exit];
 const writes = [ChangeFlow, ChangePlanner, ChangePolicy, ChangeDesk, WaitingChanges, ChangeHistory];
 const hostTools = [ChangeTools, ApprovalTools, ControllerTools, CompactTools, ToolSearch];
 

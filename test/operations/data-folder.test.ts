@@ -43,7 +43,7 @@ it('is shared by two stdio servers and the CLI', { timeout: 180_000 }, async () 
   await Promise.all([one.close(), two.close()]);
 
   const entries = site.entries();
-  load.expectLoggedIn(entries);
+  expect(load.missingFrom(entries)).toEqual([]);
   expectEachOnce(writes);
   const failed = entries.filter(({ success, tool }) => !success && tool !== 'no_such_tool');
   expect(failed.map(({ error }) => error)).toEqual([]);

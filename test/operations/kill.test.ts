@@ -27,7 +27,8 @@ it(`loses and repeats nothing over ${KILLS} kills`, { timeout: 30_000 * KILLS },
       const { child, ended } = site.spawn([]);
       await sleep(startMs * (0.5 + share / 2));
       child.kill('SIGKILL');
-      expect((await ended).code).toBeNull();
+      const { code, stderr } = await ended;
+      if (code !== null) throw new Error(`The server did not start: ${stderr}`);
       continue;
     }
     const began = performance.now();
@@ -41,7 +42,7 @@ it(`loses and repeats nothing over ${KILLS} kills`, { timeout: 30_000 * KILLS },
     writes.push(...takeWrites(simulator));
   }
 
-  load.expectLoggedIn(site.entries());
+  expect(load.missingFrom(site.entries())).toEqual([]);
   expectEachOnce(writes);
 
   const server = await site.serve();
@@ -79,7 +80,7 @@ it('answers and logs every call in flight on SIGTERM', async () => {
   const [{ code }] = await Promise.all([server.ended, traffic]);
 
   expect(code).toBe(0);
-  load.expectLoggedIn(site.entries());
+  expect(load.missingFrom(site.entries())).toEqual([]);
   expect(site.entries()).toHaveLength(load.answered.length);
   expect(takeWrites(simulator)).toHaveLength(load.changeIds.length);
   expect(await site.verify()).toMatchObject({ code: 0, end_checked: true });

@@ -49,14 +49,14 @@ export class Load {
     await Promise.allSettled([...retries, ...calls.flatMap((call) => this.jobs(call)).map(repeat)]);
   }
 
-  expectLoggedIn(entries: any[]) {
+  /** The answered calls and changes that these audit entries lack. */
+  missingFrom(entries: any[]): string[] {
     const logged = countBy(entries, ({ tool, args }) => keyOf(tool, args));
-    const missing = Object.entries(countBy(this.answered, String)).filter(
-      ([key, count]) => (logged[key] ?? 0) < count,
-    );
-    expect(missing).toEqual([]);
     const loggedChanges = new Set(entries.map(({ change_id }) => change_id));
-    expect(this.changeIds.filter((id) => !loggedChanges.has(id))).toEqual([]);
+    const calls = Object.entries(countBy(this.answered, String))
+      .filter(([key, count]) => (logged[key] ?? 0) < count)
+      .map(([key]) => key);
+    return [...calls, ...this.changeIds.filter((id) => !loggedChanges.has(id))];
   }
 
   private async send(call: Call, tool: string, args: object): Promise<Answer> {

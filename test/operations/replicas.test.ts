@@ -130,7 +130,7 @@ describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, { timeout: 180_000 
     expectEachOnce(writes);
     await eventually(async () => {
       expect((await survivor.call('list_changes', { status: 'applying' })).body).toEqual([]);
-      load.expectLoggedIn(entries());
+      expect(load.missingFrom(entries())).toEqual([]);
       const changes = entries().filter(({ change_id }) => change_id);
       expect(changes.length).toBeGreaterThanOrEqual(writes.length);
     });

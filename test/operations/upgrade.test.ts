@@ -41,7 +41,7 @@ it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
   const indexed = (await server.request('GET /audit')).body.entries;
   expect(indexed.map(({ hash }: any) => hash)).toEqual(entries);
   expect(await server.request('GET /status', undefined, tokens.reader)).toMatchObject({
-    body: { client_id: 'reader', modules: ['network'] },
+    body: { client_id: 'reader', modules: [{ name: 'network' }] },
   });
   expect((await server.request('GET /status', undefined, tokens.revoked)).status).toBe(403);
   expect(await withStore(site, (store) => new PinStore(store).find(pin.address))).toEqual({
