@@ -33,6 +33,11 @@ describe.each(DATABASES)('the audit index on $title', ({ shared, skip }) => {
     return { ...(await startAudit({ dataDir, databaseUrl })), databaseUrl };
   }
 
+  it('names what each filter can match, the most frequent first', async () => {
+    const { index } = await indexOf(history.slice(2, 60));
+    expect(await index.names()).toEqual({ client: ['admin', 'n8n'], tool: ['tool_2', 'tool_3', 'tool_0', 'tool_1'], controller: ['home', 'branch'] });
+  });
+
   it('pages through exactly what a filter selects, newest first', async () => {
     const { index } = await indexOf(history);
     const filters = fc.record(

@@ -14,7 +14,7 @@ beforeAll(async () => {
 afterAll(() => server.close());
 
 describe('the audit routes', () => {
-  it.each(['/audit', '/audit/stats', '/audit/verify'])('keep %s to admins', async (path) => {
+  it.each(['/audit', '/audit/stats', '/audit/names', '/audit/verify'])('keep %s to admins', async (path) => {
     expect((await server.request(path, { as: 'everything' })).status).toBe(403);
   });
 
@@ -35,6 +35,10 @@ describe('the audit routes', () => {
   it('count by outcome', async () => {
     const stats = await get('/audit/stats?since=1h&client=viewer');
     expect(stats).toMatchObject({ bucket: 'minute', totals: { success: 1, error: 0, refused: 1 } });
+  });
+
+  it('name what the filters can match', async () => {
+    expect(await get('/audit/names')).toEqual({ client: ['admin', 'viewer'], tool: ['list_clients', 'list_cameras'], controller: ['default'] });
   });
 
   it('verify the chain', async () => {

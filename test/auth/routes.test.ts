@@ -1,12 +1,15 @@
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { PAGE_FOLDER } from '../../src/ui/page-files.js';
 import { send, statusWith } from './requests.js';
 
 /** Everything that a stranger may reach. A route that is opened must be added here by hand. */
 const PUBLIC =
-  /^(GET|HEAD) \/(health(\/ready)?|ui(\/.*)?|\.well-known\/oauth-protected-resource(\/mcp)?)?$/;
+  /^(GET|HEAD) \/(health(\/ready)?|ui(\/x)?|\.well-known\/oauth-protected-resource(\/mcp)?)?$/;
 const FOR_ADMINS = /^\w+ \/(tokens|audit|metrics)/;
 
 let server: TestServer;
@@ -58,6 +61,7 @@ describe('every route', () => {
         'POST /tools/x',
         'POST /tokens/x/rotate',
         'GET /health/ready',
+        'GET /ui/x',
       ]),
     );
   });
@@ -121,6 +125,28 @@ describe('a stranger', () => {
     expect((await sendHeader('GET /health', undefined)).status).toBe(200);
     expect((await sendHeader('GET /health/ready', 'Bearer wrong')).status).toBe(200);
   });
+
+  it("can read the page's files, under a policy that keeps other sites out", async () => {
+    const assets = readdirSync(join(PAGE_FOLDER, 'assets')).map((name) => `assets/${name}`);
+    for (const file of ['', 'index.html', 'licenses.md', ...assets]) {
+      const response = await fetch(`${server.url}/ui/${file}`);
+      const onDisk = readFileSync(join(PAGE_FOLDER, file || 'index.html'));
+      expect(onDisk.equals(Buffer.from(await response.arrayBuffer())), file).toBe(true);
+      const policy = response.headers.get('content-security-policy');
+      expect(policy).toMatch(/^default-src 'none'.*frame-ancestors 'none'/);
+      expect(policy).not.toMatch(/unsafe|[*:]/);
+      expect(response.headers.get('cache-control')?.includes('immutable')).toBe(assets.includes(file));
+    }
+  });
+
+  it.each(['nothing', 'assets', 'assets/', '..%2fmain.js', '%2e%2e%2f%2e%2e%2fpackage.json', '..%5cmain.js', '%00', 'a'.repeat(300)])(
+    'gets no file from /ui/%s',
+    async (path) => {
+      const { status, text } = await sendHeader(`GET /ui/${path}`, undefined);
+      expect([400, 403, 404]).toContain(status);
+      expect(text).not.toContain(PAGE_FOLDER);
+    },
+  );
 
   it('cannot tell an unknown path from a real one', async () => {
     for (const route of [

@@ -71,6 +71,7 @@ describe('a scoped client', () => {
       roles: [],
       modules: [{ name: 'protect', tools: own.length, source: 'built-in' }],
       tools: tools.length,
+      server_tools: tools.filter((tool: any) => !tool.module).map((tool: any) => tool.name),
       controllers: ['default'],
     });
     const { paths } = await read('/openapi.json');
@@ -79,7 +80,7 @@ describe('a scoped client', () => {
       paths[`/tools/${own[0].name}`].post.requestBody.content['application/json'].schema,
     ).toEqual(own[0].inputSchema);
     expect(await read('/status/controllers')).toMatchObject([
-      { name: 'default', reachable: true, certificate: { fingerprint: expect.any(String) } },
+      { name: 'default', host: '127.0.0.1', site: 'default', reachable: true, certificate: { fingerprint: expect.any(String) } },
     ]);
   });
 
@@ -128,6 +129,14 @@ describe('approvals', () => {
     expect((await server.request(`/approvals/${id}/approve`, { body: {} })).status).toBe(200);
     expect(await exists('V81')).toBe(true);
     expect((await server.request(`/approvals/${id}/approve`, { body: {} })).status).toBe(409);
+  });
+
+  it('are all listed, however many bytes they take', async () => {
+    const before = (await server.request('/approvals')).body.length;
+    for (let vlan = 100; vlan < 180; vlan++) await ask(vlan);
+    const { body } = await server.request('/approvals');
+    expect(JSON.stringify(body).length).toBeGreaterThan(48_000);
+    expect(body).toHaveLength(before + 80);
   });
 
   it('are rejected with a reason, by the id in the path', async () => {

@@ -1,0 +1,91 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import which from 'which';
+import { eventually } from '../support/eventually.js';
+
+const executablePath = process.env.TEST_CHROMIUM || which.sync('chromium', { nothrow: true });
+
+/** For `describe.skipIf(noBrowser)`. */
+export const noBrowser = !executablePath;
+
+/** For a suite's title, which says why it is skipped if it is. */
+export const CHROMIUM = noBrowser ? 'Chromium (skipped: put chromium on PATH or set TEST_CHROMIUM)' : 'Chromium';
+
+export const PHONE = { width: 360, height: 740 };
+export const MARKUP = '<img src=x onerror=alert(1)>';
+
+/** Without these, the browser itself calls its maker. */
+const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic', '--no-first-run'];
+
+let browser: Browser;
+
+export function useBrowser() {
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: executablePath!, args: QUIET });
+  });
+  afterAll(() => browser.close());
+}
+
+/** A tab whose test fails on a policy violation, a script error, an alert or an outside request. */
+export async function openPage(url: string, viewport = { width: 1280, height: 800 }) {
+  const context = await browser.newContext({ viewport, reducedMotion: 'reduce', permissions: ['clipboard-read', 'clipboard-write'] });
+  const incidents: string[] = [];
+  await context.route(
+    (target) => target.origin !== new URL(url).origin,
+    (route) => {
+      incidents.push(`request to ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+  await context.exposeFunction('reportViolation', (text: string) => incidents.push(text));
+  await context.addInitScript(
+    `addEventListener('securitypolicyviolation', (event) => reportViolation(event.violatedDirective + ' ' + event.blockedURI))`,
+  );
+  const page = await context.newPage();
+  page.on('pageerror', (error) => incidents.push(error.message));
+  page.on('dialog', (dialog) => {
+    incidents.push(`dialog ${dialog.message()}`);
+    void dialog.dismiss();
+  });
+  onTestFinished(async () => {
+    await context.close();
+    expect(incidents).toEqual([]);
+  });
+  await page.goto(`${url}/ui`);
+  return Object.assign(page, { incidents });
+}
+
+export async function signIn(page: Page, token: string | undefined, view?: string) {
+  await page.getByLabel('Token').fill(token!);
+  await press(page, 'Sign in');
+  await page.getByRole('navigation').waitFor();
+  if (view) await goTo(page, view);
+}
+
+export function goTo(page: Page, view: string) {
+  return page.getByRole('navigation').getByRole('link', { name: view }).click();
+}
+
+export function press(scope: Page | Locator, name: string | RegExp) {
+  return scope.getByRole('button', { name, exact: true }).click();
+}
+
+export function expectText(scope: Locator, text: string | RegExp) {
+  return eventually(async () => expect(await scope.innerText()).toMatch(text));
+}
+
+/** What is on screen has no axe finding in either theme, and fits the window's width. */
+export async function expectAccessible(page: Page) {
+  await page.waitForFunction(`!document.querySelector('[aria-busy=true]')`);
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    await page.waitForFunction('document.getAnimations().length === 0');
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const findings = violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+    expect(findings, colorScheme).toEqual([]);
+  }
+  const clipped = `[...document.querySelectorAll('html, section, [role=dialog]')].filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText)`;
+  expect(await page.evaluate(clipped)).toEqual([]);
+}

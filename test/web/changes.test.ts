@@ -1,0 +1,91 @@
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { eventually } from '../support/eventually.js';
+import { CHROMIUM, expectAccessible, expectText, MARKUP, noBrowser, openPage, PHONE, press, signIn, useBrowser } from './browser.js';
+
+describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
+  useBrowser();
+  let server: TestServer;
+  beforeAll(async () => {
+    server = await startTestServer();
+  });
+  afterAll(() => server.close());
+
+  const rename = (forward_id: string, name: string) => server.run('update_port_forward', { forward_id, updates: { name } });
+  const forwards = async () => (await server.run('list_port_forwards')).map(({ name }) => name);
+
+  async function openChange({ change_id }) {
+    const page = await openPage(server.url);
+    await signIn(page, server.tokens.admin);
+    await page.goto(`${server.url}/ui/#/changes/${change_id}`);
+    return { page, dialog: page.getByRole('dialog') };
+  }
+
+  it('shows a diff and its verification, and undoes behind a preview', async () => {
+    await rename('NAS HTTPS', MARKUP);
+    const page = await openPage(server.url, PHONE);
+    await signIn(page, server.tokens.admin, 'Changes');
+    await expectText(page.getByRole('table'), 'Applied');
+    await expectAccessible(page);
+
+    const dialog = page.getByRole('dialog');
+    await page.getByRole('table').getByRole('button').click();
+    await expectText(dialog, /NAS HTTPS\s+<img src=x[^]*Verified/);
+    await expectAccessible(page);
+
+    await press(dialog, 'Preview undo');
+    await expectText(dialog, /alert\(1\)>\s+NAS HTTPS/);
+    await expectAccessible(page);
+    expect(await forwards()).toContain(MARKUP);
+
+    await press(dialog, 'Undo');
+    await expectText(dialog, 'Undoes');
+    expect(await forwards()).toContain('NAS HTTPS');
+    await dialog.getByRole('link').click();
+    await expectText(dialog, 'Undone by');
+    expect(await dialog.getByRole('button', { name: 'Preview undo' }).count()).toBe(0);
+  });
+
+  it('offers no undo of a field that has changed since, and says so', async () => {
+    const first = await rename('Build SSH', 'First');
+    await rename('First', 'Second');
+    const { page, dialog } = await openChange(first);
+    await press(page, 'Preview undo');
+    await expectText(dialog.getByRole('alert'), /changed/);
+    expect(await dialog.getByRole('button', { name: 'Undo' }).isDisabled()).toBe(true);
+  });
+
+  it('asks again for an undo that needs a confirm token', async () => {
+    await server.run('create_port_forward', { name: 'Brief', fwd: '192.168.1.9', fwd_port: '81', dst_port: '81' });
+    const { change_id } = await server.run('delete_port_forward', { forward_id: 'Brief' });
+    const { page, dialog } = await openChange(await server.run('undo_change', { change_id }));
+    await press(page, 'Preview undo');
+    await press(dialog, 'Undo');
+    await expectText(dialog, 'needs a second confirmation');
+    expect(await forwards()).toContain('Brief');
+    await press(dialog, 'Confirm undo');
+    await expectText(dialog, 'Applied');
+    expect(await forwards()).not.toContain('Brief');
+  });
+
+  it('names a value that the console altered', async () => {
+    onTestFinished(server.simulator.faults.add({ write: true, alterFields: { name: 'Cut' } }));
+    await server.call('update_wlan', { wlan_id: 'Harbour IoT', updates: { name: 'Cut short' } });
+    const [change] = await server.run('list_changes', { status: 'unverified' });
+    const { dialog } = await openChange(change);
+    await expectText(dialog, /Not verified[^]*The console stored name as Cut\./);
+  });
+
+  it('pages and filters', async () => {
+    for (let n = 0; n <= 50; n++) await server.run('update_wlan', { wlan_id: 'Harbour', updates: { hide_ssid: n % 2 === 0 } });
+    const all = await server.run('list_changes', { limit: 1000 });
+    const page = await openPage(server.url);
+    await signIn(page, server.tokens.admin, 'Changes');
+    await press(page, 'Older');
+    const older = all.slice(50).map(({ summary }) => summary);
+    await eventually(async () => expect(await page.locator('tbody button').allInnerTexts()).toEqual(older));
+    await page.getByLabel('Status').selectOption('Expired');
+    await expectText(page.getByRole('main'), 'No changes');
+    expect(await page.getByText('Page 2').count()).toBe(0);
+  });
+});
