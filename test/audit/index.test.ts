@@ -35,7 +35,11 @@ describe.each(DATABASES)('the audit index on $title', ({ shared, skip }) => {
 
   it('names what each filter can match, the most frequent first', async () => {
     const { index } = await indexOf(history.slice(2, 60));
-    expect(await index.names()).toEqual({ client: ['admin', 'n8n'], tool: ['tool_2', 'tool_3', 'tool_0', 'tool_1'], controller: ['home', 'branch'] });
+    expect(await index.names()).toEqual({
+      client: ['admin', 'n8n'],
+      tool: ['tool_2', 'tool_3', 'tool_0', 'tool_1'],
+      controller: ['home', 'branch'],
+    });
   });
 
   it('pages through exactly what a filter selects, newest first', async () => {

@@ -14,9 +14,12 @@ beforeAll(async () => {
 afterAll(() => server.close());
 
 describe('the audit routes', () => {
-  it.each(['/audit', '/audit/stats', '/audit/names', '/audit/verify'])('keep %s to admins', async (path) => {
-    expect((await server.request(path, { as: 'everything' })).status).toBe(403);
-  });
+  it.each(['/audit', '/audit/stats', '/audit/names', '/audit/verify'])(
+    'keep %s to admins',
+    async (path) => {
+      expect((await server.request(path, { as: 'everything' })).status).toBe(403);
+    },
+  );
 
   it('find a call as soon as it is answered', async () => {
     expect(await get('/audit?client=viewer&outcome=refused&since=1h')).toMatchObject({
@@ -38,7 +41,11 @@ describe('the audit routes', () => {
   });
 
   it('name what the filters can match', async () => {
-    expect(await get('/audit/names')).toEqual({ client: ['admin', 'viewer'], tool: ['list_clients', 'list_cameras'], controller: ['default'] });
+    expect(await get('/audit/names')).toEqual({
+      client: ['admin', 'viewer'],
+      tool: ['list_clients', 'list_cameras'],
+      controller: ['default'],
+    });
   });
 
   it('verify the chain', async () => {

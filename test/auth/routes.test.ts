@@ -26,7 +26,8 @@ function registeredRoutes(): string[] {
     const [, indent, segment, methods] = /^(.*?)[├└]── (\S+)(?: \((.*)\))?/.exec(line) ?? [];
     if (segment === undefined) return [];
     segments.splice(indent!.length / 4, Infinity, segment);
-    const path = segments.join('').replace(/:\w+|\*/g, 'x');
+    // The tree leaves out the slash before a wildcard.
+    const path = segments.join('').replace(/:\w+/g, 'x').replace(/\/?\*/, '/x');
     return (methods?.split(', ') ?? []).map((method) => `${method} ${path}`);
   });
 }
@@ -135,18 +136,26 @@ describe('a stranger', () => {
       const policy = response.headers.get('content-security-policy');
       expect(policy).toMatch(/^default-src 'none'.*frame-ancestors 'none'/);
       expect(policy).not.toMatch(/unsafe|[*:]/);
-      expect(response.headers.get('cache-control')?.includes('immutable')).toBe(assets.includes(file));
+      expect(response.headers.get('cache-control')?.includes('immutable')).toBe(
+        assets.includes(file),
+      );
     }
   });
 
-  it.each(['nothing', 'assets', 'assets/', '..%2fmain.js', '%2e%2e%2f%2e%2e%2fpackage.json', '..%5cmain.js', '%00', 'a'.repeat(300)])(
-    'gets no file from /ui/%s',
-    async (path) => {
-      const { status, text } = await sendHeader(`GET /ui/${path}`, undefined);
-      expect([400, 403, 404]).toContain(status);
-      expect(text).not.toContain(PAGE_FOLDER);
-    },
-  );
+  it.each([
+    'nothing',
+    'assets',
+    'assets/',
+    '..%2fmain.js',
+    '%2e%2e%2f%2e%2e%2fpackage.json',
+    '..%5cmain.js',
+    '%00',
+    'a'.repeat(300),
+  ])('gets no file from /ui/%s', async (path) => {
+    const { status, text } = await sendHeader(`GET /ui/${path}`, undefined);
+    expect([400, 403, 404]).toContain(status);
+    expect(text).not.toContain(PAGE_FOLDER);
+  });
 
   it('cannot tell an unknown path from a real one', async () => {
     for (const route of [

@@ -80,7 +80,13 @@ describe('a scoped client', () => {
       paths[`/tools/${own[0].name}`].post.requestBody.content['application/json'].schema,
     ).toEqual(own[0].inputSchema);
     expect(await read('/status/controllers')).toMatchObject([
-      { name: 'default', host: '127.0.0.1', site: 'default', reachable: true, certificate: { fingerprint: expect.any(String) } },
+      {
+        name: 'default',
+        host: '127.0.0.1',
+        site: 'default',
+        reachable: true,
+        certificate: { fingerprint: expect.any(String) },
+      },
     ]);
   });
 

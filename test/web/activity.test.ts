@@ -7,7 +7,18 @@ import { AuditLog } from '../../src/audit/audit-log.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { event } from '../audit/fixtures.js';
 import { eventually } from '../support/eventually.js';
-import { CHROMIUM, expectAccessible, expectText, MARKUP, noBrowser, openPage, PHONE, press, signIn, useBrowser } from './browser.js';
+import {
+  CHROMIUM,
+  expectAccessible,
+  expectText,
+  MARKUP,
+  noBrowser,
+  openPage,
+  PHONE,
+  press,
+  signIn,
+  useBrowser,
+} from './browser.js';
 
 /** Names of tools that a client may ask for, and how each must stand in a CSV cell. */
 const FORMULAS = {
@@ -31,7 +42,8 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     const log = server.app.get(AuditLog);
     await Promise.all(Array.from({ length: READS }, (_, n) => log.record(event({ args: { n } }))));
     await server.call('delete_wlan', { wlan_id: 'Café' }, { as: 'bot' });
-    for (const name of [...Object.keys(FORMULAS), MARKUP]) await server.call(name, {}, { as: 'bot' });
+    for (const name of [...Object.keys(FORMULAS), MARKUP])
+      await server.call(name, {}, { as: 'bot' });
   });
   afterAll(() => server.close());
 
@@ -42,15 +54,23 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
   }
 
   async function exported(page: Page) {
-    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Export CSV')]);
-    return parse<Record<string, string>>(readFileSync(await download.path()), { columns: true, bom: true });
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      press(page, 'Export CSV'),
+    ]);
+    return parse<Record<string, string>>(readFileSync(await download.path()), {
+      columns: true,
+      bom: true,
+    });
   }
 
   it.each([undefined, PHONE])('charts and lists the calls at size %j', async (viewport) => {
     const page = await openActivity(viewport);
     await expectText(page.getByRole('main'), /Success 1,100\s+Error 1\s+Refused 9/);
     await expectText(page.getByRole('main'), 'The chain verifies over 1,110 entries.');
-    await eventually(async () => expect(await page.locator('.recharts-rectangle').count()).toBeGreaterThanOrEqual(3));
+    await eventually(async () =>
+      expect(await page.locator('.recharts-rectangle').count()).toBeGreaterThanOrEqual(3),
+    );
     await expectAccessible(page);
 
     await press(page, MARKUP);
@@ -62,7 +82,11 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
   it('pages, and filters the list and the chart alike', async () => {
     const page = await openActivity();
     await press(page, 'Older');
-    await eventually(async () => expect(await page.locator('tbody button').allInnerTexts()).toEqual(Array(50).fill('list_clients')));
+    await eventually(async () =>
+      expect(await page.locator('tbody button').allInnerTexts()).toEqual(
+        Array(50).fill('list_clients'),
+      ),
+    );
     await page.getByLabel('Client').selectOption('bot');
     await page.getByLabel('Outcome').selectOption('Error');
     await expectText(page.getByRole('main'), /Success 0\s+Error 1\s+Refused 0/);
@@ -78,10 +102,15 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     const rows = await exported(page);
     const logged = await server.auditEntries();
     expect(rows.map(({ hash }) => hash)).toEqual(logged.map(({ hash }) => hash).reverse());
-    expect(JSON.parse(rows.find(({ outcome }) => outcome === 'error')!.args!)).toMatchObject({ wlan_id: 'Café' });
+    expect(JSON.parse(rows.find(({ outcome }) => outcome === 'error')!.args!)).toMatchObject({
+      wlan_id: 'Café',
+    });
 
     await page.getByLabel('Outcome').selectOption('Refused');
-    expect((await exported(page)).map(({ tool }) => tool).reverse()).toEqual([...Object.values(FORMULAS), MARKUP]);
+    expect((await exported(page)).map(({ tool }) => tool).reverse()).toEqual([
+      ...Object.values(FORMULAS),
+      MARKUP,
+    ]);
   });
 
   it('says where an edited log breaks', async () => {

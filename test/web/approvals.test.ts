@@ -1,6 +1,17 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
-import { CHROMIUM, expectAccessible, expectText, MARKUP, noBrowser, openPage, PHONE, press, signIn, useBrowser } from './browser.js';
+import {
+  CHROMIUM,
+  expectAccessible,
+  expectText,
+  MARKUP,
+  noBrowser,
+  openPage,
+  PHONE,
+  press,
+  signIn,
+  useBrowser,
+} from './browser.js';
 
 describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
   useBrowser();
@@ -14,7 +25,11 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
   afterAll(() => server.close());
 
   const askToForward = (name: string, port: string, as = 'bot') =>
-    server.run('create_port_forward', { name, fwd: '192.168.1.50', fwd_port: port, dst_port: port }, { as });
+    server.run(
+      'create_port_forward',
+      { name, fwd: '192.168.1.50', fwd_port: port, dst_port: port },
+      { as },
+    );
   const forwards = async () => (await server.run('list_port_forwards')).map(({ name }) => name);
   const changeOf = async ({ change_id }) => (await server.run('list_changes', { change_id }))[0];
 
@@ -45,7 +60,11 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
 
   it('shows before and after but no secret on a phone, and rejects by keyboard', async () => {
     const updates = { name: 'Lobby', x_passphrase: 'correct horse battery' };
-    const held = await server.run('update_wlan', { wlan_id: 'Harbour Guest', updates }, { as: 'bot' });
+    const held = await server.run(
+      'update_wlan',
+      { wlan_id: 'Harbour Guest', updates },
+      { as: 'bot' },
+    );
     const page = await openPage(server.url, PHONE);
     await signIn(page, server.tokens.admin, 'Approvals');
     await expectText(page.getByRole('article'), /name\s+Harbour Guest\s+Lobby/);
@@ -73,7 +92,10 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     await signIn(page, server.tokens.admin, 'Approvals');
     await press(page.getByRole('article', { name: /My own/ }), 'Approve');
     await press(page, 'Approve and apply');
-    await expectText(page.getByRole('dialog').getByRole('alert'), 'Someone other than the requester');
+    await expectText(
+      page.getByRole('dialog').getByRole('alert'),
+      'Someone other than the requester',
+    );
     expect(await forwards()).not.toContain('My own');
   });
 });

@@ -10,13 +10,21 @@ const executablePath = process.env.TEST_CHROMIUM || which.sync('chromium', { not
 export const noBrowser = !executablePath;
 
 /** For a suite's title, which says why it is skipped if it is. */
-export const CHROMIUM = noBrowser ? 'Chromium (skipped: put chromium on PATH or set TEST_CHROMIUM)' : 'Chromium';
+export const CHROMIUM = noBrowser
+  ? 'Chromium (skipped: put chromium on PATH or set TEST_CHROMIUM)'
+  : 'Chromium';
 
 export const PHONE = { width: 360, height: 740 };
 export const MARKUP = '<img src=x onerror=alert(1)>';
 
 /** Without these, the browser itself calls its maker. */
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic', '--no-first-run'];
+const QUIET = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+];
 
 let browser: Browser;
 
@@ -29,7 +37,11 @@ export function useBrowser() {
 
 /** A tab whose test fails on a policy violation, a script error, an alert or an outside request. */
 export async function openPage(url: string, viewport = { width: 1280, height: 800 }) {
-  const context = await browser.newContext({ viewport, reducedMotion: 'reduce', permissions: ['clipboard-read', 'clipboard-write'] });
+  const context = await browser.newContext({
+    viewport,
+    reducedMotion: 'reduce',
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
   const incidents: string[] = [];
   await context.route(
     (target) => target.origin !== new URL(url).origin,
@@ -77,13 +89,17 @@ export function expectText(scope: Locator, text: string | RegExp) {
 
 /** What is on screen has no axe finding in either theme, and fits the window's width. */
 export async function expectAccessible(page: Page) {
-  await page.waitForFunction(`!document.querySelector('[aria-busy=true]')`);
+  await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    await page.waitForFunction('document.getAnimations().length === 0');
+    await eventually(async () =>
+      expect(await page.evaluate('document.getAnimations().length')).toBe(0),
+    );
     const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const findings = violations.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+    const findings = violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+    );
     expect(findings, colorScheme).toEqual([]);
   }
   const clipped = `[...document.querySelectorAll('html, section, [role=dialog]')].filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText)`;

@@ -1,7 +1,18 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
-import { CHROMIUM, expectAccessible, expectText, MARKUP, noBrowser, openPage, PHONE, press, signIn, useBrowser } from './browser.js';
+import {
+  CHROMIUM,
+  expectAccessible,
+  expectText,
+  MARKUP,
+  noBrowser,
+  openPage,
+  PHONE,
+  press,
+  signIn,
+  useBrowser,
+} from './browser.js';
 
 describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   useBrowser();
@@ -11,7 +22,8 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   });
   afterAll(() => server.close());
 
-  const rename = (forward_id: string, name: string) => server.run('update_port_forward', { forward_id, updates: { name } });
+  const rename = (forward_id: string, name: string) =>
+    server.run('update_port_forward', { forward_id, updates: { name } });
   const forwards = async () => (await server.run('list_port_forwards')).map(({ name }) => name);
 
   async function openChange({ change_id }) {
@@ -56,7 +68,12 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   });
 
   it('asks again for an undo that needs a confirm token', async () => {
-    await server.run('create_port_forward', { name: 'Brief', fwd: '192.168.1.9', fwd_port: '81', dst_port: '81' });
+    await server.run('create_port_forward', {
+      name: 'Brief',
+      fwd: '192.168.1.9',
+      fwd_port: '81',
+      dst_port: '81',
+    });
     const { change_id } = await server.run('delete_port_forward', { forward_id: 'Brief' });
     const { page, dialog } = await openChange(await server.run('undo_change', { change_id }));
     await press(page, 'Preview undo');
@@ -77,13 +94,16 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   });
 
   it('pages and filters', async () => {
-    for (let n = 0; n <= 50; n++) await server.run('update_wlan', { wlan_id: 'Harbour', updates: { hide_ssid: n % 2 === 0 } });
+    for (let n = 0; n <= 50; n++)
+      await server.run('update_wlan', { wlan_id: 'Harbour', updates: { hide_ssid: n % 2 === 0 } });
     const all = await server.run('list_changes', { limit: 1000 });
     const page = await openPage(server.url);
     await signIn(page, server.tokens.admin, 'Changes');
     await press(page, 'Older');
     const older = all.slice(50).map(({ summary }) => summary);
-    await eventually(async () => expect(await page.locator('tbody button').allInnerTexts()).toEqual(older));
+    await eventually(async () =>
+      expect(await page.locator('tbody button').allInnerTexts()).toEqual(older),
+    );
     await page.getByLabel('Status').selectOption('Expired');
     await expectText(page.getByRole('main'), 'No changes');
     expect(await page.getByText('Page 2').count()).toBe(0);

@@ -15,5 +15,7 @@ it.each([
 
 it("the picker replaces a module's grants, and keeps denials and other modules", () => {
   const scope = 'network.read|network/block_client|!network/update_wlan|protect@branch';
-  expect(withLevel(scope, 'network', 'Write')).toBe('!network/update_wlan|protect@branch|network.write');
+  expect(withLevel(scope, 'network', 'Write')).toBe(
+    '!network/update_wlan|protect@branch|network.write',
+  );
 });

@@ -1,19 +1,35 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
-import { CHROMIUM, expectAccessible, expectText, noBrowser, openPage, PHONE, press, signIn, useBrowser } from './browser.js';
+import {
+  CHROMIUM,
+  expectAccessible,
+  expectText,
+  noBrowser,
+  openPage,
+  PHONE,
+  press,
+  signIn,
+  useBrowser,
+} from './browser.js';
 
 describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
   useBrowser();
   let server: TestServer;
   beforeAll(async () => {
-    server = await startTestServer({ tokens: { viewer: 'protect.read', approver: 'network|approve' } });
+    server = await startTestServer({
+      tokens: { viewer: 'protect.read', approver: 'network|approve' },
+    });
   });
   afterAll(() => server.close());
 
   it('says why a token is refused, and takes one as it is pasted', async () => {
     const page = await openPage(server.url);
-    for (const [typed, reason] of [['', 'Enter a token'], ['tökén', 'only ASCII'], ['wrong', 'invalid, expired or revoked']]) {
+    for (const [typed, reason] of [
+      ['', 'Enter a token'],
+      ['tökén', 'only ASCII'],
+      ['wrong', 'invalid, expired or revoked'],
+    ]) {
       await page.getByLabel('Token').fill(typed!);
       await page.keyboard.press('Enter');
       await expectText(page.getByRole('alert'), reason!);
@@ -28,7 +44,9 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
     await signIn(page, server.tokens.admin, 'Tokens');
     await page.reload();
     await expectText(page.getByRole('heading', { level: 1 }), 'Tokens');
-    expect(JSON.stringify([page.url(), await page.context().storageState()])).not.toContain(server.tokens.admin);
+    expect(JSON.stringify([page.url(), await page.context().storageState()])).not.toContain(
+      server.tokens.admin,
+    );
 
     await press(page, 'Sign out');
     await expectText(page.getByRole('heading', { level: 1 }), 'Sign in');
@@ -53,7 +71,10 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
     for (const text of ['Reachable', version, certificate.fingerprint]) {
       await expectText(page.getByRole('table', { name: 'Controllers' }), text);
     }
-    await expectText(page.getByRole('table', { name: 'Modules and plugins' }), /protect\s+Built in/);
+    await expectText(
+      page.getByRole('table', { name: 'Modules and plugins' }),
+      /protect\s+Built in/,
+    );
     expect(await page.getByText('Simulated data').count()).toBe(0);
     await expectAccessible(page);
   });
@@ -71,7 +92,11 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
   });
 
   it('works without authentication, and says that the data is simulated', async () => {
-    const env = { STUB_MODE: 'true', MCP_UNIFI_AUTH_REQUIRED: 'false', MCP_UNIFI_AUTH_TOKENS: undefined };
+    const env = {
+      STUB_MODE: 'true',
+      MCP_UNIFI_AUTH_REQUIRED: 'false',
+      MCP_UNIFI_AUTH_TOKENS: undefined,
+    };
     const open = await startTestServer({ env });
     onTestFinished(() => open.close());
     const page = await openPage(open.url);
@@ -91,7 +116,9 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
 
   it('runs under a policy that blocks an inline style', async () => {
     const page = await openPage(server.url);
-    await page.evaluate(`document.head.append(Object.assign(document.createElement('style'), { textContent: 'p {}' }))`);
+    await page.evaluate(
+      `document.head.append(Object.assign(document.createElement('style'), { textContent: 'p {}' }))`,
+    );
     await eventually(() => expect(page.incidents.splice(0)).toEqual(['style-src-elem inline']));
   });
 });

@@ -2,7 +2,18 @@ import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { statusWith } from '../auth/requests.js';
-import { CHROMIUM, expectAccessible, expectText, goTo, noBrowser, openPage, PHONE, press, signIn, useBrowser } from './browser.js';
+import {
+  CHROMIUM,
+  expectAccessible,
+  expectText,
+  goTo,
+  noBrowser,
+  openPage,
+  PHONE,
+  press,
+  signIn,
+  useBrowser,
+} from './browser.js';
 
 describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
   useBrowser();
@@ -12,8 +23,10 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
   });
   afterAll(() => server.close());
 
-  const issue = async (name: string, scope: string) => (await server.request('/tokens', { body: { name, scope } })).body.token;
-  const shownSecret = (page: Page) => page.getByRole('region', { name: 'Secret' }).locator('pre').innerText();
+  const issue = async (name: string, scope: string) =>
+    (await server.request('/tokens', { body: { name, scope } })).body.token;
+  const shownSecret = (page: Page) =>
+    page.getByRole('region', { name: 'Secret' }).locator('pre').innerText();
 
   async function act(page: Page, name: string, action: 'Rotate' | 'Revoke') {
     await press(page, name);
@@ -31,7 +44,10 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
     await page.getByRole('radiogroup', { name: 'protect' }).getByText('Read').click();
     const scope = 'network/list_clients|protect.read';
     const { tools } = (await server.request('/tokens/explain', { body: { scope } })).body;
-    await expectText(page.getByRole('region', { name: 'Resulting tools' }), `Allows ${tools.length} tools`);
+    await expectText(
+      page.getByRole('region', { name: 'Resulting tools' }),
+      `Allows ${tools.length} tools`,
+    );
     await expectAccessible(page);
     await press(page, 'Issue token');
 
@@ -39,10 +55,19 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
     await expectAccessible(page);
     await press(page.getByRole('region', { name: 'Client configuration' }), 'Copy');
     expect(JSON.parse(await page.evaluate('navigator.clipboard.readText()'))).toEqual({
-      mcpServers: { unifi: { type: 'http', url: `${server.url}/mcp`, headers: { Authorization: `Bearer ${secret}` } } },
+      mcpServers: {
+        unifi: {
+          type: 'http',
+          url: `${server.url}/mcp`,
+          headers: { Authorization: `Bearer ${secret}` },
+        },
+      },
     });
     expect(await statusWith(server, secret)).toBe(200);
-    expect((await server.request('/tokens/doorbell')).body).toMatchObject({ scope, expires_at: expect.any(String) });
+    expect((await server.request('/tokens/doorbell')).body).toMatchObject({
+      scope,
+      expires_at: expect.any(String),
+    });
 
     await press(page, 'Done');
     await page.reload();
