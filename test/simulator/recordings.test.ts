@@ -13,9 +13,11 @@ const keysIn = (value: any): string[] =>
 
 /** In no recording here, but in the source of other open UniFi clients. */
 const FROM_OTHER_CLIENTS = [
+  'community',
   'dhcpd_conflict_checking',
   'firewall_zone_id',
   'internet_access_enabled',
+  'led_enabled',
   'matching_target_type',
   'network_isolation_enabled',
 ];

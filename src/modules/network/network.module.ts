@@ -8,6 +8,7 @@ import { ClientTools } from './clients/client.tools.js';
 import { CompositeTools } from './composites/composite.tools.js';
 import { ConsoleBackupTools } from './console-backups/console-backup.tools.js';
 import { ContentFilterTools } from './content-filtering/content-filter.tools.js';
+import { RestrictionTools } from './content-filtering/restriction.tools.js';
 import { CommandHandler } from './core/command.handler.js';
 import { NetworkApi } from './core/network-api.js';
 import { Descriptions } from './core/network-area.js';
@@ -29,7 +30,9 @@ import { FirewallZoneTools } from './firewall/zone.tools.js';
 import { FlowTools } from './flows/flow.tools.js';
 import { BandwidthGroupTools } from './groups/bandwidth-group.tools.js';
 import { ClientGroupTools } from './groups/client-group.tools.js';
+import { DeviceTagTools } from './groups/device-tag.tools.js';
 import { HistoryTools } from './history/history.tools.js';
+import { HotspotPackageTools } from './hotspot-packages/hotspot-package.tools.js';
 import { GuestTools } from './hotspot/guest.tools.js';
 import { VoucherTools } from './hotspot/voucher.tools.js';
 import { Ipv6Tools } from './ipv6/ipv6.tools.js';
@@ -38,6 +41,7 @@ import { LiveEventTools } from './live-events/live-event.tools.js';
 import { NetworkFeed } from './live-events/network-feed.js';
 import { MatterTools } from './matter/matter.tools.js';
 import { NatTools } from './nat/nat.tools.js';
+import { ObjectPolicyTools } from './object-policies/object-policy.tools.js';
 import { HealthTools } from './observability/health.tools.js';
 import { PortForwardTools } from './port-forwards/port-forward.tools.js';
 import { PortProfileTools } from './port-profiles/port-profile.tools.js';
@@ -45,13 +49,16 @@ import { QosTools } from './qos/qos.tools.js';
 import { RadiusAccountTools } from './radius/radius-account.tools.js';
 import { RadiusProfileTools } from './radius/radius-profile.tools.js';
 import { RfTools } from './rf/rf.tools.js';
+import { ActiveRouteTools } from './routing/active-route.tools.js';
 import { RouteTools } from './routing/route.tools.js';
+import { SiteSettingTools } from './settings/site-setting.tools.js';
 import { SiteTools } from './sites/site.tools.js';
 import { SiteScope } from './sites/sites.js';
 import { SwitchTools } from './switching/switch.tools.js';
 import { TopologyTools } from './topology/topology.tools.js';
 import { TrafficRouteTools } from './traffic/traffic-route.tools.js';
 import { TrafficRuleTools } from './traffic/traffic-rule.tools.js';
+import { NetworkUseTools } from './vlans/network-use.tools.js';
 import { VlanSettings } from './vlans/vlan-settings.js';
 import { VlanTools } from './vlans/vlan.tools.js';
 import { VpnTools } from './vpn/vpn.tools.js';
@@ -61,6 +68,7 @@ import { WlanTools } from './wlans/wlan.tools.js';
 
 const areas = [
   AclTools,
+  ActiveRouteTools,
   ApGroupTools,
   BackupTools,
   BandwidthGroupTools,
@@ -71,6 +79,7 @@ const areas = [
   ConsoleBackupTools,
   ContentFilterTools,
   DeviceSettingTools,
+  DeviceTagTools,
   DeviceTools,
   DhcpTools,
   DnsRecordTools,
@@ -84,6 +93,7 @@ const areas = [
   GuestTools,
   HealthTools,
   HistoryTools,
+  HotspotPackageTools,
   Ipv6Tools,
   KnownClientTools,
   LifecycleTools,
@@ -92,14 +102,18 @@ const areas = [
   MatterTools,
   MigrationTools,
   NatTools,
+  NetworkUseTools,
+  ObjectPolicyTools,
   PolicyOrderTools,
   PortForwardTools,
   PortProfileTools,
   QosTools,
   RadiusAccountTools,
   RadiusProfileTools,
+  RestrictionTools,
   RfTools,
   RouteTools,
+  SiteSettingTools,
   SiteTools,
   SwitchTools,
   TopologyTools,

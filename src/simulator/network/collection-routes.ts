@@ -71,6 +71,7 @@ export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => {
 
 function merge(site: Site, name: CollectionName, request: SimulatedRequest): Row[] {
   const before = stored(site, name, request, 400);
+  collection(name).check?.(request.body);
   const ignored = name === 'networkconf' && site.profile >= 10 ? ['mdns_enabled'] : [];
   const after = replaceRecord(site, name, before, { ...before, ...omit(request.body, ignored) });
   return name === 'user' && isEqual(before, after) ? [] : [echo(after, request)];

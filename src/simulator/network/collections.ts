@@ -9,7 +9,12 @@ import {
   showZone,
 } from './firewall.js';
 import { settleNetwork } from './networks.js';
-import { settleDnsRecord, settleNatRule, settleQosRule } from './policy-tables.js';
+import {
+  checkPackageTerms,
+  settleDnsRecord,
+  settleNatRule,
+  settleQosRule,
+} from './policy-tables.js';
 import type { Site } from './site.js';
 import { settleClient, settlePortForward } from './small-quirks.js';
 import { settleWlan } from './wlans.js';
@@ -35,6 +40,8 @@ export interface Collection {
   readonly firewall?: 'zones' | 'rules';
   /** Changes a record about to be stored as the console would, or throws a `Rejection`. */
   readonly settle?: (next: Row, site: Site, before?: Fields) => void;
+  /** Throws a `Rejection` for a classic update's body, before it is merged. */
+  readonly check?: (body: Fields) => void;
   /** Adds the fields that the console works out when it is read. */
   readonly show?: (row: Row, site: Site) => Row;
   /** Read-only records that the console lists after the stored ones. */
@@ -103,6 +110,15 @@ export const COLLECTIONS = {
     listAt: 'network-members-groups',
     plainId: true,
   },
+  'object-oriented-network-config': {
+    api: 'v2',
+    required: ['name', 'target_type', 'targets'],
+    listAt: 'object-oriented-network-configs',
+  },
+  'device-tags': { api: 'v2', required: ['name', 'member_device_macs'] },
+  hotspotpackage: { api: 'classic', required: ['name'], check: checkPackageTerms },
+  dpiapp: { api: 'classic' },
+  dpigroup: { api: 'classic', required: ['name'] },
   'firewall/zone': {
     api: 'v2',
     required: ['name'],

@@ -7,6 +7,7 @@ import { commandRoutes } from './commands.js';
 import { health } from './health.js';
 import { integrationRoutes } from './integration/routes.js';
 import { classicOperations, v2Operations } from './operations/routes.js';
+import { policyRoutes } from './policy-routes.js';
 import { classicError, integrationError, ok } from './replies.js';
 import { seedSites } from './seed/sites.js';
 import { settingRoutes } from './settings.js';
@@ -41,7 +42,7 @@ export function simulateNetwork(options: SimulatorOptions): SimulatedApp<Network
         ...statisticRoutes,
         ...classicOperations,
       ]),
-      ...v2Routes(sites, [...v2Collections, ...logRoutes, ...v2Operations]),
+      ...v2Routes(sites, [...v2Collections, ...logRoutes, ...policyRoutes, ...v2Operations]),
       ...integrationRoutes(sites),
     ],
     sockets: [

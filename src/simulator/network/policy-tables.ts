@@ -24,3 +24,8 @@ export function settleQosRule(next: Row, site: Site, before?: Fields): void {
   const taken = site.rows('qos-rules').map(({ index }) => Number(index));
   next.index ??= Math.max(FIRST_QOS_INDEX - 1, ...taken) + 1;
 }
+
+export function checkPackageTerms({ amount, hours, trial_duration_minutes }: Fields): void {
+  if (!(amount ? hours : trial_duration_minutes))
+    throw new Rejection('InvalidHotspotPackageDuration');
+}

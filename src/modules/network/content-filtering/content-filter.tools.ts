@@ -5,13 +5,23 @@ import {
   type Fields,
   ListArgs,
   Tool,
+  ToolError,
   WriteArgs,
 } from '../../../index.js';
-import { NetworkApi, NetworkArea } from '../core/index.js';
+import { formats, NetworkApi, NetworkArea } from '../core/index.js';
 import { contentFilters } from './content-filters.js';
 
 class DetailsArgs extends ControllerArgs {
   @Arg.text('Id or name') filter_id!: string;
+}
+
+class CreateArgs extends WriteArgs {
+  @Arg.text('', { maxLength: 128 }) name!: string;
+  @Arg.list('string', 'Ids or names') network_ids: string[] | null = null;
+  @Arg.list('string') client_macs: string[] | null = null;
+  @Arg.list('string') categories: string[] | null = null;
+  @Arg.list('string', 'Domains') block_list: string[] | null = null;
+  @Arg.list('string') allow_list: string[] | null = null;
 }
 
 class FilterRef extends WriteArgs {
@@ -44,6 +54,35 @@ export class ContentFilterTools {
   })
   details(args: DetailsArgs): Promise<Fields> {
     return this.network.on(args.controller).get(contentFilters, args.filter_id);
+  }
+
+  @Tool({
+    name: 'create_content_filter',
+    effect: 'write',
+    description: 'Block categories or domains by DNS for some networks or clients.',
+    keywords: 'dns filter parental adult ad blocking family website',
+  })
+  create(args: CreateArgs): Promise<Change> {
+    const listed = (
+      field: Exclude<keyof CreateArgs, keyof WriteArgs | 'name'>,
+      item: formats.Format,
+    ): Fields => ({
+      [field]: formats.filterOf(item)(args[field], field),
+    });
+    if (!args.network_ids?.length && !args.client_macs?.length) {
+      throw new ToolError('invalid', 'Give the network_ids or client_macs to filter.');
+    }
+    return this.network.on(args.controller).planCreate(contentFilters, {
+      name: args.name,
+      enabled: true,
+      ...listed('network_ids', formats.trimmed),
+      ...listed('client_macs', formats.macAddress),
+      ...listed('categories', formats.upperCase),
+      ...listed('block_list', formats.domainName),
+      ...listed('allow_list', formats.domainName),
+      safe_search: [],
+      schedule: { mode: 'ALWAYS' },
+    });
   }
 
   @Tool({

@@ -1,5 +1,5 @@
 import { textOf } from '../../../index.js';
-import { clientImpact, formats, type Resource, v2, valuesAt } from '../core/index.js';
+import { clientImpact, crud, formats, type Resource, v2, valuesAt } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
 export const contentFilters: Resource = {
@@ -8,7 +8,7 @@ export const contentFilters: Resource = {
   noun: 'content filter',
   at: v2('content-filtering', { createPath: 'content-filtering/create' }),
   idKey: 'filter_id',
-  tools: { update: 'update_content_filter', delete: 'delete_content_filter' },
+  tools: crud('content_filter'),
   summary: [
     '_id',
     'name',

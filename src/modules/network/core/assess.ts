@@ -25,7 +25,7 @@ export async function assess(
   const found = ids ? await referrersOf(site, resources, resource, ids) : [];
   const referrers = found.filter((referrer) => !isDeletedAsTwin(site, resources, referrer));
   if (!after) refuseIfInUse(resource, step, referrers);
-  return { references: referrers.map(describe), ...(await resource.impact?.(edit)) };
+  return { references: referrers.map(describeReferrer), ...(await resource.impact?.(edit)) };
 }
 
 export function gone({ noun }: Resource, step: Step): never {
@@ -74,16 +74,22 @@ function isDeletedAsTwin(site: Site, resources: readonly Resource[], referrer: R
 function refuseIfInUse({ noun }: Resource, step: Step, referrers: readonly Referrer[]): void {
   const users = referrers.filter((referrer) => referrer.blocksDelete);
   if (users.length === 0) return;
-  const names = users.slice(0, 10).map((user) => `${user.resource.noun} '${describe(user).name}'`);
+  const names = users
+    .slice(0, 10)
+    .map((user) => `${user.resource.noun} '${describeReferrer(user).name}'`);
   const more = users.length > names.length ? ` and ${users.length - names.length} more` : '';
   throw new ToolError(
     'conflict',
     `The ${noun} '${step.name}' is in use by ${names.join(', ')}${more}. Change or delete those first.`,
-    { references: users.map(describe) },
+    { references: users.map(describeReferrer) },
   );
 }
 
-function describe({ resource, record }: Referrer): { type: string; name: string; id: string } {
+export function describeReferrer({ resource, record }: Referrer): {
+  type: string;
+  name: string;
+  id: string;
+} {
   const id = idOf(resource, record);
   return { type: resource.type, name: nameOf(resource, record) || id, id };
 }

@@ -76,6 +76,15 @@ export const domainName = format('a domain name such as nas.example.com', (value
   return /^(\*\.)?[\w-]{1,63}(\.[\w-]{1,63})*$/.test(name) && !parseSpan(name) ? name : undefined;
 });
 
+export function matching(
+  expected: string,
+  pattern: RegExp,
+  spell: Format<string> = trimmed,
+): Format<string> {
+  return (value, field) =>
+    format(expected, () => pattern.exec(spell(value, field))?.at(0))(value, field);
+}
+
 export const host: Format<string> = (value, field) =>
   parseSpan(value) ? ipAddress(value, field) : domainName(value, field);
 

@@ -1,4 +1,4 @@
-export { assess } from './assess.js';
+export { assess, describeReferrer } from './assess.js';
 export { RecordRef, RecordUpdate } from './args.js';
 export {
   blanked,
@@ -27,7 +27,7 @@ export { leadersOf, nextIndex } from './order.js';
 export { parsePorts, portsOverlap } from './ports.js';
 export { fieldsOf, formatted, given } from './prepare.js';
 export { creation, externalIdOf, revision, type StepOptions } from './record-steps.js';
-export { linksIn, mapAt, valuesAt } from './references.js';
+export { linksIn, mapAt, referrersOf, valuesAt } from './references.js';
 export { requireIntegration } from './require-integration.js';
 export {
   type Action,

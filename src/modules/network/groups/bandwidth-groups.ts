@@ -1,4 +1,4 @@
-import { numberOf } from '../../../index.js';
+import { numberOf, textOf, ToolError } from '../../../index.js';
 import { classic, crud, formats, type Resource } from '../core/index.js';
 
 export const UNLIMITED = -1;
@@ -20,4 +20,13 @@ export const bandwidthGroups: Resource = {
   required: ['name'],
   strict: true,
   formats: { name: formats.trimmed, qos_rate_max_down: rate, qos_rate_max_up: rate },
+  async impact({ site, before, after }) {
+    if (!before || after) return {};
+    const clients = (await site.classic('list/user'))
+      .filter((client) => client.usergroup_id === before._id)
+      .map(({ mac }) => textOf(mac));
+    if (clients.length === 0) return {};
+    const some = clients.slice(0, 10).join(', ');
+    throw new ToolError('conflict', `The group limits ${clients.length} client(s): ${some}.`);
+  },
 };

@@ -5,9 +5,7 @@ import { formats, given } from '../core/index.js';
 type Targets = Readonly<Record<string, readonly [string, formats.Format]>>;
 
 const dpiId = formats.integer(0, 2 ** 31 - 1);
-const country = formats.format('a two-letter country code', (value) =>
-  /^[A-Z]{2}$/.exec(textOf(value).trim().toUpperCase())?.at(0),
-);
+const country = formats.matching('a two-letter country code', /^[A-Z]{2}$/, formats.upperCase);
 
 const SOURCES: Targets = {
   CLIENT: ['client_macs', formats.macAddress],

@@ -5,9 +5,7 @@ import { networks } from '../vlans/networks.js';
 /** RFC 3580: a VLAN is assigned as tunnel type 13 over medium 6. */
 const VLAN_TUNNEL = { tunnel_type: 13, tunnel_medium_type: 6 };
 
-const userName = formats.format('a name without spaces or quotes', (value) =>
-  /^[^"'\s]+$/.exec(textOf(value).trim())?.at(0),
-);
+const userName = formats.matching('a name without spaces or quotes', /^[^"'\s]+$/);
 
 export const radiusAccounts: Resource = {
   type: 'radius_account',

@@ -22,6 +22,7 @@ import { page } from './page.js';
 import { policyOrderRoutes } from './policy-order.js';
 import { switchingRoutes } from './switching.js';
 import { voucherRoutes } from './vouchers.js';
+import { referenceRoute } from './references.js';
 import { at, integrationId, InvalidBody, type View } from './view.js';
 
 /** Served from Network 10 on. A line here gives a view its five routes. */
@@ -92,7 +93,7 @@ export function integrationRoutes(sites: readonly [Site, ...Site[]]): Route[] {
     ]),
     ...under('/integration/v1/sites/:site', [
       ...INVENTORY,
-      ...(first.profile >= 10 ? [...policyOrderRoutes, ...aclRoutes, ...switchingRoutes] : []),
+      ...(first.profile >= 10 ? [...policyOrderRoutes, ...aclRoutes, referenceRoute, ...switchingRoutes] : []),
       ...voucherRoutes,
       ...views.flatMap(([path, view]) => viewRoutes(path, view)),
     ]),

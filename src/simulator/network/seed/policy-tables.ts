@@ -1,8 +1,9 @@
 import { createRecord } from '../records.js';
+import { writeSetting } from '../settings.js';
 import type { Site } from '../site.js';
 import { macAt } from './values.js';
 
-/** NAT, ACL and QoS rules, groups and RADIUS users. They name only the Default network. */
+/** NAT, ACL and QoS rules, groups and RADIUS users. */
 export function seedPolicyTables(site: Site): void {
   const lan = site.idOf('networkconf', 'Default');
   const filter = { firewall_group_ids: [], invert_address: false, invert_port: false };
@@ -61,4 +62,55 @@ export function seedPolicyTables(site: Site): void {
     members: [macAt(site, 1, 1), macAt(site, 1, 2)],
   });
   createRecord(site, 'account', { name: 'contractor', x_password: 'simulated-radius-password' });
+  seedExtras(site);
+}
+
+function seedExtras(site: Site): void {
+  createRecord(site, 'object-oriented-network-config', {
+    name: 'Offline printer',
+    enabled: false,
+    target_type: 'CLIENTS',
+    targets: [macAt(site, 1, 2)],
+    secure: {
+      enabled: true,
+      internet: { mode: 'TURN_OFF_INTERNET', schedule: { mode: 'ALWAYS' } },
+    },
+    qos: { enabled: false },
+    route: { enabled: false },
+  });
+  const member_device_macs = site
+    .rows('device')
+    .slice(0, 2)
+    .map(({ mac }) => mac);
+  createRecord(site, 'device-tags', { name: 'Core', member_device_macs });
+  createRecord(site, 'hotspotpackage', {
+    name: 'Free half hour',
+    amount: 0,
+    currency: 'USD',
+    trial_duration_minutes: 30,
+  });
+  const { _id } = createRecord(site, 'dpiapp', {
+    apps: [],
+    cats: ['4'],
+    blocked: true,
+    enabled: false,
+    log: true,
+  });
+  createRecord(site, 'dpigroup', { name: 'No Media', dpiapp_ids: [_id] });
+
+  writeSetting(site, 'mgmt', { led_enabled: true });
+  writeSetting(site, 'snmp', { enabled: false, community: 'simulated-snmp-community' });
+  writeSetting(site, 'netflow', {
+    enabled: false,
+    port: 2055,
+    version: 10,
+    sampling_mode: 'hash',
+    sampling_rate: 512,
+  });
+  writeSetting(site, 'super_mgmt', {
+    autobackup_enabled: true,
+    autobackup_cron_expr: '30 0 1 * *',
+    autobackup_timezone: 'UTC',
+    autobackup_days: 0,
+  });
 }

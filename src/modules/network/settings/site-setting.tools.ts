@@ -1,0 +1,128 @@
+import { omit } from 'es-toolkit/object';
+import {
+  Arg,
+  type Change,
+  ControllerArgs,
+  type Fields,
+  findRecord,
+  textOf,
+  Tool,
+  WriteArgs,
+} from '../../../index.js';
+import { fieldsOf, given, NetworkApi, NetworkArea } from '../core/index.js';
+import {
+  allSections,
+  autoBackup,
+  gatewaySettings,
+  netflow,
+  siteLeds,
+  snmp,
+} from './site-settings.js';
+
+class SectionArgs extends ControllerArgs {
+  @Arg.text('e.g. usg (gateway), snmp, netflow, mgmt, super_mgmt (backups), ips, ntp')
+  section: string = '';
+}
+
+class GatewayArgs extends WriteArgs {
+  @Arg.object("Fields of get_site_settings' usg section") updates!: Fields;
+}
+
+class SnmpArgs extends WriteArgs {
+  @Arg.flag('v1 and v2c') enabled: boolean | null = null;
+  @Arg.text('', { maxLength: 256 }) community: string = '';
+  @Arg.flag() enabledV3: boolean | null = null;
+  @Arg.text() username: string = '';
+  @Arg.text() x_password: string = '';
+}
+
+class NetflowArgs extends WriteArgs {
+  @Arg.flag() enabled: boolean | null = null;
+  @Arg.text('Collector') server: string = '';
+  @Arg.integer('', { min: 1024, max: 65_535 }) port: number | null = null;
+  @Arg.choice([5, 9, 10]) version: number | null = null;
+  @Arg.list('string', 'Ids or names') network_ids: string[] | null = null;
+  @Arg.choice(['', 'off', 'hash', 'random', 'deterministic']) sampling_mode: string = '';
+  @Arg.integer('', { min: 2, max: 16_383 }) sampling_rate: number | null = null;
+}
+
+class SwitchArgs extends WriteArgs {
+  @Arg.flag() enabled!: boolean;
+}
+
+class BackupArgs extends SwitchArgs {
+  @Arg.text('Cron, e.g. 30 0 * * 1') schedule: string = '';
+}
+
+@NetworkArea('site_settings', gatewaySettings, snmp, netflow, autoBackup, siteLeds)
+export class SiteSettingTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'get_site_settings',
+    effect: 'read',
+    description: "Show the site's settings by section, or one section.",
+    keywords: 'gateway upnp snmp netflow backup schedule leds ntp syslog dns filter doh mdns',
+  })
+  async get({ controller, section }: SectionArgs): Promise<Fields> {
+    const all = await allSections(this.network.on(controller));
+    const lookup = { noun: 'settings section', ids: ['key'], nameOf: keyOf };
+    const shown = section.trim() ? [findRecord(all, section, lookup)] : all;
+    return Object.fromEntries(
+      shown.map((held) => [keyOf(held), omit(held, ['_id', 'site_id', 'key'])]),
+    );
+  }
+
+  @Tool({
+    name: 'update_gateway_settings',
+    effect: 'write',
+    description: "Change the gateway's UPnP, connection tracking, timeouts or offloading.",
+    keywords: 'nat-pmp sip alg mss syn cookies',
+  })
+  updateGateway({ controller, updates }: GatewayArgs): Promise<Change> {
+    return this.network.on(controller).planUpdate(gatewaySettings, 'usg', updates);
+  }
+
+  @Tool({
+    name: 'set_snmp',
+    effect: 'write',
+    description: "Set up SNMP monitoring of the site's devices.",
+  })
+  setSnmp(args: SnmpArgs): Promise<Change> {
+    return this.network.on(args.controller).planUpdate(snmp, 'snmp', fieldsOf(args));
+  }
+
+  @Tool({
+    name: 'set_netflow',
+    effect: 'write',
+    description: 'Set up the export of flow records to a collector.',
+    keywords: 'ipfix',
+  })
+  setNetflow(args: NetflowArgs): Promise<Change> {
+    return this.network.on(args.controller).planUpdate(netflow, 'netflow', fieldsOf(args));
+  }
+
+  @Tool({
+    name: 'set_auto_backup',
+    effect: 'write',
+    description: "Turn the console's scheduled backups on or off, for all of its sites.",
+  })
+  setAutoBackup({ controller, enabled, schedule }: BackupArgs): Promise<Change> {
+    const patch = given({ autobackup_enabled: enabled, autobackup_cron_expr: schedule });
+    return this.network.on(controller).planUpdate(autoBackup, 'super_mgmt', patch);
+  }
+
+  @Tool({
+    name: 'set_site_leds',
+    effect: 'write',
+    description: 'Turn the status lights of all devices on or off, but for those set one by one.',
+    keywords: 'night dark',
+  })
+  setLeds({ controller, enabled }: SwitchArgs): Promise<Change> {
+    return this.network.on(controller).planUpdate(siteLeds, 'mgmt', { led_enabled: enabled });
+  }
+}
+
+function keyOf(section: Fields): string {
+  return textOf(section.key);
+}
