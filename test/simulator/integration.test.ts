@@ -89,6 +89,17 @@ describe.skipIf(withoutReference)("against Ubiquiti's document", () => {
     },
   );
 
+  it.each(['dns/policies', 'traffic-matching-lists', 'acl-rules', 'acl-rules/ordering'])(
+    '%s is valid',
+    async (path) => expect(await faultsOf(`${official}/${path}`)).toEqual([]),
+  );
+
+  it("a network's references are valid", async () => {
+    const { id } = (await get('networks')).data[0];
+    expect((await get(`networks/${id}/references`)).referenceResources).not.toEqual([]);
+    expect(await faultsOf(`${official}/networks/${id}/references`)).toEqual([]);
+  });
+
   it('sites, info and device statistics are valid', async () => {
     const statistics = `${official}/devices/${(await get('devices')).data[0].id}/statistics/latest`;
     for (const path of [

@@ -45,7 +45,7 @@ export const classicCollections = namesOn('classic').flatMap((name): ClassicRout
 
 /** v2 has no GET by id. */
 export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => {
-  const { listAt = name, createAt = name, plainId } = collection(name);
+  const { listAt = name, createAt = name, plainId, readUpdate } = collection(name);
   const shown = (row: Row): Row => (plainId ? { id: row._id, ...omit(row, ['_id']) } : row);
   const sent = ({ body }: SimulatedRequest): Row => (plainId ? omit(body, ['id']) : body);
   return [
@@ -58,8 +58,12 @@ export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => {
     [
       'PUT',
       `${name}/:id`,
-      (site, request) =>
-        shown(replaceRecord(site, name, stored(site, name, request, 404), sent(request))),
+      (site, request) => {
+        const before = stored(site, name, request, 404);
+        return shown(
+          replaceRecord(site, name, before, readUpdate?.(request.body, before) ?? sent(request)),
+        );
+      },
     ],
     [
       'DELETE',
@@ -71,9 +75,9 @@ export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => {
 
 function merge(site: Site, name: CollectionName, request: SimulatedRequest): Row[] {
   const before = stored(site, name, request, 400);
-  collection(name).check?.(request.body);
+  const body = collection(name).readUpdate?.(request.body, before) ?? request.body;
   const ignored = name === 'networkconf' && site.profile >= 10 ? ['mdns_enabled'] : [];
-  const after = replaceRecord(site, name, before, { ...before, ...omit(request.body, ignored) });
+  const after = replaceRecord(site, name, before, { ...before, ...omit(body, ignored) });
   return name === 'user' && isEqual(before, after) ? [] : [echo(after, request)];
 }
 

@@ -10,7 +10,8 @@ import {
 } from './firewall.js';
 import { settleNetwork } from './networks.js';
 import {
-  checkPackageTerms,
+  readPackageUpdate,
+  readTagUpdate,
   settleDnsRecord,
   settleNatRule,
   settleQosRule,
@@ -40,8 +41,8 @@ export interface Collection {
   readonly firewall?: 'zones' | 'rules';
   /** Changes a record about to be stored as the console would, or throws a `Rejection`. */
   readonly settle?: (next: Row, site: Site, before?: Fields) => void;
-  /** Throws a `Rejection` for a classic update's body, before it is merged. */
-  readonly check?: (body: Fields) => void;
+  /** The fields that an update's body stands for, where it has rules of its own. */
+  readonly readUpdate?: (body: Fields, before: Fields) => Fields;
   /** Adds the fields that the console works out when it is read. */
   readonly show?: (row: Row, site: Site) => Row;
   /** Read-only records that the console lists after the stored ones. */
@@ -115,8 +116,8 @@ export const COLLECTIONS = {
     required: ['name', 'target_type', 'targets'],
     listAt: 'object-oriented-network-configs',
   },
-  'device-tags': { api: 'v2', required: ['name', 'member_device_macs'] },
-  hotspotpackage: { api: 'classic', required: ['name'], check: checkPackageTerms },
+  'device-tags': { api: 'v2', required: ['name', 'member_device_macs'], readUpdate: readTagUpdate },
+  hotspotpackage: { api: 'classic', required: ['name'], readUpdate: readPackageUpdate },
   dpiapp: { api: 'classic' },
   dpigroup: { api: 'classic', required: ['name'] },
   'firewall/zone': {

@@ -1,8 +1,5 @@
-import { difference, union } from 'es-toolkit/array';
 import { textOf } from '../../common/json.js';
-import { itemsIn } from './integration/view.js';
 import { isLan } from './networks.js';
-import { Rejection } from './replies.js';
 import type { SiteRoute } from './site-routes.js';
 
 const CATEGORIES = ['ADVERTISEMENT', 'ADULT', 'GAMBLING', 'GAMING', 'MALWARE', 'PHISHING'];
@@ -23,17 +20,5 @@ export const policyRoutes: SiteRoute[] = [
           nexthops: [{ interface: lan._id, in_use: true }],
         })),
     }),
-  ],
-  [
-    'PUT',
-    'device-tags/:id',
-    (site, { params, body }) => {
-      const tag = site.find('device-tags', params.id);
-      if (!tag) throw new Rejection('IdInvalid', 404);
-      if ('_id' in body || 'member_device_macs' in body) throw new Rejection('Invalid');
-      const members = union(itemsIn(tag.member_device_macs), itemsIn(body.device_mac_additions));
-      const member_device_macs = difference(members, itemsIn(body.device_mac_removals));
-      return Object.assign(tag, { name: body.name, member_device_macs });
-    },
   ],
 ];

@@ -1,5 +1,7 @@
+import { difference, union } from 'es-toolkit/array';
 import type { Fields } from '../../common/json.js';
 import type { Row } from '../simulated-app.js';
+import { itemsIn } from './integration/view.js';
 import { Rejection } from './replies.js';
 import type { Site } from './site.js';
 import { fillIn } from './small-quirks.js';
@@ -25,7 +27,16 @@ export function settleQosRule(next: Row, site: Site, before?: Fields): void {
   next.index ??= Math.max(FIRST_QOS_INDEX - 1, ...taken) + 1;
 }
 
-export function checkPackageTerms({ amount, hours, trial_duration_minutes }: Fields): void {
-  if (!(amount ? hours : trial_duration_minutes))
-    throw new Rejection('InvalidHotspotPackageDuration');
+export function readPackageUpdate(body: Fields): Fields {
+  if (body.amount ? body.hours : body.trial_duration_minutes) return body;
+  throw new Rejection('InvalidHotspotPackageDuration');
+}
+
+export function readTagUpdate(body: Fields, before: Fields): Fields {
+  if ('_id' in body || 'member_device_macs' in body) throw new Rejection('Invalid');
+  const members = union(itemsIn(before.member_device_macs), itemsIn(body.device_mac_additions));
+  return {
+    name: body.name,
+    member_device_macs: difference(members, itemsIn(body.device_mac_removals)).map(String).sort(),
+  };
 }

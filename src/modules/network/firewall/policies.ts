@@ -98,7 +98,8 @@ export const policies: Resource = {
   isBuiltIn: (policy) =>
     valuesAt(policy, 'metadata.origin').some((origin) => origin !== 'USER_DEFINED'),
   requires: requireOfficialFirewall,
-  adjust: withUpperCaseProtocol,
+  adjust: async (patch, current, site) =>
+    withUpperCaseProtocol(await withoutGatewayReturn(patch, current, site)),
   validate: validatePolicy,
   impact: async (edit) => lockout(policies, edit, await policyVerdict(edit.site)),
 };
@@ -108,6 +109,19 @@ function withUpperCaseProtocol(policy: Fields): Fields {
   return mapAt(policy, 'ipProtocolScope.protocolFilter.protocol.name', (name) =>
     textOf(name).toUpperCase(),
   );
+}
+
+/** The gateway may answer any zone already, and the console refuses a policy that asks for it. */
+async function withoutGatewayReturn(
+  patch: Fields,
+  current: Fields | undefined,
+  site: Site,
+): Promise<Fields> {
+  if (!valuesAt(patch, 'action.allowReturnTraffic').includes('true')) return patch;
+  const [zoneId] = valuesAt({ ...current, ...patch }, 'destination.zoneId');
+  const gateway = (await site.list(zones)).find((zone) => zone.zone_key === 'gateway');
+  if (!zoneId || zoneId !== gateway?.external_id) return patch;
+  return mapAt(patch, 'action.allowReturnTraffic', () => false);
 }
 
 /** Names repeat, but a zone pair has each index once. */

@@ -47,6 +47,8 @@ export const natFilter: formats.Format<Fields> = (value, field) => {
 /** A filter from an address or a network's name, which a leading `!` inverts. */
 export function newFilter(typed: string, port: string): Fields {
   const [, inverted, target = ''] = /^(!?)\s*(.*)$/s.exec(typed.trim()) ?? [];
+  if (inverted && !target)
+    throw new ToolError('invalid', 'Give an address or network after the !.');
   const selector = ip.parseSpan(target) ? 'address' : 'network_conf_id';
   return { [selector]: target, port: port.trim(), invert_address: !!inverted };
 }

@@ -15,6 +15,7 @@ import { networks } from '../vlans/networks.js';
 /** What a new VPN cannot leave empty, if it is of a type that has the field. */
 const NEEDED = [
   'ip_subnet',
+  'remote_vpn_subnets',
   'ipsec_peer_ip',
   'x_ipsec_pre_shared_key',
   'x_wireguard_private_key',
