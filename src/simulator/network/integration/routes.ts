@@ -93,7 +93,9 @@ export function integrationRoutes(sites: readonly [Site, ...Site[]]): Route[] {
     ]),
     ...under('/integration/v1/sites/:site', [
       ...INVENTORY,
-      ...(first.profile >= 10 ? [...policyOrderRoutes, ...aclRoutes, referenceRoute, ...switchingRoutes] : []),
+      ...(first.profile >= 10
+        ? [...policyOrderRoutes, ...aclRoutes, referenceRoute, ...switchingRoutes]
+        : []),
       ...voucherRoutes,
       ...views.flatMap(([path, view]) => viewRoutes(path, view)),
     ]),
