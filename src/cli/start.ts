@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { closeSync, readFileSync, statSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { PACKAGE_FOLDER } from '../common/version.js';
 import { loadSettings } from '../config/load-settings.js';
 import type { Settings } from '../config/settings.js';
 import { makePrivateFolder, openPrivateFile } from '../store/private-files.js';
@@ -44,7 +45,7 @@ async function startInBackground(settings: Settings, env: NodeJS.ProcessEnv): Pr
   const logPath = join(settings.dataDir, `server-${settings.http.port}.log`);
   const log = openPrivateFile(logPath);
   const logStart = statSync(logPath).size;
-  const child = fork(new URL('../main.js', import.meta.url), ['start'], {
+  const child = fork(join(PACKAGE_FOLDER, 'dist', 'main.js'), ['start'], {
     env,
     detached: true,
     stdio: ['ignore', log, log, 'ipc'],

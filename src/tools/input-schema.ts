@@ -1,15 +1,11 @@
-import { createRequire } from 'node:module';
+// class-transformer has no public way to ask which class `@Type` names.
+import { defaultMetadataStorage as transformations } from 'class-transformer/cjs/storage.js';
 import { ValidationTypes } from 'class-validator';
 import { targetConstructorToSchema } from 'class-validator-jsonschema';
 import type { ArgsClass } from './arg.decorators.js';
 import type { JsonSchema } from './tool-request.js';
 
 type SchemaOptions = NonNullable<Parameters<typeof targetConstructorToSchema>[1]>;
-
-// class-transformer has no public way to ask which class `@Type` names.
-const { defaultMetadataStorage: transformations } = createRequire(import.meta.url)(
-  'class-transformer/cjs/storage',
-) as { defaultMetadataStorage: NonNullable<SchemaOptions['classTransformerMetadataStorage']> };
 
 const OPTIONS: SchemaOptions = {
   additionalConverters: {

@@ -1,11 +1,8 @@
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-
-// Found from the package's root, which holds whether this code runs from source or from a bundle.
-const manifest = createRequire(import.meta.url).resolve('mcp-unifi/package.json');
+import { join } from 'node:path';
+import { PACKAGE_FOLDER } from '../common/version.js';
 
 /** Where `npm run build:web` puts the operator page. */
-export const PAGE_FOLDER = join(dirname(manifest), 'dist', 'web');
+export const PAGE_FOLDER = join(PACKAGE_FOLDER, 'dist', 'web');
 
 const POLICY = [
   "default-src 'none'",

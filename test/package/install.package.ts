@@ -41,6 +41,8 @@ it('packs the commands, the types and the page, and no sources or tests', async 
       ...Object.values(manifest.bin),
       'dist/index.d.ts',
       'dist/testing/index.d.ts',
+      'dist/web/index.html',
+      'dist/THIRD-PARTY-NOTICES.txt',
       'LICENSE',
     ]),
   );
@@ -87,12 +89,16 @@ describe.each([
   it('runs the demo, where a token reaches its scope alone', async () => {
     const demo = spawn(command, ['demo', '--port', await freePort()], { cwd: folder, env });
     const ended = once(demo, 'close');
-    onTestFinished(async () => void (demo.kill(), await ended));
+    onTestFinished(async () => {
+      demo.kill();
+      await ended;
+    });
     let output = '';
     for (const stream of [demo.stdout, demo.stderr]) stream.on('data', (text) => (output += text));
     await vi.waitFor(() => expect(output).toContain('Ctrl-C'), { timeout: 60_000 });
 
     const url = new URL(/http:\S+\/mcp/.exec(output)![0]);
+    expect((await fetch(new URL('/ui/', url))).status).toBe(200);
     const headers = { authorization: `Bearer ${/camera-viewer.* (\w{48})/.exec(output)![1]}` };
     const client = await connect(
       new StreamableHTTPClientTransport(url, { requestInit: { headers } }),
@@ -116,7 +122,7 @@ describe.each([
     expect(made).toMatch(/pass 1\n/);
     expect(status).toMatch(/assets +2 +plugin/);
     expect(status).not.toContain('network');
-    expect(written).toMatch(/"dry_run": true[^]*"tag": "IT-0042"[^]*clerk +assets_tag_asset/);
+    expect(written).toMatch(/"dry_run": true[^]*"tag": "IT-0042"[^]*clerk .*assets_tag_asset/);
     expect(undone).toContain('"tag": null');
     expect(realpathSync(join(folder, 'assets/node_modules/mcp-unifi'))).toBe(
       realpathSync(join(realpathSync(command), '../..')),

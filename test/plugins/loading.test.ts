@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, describe, expect, it } from 'vitest';
-import { Cli } from '../support/cli.js';
+import { Cli, LIST_MODULES } from '../support/cli.js';
 import { callOverStdio, root, tools, writeFiles, writePlugin } from './plugin-folder.js';
 
 const cli = new Cli({ MCP_UNIFI_MODULES_ENABLED: 'access', UPS_OUTLETS: '8' });
@@ -72,6 +72,14 @@ it('loads packages and folders, however they export their module', async () => {
     [['a'], ['b'], ['c'], ['d']],
   );
   expect(results, stderr).toEqual(Array.from({ length: 4 }, () => ({ ok: true })));
+});
+
+it('loads no code of a module that is switched off', async () => {
+  const running = cli.spawn([], { ...LIST_MODULES, env: { MCP_TRANSPORT: 'stdio' } });
+  running.child.stdin.end();
+  const { stderr } = await running.ended;
+  expect(stderr).toContain('modules/access/');
+  expect(stderr).not.toMatch(/modules\/(network|protect)\//);
 });
 
 it('fails only the call of a tool that throws, hangs or returns nonsense', async () => {

@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import { callbackify } from 'node:util';
 import pLimit from 'p-limit';
-import { Pool } from 'undici';
+// The package's index would load fetch, caches and mocks, ten times the code.
+import Pool from 'undici/lib/dispatcher/pool.js';
 import { ConsoleError, type ConsoleReader } from '../console.js';
 import type { Dialer } from '../tls/dialer.js';
 import { describeRequest, Exchange, type WireReply, type WireRequest } from './exchange.js';
