@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
@@ -103,6 +106,25 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
     await signIn(page, '');
     await expectText(page.getByRole('main'), 'Simulated data');
     await expectAccessible(page);
+  });
+
+  it("works below a proxy's path prefix", async () => {
+    const proxy = createServer((incoming, outgoing) => {
+      const { url, method, headers } = incoming;
+      if (!url!.startsWith('/unifi/')) return outgoing.writeHead(404).end();
+      const forwarded = request(
+        server.url + url!.slice('/unifi'.length),
+        { method, headers },
+        (reply) => reply.pipe(outgoing.writeHead(reply.statusCode!, reply.headers)),
+      );
+      return incoming.pipe(forwarded.on('error', () => outgoing.destroy()));
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    const page = await openPage(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}/unifi`);
+    await signIn(page, server.tokens.admin, 'Activity');
+    await page.getByRole('application', { name: 'Calls per hour' }).waitFor();
+    await expectText(page.getByRole('main'), 'The chain verifies');
   });
 
   it('remembers the chosen theme', async () => {

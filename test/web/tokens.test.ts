@@ -101,7 +101,7 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
     await expectText(page.getByRole('main'), 'No changes');
     await goTo(page, 'Tokens');
     await act(page, 'me', 'Revoke');
-    await expectText(page.getByRole('heading', { level: 1 }), 'Sign in');
+    await expectText(page.getByRole('main'), /Sign in[^]*expired or revoked/);
   });
 
   it('says what is wrong with a scope', async () => {

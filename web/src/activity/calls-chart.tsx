@@ -44,10 +44,15 @@ export function CallsChart({ stats: { bucket, buckets } }: { stats: AuditStats }
       <YAxis
         {...AXIS}
         allowDecimals={false}
+        niceTicks="snap125"
         width={38}
         tickFormatter={(value: number) => compact.format(value)}
       />
-      <Tooltip content={tip} cursor={{ fill: 'var(--accent-soft)' }} isAnimationActive={false} />
+      <Tooltip
+        content={tip}
+        cursor={{ fill: 'var(--accent-soft)', stroke: 'none' }}
+        isAnimationActive={false}
+      />
       {OUTCOMES.map(({ value }) => (
         <Bar
           key={value}

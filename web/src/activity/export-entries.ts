@@ -1,4 +1,6 @@
-import { type AuditFilter, fetchEntries } from '../api/audit';
+import { type AuditFilter, queryOf } from '../api/audit';
+import { request } from '../api/request';
+import type { AuditPage } from '../api/types';
 
 const LARGEST_PAGE = 1_000;
 /** Time for the browser to start reading the file. */
@@ -11,10 +13,12 @@ export async function exportEntries(
   onProgress: (entries: number) => void,
 ): Promise<void> {
   const { toCsv } = await import('./entries-csv');
+  // Fixed once, or the range would slide while the export runs.
+  const query = { ...queryOf(filter), limit: LARGEST_PAGE };
   const parts: Blob[] = [];
   let cursor: string | undefined;
   do {
-    const page = await fetchEntries(filter, { limit: LARGEST_PAGE, cursor }, signal);
+    const page = await request<AuditPage>('audit', { query: { ...query, cursor }, signal });
     parts.push(new Blob([toCsv(page.entries, cursor === undefined)]));
     onProgress((parts.length - 1) * LARGEST_PAGE + page.entries.length);
     cursor = page.next_cursor ?? undefined;

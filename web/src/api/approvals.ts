@@ -11,7 +11,6 @@ export function useApprovals(): UseQueryResult<ChangeDetail[]> {
     queryFn: async () =>
       asPage(await request<ChangeDetail[] | Page<ChangeDetail>>('approvals')).result.toReversed(),
     refetchInterval: 3_000,
-    refetchIntervalInBackground: true,
   });
 }
 

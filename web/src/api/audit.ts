@@ -20,18 +20,14 @@ export interface AuditFilter extends Partial<Record<Facet, string | null>> {
   readonly range: keyof typeof RANGES;
 }
 
-export function fetchEntries(
-  filter: AuditFilter,
-  page: { limit: number; cursor?: string },
-  signal: AbortSignal,
-): Promise<AuditPage> {
-  return request('audit', { query: { ...queryOf(filter), ...page }, signal });
-}
-
 export function useEntries(filter: AuditFilter, cursor?: string): UseQueryResult<AuditPage> {
   return useQuery({
     queryKey: ['entries', filter, cursor],
-    queryFn: ({ signal }) => fetchEntries(filter, { limit: PAGE_SIZE, cursor }, signal),
+    queryFn: ({ signal }) =>
+      request<AuditPage>('audit', {
+        query: { ...queryOf(filter), limit: PAGE_SIZE, cursor },
+        signal,
+      }),
     placeholderData: keepPreviousData,
     refetchInterval: cursor === undefined && REFRESH_MS,
   });
@@ -66,7 +62,7 @@ export function useVerdict(): UseQueryResult<Verdict> {
 }
 
 /** The range starts with a bucket, so that the chart counts exactly the entries that are listed. */
-function queryOf({ range, ...facets }: AuditFilter): Record<string, string | null> {
+export function queryOf({ range, ...facets }: AuditFilter): Record<string, string | null> {
   const { bucket, buckets } = RANGES[range];
   const since = bucketStart(Date.now(), bucket) - buckets * BUCKET_MS[bucket];
   return { ...facets, since: new Date(since).toISOString() };

@@ -2,6 +2,8 @@ import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { TokenRefused } from './request';
 import { currentToken, setToken } from './session';
 
+const ENDED_BY = ['session-ended-by'];
+
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
     // A server on the local network is there whether or not the browser sees the internet.
@@ -13,7 +15,9 @@ export const queryClient: QueryClient = new QueryClient({
     onError: (error) => {
       // While operators rotate their own token, the old one fails before the new one is known.
       if (queryClient.isMutating() > 0) return;
-      if (error instanceof TokenRefused && error.token === currentToken()) signOut();
+      if (!(error instanceof TokenRefused) || error.token !== currentToken()) return;
+      signOut();
+      queryClient.setQueryData(ENDED_BY, error);
     },
   }),
   mutationCache: new MutationCache({
@@ -25,4 +29,9 @@ export const queryClient: QueryClient = new QueryClient({
 export function signOut(): void {
   setToken(null);
   queryClient.clear();
+}
+
+/** The refusal that ended the last session, if one did. */
+export function lastRefusal(): Error | null {
+  return queryClient.getQueryData<Error>(ENDED_BY) ?? null;
 }

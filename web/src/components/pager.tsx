@@ -1,5 +1,5 @@
 import { Button, Divider, Group } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Muted } from './muted';
 
 export interface Trail<Position> {
@@ -22,21 +22,26 @@ interface Props<Position> {
 }
 
 export function Pager<Position>({ trail, next, busy }: Props<Position>): ReactNode {
-  const { positions, set } = trail;
+  const { positions } = trail;
+  const bar = useRef<HTMLDivElement>(null);
+  const turnTo = (pages: readonly Position[]): void => {
+    trail.set(pages);
+    bar.current?.closest('section')?.scrollIntoView();
+  };
   if (positions.length === 0 && next === undefined) return null;
   const older = (): void => {
-    if (!busy && next !== undefined) set([...positions, next]);
+    if (!busy && next !== undefined) turnTo([...positions, next]);
   };
   return (
     <>
       <Divider color="var(--line)" />
-      <Group justify="flex-end" gap="xs" px="md" py="xs" fz="sm">
+      <Group ref={bar} justify="flex-end" gap="xs" px="md" py="xs" fz="sm">
         <Muted>Page {positions.length + 1}</Muted>
         <Button
           variant="default"
           size="xs"
           disabled={positions.length === 0}
-          onClick={() => set(positions.slice(0, -1))}
+          onClick={() => turnTo(positions.slice(0, -1))}
         >
           Newer
         </Button>

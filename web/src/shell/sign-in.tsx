@@ -2,6 +2,7 @@ import { Button, Stack, Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { lastRefusal } from '../api/query-client';
 import { request, TokenRefused } from '../api/request';
 import { setToken } from '../api/session';
 import { Failure } from '../components/notice';
@@ -21,22 +22,21 @@ export function SignIn(): ReactNode {
         <Stack>
           <TextInput
             label="Token"
-            description="Kept in this tab only. Its grants decide what you see."
+            description="Kept in this tab only."
             type="password"
             autoComplete="off"
             autoFocus
             value={typed}
             onChange={setTyped}
           />
-          <Failure error={signIn.error} />
+          <Failure error={signIn.isIdle ? lastRefusal() : signIn.error} />
           <Button type="submit" loading={signIn.isPending}>
             Sign in
           </Button>
         </Stack>
       </form>
       <Text c="dimmed" fz="xs">
-        No token yet? On the server, run <br />
-        <code>mcp-unifi token create NAME --scope&nbsp;'*|admin|approve'</code>
+        No token yet? Make one on the server with <code>mcp-unifi&nbsp;token&nbsp;create</code>.
       </Text>
     </Gate>
   );
