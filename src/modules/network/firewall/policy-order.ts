@@ -39,7 +39,13 @@ export async function readOrder(site: SiteApi, pair: ZonePair): Promise<PolicyOr
 }
 
 export function writeOrder(site: SiteWriter, pair: ZonePair, order: PolicyOrder): Promise<Fields> {
-  return site.send('integration', 'PUT', PATH, { orderedFirewallPolicyIds: order }, pair);
+  return site.send(
+    'integration',
+    'PUT',
+    PATH,
+    { orderedFirewallPolicyIds: order },
+    { query: pair },
+  );
 }
 
 /** The first match wins and a new policy goes last, so a deleted one must return to its place. */
