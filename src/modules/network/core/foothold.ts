@@ -1,5 +1,5 @@
 import { type Fields, type Impact, isFields, numberOf, textOf } from '../../../index.js';
-import { contains } from './ip.js';
+import { parseSpan } from './ip.js';
 import type { SiteApi } from './site-api.js';
 
 /** Where this server sits in the site, as far as the addresses of its connection tell. */
@@ -21,8 +21,10 @@ export interface Hop {
 export async function footholdIn(site: SiteApi): Promise<Foothold> {
   const connected = await site.classic('stat/sta');
   const route = await site.unifi.route();
-  const at = (address?: string): Fields | undefined =>
-    connected.find(({ ip }) => contains(address, ip));
+  const at = (address?: string): Fields | undefined => {
+    const usual = parseSpan(address)?.text;
+    return usual === undefined ? undefined : connected.find(({ ip }) => ip === usual);
+  };
   return { ...route, client: at(route.localAddress), host: at(route.remoteAddress) };
 }
 
