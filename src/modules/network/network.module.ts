@@ -7,6 +7,7 @@ import { CaptureTools } from './capture/capture.tools.js';
 import { ClientTools } from './clients/client.tools.js';
 import { CompositeTools } from './composites/composite.tools.js';
 import { ConsoleBackupTools } from './console-backups/console-backup.tools.js';
+import { ConsoleTools } from './console/console.tools.js';
 import { ContentFilterTools } from './content-filtering/content-filter.tools.js';
 import { RestrictionTools } from './content-filtering/restriction.tools.js';
 import { CommandHandler } from './core/command.handler.js';
@@ -31,7 +32,9 @@ import { FlowTools } from './flows/flow.tools.js';
 import { BandwidthGroupTools } from './groups/bandwidth-group.tools.js';
 import { ClientGroupTools } from './groups/client-group.tools.js';
 import { DeviceTagTools } from './groups/device-tag.tools.js';
+import { GuestPortalTools } from './guest-portal/guest-portal.tools.js';
 import { HistoryTools } from './history/history.tools.js';
+import { HoneypotTools } from './honeypot/honeypot.tools.js';
 import { HotspotPackageTools } from './hotspot-packages/hotspot-package.tools.js';
 import { GuestTools } from './hotspot/guest.tools.js';
 import { VoucherTools } from './hotspot/voucher.tools.js';
@@ -42,10 +45,13 @@ import { NetworkFeed } from './live-events/network-feed.js';
 import { MatterTools } from './matter/matter.tools.js';
 import { NatTools } from './nat/nat.tools.js';
 import { ObjectPolicyTools } from './object-policies/object-policy.tools.js';
+import { DiagnosisTools } from './observability/diagnosis.tools.js';
 import { HealthTools } from './observability/health.tools.js';
+import { LogTools } from './observability/log.tools.js';
 import { PortForwardTools } from './port-forwards/port-forward.tools.js';
 import { PortProfileTools } from './port-profiles/port-profile.tools.js';
 import { QosTools } from './qos/qos.tools.js';
+import { RadioTools } from './radios/radio.tools.js';
 import { RadiusAccountTools } from './radius/radius-account.tools.js';
 import { RadiusProfileTools } from './radius/radius-profile.tools.js';
 import { RfTools } from './rf/rf.tools.js';
@@ -54,7 +60,10 @@ import { RouteTools } from './routing/route.tools.js';
 import { SiteSettingTools } from './settings/site-setting.tools.js';
 import { SiteTools } from './sites/site.tools.js';
 import { SiteScope } from './sites/sites.js';
+import { StatsTools } from './stats/stats.tools.js';
 import { SwitchTools } from './switching/switch.tools.js';
+import { TeleportTools } from './teleport/teleport.tools.js';
+import { ThreatTools } from './threat-management/threat.tools.js';
 import { TopologyTools } from './topology/topology.tools.js';
 import { TrafficRouteTools } from './traffic/traffic-route.tools.js';
 import { TrafficRuleTools } from './traffic/traffic-rule.tools.js';
@@ -77,11 +86,13 @@ const areas = [
   ClientTools,
   CompositeTools,
   ConsoleBackupTools,
+  ConsoleTools,
   ContentFilterTools,
   DeviceSettingTools,
   DeviceTagTools,
   DeviceTools,
   DhcpTools,
+  DiagnosisTools,
   DnsRecordTools,
   DriftTools,
   DynamicDnsTools,
@@ -90,14 +101,17 @@ const areas = [
   FirewallRuleTools,
   FirewallZoneTools,
   FlowTools,
+  GuestPortalTools,
   GuestTools,
   HealthTools,
   HistoryTools,
+  HoneypotTools,
   HotspotPackageTools,
   Ipv6Tools,
   KnownClientTools,
   LifecycleTools,
   LiveEventTools,
+  LogTools,
   MatchingListTools,
   MatterTools,
   MigrationTools,
@@ -108,6 +122,7 @@ const areas = [
   PortForwardTools,
   PortProfileTools,
   QosTools,
+  RadioTools,
   RadiusAccountTools,
   RadiusProfileTools,
   RestrictionTools,
@@ -115,7 +130,10 @@ const areas = [
   RouteTools,
   SiteSettingTools,
   SiteTools,
+  StatsTools,
   SwitchTools,
+  TeleportTools,
+  ThreatTools,
   TopologyTools,
   TrafficRouteTools,
   TrafficRuleTools,

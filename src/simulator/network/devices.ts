@@ -7,7 +7,7 @@ import type { Site } from './site.js';
 const SHOWN_ON_PORT = [
   'name',
   'op_mode',
-  'enable',
+  'forward',
   'poe_mode',
   'portconf_id',
   'native_networkconf_id',
@@ -19,7 +19,10 @@ export function settleDevice(next: Row, site: Site, before?: Fields): void {
     ...outlet,
     ...recordsIn(next.outlet_overrides).find(({ index }) => index === outlet.index),
   }));
-  for (const { portconf_id: profile } of recordsIn(next.port_overrides)) {
+  for (const override of recordsIn(next.port_overrides) as Row[]) {
+    // Only `port_table` has this field. A port is shut with `forward`.
+    delete override.enable;
+    const profile = override.portconf_id;
     if (profile && !site.find('portconf', profile)) throw new Rejection('IdInvalid');
   }
 }
@@ -30,7 +33,8 @@ export function showDevice(device: Row): Row {
   if (overrides.length === 0) return device;
   const ports = recordsIn(device.port_table).map((port) => {
     const override = overrides.find((entry) => entry.port_idx === port.port_idx);
-    return override ? { ...port, ...pick(override, SHOWN_ON_PORT) } : port;
+    if (!override) return port;
+    return { ...port, ...pick(override, SHOWN_ON_PORT), enable: override.forward !== 'disabled' };
   });
   return { ...device, port_table: ports };
 }

@@ -59,7 +59,9 @@ function wrap(
 ): unknown {
   if (!envelope && !paging) return page;
   const returned = envelope && 'returned' in envelope ? { returned: page.length } : undefined;
-  return { [rowsKey]: page, ...paging, ...envelope, ...returned };
+  const more = envelope?.more_available === false &&
+    !!paging?.next_cursor && { more_available: true };
+  return { [rowsKey]: page, ...paging, ...envelope, ...returned, ...more };
 }
 
 /** Undefined for whole records. */
@@ -77,13 +79,14 @@ function fieldsOf(
 
 function boundsOf(
   tool: ToolDefinition,
-  { limit }: ListArgs,
+  { limit, search }: ListArgs,
   wholeRecords: boolean,
 ): { maxRows: number; capped: boolean } {
-  // A `limit` with a default is the tool's own, such as the top ten, and the tool has applied it.
+  // A `limit` with a default is the tool's own, such as the top ten, and the tool has applied it,
+  // except that a search has to see every row first.
   const ownLimit = schemaOf(tool.argsClass).properties?.limit?.default;
   return {
-    maxRows: ownLimit === undefined ? (limit ?? Infinity) : Infinity,
+    maxRows: ownLimit === undefined || search?.trim() ? (limit ?? Infinity) : Infinity,
     capped: !wholeRecords && limit === ownLimit,
   };
 }

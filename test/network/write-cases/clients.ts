@@ -19,4 +19,23 @@ export default [
     args: { mac: 'home-automation', fixed_ip: '192.168.1.52', local_dns_record: 'ha.lan' },
   },
   { tool: 'delete_static_dhcp_lease', args: { lease_id: 'Printer' } },
+  { tool: 'block_client', args: { mac: 'maya-phone' } },
+  { tool: 'block_client', title: 'a new MAC', args: { mac: stranger } },
+  {
+    tool: 'unblock_client',
+    args: async (run) => ({ mac: (await run('block_client', { mac: 'maya-phone' })).mac }),
+  },
+  { tool: 'reconnect_client', args: { mac: 'maya-phone' } },
+  {
+    tool: 'update_clients',
+    args: async (run) => {
+      const [nas, , , laptop] = await run('list_clients');
+      const updates = [
+        { mac: nas.mac, name: '' },
+        { mac: laptop.mac, name: 'Maya', note: 'Desk 4' },
+        { mac: stranger, name: 'Nobody' },
+      ];
+      return { updates };
+    },
+  },
 ] satisfies WriteCase[];

@@ -1,6 +1,26 @@
-import { type Fields, ListArgs, Tool } from '../../../index.js';
-import { NetworkApi, NetworkArea } from '../core/index.js';
-import { clients } from './clients.js';
+import { ArrayMinSize } from 'class-validator';
+import { pick } from 'es-toolkit/object';
+import { capitalize } from 'es-toolkit/string';
+import {
+  Arg,
+  type Change,
+  type Fields,
+  ListArgs,
+  textOf,
+  Tool,
+  ToolError,
+  WriteArgs,
+} from '../../../index.js';
+import {
+  clientImpact,
+  type Command,
+  nameOf,
+  NetworkApi,
+  NetworkArea,
+  stepOf,
+} from '../core/index.js';
+import { blockStep, clients, findClient, findConnected } from './clients.js';
+import { Label, planLabels } from './labels.js';
 
 const ROWS = [
   '_id',
@@ -18,7 +38,26 @@ const ROWS = [
   'uptime',
 ];
 
-@NetworkArea('clients', clients)
+const reconnect: Command = {
+  tool: 'reconnect_client',
+  type: 'client',
+  path: 'cmd/stamgr',
+  irreversible: 'The client joins again by itself.',
+  impact: (site, { id }) =>
+    clientImpact(site, ({ mac }) => mac === id, `This server reaches the console through ${id}.`),
+};
+
+class ClientRef extends WriteArgs {
+  @Arg.text('MAC or name') mac!: string;
+}
+
+class UpdateArgs extends WriteArgs {
+  @ArrayMinSize(1)
+  @Arg.list(Label, '"" clears a field', { maxItems: 100 })
+  updates!: Label[];
+}
+
+@NetworkArea('clients', clients, reconnect)
 export class ClientTools {
   constructor(private readonly network: NetworkApi) {}
 
@@ -32,5 +71,69 @@ export class ClientTools {
   })
   list(args: ListArgs): Promise<Fields[]> {
     return this.network.on(args.controller).classic('stat/sta');
+  }
+
+  @Tool({
+    name: 'block_client',
+    effect: 'destructive',
+    description: 'Bar a client from every network until it is unblocked.',
+    keywords: 'ban deny kick off internet device phone',
+  })
+  block(args: ClientRef): Promise<Change> {
+    return this.planBlock(args, true);
+  }
+
+  @Tool({
+    name: 'unblock_client',
+    effect: 'write',
+    description: 'Let a blocked or quarantined client connect again.',
+    keywords: 'allow unban release restore',
+  })
+  unblock(args: ClientRef): Promise<Change> {
+    return this.planBlock(args, false);
+  }
+
+  @Tool({
+    name: 'reconnect_client',
+    effect: 'destructive',
+    description: 'Drop a connected client so that it joins again.',
+    keywords: 'kick disconnect roam sticky wifi',
+  })
+  async reconnect(args: ClientRef): Promise<Change> {
+    const client = await findConnected(this.network.on(args.controller), args.mac);
+    const [mac, name] = [textOf(client.mac), nameOf(clients, client)];
+    return {
+      summary: `Reconnect '${name}'`,
+      steps: [stepOf(reconnect, { id: mac, name }, { cmd: 'kick-sta', mac })],
+      dryRun: { would_apply: { action: 'reconnect', mac }, client_known: true },
+      result: () => ({ reconnected: true, mac }),
+    };
+  }
+
+  @Tool({
+    name: 'update_clients',
+    effect: 'write',
+    description: 'Set or clear the name and note of up to 100 clients.',
+    keywords: 'rename alias label comment bulk',
+  })
+  update({ controller, updates }: UpdateArgs): Promise<Change> {
+    return planLabels(this.network.on(controller), updates);
+  }
+
+  private async planBlock(args: ClientRef, blocked: boolean): Promise<Change> {
+    const site = this.network.on(args.controller);
+    const client = await findClient(site, args.mac);
+    const { mac } = client;
+    const note = client._id ? undefined : `The console has never seen ${textOf(mac)}.`;
+    if (note && !blocked) throw new ToolError('not_found', `${note} It is not blocked.`);
+    const step = await blockStep(site, client, blocked);
+    const action = blocked ? 'block' : 'unblock';
+    return {
+      summary: `${capitalize(action)} '${step.name}'`,
+      steps: [step],
+      dryRun: { would_apply: { action, mac }, client_known: !note, note },
+      resource: pick(client, clients.summary),
+      result: ({ record }) => ({ ...record, warning: note }),
+    };
   }
 }

@@ -6,6 +6,7 @@ import {
   parseMac,
   type Step,
   textOf,
+  ToolError,
 } from '../../../index.js';
 import {
   classic,
@@ -21,10 +22,6 @@ import {
 } from '../core/index.js';
 
 const users = classic('rest/user');
-
-export const plainText = formats.format('text without control characters', (value) =>
-  typeof value === 'string' && !/\p{Cc}/u.test(value.trim()) ? value.trim() : undefined,
-);
 
 /** What the console remembers of each MAC. One that it has never seen reads as `{mac}` alone. */
 export const clients: Resource = {
@@ -45,7 +42,7 @@ export const clients: Resource = {
   tools: { update: 'update_clients' },
   summary: ['_id', 'mac', 'name', 'hostname', 'blocked'],
   nameOf: (client) => textOf(client.name) || textOf(client.hostname) || textOf(client.mac),
-  formats: { name: plainText, note: plainText, hostname: plainText },
+  formats: { name: formats.plainText, note: formats.plainText, hostname: formats.plainText },
   adjust: (patch, current) => ({ ...notedFlag(patch, current), ...patch }),
   impact,
 };
@@ -70,6 +67,18 @@ export async function findClient(site: Site, reference: string): Promise<Fields>
     all.filter((client) => textOf(client[field]).toLowerCase() === wanted);
   const [byHostname, rival] = wanted === '' || has('name').length > 0 ? [] : has('hostname');
   return byHostname && !rival ? byHostname : site.get(clients, reference);
+}
+
+/** As `findClient`, but the record of its present connection. */
+export async function findConnected(site: Site, reference: string): Promise<Fields> {
+  const [mac, connected] = await Promise.all([macOf(site, reference), site.classic('stat/sta')]);
+  const client = connected.find((each) => each.mac === mac);
+  if (client) return client;
+  throw new ToolError('not_found', `${mac} is not connected. get_client_sessions shows its past.`);
+}
+
+export async function macOf(site: Site, reference: string): Promise<string> {
+  return parseMac(reference) ?? textOf((await findClient(site, reference)).mac);
 }
 
 /** The console refuses a second record for a MAC, so a known one is updated. */

@@ -22,7 +22,7 @@ export function entries(parents: Collection, field: string, key: string): Collec
     }));
   };
 
-  const put = async (site: SiteWriter, target: Fields, replacement: Fields[]): Promise<void> => {
+  const put = async (site: SiteWriter, target: Fields, replacement: Fields[]): Promise<unknown> => {
     const parentId = textOf(target.parent_id);
     const parent = await readFrom(parents, site, parentId);
     if (!parent) throw new ToolError('not_found', `The console no longer has '${parentId}'.`);
@@ -30,7 +30,7 @@ export function entries(parents: Collection, field: string, key: string): Collec
     const found = held.findIndex((entry) => textOf(entry[key]) === textOf(target[key]));
     const stored = replacement.map((entry) => omit(entry, ['_id', 'parent_id']));
     const array = held.toSpliced(found === -1 ? held.length : found, 1, ...stored);
-    await parents.update(site, parent, { [field]: array });
+    return parents.update(site, parent, { [field]: array });
   };
 
   return {

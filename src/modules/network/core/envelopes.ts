@@ -57,6 +57,22 @@ export function commandChange(summary: string, step: Step): Change {
   };
 }
 
+/** An update of a `setting` resource. `show` gives the result from the record as it was stored. */
+export function settingChange(
+  summary: string,
+  step: Step,
+  show: (record: Fields) => Fields,
+): Change {
+  const asked = { setting_key: step.id, patch: step.after };
+  return {
+    summary,
+    steps: [step],
+    dryRun: { would_patch: asked },
+    resource: { ...asked, summary },
+    result: ({ record }) => show(record),
+  };
+}
+
 function idEntry({ type, idKey = `${type}_id` }: Resource, step: Step): Fields {
   return { [idKey]: step.id };
 }

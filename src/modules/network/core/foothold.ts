@@ -32,8 +32,7 @@ export async function footholdIn(site: SiteApi): Promise<Foothold> {
 export async function serverPath(site: SiteApi): Promise<Hop[]> {
   const ends = await endsOf(site);
   if (ends.length === 0) return [];
-  const devices = await site.classic('stat/device');
-  return ends.flatMap((client) => pathFrom(client, devices));
+  return ends.flatMap(pathsThrough(await site.classic('stat/device')));
 }
 
 async function endsOf(site: SiteApi): Promise<Fields[]> {
@@ -41,18 +40,20 @@ async function endsOf(site: SiteApi): Promise<Fields[]> {
   return [...new Set([client, host])].filter((end) => end !== undefined);
 }
 
-/** The devices between a connected client and the gateway, nearest first. */
-export function pathFrom(client: Fields, devices: readonly Fields[]): Hop[] {
-  const hops: Hop[] = [];
-  let [mac, port] = client.is_wired ? [client.sw_mac, client.sw_port] : [client.ap_mac];
-  while (mac && !hops.some((hop) => hop.mac === mac)) {
-    const link = devices.find((device) => device.mac === mac)?.uplink;
-    const uplink = isFields(link) ? link : {};
-    const ports = [port, uplink.port_idx].flatMap((index) => numberOf(index) ?? []);
-    hops.push({ mac: textOf(mac), ports });
-    [mac, port] = [uplink.uplink_mac, uplink.uplink_remote_port];
-  }
-  return hops;
+/** Gives the devices between a connected client and the gateway, nearest first. */
+export function pathsThrough(devices: readonly Fields[]): (client: Fields) => Hop[] {
+  const uplinks = new Map(devices.map(({ mac, uplink }) => [mac, isFields(uplink) ? uplink : {}]));
+  return (client) => {
+    const hops = new Map<unknown, Hop>();
+    let [mac, port] = client.is_wired ? [client.sw_mac, client.sw_port] : [client.ap_mac];
+    while (mac && !hops.has(mac)) {
+      const uplink = uplinks.get(mac) ?? {};
+      const ports = [port, uplink.port_idx].flatMap((index) => numberOf(index) ?? []);
+      hops.set(mac, { mac: textOf(mac), ports });
+      [mac, port] = [uplink.uplink_mac, uplink.uplink_remote_port];
+    }
+    return [...hops.values()];
+  };
 }
 
 /** The connected clients that a step touches. With `cutsOff`, says so if this server or the console is one. */

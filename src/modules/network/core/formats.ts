@@ -92,6 +92,10 @@ export const trimmed = format('text', (value) =>
   typeof value === 'string' ? value.trim() : undefined,
 );
 
+export const plainText = format('text without control characters', (value) =>
+  typeof value === 'string' && !/\p{Cc}/u.test(value.trim()) ? value.trim() : undefined,
+);
+
 export const lowerCase: Format<string> = (value, field) => trimmed(value, field).toLowerCase();
 export const upperCase: Format<string> = (value, field) => trimmed(value, field).toUpperCase();
 export const object = format('an object', (value) => (isFields(value) ? value : undefined));

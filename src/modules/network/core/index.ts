@@ -15,8 +15,8 @@ export {
 } from './collection.js';
 export { type Command, stepOf } from './command.js';
 export { entries, entryId } from './entries.js';
-export { commandChange, createChange, deleteChange, updateChange } from './envelopes.js';
-export { clientImpact, type Foothold, footholdIn, pathFrom, serverPath } from './foothold.js';
+export { commandChange, createChange, deleteChange, settingChange, updateChange } from './envelopes.js';
+export { clientImpact, type Foothold, footholdIn, pathsThrough, serverPath } from './foothold.js';
 export * as formats from './formats.js';
 export { ifOffered, needs } from './if-offered.js';
 export * as ip from './ip.js';

@@ -1,8 +1,20 @@
-import { type Fields, isFields, parseMac, textOf, ToolError } from '../../../index.js';
+import {
+  Arg,
+  type Fields,
+  isFields,
+  parseMac,
+  textOf,
+  ToolError,
+  WriteArgs,
+} from '../../../index.js';
 import { classic, ifOffered, recordPath, type Resource, type Site } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
 const GATEWAY_TYPES = ['udm', 'ugw', 'uxg'];
+
+export class DeviceWriteArgs extends WriteArgs {
+  @Arg.text('MAC or name') device_mac!: string;
+}
 
 export const devices: Resource = {
   type: 'device',
@@ -29,6 +41,7 @@ export const devices: Resource = {
     'num_sta',
     'uplink.uplink_mac',
   ],
+  nameOf: labelOf,
   refs: { mgmt_network_id: networks },
 };
 

@@ -1,5 +1,5 @@
 import { type Fields, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
-import { clientImpact, footholdIn, pathFrom, type Site } from '../core/index.js';
+import { clientImpact, footholdIn, pathsThrough, type Site } from '../core/index.js';
 import { devices, findDevice, isGateway, labelOf, uplinkOf } from './devices.js';
 
 /** Who loses the network while a device, or one of its ports, is down. */
@@ -11,8 +11,9 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
   ]);
   const isUplink = port !== undefined && uplinkPortsOf(device).includes(port);
   const isWhole = port === undefined || (isUplink && !isGateway(device));
+  const pathFrom = pathsThrough(all);
   const passes = (end: Fields): boolean =>
-    pathFrom(end, all).some((hop) => hop.mac === mac && (isWhole || hop.ports.includes(port)));
+    pathFrom(end).some((hop) => hop.mac === mac && (isWhole || hop.ports.includes(port)));
   const behind = all.filter((other) => other.mac !== mac && passes(asWiredClient(other)));
 
   const place = `${port === undefined ? '' : `port ${port} of `}'${labelOf(device)}'`;
@@ -22,7 +23,7 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
     `This server reaches the console through ${place}.`,
   );
   const [risk] = [
-    isUplink && `This is the uplink of '${labelOf(device)}', without which it cannot be reached.`,
+    isUplink && `Port ${port} is the uplink of '${labelOf(device)}'.`,
     isWhole && isGateway(device) && `${place} is the gateway, which every connection passes.`,
     // In a container or behind NAT, this server's address is not one that the console lists.
     !client &&
@@ -42,7 +43,9 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
 
 function uplinkPortsOf(device: Fields): (number | undefined)[] {
   const flagged = recordsIn(device.port_table).filter((port) => port.is_uplink === true);
-  return [uplinkOf(device), ...flagged].map((port) => numberOf(port.port_idx));
+  return recordsIn([device.uplink, device.wan1, device.wan2, ...flagged]).map((port) =>
+    numberOf(port.port_idx),
+  );
 }
 
 function asWiredClient(device: Fields): Fields {

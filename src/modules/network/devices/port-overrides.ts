@@ -21,6 +21,7 @@ import { poeMode, portProfiles } from '../port-profiles/port-profiles.js';
 import { networks } from '../vlans/networks.js';
 import { devices, labelOf } from './devices.js';
 import { outageOf } from './outage.js';
+import { isShut, reopening } from './port-shutdown.js';
 
 /** A port at its defaults reads as a bare entry, so each edit is an update that undoes by field. */
 const withEveryPort: Collection = {
@@ -46,6 +47,11 @@ export const portOverrides: Resource = {
   nameOf: (entry) => `${textOf(entry.parent_id)} port ${textOf(entry.port_idx)}`,
   formats: { poe_mode: poeMode },
   refs: { portconf_id: portProfiles, native_networkconf_id: networks },
+  adjust: async ({ enable, ...patch }, current = {}, site) => ({
+    ...(enable === false && { forward: 'disabled' }),
+    ...(enable === true && (await reopening(site, { ...current, ...patch }))),
+    ...patch,
+  }),
   impact,
 };
 
@@ -58,7 +64,7 @@ export function portOf(device: Fields, index: number): Fields {
   throw new ToolError('not_found', `'${labelOf(device)}' has no port ${index}. It has: ${has}.`);
 }
 
-/** The step that changes these fields of one port and leaves all else on the device as it is. */
+/** The step that changes these fields of one port, or with `enable` opens or shuts it. */
 export async function portStep(
   site: Site,
   device: Fields,
@@ -75,11 +81,14 @@ export async function portStep(
   return { ...step, name };
 }
 
-async function impact({ site, before, after = {}, changes }: Edit): Promise<Impact> {
+async function impact({ site, before = {}, after = {}, changes }: Edit): Promise<Impact> {
+  if (isShut(before)) {
+    const lostVlan = !isShut(after) && before.native_networkconf_id === '' && !after.portconf_id;
+    const warning = 'The port has no network of its own, so it opens on the default network.';
+    return { warnings: lostVlan ? [warning] : [] };
+  }
   const harmless = (field: string): boolean =>
-    field === 'name' ||
-    (field === 'enable' && after.enable !== false) ||
-    (field === 'poe_mode' && (after.poe_mode ?? 'auto') === 'auto');
+    field === 'name' || (field === 'poe_mode' && after.poe_mode === 'auto');
   const fields = Object.keys({ ...before, ...after }).filter((field) => !harmless(field));
   if (!changes(...fields)) return {};
   return outageOf(site, textOf(after.parent_id), numberOf(after.port_idx));

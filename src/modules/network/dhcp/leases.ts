@@ -1,6 +1,6 @@
 import { pick } from 'es-toolkit/object';
 import { type Fields, type Impact, type Step, textOf, ToolError } from '../../../index.js';
-import { clients, differingFrom, knownClient, plainText, saveClient } from '../clients/clients.js';
+import { clients, differingFrom, knownClient, saveClient } from '../clients/clients.js';
 import {
   classic,
   clientImpact,
@@ -56,8 +56,8 @@ export const dhcpLeases: Resource = {
   formats: {
     mac: formats.macAddress,
     fixed_ip: formats.ipv4Address,
-    name: plainText,
-    hostname: plainText,
+    name: formats.plainText,
+    hostname: formats.plainText,
     local_dns_record: formats.format(
       'a host name such as nas.home.arpa',
       (value) =>

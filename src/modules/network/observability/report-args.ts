@@ -1,0 +1,19 @@
+import { Arg, ListArgs } from '../../../index.js';
+
+export function RowLimit(): PropertyDecorator {
+  return Arg.integer('', { min: 1, max: 1000 });
+}
+
+export class TopTenArgs extends ListArgs {
+  @RowLimit() override limit: number = 10;
+}
+
+export class WindowArgs extends ListArgs {
+  @RowLimit() override limit: number = 50;
+  @Arg.integer('How far back', { min: 1, max: 720 }) hours: number = 24;
+}
+
+/** A search has to see every row, so the host then applies the limit to what matched. */
+export function firstRows<T>(rows: T[], { limit, search }: ListArgs): T[] {
+  return search?.trim() ? rows : rows.slice(0, limit);
+}

@@ -1,0 +1,60 @@
+import { pick } from 'es-toolkit/object';
+import { type Fields, isFields, numberOf, recordsIn } from '../../../index.js';
+
+const IDENTITY = ['mac', 'name', 'model', 'type', 'state'];
+const TRAFFIC = ['uptime', 'num_sta', 'tx_bytes', 'rx_bytes'];
+const AP_COUNTERS = ['tx_retries', 'tx_packets', 'rx_packets'];
+const CONNECTION = [
+  ...['mac', 'hostname', 'name', 'ip', 'is_wired', 'network', 'essid', 'uptime'],
+  ...['first_seen', 'last_seen', 'signal', 'rssi', 'satisfaction'],
+  ...['tx_rate', 'rx_rate', 'tx_retries', 'anomalies'],
+];
+
+/** The console sends these percentages as text, and some models send none. */
+export function loadOf(device: Fields): { cpu_pct: number | null; mem_pct: number | null } {
+  const stats = device['system-stats'];
+  const { cpu, mem } = isFields(stats) ? stats : {};
+  return { cpu_pct: numberOf(cpu) ?? null, mem_pct: numberOf(mem) ?? null };
+}
+
+export function deviceFigures(device: Fields): Fields {
+  const totals = isFields(device.stat) && isFields(device.stat.ap) ? device.stat.ap : {};
+  return {
+    ...pick(device, [...IDENTITY, 'satisfaction', ...TRAFFIC]),
+    ...loadOf(device),
+    ...(device.type === 'uap' && pick({ ...device, ...totals }, AP_COUNTERS)),
+  };
+}
+
+export function gatewayFigures(gateway: Fields): Fields {
+  return {
+    ...deviceFigures(gateway),
+    temperatures: recordsIn(gateway.temperatures).map((sensor) =>
+      pick(sensor, ['name', 'type', 'value']),
+    ),
+    last_wan_ip: gateway.last_wan_ip ?? (isFields(gateway.wan1) ? gateway.wan1.ip : null),
+    speedtest_status: gateway['speedtest-status'] ?? null,
+  };
+}
+
+/** A wired client counts under `wired-tx_bytes` and `wired-rx_bytes`. */
+export function bytesOf(client: Fields): { tx_bytes: number; rx_bytes: number } {
+  const counted = (field: string): number => {
+    const [wired, plain] = [numberOf(client[`wired-${field}`]), numberOf(client[field])];
+    return (client.is_wired ? (wired ?? plain) : (plain ?? wired)) ?? 0;
+  };
+  return { tx_bytes: counted('tx_bytes'), rx_bytes: counted('rx_bytes') };
+}
+
+export function clientFigures(client: Fields): Fields {
+  const bytes = bytesOf(client);
+  return {
+    ...pick(client, CONNECTION),
+    ...bytes,
+    ...(client.is_wired === true && {
+      wired_rate_mbps: client.wired_rate_mbps,
+      wired_tx_bytes: bytes.tx_bytes,
+      wired_rx_bytes: bytes.rx_bytes,
+    }),
+  };
+}

@@ -1,0 +1,106 @@
+import {
+  Arg,
+  type Change,
+  ControllerArgs,
+  type Fields,
+  parseMac,
+  textOf,
+  Tool,
+  type ToolCall,
+  WriteArgs,
+} from '../../../index.js';
+import { formats, ip, NetworkApi, NetworkArea, settingChange } from '../core/index.js';
+import { firstRows, RowLimit, WindowArgs } from '../observability/report-args.js';
+import { lastHours, showWindow } from '../observability/system-log.js';
+import { readDetections } from './detections.js';
+import {
+  IPS_KEY,
+  modeOf,
+  showThreatSettings,
+  storedMode,
+  threatSettings,
+} from './threat-settings.js';
+
+const ENDS = ['src_ip', 'src_mac', 'dst_ip', 'dst_mac'];
+
+const ipOrMac = formats.format('an IP or MAC address', (value) => {
+  const span = ip.parseSpan(value);
+  return span?.form === 'address' ? span.text : parseMac(textOf(value));
+});
+
+class SetArgs extends WriteArgs {
+  @Arg.flag() enabled!: boolean;
+  @Arg.choice(['', 'ids', 'ips'], 'ids alerts, ips blocks') mode: string = '';
+  @Arg.list('string', 'Replaces the list') signature_categories: string[] | null = null;
+}
+
+class DetectionArgs extends WindowArgs {
+  @RowLimit() override limit: number = 100;
+  @Arg.text('IP or MAC at either end') client: string = '';
+}
+
+@NetworkArea('threat_management', threatSettings)
+export class ThreatTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'get_threat_management',
+    effect: 'read',
+    description: 'Show the intrusion detection (IDS/IPS) mode, signature categories and networks.',
+    keywords: 'security suricata prevention cybersecure',
+  })
+  async get(args: ControllerArgs): Promise<Fields> {
+    return showThreatSettings(await this.network.on(args.controller).get(threatSettings, IPS_KEY));
+  }
+
+  @Tool({
+    name: 'set_threat_management',
+    effect: 'destructive',
+    description: 'Switch intrusion detection or prevention on or off, and choose its signatures.',
+    keywords: 'security ids ips suricata enable disable',
+  })
+  async set(args: SetArgs): Promise<Change> {
+    const site = this.network.on(args.controller);
+    const record = await site.get(threatSettings, IPS_KEY);
+    const usual = modeOf(record) === 'off' ? 'ids' : modeOf(record);
+    const mode = args.enabled ? args.mode || usual : 'off';
+    const step = await site.updateStep(threatSettings, record, {
+      ips_mode: storedMode(record, mode),
+      enabled_categories: args.signature_categories ?? undefined,
+    });
+    const change = settingChange(`Set threat management to ${mode}`, step, showThreatSettings);
+    const [before, after] = [record, { ...record, ...step.after }].map(showThreatSettings);
+    return { ...change, dryRun: { ...change.dryRun, before, after } };
+  }
+
+  @Tool({
+    name: 'list_threat_detections',
+    effect: 'read',
+    description: 'List intrusion and honeypot hits with their ends and signatures, latest first.',
+    keywords: 'security attacks ids ips alerts malware hacked blocked',
+    rows: ['*'],
+    rowsKey: 'detections',
+  })
+  async detections(args: DetectionArgs, { now }: ToolCall): Promise<Fields> {
+    const client_filter = args.client.trim() === '' ? null : ipOrMac(args.client, 'client');
+    const window = lastHours(args.hours, now);
+    const { rows, sources } = await readDetections(this.network.on(args.controller), window);
+    const matched = client_filter
+      ? rows.filter((row) => ENDS.some((end) => row[end] === client_filter))
+      : rows;
+    const gaps = sources
+      .filter(({ fully_read }) => !fully_read)
+      .map(({ source, error }) => error ?? `${source} holds more rows than were read.`);
+    const detections = firstRows(matched, args);
+    return {
+      warning: gaps.length > 0 ? `Detections may be missing. ${gaps.join(' ')}` : undefined,
+      complete: gaps.length === 0,
+      window: showWindow(window),
+      client_filter,
+      sources,
+      matched: matched.length,
+      returned: detections.length,
+      detections,
+    };
+  }
+}
