@@ -1,10 +1,13 @@
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { useSite } from './site.js';
 
 describe('diagnose_site', () => {
   const site = useSite();
   const diagnose = () => site.run('diagnose_site');
   const idsIn = ({ findings }: any) => findings.map(({ id }: any) => id);
+  beforeAll(() => {
+    for (const device of site.state().rows('device')) device.upgradable = false;
+  });
 
   it('reports a recent alarm before threats that were blocked', async () => {
     const report = await diagnose();
@@ -127,5 +130,20 @@ describe('the console', () => {
     await site.server.simulator.faults.gone();
     expect(await stateOf()).toBe('console_unreachable');
     await site.server.simulator.faults.back();
+  });
+});
+
+describe.each([
+  ['healthy', true, {}],
+  ['credentials_invalid', true, { UNIFI_OS_PASSWORD: 'not-the-password' }],
+  ['credentials_invalid', false, { UNIFI_OS_PASSWORD: 'not-the-password' }],
+])('a login is %s where standalone is %s', (state, standalone, env) => {
+  const site = useSite(10, {
+    simulator: { standalone },
+    env: { UNIFI_API_KEY: undefined, ...env },
+  });
+
+  it('to get_console_health', async () => {
+    expect(await site.run('get_console_health')).toMatchObject({ state });
   });
 });

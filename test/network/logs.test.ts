@@ -122,6 +122,16 @@ describe('threat detections', () => {
     });
   });
 
+  it('includes a hit that was only reported', async () => {
+    const flow = site
+      .state()
+      .rows('traffic-flows')
+      .find(({ ips }) => ips)!;
+    flow.action = 'allowed';
+    expect((await list()).detections[0]).toMatchObject({ action: 'alerted', dst_port: 443 });
+    flow.action = 'blocked';
+  });
+
   it('filters by the IP or MAC at either end', async () => {
     const { mac } = site.row('user', 'NAS');
     expect((await list({ client: ' 198.51.100.77' })).matched).toBe(1);

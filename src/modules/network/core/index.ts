@@ -15,7 +15,13 @@ export {
 } from './collection.js';
 export { type Command, stepOf } from './command.js';
 export { entries, entryId } from './entries.js';
-export { commandChange, createChange, deleteChange, settingChange, updateChange } from './envelopes.js';
+export {
+  commandChange,
+  createChange,
+  deleteChange,
+  settingChange,
+  updateChange,
+} from './envelopes.js';
 export { clientImpact, type Foothold, footholdIn, pathsThrough, serverPath } from './foothold.js';
 export * as formats from './formats.js';
 export { ifOffered, needs } from './if-offered.js';

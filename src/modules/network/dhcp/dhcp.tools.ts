@@ -12,7 +12,15 @@ import {
   WriteArgs,
 } from '../../../index.js';
 import { findClient } from '../clients/clients.js';
-import { formats, given, idsOf, NetworkApi, NetworkArea, type Site } from '../core/index.js';
+import {
+  formats,
+  given,
+  idsOf,
+  nameOf,
+  NetworkApi,
+  NetworkArea,
+  type Site,
+} from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 import { networkHolding } from './lease-address.js';
 import { dhcpLeases, labelSteps, reservationSteps, reservedClients } from './leases.js';
@@ -130,7 +138,8 @@ export class DhcpTools {
       ? ['local_dns_record', 'local_dns_record_enabled']
       : [];
     const change = await site.planDelete(dhcpLeases, pick(client, [...fields, ...dns]));
-    return { ...change, resource: pick(client, dhcpLeases.summary) };
+    const summary = `Clear the reservation of ${textOf(client.fixed_ip)} for '${nameOf(dhcpLeases, client)}'`;
+    return { ...change, summary, resource: pick(client, dhcpLeases.summary) };
   }
 }
 

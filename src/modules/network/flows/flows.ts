@@ -16,6 +16,14 @@ const FILTERS = [
   ]),
 ];
 
+/** The query that matches every flow. Asked for no action, the console gives only blocked ones. */
+export const EVERY_FLOW: Fields = {
+  ...Object.fromEntries(FILTERS.map((filter) => [filter, []])),
+  action: ['allowed', 'blocked'],
+  search_text: '',
+  skip_count: false,
+};
+
 export const FLOW_ROW = [
   'time',
   'action',
@@ -42,16 +50,14 @@ export async function readFlows(
   { window, action, mac, text }: FlowQuery,
 ): Promise<{ flows: Fields[]; note?: string }> {
   const body = {
-    ...Object.fromEntries(FILTERS.map((filter) => [filter, []])),
-    // Asked for no action, the console gives only the blocked flows.
-    action: action ? [action] : ['allowed', 'blocked'],
+    ...EVERY_FLOW,
+    ...(action && { action: [action] }),
     source_mac: mac ? [mac] : [],
     search_text: text,
     timestampFrom: window.start,
     timestampTo: window.end,
     pageNumber: 0,
     pageSize: MAX_FLOWS,
-    skip_count: false,
   };
   const page = await ifOffered(site.read('v2', 'traffic-flows', { body }));
   if (page === undefined) {

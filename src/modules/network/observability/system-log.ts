@@ -1,14 +1,7 @@
 import { orderBy, uniqBy } from 'es-toolkit/array';
 import { range } from 'es-toolkit/math';
-import {
-  ConsoleError,
-  type Fields,
-  isFields,
-  numberOf,
-  recordsIn,
-  textOf,
-} from '../../../index.js';
-import type { SiteApi } from '../core/index.js';
+import { ConsoleError, type Fields, isFields, numberOf, textOf } from '../../../index.js';
+import { rowsOf, type SiteApi } from '../core/index.js';
 
 const PAGE_SIZE = 100;
 export const MAX_LOG_ROWS = 2000;
@@ -102,9 +95,7 @@ export async function readLog(
 }
 
 function pageIn(reply: unknown, path: string): Page {
-  const page = isFields(reply) ? reply : { data: reply };
-  if (Array.isArray(page.data)) return { ...page, rows: recordsIn(page.data) };
-  throw new ConsoleError(`The console's reply to ${path} holds no list.`);
+  return { ...(isFields(reply) && reply), rows: rowsOf(reply, path) };
 }
 
 function isOldestFirst(rows: readonly Fields[]): boolean {

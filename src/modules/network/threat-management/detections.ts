@@ -1,6 +1,7 @@
 import { orderBy } from 'es-toolkit/array';
 import { ConsoleError, type Fields, messageOf } from '../../../index.js';
 import type { SiteApi } from '../core/index.js';
+import { EVERY_FLOW } from '../flows/flows.js';
 import { isRouteMissing, readLog, type Window } from '../observability/system-log.js';
 import { fromAlert, fromFlow } from './detection.js';
 
@@ -46,7 +47,7 @@ export async function readDetections(
     }
   };
   const [flows, alerts] = await Promise.all([
-    read('traffic-flows', { policy_type: ['INTRUSION_PREVENTION'] }, fromFlow),
+    read('traffic-flows', { ...EVERY_FLOW, policy_type: ['INTRUSION_PREVENTION'] }, fromFlow),
     read('system-log/threat-alert', { threatTypes: ['HONEYPOT', 'THREAT'] }, fromAlert),
   ]);
   if (failures.length === 2) {
