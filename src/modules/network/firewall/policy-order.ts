@@ -1,12 +1,6 @@
 import { mapValues } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
-import {
-  ConsoleError,
-  type Fields,
-  isFields,
-  messageOf,
-  type RequestOptions,
-} from '../../../index.js';
+import { ConsoleError, type Fields, isFields, messageOf } from '../../../index.js';
 import {
   type Collection,
   ifOffered,
@@ -20,7 +14,9 @@ export const SECTIONS = ['beforeSystemDefined', 'afterSystemDefined'] as const;
 
 /** The ids of one zone pair's user-made policies, on either side of the console's own. */
 export type PolicyOrder = Readonly<Record<(typeof SECTIONS)[number], readonly string[]>>;
-export type ZonePair = RequestOptions['query'];
+export type ZonePair = Readonly<
+  Record<'sourceFirewallZoneId' | 'destinationFirewallZoneId', string | undefined>
+>;
 
 export function zonePairOf(policy: Fields): ZonePair {
   const [sourceFirewallZoneId] = valuesAt(policy, 'source.zoneId');
