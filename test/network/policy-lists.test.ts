@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { readReference, withoutReference } from '../support/reference.js';
 import { useSite } from './site.js';
 
 const LISTS = {
@@ -78,5 +79,47 @@ describe('configuration reads', () => {
     });
     const { body } = await site.server.call('get_site_settings', { section: 'netflw' });
     expect(body.error).toContain("Did you mean 'netflow'?");
+  });
+});
+
+describe.skipIf(withoutReference)('on recorded replies', () => {
+  const site = useSite(9);
+  const replay = (path: RegExp, file: string) => {
+    const body = readReference('unifi', 'recorded', 'network', `${file}.json`);
+    site.server.simulator.faults.add({ method: 'GET', path, status: 200, body });
+  };
+
+  it.each([
+    [
+      'list_dns_records',
+      /static-dns$/,
+      'v2-static-dns.lexfrei',
+      { key: 'testhost1.local', value: '192.168.100.1' },
+    ],
+    [
+      'list_radius_profiles',
+      /radiusprofile$/,
+      'rest-radiusprofile.abl030',
+      { auth_servers: [{ ip: '192.168.1.1', port: 1812, x_secret: '[REDACTED]' }] },
+    ],
+    ['list_bandwidth_groups', /usergroup$/, 'rest-usergroup.abl030', { qos_rate_max_up: -1 }],
+    [
+      'list_object_policies',
+      /configs$/,
+      'v2-object-oriented-network-configs.aiounifi',
+      { targets: ['98:b6:e9:00:ff:01'] },
+    ],
+    ['list_dpi_restrictions', /dpiapp$/, 'rest-dpiapp.aiounifi', { cats: ['4'], blocked: true }],
+    ['list_wans', /networkconf$/, 'rest-networkconf.colinscott', { wan_dns1: '1.1.1.1' }],
+  ])('%s shows the first record', async (tool, path, file, row) => {
+    replay(path, file);
+    expect((await site.run(tool))[0]).toMatchObject(row);
+  });
+
+  it('get_site_settings shows the gateway and masks the keys', async () => {
+    replay(/get\/setting$/, 'get-setting.abl030');
+    const settings = await site.run('get_site_settings');
+    expect(settings.usg.upnp_enabled).toBe(false);
+    expect(JSON.stringify(settings)).not.toMatch(/PLACEHOLDER-\w*psk/);
   });
 });

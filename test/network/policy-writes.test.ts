@@ -244,3 +244,27 @@ describe('a change that would cut this server off', () => {
     expect(await needsToken('reorder_firewall_policies', { order: ['Keep out'] })).toBe(true);
   });
 });
+
+describe('settings', () => {
+  const site = useSite(10, {
+    env: { UNIFI_SITE: '*' },
+    tokens: { tenant: 'network@default/east' },
+    simulator: { sites: ['east'] },
+  });
+
+  it("keep the console's backup schedule from a caller with one site", async () => {
+    const call = (tool: string) =>
+      site.server.call(tool, { controller: 'default/east', enabled: false }, { as: 'tenant' });
+    expect((await call('set_auto_backup')).body.error).toContain("spans the console's sites");
+    expect((await call('set_site_leds')).ok).toBe(true);
+  });
+
+  it('turn lights that were never set back on', async () => {
+    const mgmt = site.row('setting', 'mgmt', 'key');
+    delete mgmt.led_enabled;
+    await site.undo(
+      await site.run('set_site_leds', { controller: 'default/default', enabled: false }),
+    );
+    expect(mgmt.led_enabled).toBe(true);
+  });
+});

@@ -24,9 +24,11 @@ export const dnsRecords: Resource = {
   nameOf: (record) => textOf(record.key),
   required: ['key', 'record_type', 'value'],
   strict: true,
-  formats: {
+  inputFormats: {
     key: formats.domainName,
     record_type: formats.oneOf(...Object.keys(RECORD_TYPES)),
+  },
+  formats: {
     ttl: formats.integer(0, 604_800),
     priority: formats.integer(0, 65_535),
     weight: formats.integer(0, 65_535),
@@ -74,7 +76,7 @@ function refuseRival({ after, others }: Draft): void {
   );
   if (!rival) return;
   const held = `${textOf(rival.record_type)} record for ${textOf(rival.value)}`;
-  throw new ToolError('conflict', `${textOf(after.key)} already has a ${held}. Change that one.`);
+  throw new ToolError('conflict', `${textOf(after.key)} already has the ${held}. Change that one.`);
 }
 
 async function refuseClientName({ site, after }: Draft): Promise<void> {

@@ -7,9 +7,12 @@ import {
   findRecord,
   textOf,
   Tool,
+  type ToolCall,
+  ToolError,
   WriteArgs,
 } from '../../../index.js';
 import { fieldsOf, given, NetworkApi, NetworkArea } from '../core/index.js';
+import { SiteScope } from '../sites/sites.js';
 import {
   allSections,
   autoBackup,
@@ -56,7 +59,10 @@ class BackupArgs extends SwitchArgs {
 
 @NetworkArea('site_settings', gatewaySettings, snmp, netflow, autoBackup, siteLeds)
 export class SiteSettingTools {
-  constructor(private readonly network: NetworkApi) {}
+  constructor(
+    private readonly network: NetworkApi,
+    private readonly scope: SiteScope,
+  ) {}
 
   @Tool({
     name: 'get_site_settings',
@@ -107,9 +113,16 @@ export class SiteSettingTools {
     effect: 'write',
     description: "Turn the console's scheduled backups on or off, for all of its sites.",
   })
-  setAutoBackup({ controller, enabled, schedule }: BackupArgs): Promise<Change> {
+  setAutoBackup({ controller, enabled, schedule }: BackupArgs, call: ToolCall): Promise<Change> {
+    const site = this.network.on(controller);
+    if (!this.scope.reachesWhole(site.unifi.controller, call)) {
+      throw new ToolError(
+        'forbidden',
+        "The schedule spans the console's sites, so it takes them all in scope.",
+      );
+    }
     const patch = given({ autobackup_enabled: enabled, autobackup_cron_expr: schedule });
-    return this.network.on(controller).planUpdate(autoBackup, 'super_mgmt', patch);
+    return site.planUpdate(autoBackup, 'super_mgmt', patch);
   }
 
   @Tool({
