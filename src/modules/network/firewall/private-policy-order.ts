@@ -1,7 +1,7 @@
 import { sortBy } from 'es-toolkit/array';
 import { type Fields, numberOf, textOf } from '../../../index.js';
 import { type Collection, type SiteWriter, valuesAt } from '../core/index.js';
-import { moveTo, placing, readOrder } from './policy-order.js';
+import { moveTo, placing, readOrder, type ZonePair } from './policy-order.js';
 import { officialZones, zones } from './zones.js';
 
 /** The console numbers its own policies from here, between the two sections of the user's. */
@@ -50,7 +50,7 @@ export function keepingPrivateOrder(records: Collection): Collection {
   };
 }
 
-async function officialPair(site: SiteWriter, policy: Fields): Promise<Record<string, string>> {
+async function officialPair(site: SiteWriter, policy: Fields): Promise<ZonePair> {
   const [own, official] = await Promise.all([zones.at.list(site), officialZones.at.list(site)]);
   const [source = '', destination = ''] = zoneIdsOf(policy).map((id) => {
     const zone = own.find(({ _id }) => _id === id);
