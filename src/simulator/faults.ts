@@ -22,12 +22,17 @@ export interface Fault {
   readonly times?: number;
 
   readonly delayMs?: number;
+  /** Hold the request until this resolves. */
+  readonly until?: Promise<unknown>;
+  /** Announce this rate limit as Protect does, and answer 429 to requests past it. */
+  readonly perSecond?: number;
   /** Never answer, and apply nothing. */
   readonly hang?: boolean;
   /** Answer with this status, and apply nothing. */
   readonly status?: number;
-  /** The body and headers that go with `status`. */
+  /** The body that goes with `status`. */
   readonly body?: unknown;
+  /** Added to the reply. */
   readonly headers?: Readonly<Record<string, string>>;
   /** Answer 200 with a web page, and apply nothing. */
   readonly html?: boolean;
@@ -50,6 +55,7 @@ export interface ConsoleControls {
 
 export class Faults {
   private readonly matchesSeen = new Map<Fault, number>();
+  private window = { endsAt: 0, requests: 0 };
 
   constructor(private readonly controls: ConsoleControls) {}
 
@@ -92,7 +98,15 @@ export class Faults {
       const { skip = 0, times = Infinity } = fault;
       if (seen >= skip && seen < skip + times) struck = { ...struck, ...fault };
     }
-    return struck;
+    return struck.perSecond ? { ...struck, ...this.limit(struck.perSecond) } : struck;
+  }
+
+  private limit(quota: number): Fault {
+    const now = performance.now();
+    if (now >= this.window.endsAt) this.window = { endsAt: now + 1000, requests: 0 };
+    const headers = { 'ratelimit-policy': `"${quota}-in-1sec"; q=${quota}; w=1` };
+    if (++this.window.requests <= quota) return { headers };
+    return { status: 429, headers: { ...headers, 'retry-after': '1' } };
   }
 }
 

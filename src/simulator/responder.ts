@@ -38,11 +38,12 @@ export class Responder {
     const { match, request, logged } = this.receive(routing, incoming, sent);
     const fault = this.faults.strike(logged);
     if (fault.delayMs) await sleep(fault.delayMs, undefined, { ref: false });
+    await fault.until;
     if (fault.hang) return;
     const body = await tamper(request.body, fault);
     const answer = imposedBy(fault) ?? this.answer(match, { ...request, body }, logged);
     if (fault.dropConnection) return void out.destroy();
-    out.writeHead(answer.status, answer.headers);
+    out.writeHead(answer.status, { ...answer.headers, ...fault.headers });
     if (!fault.cutOff) return void out.end(answer.body);
     out.write(answer.body.subarray(0, answer.body.length / 2), () => out.destroy());
   }
@@ -120,11 +121,11 @@ function attempt(work: () => unknown): unknown {
   }
 }
 
-function imposedBy({ html, status, body, headers }: Fault): Encoded | undefined {
+function imposedBy({ html, status, body }: Fault): Encoded | undefined {
   if (html) return encode(WEB_PAGE);
   if (status === undefined) return undefined;
   const usual = status === 400 ? classicError('Invalid').answer.body : STATUS_CODES[status];
-  return encode(new Answer(status, body ?? usual, headers));
+  return encode(new Answer(status, body ?? usual));
 }
 
 function encode(result: unknown): Encoded {
