@@ -71,8 +71,8 @@ export class Authenticator {
   }
 
   private challenge(request: FastifyRequest, error?: string): Record<string, string> {
-    const metadata = this.credentials.oauth?.metadataUrl(originOf(request));
-    const parameters = ['realm="mcp-unifi"', error, metadata && `resource_metadata="${metadata}"`];
+    const signIn = this.credentials.oauth?.challenge(originOf(request));
+    const parameters = ['realm="mcp-unifi"', error, signIn];
     return { 'www-authenticate': `Bearer ${parameters.filter(Boolean).join(', ')}` };
   }
 }

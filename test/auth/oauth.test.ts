@@ -100,7 +100,7 @@ describe('OAuth', () => {
     const { status, headers } = await send(server, await make(), 'POST /mcp', {});
     expect(status).toBe(401);
     expect(headers.get('www-authenticate')).toContain(
-      `error="invalid_token", resource_metadata="${server.url}/.well-known/oauth-protected-resource/mcp"`,
+      `error="invalid_token", resource_metadata="${server.url}/.well-known/oauth-protected-resource/mcp", scope="unifi.cameras"`,
     );
   });
 
@@ -183,6 +183,10 @@ describe('OAuth', () => {
     [
       { MCP_UNIFI_OAUTH_AUDIENCE: AUDIENCE, MCP_UNIFI_OAUTH_GRANTS: 'group:a=*,group:b=!netwrok' },
       'entry 2: Grant "!netwrok"',
+    ],
+    [
+      { MCP_UNIFI_OAUTH_AUDIENCE: AUDIENCE, MCP_UNIFI_OAUTH_GRANTS: 'scope:read all=*.read' },
+      'entry 1: A scope is one word',
     ],
   ])('refuses to start with %j', async (env, message) => {
     await expect(serve(env)).rejects.toThrow(message);

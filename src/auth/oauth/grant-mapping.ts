@@ -6,6 +6,8 @@ import { checkGrants, parseGrants } from '../grants.js';
 import type { Known } from '../known-names.js';
 
 const ENTRY = /^(?<kind>scope|group|role)\s*:(?<name>.+)=(?<scope>[^=]+)$/i;
+/** RFC 6749: printable ASCII but for the space, the double quote and the backslash. */
+const SCOPE_NAME = /^[!#-[\]-~]+$/;
 
 /** Turns the scopes, groups and roles in a token into grants, by MCP_UNIFI_OAUTH_GRANTS. */
 export class GrantMapping {
@@ -20,6 +22,9 @@ export class GrantMapping {
       if (kind === undefined || !name?.trim() || scope === undefined) {
         const forms = 'scope:NAME=GRANTS, group:NAME=GRANTS or role:NAME=GRANTS';
         throw new StartupError(`${where}: Expected ${forms}, with "|" between grants.`);
+      }
+      if (kind.toLowerCase() === 'scope' && !SCOPE_NAME.test(name.trim())) {
+        throw new StartupError(`${where}: A scope is one word of ASCII, without " or \\.`);
       }
       try {
         const grants = parseGrants(scope);

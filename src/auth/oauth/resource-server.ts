@@ -57,8 +57,11 @@ export class ResourceServer {
     };
   }
 
-  metadataUrl(origin: string): string {
-    return `${this.publicBase ?? origin}/.well-known/oauth-protected-resource/mcp`;
+  /** The parameters of `WWW-Authenticate` that say where to sign in, and what to ask for. */
+  challenge(origin: string): string {
+    const url = `${this.publicBase ?? origin}/.well-known/oauth-protected-resource/mcp`;
+    const scope = this.mapping.scopes.join(' ');
+    return `resource_metadata="${url}"${scope && `, scope="${scope}"`}`;
   }
 
   async find(jwt: string, digest: string): Promise<Caller | undefined> {
