@@ -33,6 +33,6 @@ import { TokenRepository } from './tokens/token.repository.js';
     TokenRepository,
     TokenUsage,
   ],
-  exports: [Authenticator, Callers, FailedLogins, TokenAdmin, TokenDirectory],
+  exports: [Authenticator, Callers, FailedLogins, RateLimit, TokenAdmin, TokenDirectory],
 })
 export class AuthModule {}

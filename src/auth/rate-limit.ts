@@ -17,21 +17,21 @@ export class RateLimit {
     private readonly audit: AuditLog,
   ) {}
 
-  async spend(caller: Caller): Promise<void> {
+  async spend(caller: Caller, requests = 1): Promise<void> {
     const limit = this.settings.auth.rateLimit;
-    if (limit === undefined) return;
+    if (limit === undefined || requests === 0) return;
     if (this.limiter === undefined) {
       const { RateLimiterMemory } = await import('rate-limiter-flexible');
       this.limiter ??= new RateLimiterMemory({ points: limit.requests, duration: limit.seconds });
     }
     try {
-      await this.limiter.consume(caller.key);
+      await this.limiter.consume(caller.key, requests);
     } catch (excess) {
       const { msBeforeNext, consumedPoints } = excess as RateLimiterRes;
       const wait = Math.max(1, Math.ceil(msBeforeNext / 1000));
       const message = `Rate limit of ${limit.requests} requests in ${limit.seconds} s reached. Try again in ${wait} s.`;
       // One entry a window, or a runaway client would fill the disk with its own refusals.
-      if (consumedPoints === limit.requests + 1) await this.record(caller, message);
+      if (consumedPoints - requests <= limit.requests) await this.record(caller, message);
       throw new Refusal(HttpStatus.TOO_MANY_REQUESTS, message, { 'retry-after': String(wait) });
     }
   }

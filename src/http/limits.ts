@@ -17,6 +17,9 @@ export const SMALL_BODY_BYTES = 64 * 1024;
 /** All larger bodies that are being read or served at once, together. */
 export const MAX_LARGE_BODY_BYTES = 2 * MAX_MESSAGE_BYTES;
 
+/** Messages in a JSON-RPC batch. Each counts as a request. */
+export const MAX_BATCH_MESSAGES = 100;
+
 /** Open sockets, idle ones included. */
 export const MAX_CONNECTIONS = 4096;
 

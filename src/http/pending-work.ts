@@ -11,20 +11,18 @@ export class PendingWork {
     return this.pending;
   }
 
-  readonly begin = (): void => {
-    this.pending++;
-  };
+  /** Returns the function that counts the work out again. */
+  begin(count = 1): () => void {
+    this.pending += count;
+    return () => void (this.pending -= count);
+  }
 
-  readonly end = (): void => {
-    this.pending--;
-  };
-
-  async track<T>(work: Promise<T>): Promise<T> {
-    this.begin();
+  async track<T>(work: Promise<T>, count = 1): Promise<T> {
+    const end = this.begin(count);
     try {
       return await work;
     } finally {
-      this.end();
+      end();
     }
   }
 }

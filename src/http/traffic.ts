@@ -28,12 +28,11 @@ export class Traffic {
   }
 
   /** Counts the request in, or says why it cannot be served now. */
-  admit(reply: FastifyReply): string | undefined {
+  admit(reply: FastifyReply, count = 1): string | undefined {
     if (this.draining) return SHUTTING_DOWN;
-    if (this.requests.size >= MAX_CONCURRENT_REQUESTS) return TOO_MANY_REQUESTS;
+    if (this.requests.size + count > MAX_CONCURRENT_REQUESTS) return TOO_MANY_REQUESTS;
     if (reply.raw.destroyed) return 'The connection is closed.';
-    this.requests.begin();
-    reply.raw.on('close', this.requests.end);
+    reply.raw.on('close', this.requests.begin(count));
     return undefined;
   }
 

@@ -3,13 +3,16 @@ import type { RequestId } from './protocol.js';
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
+export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
+
+const MEMBERS = ['jsonrpc', 'id', 'method', 'params'];
 
 export interface RpcMessage {
   /** Undefined in a notification. */
   readonly id: RequestId | undefined;
   readonly method: string;
-  readonly params: Fields;
+  readonly params: Record<string, unknown>;
 }
 
 /** A single well-formed request or notification, else undefined. */
@@ -17,7 +20,10 @@ export function asRpcMessage(message: unknown): RpcMessage | undefined {
   if (!isFields(message) || message.jsonrpc !== '2.0') return undefined;
   const { id, method, params = {} } = message;
   const wellFormed =
-    typeof method === 'string' && isFields(params) && (id === undefined || isRequestId(id));
+    typeof method === 'string' &&
+    isFields(params) &&
+    (id === undefined || isRequestId(id)) &&
+    Object.keys(message).every((member) => MEMBERS.includes(member));
   return wellFormed ? { id, method, params } : undefined;
 }
 

@@ -2,15 +2,25 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { Controller, Delete, Get, HttpStatus, Post, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Caller } from '../auth/caller.js';
+import { RateLimit } from '../auth/rate-limit.js';
 import { Refusal } from '../auth/refusal.js';
 import { CurrentCaller } from '../auth/route.decorators.js';
 import { textOf } from '../common/json.js';
 import { MalformedMessage } from '../http/parse-message.js';
-import { Traffic } from '../http/traffic.js';
+import { Traffic, tryElsewhere } from '../http/traffic.js';
+import { answerBatch, objectionToBatch } from './batch.js';
 import { Cancellations } from './cancellations.js';
-import { asRpcMessage, cancelledBy, responseTail, type RpcMessage } from './json-rpc.js';
+import {
+  asRpcMessage,
+  cancelledBy,
+  errorResponse,
+  INVALID_REQUEST,
+  responseTail,
+  type RpcMessage,
+} from './json-rpc.js';
+import { isPlainToolRequest, mend } from './plain-request.js';
 import { ASSUMED_REVISION, MODERN_REVISION } from './protocol.js';
-import { isPlainToolRequest, type McpClient, ToolMethods } from './tool-methods.js';
+import { type McpClient, ToolMethods } from './tool-methods.js';
 import { Views } from './views.js';
 
 /** Streamable HTTP without sessions: each POST stands alone, and a session id is ignored. */
@@ -22,6 +32,7 @@ export class McpController {
     private readonly methods: ToolMethods,
     private readonly views: Views,
     private readonly traffic: Traffic,
+    private readonly rateLimit: RateLimit,
   ) {}
 
   @Post()
@@ -34,28 +45,32 @@ export class McpController {
       view: queryAt < 0 ? undefined : await this.views.of(caller, request.url.slice(queryAt)),
       revision: textOf(request.headers['mcp-protocol-version']) || ASSUMED_REVISION,
     };
-    const message = asRpcMessage(request.body);
     const sender = `${caller.key} ${request.socket.remoteAddress}`;
+    if (Array.isArray(request.body)) return this.answerAll(request.body, client, sender, reply);
 
-    if (message?.id !== undefined && isPlain(message, client.revision, request)) {
-      const { id } = message;
-      const head = await this.traffic.attend(reply, (abort) =>
-        this.cancellations.during(
-          { sender, id, abort },
-          this.methods.answer(client, message, abort),
-        ),
+    const message = asRpcMessage(request.body);
+    const id = message?.id;
+    const attend = <T>(answer: (abort: AbortController) => Promise<T>): Promise<T> =>
+      this.traffic.attend(reply, (abort) =>
+        id === undefined
+          ? answer(abort)
+          : this.cancellations.during({ sender, id, abort }, answer(abort)),
       );
-      return sendResponse(reply, head, responseTail(id));
+    if (message && id !== undefined) {
+      mend(message);
+      if (isPlain(message, client.revision, request)) {
+        const head = await attend((abort) => this.methods.answer(client, message, abort));
+        return sendResponse(reply, head, responseTail(id));
+      }
     }
 
     const cancelled = cancelledBy(message);
     if (cancelled !== undefined) this.cancellations.cancel(sender, cancelled);
-    const { answerWithSdk } = await import('./sdk-http.js');
-    void reply.send(
-      await this.traffic.attend(reply, ({ signal }) =>
-        answerWithSdk(this.methods, client, request, signal),
-      ),
-    );
+    const response = await attend(async ({ signal }) => {
+      const { answerWithSdk } = await import('./sdk-http.js');
+      return answerWithSdk(this.methods, client, request, signal);
+    });
+    void reply.send(response);
   }
 
   @Get()
@@ -66,6 +81,32 @@ export class McpController {
   @Delete()
   endSession(): never {
     throw postOnly('This server keeps no sessions.');
+  }
+
+  private async answerAll(
+    batch: unknown[],
+    client: McpClient,
+    sender: string,
+    reply: FastifyReply,
+  ): Promise<void> {
+    const objection = objectionToBatch(batch, client.revision);
+    if (objection !== undefined) {
+      return void reply
+        .code(HttpStatus.BAD_REQUEST)
+        .send(errorResponse(INVALID_REQUEST, objection));
+    }
+    // The front door has counted the first message.
+    const further = batch.length - 1;
+    await this.rateLimit.spend(client.caller, further);
+    const busy = this.traffic.admit(reply, further);
+    if (busy !== undefined) throw tryElsewhere(busy);
+
+    const { methods, cancellations } = this;
+    const responses = await this.traffic.attend(reply, ({ signal }) =>
+      answerBatch(batch, { methods, cancellations, client, sender, signal }),
+    );
+    if (responses) sendResponse(reply, responses, '');
+    else void reply.code(HttpStatus.ACCEPTED).send();
   }
 }
 

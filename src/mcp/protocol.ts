@@ -3,14 +3,23 @@ import { VERSION } from '../common/version.js';
 /** The revision in which each request carries its own envelope, with no handshake. */
 export const MODERN_REVISION = '2026-07-28';
 /** The revisions that begin with `initialize`, newest first. */
-export const HANDSHAKE_REVISIONS: readonly string[] = ['2025-11-25', '2025-06-18', '2025-03-26'];
+export const HANDSHAKE_REVISIONS = [
+  '2025-11-25',
+  '2025-06-18',
+  '2025-03-26',
+  '2024-11-05',
+  '2024-10-07',
+] as const;
 /** What a client speaks if it does not say. */
 export const ASSUMED_REVISION = '2025-03-26';
+export const BATCH_REVISION = '2025-03-26';
 export const FIRST_STRUCTURED_REVISION = '2025-06-18';
 
+export const RESERVED_META = 'io.modelcontextprotocol/';
 export const META = {
   revision: 'io.modelcontextprotocol/protocolVersion',
   capabilities: 'io.modelcontextprotocol/clientCapabilities',
+  clientInfo: 'io.modelcontextprotocol/clientInfo',
   serverInfo: 'io.modelcontextprotocol/serverInfo',
 } as const;
 

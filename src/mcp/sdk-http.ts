@@ -3,6 +3,7 @@ import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/
 import {
   CallToolRequestSchema,
   type CallToolResult,
+  InitializeRequestSchema,
   ListToolsRequestSchema,
   type ListToolsResult,
   RequestSchema,
@@ -11,7 +12,7 @@ import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
 import { pickBy } from 'es-toolkit/object';
 import type { FastifyRequest } from 'fastify';
-import { resultOf } from './json-rpc.js';
+import { asRpcMessage, errorResponse, INVALID_PARAMS, resultOf } from './json-rpc.js';
 import { SERVER_INFO, SERVER_OPTIONS } from './protocol.js';
 import { createSdkServer } from './sdk-server.js';
 import type { McpClient, ToolMethods } from './tool-methods.js';
@@ -21,12 +22,13 @@ const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 // The server checks a call again and then says "invalid params", not "internal error".
 const UncheckedCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
+const UncheckedList = RequestSchema.extend({ method: ListToolsRequestSchema.shape.method });
 
-/** Has the SDK of the request's generation answer it: handshakes, batches and protocol errors. */
+/** Has the SDK of the request's generation answer it: handshakes, pings and protocol errors. */
 export async function answerWithSdk(
   methods: ToolMethods,
   client: McpClient,
-  { headers, body: parsedBody }: FastifyRequest,
+  { headers, body: parsedBody }: Pick<FastifyRequest, 'headers' | 'body'>,
   signal: AbortSignal,
 ): Promise<Response> {
   const request = new Request('http://localhost/mcp', {
@@ -47,9 +49,21 @@ export async function answerWithSdk(
     return handler.fetch(request, { parsedBody });
   }
 
+  // The server would call this its own internal error.
+  const { id, method } = asRpcMessage(parsedBody) ?? {};
+  if (
+    method === 'initialize' &&
+    id !== undefined &&
+    !InitializeRequestSchema.safeParse(parsedBody).success
+  ) {
+    const message =
+      'initialize takes protocolVersion, capabilities and clientInfo with name and version.';
+    return Response.json(errorResponse(INVALID_PARAMS, message, id));
+  }
+
   const server = new Server(SERVER_INFO, { ...SERVER_OPTIONS, jsonSchemaValidator });
-  server.setRequestHandler(ListToolsRequestSchema, async () =>
-    resultOf<ListToolsResult>(await methods.list(client)),
+  server.setRequestHandler(UncheckedList, async ({ params }) =>
+    resultOf<ListToolsResult>(await methods.list(client, params?.cursor)),
   );
   server.setRequestHandler(UncheckedCall, async ({ params = {} }) =>
     resultOf<CallToolResult>(await methods.call(client, params, { signal })),

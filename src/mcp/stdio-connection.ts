@@ -2,16 +2,17 @@ import type { Readable, Writable } from 'node:stream';
 import { Logger } from '@nestjs/common';
 import { LOCAL_OPERATOR } from '../auth/local-operator.js';
 import { messageOf } from '../common/errors.js';
-import { isFields, textOf } from '../common/json.js';
 import { MAX_CONCURRENT_REQUESTS, MESSAGE_TOO_LARGE, TOO_MANY_REQUESTS } from '../http/limits.js';
 import { parseMessage } from '../http/parse-message.js';
 import { PendingWork, settled } from '../http/pending-work.js';
+import { answerBatch, objectionToBatch } from './batch.js';
 import { Cancellations, type Running } from './cancellations.js';
 import * as rpc from './json-rpc.js';
+import { isPlainToolRequest, mend, negotiated } from './plain-request.js';
 import * as protocol from './protocol.js';
 import { readLines } from './read-lines.js';
 import type { Relay } from './sdk-stdio.js';
-import { isPlainToolRequest, type McpClient, type ToolMethods } from './tool-methods.js';
+import type { McpClient, ToolMethods } from './tool-methods.js';
 
 const SENDER = 'stdio';
 
@@ -61,12 +62,14 @@ export class StdioConnection {
   }
 
   private async receive(parsed: unknown, message: rpc.RpcMessage | undefined): Promise<void> {
+    if (Array.isArray(parsed)) return this.answerAll(parsed);
     if (message?.id !== undefined) {
+      mend(message);
       const revision = [this.revision, protocol.MODERN_REVISION].find((candidate) =>
         isPlainToolRequest(message, candidate),
       );
       if (revision !== undefined) return this.answer(message.id, message, revision);
-      if (message.method === 'initialize' && this.greet(message)) return;
+      if (this.greet(message)) return;
     }
     const cancelled = rpc.cancelledBy(message);
     if (cancelled !== undefined) this.cancellations.cancel(SENDER, cancelled);
@@ -83,14 +86,13 @@ export class StdioConnection {
   }
 
   /** Answers an everyday handshake, which every start waits for, without loading the SDK. */
-  private greet({ id, params }: rpc.RpcMessage): boolean {
-    const asked = textOf(params.protocolVersion);
-    const revision = protocol.HANDSHAKE_REVISIONS.find((known) => known <= asked);
-    if (revision === undefined || !isFields(params.clientInfo)) return false;
+  private greet(message: rpc.RpcMessage): boolean {
+    const revision = negotiated(message);
+    if (revision === undefined) return false;
     this.revision = revision;
     const { SERVER_INFO: serverInfo, SERVER_OPTIONS } = protocol;
     const result = { protocolVersion: revision, serverInfo, ...SERVER_OPTIONS };
-    this.send({ jsonrpc: '2.0', result, id });
+    this.send({ jsonrpc: '2.0', result, id: message.id });
     return true;
   }
 
@@ -112,6 +114,20 @@ export class StdioConnection {
     this.output.write(head);
     this.output.write(`${rpc.responseTail(id)}\n`);
     this.output.uncork();
+  }
+
+  private async answerAll(batch: unknown[]): Promise<void> {
+    const objection = objectionToBatch(batch, this.revision);
+    if (objection !== undefined)
+      return this.send(rpc.errorResponse(rpc.INVALID_REQUEST, objection));
+    if (this.pending.size + batch.length > MAX_CONCURRENT_REQUESTS) {
+      return this.send(rpc.errorResponse(rpc.INTERNAL_ERROR, TOO_MANY_REQUESTS));
+    }
+    const { methods, cancellations } = this;
+    const source = { methods, cancellations, client: this.client(this.revision), sender: SENDER };
+    // The line itself is counted already.
+    const responses = await this.pending.track(answerBatch(batch, source), batch.length - 1);
+    if (responses) this.output.write(Buffer.concat([responses, Buffer.from('\n')]));
   }
 
   private client(revision: string): McpClient {

@@ -3,6 +3,7 @@ import { StdioClientTransport as V2Stdio } from '@modelcontextprotocol/client/st
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { TestServer } from '../../src/testing/index.js';
 
 const info = { name: 'test', version: '1' };
 const first = { Http: StreamableHTTPClientTransport, Stdio: StdioClientTransport };
@@ -47,3 +48,40 @@ export const rpc = (method: string, params: object = {}, id: unknown = 1) => ({
   method,
   params,
 });
+
+export const cancellation = (requestId: unknown) => ({
+  jsonrpc: '2.0',
+  method: 'notifications/cancelled',
+  params: { requestId },
+});
+
+export interface PostOptions {
+  as?: string;
+  query?: string;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+export async function postMcp(
+  to: TestServer,
+  body: unknown,
+  { as = 'admin', query = '', headers, signal }: PostOptions = {},
+) {
+  const response = await fetch(`${to.url}/mcp${query}`, {
+    method: 'POST',
+    signal,
+    headers: {
+      authorization: `Bearer ${to.tokens[as]}`,
+      'content-type': 'application/json',
+      ...headers,
+    },
+    body: typeof body === 'string' ? body : JSON.stringify(body),
+  });
+  const text = await response.text();
+  return {
+    status: response.status,
+    headers: response.headers,
+    text,
+    body: text && JSON.parse(text),
+  };
+}

@@ -1,7 +1,8 @@
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ToolMethods } from '../../src/mcp/tool-methods.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
-import { CLIENTS, MODERN_META, rpc } from './clients.js';
+import { cancellation, CLIENTS, MODERN_META, postMcp, type PostOptions, rpc } from './clients.js';
 
 let server: TestServer;
 beforeAll(async () => {
@@ -13,34 +14,8 @@ beforeAll(async () => {
 afterAll(() => server.close());
 afterEach(() => server.simulator.faults.clear());
 
-async function post(
-  body: unknown,
-  {
-    as = 'admin',
-    query = '',
-    headers = {},
-    to = server,
-    signal = undefined as AbortSignal | undefined,
-  } = {},
-) {
-  const response = await fetch(`${to.url}/mcp${query}`, {
-    method: 'POST',
-    signal,
-    headers: {
-      authorization: `Bearer ${to.tokens[as]}`,
-      'content-type': 'application/json',
-      ...headers,
-    },
-    body: typeof body === 'string' ? body : JSON.stringify(body),
-  });
-  const text = await response.text();
-  return {
-    status: response.status,
-    headers: response.headers,
-    text,
-    body: text && JSON.parse(text),
-  };
-}
+const post = (body: unknown, { to = server, ...options }: PostOptions & { to?: TestServer } = {}) =>
+  postMcp(to, body, options);
 const call = (name: string, id?: unknown) => rpc('tools/call', { name }, id);
 const revision = (version: string) => ({ headers: { 'mcp-protocol-version': version } });
 const names = async (query: string, as = 'admin'): Promise<string[]> =>
@@ -52,21 +27,29 @@ const CHANGE = {
 };
 const CANCELLED = { tool: 'create_vlan', success: false, error: expect.stringMatching(/cancel/i) };
 
-/** Slows the console, starts a change, and returns while that is still being planned. */
+/** Holds the console up, starts a change, and returns while that is still being planned. */
 async function slowCall<T>(start: () => Promise<T>) {
-  server.simulator.faults.add({ path: 'networkconf', delayMs: 3000, times: 1 });
+  let release!: () => void;
+  const until = new Promise<void>((resolve) => (release = resolve));
+  server.simulator.faults.add({ path: 'networkconf', until, times: 1 });
+  const calls = vi.spyOn(ToolMethods.prototype, 'call');
+  onTestFinished(() => calls.mockRestore());
   const seen = () =>
     server.simulator.requests.filter(({ path }) => path.includes('networkconf')).length;
   const [requests, entries] = [seen(), (await server.auditEntries()).length];
   const result = start().catch(() => 'rejected' as const);
   await eventually(() => expect(seen()).toBeGreaterThan(requests));
-  const entry = () =>
-    eventually(async () => {
+  /** The audit entry, after the cancellation has arrived and the console has answered. */
+  const entry = async () => {
+    await eventually(() => expect(calls.mock.lastCall?.[2]?.signal.aborted).toBe(true));
+    release();
+    return eventually(async () => {
       const found = (await server.auditEntries())[entries];
       expect(found).toBeDefined();
       return found!;
     });
-  return { result, entry };
+  };
+  return { result, entry, release };
 }
 
 describe.each(CLIENTS)('$name over HTTP', (official) => {
@@ -141,11 +124,7 @@ describe('results', () => {
     expect((await post(rpc('tools/list', {}, id))).body.id).toBe(id);
   });
 
-  it('are the same from cached bytes as from the SDK', async () => {
-    const batch = await post([call('list_networks', 1), rpc('tools/list', {}, 2)]);
-    const single = [await post(call('list_networks', 1)), await post(rpc('tools/list', {}, 2))];
-    expect(batch.body).toEqual(single.map(({ body }) => body));
-
+  it('need a header that names the tool in 2026-07-28', async () => {
     // An encoded name is valid, and takes the long way.
     const modern = (name: string) =>
       post(rpc('tools/call', { name: 'list_networks', _meta: MODERN_META }), {
@@ -202,6 +181,7 @@ describe('the transport', () => {
     ['no JSON-RPC', { hello: 1 }, 400, -32600],
     ['a null id', rpc('tools/list', {}, null), 400, -32600],
     ['an unknown method', rpc('prompts/list'), 200, -32601],
+    ['a greeting without a revision', rpc('initialize'), 200, -32602],
     ['a call without a name', rpc('tools/call'), 200, -32602],
   ])('answers %s with an error', async (_, message, status, code) => {
     const reply = await post(message);
@@ -223,12 +203,16 @@ describe('the transport', () => {
     expect(await entry()).toMatchObject(CANCELLED);
   });
 
+  it('cancels a call that the SDK answers', async () => {
+    const { entry } = await slowCall(() => post(rpc('tools/call', { ...CHANGE, unknown: 1 }, 8)));
+    await post(cancellation(8));
+    expect(await entry()).toMatchObject(CANCELLED);
+  });
+
   it("lets nobody cancel another client's call", async () => {
-    const { result } = await slowCall(() => post(rpc('tools/call', CHANGE, 7)));
-    await post(
-      { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 7 } },
-      { as: 'other' },
-    );
+    const { result, release } = await slowCall(() => post(rpc('tools/call', CHANGE, 7)));
+    await post(cancellation(7), { as: 'other' });
+    release();
     expect(await result).toMatchObject({ body: { result: { isError: false } } });
   });
 });

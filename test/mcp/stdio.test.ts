@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { MAX_MESSAGE_BYTES } from '../../src/http/limits.js';
 import { Cli, dist, LIST_MODULES } from '../support/cli.js';
-import { CLIENTS, rpc } from './clients.js';
+import { cancellation, CLIENTS, rpc } from './clients.js';
 
 // Stdio ignores tokens, even ones that HTTP would refuse.
 const cli = new Cli({ MCP_TRANSPORT: 'stdio', MCP_UNIFI_AUTH_TOKENS: 'a:b|c' });
@@ -66,17 +66,30 @@ describe('stdio', () => {
     );
   });
 
+  it('answers a batch on one line in 2025-03-26', async () => {
+    const read = (id: number) => rpc('tools/call', { name: 'list_networks' }, id);
+    const batch = [read(1), rpc('ping', {}, 2), read(3), cancellation(3)];
+    const { replies } = await converse([greeting('2025-03-26'), batch]);
+    expect(replies.slice(1)).toMatchObject([
+      [
+        { id: 1, result: { isError: false } },
+        { id: 2, result: {} },
+      ],
+    ]);
+  });
+
   it('goes on after bad input, and leaves a cancelled call unanswered', async () => {
     const { replies, to } = await converse([
-      `\ufeff${JSON.stringify(greeting('2025-12-31'))}`,
+      `\ufeff${JSON.stringify(greeting('2025-04-01'))}`,
       '',
       '{broken',
       'x'.repeat(MAX_MESSAGE_BYTES + 1),
       '['.repeat(100),
       { id: 'odd' },
+      [rpc('ping')],
       rpc('nothing/here', {}, 'unknown'),
       rpc('tools/call', { name: 'list_devices' }, 'cancelled'),
-      { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 'cancelled' } },
+      cancellation('cancelled'),
       rpc('ping', {}, 'ping'),
       rpc('tools/call', { name: 'list_networks', arguments: { search: 'a\u2028b' } }, 'last'),
     ]);
@@ -85,6 +98,7 @@ describe('stdio', () => {
       expect.stringContaining('not valid JSON'),
       expect.stringContaining('16 MiB'),
       expect.stringContaining('nested'),
+      expect.stringContaining('batches'),
     ]);
     expect([to('odd').error.code, to('unknown').error.code]).toEqual([-32600, -32601]);
     expect(to('cancelled')).toBeUndefined();
