@@ -122,8 +122,8 @@ export class SiteApi {
     const sites = await this.wholeIntegration('/sites');
     const match = sites.find((entry) => entry.internalReference === site);
     if (match) return pathSegment(textOf(match.id));
-    const names = sites.map((entry) => textOf(entry.internalReference)).join(', ');
-    throw new ToolError('not_found', `The console has no site '${site}'. It has: ${names}.`);
+    // The other sites go unnamed: a client may be scoped to this one.
+    throw new ToolError('not_found', `The console has no site '${site}'. Check UNIFI_SITE.`);
   }
 }
 
