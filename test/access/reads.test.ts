@@ -110,6 +110,19 @@ describe('reading Access', () => {
     expect(summary.by_user[1]).toMatchObject({ user_name: 'Priya Raman', total: 2, denied: 1 });
   });
 
+  it('marks a summary of a log whose later pages are missing', async () => {
+    const data = { hits: [{ _id: 'only' }], page: 1, total: 3 };
+    server.simulator.faults.add({
+      path: 'system/logs',
+      status: 200,
+      body: { code: 'SUCCESS', data },
+    });
+    expect(await server.run('summarize_access_activity')).toMatchObject({
+      total: 1,
+      truncated: true,
+    });
+  });
+
   it('lists doors with a token that may not see devices', async () => {
     server.simulator.faults.add({ path: 'developer/devices', ...refusal });
     expect((await server.run('list_doors'))[0]).toMatchObject({ locked: true, online: null });

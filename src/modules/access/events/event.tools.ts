@@ -107,14 +107,14 @@ export class EventTools {
   })
   async summary({ controller, hours_back }: SummaryArgs, { now }: ToolCall): Promise<Fields> {
     const search = { hours_back, limit: SUMMARIZED + 1 };
-    const { rows } = await readDoorLog(this.access.on(controller), search, now);
-    const truncated = rows.length > SUMMARIZED;
+    const { rows, gaps } = await readDoorLog(this.access.on(controller), search, now);
+    const truncated = rows.length > SUMMARIZED || gaps.length > 0;
     return {
       hours_back,
       ...summarize(rows.slice(0, SUMMARIZED)),
       truncated,
       ...(truncated && {
-        note: `Only the latest ${SUMMARIZED} events are counted. Ask for fewer hours.`,
+        note: `Only the latest ${Math.min(rows.length, SUMMARIZED)} events are counted. Ask for fewer hours.`,
       }),
     };
   }
