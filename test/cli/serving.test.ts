@@ -94,6 +94,16 @@ it('demo serves scoped tokens and a held change, and leaves a real console alone
     ['list_wlans', 'scope'],
     ['list_clients', 'scope'],
   ]);
+  const motion = await ask('camera-viewer', '/tools/wait_for_camera_event', 'POST');
+  expect(motion.body.event).toMatchObject({ type: 'motion' });
+  const picture = await fetch(`${url}/tools/get_snapshot`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${await demo.printed(/^camera-viewer +\S+ +(\w+)$/m)}` },
+    body: JSON.stringify({ camera_id: motion.body.event.camera }),
+  });
+  expect(Buffer.from(await picture.arrayBuffer()).readUInt16BE()).toBe(0xffd8);
+  expect((await ask('camera-viewer', '/tools/list_doors', 'POST')).status).toBe(404);
+  expect(JSON.stringify((await ask('camera-viewer', '/tools')).body)).not.toMatch(/door(?!bell)/i);
   expect(real.requests).toEqual([]);
   demo.child.kill('SIGINT');
   expect((await demo.ended).code).toBe(0);

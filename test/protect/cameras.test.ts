@@ -130,8 +130,25 @@ describe('changing cameras', () => {
       'Cannot set volume',
     ],
     ['delete_arm_profile', { arm_profile_id: 'Away' }, 'in use by the alarm'],
-    ['trigger_alarm_webhook', { trigger_id: 'a/b' }, 'letters, digits'],
+    ['trigger_alarm_webhook', { trigger_id: 'a/b' }, 'without slashes'],
+    ['trigger_alarm_webhook', { trigger_id: ' .. ' }, 'without slashes'],
   ])('%s refuses %j already in a preview', async (tool, args, reason) => {
     expect(await error(tool, { ...args, dry_run: true })).toContain(reason);
+  });
+});
+
+describe("Protect's published routes", () => {
+  const protect = useServer();
+
+  it('take any text as the id of an alarm trigger', async () => {
+    await protect.run('trigger_alarm_webhook', { trigger_id: ' Tür offen? ' });
+    expect(protect.server.simulator.requests.findLast(({ write }) => write)?.path).toMatch(
+      /webhook\/T%C3%BCr%20offen%3F$/,
+    );
+  });
+
+  it('mean an offline camera by 503', async () => {
+    protect.server.simulator.faults.add({ path: '/snapshot', status: 503 });
+    expect(await protect.error('get_snapshot', { camera_id: 'Driveway' })).toContain('offline');
   });
 });

@@ -1,4 +1,5 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startSimulator } from '../../src/simulator/index.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { KEY_ONLY, type Server, useServer } from './server.js';
 
@@ -191,6 +192,23 @@ describe('the life of the socket', () => {
 
     await server.close();
     expect((await waiting).body.error).toContain('shutting down');
+  });
+
+  it('begins once a console that was down at start-up is back, and serves the sites found then', async () => {
+    const simulator = await startSimulator({ sites: ['branch'] });
+    onTestFinished(() => simulator.close());
+    await simulator.faults.gone();
+    const server = await startTestServer({
+      env: { ...simulator.env, ...KEY_ONLY, UNIFI_SITE: '*' },
+    });
+    onTestFinished(() => server.close());
+    await simulator.faults.back();
+    await vi.waitFor(() => expect(simulator.state.protect.listeners()).toBe(1), PATIENT);
+    const { id } = simulator.state.protect.raise();
+    await vi.waitFor(async () => {
+      const { result } = await server.run('list_motion_events', { controller: 'default/branch' });
+      expect(result).toMatchObject([{ id }]);
+    }, PATIENT);
   });
 
   it('brings a motion event by itself from the embedded simulator', async () => {

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { EventFeed } from '../../src/index.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { startRecordedConsole } from '../support/recorded-console.js';
 import { readReference, referencePath, withoutReference } from '../support/reference.js';
@@ -140,9 +141,10 @@ describe.skipIf(withoutReference)('recordings of the internal API', () => {
     const packets = Object.values<any>(recording('ws-updates.uiprotect'));
     const ring = packets.find(({ data }) => data.type === 'ring');
     const raw = packets.map((packet) => Buffer.from(packet.raw, 'base64'));
-    // The packets can be sent only once, and nothing shows when the call has begun to wait.
+    const listening = vi.spyOn(EventFeed.prototype, 'next');
     const waiting = run('wait_for_camera_event', { types: ['ring'], timeout_seconds: 20 });
-    await new Promise((resolve) => setTimeout(resolve, 1500));
+    await vi.waitFor(() => expect(listening).toHaveBeenCalled(), PATIENT);
+    listening.mockRestore();
     await send([Buffer.from('not a packet'), ...raw]);
     expect((await waiting).event).toMatchObject({ id: ring.action.id, start: ring.data.start });
   });

@@ -5,6 +5,7 @@ import type { Dialer } from '../tls/dialer.js';
 import { ConsoleType } from './console-type.js';
 import { Endpoint } from './endpoint.js';
 import { Login } from './login.js';
+import { Pace } from './pace.js';
 import { readReply } from './reply.js';
 import { retryRead } from './retry.js';
 import type { Session } from './session.js';
@@ -55,6 +56,8 @@ export class Connection {
   private readonly access: { readonly endpoint: Endpoint; readonly token: string } | undefined;
   private readonly type: ConsoleType;
   private readonly login: Login | undefined;
+  /** Protect's published API has a quota, which its other API does not draw on. */
+  private readonly protectPace = new Pace();
 
   constructor(private readonly target: ConnectionTarget) {
     const { dialer, access, login } = target;
@@ -67,10 +70,14 @@ export class Connection {
   perform(call: Call): Promise<Answer> {
     const { method, body, write = false } = call;
     const deadline = deadlineOf(call);
+    const isMetered = call.app === 'protect' && call.path.startsWith('/integration/');
+    const pace = isMetered ? this.protectPace : undefined;
     const once = (): Promise<Answer> =>
       this.aim(call, deadline, async ({ endpoint, path, headers, session }) => {
         const request = { method, path, headers, body, write, deadline };
+        if (pace) await pace.wait(request);
         const reply = await endpoint.exchange(request);
+        pace?.learn(reply.headers);
         if (reply.status !== 401) session?.update(reply.headers);
         return { body: readReply(request, reply, call), bytes: reply.body.length };
       });

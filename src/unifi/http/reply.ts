@@ -16,6 +16,9 @@ const ADVICE: Readonly<Record<number, string>> = {
   503: 'The application on the console is starting or busy.',
 };
 
+/** The routes on which Protect's document gives 503 this meaning. */
+const DEVICE_ROUTE = /^\/proxy\/protect\/.*\/(snapshot|activate|trigger)(\?|$)/;
+
 export interface Expectation {
   readonly app: ConsoleApp;
   /** The body is wanted as bytes. */
@@ -80,13 +83,21 @@ function failure(request: WireRequest, { status, headers }: WireReply, body: Fie
   const said = quote(body.message, body.msg, body.error, nested.message, listed);
 
   const detail = [code, said].filter(Boolean).join(': ') || STATUS_CODES[status];
-  const advice = status === 401 ? refusedCredential(request) : ADVICE[status];
+  const advice = adviceOn(status, request);
   const message = `${describeRequest(request)} returned ${status}: ${detail}${advice ? `. ${advice}` : ''}`;
   const mayHaveLanded = request.write && status >= 500;
   const facts = { status, code: code || undefined, mayHaveLanded };
   return PASSING.has(status)
     ? new PassingFailure(message, facts, retryAfterMs(headers))
     : new ConsoleError(message, facts);
+}
+
+function adviceOn(status: number, request: WireRequest): string | undefined {
+  if (status === 401) return refusedCredential(request);
+  if (status === 503 && DEVICE_ROUTE.test(request.path)) {
+    return 'The device is offline or cannot be reached.';
+  }
+  return ADVICE[status];
 }
 
 function refusedCredential({ headers }: WireRequest): string | undefined {

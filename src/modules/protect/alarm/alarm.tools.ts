@@ -1,12 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  type Change,
-  ModuleTag,
-  pathSegment,
-  type StepTarget,
-  Tool,
-  ToolError,
-} from '../../../index.js';
+import { type Change, ModuleTag, type StepTarget, Tool, ToolError } from '../../../index.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { planCommand, planSwitch, switchStep } from '../steps/plans.js';
 import { SWITCHES } from '../steps/switches.js';
@@ -65,7 +58,7 @@ export class AlarmTools {
     this.protect.on(controller).require('Triggering an alarm', 'integration');
     return planCommand(alarm('trigger_alarm_webhook'), {
       summary: `Fire the alarm trigger '${trigger_id}'`,
-      path: `/alarm-manager/webhook/${pathSegment(trigger_id.trim())}`,
+      path: `/alarm-manager/webhook/${encodeURIComponent(trigger_id.trim())}`,
       irreversible: "The rules' actions cannot be taken back.",
     });
   }

@@ -48,7 +48,7 @@ export class DeviceTools {
     await protect.list('camera');
     const result: Fields[] = [];
     const unread: string[] = [];
-    // One at a time: Protect allows about ten requests a second.
+    // One at a time, so that other calls get their turn at Protect's ten requests a second.
     for (const each of DEVICE_KINDS) {
       try {
         result.push(...(await devicesOf(protect, each)));
