@@ -12,7 +12,7 @@ export interface RecordLookup<T> {
 }
 
 /** A name as it is compared. */
-export const fold = (text: string): string => text.trim().normalize().toLowerCase();
+export const fold = (text: string): string => text.trim().normalize('NFKC').toLowerCase();
 
 /** The record with this id or, failing that, this unique name in any letter case. */
 export function findRecord<T extends Fields>(

@@ -190,6 +190,23 @@ describe('a restore', () => {
     expect((await site.plan(backup)).would_apply).toEqual([]);
   });
 
+  it('reads numbers and flags that an editor has made text', async () => {
+    const { resources } = await site.backup();
+    const plan = async (edit) => {
+      const networks = resources.networks.map((held) =>
+        held.name === 'IoT' ? { ...held, ...edit } : held,
+      );
+      return (await site.plan(`\`\`\`json\n${JSON.stringify(only({ networks }))}\n\`\`\``))
+        .would_apply;
+    };
+    expect(await plan({ dhcpd_leasetime: '3600', enabled: 'false', is_nat: 'true' })).toEqual([
+      expect.objectContaining({ payload: { dhcpd_leasetime: 3600, enabled: false } }),
+    ]);
+    expect(await plan({ dhcpd_leasetime: 'n/a' })).toMatchObject([
+      { action: 'blocked', reason: 'dhcpd_leasetime must be a number, not "n/a".' },
+    ]);
+  });
+
   it('reads a backup with a BOM, CRLF and indents', async () => {
     const text = `\ufeff${JSON.stringify(await site.backup(), null, 2).replaceAll('\n', '\r\n')}\r\n`;
     expect((await site.plan(text)).would_apply).toEqual([]);

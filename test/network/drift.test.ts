@@ -28,6 +28,8 @@ describe('a drift spec', () => {
   it.for([
     ['as it is', SPEC],
     ['with a BOM and CRLF', `\ufeff${SPEC.replaceAll('\n', '\r\n')}`],
+    ['in a Markdown fence', `\`\`\`yaml${SPEC}\`\`\``],
+    ['with no-break spaces', SPEC.replace('Harbour IoT', 'Harbour\u00a0IoT')],
     ['in capitals', SPEC.toUpperCase()],
     ['with yes and no', SPEC.replaceAll('true', 'yes').replaceAll('false', 'No')],
     ['with quoted numbers', SPEC.replace(/vlan: (\d+)/g, 'vlan: " $1"')],

@@ -8,6 +8,7 @@ import {
   textOf,
   ToolError,
 } from '../../../index.js';
+import { unfenced } from '../core/index.js';
 import { SCHEMA } from './take-backup.js';
 
 export interface Backup {
@@ -20,7 +21,7 @@ export interface Backup {
 }
 
 export function readBackup(text: string, known: readonly string[]): Backup {
-  const backup = parse(text);
+  const backup = parse(unfenced(text));
   if (!isFields(backup) || !isFields(backup.resources)) {
     throw invalid("must be the whole result of backup_config, with 'schema' and 'resources'.");
   }

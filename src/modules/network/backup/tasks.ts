@@ -1,8 +1,9 @@
-import { omit } from 'es-toolkit/object';
+import { mapValues, omit } from 'es-toolkit/object';
 import { type Fields, type Step, textOf, ToolError } from '../../../index.js';
 import {
   type Action,
   creation,
+  formats,
   formatted,
   idOf,
   isBuiltIn,
@@ -10,6 +11,7 @@ import {
   revision,
   type Site,
   type StepOptions,
+  typedLike,
   writable,
 } from '../core/index.js';
 import { type Difference, fieldsToCreate, fieldsToUpdate } from './differences.js';
@@ -50,7 +52,7 @@ export function restoreTask(
 
   const create = async (): ReturnType<Task['plan']> => {
     refuseUnmakeable(section, saved);
-    const difference = fieldsToCreate(section, settable(saved));
+    const difference = fieldsToCreate(section, withTypesOf({ enabled: true }, settable(saved)));
     refuseIncomplete(section, difference);
     const fields = formatted(resource, difference.fields);
     const placeholder = twin ? `<moved ${resource.noun} ${id}>` : id;
@@ -69,9 +71,10 @@ export function restoreTask(
     if (isBuiltIn(resource, current)) return { steps: [] };
     refuseUnresolved(saved);
     const held = settable(links.withMainIds(current));
-    const { fields: patch } = fieldsToUpdate(section, settable(saved), held, unsets);
+    const wanted = settable(saved);
+    const { fields: patch } = fieldsToUpdate(section, wanted, held, false);
     // Only what differs is read as a person typed it: a console may hold what no format takes.
-    const typed = { ...settable(saved), ...omitNulls(formatted(resource, patch)) };
+    const typed = { ...wanted, ...formatted(resource, withTypesOf(held, patch)) };
     const difference = fieldsToUpdate(section, typed, held, unsets);
     const differs = Object.keys(difference.fields).length > 0;
     return {
@@ -101,8 +104,19 @@ function toolFor({ resource: { tools } }: Section, action: Action): StepOptions 
   return tools[action] ? {} : { tool: tools.update };
 }
 
-function omitNulls(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+/** An editor may turn a number or a flag into text, and a console would take "false" for on. */
+function withTypesOf(held: Fields, fields: Fields): Fields {
+  return mapValues(fields, (value, field) => {
+    const type = typeof held[field];
+    if (typeof value !== 'string' || value === '' || !['number', 'boolean'].includes(type))
+      return value;
+    const expected = type === 'number' ? 'a number' : 'true or false';
+    const typed = typedLike(value, held[field]);
+    return formats.format(expected, () => (typeof typed === type ? typed : undefined))(
+      value,
+      field,
+    );
+  });
 }
 
 function refuseUnmakeable(section: Section, saved: Fields): void {

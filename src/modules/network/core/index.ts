@@ -50,3 +50,4 @@ export {
 } from './resource.js';
 export { type CappedList, rowsOf, type SiteApi, type SiteWriter } from './site-api.js';
 export type { Site } from './site.js';
+export { typedLike, unfenced } from './typed-text.js';

@@ -1,8 +1,8 @@
 import { didYouMean, type Fields, fold, isFields, textOf, ToolError } from '../../../index.js';
-import { idsOf, nameOf, type Resource, type Site } from '../core/index.js';
+import { idsOf, nameOf, type Resource, type Site, typedLike } from '../core/index.js';
 import { type Comparison, comparisonOf } from './keys.js';
 import { withPlainKeys } from './spec.js';
-import { agrees, typedLike } from './values.js';
+import { agrees } from './values.js';
 
 export interface Findings {
   readonly drifts: Fields[];

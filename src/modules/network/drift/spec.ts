@@ -1,9 +1,10 @@
 import { mapKeys } from 'es-toolkit/object';
 import { checkLimits, type Fields, isFields, parseYaml, ToolError } from '../../../index.js';
+import { unfenced } from '../core/index.js';
 
 /** The sections of a drift spec, with every value as text. */
 export function readSpec(text: string): Fields {
-  const spec = parseYaml(text, invalid);
+  const spec = parseYaml(unfenced(text), invalid);
   if (!isFields(spec) || Object.keys(spec).length === 0) {
     throw invalid('must be a mapping of sections, such as "networks:" and a list under it.');
   }

@@ -1,17 +1,6 @@
 import { isEqual } from 'es-toolkit/predicate';
-import { fold, mapStrings, numberOf, parseMac, textOf } from '../../../index.js';
+import { fold, mapStrings, parseMac, textOf } from '../../../index.js';
 import { ip, isBlank, parsePorts } from '../core/index.js';
-
-const FLAGS = new Map([
-  ...['true', 'yes', 'on'].map((word) => [word, true] as const),
-  ...['false', 'no', 'off'].map((word) => [word, false] as const),
-]);
-
-/** A spec's text as the type that the console holds, or most likely would. */
-export function typedLike(text: unknown, actual: unknown): unknown {
-  if (typeof text !== 'string' || typeof actual === 'string') return text;
-  return FLAGS.get(fold(text)) ?? numberOf(text) ?? text;
-}
 
 /** Whether a spec's value and a record's mean the same, however each is spelt. */
 export function agrees(expected: unknown, actual: unknown): boolean {
