@@ -113,7 +113,7 @@ describe.skipIf(withoutReference)('recorded replies', () => {
 
   it('give ports, outlets and the topology', async () => {
     replay('stat/device', 'stat-device.aiounifi');
-    const ports = await site.run('list_switch_ports', { device: 'Switch 8' });
+    const ports = await site.run('list_switch_ports', { device_mac: 'Switch 8' });
     expect(ports[1]).toMatchObject({ port_idx: 2, is_uplink: true, 'rx_bytes-r': 240_953 });
     expect(await site.run('list_outlets')).toContainEqual(
       expect.objectContaining({ name: 'USB Outlet 1', relay_state: true }),

@@ -4,7 +4,7 @@ import { useSite } from './site.js';
 
 describe('switch ports', () => {
   const site = useSite();
-  const port = (port_idx, more = {}) => ({ device: 'Core Switch', port_idx, ...more });
+  const port = (port_idx, more = {}) => ({ device_mac: 'Core Switch', port_idx, ...more });
   const overrides = () => site.row('device', 'Core Switch').port_overrides;
 
   it('lists counters and the neighbour of each port', async () => {
@@ -12,7 +12,7 @@ describe('switch ports', () => {
     core.lldp_table = [{ local_port_idx: 4, chassis_id: 'aa:bb:cc:00:00:01', port_id: 'eth0' }];
     core.port_table[3].rx_errors = 17;
     expect(await site.run('list_switch_ports')).toHaveLength(10 + 24 + 8);
-    const ports = await site.run('list_switch_ports', { device: core.mac.replaceAll(':', '') });
+    const ports = await site.run('list_switch_ports', { device_mac: core.mac.replaceAll(':', '') });
     expect(ports[3]).toMatchObject({
       device: 'Core Switch',
       name: 'Camera',
@@ -60,11 +60,11 @@ describe('switch ports', () => {
     ['update_switch_port', port(7, { mirror_of: 2 }), true],
     ['update_switch_port', port(7, { name: 'Server' }), false],
     ['power_cycle_port', port(7), true],
-    ['remove_device', { device: 'Core Switch' }, true],
-    ['upgrade_device', { device: 'Workshop AP' }, false],
-    ['update_device_settings', { device: 'Core Switch', stp_version: 'disabled' }, true],
-    ['update_device_settings', { device: 'Core Switch', led: 'off' }, false],
-    ['forget_client', { client: 'build-server' }, true],
+    ['remove_device', { device_mac: 'Core Switch' }, true],
+    ['upgrade_device', { device_mac: 'Workshop AP' }, false],
+    ['update_device_settings', { device_mac: 'Core Switch', stp_version: 'disabled' }, true],
+    ['update_device_settings', { device_mac: 'Core Switch', led: 'off' }, false],
+    ['forget_client', { mac: 'build-server' }, true],
   ])('%s %j cuts this server off: %s', async (tool, args, cuts) => {
     site.seatServerAs('build-server');
     expect('cuts_off_server' in (await site.preview(tool, args)).impact).toBe(cuts);
@@ -79,32 +79,44 @@ describe('device care', () => {
     expect(model).toBe('USPPDUP');
     await site.run('adopt_device', { mac });
     expect(await site.refusal('adopt_device', { mac })).toContain('not waiting');
-    await site.run('set_outlet', { device: mac, index: 2, on: false });
+    await site.run('set_outlet', { device_mac: mac, index: 2, on: false });
     const states = (await site.run('list_outlets')).map(({ relay_state }) => relay_state);
     expect(states).toEqual([true, false, true, true]);
-    expect(await site.refusal('set_outlet', { device: mac, index: 9, on: true })).toContain(
+    expect(await site.refusal('set_outlet', { device_mac: mac, index: 9, on: true })).toContain(
       'no outlet',
     );
   });
 
   it('installs only the firmware that was previewed', async () => {
     const device = 'Workshop AP';
-    const { token } = (await site.server.call('upgrade_device', { device })).body;
+    const { token } = (await site.server.call('upgrade_device', { device_mac: device })).body;
     site.row('device', device).upgrade_to_firmware = '7.0.1';
     const { body } = await site.server.call('confirm_destructive_action', { token });
     expect(body.error).toContain('changed since the preview');
-    expect((await site.run('upgrade_device', { device })).summary).toContain('6.7.57 to 7.0.1');
-    expect(await site.refusal('upgrade_device', { device })).toContain('No firmware after 7.0.1');
+    expect((await site.run('upgrade_device', { device_mac: device })).summary).toContain(
+      '6.7.57 to 7.0.1',
+    );
+    expect(await site.refusal('upgrade_device', { device_mac: device })).toContain(
+      'No firmware after 7.0.1',
+    );
   });
 
   it.each([
-    ['update_device_settings', { device: 'Core Switch', stp_priority: 100 }, 'multiple of 4096'],
-    ['update_device_settings', { device: 'Core Switch', disabled: true }, 'no access point'],
-    ['update_device_settings', { device: 'Lobby AP', jumbo_frames: true }, 'no switch settings'],
-    ['migrate_device', { device: 'Lobby AP' }, 'either'],
-    ['migrate_device', { device: 'Lobby AP', inform_url: 'console.example' }, 'must be like'],
-    ['move_device', { device: 'Lobby AP', to_site: 'default' }, 'already'],
-    ['forget_client', { client: '02:aa:00:00:00:09' }, 'does not know'],
+    [
+      'update_device_settings',
+      { device_mac: 'Core Switch', stp_priority: 100 },
+      'multiple of 4096',
+    ],
+    ['update_device_settings', { device_mac: 'Core Switch', disabled: true }, 'no access point'],
+    [
+      'update_device_settings',
+      { device_mac: 'Lobby AP', jumbo_frames: true },
+      'no switch settings',
+    ],
+    ['migrate_device', { device_mac: 'Lobby AP' }, 'either'],
+    ['migrate_device', { device_mac: 'Lobby AP', inform_url: 'console.example' }, 'must be like'],
+    ['move_device', { device_mac: 'Lobby AP', to_site: 'default' }, 'already'],
+    ['forget_client', { mac: '02:aa:00:00:00:09' }, 'does not know'],
     ['delete_console_backup', { filename: 'other.unf' }, 'No console backup'],
     ['stop_packet_capture', {}, 'No capture'],
   ])('%s refuses %j', async (tool, args, reason) => {
@@ -113,9 +125,12 @@ describe('device care', () => {
 
   it('hands a device over and calls it back', async () => {
     const device = 'Lobby AP';
-    await site.run('migrate_device', { device, inform_url: ' http://new.example:8080/inform ' });
-    expect(await site.refusal('provision_device', { device })).toContain('offline');
-    await site.run('migrate_device', { device, cancel: true });
+    await site.run('migrate_device', {
+      device_mac: device,
+      inform_url: ' http://new.example:8080/inform ',
+    });
+    expect(await site.refusal('provision_device', { device_mac: device })).toContain('offline');
+    await site.run('migrate_device', { device_mac: device, cancel: true });
     expect(site.row('device', device).state).toBe(1);
   });
 
@@ -125,9 +140,9 @@ describe('device care', () => {
     expect(await site.run('list_known_clients', { blocked_only: true })).toMatchObject([
       { name: 'Printer' },
     ]);
-    const { warnings } = (await site.preview('forget_client', { client: 'printer' })).impact;
+    const { warnings } = (await site.preview('forget_client', { mac: 'printer' })).impact;
     expect(warnings.join()).toMatch(/connect again.*reserved address/);
-    await site.run('forget_client', { client: 'printer' });
+    await site.run('forget_client', { mac: 'printer' });
     expect(site.row('user', 'Printer')).toBeUndefined();
   });
 
@@ -148,6 +163,34 @@ describe('device care', () => {
 
   it('says which version Matter needs', async () => {
     expect((await site.server.call('list_matter_nodes')).body.error).toContain('Network 11');
+  });
+});
+
+describe.each([
+  ['the system log', 10],
+  ['the older alarm list', 9],
+] as const)('alarms in %s', (_, profile) => {
+  const site = useSite(profile);
+  const alarms = async () => (await site.run('list_alarms')).alarms.map((row) => row.id ?? row._id);
+
+  it('are archived one by one, or all at once', async () => {
+    if (profile === 9) site.server.simulator.faults.add({ path: 'system-log', status: 404 });
+    const alarm = site.row('system-log', 'ISP_HIGH_LATENCY', 'key');
+    site
+      .state()
+      .rows('system-log')
+      .push({ ...alarm, id: 'second' });
+    site
+      .state()
+      .rows('alarm')
+      .push({ ...site.state().rows('alarm')[0], _id: 'second' });
+    const [first] = (await alarms()).filter((id) => id !== 'second');
+    expect(await site.refusal('archive_alarms', {})).toContain('either');
+    await site.run('archive_alarms', { alarm_id: 'second' });
+    expect(await alarms()).toEqual([first]);
+    expect(await site.refusal('archive_alarms', { alarm_id: 'second' })).toContain('No open alarm');
+    await site.run('archive_alarms', { all: true });
+    expect(await alarms()).toEqual([]);
   });
 });
 

@@ -57,7 +57,7 @@ describe('the sites of a console', () => {
     const server = await serve(['hq', await simulate({ sites: ['east', 'west'] }), '*']);
     const ask = async (tool, args = {}) =>
       (await server.call(tool, { controller: 'hq/east', ...args }, { as: 'tenant' })).body;
-    const move = { device: 'Studio AP', to_site: 'west' };
+    const move = { device_mac: 'Studio AP', to_site: 'west' };
     expect(reachedBy(await ask('list_sites'))).toEqual([['east', 'hq/east']]);
     expect((await ask('move_device', move)).error).toContain('No site');
     expect((await ask('create_console_backup')).error).toContain('in scope');

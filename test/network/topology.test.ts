@@ -69,7 +69,7 @@ describe('2,000 clients and 200 devices', () => {
 
   it.each(['json', 'mermaid'])('%s says how many devices long names crowd out', async (format) => {
     for (const device of site.state().rows('device')) device.name = '€'.repeat(128);
-    await site.run('provision_device', { device: site.state().rows('device')[1]!.mac });
+    await site.run('provision_device', { device_mac: site.state().rows('device')[1]!.mac });
     const reply = await site.run('get_topology', { format });
     const shown = reply.nodes ?? reply.mermaid.split('\n').slice(1);
     expect(bytes(reply)).toBeLessThanOrEqual(48_000);

@@ -42,8 +42,8 @@ describe('flows and usage', () => {
     expect(result).toEqual(result.toSorted((a, b) => b.time - a.time));
     const narrowed = async (args) => (await site.run('list_traffic_flows', args)).result;
     expect(await narrowed({ action: 'Blocked' })).toHaveLength(2);
-    expect(await narrowed({ matching: 'port sweep', hours_back: 72 })).toHaveLength(1);
-    expect(await narrowed({ client: ' Maya-Laptop' })).toMatchObject([
+    expect(await narrowed({ matching: 'port sweep', hours: 72 })).toHaveLength(1);
+    expect(await narrowed({ client_mac: ' Maya-Laptop' })).toMatchObject([
       { source: { client_name: 'maya-laptop' } },
     ]);
   });
@@ -65,7 +65,7 @@ describe('flows and usage', () => {
     expect(all).toContainEqual(
       expect.objectContaining({ application: 'SSL/TLS', category: 'Network protocols' }),
     );
-    const own = await site.run('list_application_usage', { client: 'NAS' });
+    const own = await site.run('list_application_usage', { client_mac: 'NAS' });
     expect(own[0].total_bytes).toBeLessThan(all.at(-1).total_bytes);
     answer(/traffic$/, {});
     expect(await errorOf('list_application_usage')).toContain('holds no list');
@@ -89,9 +89,9 @@ describe('flows and usage', () => {
 
   it.each([
     [{}, 'hourly', 'wan-rx_bytes'],
-    [{ hours_back: 2, client: 'maya-laptop' }, '5minutes', 'rx_bytes'],
-    [{ hours_back: 720, device: 'Lobby AP' }, 'daily', 'bytes'],
-    [{ device: 'Gateway', interval: '5minutes' }, '5minutes', 'wan-tx_bytes'],
+    [{ hours: 2, client_mac: 'maya-laptop' }, '5minutes', 'rx_bytes'],
+    [{ hours: 720, device_mac: 'Lobby AP' }, 'daily', 'bytes'],
+    [{ device_mac: 'Gateway', interval: '5minutes' }, '5minutes', 'wan-tx_bytes'],
   ])('totals the history of %j', async (args, interval, counter) => {
     const history = await site.run('get_usage_history', { ...args, limit: 1000 });
     expect(history.interval).toBe(interval);
@@ -105,8 +105,10 @@ describe('flows and usage', () => {
     const { mac } = site.row('user', 'NAS');
     const data = [mac, 'ff:ff:ff:00:00:00'].map((user) => ({ user, time: 1, rx_bytes: 7 }));
     answer('stat/report', { meta: { rc: 'ok' }, data });
-    expect((await site.run('get_usage_history', { client: mac })).totals).toEqual({ rx_bytes: 7 });
-    expect(await errorOf('get_usage_history', { device: 'Core Switch' })).toContain('neither');
+    expect((await site.run('get_usage_history', { client_mac: mac })).totals).toEqual({
+      rx_bytes: 7,
+    });
+    expect(await errorOf('get_usage_history', { device_mac: 'Core Switch' })).toContain('neither');
   });
 
   it('names the sections of a dashboard that do not fit', async () => {
@@ -136,13 +138,15 @@ describe('flows and usage', () => {
   it('shows allowed channels, and a scan once there is one', async () => {
     expect((await site.run('get_allowed_channels')).channels_ng).toHaveLength(11);
     const device = 'Lobby AP';
-    expect((await site.run('get_rf_scan', { device })).note).toContain('start_rf_scan');
-    await site.run('start_rf_scan', { device });
-    expect((await site.run('get_rf_scan', { device })).result[0]).toMatchObject({
+    expect((await site.run('get_rf_scan', { device_mac: device })).note).toContain('start_rf_scan');
+    await site.run('start_rf_scan', { device_mac: device });
+    expect((await site.run('get_rf_scan', { device_mac: device })).result[0]).toMatchObject({
       radio: 'ng',
       channel: 1,
       utilization: expect.any(Number),
     });
-    expect(await site.refusal('start_rf_scan', { device: 'Gateway' })).toContain('no Wi-Fi radios');
+    expect(await site.refusal('start_rf_scan', { device_mac: 'Gateway' })).toContain(
+      'no Wi-Fi radios',
+    );
   });
 });

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { provideSettings } from '../../index.js';
 import { AclTools } from './acl/acl.tools.js';
+import { AlarmTools } from './alarms/alarm.tools.js';
 import { BackupTools } from './backup/backup.tools.js';
 import { CaptureTools } from './capture/capture.tools.js';
 import { ClientTools } from './clients/client.tools.js';
@@ -78,6 +79,7 @@ import { WlanTools } from './wlans/wlan.tools.js';
 const areas = [
   AclTools,
   ActiveRouteTools,
+  AlarmTools,
   ApGroupTools,
   BackupTools,
   BandwidthGroupTools,

@@ -1,6 +1,6 @@
 import type { Run, WriteCase } from '../../support/write-case.js';
 
-const port = { device: 'Core Switch', port_idx: 11 };
+const port = { device_mac: 'Core Switch', port_idx: 11 };
 const macOf = async (run: Run, tool: string, search: string) =>
   (await run(tool, { search }))[0].mac;
 
@@ -15,7 +15,7 @@ export default [
     tool: 'unauthorize_guest',
     args: async (run) => ({ mac: await macOf(run, 'list_clients', 'visitor-phone') }),
   },
-  { tool: 'start_rf_scan', args: { device: 'Lobby AP' } },
+  { tool: 'start_rf_scan', args: { device_mac: 'Lobby AP' } },
   { tool: 'power_cycle_port', args: { ...port, port_idx: 4 } },
   {
     tool: 'update_switch_port',
@@ -40,43 +40,44 @@ export default [
   {
     tool: 'update_device_settings',
     title: 'switch',
-    args: { device: 'Core Switch', stp_priority: 0, stp_version: 'stp', jumbo_frames: true },
+    args: { device_mac: 'Core Switch', stp_priority: 0, stp_version: 'stp', jumbo_frames: true },
   },
   {
     tool: 'update_device_settings',
     title: 'access point',
-    args: { device: 'Lobby AP', led: 'off', disabled: true },
+    args: { device_mac: 'Lobby AP', led: 'off', disabled: true },
   },
   {
     tool: 'set_outlet',
     profiles: [10, 11],
     args: async (run) => {
       await run('adopt_device', { mac: '02:00:00:04:00:01' });
-      return { device: '02:00:00:04:00:01', index: 2, on: false };
+      return { device_mac: '02:00:00:04:00:01', index: 2, on: false };
     },
   },
   {
     tool: 'adopt_device',
     args: async (run) => {
       const mac = await macOf(run, 'list_devices', 'Lobby AP');
-      await run('remove_device', { device: mac });
+      await run('remove_device', { device_mac: mac });
       return { mac };
     },
   },
-  { tool: 'provision_device', args: { device: 'Lobby AP' } },
-  { tool: 'upgrade_device', args: { device: 'Workshop AP' } },
-  { tool: 'remove_device', args: { device: 'Workshop AP' } },
-  { tool: 'move_device', sites: 2, args: { device: 'Lobby AP', to_site: 'Harbour branch1' } },
+  { tool: 'provision_device', args: { device_mac: 'Lobby AP' } },
+  { tool: 'upgrade_device', args: { device_mac: 'Workshop AP' } },
+  { tool: 'remove_device', args: { device_mac: 'Workshop AP' } },
+  { tool: 'move_device', sites: 2, args: { device_mac: 'Lobby AP', to_site: 'Harbour branch1' } },
   {
     tool: 'migrate_device',
-    args: { device: 'Lobby AP', inform_url: 'http://console.example:8080/inform' },
+    args: { device_mac: 'Lobby AP', inform_url: 'http://console.example:8080/inform' },
   },
   { tool: 'create_console_backup', args: {} },
   {
     tool: 'delete_console_backup',
     args: async (run) => ({ filename: (await run('list_console_backups'))[0].filename }),
   },
-  { tool: 'forget_client', args: { client: 'old-laptop' } },
+  { tool: 'forget_client', args: { mac: 'old-laptop' } },
+  { tool: 'archive_alarms', args: { all: true } },
   { tool: 'start_packet_capture', args: { network: 'IoT' } },
   {
     tool: 'stop_packet_capture',

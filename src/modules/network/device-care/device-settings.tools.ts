@@ -1,13 +1,12 @@
 import { IsOptional } from 'class-validator';
 import { Arg, type Change, type Fields, ListArgs, Tool, ToolError } from '../../../index.js';
 import { entryId, given, NetworkApi, NetworkArea } from '../core/index.js';
-import { devices, findAdopted, labelOf } from '../devices/devices.js';
-import { DeviceRef } from './device-ref.js';
+import { devices, DeviceWriteArgs, findAdopted, labelOf } from '../devices/devices.js';
 import { deviceSettings, outletRows, outlets, SWITCH_FIELDS } from './device-settings.js';
 
 const PRIORITY_STEP = 4096;
 
-class SettingsArgs extends DeviceRef {
+class SettingsArgs extends DeviceWriteArgs {
   @IsOptional() @Arg.choice(['on', 'off', 'default']) led?: string;
   @IsOptional() @Arg.flag('Access points only') disabled?: boolean;
   @IsOptional() @Arg.choice(['stp', 'rstp', 'disabled']) stp_version?: string;
@@ -16,7 +15,7 @@ class SettingsArgs extends DeviceRef {
   @IsOptional() @Arg.flag() flow_control?: boolean;
 }
 
-class OutletArgs extends DeviceRef {
+class OutletArgs extends DeviceWriteArgs {
   @Arg.integer('', { min: 1 }) index!: number;
   @Arg.flag() on!: boolean;
 }
@@ -34,7 +33,7 @@ export class DeviceSettingTools {
   })
   async update(args: SettingsArgs): Promise<Change> {
     const site = this.network.on(args.controller);
-    const device = await findAdopted(site, args.device);
+    const device = await findAdopted(site, args.device_mac);
     const patch = given({
       led_override: args.led,
       disabled: args.disabled,
@@ -70,7 +69,7 @@ export class DeviceSettingTools {
     description: 'Switch an outlet of a PDU, strip or plug on or off.',
     keywords: 'power socket relay',
   })
-  async setOutlet({ controller, device: reference, index, on }: OutletArgs): Promise<Change> {
+  async setOutlet({ controller, device_mac: reference, index, on }: OutletArgs): Promise<Change> {
     const site = this.network.on(controller);
     const device = await findAdopted(site, reference);
     const outlet = outletRows(device).find((row) => row.index === index);

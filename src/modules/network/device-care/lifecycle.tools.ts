@@ -10,8 +10,8 @@ import {
 } from '../../../index.js';
 import { commandChange, NetworkApi, NetworkArea } from '../core/index.js';
 import { deviceStep } from '../devices/device-commands.js';
-import { findAdopted, labelOf } from '../devices/devices.js';
-import { DeviceRef, findConnected } from './device-ref.js';
+import { DeviceWriteArgs, findAdopted, labelOf } from '../devices/devices.js';
+import { findConnected } from './connected.js';
 import { adopt, pendingDevices, provision, remove, upgrade } from './lifecycle.js';
 
 class AdoptArgs extends WriteArgs {
@@ -53,8 +53,8 @@ export class LifecycleTools {
     description: 'Send a device its configuration again.',
     keywords: 'force reprovision sync push apply',
   })
-  async provision(args: DeviceRef): Promise<Change> {
-    const device = await findConnected(this.network.on(args.controller), args.device);
+  async provision(args: DeviceWriteArgs): Promise<Change> {
+    const device = await findConnected(this.network.on(args.controller), args.device_mac);
     const step = deviceStep(provision, device, { cmd: 'force-provision' });
     return commandChange(`Provision '${step.name}'`, step);
   }
@@ -66,8 +66,8 @@ export class LifecycleTools {
     description: 'Install the firmware that the console offers for a device, which then restarts.',
     keywords: 'update patch version',
   })
-  async upgrade(args: DeviceRef): Promise<Change> {
-    const device = await findConnected(this.network.on(args.controller), args.device);
+  async upgrade(args: DeviceWriteArgs): Promise<Change> {
+    const device = await findConnected(this.network.on(args.controller), args.device_mac);
     const [name, from, to] = [labelOf(device), device.version, device.upgrade_to_firmware];
     if (!device.upgradable) {
       throw new ToolError(
@@ -88,8 +88,8 @@ export class LifecycleTools {
     description: 'Remove a device from the site. One that is online is reset to factory defaults.',
     keywords: 'forget unadopt delete decommission',
   })
-  async remove(args: DeviceRef): Promise<Change> {
-    const device = await findAdopted(this.network.on(args.controller), args.device);
+  async remove(args: DeviceWriteArgs): Promise<Change> {
+    const device = await findAdopted(this.network.on(args.controller), args.device_mac);
     const step = deviceStep(remove, device, { cmd: 'delete-device' });
     return commandChange(`Remove '${step.name}' from the site`, step);
   }

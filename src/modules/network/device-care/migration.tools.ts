@@ -9,16 +9,15 @@ import {
 } from '../../../index.js';
 import { commandChange, NetworkApi, NetworkArea } from '../core/index.js';
 import { deviceStep } from '../devices/device-commands.js';
-import { findAdopted } from '../devices/devices.js';
+import { DeviceWriteArgs, findAdopted } from '../devices/devices.js';
 import { SiteScope } from '../sites/sites.js';
-import { DeviceRef } from './device-ref.js';
 import { informUrl, migrate, move } from './lifecycle.js';
 
-class MoveArgs extends DeviceRef {
+class MoveArgs extends DeviceWriteArgs {
   @Arg.text('As in list_sites') to_site!: string;
 }
 
-class MigrateArgs extends DeviceRef {
+class MigrateArgs extends DeviceWriteArgs {
   @Arg.text('', { maxLength: 256 }) inform_url: string = '';
   @Arg.flag('Call the device back instead') cancel: boolean = false;
 }
@@ -40,7 +39,7 @@ export class MigrationTools {
   async move(args: MoveArgs, call: ToolCall): Promise<Change> {
     const site = this.network.on(args.controller);
     const [device, sites] = await Promise.all([
-      findAdopted(site, args.device),
+      findAdopted(site, args.device_mac),
       site.classic('/self/sites'),
     ]);
     const controllerOf = this.scope.controllerOf(site.unifi.controller, call);
@@ -67,7 +66,7 @@ export class MigrationTools {
     if (args.cancel === (args.inform_url.trim() !== '')) {
       throw new ToolError('invalid', 'Give either inform_url or cancel.');
     }
-    const device = await findAdopted(this.network.on(args.controller), args.device);
+    const device = await findAdopted(this.network.on(args.controller), args.device_mac);
     const inform_url = args.cancel ? undefined : informUrl(args.inform_url, 'inform_url');
     // Clients of this command are split between `mac` and `macs`.
     const cmd = inform_url ? 'migrate' : 'cancel-migrate';

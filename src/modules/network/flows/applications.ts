@@ -8,12 +8,7 @@ import {
   textOf,
 } from '../../../index.js';
 import { ifOffered, rowsOf, type SiteApi } from '../core/index.js';
-
-export interface Window {
-  /** Epoch milliseconds. */
-  readonly start: number;
-  readonly end: number;
-}
+import type { Window } from '../observability/system-log.js';
 
 /** Rows with names where the console has them, and a note where it keeps its catalogue closed. */
 export interface Named {
@@ -26,17 +21,14 @@ export const TOP = 10;
 const IDS_PER_READ = 100;
 const NO_CATALOGUE = 'Application names need an API key and Network 10 or later; ids are shown.';
 
-export function windowOf(now: Date, hoursBack: number): Window {
-  return { start: now.getTime() - hoursBack * 3_600_000, end: now.getTime() };
-}
-
 /** The bytes of each application, most first, for the site or for one client. */
 export async function applicationUsage(
   site: SiteApi,
   window: Window,
   mac?: string,
 ): Promise<Fields[]> {
-  const report = await site.record('v2', 'traffic', { ...window, includeUnidentified: true });
+  const query = { start: window.from, end: window.to, includeUnidentified: true };
+  const report = await site.record('v2', 'traffic', query);
   const listed = rowsOf(mac ? report.client_usage_by_app : report.total_usage_by_app, 'traffic');
   const own = listed.find(
     ({ client }) => isFields(client) && textOf(client.mac).toLowerCase() === mac,

@@ -11,12 +11,13 @@ import {
 } from '../../../index.js';
 import { findClient } from '../clients/clients.js';
 import { type CappedList, needs, NetworkApi, NetworkArea, type Site } from '../core/index.js';
-import { applicationUsage, TOP, topApplications, windowOf, withNames } from './applications.js';
+import { lastHours } from '../observability/system-log.js';
+import { applicationUsage, TOP, topApplications, withNames } from './applications.js';
 import { FLOW_ROW, readFlows } from './flows.js';
 
 class UsageArgs extends ListArgs {
-  @Arg.integer('', { min: 1, max: 744 }) hours_back: number = 24;
-  @Arg.text('MAC or name') client: string = '';
+  @Arg.integer('', { min: 1, max: 744 }) hours: number = 24;
+  @Arg.text('MAC or name') client_mac: string = '';
 }
 
 class FlowArgs extends UsageArgs {
@@ -46,7 +47,7 @@ export class FlowTools {
   })
   async flows(args: FlowArgs, { now }: ToolCall): Promise<Fields> {
     const site = this.network.on(args.controller);
-    const window = windowOf(now, args.hours_back);
+    const window = lastHours(args.hours, now);
     const mac = await macOf(site, args);
     const [{ flows, note }, top] = await Promise.all([
       readFlows(site, { window, mac, action: args.action, text: args.matching.trim() }),
@@ -85,7 +86,7 @@ export class FlowTools {
   async usage(args: UsageArgs, { now }: ToolCall): Promise<Fields[] | Fields> {
     const site = this.network.on(args.controller);
     const mac = await macOf(site, args);
-    const usage = await applicationUsage(site, windowOf(now, args.hours_back), mac);
+    const usage = await applicationUsage(site, lastHours(args.hours, now), mac);
     const { rows, note } = await withNames(site, usage);
     return note ? { result: rows, note } : rows;
   }
@@ -102,6 +103,6 @@ export class FlowTools {
   }
 }
 
-async function macOf(site: Site, { client }: UsageArgs): Promise<string | undefined> {
-  return client.trim() ? textOf((await findClient(site, client)).mac) : undefined;
+async function macOf(site: Site, { client_mac }: UsageArgs): Promise<string | undefined> {
+  return client_mac.trim() ? textOf((await findClient(site, client_mac)).mac) : undefined;
 }

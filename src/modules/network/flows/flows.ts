@@ -1,9 +1,7 @@
-import { orderBy } from 'es-toolkit/array';
-import { type Fields, numberOf, ToolError } from '../../../index.js';
-import { ifOffered, rowsOf, type SiteApi } from '../core/index.js';
-import type { Window } from './applications.js';
+import { type Fields, ToolError } from '../../../index.js';
+import { ifOffered, type SiteApi } from '../core/index.js';
+import { readLog, type Window } from '../observability/system-log.js';
 
-/** The largest page that the console serves. */
 const MAX_FLOWS = 1000;
 
 /** The console expects each of these in a query, empty if it is not used. */
@@ -49,24 +47,20 @@ export async function readFlows(
   site: SiteApi,
   { window, action, mac, text }: FlowQuery,
 ): Promise<{ flows: Fields[]; note?: string }> {
-  const body = {
+  const filter = {
     ...EVERY_FLOW,
     ...(action && { action: [action] }),
     source_mac: mac ? [mac] : [],
     search_text: text,
-    timestampFrom: window.start,
-    timestampTo: window.end,
-    pageNumber: 0,
-    pageSize: MAX_FLOWS,
   };
-  const page = await ifOffered(site.read('v2', 'traffic-flows', { body }));
-  if (page === undefined) {
+  const log = await ifOffered(
+    readLog(site, 'traffic-flows', window, { filter, maxRows: MAX_FLOWS }),
+  );
+  if (!log) {
     const advice = 'That takes a recent Network version and a UniFi gateway';
     throw new ToolError('unsupported', `This console keeps no traffic flows. ${advice}.`);
   }
-  const flows = orderBy(rowsOf(page, 'traffic-flows'), ['time'], ['desc']);
-  const { total_element_count, has_next } = page as Fields;
-  const isCut = has_next === true || (numberOf(total_element_count) ?? 0) > flows.length;
-  const note = `More than these ${flows.length} flows match. Narrow by client, action or matching.`;
-  return { flows, note: isCut ? note : undefined };
+  const advice = 'Narrow by client_mac, action or matching';
+  const note = `More than these ${log.rows.length} flows match. ${advice}.`;
+  return { flows: log.rows, note: log.complete ? undefined : note };
 }

@@ -13,18 +13,18 @@ import {
   ToolError,
 } from '../../../index.js';
 import { needs, NetworkApi, NetworkArea } from '../core/index.js';
-import { windowOf } from '../flows/applications.js';
+import { lastHours } from '../observability/system-log.js';
 import { intervalFor, readReport, subjectOf } from './reports.js';
 
 class HistoryArgs extends ListArgs {
-  @Arg.integer('', { min: 1, max: 8784 }) hours_back: number = 24;
+  @Arg.integer('', { min: 1, max: 8784 }) hours: number = 24;
   @IsOptional() @Arg.choice(['5minutes', 'hourly', 'daily']) interval?: string;
-  @Arg.text('MAC or name') client: string = '';
-  @Arg.text('Access point or gateway') device: string = '';
+  @Arg.text('MAC or name') client_mac: string = '';
+  @Arg.text('AP or gateway, by MAC or name') device_mac: string = '';
 }
 
 class DashboardArgs extends ControllerArgs {
-  @Arg.integer('', { min: 1, max: 744 }) hours_back: number = 24;
+  @Arg.integer('', { min: 1, max: 744 }) hours: number = 24;
   @Arg.list('string', 'Only these') sections: string[] = [];
 }
 
@@ -42,9 +42,9 @@ export class HistoryTools {
   })
   async history(args: HistoryArgs, { now }: ToolCall): Promise<Fields> {
     const site = this.network.on(args.controller);
-    const subject = await subjectOf(site, args.client.trim(), args.device.trim());
-    const interval = args.interval ?? intervalFor(args.hours_back);
-    const result = await readReport(site, subject, interval, windowOf(now, args.hours_back));
+    const subject = await subjectOf(site, args.client_mac.trim(), args.device_mac.trim());
+    const interval = args.interval ?? intervalFor(args.hours);
+    const result = await readReport(site, subject, interval, lastHours(args.hours, now));
     const counters = new Set(result.flatMap(Object.keys).filter((key) => key.endsWith('bytes')));
     const totals = [...counters].map(
       (key) => [key, Math.round(sumBy(result, (row) => numberOf(row[key]) ?? 0))] as const,
@@ -59,8 +59,8 @@ export class HistoryTools {
       "Show the console's dashboard: Wi-Fi experience, activity and the busiest clients.",
     keywords: 'overview widgets summary',
   })
-  async dashboard({ controller, hours_back, sections }: DashboardArgs): Promise<Fields> {
-    const query = { historySeconds: hours_back * 3600 };
+  async dashboard({ controller, hours, sections }: DashboardArgs): Promise<Fields> {
+    const query = { historySeconds: hours * 3600 };
     const read = this.network.on(controller).record('v2', 'aggregated-dashboard', query);
     const all = await needs('Network 9', read);
     const names = Object.keys(all);
@@ -78,7 +78,7 @@ function smallestSections(sections: Fields): Fields {
   const sizeOf = (name: string): number => JSON.stringify(sections[name]).length;
   const kept = Object.keys(sections).sort((a, b) => sizeOf(a) - sizeOf(b));
   const omitted: string[] = [];
-  const note = 'Ask for these sections alone, or for fewer hours_back.';
+  const note = 'Ask for these sections alone, or for fewer hours.';
   const reply = (): Fields => ({
     ...pick(sections, kept),
     ...(omitted.length > 0 && { complete: false, omitted, note }),

@@ -4,7 +4,7 @@ import { type Fields, textOf, ToolError } from '../../../index.js';
 import { findClient } from '../clients/clients.js';
 import type { Site } from '../core/index.js';
 import { findDevice, isGateway, labelOf } from '../devices/devices.js';
-import type { Window } from '../flows/applications.js';
+import type { Window } from '../observability/system-log.js';
 
 /** A report holds only the figures that it is asked for. */
 const FIGURES = {
@@ -20,7 +20,7 @@ interface Subject {
 }
 
 export async function subjectOf(site: Site, client: string, device: string): Promise<Subject> {
-  if (client && device) throw new ToolError('invalid', 'Give client or device, not both.');
+  if (client && device) throw new ToolError('invalid', 'Give client_mac or device_mac, not both.');
   if (client) return { report: 'user', mac: textOf((await findClient(site, client)).mac) };
   if (!device) return { report: 'site' };
   const found = await findDevice(site, device);
@@ -41,10 +41,15 @@ export async function readReport(
   site: Site,
   { report, mac }: Subject,
   interval: string,
-  window: Window,
+  { from, to }: Window,
 ): Promise<Fields[]> {
   const attrs = ['time', ...FIGURES[report]];
-  const rows = await site.classic(`stat/report/${interval}.${report}`, { attrs, mac, ...window });
+  const rows = await site.classic(`stat/report/${interval}.${report}`, {
+    attrs,
+    mac,
+    start: from,
+    end: to,
+  });
   // A console that passes over the filter must not have others' rows taken for this one's.
   const own = rows.filter((row) => !mac || (row[report] ?? mac) === mac);
   return sortBy(own, ['time']).map((row) => pick(row, attrs));

@@ -1,5 +1,6 @@
 import { type Fields, numberOf, recordsIn, textOf } from '../../../index.js';
 import { type Collection, given, integration, type SiteApi } from '../core/index.js';
+import { isoTime } from '../observability/system-log.js';
 
 const PATH = 'hotspot/vouchers';
 
@@ -78,7 +79,7 @@ function inOfficialForm(voucher: Fields): Fields {
   });
 }
 
-function isoOf(seconds: unknown): string | undefined {
+function isoOf(seconds: unknown): string | null {
   const time = numberOf(seconds);
-  return time ? new Date(time * 1000).toJSON() : undefined;
+  return time ? isoTime(time * 1000) : null;
 }

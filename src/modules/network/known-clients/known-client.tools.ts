@@ -33,7 +33,7 @@ class KnownArgs extends ListArgs {
 }
 
 class ForgetArgs extends WriteArgs {
-  @Arg.text('MAC or name') client!: string;
+  @Arg.text('MAC or name') mac!: string;
 }
 
 @NetworkArea('clients', forget)
@@ -60,7 +60,7 @@ export class KnownClientTools {
     keywords: 'remove delete old stale device',
   })
   async forget(args: ForgetArgs): Promise<Change> {
-    const client = await findClient(this.network.on(args.controller), args.client);
+    const client = await findClient(this.network.on(args.controller), args.mac);
     const id = textOf(client.mac);
     if (!client._id) throw new ToolError('not_found', `The console does not know ${id}.`);
     const name = nameOf(clients, client);

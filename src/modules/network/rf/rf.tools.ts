@@ -9,16 +9,16 @@ import {
   Tool,
 } from '../../../index.js';
 import { commandChange, NetworkApi, NetworkArea } from '../core/index.js';
-import { DeviceRef } from '../device-care/device-ref.js';
 import { deviceStep } from '../devices/device-commands.js';
+import { DeviceWriteArgs } from '../devices/devices.js';
 import { findAccessPoint, neighborsOf, readScan, rfScan } from './rf.js';
 
 class NeighborArgs extends ListArgs {
-  @Arg.integer('', { min: 1, max: 744 }) hours_back: number = 24;
+  @Arg.integer('', { min: 1, max: 744 }) hours: number = 24;
 }
 
 class ScanArgs extends ListArgs {
-  @Arg.text('MAC or name') device!: string;
+  @Arg.text('MAC or name') device_mac!: string;
 }
 
 @NetworkArea('rf', rfScan)
@@ -35,9 +35,9 @@ export class RfTools {
       ...['last_seen', 'ap_mac', 'heard_by'],
     ],
   })
-  async neighbors({ controller, hours_back }: NeighborArgs): Promise<Fields[]> {
+  async neighbors({ controller, hours }: NeighborArgs): Promise<Fields[]> {
     const site = this.network.on(controller);
-    return neighborsOf(await site.classic('stat/rogueap', { within: hours_back }));
+    return neighborsOf(await site.classic('stat/rogueap', { within: hours }));
   }
 
   @Tool({
@@ -60,8 +60,8 @@ export class RfTools {
       'Have an access point measure every channel. It may drop its clients for some minutes.',
     keywords: 'spectrum survey interference noise',
   })
-  async scan(args: DeviceRef): Promise<Change> {
-    const device = await findAccessPoint(this.network.on(args.controller), args.device);
+  async scan(args: DeviceWriteArgs): Promise<Change> {
+    const device = await findAccessPoint(this.network.on(args.controller), args.device_mac);
     const step = deviceStep(rfScan, device, { cmd: 'spectrum-scan' });
     return commandChange(`Start an RF scan on '${step.name}'`, step);
   }
@@ -75,6 +75,6 @@ export class RfTools {
   })
   async results(args: ScanArgs): Promise<Fields> {
     const site = this.network.on(args.controller);
-    return readScan(site, await findAccessPoint(site, args.device));
+    return readScan(site, await findAccessPoint(site, args.device_mac));
   }
 }

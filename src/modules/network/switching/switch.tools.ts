@@ -9,18 +9,18 @@ import {
   NetworkArea,
   updateChange,
 } from '../core/index.js';
-import { DeviceRef, findConnected } from '../device-care/device-ref.js';
+import { findConnected } from '../device-care/connected.js';
 import { deviceStep } from '../devices/device-commands.js';
-import { devices, findAdopted, findDevice, labelOf } from '../devices/devices.js';
+import { devices, DeviceWriteArgs, findAdopted, findDevice, labelOf } from '../devices/devices.js';
 import { portOf, portOverrides, portStep } from '../devices/port-overrides.js';
 import { lanId, modeFields, PORT_ROW, portRows, portSettings, powerCycle } from './ports.js';
 import { readSwitchGroups } from './switch-groups.js';
 
 class PortListArgs extends ListArgs {
-  @Arg.text('MAC or name; default all') device: string = '';
+  @Arg.text('MAC or name; default all') device_mac: string = '';
 }
 
-class PortRef extends DeviceRef {
+class PortRef extends DeviceWriteArgs {
   @Arg.integer('', { min: 1 }) port_idx!: number;
 }
 
@@ -48,9 +48,9 @@ export class SwitchTools {
     keywords: 'ethernet cable bad duplex lldp statistics watts',
     rows: PORT_ROW,
   })
-  async list({ controller, device }: PortListArgs): Promise<Fields[]> {
+  async list({ controller, device_mac }: PortListArgs): Promise<Fields[]> {
     const site = this.network.on(controller);
-    if (device.trim()) return portRows(await findDevice(site, device));
+    if (device_mac.trim()) return portRows(await findDevice(site, device_mac));
     return (await site.list(devices)).filter(({ type }) => type !== 'uap').flatMap(portRows);
   }
 
@@ -63,7 +63,7 @@ export class SwitchTools {
   })
   async update(args: PortArgs): Promise<Change> {
     const site = this.network.on(args.controller);
-    const device = await findAdopted(site, args.device);
+    const device = await findAdopted(site, args.device_mac);
     portOf(device, args.port_idx);
     const governed = given({
       native_networkconf_id: args.native_network && (await lanId(site, args.native_network)),
@@ -92,7 +92,7 @@ export class SwitchTools {
     description: 'Cut the PoE power of a port for a moment, rebooting what is plugged in.',
     keywords: 'restart bounce reset hung camera phone',
   })
-  async cycle({ controller, device: reference, port_idx }: PortRef): Promise<Change> {
+  async cycle({ controller, device_mac: reference, port_idx }: PortRef): Promise<Change> {
     const device = await findConnected(this.network.on(controller), reference);
     const { port_poe, poe_mode } = portOf(device, port_idx);
     const port = `port ${port_idx} of '${labelOf(device)}'`;

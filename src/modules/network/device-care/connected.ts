@@ -1,10 +1,6 @@
-import { Arg, type Fields, ToolError, WriteArgs } from '../../../index.js';
+import { type Fields, ToolError } from '../../../index.js';
 import type { Site } from '../core/index.js';
 import { findAdopted, labelOf } from '../devices/devices.js';
-
-export class DeviceRef extends WriteArgs {
-  @Arg.text('MAC or name') device!: string;
-}
 
 /** As `findAdopted`, for a command that the device itself must carry out. */
 export async function findConnected(site: Site, reference: string): Promise<Fields> {
