@@ -13,12 +13,24 @@ const first =
   };
 const given = (args: object) => async () => args;
 
+const accessPoint =
+  (name: string): Sample =>
+  async (read) => {
+    const reply = await read('list_devices', { search: 'uap', limit: 1 });
+    return { [name]: (reply.result ?? reply)[0].mac };
+  };
 const camera = first('list_cameras', 'camera_id');
 const cameraEvent = first('list_camera_events', 'event_id');
 const door = first('list_doors', 'door_id');
 
 /** Arguments that work on the simulator, for each read that needs some. */
 const SAMPLES: Record<string, Sample> = {
+  audit_network_drift: given({ spec_yaml: 'networks: [{ name: Staff, vlan: 10 }]' }),
+  get_client_stats: first('list_clients', 'mac', 'mac'),
+  get_device_stats: first('list_devices', 'mac', 'mac'),
+  get_device_radios: accessPoint('device_mac'),
+  get_rf_scan: accessPoint('device'),
+  list_network_references: given({ network_id: 'Staff' }),
   get_content_filter_details: first('list_content_filters', 'filter_id'),
   get_dynamic_dns_details: first('list_dynamic_dns', 'ddns_id'),
   get_firewall_group_details: first('list_firewall_groups', 'group_id'),
@@ -33,7 +45,7 @@ const SAMPLES: Record<string, Sample> = {
   list_recordings: camera,
   get_camera_event: cameraEvent,
   get_event_thumbnail: cameraEvent,
-  search_detections: given({ labels: ['person'] }),
+  search_detections: given({ labels: ['color:black'] }),
   get_protect_device: async (read) => {
     const [{ kind, id }] = await read('list_protect_devices');
     return { kind, device_id: id };
@@ -51,8 +63,8 @@ const SAMPLES: Record<string, Sample> = {
   get_access_device: first('list_access_devices', 'device_id'),
 };
 
-/** These wait for an event, or are for the firewall model that the default firmware lacks. */
-const UNSAMPLED = /^wait_for_|^list_firewall_rules$/;
+/** These wait for an event, or need another firmware than the default one. */
+const UNSAMPLED = /^wait_for_|^list_(firewall_rules|matter_nodes|thread_networks)$/;
 
 /** Every read among `tools`, each with the least arguments that it needs. */
 export async function sampleReads(
