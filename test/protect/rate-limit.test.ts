@@ -1,35 +1,46 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { Pace } from '../../src/unifi/http/pace.js';
 import { KEY_ONLY, useServer } from './server.js';
 
-describe('a console that allows ten requests a second', () => {
+describe('a console that allows four requests a second', () => {
   const protect = useServer({ env: KEY_ONLY });
 
-  it('takes a change amid many snapshots', async () => {
-    protect.server.simulator.faults.add({ path: '/protect/integration/', perSecond: 10 });
+  it('refuses nothing of a change amid many snapshots', async () => {
+    protect.server.simulator.faults.add({ path: '/protect/integration/', perSecond: 4 });
     await protect.run('list_cameras');
     const snapshot = () => protect.server.call('get_snapshot', { camera_id: 'Driveway' });
     const [, ...replies] = await Promise.all([
       protect.run('update_camera', { camera_id: 'Driveway', mic_volume: 33 }),
-      ...Array.from({ length: 32 }, snapshot),
+      ...Array.from({ length: 12 }, snapshot),
     ]);
-    expect(replies.map(({ status }) => status)).toEqual(Array(32).fill(200));
+    expect(replies.map(({ status }) => status)).toEqual(Array(12).fill(200));
+    const sent = protect.server.simulator.requests.filter(({ path }) => path.endsWith('/snapshot'));
+    expect(sent).toHaveLength(12);
     expect(protect.camera('Driveway').micVolume).toBe(33);
   });
 });
 
 it('refuses a request whose turn would come too late', async () => {
-  vi.useFakeTimers({ toFake: ['performance'] });
-  onTestFinished(() => void vi.useRealTimers());
   const pace = new Pace();
-  const request = {
-    method: 'GET',
-    path: '/a',
-    headers: {},
-    write: false,
-    deadline: performance.now() + 30_000,
-  };
-  pace.learn({ 'ratelimit-policy': '"2-in-1min"; q=2; w=60; pk=:a2V5:' });
-  await pace.wait(request);
-  await expect(pace.wait(request)).rejects.toThrow(/was not sent.*rate limit/);
+  const headers = { 'ratelimit-policy': '"2-in-1sec"; q=2; w=1; pk=:a2V5:' };
+  let sent = 0;
+  const send = (timeoutMs: number) =>
+    pace.send(
+      {
+        method: 'GET',
+        path: '/a',
+        headers: {},
+        write: false,
+        deadline: performance.now() + timeoutMs,
+      },
+      async () => {
+        sent++;
+        return { status: 200, headers, body: Buffer.from('{}') };
+      },
+    );
+  await send(30_000);
+  const [waiting, turnedAway] = [send(100), send(100)];
+  await expect(turnedAway).rejects.toThrow(/was not sent.*rate limit/);
+  await expect(waiting).rejects.toThrow(/was not sent.*rate limit/);
+  expect(sent).toBe(1);
 });

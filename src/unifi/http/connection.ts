@@ -4,6 +4,7 @@ import type { ConsoleApp, RequestOptions } from '../console.js';
 import type { Dialer } from '../tls/dialer.js';
 import { ConsoleType } from './console-type.js';
 import { Endpoint } from './endpoint.js';
+import type { WireReply } from './exchange.js';
 import { Login } from './login.js';
 import { Pace } from './pace.js';
 import { readReply } from './reply.js';
@@ -71,13 +72,11 @@ export class Connection {
     const { method, body, write = false } = call;
     const deadline = deadlineOf(call);
     const isMetered = call.app === 'protect' && call.path.startsWith('/integration/');
-    const pace = isMetered ? this.protectPace : undefined;
     const once = (): Promise<Answer> =>
       this.aim(call, deadline, async ({ endpoint, path, headers, session }) => {
         const request = { method, path, headers, body, write, deadline };
-        if (pace) await pace.wait(request);
-        const reply = await endpoint.exchange(request);
-        pace?.learn(reply.headers);
+        const exchange = (): Promise<WireReply> => endpoint.exchange(request);
+        const reply = await (isMetered ? this.protectPace.send(request, exchange) : exchange());
         if (reply.status !== 401) session?.update(reply.headers);
         return { body: readReply(request, reply, call), bytes: reply.body.length };
       });
