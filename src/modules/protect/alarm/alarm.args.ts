@@ -1,4 +1,4 @@
-import { IsNotEmpty, IsOptional, Matches } from 'class-validator';
+import { IsNotEmpty, IsOptional } from 'class-validator';
 import { Arg, WriteArgs } from '../../../index.js';
 
 const DELAYS = [0, 1, 5, 10];
@@ -37,8 +37,5 @@ export class ArmArgs extends WriteArgs {
 }
 
 export class WebhookArgs extends WriteArgs {
-  // Free text, but a proxy would read dots and slashes as a path, even encoded.
-  @Matches(/^(?![\s.]*$)[^/\\\p{Cs}]+$/u, { message: 'trigger_id must be text without slashes' })
-  @Arg.text("The id in the rule's webhook trigger", { maxLength: 128 })
-  trigger_id!: string;
+  @Arg.text("The id in the rule's webhook trigger", { maxLength: 128 }) trigger_id!: string;
 }

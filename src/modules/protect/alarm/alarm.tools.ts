@@ -58,8 +58,14 @@ export class AlarmTools {
     this.protect.on(controller).require('Triggering an alarm', 'integration');
     return planCommand(alarm('trigger_alarm_webhook'), {
       summary: `Fire the alarm trigger '${trigger_id}'`,
-      path: `/alarm-manager/webhook/${encodeURIComponent(trigger_id.trim())}`,
+      path: `/alarm-manager/webhook/${triggerSegment(trigger_id)}`,
       irreversible: "The rules' actions cannot be taken back.",
     });
   }
+}
+
+/** The id is free text, but a proxy would read dots and slashes as a path, even encoded. */
+function triggerSegment(id: string): string {
+  if (!/^[\s.]*$|[/\\\p{Cs}]/u.test(id)) return encodeURIComponent(id.trim());
+  throw new ToolError('invalid', 'trigger_id must be text without slashes, and more than dots.');
 }
