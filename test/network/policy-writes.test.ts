@@ -196,6 +196,11 @@ describe('order', () => {
     expect(await ownPolicies()).toEqual(['Order B', 'Order A', 'Order C', 'Order D']);
   });
 
+  it('names the rules in its summary', async () => {
+    const { summary } = await site.preview('reorder_acl_rules', { order: ['block ssh to nas'] });
+    expect(summary).toBe("Put ACL rule 'Block SSH to NAS' first");
+  });
+
   it('asks no return traffic of the gateway', async () => {
     const allow = { ...internal, name: 'DNS', action: 'allow', destination_zone: 'Gateway' };
     const [{ body }] = await site.writes('create_firewall_policy', allow);

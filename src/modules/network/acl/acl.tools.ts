@@ -13,6 +13,7 @@ import {
   leadersOf,
   NetworkApi,
   NetworkArea,
+  orderSummary,
   RecordRef,
   RecordUpdate,
   valuesAt,
@@ -95,11 +96,15 @@ export class AclTools {
     const site = this.network.on(controller);
     const current = await site.getToWrite(aclOrder, ACL_ORDER_ID);
     const held = valuesAt(current, 'orderedAclRuleIds');
-    const first = (await leadersOf(site, aclRules, order)).map(({ name, external_id }) => {
+    const leaders = await leadersOf(site, aclRules, order);
+    const first = leaders.map(({ name, external_id }) => {
       if (held.includes(textOf(external_id))) return textOf(external_id);
       throw new ToolError('conflict', `The console decides the place of '${textOf(name)}'.`);
     });
-    return site.planUpdate(aclOrder, current, { orderedAclRuleIds: union(first, held) });
+    const change = await site.planUpdate(aclOrder, current, {
+      orderedAclRuleIds: union(first, held),
+    });
+    return { ...change, summary: orderSummary(aclRules, leaders) };
   }
 
   @Tool({

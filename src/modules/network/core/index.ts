@@ -29,7 +29,7 @@ export * as ip from './ip.js';
 export { NetworkApi } from './network-api.js';
 export { Descriptions, NetworkArea } from './network-area.js';
 export { hasExactly, type OfficialRoute, withOfficialWrites } from './official-writes.js';
-export { leadersOf, nextIndex } from './order.js';
+export { leadersOf, nextIndex, orderSummary } from './order.js';
 export { parsePorts, portsOverlap } from './ports.js';
 export { fieldsOf, formatted, given } from './prepare.js';
 export { creation, externalIdOf, revision, type StepOptions } from './record-steps.js';

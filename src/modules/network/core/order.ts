@@ -1,6 +1,6 @@
 import { type Fields, ToolError } from '../../../index.js';
 import { filterOf, trimmed } from './formats.js';
-import type { Resource } from './resource.js';
+import { nameOf, type Resource } from './resource.js';
 import type { Site } from './site.js';
 
 /** The records that a caller wants first, in that order. */
@@ -18,4 +18,10 @@ export async function leadersOf(
 /** The number that puts a new record behind the others. */
 export function nextIndex(records: readonly Fields[], field: string, first: number): number {
   return records.reduce((next, record) => Math.max(next, Number(record[field] ?? -1) + 1), first);
+}
+
+/** An order's own fields are lists of ids, which tell an approver nothing. */
+export function orderSummary(resource: Resource, leaders: readonly Fields[]): string {
+  const names = leaders.map((record) => `'${nameOf(resource, record)}'`);
+  return `Put ${resource.noun} ${names.join(', then ')} first`;
 }

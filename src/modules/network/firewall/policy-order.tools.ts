@@ -1,6 +1,6 @@
 import { difference, union } from 'es-toolkit/array';
 import { Arg, type Change, textOf, Tool, ToolError, WriteArgs } from '../../../index.js';
-import { leadersOf, NetworkApi, NetworkArea } from '../core/index.js';
+import { leadersOf, NetworkApi, NetworkArea, orderSummary } from '../core/index.js';
 import { orderOf, pairIdOf, pairOrders } from './pair-orders.js';
 import { policies } from './policies.js';
 
@@ -30,7 +30,7 @@ export class PolicyOrderTools {
       throw new ToolError('invalid', problem);
     });
     const name = `around ${textOf(leaders[0].name)}`;
-    return site.planUpdate(
+    const change = await site.planUpdate(
       pairOrders,
       { ...current, name },
       {
@@ -38,5 +38,7 @@ export class PolicyOrderTools {
         afterSystemDefined: after_built_in ? union(first, late) : difference(late, first),
       },
     );
+    const place = after_built_in ? ' behind the built-in ones' : '';
+    return { ...change, summary: orderSummary(policies, leaders) + place };
   }
 }
