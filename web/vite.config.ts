@@ -1,7 +1,21 @@
-import { defineConfig } from 'vite';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { defineConfig, type Plugin } from 'vite';
+
+/** Vite lists the licences of scripts, but not of the fonts that a style sheet names. */
+const fontLicenses: Plugin = {
+  name: 'font-licenses',
+  generateBundle() {
+    for (const font of ['inter', 'jetbrains-mono']) {
+      const path = createRequire(import.meta.url).resolve(`@fontsource-variable/${font}/LICENSE`);
+      this.emitFile({ type: 'asset', fileName: `license-${font}.txt`, source: readFileSync(path) });
+    }
+  },
+};
 
 export default defineConfig({
   base: './',
+  plugins: [fontLicenses],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,
