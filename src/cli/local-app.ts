@@ -7,18 +7,23 @@ import type { Settings } from '../config/settings.js';
 import { Dispatcher } from '../tools/dispatcher.js';
 import { CommandError } from './run-command.js';
 
+const FOR_EVER_DAYS = 36_500;
+
 /** Opens the application on the data folder for one command: no listener, and no token needed. */
 export async function withLocalApp<T>(
   work: (app: INestApplicationContext) => Promise<T>,
   settings: Settings = loadSettings(process.env),
 ): Promise<T> {
+  const { audit, changes } = settings;
   const { level } = settings.log;
+  // Stdout carries the command's result, which scripts parse.
+  const sink = audit.sink === 'stdout' ? 'stderr' : audit.sink;
   const app = await createApp({
     // oxlint-disable-next-line typescript/no-misused-spread -- settings are plain data
     ...settings,
-    // Stdout carries the command's result, which scripts parse.
-    audit:
-      settings.audit.sink === 'stdout' ? { ...settings.audit, sink: 'stderr' } : settings.audit,
+    // A shell may lack the server's longer retentions, so a command leaves pruning to the server.
+    audit: { ...audit, sink, indexRetentionDays: FOR_EVER_DAYS },
+    changes: { ...changes, journalRetentionDays: FOR_EVER_DAYS },
     // The server has said these at its start; a command prints its result and little else.
     warnings: [],
     log: { level: level === 'info' ? 'warn' : level, format: 'text' },

@@ -1,7 +1,7 @@
 import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { dist } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
 import { answerOf, type Call, Installation, newGroup, simulate } from './installation.js';
@@ -78,4 +78,35 @@ it('rotates its log, deletes only under a retention, and shows a cut-off end', a
 
   writeFileSync(site.auditPath, readFileSync(site.auditPath, 'utf8').replace(/.*\n$/, ''));
   expect(await site.verify()).toMatchObject({ code: 1, ok: false });
+});
+
+it('has old changes pruned by the server, never by a command', { timeout: 180_000 }, async () => {
+  const site = new Installation((await simulate()).env);
+  const first = await site.serve();
+  const create = async (name: string) =>
+    (await first.call('create_firewall_group', newGroup(name))).body.change_id;
+  const [old, recent] = [await create('Old'), await create('Recent')];
+  first.child.kill('SIGTERM');
+  await first.ended;
+  const longAgo = new Date(Date.now() - 91 * 86_400_000).toISOString();
+  await site.withStore(async ({ db }) => {
+    await db.updateTable('changes').set({ created_at: longAgo }).where('id', '=', old).execute();
+    await db.updateTable('audit_entries').set({ ts: longAgo }).where('id', '=', 1).execute();
+  });
+  const kept = () =>
+    site.withStore(async ({ db }) => ({
+      changes: await db.selectFrom('changes').select('id').execute(),
+      entries: await db.selectFrom('audit_entries').select('id').execute(),
+    }));
+
+  await site.json('audit', 'search');
+  expect(await kept()).toMatchObject({ changes: { length: 2 }, entries: { length: 2 } });
+
+  await site.serve();
+  // The journal is tidied every 30 seconds.
+  await vi.waitFor(
+    async () => expect(await kept()).toEqual({ changes: [{ id: recent }], entries: [{ id: 2 }] }),
+    { timeout: 90_000, interval: 1000 },
+  );
+  expect(site.entries()).toHaveLength(2);
 });

@@ -111,6 +111,30 @@ it('sends no write while only the database is full', async (context) => {
   });
 });
 
+it('logs a change later if the disk fills while it is applied', async (context) => {
+  const disk = smallDisk(context);
+  const simulator = await simulate();
+  const site = new Installation({
+    ...simulator.env,
+    MCP_UNIFI_AUDIT_PATH: join(disk.path, 'audit.jsonl'),
+  });
+  const server = await site.serve();
+  simulator.faults.add({ write: true, delayMs: 3000 });
+  const inFlight = server.call('create_firewall_group', newGroup('Caught'));
+  await eventually(() => expect(simulator.requests.some(({ write }) => write)).toBe(true));
+  disk.fill();
+
+  const { status, body } = await inFlight;
+  expect([status, body.error]).toEqual([503, expect.stringContaining('do not repeat it')]);
+  disk.free();
+  await eventually(async () => {
+    await server.call('list_changes');
+    expect(site.entries().filter(({ change_id }) => change_id === body.change_id)).toMatchObject([
+      { tool: 'create_firewall_group', success: true, result: { recovered: true } },
+    ]);
+  });
+});
+
 it('says why it cannot start on a full disk', async (context) => {
   const disk = smallDisk(context);
   const site = new Installation({ MCP_UNIFI_DATA_DIR: disk.path });

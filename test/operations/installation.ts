@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { LogFiles } from '../../src/audit/files/log-files.js';
 import { type SimulatorOptions, startSimulator } from '../../src/simulator/index.js';
+import { Store } from '../../src/store/store.js';
 import { Cli, type CliOptions } from '../support/cli.js';
 
 export const TOKEN = 'the-operations-token';
@@ -55,6 +56,11 @@ export class Installation extends Cli {
   async verify() {
     const { code, stdout } = await this.run(['audit', 'verify', '--json']);
     return { code, ...JSON.parse(stdout) };
+  }
+
+  async withStore<T>(work: (store: Store) => Promise<T>) {
+    const store = await Store.open({ dataDir: this.dataDir });
+    return work(store).finally(() => store.onApplicationShutdown());
   }
 
   logFiles() {

@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
 import { expect, it } from 'vitest';
 import { MIGRATIONS } from '../../src/store/migrations/index.js';
-import { Store } from '../../src/store/store.js';
 import { PinStore } from '../../src/unifi/tls/pin-store.js';
 import { Installation, simulate } from './installation.js';
 
@@ -24,11 +23,6 @@ async function restored(format: string) {
   return { simulator, site, contents };
 }
 
-async function withStore<T>({ dataDir }: Installation, work: (store: Store) => Promise<T>) {
-  const store = await Store.open({ dataDir });
-  return work(store).finally(() => store.onApplicationShutdown());
-}
-
 it('keeps a data folder of each format', () => {
   expect(FORMATS).toEqual(Object.keys(MIGRATIONS));
 });
@@ -44,7 +38,7 @@ it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
     body: { client_id: 'reader', modules: [{ name: 'network' }] },
   });
   expect((await server.request('GET /status', undefined, tokens.revoked)).status).toBe(403);
-  expect(await withStore(site, (store) => new PinStore(store).find(pin.address))).toEqual({
+  expect(await site.withStore((store) => new PinStore(store).find(pin.address))).toEqual({
     trust: 'first_use',
     fingerprint: pin.fingerprint,
   });
@@ -65,7 +59,7 @@ it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
 
 it('leaves alone a data folder that a newer release has written', async () => {
   const { site } = await restored(FORMATS[0]!);
-  await withStore(site, ({ db }) =>
+  await site.withStore(({ db }) =>
     sql`insert into kysely_migration values ('9999-future', '2099-01-01')`.execute(db),
   );
   const log = site.entries();
