@@ -5,6 +5,7 @@ import type * as Yaml from 'yaml';
 const MAX_DEPTH = 32;
 const MAX_KEYS = 200;
 const MAX_ALIASES = 1_000;
+const MAX_COPIED_CHARACTERS = 1_000_000;
 
 type Refusal = (problem: string) => Error;
 
@@ -34,6 +35,7 @@ export function parseYaml(typed: string, refusal: Refusal): unknown {
         'Indent with spaces, and put values that hold punctuation in quotes.',
     );
   }
+  checkCopies(document, refusal);
   const [error, value] = attempt((): unknown => document.toJS({ maxAliasCount: MAX_ALIASES }));
   if (!error) return value;
   throw refusal(
@@ -58,6 +60,25 @@ function checkShape(text: string, lines: Yaml.LineCounter, refusal: Refusal): vo
       throw refusal(`has a mapping of more than ${MAX_KEYS} keys.`);
     }
   }
+}
+
+/** A merge key builds its source anew each time, so few aliases can stand for gigabytes. */
+function checkCopies(document: Yaml.Document, refusal: Refusal): void {
+  const anchored = new Map<string, Yaml.Node>();
+  const copiedInto = new Map<unknown, number>();
+  yaml().visit(document, {
+    Value(_, node) {
+      if (node.anchor) anchored.set(node.anchor, node);
+    },
+    Alias(_, { source }, ancestors) {
+      const target = anchored.get(source);
+      const [start, end] = target?.range ?? [0, 0];
+      const size = end - start + (copiedInto.get(target) ?? 0);
+      for (const holder of ancestors) copiedInto.set(holder, (copiedInto.get(holder) ?? 0) + size);
+      if ((copiedInto.get(document) ?? 0) <= MAX_COPIED_CHARACTERS) return;
+      throw refusal(`has aliases whose copies come to over ${MAX_COPIED_CHARACTERS} characters.`);
+    },
+  });
 }
 
 /** Pasting from a web page turns the spaces of the layout into no-break spaces. */

@@ -98,6 +98,11 @@ describe('a drift spec', () => {
     ['a repeated section', 'wlans: []\nWLANs: []', /twice/],
     ['tabs', 'networks:\n\t- name: IoT', /line 2/],
     ['an alias bomb', ['l0: &l0 [a]', ...laughs].join('\n'), /copies/],
+    [
+      'a merge bomb',
+      `a: &a {k: [${'x,'.repeat(9000)}]}\nb: [${'{<<: *a},'.repeat(990)}]`,
+      /copies/,
+    ],
     ['a flood of aliases', `a: &a x\nnetworks: [${'*a,'.repeat(50_000)}]`, /1000 aliases/],
     ['a list that holds itself', 'networks: &a [*a]', /levels deep|alias/],
     ['deep brackets', `networks: ${'['.repeat(190_000)}`, /32 levels/],
