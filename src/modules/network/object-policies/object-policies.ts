@@ -34,6 +34,7 @@ const stored: Collection = {
 
 export const objectPolicies: Resource = {
   type: 'object_policy',
+  section: 'object_policies',
   noun: 'object policy',
   at: stored,
   tools: crud('object_policy'),
