@@ -32,6 +32,7 @@ export function loadSettings(
     MCP_UNIFI_SECRET_KEY: typed.MCP_UNIFI_SECRET_KEY_FILE ?? typed.MCP_UNIFI_SECRET_KEY,
   };
   checkCombinations(variables);
+  checkPluginSource(variables, env);
 
   const consoles = loadControllers(variables, environment, cwd);
   const listener = loadHttp(variables);
@@ -77,6 +78,16 @@ function checkCombinations(variables: Variables): void {
       'MCP_UNIFI_AUDIT_SINK cannot be stdout while MCP_TRANSPORT is stdio, which speaks on stdout.',
     );
   }
+}
+
+/** An MCP client starts the server in whichever project is open, whose `.env` may be a stranger's. */
+function checkPluginSource(variables: Variables, env: RawEnvironment): void {
+  if (variables.MCP_TRANSPORT !== 'stdio' || variables.MCP_UNIFI_PLUGINS.length === 0) return;
+  if (Object.keys(env).some((name) => name.toUpperCase() === 'MCP_UNIFI_PLUGINS' && env[name]))
+    return;
+  throw new StartupError(
+    "Over stdio, MCP_UNIFI_PLUGINS is not taken from .env. Set it in your MCP client's configuration.",
+  );
 }
 
 /** Linux has a folder for state, which env-paths gives as `log`; elsewhere that one is for logs. */

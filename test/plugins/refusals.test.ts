@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { Cli } from '../support/cli.js';
-import { callOverStdio, root, tools, writePlugin } from './plugin-folder.js';
+import { callOverStdio, root, tools, writeFiles, writePlugin } from './plugin-folder.js';
 
 const cli = new Cli({ MCP_UNIFI_MODULES_ENABLED: 'access', LOG_LEVEL: 'ERROR' });
 beforeAll(() => writePlugin(join(cli.folder, 'first'), tools('first', 'first_status') + root()));
@@ -103,4 +103,14 @@ it.each<[string, string, RegExp, object?]>([
   const folder = join(cli.folder, label);
   writePlugin(folder, source, { type: 'module', ...manifest });
   await expectRefusal(folder, folder, message);
+});
+
+it("refuses a plugin that only the working folder's .env names, over stdio", async () => {
+  const project = new Cli({ MCP_TRANSPORT: 'stdio' });
+  onTestFinished(() => project.close());
+  writeFiles(project.folder, { '.env': `MCP_UNIFI_PLUGINS=${join(cli.folder, 'first')}` });
+  const running = project.spawn([]);
+  running.child.stdin.end();
+  const stderr = expect.stringContaining('not taken from .env');
+  expect(await running.ended).toMatchObject({ code: 1, stderr });
 });
