@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { LogFiles } from '../../src/audit/files/log-files.js';
 import { type SimulatorOptions, startSimulator } from '../../src/simulator/index.js';
 import { Store } from '../../src/store/store.js';
@@ -48,7 +48,7 @@ export class Installation extends Cli {
   /** What a command prints with `--json`. It must succeed. */
   async json(...args: string[]) {
     const { code, stdout, stderr } = await this.run([...args, '--json']);
-    expect(code, stdout + stderr).toBe(0);
+    if (code !== 0) throw new Error(`${args.join(' ')} exited with ${code}: ${stdout}${stderr}`);
     return JSON.parse(stdout);
   }
 
