@@ -35,6 +35,7 @@ export class ApprovalTools {
     name: 'list_approvals',
     effect: 'read',
     description: 'List the changes that wait for approval.',
+    keywords: 'pending queue requests review',
     rows: ['*'],
   })
   list(_args: RowArgs, { request }: Invocation): Promise<Fields[] | Fields> {
@@ -47,6 +48,7 @@ export class ApprovalTools {
     name: 'approve_change',
     effect: 'destructive',
     description: 'Apply a change that waits for approval.',
+    keywords: 'accept pending request',
   })
   async approve(args: DecisionArgs, call: Invocation): Promise<Fields> {
     const pending = await this.take(args, call);
@@ -64,6 +66,7 @@ export class ApprovalTools {
     name: 'reject_change',
     effect: 'write',
     description: 'Turn down a change that waits for approval.',
+    keywords: 'deny decline refuse pending request',
   })
   async reject(args: DecisionArgs, call: Invocation): Promise<Fields> {
     const { entry, decision, gone } = await this.take(args, call);

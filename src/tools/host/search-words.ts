@@ -58,7 +58,10 @@ const INTENT_OF_WORD = new Map(
 
 /** Lower case, with "Wi-Fi" and "802.1x" as one word each, and "what's" as "what". */
 export function tokenize(text: string): string[] {
-  const plain = text.toLowerCase().replaceAll(/\bwi[- ]fi\b/g, 'wifi').replaceAll(/['’](s|t|re|ve|ll|d|m)\b/g, '');
+  const plain = text
+    .toLowerCase()
+    .replaceAll(/\bwi[- ]fi\b/g, 'wifi')
+    .replaceAll(/['’](s|t|re|ve|ll|d|m)\b/g, '');
   return plain.match(/(?:[\p{L}\d]|(?<=\d)\.(?=\d))+/gu) ?? [];
 }
 
@@ -86,5 +89,7 @@ export function intentOfTool({ name, effect }: ListedTool): Intent {
 }
 
 function firstIntent(text: string): Intent | undefined {
-  return tokenize(text).map((word) => INTENT_OF_WORD.get(word)).find(Boolean);
+  return tokenize(text)
+    .map((word) => INTENT_OF_WORD.get(word))
+    .find(Boolean);
 }

@@ -62,6 +62,8 @@ function documentOf(tool: ToolDefinition): Record<keyof typeof FIELD_WEIGHTS, st
     keywords: tool.keywords ?? '',
     // "For offline ones use list_known_clients" says what this tool is not for.
     description: tool.description.replaceAll(/(?<=\. )[^.]*\buse \w+_[^.]*/g, ''),
-    args: args.flatMap(([name, schema]) => [name, ...((schema.items ?? schema).enum ?? [])]).join(' '),
+    args: args
+      .flatMap(([name, schema]) => [name, ...((schema.items ?? schema).enum ?? [])])
+      .join(' '),
   };
 }

@@ -30,7 +30,7 @@ export class CredentialTools {
   @Tool({
     name: 'list_credentials',
     effect: 'read',
-    description: 'Lists door cards, PINs and mobile passes with their holders, never the numbers.',
+    description: 'List door cards, PINs and mobile passes with their holders, never the numbers.',
     keywords: 'badge fob nfc keycard touch pass',
     rows: [
       'id',
@@ -51,7 +51,8 @@ export class CredentialTools {
   @Tool({
     name: 'get_credential',
     effect: 'read',
-    description: 'Shows one door card, PIN or mobile pass, never its number.',
+    description: 'Show one door card, PIN or mobile pass, never its number.',
+    keywords: 'badge nfc',
   })
   get(args: CredentialRef): Promise<Fields> {
     return findCredential(this.access.on(args.controller), args.credential_id);
@@ -61,7 +62,7 @@ export class CredentialTools {
     name: 'audit_expiring_credentials',
     effect: 'read',
     description:
-      "Finds door credentials that expire soon or already have. A visitor's end with the visit.",
+      'Find door credentials that expire soon or already have. Those of a visitor end with the visit.',
     keywords: 'badge renewal running out',
   })
   async audit(args: ExpiryArgs, { now }: ToolCall): Promise<Fields> {

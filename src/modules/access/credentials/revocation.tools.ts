@@ -24,7 +24,7 @@ export class RevocationTools extends AccessWriteTools {
     ...GUARDED,
     name: 'revoke_credential',
     description:
-      'Stops one door credential from working: unassigns a card, suspends a mobile pass or removes a PIN.',
+      'Stop one door credential from working: unassign a card, suspend a mobile pass or remove a PIN.',
     keywords: 'lost stolen badge fob keycard disable',
   })
   async revoke(args: RevocationArgs): Promise<Change> {

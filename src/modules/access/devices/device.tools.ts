@@ -27,7 +27,7 @@ export class DeviceTools {
   @Tool({
     name: 'list_access_devices',
     effect: 'read',
-    description: 'Lists door hubs and readers, with the door each serves and whether it is online.',
+    description: 'List door hubs and readers, with the door each serves and whether it is online.',
     keywords: 'keypad intercom hardware offline',
     rows: [
       'id',
@@ -51,7 +51,7 @@ export class DeviceTools {
   @Tool({
     name: 'get_access_device',
     effect: 'read',
-    description: 'Shows one door hub or reader, with the ways to unlock that a reader accepts.',
+    description: 'Show one door hub or reader, with the ways to unlock that a reader accepts.',
     keywords: 'nfc face qr keypad capabilities',
   })
   async get(args: DeviceRef): Promise<Fields> {

@@ -53,7 +53,7 @@ export class DoorControlTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'unlock_door',
-    description: 'Unlocks a door once, as a badge would. It locks again by itself.',
+    description: 'Unlock a door once, as a badge would. It locks again by itself.',
     keywords: 'open buzz let in gate',
   })
   async unlock(args: DoorWrite): Promise<Change> {
@@ -86,7 +86,7 @@ export class DoorControlTools extends AccessWriteTools {
     ...GUARDED,
     name: 'set_door_lock_rule',
     description:
-      'Holds a door locked or unlocked (custom: unlocked for minutes); reset lifts that. lock_early ends a running unlock schedule, lock_now any unlock.',
+      'Hold a door locked or unlocked (custom: unlocked for minutes); reset lifts that. lock_early ends a running unlock schedule, lock_now any unlock.',
     keywords: 'keep hold open temporary',
   })
   async setLockRule(args: LockRuleArgs): Promise<Change> {
@@ -114,8 +114,8 @@ export class DoorControlTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'set_door_emergency',
-    description: 'Holds every door locked (lockdown) or unlocked (evacuation); none ends either.',
-    keywords: 'fire intruder all doors',
+    description: 'Hold every door locked (lockdown) or unlocked (evacuation); none ends either.',
+    keywords: 'fire intruder all doors lock down building evacuate',
   })
   async setEmergency({ controller, mode }: EmergencyArgs): Promise<Change> {
     const current = await this.access.on(controller).get(EMERGENCY_PATH);

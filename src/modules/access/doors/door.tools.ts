@@ -17,7 +17,7 @@ export class DoorTools {
   @Tool({
     name: 'list_doors',
     effect: 'read',
-    description: 'Lists doors: whether each is locked, stands open, and has its hub online.',
+    description: 'List doors: whether each is locked, stands open, and has its hub online.',
     keywords: 'gate entrance closed unlocked',
     rows: [
       'id',
@@ -35,7 +35,12 @@ export class DoorTools {
     return readDoors(this.access.on(args.controller));
   }
 
-  @Tool({ name: 'get_door', effect: 'read', description: 'Shows one door, its lock and position.' })
+  @Tool({
+    name: 'get_door',
+    effect: 'read',
+    description: 'Show one door, its lock and position.',
+    keywords: 'open closed status',
+  })
   async get(args: DoorRef): Promise<Fields> {
     return findIn(await readDoors(this.access.on(args.controller)), args.door_id, 'door');
   }
@@ -43,7 +48,8 @@ export class DoorTools {
   @Tool({
     name: 'list_door_groups',
     effect: 'read',
-    description: 'Lists buildings and door groups, with the doors in each.',
+    description: 'List buildings and door groups, with the doors in each.',
+    keywords: 'floors locations',
     rows: ['id', 'name', 'type', 'door_ids', 'description'],
   })
   listGroups(args: ListArgs): Promise<Fields[]> {
@@ -53,8 +59,7 @@ export class DoorTools {
   @Tool({
     name: 'get_door_lock_rule',
     effect: 'read',
-    description:
-      'Shows whether a rule or schedule holds a door locked or unlocked, and until when.',
+    description: 'Show whether a rule or schedule holds a door locked or unlocked, and until when.',
     keywords: 'kept open temporary',
   })
   async lockRule(args: DoorRef): Promise<Fields> {
@@ -66,7 +71,8 @@ export class DoorTools {
   @Tool({
     name: 'get_door_emergency',
     effect: 'read',
-    description: 'Shows whether the doors are in lockdown or evacuation.',
+    description: 'Show whether the doors are in lockdown or evacuation.',
+    keywords: 'fire',
   })
   emergency(args: ControllerArgs): Promise<Fields> {
     return this.access.on(args.controller).get(EMERGENCY_PATH);

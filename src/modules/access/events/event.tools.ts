@@ -67,8 +67,8 @@ export class EventTools {
   @Tool({
     name: 'list_access_events',
     effect: 'read',
-    description: 'Lists who was let in or refused at which door, latest first.',
-    keywords: 'badge swipes entry log history came entered',
+    description: 'List who was let in or refused at which door, latest first.',
+    keywords: 'badge swipes entry log history came entered arrived',
     rows: ROWS,
   })
   list(args: EventArgs, call: ToolCall): Promise<ListResult> {
@@ -78,7 +78,9 @@ export class EventTools {
   @Tool({
     name: 'get_recent_access_events',
     effect: 'read',
-    description: 'Lists the latest door entries and refusals of the past day.',
+    description:
+      'List the latest door entries and refusals of the past day. To filter or look further back use list_access_events.',
+    keywords: 'today badge swipes who came',
     rows: ROWS,
   })
   recent({ controller, limit }: RecentArgs, call: ToolCall): Promise<ListResult> {
@@ -88,7 +90,7 @@ export class EventTools {
   @Tool({
     name: 'list_failed_access_attempts',
     effect: 'read',
-    description: 'Lists refused attempts to open a door, with the reason.',
+    description: 'List refused attempts to open a door, with the reason.',
     keywords: 'denied rejected unknown badge wrong pin',
     rows: ROWS,
   })
@@ -102,7 +104,7 @@ export class EventTools {
   @Tool({
     name: 'summarize_access_activity',
     effect: 'read',
-    description: `Counts the latest ${SUMMARIZED} door entries and refusals by door and by person.`,
+    description: `Count the latest ${SUMMARIZED} door entries and refusals by door and by person.`,
     keywords: 'busiest report statistics',
   })
   async summary({ controller, hours_back }: SummaryArgs, { now }: ToolCall): Promise<Fields> {
@@ -123,8 +125,8 @@ export class EventTools {
     name: 'wait_for_door_event',
     effect: 'read',
     description:
-      'Waits for the next entry, refusal, doorbell ring or change at a door, or until the time is up.',
-    keywords: 'watch live notify arrives',
+      'Wait for the next entry, refusal, doorbell ring or change at a door, or until the time is up.',
+    keywords: 'watch live notify arrives alert tell me bell opens',
     timeoutMs: (LONGEST_WAIT_SECONDS + 60) * 1000,
   })
   async wait(args: WaitArgs, { signal }: ToolCall): Promise<Fields> {

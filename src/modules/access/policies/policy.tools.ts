@@ -33,8 +33,8 @@ export class PolicyTools {
   @Tool({
     name: 'list_access_policies',
     effect: 'read',
-    description: 'Lists door policies: which doors each opens, on what schedule and for whom.',
-    keywords: 'permissions who may enter',
+    description: 'List door policies: which doors each opens, on what schedule and for whom.',
+    keywords: 'permissions who may enter allowed',
     rows: [
       'id',
       'name',
@@ -52,7 +52,12 @@ export class PolicyTools {
     return resultOf(await readPolicies(this.access.on(args.controller)));
   }
 
-  @Tool({ name: 'get_access_policy', effect: 'read', description: 'Shows one door policy.' })
+  @Tool({
+    name: 'get_access_policy',
+    effect: 'read',
+    description: 'Show one door policy.',
+    keywords: 'permissions who may enter',
+  })
   async get(args: PolicyRef): Promise<Fields> {
     const { rows, gaps } = await readPolicies(this.access.on(args.controller));
     return { ...findIn(rows, args.policy_id, 'access policy'), ...incompleteness(gaps) };
@@ -61,7 +66,8 @@ export class PolicyTools {
   @Tool({
     name: 'list_access_schedules',
     effect: 'read',
-    description: 'Lists the schedules of door policies.',
+    description: 'List the schedules of door policies.',
+    keywords: 'opening hours times',
     rows: ['id', 'name', 'type', 'is_default', 'holiday_group_id'],
   })
   listSchedules(args: ListArgs): Promise<Fields[]> {
@@ -71,7 +77,7 @@ export class PolicyTools {
   @Tool({
     name: 'get_access_schedule',
     effect: 'read',
-    description: "Shows a door schedule's hours for each weekday and for holidays.",
+    description: "Show a door schedule's hours for each weekday and for holidays.",
     keywords: 'opening times',
   })
   getSchedule(args: ScheduleRef): Promise<Fields> {
@@ -81,7 +87,8 @@ export class PolicyTools {
   @Tool({
     name: 'list_holiday_groups',
     effect: 'read',
-    description: 'Lists the sets of holidays that door schedules observe.',
+    description: 'List the sets of holidays that door schedules observe.',
+    keywords: 'days off closed',
     rows: ['id', 'name', 'description', 'count', 'is_default'],
   })
   listHolidayGroups(args: ListArgs): Promise<Fields[]> {
@@ -91,7 +98,8 @@ export class PolicyTools {
   @Tool({
     name: 'get_holiday_group',
     effect: 'read',
-    description: 'Shows the dates in one set of door holidays.',
+    description: 'Show the dates in one set of door holidays.',
+    keywords: 'days off closed',
   })
   getHolidayGroup(args: HolidayGroupRef): Promise<Fields> {
     return this.detail(args.controller, HOLIDAY_GROUPS_PATH, args.group_id, 'holiday group');

@@ -14,7 +14,7 @@ export class SystemTools {
   @Tool({
     name: 'get_access_system_info',
     effect: 'read',
-    description: 'Counts the doors, people and devices of UniFi Access, and shows any emergency.',
+    description: 'Count the doors, people and devices of UniFi Access, and show any emergency.',
     keywords: 'overview health licence',
   })
   async info(args: ControllerArgs): Promise<Fields> {
@@ -48,7 +48,8 @@ export class SystemTools {
   @Tool({
     name: 'list_access_webhooks',
     effect: 'read',
-    description: 'Lists the hosts to which UniFi Access reports door events.',
+    description: 'List the hosts to which UniFi Access reports door events.',
+    keywords: 'integrations callbacks',
     rows: ['id', 'name', 'origin', 'events'],
   })
   async listWebhooks(args: ListArgs): Promise<Fields[]> {

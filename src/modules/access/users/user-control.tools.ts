@@ -39,8 +39,8 @@ export class UserControlTools extends AccessWriteTools {
     ...GUARDED,
     name: 'set_access_user_status',
     description:
-      'Deactivates a person, so that none of their credentials opens a door, or reactivates them.',
-    keywords: 'offboard suspend disable employee leaver',
+      'Deactivate a person, so that none of their credentials opens a door, or reactivate them.',
+    keywords: 'offboard suspend disable employee leaver fired left quit',
   })
   async setStatus({ controller, user_id, status }: StatusArgs): Promise<Change> {
     const user = await findUser(this.access.on(controller), user_id);
@@ -74,7 +74,7 @@ export class UserControlTools extends AccessWriteTools {
     ...GUARDED,
     name: 'assign_access_policies',
     description:
-      'Adds door policies to a person or user group, or removes them. Others they hold stay.',
+      'Add door policies to a person or user group, or remove them. Others they hold stay.',
     keywords: 'grant revoke permission give access',
   })
   async assign(args: AssignmentArgs): Promise<Change> {

@@ -29,7 +29,7 @@ export class UserTools {
   @Tool({
     name: 'list_access_users',
     effect: 'read',
-    description: 'Lists the people enrolled for door access, with their status and credential ids.',
+    description: 'List the people enrolled for door access, with their status and credential ids.',
     keywords: 'employees staff badge holders',
     rows: [
       'id',
@@ -50,7 +50,7 @@ export class UserTools {
   @Tool({
     name: 'get_access_user',
     effect: 'read',
-    description: "Shows one enrolled person with every door policy they hold, their groups' too.",
+    description: "Show one enrolled person with every door policy they hold, their groups' too.",
     keywords: 'employee which doors',
   })
   async get(args: UserRef): Promise<Fields> {
@@ -63,7 +63,7 @@ export class UserTools {
   @Tool({
     name: 'list_access_user_groups',
     effect: 'read',
-    description: 'Lists the groups of people enrolled for door access.',
+    description: 'List the groups of people enrolled for door access.',
     keywords: 'teams departments',
     rows: ['id', 'name', 'full_name', 'up_id'],
   })
@@ -74,7 +74,8 @@ export class UserTools {
   @Tool({
     name: 'get_access_user_group',
     effect: 'read',
-    description: "Shows a group's door policies and members, those of its subgroups too.",
+    description: "Show a group's door policies and members, those of its subgroups too.",
+    keywords: 'team department',
   })
   async getGroup(args: UserGroupRef): Promise<Fields> {
     const access = this.access.on(args.controller);

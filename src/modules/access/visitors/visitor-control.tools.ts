@@ -31,8 +31,8 @@ export class VisitorControlTools extends AccessWriteTools {
     ...GUARDED,
     name: 'create_visitor',
     description:
-      'Registers a visitor for some doors and a span of time. Their PIN or QR code is issued in the Access app.',
-    keywords: 'invite guest contractor pass',
+      'Register a visitor for some doors and a span of time. Their PIN or QR code is issued in the Access app.',
+    keywords: 'invite guest contractor pass let in temporary appointment tradesman cleaner',
   })
   async create(args: NewVisitor, { now }: ToolCall): Promise<Change> {
     const nowSeconds = Math.floor(now.getTime() / 1000);
@@ -54,7 +54,7 @@ export class VisitorControlTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'update_visitor',
-    description: "Changes a visitor's times, doors or details. doors replaces the list.",
+    description: "Change a visitor's times, doors or details. doors replaces the list.",
     keywords: 'extend reschedule guest pass',
   })
   async update(args: VisitorEdit): Promise<Change> {
@@ -77,7 +77,7 @@ export class VisitorControlTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'cancel_visitor',
-    description: "Ends a visitor's door access and keeps their record.",
+    description: "End a visitor's door access and keep their record.",
     keywords: 'revoke guest pass',
   })
   async cancel(args: VisitorRemoval): Promise<Change> {
@@ -100,7 +100,8 @@ export class VisitorControlTools extends AccessWriteTools {
   @Tool({
     ...GUARDED,
     name: 'delete_visitor',
-    description: "Erases a visitor's record, and with it their door access.",
+    description: "Erase a visitor's record, and with it their door access.",
+    keywords: 'guest pass',
   })
   async delete(args: VisitorRemoval): Promise<Change> {
     const visitor = await findVisitor(this.access.on(args.controller), args.visitor_id);

@@ -16,8 +16,8 @@ export class VisitorTools {
   @Tool({
     name: 'list_visitors',
     effect: 'read',
-    description: 'Lists visitor passes for doors: who, their host, and from when until when.',
-    keywords: 'guests contractors expected',
+    description: 'List visitor passes for doors: who, their host, and from when until when.',
+    keywords: 'guests contractors expected coming today',
     rows: [
       'id',
       'first_name',
@@ -38,7 +38,8 @@ export class VisitorTools {
   @Tool({
     name: 'get_visitor',
     effect: 'read',
-    description: 'Shows one visitor pass with its doors and schedule.',
+    description: 'Show one visitor pass with its doors and schedule.',
+    keywords: 'guest contractor',
   })
   get(args: VisitorRef): Promise<Fields> {
     return findVisitor(this.access.on(args.controller), args.visitor_id);

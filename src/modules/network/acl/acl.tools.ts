@@ -56,8 +56,9 @@ export class AclTools {
   @Tool({
     name: 'create_acl_rule',
     effect: 'write',
-    description: 'Allow or block traffic on the switches, even inside one network.',
-    keywords: 'access control mac layer 2 isolate',
+    description:
+      'Allow or block traffic on the switches, even between hosts of the same network. Between networks use create_firewall_policy.',
+    keywords: 'access control mac layer 2 isolate peer lateral talk',
   })
   create(args: CreateArgs): Promise<Change> {
     const { name, action, enabled, network, destination_ports: ports } = args;
@@ -81,6 +82,7 @@ export class AclTools {
     name: 'update_acl_rule',
     effect: 'write',
     description: 'Change, enable or disable a switch ACL rule.',
+    keywords: 'access control toggle',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(aclRules, id, updates);
@@ -112,6 +114,7 @@ export class AclTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a switch ACL rule.',
+    keywords: 'access control',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(aclRules, id);

@@ -54,7 +54,7 @@ export class AlarmTools {
   @Tool({
     name: 'archive_alarms',
     effect: 'write',
-    description: 'Mark one alarm, or all, as read.',
+    description: 'Mark one Network alarm, or all, as read.',
     keywords: 'acknowledge dismiss clear alerts',
   })
   async archive({ controller, alarm_id, all }: ArchiveArgs, { now }: ToolCall): Promise<Change> {

@@ -29,7 +29,7 @@ export class BackupTools {
     effect: 'read',
     description:
       "Export the site's networks, Wi-Fi, firewall and routing as JSON, without secrets.",
-    keywords: 'save snapshot configuration',
+    keywords: 'save snapshot configuration back up download copy settings',
   })
   backup({ controller }: ControllerArgs, { now }: ToolCall): Promise<Fields> {
     return takeBackup(this.network.on(controller), sectionsOf(this.descriptions.sections), now);
@@ -40,7 +40,7 @@ export class BackupTools {
     effect: 'destructive',
     confirm: true,
     description:
-      'Bring the site back to a backup: create, update and delete records. Only previews unless dry_run is false.',
+      'Bring the site back to a backup_config export: create, update and delete records. Only previews unless dry_run is false.',
     keywords: 'import revert roll back recover configuration',
   })
   restore({ controller, backup_json }: RestoreArgs): Promise<Change> {

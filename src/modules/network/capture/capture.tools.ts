@@ -62,7 +62,8 @@ export class CaptureTools {
   @Tool({
     name: 'get_packet_capture',
     effect: 'read',
-    description: "Show whether the gateway's capture is running or ready in the console's pages.",
+    description:
+      "Show whether the gateway's packet capture is running, or ready to download in the console's own UI.",
     keywords: 'pcap status',
   })
   async status({ controller }: ControllerArgs): Promise<Fields> {

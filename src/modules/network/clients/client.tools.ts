@@ -65,8 +65,8 @@ export class ClientTools {
     name: 'list_clients',
     effect: 'read',
     description:
-      'List connected clients with their address, network, and Wi-Fi signal or switch port.',
-    keywords: 'who online phones laptops hosts stations find ip mac',
+      'List the clients connected now, with address, network, and Wi-Fi signal or switch port. For offline ones use list_known_clients.',
+    keywords: 'who online phones laptops hosts stations find ip mac devices using my wifi how many',
     rows: ROWS,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -76,8 +76,9 @@ export class ClientTools {
   @Tool({
     name: 'block_client',
     effect: 'destructive',
-    description: 'Bar a client from every network until it is unblocked.',
-    keywords: 'ban deny kick off internet device phone',
+    description:
+      'Bar a client from every network until it is unblocked. To cut only its internet use create_object_policy.',
+    keywords: 'ban deny kick off internet device phone cut stranger unknown mac',
   })
   block(args: ClientRef): Promise<Change> {
     return this.planBlock(args, true);
@@ -87,7 +88,7 @@ export class ClientTools {
     name: 'unblock_client',
     effect: 'write',
     description: 'Let a blocked or quarantined client connect again.',
-    keywords: 'allow unban release restore',
+    keywords: 'allow unban release restore back online internet lift',
   })
   unblock(args: ClientRef): Promise<Change> {
     return this.planBlock(args, false);
@@ -114,7 +115,7 @@ export class ClientTools {
     name: 'update_clients',
     effect: 'write',
     description: 'Set or clear the name and note of up to 100 clients.',
-    keywords: 'rename alias label comment bulk',
+    keywords: 'rename alias label comment bulk device nickname friendly call',
   })
   update({ controller, updates }: UpdateArgs): Promise<Change> {
     return planLabels(this.network.on(controller), updates);

@@ -61,7 +61,7 @@ export class CompositeTools {
     effect: 'write',
     description:
       'Build a VLAN and a WPA2 SSID of one name, cut off from all other internal networks.',
-    keywords: 'isolate isolated segment smart home devices wifi',
+    keywords: 'isolate isolated segment smart home devices wifi separate gadgets bulbs untrusted',
   })
   createIot(args: IotArgs): Promise<Change> {
     const kind = { ssid: args.name.trim(), isolate: args.isolate, is_guest: false };
@@ -71,7 +71,8 @@ export class CompositeTools {
   @Tool({
     name: 'create_guest_network',
     effect: 'write',
-    description: 'Build a guest VLAN and SSID, cut off from all other internal networks.',
+    description:
+      'Build a guest VLAN and Wi-Fi network (SSID), cut off from all other internal networks.',
     keywords: 'visitors wifi isolated hotspot',
   })
   createGuest(args: GuestArgs): Promise<Change> {
@@ -83,7 +84,7 @@ export class CompositeTools {
     name: 'provision_homelab_service',
     effect: 'write',
     description: "Reserve a host's IP, allow its ports from the LAN and optionally forward them.",
-    keywords: 'server self-host publish expose static',
+    keywords: 'server self-host publish expose static nas docker',
   })
   provision(args: ServiceArgs): Promise<Change> {
     return planService(this.network.on(args.controller), args);
@@ -92,7 +93,8 @@ export class CompositeTools {
   @Tool({
     name: 'quarantine_client',
     effect: 'destructive',
-    description: 'Block a client and record why. unblock_client lets it back in.',
+    description:
+      'Block a client as block_client does, and record why. unblock_client lets it back in.',
     keywords: 'compromised infected suspicious ban isolate',
   })
   async quarantine({ controller, mac, reason }: QuarantineArgs): Promise<Change> {

@@ -77,7 +77,7 @@ export class ConsoleBackupTools {
     effect: 'write',
     description:
       "Have the console write a .unf backup of its settings, and give the file's path there.",
-    keywords: 'save snapshot before upgrade',
+    keywords: 'save snapshot before upgrade back up',
   })
   create({ controller }: WriteArgs, call: ToolCall): Change {
     this.wholeConsole(controller, call);
@@ -93,6 +93,7 @@ export class ConsoleBackupTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete an automatic backup file from the console.',
+    keywords: 'unf autobackup free space',
   })
   delete({ controller, filename }: DeleteArgs, call: ToolCall): Promise<Change> {
     return this.wholeConsole(controller, call).planDelete(backups, filename);

@@ -17,7 +17,7 @@ export class ConsoleTools {
     name: 'get_console_health',
     effect: 'read',
     description:
-      'When calls fail: tell an unreachable console from a stopped Network application or a bad key.',
+      'Find out why calls fail: an unreachable console, a stopped Network application or a bad key.',
     keywords: 'connection test down not responding 401 502',
   })
   health(args: ControllerArgs): Promise<Fields> {
@@ -28,7 +28,7 @@ export class ConsoleTools {
     name: 'get_console_info',
     effect: 'read',
     description: "Show the UniFi OS console's model, cloud connection and installed applications.",
-    keywords: 'hardware remote access apps udm cloud key',
+    keywords: 'hardware remote access apps udm cloud key dream machine',
   })
   async info(args: ControllerArgs): Promise<Fields> {
     const { unifi } = this.network.on(args.controller);

@@ -40,7 +40,7 @@ export class ContentFilterTools {
     name: 'list_content_filters',
     effect: 'read',
     description: 'List DNS content filters with their categories, domains and whom they cover.',
-    keywords: 'parental adult ad blocking safe search',
+    keywords: 'parental adult ad blocking safe search controls websites',
     rows: contentFilters.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -51,6 +51,7 @@ export class ContentFilterTools {
     name: 'get_content_filter_details',
     effect: 'read',
     description: 'Show one DNS content filter in full.',
+    keywords: 'parental website blocklist',
   })
   details(args: DetailsArgs): Promise<Fields> {
     return this.network.on(args.controller).get(contentFilters, args.filter_id);
@@ -59,8 +60,10 @@ export class ContentFilterTools {
   @Tool({
     name: 'create_content_filter',
     effect: 'write',
-    description: 'Block categories or domains by DNS for some networks or clients.',
-    keywords: 'dns filter parental adult ad blocking family website',
+    description:
+      'Block kinds of website, or domains, by DNS for some networks or clients. For apps use create_traffic_rule.',
+    keywords:
+      'dns filter parental adult ad blocking family website controls porn gambling malware sites safe search',
   })
   create(args: CreateArgs): Promise<Change> {
     const listed = (
@@ -90,7 +93,7 @@ export class ContentFilterTools {
     effect: 'write',
     description:
       "Change a DNS content filter's categories, allowed or blocked domains, or whom it covers.",
-    keywords: 'parental website blocklist',
+    keywords: 'parental website blocklist adult porn sites ad blocking safe search',
   })
   update(args: UpdateArgs): Promise<Change> {
     return this.network
@@ -103,6 +106,7 @@ export class ContentFilterTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a DNS content filter.',
+    keywords: 'parental website',
   })
   delete(args: FilterRef): Promise<Change> {
     return this.network.on(args.controller).planDelete(contentFilters, args.filter_id);

@@ -9,6 +9,7 @@ export class RestrictionTools {
     name: 'list_content_filter_categories',
     effect: 'read',
     description: 'List the categories that a DNS content filter can block.',
+    keywords: 'parental websites kinds types',
     rows: ['category'],
   })
   async listCategories(args: ListArgs): Promise<Fields[]> {
@@ -22,7 +23,7 @@ export class RestrictionTools {
     name: 'list_dpi_restrictions',
     effect: 'read',
     description: 'List the older per-application blocks and limits, with their groups.',
-    keywords: 'deep packet inspection apps',
+    keywords: 'deep packet inspection apps legacy',
     rows: [
       '_id',
       'name',

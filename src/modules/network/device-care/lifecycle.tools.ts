@@ -64,7 +64,7 @@ export class LifecycleTools {
     effect: 'destructive',
     confirm: true,
     description: 'Install the firmware that the console offers for a device, which then restarts.',
-    keywords: 'update patch version',
+    keywords: 'update patch version latest ap switch',
   })
   async upgrade(args: DeviceWriteArgs): Promise<Change> {
     const device = await findConnected(this.network.on(args.controller), args.device_mac);
@@ -86,7 +86,7 @@ export class LifecycleTools {
     effect: 'destructive',
     confirm: true,
     description: 'Remove a device from the site. One that is online is reset to factory defaults.',
-    keywords: 'forget unadopt delete decommission',
+    keywords: 'forget unadopt delete decommission ap switch retire wipe',
   })
   async remove(args: DeviceWriteArgs): Promise<Change> {
     const device = await findAdopted(this.network.on(args.controller), args.device_mac);

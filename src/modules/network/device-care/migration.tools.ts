@@ -34,7 +34,7 @@ export class MigrationTools {
     effect: 'destructive',
     confirm: true,
     description: 'Move a device to another site of this console, whose configuration it takes on.',
-    keywords: 'transfer relocate branch',
+    keywords: 'transfer relocate branch ap switch',
   })
   async move(args: MoveArgs, call: ToolCall): Promise<Change> {
     const site = this.network.on(args.controller);

@@ -47,8 +47,8 @@ export class DeviceTools {
     name: 'list_devices',
     effect: 'read',
     description:
-      'List UniFi gateways, switches and access points. State 1 is connected, 0 offline.',
-    keywords: 'hardware inventory firmware ap router',
+      'List UniFi gateways, switches and access points; state 1 is connected, 0 offline. For phones and computers use list_clients.',
+    keywords: 'hardware inventory firmware ap router equipment model version outdated',
     rows: devices.summary,
   })
   async list(args: ListDevicesArgs): Promise<Fields[]> {
@@ -59,7 +59,8 @@ export class DeviceTools {
   @Tool({
     name: 'restart_device',
     effect: 'destructive',
-    description: 'Reboot a gateway, switch or access point. All behind it is offline meanwhile.',
+    description:
+      'Reboot a gateway, switch or access point. Everything behind it is offline meanwhile.',
     keywords: 'reset power cycle ap router',
   })
   async restart({ controller, mac: reference }: DeviceRef): Promise<Change> {
@@ -94,7 +95,7 @@ export class DeviceTools {
   @Tool({
     name: 'rename_device',
     effect: 'write',
-    description: 'Rename a gateway, switch or access point.',
+    description: 'Rename a gateway, switch or access point. For a client use update_clients.',
     keywords: 'label alias ap',
   })
   async rename({ controller, device_mac, name }: RenameArgs): Promise<Change> {
@@ -115,7 +116,8 @@ export class DeviceTools {
   @Tool({
     name: 'set_port_state',
     effect: 'destructive',
-    description: 'Enable or disable one switch port, or set its PoE mode or profile.',
+    description:
+      'Enable or disable one switch port, or set its PoE mode or profile. For other settings use update_switch_port.',
     keywords: 'shut down power off ethernet vlan assign',
   })
   async setPort(args: PortArgs): Promise<Change> {

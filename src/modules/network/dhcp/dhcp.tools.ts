@@ -53,7 +53,7 @@ export class DhcpTools {
     name: 'list_dhcp_leases',
     effect: 'read',
     description: 'List DHCP reservations (fixed IPs). For dynamic addresses use list_clients.',
-    keywords: 'static reserved address',
+    keywords: 'static reserved address assigned',
     rows: [...dhcpLeases.summary, 'local_dns_record'],
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -64,7 +64,7 @@ export class DhcpTools {
     name: 'create_static_dhcp_lease',
     effect: 'write',
     description: 'Reserve a fixed IP for a MAC that has no reservation.',
-    keywords: 'pin address permanent',
+    keywords: 'pin address permanent same always assign',
   })
   async create({ controller, mac, ip, network_id, name, hostname }: CreateArgs): Promise<Change> {
     const site = this.network.on(controller);

@@ -44,6 +44,7 @@ export class DnsRecordTools {
     name: 'update_dns_record',
     effect: 'write',
     description: 'Change, enable or disable a local DNS record.',
+    keywords: 'hostname point ip address cname',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(dnsRecords, id, updates);
@@ -54,6 +55,7 @@ export class DnsRecordTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a local DNS record.',
+    keywords: 'hostname cname',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(dnsRecords, id);

@@ -23,7 +23,7 @@ export class DriftTools {
     effect: 'read',
     description:
       'Compare the site with a YAML spec of networks, wlans, firewall_rules, firewall_policies or any other backup section.',
-    keywords: 'desired state baseline compliance diff changed',
+    keywords: 'desired state baseline compliance diff changed configuration match differ',
     rows: ['*'],
     rowsKey: 'drifts',
   })

@@ -40,7 +40,7 @@ export class DynamicDnsTools {
     name: 'list_dynamic_dns',
     effect: 'read',
     description: 'List the dynamic DNS names that follow the WAN address.',
-    keywords: 'ddns',
+    keywords: 'ddns duckdns dyndns no-ip',
     rows: dynamicDns.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -51,6 +51,7 @@ export class DynamicDnsTools {
     name: 'get_dynamic_dns_details',
     effect: 'read',
     description: 'Show one dynamic DNS entry in full.',
+    keywords: 'ddns',
   })
   details(args: DetailsArgs): Promise<Fields> {
     return this.network.on(args.controller).get(dynamicDns, args.ddns_id);
@@ -60,7 +61,7 @@ export class DynamicDnsTools {
     name: 'create_dynamic_dns',
     effect: 'write',
     description: 'Keep a host name at a dynamic DNS provider pointed at the WAN address.',
-    keywords: 'ddns',
+    keywords: 'ddns duckdns dyndns no-ip',
   })
   create(args: CreateArgs): Promise<Change> {
     return this.network.on(args.controller).planCreate(dynamicDns, fieldsOf(args));

@@ -36,7 +36,8 @@ export class FirewallGroupTools {
   @Tool({
     name: 'list_firewall_groups',
     effect: 'read',
-    description: 'List the named address and port sets that firewall rules use.',
+    description:
+      'List the named address and port sets that firewall rules use. See also list_traffic_matching_lists.',
     keywords: 'objects blocklist allowlist',
     rows: firewallGroups.summary,
   })
@@ -48,6 +49,7 @@ export class FirewallGroupTools {
     name: 'get_firewall_group_details',
     effect: 'read',
     description: 'Show one address or port set with all its members.',
+    keywords: 'ip blocklist',
   })
   details(args: DetailsArgs): Promise<Fields> {
     return this.network.on(args.controller).get(firewallGroups, args.group_id);
@@ -57,6 +59,7 @@ export class FirewallGroupTools {
     name: 'create_firewall_group',
     effect: 'write',
     description: 'Add a named set of addresses or ports for firewall rules.',
+    keywords: 'ip object blocklist',
   })
   create({ controller, name, group_type, members }: CreateArgs): Promise<Change> {
     const fields = { name, group_type, group_members: members };
@@ -67,6 +70,7 @@ export class FirewallGroupTools {
     name: 'update_firewall_group',
     effect: 'write',
     description: 'Rename an address or port set, or replace its members.',
+    keywords: 'ip add remove blocklist',
   })
   update({ controller, group_id, name, members }: UpdateArgs): Promise<Change> {
     const patch = given({ name, group_members: members });
@@ -78,6 +82,7 @@ export class FirewallGroupTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete an address or port set that no rule uses.',
+    keywords: 'ip object',
   })
   delete(args: GroupRef): Promise<Change> {
     return this.network.on(args.controller).planDelete(firewallGroups, args.group_id);

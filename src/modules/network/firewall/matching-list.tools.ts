@@ -41,6 +41,7 @@ export class MatchingListTools {
     name: 'create_traffic_matching_list',
     effect: 'write',
     description: 'Add a list of addresses or ports for zone policies.',
+    keywords: 'ip group object',
   })
   create({ controller, name, type, members }: CreateArgs): Promise<Change> {
     const fields = { name, type, items: itemsFor(type, members) };
@@ -51,6 +52,7 @@ export class MatchingListTools {
     name: 'update_traffic_matching_list',
     effect: 'write',
     description: 'Rename a traffic matching list, or replace its members.',
+    keywords: 'ip group add remove',
   })
   async update({ controller, id, name, members }: UpdateArgs): Promise<Change> {
     const site = this.network.on(controller);
@@ -64,6 +66,7 @@ export class MatchingListTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a traffic matching list that no policy uses.',
+    keywords: 'ip group',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(matchingLists, id);

@@ -57,6 +57,7 @@ export class FirewallPolicyTools {
     name: 'list_firewall_zones',
     effect: 'read',
     description: 'List firewall zones and their networks. A site with legacy rules has none.',
+    keywords: 'dmz internal external vlan',
     rows: zones.summary,
   })
   listZones(args: ListArgs): Promise<Fields[]> {
@@ -66,8 +67,9 @@ export class FirewallPolicyTools {
   @Tool({
     name: 'create_firewall_policy',
     effect: 'write',
-    description: 'Allow or block traffic from one firewall zone to another, or parts of them.',
-    keywords: 'rule isolate vlan port deny',
+    description:
+      'Allow or block traffic between firewall zones, or their networks, addresses and ports. Without zones use create_firewall_rule.',
+    keywords: 'rule isolate vlan port deny reach talk inter-vlan lan ip prevent stop',
   })
   create(args: CreateArgs): Promise<Change> {
     return this.network.on(args.controller).planCreate(policies, newPolicy(args));

@@ -38,6 +38,7 @@ export class FirewallRuleTools {
     name: 'list_firewall_rules',
     effect: 'read',
     description: 'List legacy firewall rules. On a zone-based site use list_firewall_policies.',
+    keywords: 'ruleset block allow',
     rows: firewallRules.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -58,6 +59,7 @@ export class FirewallRuleTools {
     name: 'update_firewall_rule',
     effect: 'write',
     description: 'Change, enable or disable a legacy firewall rule.',
+    keywords: 'toggle ruleset',
   })
   update(args: UpdateArgs): Promise<Change> {
     return this.network.on(args.controller).planUpdate(firewallRules, args.rule_id, args.updates);
@@ -68,6 +70,7 @@ export class FirewallRuleTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a legacy firewall rule.',
+    keywords: 'ruleset',
   })
   delete(args: RuleRef): Promise<Change> {
     return this.network.on(args.controller).planDelete(firewallRules, args.rule_id);

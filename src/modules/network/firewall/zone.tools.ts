@@ -39,7 +39,7 @@ export class FirewallZoneTools {
     effect: 'write',
     description:
       'Add a firewall zone. Networks moved into it leave the policies of their old zone.',
-    keywords: 'segment isolate',
+    keywords: 'segment isolate dmz',
   })
   async create(args: CreateArgs): Promise<Change> {
     const site = this.network.on(args.controller);
@@ -82,6 +82,7 @@ export class FirewallZoneTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a user-made firewall zone that has no networks or policies.',
+    keywords: 'dmz',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(zones, id);

@@ -42,7 +42,8 @@ export class FlowTools {
     effect: 'read',
     description:
       'List allowed and blocked connections through the gateway, latest first, and name the top applications.',
-    keywords: 'who talks to sessions domains destinations firewall log insights',
+    keywords:
+      'who talks to sessions domains destinations firewall log insights dropped contacted websites visited',
     rows: FLOW_ROW,
   })
   async flows(args: FlowArgs, { now }: ToolCall): Promise<Fields> {
@@ -80,7 +81,8 @@ export class FlowTools {
     name: 'list_application_usage',
     effect: 'read',
     description: 'Rank applications by internet traffic, for the site or one client.',
-    keywords: 'dpi deep packet inspection apps bandwidth streaming data hog',
+    keywords:
+      'dpi deep packet inspection apps bandwidth streaming data hog netflix youtube services most top',
     rows: ['*'],
   })
   async usage(args: UsageArgs, { now }: ToolCall): Promise<Fields[] | Fields> {

@@ -27,7 +27,7 @@ export class BandwidthGroupTools {
     name: 'create_bandwidth_group',
     effect: 'write',
     description: "Add a Wi-Fi speed limit, to be named in a WLAN's usergroup_id.",
-    keywords: 'user group profile throttle guests',
+    keywords: 'user group profile throttle guests mbps cap',
   })
   create(args: CreateArgs): Promise<Change> {
     return this.network.on(args.controller).planCreate(bandwidthGroups, fieldsOf(args));
@@ -37,6 +37,7 @@ export class BandwidthGroupTools {
     name: 'update_bandwidth_group',
     effect: 'write',
     description: 'Rename a Wi-Fi speed limit, or change its rates.',
+    keywords: 'throttle mbps cap faster slower',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(bandwidthGroups, id, updates);
@@ -47,6 +48,7 @@ export class BandwidthGroupTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a Wi-Fi speed limit that nothing uses.',
+    keywords: 'throttle cap',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(bandwidthGroups, id);

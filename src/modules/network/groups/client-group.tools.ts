@@ -20,6 +20,7 @@ export class ClientGroupTools {
     name: 'list_client_groups',
     effect: 'read',
     description: 'List the named groups of clients that object policies can target.',
+    keywords: 'kids family devices members',
     rows: clientGroups.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -40,6 +41,7 @@ export class ClientGroupTools {
     name: 'update_client_group',
     effect: 'write',
     description: 'Rename a client group, or replace its members.',
+    keywords: 'kids family devices add remove',
   })
   update({ controller, id, name, members }: UpdateArgs): Promise<Change> {
     return this.network.on(controller).planUpdate(clientGroups, id, given({ name, members }));
@@ -50,6 +52,7 @@ export class ClientGroupTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a client group that no policy targets.',
+    keywords: 'kids family',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(clientGroups, id);

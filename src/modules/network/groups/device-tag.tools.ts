@@ -12,14 +12,19 @@ export class DeviceTagTools {
     name: 'list_device_tags',
     effect: 'read',
     description: 'List the tags on UniFi devices.',
-    keywords: 'labels',
+    keywords: 'labels grouped',
     rows: deviceTags.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
     return this.network.on(args.controller).list(deviceTags);
   }
 
-  @Tool({ name: 'create_device_tag', effect: 'write', description: 'Tag some UniFi devices.' })
+  @Tool({
+    name: 'create_device_tag',
+    effect: 'write',
+    description: 'Tag some UniFi devices.',
+    keywords: 'label mark switches access points',
+  })
   async create(args: NewDeviceGroup): Promise<Change> {
     const site = this.network.on(args.controller);
     return site.planCreate(deviceTags, await fieldsFor(site, args));
@@ -29,6 +34,7 @@ export class DeviceTagTools {
     name: 'update_device_tag',
     effect: 'write',
     description: 'Rename a tag, or replace its devices.',
+    keywords: 'label',
   })
   async update(args: DeviceGroupUpdate): Promise<Change> {
     const site = this.network.on(args.controller);
@@ -40,6 +46,7 @@ export class DeviceTagTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a device tag.',
+    keywords: 'label untag',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(deviceTags, id);

@@ -74,7 +74,7 @@ export class GuestPortalTools {
     effect: 'destructive',
     confirm: true,
     description: 'Change the captive portal of every guest network. Omitted fields stay.',
-    keywords: 'hotspot splash landing page visitors login',
+    keywords: 'hotspot splash landing page visitors login welcome',
   })
   async set({ expire_minutes: minutes, ...args }: SetArgs): Promise<Change> {
     const site = this.network.on(args.controller);

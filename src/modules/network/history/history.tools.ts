@@ -37,7 +37,8 @@ export class HistoryTools {
     effect: 'read',
     description:
       'Show traffic over time, with totals, for the site or one client, access point or gateway.',
-    keywords: 'bandwidth data used yesterday week month trend graph report signal',
+    keywords:
+      'bandwidth data used yesterday week month trend graph report signal how much gigabytes consumption',
     rows: ['*'],
   })
   async history(args: HistoryArgs, { now }: ToolCall): Promise<Fields> {
@@ -57,7 +58,7 @@ export class HistoryTools {
     effect: 'read',
     description:
       "Show the console's dashboard: Wi-Fi experience, activity and the busiest clients.",
-    keywords: 'overview widgets summary',
+    keywords: 'overview widgets summary score satisfaction',
   })
   async dashboard({ controller, hours, sections }: DashboardArgs): Promise<Fields> {
     const query = { historySeconds: hours * 3600 };

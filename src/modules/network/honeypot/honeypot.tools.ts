@@ -80,6 +80,7 @@ export class HoneypotTools {
     effect: 'destructive',
     confirm: true,
     description: 'Remove a decoy address.',
+    keywords: 'trap canary',
   })
   async delete({ controller, id }: HoneypotRef): Promise<Change> {
     const site = this.network.on(controller);

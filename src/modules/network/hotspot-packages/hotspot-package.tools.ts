@@ -19,6 +19,7 @@ export class HotspotPackageTools {
     name: 'list_hotspot_packages',
     effect: 'read',
     description: 'List the paid and trial access plans of the guest portal.',
+    keywords: 'price billing wifi',
     rows: hotspotPackages.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -29,6 +30,7 @@ export class HotspotPackageTools {
     name: 'create_hotspot_package',
     effect: 'write',
     description: 'Add a guest access plan. A paid one needs payments set up in the portal.',
+    keywords: 'sell charge price billing wifi',
   })
   create(args: CreateArgs): Promise<Change> {
     return this.network.on(args.controller).planCreate(hotspotPackages, fieldsOf(args));
@@ -38,6 +40,7 @@ export class HotspotPackageTools {
     name: 'update_hotspot_package',
     effect: 'write',
     description: "Change a guest access plan's name, price, duration or limits.",
+    keywords: 'billing wifi',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(hotspotPackages, id, updates);
@@ -48,6 +51,7 @@ export class HotspotPackageTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a guest access plan.',
+    keywords: 'billing wifi',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(hotspotPackages, id);

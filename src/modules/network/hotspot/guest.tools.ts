@@ -19,7 +19,7 @@ export class GuestTools {
     name: 'list_guests',
     effect: 'read',
     description:
-      'List the guests that the portal lets through now, with their limits and end time.',
+      'List the Wi-Fi guests that the portal lets through now, with their limits and end time.',
     keywords: 'hotspot visitors authorized',
     rows: guestPasses.summary,
   })

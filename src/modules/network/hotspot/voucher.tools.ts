@@ -51,7 +51,7 @@ export class VoucherTools {
     effect: 'write',
     description:
       'Make guest Wi-Fi vouchers, valid for minutes from first use. Only this result shows the codes.',
-    keywords: 'hotspot captive portal visitor pass ticket',
+    keywords: 'hotspot captive portal visitor pass ticket generate print hotel',
     secrets: vouchers.secrets,
   })
   async create(args: CreateArgs): Promise<Change> {

@@ -42,6 +42,7 @@ export class Ipv6Tools {
     name: 'get_wan_ipv6',
     effect: 'read',
     description: 'Show how each WAN obtains IPv6 and delegates its prefix.',
+    keywords: 'dhcpv6 slaac isp',
   })
   async getWan({ controller, wan_name }: GetWanArgs): Promise<Fields> {
     const wans = await wansNamed(this.network.on(controller), wan_name);
@@ -55,6 +56,7 @@ export class Ipv6Tools {
     name: 'set_wan_ipv6',
     effect: 'write',
     description: 'Change how a WAN obtains IPv6: connection type, prefix delegation, DNS.',
+    keywords: 'dhcpv6 slaac isp',
   })
   async setWan(args: SetWanArgs): Promise<Change> {
     const site = this.network.on(args.controller);

@@ -43,8 +43,9 @@ export class KnownClientTools {
   @Tool({
     name: 'list_known_clients',
     effect: 'read',
-    description: 'List every client that the site has seen, offline and blocked ones too.',
-    keywords: 'history past last seen banned who is blocked',
+    description:
+      'List every client that the site has seen, offline and blocked ones too. For live details use list_clients.',
+    keywords: 'history past last seen banned who is blocked devices ever previous',
     rows: [...clients.summary, 'oui', 'is_wired', 'is_guest', 'first_seen', 'last_seen'],
   })
   async list({ controller, blocked_only }: KnownArgs): Promise<Fields[]> {

@@ -18,7 +18,7 @@ export class LiveEventTools {
     name: 'wait_for_network_event',
     effect: 'read',
     description:
-      'Wait for the next matching event, such as a client joining, and return it or time out. Needs a login.',
+      'Wait for the next matching event, such as a client joining, and return it or time out. Needs a console login.',
     keywords: 'watch notify until live connects disconnects comes online',
     timeoutMs: (MAX_WAIT_SECONDS + 60) * 1000,
   })

@@ -24,7 +24,8 @@ export class NatTools {
   @Tool({
     name: 'list_nat_rules',
     effect: 'read',
-    description: 'List destination NAT, source NAT and masquerade rules. Port forwards are apart.',
+    description:
+      'List destination NAT, source NAT and masquerade rules. For port forwards use list_port_forwards.',
     keywords: 'dnat snat translation redirect',
     rows: natRules.summary,
   })
@@ -58,6 +59,7 @@ export class NatTools {
     name: 'update_nat_rule',
     effect: 'write',
     description: 'Change, move, enable or disable a NAT rule.',
+    keywords: 'dnat snat masquerade',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(natRules, id, updates);
@@ -68,6 +70,7 @@ export class NatTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a NAT rule.',
+    keywords: 'dnat snat masquerade',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(natRules, id);

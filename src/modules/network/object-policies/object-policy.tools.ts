@@ -11,7 +11,7 @@ export class ObjectPolicyTools {
     name: 'list_object_policies',
     effect: 'read',
     description: 'List the policies that block, limit or route the internet of clients or groups.',
-    keywords: 'object-oriented manager oon parental',
+    keywords: 'object-oriented manager oon parental controls kids',
     rows: objectPolicies.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -21,8 +21,9 @@ export class ObjectPolicyTools {
   @Tool({
     name: 'create_object_policy',
     effect: 'write',
-    description: 'Block, limit or route the internet of some clients or client groups.',
-    keywords: 'object-oriented oon parental kids pause',
+    description:
+      'Block the internet, apps or domains for some clients or client groups, limit their speed, or route them.',
+    keywords: 'object-oriented oon parental kids pause controls bedtime screen time social media',
   })
   async create(args: NewObjectPolicy): Promise<Change> {
     const site = this.network.on(args.controller);
@@ -48,6 +49,7 @@ export class ObjectPolicyTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete an object policy.',
+    keywords: 'parental kids',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(objectPolicies, id);

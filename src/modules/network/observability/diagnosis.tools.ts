@@ -19,7 +19,8 @@ export class DiagnosisTools {
     effect: 'read',
     description:
       'Check devices, internet, Wi-Fi, alarms and threats in one call. Gives a verdict, findings and what to call next.',
-    keywords: "troubleshoot what's wrong broken slow problems status",
+    keywords:
+      "troubleshoot what's wrong broken slow problems status dropping not working issues health bad",
   })
   async diagnose({ controller }: ControllerArgs, { now }: ToolCall): Promise<Fields> {
     const site = this.network.on(controller);

@@ -28,8 +28,9 @@ export class HealthTools {
   @Tool({
     name: 'get_site_health',
     effect: 'read',
-    description: 'Show the status and key figures of the wan, www, lan, wlan and vpn subsystems.',
-    keywords: 'overview internet up down ok',
+    description:
+      'Show the status and key figures of the wan, www, lan, wlan and vpn subsystems. To find a fault use diagnose_site.',
+    keywords: 'overview internet up down ok working fine',
     rows: ['*'],
   })
   health(args: ListArgs): Promise<Fields[]> {
@@ -40,7 +41,7 @@ export class HealthTools {
     name: 'get_wan_status',
     effect: 'read',
     description: 'Show whether the internet uplink is up, with its public IP and provider.',
-    keywords: 'isp outage online external address',
+    keywords: 'isp outage online external address down working',
   })
   async wan(args: ControllerArgs): Promise<Fields> {
     const health = await this.network.on(args.controller).classic('stat/health');
@@ -52,7 +53,7 @@ export class HealthTools {
     name: 'trigger_speedtest',
     effect: 'write',
     description: 'Start an internet speed test. Read it a minute later with get_speedtest_results.',
-    keywords: 'run bandwidth isp slow measure',
+    keywords: 'run bandwidth isp slow measure fast connection',
   })
   async startSpeedTest(args: WriteArgs): Promise<Change> {
     const gateway = (await this.network.on(args.controller).list(devices)).find(isGateway);
@@ -70,7 +71,7 @@ export class HealthTools {
     name: 'get_speedtest_results',
     effect: 'read',
     description: 'List past internet speed tests in Mbit/s, latest first.',
-    keywords: 'bandwidth download upload ping isp history',
+    keywords: 'bandwidth download upload ping isp history fast connection',
     rows: ['time', 'xput_up', 'xput_download', 'latency', 'server'],
   })
   async speedTests(args: TopTenArgs, { now }: ToolCall): Promise<Fields[]> {
@@ -86,8 +87,9 @@ export class HealthTools {
   @Tool({
     name: 'list_top_talkers',
     effect: 'read',
-    description: 'Rank connected clients by the bytes moved since they connected.',
-    keywords: 'bandwidth hog usage most data heavy',
+    description:
+      'Rank connected clients by the bytes moved since they connected. For a span of time use get_usage_history.',
+    keywords: 'bandwidth hog usage most data heavy who using biggest users internet',
     rows: ['*'],
   })
   async topTalkers(args: TopTenArgs): Promise<Fields[]> {

@@ -24,8 +24,9 @@ export class LogTools {
   @Tool({
     name: 'list_events',
     effect: 'read',
-    description: 'Read the Network log, latest first: connections, outages, admin activity.',
-    keywords: 'system history what happened disconnects audit',
+    description:
+      'List the Network log, latest first: connections, outages, admin activity. For critical entries alone use list_alarms.',
+    keywords: 'system history what happened disconnects audit overnight yesterday logins syslog',
     rows: ROWS,
     rowsKey: 'events',
   })
@@ -38,8 +39,9 @@ export class LogTools {
   @Tool({
     name: 'list_alarms',
     effect: 'read',
-    description: 'Read the critical entries of the Network log, latest first.',
-    keywords: 'alerts warnings errors problems',
+    description:
+      'List the critical entries of the Network log, latest first. For intrusions use list_threat_detections.',
+    keywords: 'alerts warnings errors problems notifications',
     rows: ROWS,
     rowsKey: 'alarms',
   })

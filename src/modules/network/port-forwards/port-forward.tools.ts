@@ -52,6 +52,7 @@ export class PortForwardTools {
     name: 'update_port_forward',
     effect: 'write',
     description: 'Change, enable or disable a port forward.',
+    keywords: 'nat inbound toggle',
   })
   update({ controller, forward_id, updates }: UpdateArgs): Promise<Change> {
     return this.network
@@ -64,6 +65,7 @@ export class PortForwardTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a port forward, closing its WAN port.',
+    keywords: 'nat inbound',
   })
   delete(args: ForwardRef): Promise<Change> {
     return this.network.on(args.controller).planDelete(portForwards, args.forward_id);

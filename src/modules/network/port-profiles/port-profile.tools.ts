@@ -47,6 +47,7 @@ export class PortProfileTools {
     name: 'update_port_profile',
     effect: 'write',
     description: 'Change a port profile, and so every switch port that uses it.',
+    keywords: 'trunk vlan poe',
   })
   update(args: UpdateArgs): Promise<Change> {
     return this.network.on(args.controller).planUpdate(portProfiles, args.profile_id, args.updates);
@@ -57,6 +58,7 @@ export class PortProfileTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a port profile that no port uses.',
+    keywords: 'trunk',
   })
   delete(args: ProfileRef): Promise<Change> {
     return this.network.on(args.controller).planDelete(portProfiles, args.profile_id);

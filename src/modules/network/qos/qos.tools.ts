@@ -37,8 +37,9 @@ export class QosTools {
   @Tool({
     name: 'create_qos_rule',
     effect: 'write',
-    description: 'Limit or prioritise the internet traffic of clients, networks or apps.',
-    keywords: 'bandwidth throttle speed cap shaping voip calls',
+    description:
+      'Limit or prioritise the internet traffic of clients, networks or apps. To limit each client of a WLAN use create_bandwidth_group.',
+    keywords: 'bandwidth throttle speed cap shaping voip calls gaming video priority',
   })
   create(args: CreateArgs): Promise<Change> {
     const { client_macs, networks, web_domains, ips, app_ids, app_category_ids, port, ...rule } =
@@ -57,6 +58,7 @@ export class QosTools {
     name: 'update_qos_rule',
     effect: 'write',
     description: 'Change, enable or disable a QoS rule. A null limit removes it.',
+    keywords: 'throttle priority shaping',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(qosRules, id, updates);
@@ -67,6 +69,7 @@ export class QosTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a QoS rule.',
+    keywords: 'throttle priority shaping',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(qosRules, id);

@@ -79,7 +79,7 @@ export class RadioTools {
     name: 'set_radio_channel',
     effect: 'write',
     description: 'Set the channel or channel width of one radio. Its clients reconnect.',
-    keywords: 'wifi ap interference frequency dfs mhz',
+    keywords: 'wifi ap interference frequency dfs mhz 2.4 5 6 ghz',
   })
   setChannel(args: ChannelArgs): Promise<Change> {
     const { channel, width_mhz } = args;

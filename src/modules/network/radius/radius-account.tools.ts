@@ -37,6 +37,7 @@ export class RadiusAccountTools {
     name: 'update_radius_account',
     effect: 'write',
     description: "Change a RADIUS user's name, x_password or vlan.",
+    keywords: '802.1x login',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(radiusAccounts, id, updates);
@@ -47,6 +48,7 @@ export class RadiusAccountTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a RADIUS user.',
+    keywords: '802.1x login',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(radiusAccounts, id);

@@ -41,6 +41,7 @@ export class RadiusProfileTools {
     name: 'update_radius_profile',
     effect: 'write',
     description: 'Change a RADIUS profile. A server given without x_secret keeps its own.',
+    keywords: '802.1x enterprise',
   })
   update({ controller, id, updates }: RecordUpdate): Promise<Change> {
     return this.network.on(controller).planUpdate(radiusProfiles, id, updates);
@@ -51,6 +52,7 @@ export class RadiusProfileTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a RADIUS profile that no WLAN or VPN uses.',
+    keywords: '802.1x enterprise',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(radiusProfiles, id);

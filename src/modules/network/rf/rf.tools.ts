@@ -70,7 +70,7 @@ export class RfTools {
     name: 'get_rf_scan',
     effect: 'read',
     description: "Show the use and interference of each channel from an access point's last scan.",
-    keywords: 'spectrum survey best quiet channel',
+    keywords: 'spectrum survey best quiet channel congestion crowded noise',
     rows: ['radio', 'channel', 'width', 'utilization', 'interference', 'spectrum_table_time'],
   })
   async results(args: ScanArgs): Promise<Fields> {

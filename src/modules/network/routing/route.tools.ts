@@ -37,7 +37,9 @@ export class RouteTools {
   @Tool({
     name: 'list_routes',
     effect: 'read',
-    description: 'List static routes.',
+    description:
+      'List static routes. For the live table use list_active_routes; for policy-based routes, list_traffic_routes.',
+    keywords: 'next hop subnet',
     rows: routes.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -48,6 +50,7 @@ export class RouteTools {
     name: 'get_route_details',
     effect: 'read',
     description: 'Show one static route in full.',
+    keywords: 'next hop',
   })
   details(args: DetailsArgs): Promise<Fields> {
     return this.network.on(args.controller).get(routes, args.route_id);
@@ -57,6 +60,7 @@ export class RouteTools {
     name: 'create_route',
     effect: 'write',
     description: 'Add a static route that sends a subnet to a next hop.',
+    keywords: 'gateway destination',
   })
   create(args: CreateArgs): Promise<Change> {
     return this.network.on(args.controller).planCreate(routes, {
@@ -74,6 +78,7 @@ export class RouteTools {
     name: 'update_route',
     effect: 'write',
     description: 'Change, enable or disable a static route.',
+    keywords: 'next hop',
   })
   update(args: UpdateArgs): Promise<Change> {
     return this.network.on(args.controller).planUpdate(routes, args.route_id, args.updates);
@@ -84,6 +89,7 @@ export class RouteTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a static route.',
+    keywords: 'next hop',
   })
   delete(args: RouteRef): Promise<Change> {
     return this.network.on(args.controller).planDelete(routes, args.route_id);

@@ -83,7 +83,7 @@ export class SiteSettingTools {
     name: 'update_gateway_settings',
     effect: 'write',
     description: "Change the gateway's UPnP, connection tracking, timeouts or offloading.",
-    keywords: 'nat-pmp sip alg mss syn cookies',
+    keywords: 'nat-pmp sip alg mss syn cookies enable disable',
   })
   updateGateway({ controller, updates }: GatewayArgs): Promise<Change> {
     return this.network.on(controller).planUpdate(gatewaySettings, 'usg', updates);
@@ -93,6 +93,7 @@ export class SiteSettingTools {
     name: 'set_snmp',
     effect: 'write',
     description: "Set up SNMP monitoring of the site's devices.",
+    keywords: 'community v2c v3 zabbix prtg',
   })
   setSnmp(args: SnmpArgs): Promise<Change> {
     return this.network.on(args.controller).planUpdate(snmp, 'snmp', fieldsOf(args));
@@ -112,6 +113,7 @@ export class SiteSettingTools {
     name: 'set_auto_backup',
     effect: 'write',
     description: "Turn the console's scheduled backups on or off, for all of its sites.",
+    keywords: 'automatic daily weekly',
   })
   setAutoBackup({ controller, enabled, schedule }: BackupArgs, call: ToolCall): Promise<Change> {
     const site = this.network.on(controller);
@@ -128,7 +130,8 @@ export class SiteSettingTools {
   @Tool({
     name: 'set_site_leds',
     effect: 'write',
-    description: 'Turn the status lights of all devices on or off, but for those set one by one.',
+    description:
+      'Turn the status lights of all devices on or off, except those set with update_device_settings.',
     keywords: 'night dark',
   })
   setLeds({ controller, enabled }: SwitchArgs): Promise<Change> {

@@ -12,7 +12,8 @@ export class SiteTools {
   @Tool({
     name: 'list_sites',
     effect: 'read',
-    description: "List the console's sites. use_controller is the name that reaches each, if any.",
+    description:
+      "List the console's sites. A row's use_controller, if any, is the controller name that reaches it.",
     keywords: 'locations offices branches customers tenants',
     rows: ['id', 'internalReference', 'name', 'use_controller'],
   })

@@ -64,7 +64,7 @@ export class StatsTools {
     name: 'get_device_stats',
     effect: 'read',
     description: 'Show the load, uptime, clients and traffic of one UniFi device.',
-    keywords: 'switch access point ap cpu memory retries',
+    keywords: 'switch access point ap cpu memory retries running since how long',
   })
   async device({ controller, mac }: MacArgs): Promise<Fields> {
     return deviceFigures(await findDevice(this.network.on(controller), mac));
@@ -84,7 +84,7 @@ export class StatsTools {
     name: 'get_client_sessions',
     effect: 'read',
     description: 'List past connections of one client or all, latest first. Times are in seconds.',
-    keywords: 'history when last seen online dropping',
+    keywords: 'history when last seen online dropping joined left disconnected roamed',
     rows: SESSION,
   })
   async sessions(args: SessionArgs, { now }: ToolCall): Promise<Fields[]> {
@@ -100,7 +100,7 @@ export class StatsTools {
     name: 'get_anomalies',
     effect: 'read',
     description: 'List client problems that the console has noticed, such as a weak signal.',
-    keywords: 'wifi issues dns dhcp timeout latency',
+    keywords: 'wifi issues dns dhcp timeout latency poor bad connectivity',
     rows: ['*'],
   })
   anomalies(args: ListArgs): Promise<Fields[]> {

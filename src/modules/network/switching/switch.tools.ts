@@ -45,7 +45,7 @@ export class SwitchTools {
     effect: 'read',
     description:
       'List switch and gateway ports with link speed, PoE draw, live traffic and error counters.',
-    keywords: 'ethernet cable bad duplex lldp statistics watts',
+    keywords: 'ethernet cable bad duplex lldp statistics watts free unused plugged',
     rows: PORT_ROW,
   })
   async list({ controller, device_mac }: PortListArgs): Promise<Fields[]> {
@@ -58,7 +58,7 @@ export class SwitchTools {
     name: 'update_switch_port',
     effect: 'write',
     description:
-      "Set a port's name, VLAN, STP, isolation, mirroring or aggregation. For PoE see set_port_state.",
+      "Set a switch port's name, VLAN, STP, isolation, mirroring or aggregation. For PoE use set_port_state.",
     keywords: 'span monitor lag lacp trunk bond spanning tree native',
   })
   async update(args: PortArgs): Promise<Change> {

@@ -76,8 +76,10 @@ export class ThreatTools {
   @Tool({
     name: 'list_threat_detections',
     effect: 'read',
-    description: 'List intrusion and honeypot hits with their ends and signatures, latest first.',
-    keywords: 'security attacks ids ips alerts malware hacked blocked',
+    description:
+      'List intrusion (IDS/IPS) and honeypot hits with source, destination and signature, latest first.',
+    keywords:
+      'security attacks ids ips alerts malware hacked blocked intruders break in suspicious',
     rows: ['*'],
     rowsKey: 'detections',
   })

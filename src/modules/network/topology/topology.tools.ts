@@ -21,8 +21,9 @@ export class TopologyTools {
   @Tool({
     name: 'get_topology',
     effect: 'read',
-    description: 'Show which device and port everything hangs on, as data or a Mermaid diagram.',
-    keywords: 'map graph tree draw uplinks wiring layout connected',
+    description:
+      'Show which device and port everything is connected to, as data or a Mermaid diagram.',
+    keywords: 'map graph tree draw uplinks wiring layout connected network plugged cabling',
   })
   async topology(args: TopologyArgs): Promise<Fields> {
     const site = this.network.on(args.controller);

@@ -35,6 +35,7 @@ export class TrafficRouteTools {
     name: 'list_traffic_routes',
     effect: 'read',
     description: 'List policy-based routes, which send chosen traffic through a VPN or WAN.',
+    keywords: 'pbr split tunnel',
     rows: trafficRoutes.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -45,6 +46,7 @@ export class TrafficRouteTools {
     name: 'get_traffic_route_details',
     effect: 'read',
     description: 'Show one policy-based route in full.',
+    keywords: 'pbr vpn',
   })
   details(args: DetailsArgs): Promise<Fields> {
     return this.network.on(args.controller).get(trafficRoutes, args.route_id);

@@ -38,7 +38,7 @@ export class TrafficRuleTools {
     name: 'list_traffic_rules',
     effect: 'read',
     description: 'List the rules that block or allow apps, domains or the internet for clients.',
-    keywords: 'parental kids schedule',
+    keywords: 'parental kids schedule controls',
     rows: trafficRules.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -49,6 +49,7 @@ export class TrafficRuleTools {
     name: 'get_traffic_rule_details',
     effect: 'read',
     description: 'Show one traffic rule in full.',
+    keywords: 'parental schedule',
   })
   details(args: DetailsArgs): Promise<Fields> {
     return this.network.on(args.controller).get(trafficRules, args.rule_id);
@@ -57,8 +58,10 @@ export class TrafficRuleTools {
   @Tool({
     name: 'create_traffic_rule',
     effect: 'write',
-    description: 'Add a rule that blocks or allows apps, domains or the internet for clients.',
-    keywords: 'parental kids schedule website',
+    description:
+      "Block or allow apps, domains or the internet for clients, with a rule in the console's own format. create_object_policy is simpler.",
+    keywords:
+      'parental kids schedule website controls bedtime social media games tiktok youtube country region',
   })
   create(args: CreateArgs): Promise<Change> {
     return this.network.on(args.controller).planCreate(trafficRules, args.rule);
@@ -68,6 +71,7 @@ export class TrafficRuleTools {
     name: 'update_traffic_rule',
     effect: 'write',
     description: 'Change a traffic rule, keeping its other fields.',
+    keywords: 'parental kids schedule bedtime',
   })
   update(args: UpdateArgs): Promise<Change> {
     return this.network.on(args.controller).planUpdate(trafficRules, args.rule_id, args.updates);
@@ -77,7 +81,7 @@ export class TrafficRuleTools {
     name: 'toggle_traffic_rule',
     effect: 'write',
     description: 'Switch a traffic rule on or off.',
-    keywords: 'pause enable disable',
+    keywords: 'pause enable disable resume parental bedtime',
   })
   toggle({ controller, rule_id, enabled }: ToggleArgs): Promise<Change> {
     const options = { diff: true, tool: 'toggle_traffic_rule' };

@@ -57,6 +57,7 @@ export class VlanTools {
     name: 'list_networks',
     effect: 'read',
     description: 'List LANs, VLANs, WANs and VPNs with their subnet and DHCP pool.',
+    keywords: 'ip ranges segments',
     rows: networks.summary,
   })
   list(args: ListArgs): Promise<Fields[]> {
@@ -97,8 +98,9 @@ export class VlanTools {
   @Tool({
     name: 'update_vlan',
     effect: 'write',
-    description: 'Change a network. A new ip_subnet needs dhcpd_start and dhcpd_stop inside it.',
-    keywords: 'lan rename dhcp range dns mdns subnet',
+    description:
+      'Change a LAN or VLAN. A new ip_subnet needs dhcpd_start and dhcpd_stop inside it.',
+    keywords: 'lan rename dhcp range dns mdns subnet pool lease',
   })
   update({ controller, network_id, updates }: UpdateArgs): Promise<Change> {
     return this.network.on(controller).planUpdate(networks, network_id, updates, { wrapped: true });
@@ -108,7 +110,7 @@ export class VlanTools {
     name: 'delete_vlan',
     effect: 'destructive',
     confirm: true,
-    description: 'Delete a network that no WLAN, port or firewall rule uses.',
+    description: 'Delete a LAN or VLAN that no WLAN, port or firewall rule uses.',
     keywords: 'remove lan subnet',
   })
   delete(args: NetworkRef): Promise<Change> {

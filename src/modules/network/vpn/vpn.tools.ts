@@ -51,7 +51,7 @@ export class VpnTools {
     name: 'create_vpn_server',
     effect: 'write',
     description: "Add a WireGuard server on the first WAN. Add its users in the console's own UI.",
-    keywords: 'remote access',
+    keywords: 'remote access away from home travel',
   })
   createServer(args: NewServer): Promise<Change> {
     return this.network.on(args.controller).planCreate(vpnServers, serverFields(args));
@@ -61,6 +61,7 @@ export class VpnTools {
     name: 'create_vpn_client',
     effect: 'write',
     description: 'Connect the gateway to a WireGuard provider. Only routed traffic uses it.',
+    keywords: 'nordvpn mullvad proton privacy',
   })
   createClient(args: NewClient): Promise<Change> {
     return this.network.on(args.controller).planCreate(vpnClients, clientFields(args));
@@ -70,6 +71,7 @@ export class VpnTools {
     name: 'create_vpn_tunnel',
     effect: 'write',
     description: 'Add an IPsec site-to-site tunnel: IKEv2, AES-256, SHA-256, DH group 14.',
+    keywords: 'branch offices link',
   })
   createTunnel(args: NewTunnel): Promise<Change> {
     return this.network.on(args.controller).planCreate(vpnTunnels, tunnelFields(args));
@@ -91,6 +93,7 @@ export class VpnTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete a VPN server, client or tunnel.',
+    keywords: 'wireguard openvpn ipsec',
   })
   async delete({ controller, id }: RecordRef): Promise<Change> {
     const site = this.network.on(controller);

@@ -35,7 +35,7 @@ export class WanTools {
     name: 'list_wans',
     effect: 'read',
     description: 'List internet connections with their addressing, DNS, failover and Smart Queues.',
-    keywords: 'isp uplink settings',
+    keywords: 'isp uplink settings backup line secondary load balancing',
     rows: [
       '_id',
       'name',

@@ -12,6 +12,7 @@ export class ApGroupTools {
     name: 'create_ap_group',
     effect: 'write',
     description: 'Add a group of access points, so that a WLAN can broadcast on those alone.',
+    keywords: 'ssid floor only some',
   })
   async create({ controller, name, devices }: NewDeviceGroup): Promise<Change> {
     const site = this.network.on(controller);
@@ -22,6 +23,7 @@ export class ApGroupTools {
     name: 'update_ap_group',
     effect: 'write',
     description: 'Rename an AP group, or replace its access points.',
+    keywords: 'members ssid',
   })
   async update({ controller, id, name, devices }: DeviceGroupUpdate): Promise<Change> {
     const site = this.network.on(controller);
@@ -34,6 +36,7 @@ export class ApGroupTools {
     effect: 'destructive',
     confirm: true,
     description: 'Delete an AP group that no WLAN uses.',
+    keywords: 'access points',
   })
   delete({ controller, id }: RecordRef): Promise<Change> {
     return this.network.on(controller).planDelete(apGroups, id);

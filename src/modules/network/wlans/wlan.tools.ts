@@ -44,6 +44,7 @@ export class WlanTools {
     name: 'list_ap_groups',
     effect: 'read',
     description: 'List the groups of access points that a WLAN can broadcast on.',
+    keywords: 'ssid floors',
     rows: apGroups.summary,
   })
   listApGroups(args: ListArgs): Promise<Fields[]> {
@@ -65,7 +66,8 @@ export class WlanTools {
     name: 'update_wlan',
     effect: 'write',
     description: 'Change a Wi-Fi network: password, name, on or off, band or any advanced setting.',
-    keywords: 'wifi wireless passphrase rotate rename disable enable hide roaming',
+    keywords:
+      'wifi wireless passphrase rotate rename disable enable hide roaming wpa3 security guest',
   })
   update({ controller, wlan_id, updates }: UpdateArgs): Promise<Change> {
     return this.network.on(controller).planUpdate(wlans, wlan_id, updates, { wrapped: true });

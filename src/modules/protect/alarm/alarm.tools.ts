@@ -23,7 +23,7 @@ export class AlarmTools {
   @Tool({
     name: 'set_alarm_armed',
     effect: 'destructive',
-    description: 'Arms or disarms the alarm, and can select the profile to arm with.',
+    description: 'Arm or disarm the Protect alarm, optionally with another profile.',
     keywords: 'away night security leaving home',
   })
   async arm({ controller, armed, arm_profile_id }: ArmArgs): Promise<Change> {
@@ -51,7 +51,7 @@ export class AlarmTools {
     name: 'trigger_alarm_webhook',
     effect: 'destructive',
     description:
-      'Fires the Alarm Manager rules that wait for this webhook id, whatever their actions are.',
+      'Fire the Alarm Manager rules that wait for this webhook id, whatever their actions are.',
     keywords: 'automation',
   })
   webhook({ controller, trigger_id }: WebhookArgs): Change {

@@ -33,7 +33,7 @@ export class ArmProfileTools {
     name: 'list_arm_profiles',
     effect: 'read',
     description:
-      'Lists the alarm profiles. get_nvr shows which is selected and whether it is armed.',
+      'List the alarm profiles. get_nvr shows which is selected and whether it is armed.',
     rows: ['id', ...SETTINGS],
     keywords: 'away night security',
   })
@@ -44,8 +44,8 @@ export class ArmProfileTools {
   @Tool({
     name: 'create_arm_profile',
     effect: 'write',
-    description:
-      'Creates an alarm profile: the rules that run while it is armed, and its schedule.',
+    description: 'Create an alarm profile: the rules that run while it is armed, and its schedule.',
+    keywords: 'away night mode',
   })
   async create(args: CreateArmProfileArgs): Promise<Change> {
     // A console without a local alarm manager fails here, so already in a preview.
@@ -64,7 +64,8 @@ export class ArmProfileTools {
   @Tool({
     name: 'update_arm_profile',
     effect: 'destructive',
-    description: 'Changes an alarm profile. A list that is given replaces the old one.',
+    description: 'Change an alarm profile. A list that is given replaces the old one.',
+    keywords: 'away night mode',
   })
   async update(args: UpdateArmProfileArgs): Promise<Change> {
     const protect = this.protect.on(args.controller);
@@ -76,7 +77,8 @@ export class ArmProfileTools {
     name: 'delete_arm_profile',
     effect: 'destructive',
     confirm: true,
-    description: 'Deletes an alarm profile that is not selected and that no sensor uses.',
+    description: 'Delete an alarm profile that is not selected and that no sensor uses.',
+    keywords: 'away night mode',
   })
   async delete({ controller, arm_profile_id }: ArmProfileRef): Promise<Change> {
     const protect = this.protect.on(controller);

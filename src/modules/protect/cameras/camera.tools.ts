@@ -14,7 +14,7 @@ export class CameraTools {
     name: 'list_cameras',
     effect: 'read',
     description:
-      'Lists cameras with model and connection state and, given a console login, their recording, motion and privacy settings.',
+      'List cameras with model and connection state and, given a console login, their recording, motion and privacy settings.',
     rows: CAMERA_ROW,
     keywords: 'cctv surveillance video offline',
   })
@@ -25,7 +25,8 @@ export class CameraTools {
   @Tool({
     name: 'get_camera',
     effect: 'read',
-    description: 'Shows every setting and capability of one camera.',
+    description: 'Show every setting and capability of one camera.',
+    keywords: 'details resolution firmware',
   })
   async get(args: CameraRef): Promise<Fields> {
     return describeCamera(await this.protect.on(args.controller).find('camera', args.camera_id));
@@ -34,7 +35,8 @@ export class CameraTools {
   @Tool({
     name: 'list_doorbell_messages',
     effect: 'read',
-    description: 'Lists the cameras that are doorbells, each with the message on its screen.',
+    description: 'List the cameras that are doorbells, each with the message on its screen.',
+    keywords: 'lcd display text',
     rows: ['id', 'name', 'isConnected', 'lcdMessage'],
   })
   async doorbells(args: ListArgs): Promise<Fields[] | Fields> {
@@ -49,8 +51,8 @@ export class CameraTools {
   @Tool({
     name: 'get_snapshot',
     effect: 'read',
-    description: 'Takes a still picture of what a camera sees now.',
-    keywords: 'photo image look view live',
+    description: 'Take a still picture of what a camera sees now.',
+    keywords: 'photo image look view live show see front door garden driveway outside',
   })
   snapshot(args: SnapshotArgs, { now }: ToolCall): Promise<Picture> {
     return takeSnapshot(this.protect.on(args.controller), args, now);

@@ -24,7 +24,7 @@ export class PtzTools {
   @Tool({
     name: 'move_camera',
     effect: 'write',
-    description: 'Turns a PTZ camera to one of its saved positions.',
+    description: 'Turn a PTZ camera to one of its saved positions.',
     keywords: 'pan tilt zoom point aim',
   })
   async move({ controller, camera_id, preset }: PresetArgs): Promise<Change> {
@@ -39,7 +39,7 @@ export class PtzTools {
   @Tool({
     name: 'set_camera_patrol',
     effect: 'write',
-    description: "Starts one of a PTZ camera's saved patrols, or stops the one that is running.",
+    description: "Start one of a PTZ camera's saved patrols, or stop the one that is running.",
     keywords: 'tour sweep',
   })
   async patrol({ controller, camera_id, slot }: PatrolArgs): Promise<Change> {

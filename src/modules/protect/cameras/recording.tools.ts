@@ -25,8 +25,8 @@ export class RecordingTools {
     name: 'set_camera_recording_mode',
     effect: 'destructive',
     description:
-      'Makes a camera record always, on detections only, or never. Needs a console login.',
-    keywords: 'stop start pause',
+      'Make a camera record always, on detections only, or never. Needs a console login.',
+    keywords: 'stop start pause continuous 24/7',
   })
   async setMode(args: RecordingModeArgs): Promise<Change> {
     const camera = await this.camera(args, 'Setting the recording mode');
@@ -38,7 +38,7 @@ export class RecordingTools {
     name: 'set_camera_privacy_mode',
     effect: 'destructive',
     description:
-      "Blacks out a camera's whole picture, or shows it again. The microphone stays as it is. Needs a console login.",
+      "Black out a camera's whole picture, or show it again. The microphone stays as it is. Needs a console login.",
     keywords: 'blind hide mask cover',
   })
   async setPrivacy(args: PrivacyArgs): Promise<Change> {
@@ -50,8 +50,7 @@ export class RecordingTools {
   @Tool({
     name: 'set_motion_sensitivity',
     effect: 'write',
-    description:
-      "Sets how readily each of a camera's motion zones triggers. Needs a console login.",
+    description: "Set how readily each of a camera's motion zones triggers. Needs a console login.",
     keywords: 'false alerts',
   })
   async setSensitivity(args: SensitivityArgs): Promise<Change> {
@@ -64,7 +63,7 @@ export class RecordingTools {
     name: 'provision_camera',
     effect: 'destructive',
     description:
-      "Sets a camera's recording mode, retention, motion sensitivity and privacy together, all or nothing. Omitted ones stay. Needs a console login.",
+      "Set a camera's recording mode, retention, motion sensitivity and privacy together, all or nothing. Omitted ones stay. Needs a console login.",
     keywords: 'set up keep footage days',
   })
   async provision(args: ProvisionArgs): Promise<Change> {

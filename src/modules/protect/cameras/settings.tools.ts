@@ -31,8 +31,8 @@ export class CameraSettingsTools {
     name: 'update_camera',
     effect: 'write',
     description:
-      "Changes a camera's name, lights, microphone volume, picture mode, overlay or what it detects. Omitted settings stay.",
-    keywords: 'rename led osd timestamp smart detection',
+      "Change a camera's name, lights, microphone volume, picture mode, overlay or what it detects. Omitted settings stay.",
+    keywords: 'rename led osd timestamp smart detection mute',
   })
   async update(args: CameraSettingsArgs): Promise<Change> {
     const camera = await Target.find(this.protect.on(args.controller), 'camera', args.camera_id);
@@ -64,7 +64,7 @@ export class CameraSettingsTools {
   @Tool({
     name: 'set_doorbell_message',
     effect: 'write',
-    description: "Shows a message or image on a doorbell's screen, or clears it.",
+    description: "Put a message or image on a doorbell's screen, or clear it.",
     keywords: 'lcd display visitor courier',
   })
   async setMessage(args: DoorbellMessageArgs, { now }: ToolCall): Promise<Change> {
@@ -81,7 +81,8 @@ export class CameraSettingsTools {
   @Tool({
     name: 'list_doorbell_images',
     effect: 'read',
-    description: 'Lists the uploaded images and animations that a doorbell can show.',
+    description: 'List the uploaded images and animations that a doorbell can show.',
+    keywords: 'lcd gif',
     rows: ['name', 'originalName'],
   })
   async images(args: ListArgs): Promise<Fields[]> {
@@ -93,7 +94,8 @@ export class CameraSettingsTools {
     name: 'disable_camera_microphone',
     effect: 'destructive',
     confirm: true,
-    description: "Turns a camera's microphone off for good. Only a factory reset brings it back.",
+    description:
+      "Turn a camera's microphone off for good: only a factory reset brings it back. For its volume use update_camera.",
     keywords: 'audio sound permanently',
   })
   async disableMicrophone(args: CameraWriteRef): Promise<Change> {

@@ -23,7 +23,7 @@ export class StreamTools {
     name: 'get_camera_streams',
     effect: 'read',
     description:
-      'Shows in which qualities a camera is shared over RTSPS. The addresses are secrets and are not shown.',
+      'Show in which qualities a camera is shared over RTSPS. The addresses are secrets and are not shown.',
     keywords: 'rtsp url feed',
   })
   async get({ controller, camera_id }: CameraRef): Promise<Fields> {
@@ -36,7 +36,7 @@ export class StreamTools {
     name: 'set_camera_streams',
     effect: 'destructive',
     description:
-      'Shares a camera over RTSPS in the given qualities, or revokes those addresses, which cuts off whatever uses them.',
+      'Share a camera over RTSPS in the given qualities, or revoke those addresses, which cuts off whatever uses them.',
     keywords: 'rtsp url feed',
   })
   async set({ controller, camera_id, qualities, enabled }: StreamArgs): Promise<Change> {

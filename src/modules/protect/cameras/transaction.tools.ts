@@ -28,7 +28,7 @@ export class TransactionTools {
   @Tool({
     name: 'record_camera_transaction',
     effect: 'write',
-    description: "Marks a sale or refund made just now on a camera's footage.",
+    description: "Mark a sale or refund made just now on a camera's footage.",
     keywords: 'point of sale pos till receipt',
   })
   async record(args: TransactionArgs): Promise<Change> {

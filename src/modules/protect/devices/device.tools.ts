@@ -17,7 +17,7 @@ export class DeviceTools {
     name: 'list_protect_devices',
     effect: 'read',
     description:
-      'Lists Protect hardware other than cameras, with connection state, battery and present readings.',
+      'List Protect hardware other than cameras, with connection state, battery and present readings.',
     rows: [
       'kind',
       'id',
@@ -63,7 +63,8 @@ export class DeviceTools {
   @Tool({
     name: 'get_protect_device',
     effect: 'read',
-    description: 'Shows every setting and reading of one Protect device other than a camera.',
+    description: 'Show every setting and reading of one Protect device other than a camera.',
+    keywords: 'sensor temperature humidity battery',
   })
   get({ controller, kind, device_id }: DeviceRef): Promise<Fields> {
     return this.protect.on(controller).find(kind, device_id);
@@ -73,7 +74,8 @@ export class DeviceTools {
     name: 'update_protect_device',
     effect: 'write',
     description:
-      'Renames a Protect device other than a camera, or sets its volume, microphone or status light.',
+      'Rename a Protect device other than a camera, or set its volume, microphone or status light.',
+    keywords: 'speaker sensor chime siren',
   })
   async update(args: DeviceSettingsArgs): Promise<Change> {
     if (args.kind === 'siren' && args.volume === 0) {
@@ -97,7 +99,7 @@ export class DeviceTools {
     name: 'restart_protect_device',
     effect: 'destructive',
     description:
-      'Reboots a camera, light, chime or viewer. A camera records nothing meanwhile. Needs a console login.',
+      'Reboot a camera, light, chime or viewer. A camera records nothing meanwhile. Needs a console login.',
     keywords: 'frozen stuck',
   })
   async restart({ controller, kind, device_id }: RestartArgs): Promise<Change> {

@@ -16,7 +16,7 @@ export class OutputTools {
   @Tool({
     name: 'sound_siren',
     effect: 'destructive',
-    description: 'Sounds a siren for some seconds, or silences it.',
+    description: 'Sound a siren for some seconds, or silence it.',
     keywords: 'alarm scare stop',
   })
   async siren({ controller, device_id, seconds }: SirenArgs): Promise<Change> {
@@ -41,7 +41,7 @@ export class OutputTools {
   @Tool({
     name: 'play_test_sound',
     effect: 'destructive',
-    description: 'Plays a short test on a chime (needs a console login), a speaker or a siren.',
+    description: 'Play a short test on a chime (needs a console login), a speaker or a siren.',
     keywords: 'ring',
   })
   async test({ controller, kind, device_id, volume }: TestSoundArgs): Promise<Change> {
@@ -63,8 +63,7 @@ export class OutputTools {
     name: 'set_relay_output',
     effect: 'destructive',
     confirm: true,
-    description:
-      'Switches or pulses an output of a relay or alarm hub. It may move a gate or valve.',
+    description: 'Switch or pulse an output of a relay or alarm hub. It may move a gate or valve.',
     keywords: 'garage open close',
   })
   async output(args: OutputArgs): Promise<Change> {

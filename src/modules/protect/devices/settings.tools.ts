@@ -25,8 +25,8 @@ export class DeviceSettingsTools {
   @Tool({
     name: 'update_light',
     effect: 'write',
-    description: 'Switches a floodlight on, or changes when and how brightly it comes on.',
-    keywords: 'lamp turn off dim',
+    description: 'Switch a floodlight on, or change when and how brightly it comes on.',
+    keywords: 'lamp turn off dim flood',
   })
   async light(args: LightArgs): Promise<Change> {
     const light = await Target.find(this.protect.on(args.controller), 'light', args.device_id);
@@ -49,7 +49,7 @@ export class DeviceSettingsTools {
     name: 'update_sensor',
     effect: 'write',
     description:
-      'Changes what a sensor detects, and the safe ranges (°C, %, lux) outside which it alerts. `clear` removes the old bounds.',
+      'Change what a sensor detects, and the safe ranges (°C, %, lux) outside which it alerts. `clear` removes the old bounds.',
     keywords: 'threshold',
   })
   async sensor(args: SensorArgs): Promise<Change> {
@@ -75,7 +75,7 @@ export class DeviceSettingsTools {
   @Tool({
     name: 'update_chime',
     effect: 'write',
-    description: 'Pairs a chime with doorbells, or sets how it rings for those already paired.',
+    description: 'Pair a chime with doorbells, or set how it rings for those already paired.',
     keywords: 'mute loud quiet',
   })
   async chime(args: ChimeArgs): Promise<Change> {

@@ -39,9 +39,9 @@ export class EventTools {
   @Tool({
     name: 'list_motion_events',
     effect: 'read',
-    description: 'Lists when cameras saw motion, latest first.',
+    description: 'List when cameras saw motion, latest first.',
     rows: EVENT_ROW,
-    keywords: 'movement activity last night',
+    keywords: 'movement activity last night moved anything',
   })
   motion(args: HistoryArgs, call: ToolCall): Events {
     return this.past(args, call, ['motion']);
@@ -50,9 +50,10 @@ export class EventTools {
   @Tool({
     name: 'list_smart_detections',
     effect: 'read',
-    description: 'Lists when cameras recognised one kind of object, latest first.',
+    description:
+      'List when cameras recognised a person, vehicle, package, licence plate, face or animal, latest first.',
     rows: EVENT_ROW,
-    keywords: 'people someone car delivery parcel pet',
+    keywords: 'people someone car delivery parcel pet delivered seen saw spotted dog cat',
   })
   detections(args: DetectionArgs, call: ToolCall): Events {
     return this.past(args, call, DETECTION_TYPES, args.detection_type);
@@ -62,7 +63,7 @@ export class EventTools {
     name: 'list_camera_events',
     effect: 'read',
     description:
-      'Lists Protect events of any type, latest first: rings, sounds, detections, sensors and disconnects.',
+      'List Protect events of any type, latest first: rings, sounds, detections, sensors and disconnects.',
     rows: [...EVENT_ROW, 'metadata.sensorName', 'metadata.lightName'],
     keywords: 'doorbell rang history timeline',
   })
@@ -74,8 +75,8 @@ export class EventTools {
     name: 'wait_for_camera_event',
     effect: 'read',
     description:
-      'Waits for the next matching event, by default any motion, ring or detection, and returns it or times out.',
-    keywords: 'watch notify until live arrives',
+      'Wait for the next matching camera event, by default any motion, ring or detection, and return it or time out.',
+    keywords: 'watch notify until live arrives alert tell me bell movement',
     timeoutMs: (MAX_WAIT_SECONDS + 60) * 1000,
   })
   async wait(args: WaitArgs, { signal }: ToolCall): Promise<Fields> {

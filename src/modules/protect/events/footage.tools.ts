@@ -37,7 +37,7 @@ export class FootageTools {
     name: 'get_camera_event',
     effect: 'read',
     description:
-      'Shows one event in full, with each object that was tracked in it. Needs a console login.',
+      'Show one camera event in full, with each object that was tracked in it. Needs a console login.',
     keywords: 'licence plate face details',
   })
   async event({ controller, event_id }: EventRef): Promise<Fields> {
@@ -53,7 +53,7 @@ export class FootageTools {
   @Tool({
     name: 'get_event_thumbnail',
     effect: 'read',
-    description: 'Gets the picture of an event that has ended. Needs a console login.',
+    description: 'Get the picture of a camera event that has ended. Needs a console login.',
     keywords: 'photo image who was it',
   })
   async thumbnail({ controller, event_id }: EventRef): Promise<Picture> {
@@ -70,7 +70,8 @@ export class FootageTools {
     name: 'list_recordings',
     effect: 'read',
     description:
-      "Lists a camera's stored footage: first the span from its oldest to its newest video, then the clips of its events. Needs a console login.",
+      "List a camera's stored footage: first the span from its oldest to its newest video, then the clips of its events. Needs a console login.",
+    keywords: 'playback watch history how far back',
     rows: ['id', 'type', 'time', 'start', 'end', 'size', 'smartDetectTypes'],
   })
   async recordings(args: RecordingListArgs, { now }: ToolCall): Promise<EventList | Fields[]> {

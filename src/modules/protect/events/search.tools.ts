@@ -22,9 +22,9 @@ export class SearchTools {
     name: 'search_detections',
     effect: 'read',
     description:
-      'Finds detections by labels, such as vehicleType:truck with color:black, latest first. Needs a console login.',
+      'Find detections by labels, such as vehicleType:truck with color:black, latest first. Needs a console login.',
     rows: EVENT_ROW,
-    keywords: 'find anything car colour',
+    keywords: 'find anything car colour van red white',
   })
   async search(args: SearchArgs, { now }: ToolCall): Promise<Fields[]> {
     const protect = this.protect.on(args.controller);
@@ -48,7 +48,8 @@ export class SearchTools {
   @Tool({
     name: 'list_detection_labels',
     effect: 'read',
-    description: 'Lists the labels that search_detections takes. Needs a console login.',
+    description: 'List the labels that search_detections takes. Needs a console login.',
+    keywords: 'colours vehicle types attributes',
     rows: ['group', 'label', 'value'],
   })
   async labels(args: ListArgs): Promise<Fields[]> {

@@ -51,7 +51,7 @@ export class LiveViewTools {
   @Tool({
     name: 'list_live_views',
     effect: 'read',
-    description: 'Lists the saved camera grids and the cameras in each tile.',
+    description: 'List the saved camera grids and the cameras in each tile.',
     rows: ['id', 'name', 'isDefault', 'isGlobal', 'layout', 'slots'],
     keywords: 'multiview layout',
   })
@@ -62,7 +62,8 @@ export class LiveViewTools {
   @Tool({
     name: 'create_live_view',
     effect: 'write',
-    description: "Saves a grid of cameras. Only Protect's own app can delete one.",
+    description: "Save a grid of cameras. Only Protect's own app can delete one.",
+    keywords: 'multiview layout wall',
   })
   async create(args: CreateLiveViewArgs): Promise<Change> {
     const protect = this.protect.on(args.controller);
@@ -85,7 +86,8 @@ export class LiveViewTools {
   @Tool({
     name: 'update_live_view',
     effect: 'write',
-    description: 'Renames a camera grid, or changes its tiles or who sees it.',
+    description: 'Rename a camera grid, or change its tiles or who sees it.',
+    keywords: 'multiview layout',
   })
   async update(args: UpdateLiveViewArgs): Promise<Change> {
     const protect = this.protect.on(args.controller);
@@ -98,7 +100,7 @@ export class LiveViewTools {
   @Tool({
     name: 'set_viewer_live_view',
     effect: 'write',
-    description: 'Chooses the camera grid that a viewer puts on its screen.',
+    description: 'Choose the camera grid that a viewer puts on its screen.',
     keywords: 'viewport tv monitor',
   })
   async show({ controller, device_id, live_view_id }: ViewerArgs): Promise<Change> {

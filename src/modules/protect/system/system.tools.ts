@@ -35,7 +35,7 @@ export class SystemTools {
     name: 'get_nvr',
     effect: 'read',
     description:
-      'Shows the video recorder: Protect version, alarm state and, given a console login, storage and disk health.',
+      'Show the video recorder: Protect version, alarm state and, given a console login, storage and disk health.',
     keywords: 'armed space capacity full',
   })
   async nvr({ controller }: ControllerArgs): Promise<Fields> {
@@ -51,7 +51,8 @@ export class SystemTools {
   @Tool({
     name: 'list_protect_users',
     effect: 'read',
-    description: 'Lists the people who can sign in to Protect.',
+    description: 'List the people who can sign in to Protect.',
+    keywords: 'who view cameras accounts admins',
     rows: ['id', 'name', 'fullName', 'email', 'status', 'credentials'],
   })
   async users({ controller, enrolled }: UserListArgs): Promise<Fields[]> {
