@@ -29,7 +29,7 @@ const SAMPLES: Record<string, Sample> = {
   get_client_stats: first('list_clients', 'mac', 'mac'),
   get_device_stats: first('list_devices', 'mac', 'mac'),
   get_device_radios: accessPoint('device_mac'),
-  get_rf_scan: accessPoint('device'),
+  get_rf_scan: accessPoint('device_mac'),
   list_network_references: given({ network_id: 'Staff' }),
   get_content_filter_details: first('list_content_filters', 'filter_id'),
   get_dynamic_dns_details: first('list_dynamic_dns', 'ddns_id'),
