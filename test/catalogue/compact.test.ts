@@ -1,8 +1,9 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { startWholeServer, writesTo } from '../support/whole-catalogue.js';
+import { startWholeServer, toolsOf, writesTo } from '../support/whole-catalogue.js';
 import { EVERYDAY_QUESTIONS } from './everyday-questions.js';
+import { halfOf, SEARCH_QUERIES } from './search-queries.js';
 
 let server;
 beforeAll(async () => {
@@ -23,6 +24,16 @@ async function connect(as = 'admin') {
   return { client, call };
 }
 
+async function missesOf(queries) {
+    const { call } = await connect();
+    const misses: string[] = [];
+    for (const [query, ...right] of queries) {
+      const found = (await call('search_tools', { query })).slice(0, 5).map(({ name }) => name);
+      if (!right.some((name) => found.includes(name))) misses.push(`${query}: ${found.join(' ')}`);
+    }
+return misses;
+}
+
 describe('the compact listing', () => {
   it('fits 2,000 bytes', async () => {
     const { client } = await connect();
@@ -30,13 +41,47 @@ describe('the compact listing', () => {
   });
 
   it('has the right tool among the first five for everyday words', async () => {
+    expect(await missesOf(EVERYDAY_QUESTIONS)).toEqual([]);
+  });
+
+  it.each([
+    ['tuning', 0.97],
+    ['held-out', 0.9],
+  ])('has it there for most of the %s queries', async (half, floor) => {
+    const queries = SEARCH_QUERIES.filter(([query]) => halfOf(query) === half);
+    const missed = await missesOf(queries);
+    expect(1 - missed.length / queries.length).toBeGreaterThanOrEqual(floor);
+  });
+
+  it('is measured against tools that exist', async () => {
+    const names = (await toolsOf(server)).map(({ name }) => name);
+    const labels = SEARCH_QUERIES.flatMap(([, ...tools]) => tools);
+    expect(labels.filter((label) => !names.includes(label))).toEqual([]);
+  });
+
+  it('puts a tool first when it is named', async () => {
     const { call } = await connect();
-    const misses: string[] = [];
-    for (const [query, ...right] of EVERYDAY_QUESTIONS) {
-      const found = (await call('search_tools', { query })).slice(0, 5).map(({ name }) => name);
-      if (!right.some((name) => found.includes(name))) misses.push(`${query}: ${found.join(' ')}`);
+    for (const { name } of await toolsOf(server)) {
+      expect((await call('search_tools', { query: ` ${name.toUpperCase()}?` }))[0].name).toBe(name);
     }
-    expect(misses).toEqual([]);
+  });
+
+  it.each([
+    ['port forwards', 'list_port_forwards'],
+    ['which port forwards did I add', 'list_port_forwards'],
+    ['set up a port forward', 'create_port_forward'],
+    ['edit a port forward', 'update_port_forward'],
+    ['remove a port forward', 'delete_port_forward'],
+  ])('follows the intent of "%s"', async (query, tool) => {
+    const { call } = await connect();
+    expect((await call('search_tools', { query }))[0].name).toBe(tool);
+  });
+
+  it('finds nothing for a query without a telling word', async () => {
+    const { call } = await connect();
+    for (const query of ['?!', 'what is the', 'zzzzqqqq']) {
+      expect(await call('search_tools', { query })).toEqual([]);
+    }
   });
 
   it('audits the inner call under its own name, once', async () => {
@@ -64,7 +109,7 @@ describe('the compact listing', () => {
 
   it("shows and reaches only the caller's scope", async () => {
     const { call } = await connect('viewer');
-    const found = await call('search_tools', { query: 'list clients doors cameras' });
+    const found = await call('search_tools', { query: 'list_clients doors cameras' });
     expect(found.map(({ name }) => name)).toContain('list_cameras');
     expect(JSON.stringify(found)).not.toMatch(/list_clients|list_doors/);
     for (const tool of ['describe_tool', 'call_read_tool', 'call_tool']) {

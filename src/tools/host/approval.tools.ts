@@ -35,7 +35,6 @@ export class ApprovalTools {
     name: 'list_approvals',
     effect: 'read',
     description: 'List the changes that wait for approval.',
-    keywords: 'pending queue requests review',
     rows: ['*'],
   })
   list(_args: RowArgs, { request }: Invocation): Promise<Fields[] | Fields> {
@@ -48,7 +47,6 @@ export class ApprovalTools {
     name: 'approve_change',
     effect: 'destructive',
     description: 'Apply a change that waits for approval.',
-    keywords: 'accept pending request',
   })
   async approve(args: DecisionArgs, call: Invocation): Promise<Fields> {
     const pending = await this.take(args, call);
@@ -66,7 +64,6 @@ export class ApprovalTools {
     name: 'reject_change',
     effect: 'write',
     description: 'Turn down a change that waits for approval.',
-    keywords: 'deny decline refuse pending request',
   })
   async reject(args: DecisionArgs, call: Invocation): Promise<Fields> {
     const { entry, decision, gone } = await this.take(args, call);

@@ -29,7 +29,7 @@ const SYNONYMS = [
   'block ban blacklist blocklist',
   'allow permit whitelist allowlist',
   'restart reboot',
-  'create add new',
+  'create add new setup',
   'update change edit modify',
   'delete remove erase',
   'list show',
@@ -56,11 +56,12 @@ const INTENT_OF_WORD = new Map(
   ),
 );
 
-/** Lower case, with "Wi-Fi" and "802.1x" as one word each, and "what's" as "what". */
+/** Lower case, with "Wi-Fi", "set up" and "802.1x" as one word each, and "what's" as "what". */
 export function tokenize(text: string): string[] {
   const plain = text
     .toLowerCase()
     .replaceAll(/\bwi[- ]fi\b/g, 'wifi')
+    .replaceAll(/\bset up\b/g, 'setup')
     .replaceAll(/['’](s|t|re|ve|ll|d|m)\b/g, '');
   return plain.match(/(?:[\p{L}\d]|(?<=\d)\.(?=\d))+/gu) ?? [];
 }
@@ -79,7 +80,7 @@ export function termMaker(stemmer: (word: string) => string): (word: string) => 
  * word: "port forwards" should not offer a delete first.
  */
 export function intentOfQuery(query: string): Intent {
-  return firstIntent(query.replace(/\bset up\b/i, 'setup')) ?? 'read';
+  return firstIntent(query) ?? 'read';
 }
 
 export function intentOfTool({ name, effect }: ListedTool): Intent {
