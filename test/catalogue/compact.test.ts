@@ -25,13 +25,13 @@ async function connect(as = 'admin') {
 }
 
 async function missesOf(queries) {
-    const { call } = await connect();
-    const misses: string[] = [];
-    for (const [query, ...right] of queries) {
-      const found = (await call('search_tools', { query })).slice(0, 5).map(({ name }) => name);
-      if (!right.some((name) => found.includes(name))) misses.push(`${query}: ${found.join(' ')}`);
-    }
-return misses;
+  const { call } = await connect();
+  const misses: string[] = [];
+  for (const [query, ...right] of queries) {
+    const found = (await call('search_tools', { query })).slice(0, 5).map(({ name }) => name);
+    if (!right.some((name) => found.includes(name))) misses.push(`${query}: ${found.join(' ')}`);
+  }
+  return misses;
 }
 
 describe('the compact listing', () => {
