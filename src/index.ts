@@ -13,7 +13,7 @@ export type { Change, Impact, Step, StepOutcome, StepTarget } from './changes/ch
 export { type StepHandler, StepKind, type WriteReceipt } from './changes/step-kind.js';
 export { commandStep, createStep, deleteStep, invert, updateStep } from './changes/steps.js';
 
-export { ConsoleError, Consoles, pathSegment } from './unifi/console.js';
+export { ConsoleError, Consoles, pathSegment, recordPath } from './unifi/console.js';
 export type { ConsoleReader, ConsoleWriter, RequestOptions } from './unifi/console.js';
 export type { ControllerInfo } from './unifi/console.js';
 export type { Coverage, EventFilter, EventUpdate } from './unifi/event-buffer.js';
@@ -21,16 +21,19 @@ export { EventFeed, type EventSocket } from './unifi/event-feed.js';
 
 export { provideSettings, Setting } from './config/module-settings.js';
 
-export { parseDuration } from './common/duration.js';
+export { DAY_MS, HOUR_MS, parseDuration } from './common/duration.js';
 export { messageOf, ToolError } from './common/errors.js';
 export {
   type Fields,
+  fieldsIn,
   isFields,
+  itemsIn,
   leavesOf,
   mapStrings,
   numberOf,
   recordsIn,
   textOf,
+  valueAt,
 } from './common/json.js';
 export { parseMac } from './common/mac.js';
 export { Readiness } from './common/readiness.js';

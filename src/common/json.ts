@@ -5,9 +5,24 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** An object, or an empty one where a console left it out. */
+export function fieldsIn(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+/** A list, or an empty one where a console left it out. */
+export function itemsIn(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The value at a dotted path through objects. */
+export function valueAt(value: unknown, path: string): unknown {
+  return path.split('.').reduce((held, key) => fieldsIn(held)[key], value);
+}
+
 /** The objects in a list. Consoles omit empty lists and now and then send an odd entry. */
 export function recordsIn(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.filter(isFields) : [];
+  return itemsIn(value).filter(isFields);
 }
 
 /** A scalar as text; anything else is empty. */

@@ -1,5 +1,5 @@
 import { StartupError } from '../common/errors.js';
-import { type Fields, isFields, textOf } from '../common/json.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../common/json.js';
 import { nearest } from '../common/suggest.js';
 import { parseYaml } from '../common/yaml.js';
 import { CONTROLLER_KEYS, type ControllerEntry } from './controller.js';
@@ -24,7 +24,7 @@ export function readControllersFile(
   const names = new Set<string>();
   return items.map((item: unknown, index) => {
     const where = `entry ${index + 1} of ${FILE}`;
-    const fields = knownKeys(isFields(item) ? item : {}, KEYS, where, warnings);
+    const fields = knownKeys(fieldsIn(item), KEYS, where, warnings);
     const label = (key: string): string => `'${key}' in ${where}`;
     const valueOf = (key: string): string => {
       const value = fields.get(key);

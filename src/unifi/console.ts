@@ -1,4 +1,5 @@
 import { ToolError } from '../common/errors.js';
+import { textOf } from '../common/json.js';
 
 /**
  * Where a path is rooted: `os` at the console itself, `network` at `/proxy/network` (the root of a
@@ -106,4 +107,9 @@ export class ConsoleError extends ToolError {
 export function pathSegment(id: string): string {
   if (/^(?!\.\.?$)[\w.:-]{1,128}$/.test(id)) return id;
   throw new ToolError('invalid', 'An id is 1 to 128 letters, digits and the characters _ . : -');
+}
+
+/** The path of one record of a collection. */
+export function recordPath(path: string, id: unknown): string {
+  return `${path}/${pathSegment(textOf(id))}`;
 }

@@ -4,6 +4,7 @@ import {
   type ConsoleWriter,
   type ControllerInfo,
   type Fields,
+  fieldsIn,
   isFields,
   recordsIn,
   type RequestOptions,
@@ -67,14 +68,14 @@ export class AccessClient {
     const path = '/system/logs';
     return collect(async (query) => {
       const reply = await this.unifi.search('access', API_ROOT + path, search, { query });
-      const { data, pagination } = envelopeOf(reply);
+      const { data, pagination } = fieldsIn(reply);
       if (!isFields(data)) throw unexpected(path);
       return pageOf(rowsOf(data.hits, path), pagination ?? data);
     }, enough);
   }
 
   private async read(path: string, query?: Query): Promise<Fields> {
-    return envelopeOf(await this.unifi.get('access', API_ROOT + path, { query }));
+    return fieldsIn(await this.unifi.get('access', API_ROOT + path, { query }));
   }
 }
 
@@ -86,7 +87,7 @@ export async function send(
   request: { body?: Fields; query?: Query } = {},
 ): Promise<unknown> {
   const reply = await unifi.send('access', API_ROOT + path, { method, ...request });
-  return envelopeOf(reply).data;
+  return fieldsIn(reply).data;
 }
 
 /** Undefined where the token lacks the permission, or this version of Access the endpoint. */
@@ -108,10 +109,6 @@ function isRefused(error: unknown): boolean {
   if (!(error instanceof ConsoleError)) return false;
   const { status, code } = error.failure;
   return status === 401 || status === 403 || code === 'CODE_UNAUTHORIZED';
-}
-
-function envelopeOf(reply: unknown): Fields {
-  return isFields(reply) ? reply : {};
 }
 
 /** An empty list may come as null, and devices come as one list per door. */

@@ -1,4 +1,4 @@
-import { type Fields, isFields, numberOf, textOf } from '../../index.js';
+import { type Fields, fieldsIn, numberOf, textOf } from '../../index.js';
 import type { Listing } from './listing.js';
 
 const PAGE_SIZE = 200;
@@ -13,7 +13,7 @@ interface Page {
 
 /** The log calls the page's number `page`, and every other list `page_num`. */
 export function pageOf(rows: Fields[], position: unknown): Page {
-  const { page_num, page, total } = isFields(position) ? position : ({} as Fields);
+  const { page_num, page, total } = fieldsIn(position);
   return { rows, number: numberOf(page_num ?? page), total: numberOf(total) };
 }
 

@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../common/duration.js';
 import type { SimulatedApp, SimulatedRequest, SocketRoute } from '../simulated-app.js';
 import { Activity } from './activity.js';
 import { credentialRoutes } from './credential-routes.js';
@@ -12,7 +13,6 @@ import { visitorRoutes } from './visitor-routes.js';
 
 const ROOT = '/api/v1/developer';
 const HEARTBEAT_MS = 5000;
-const HOUR_MS = 3_600_000;
 
 /** What happens each day, as hours before the present time of day. */
 const ROUTINE = [

@@ -1,4 +1,4 @@
-import { isFields, textOf, type Fields } from '../../common/json.js';
+import { type Fields, fieldsIn, itemsIn, textOf } from '../../common/json.js';
 import { type Command, onDevice } from './command.js';
 import { alarmCommands, backupCommands } from './operations/console.js';
 import { guestCommands, voucherCommands } from './operations/hotspot.js';
@@ -31,9 +31,7 @@ const COMMANDS: Record<string, Record<string, Command | undefined>> = {
     'kick-sta': onConnection({ uptime: 0 }),
     ...guestCommands,
     'forget-sta': (site, { macs }) => {
-      const known = site
-        .rows('user')
-        .filter(({ mac }) => Array.isArray(macs) && macs.includes(mac));
+      const known = site.rows('user').filter(({ mac }) => itemsIn(macs).includes(mac));
       for (const user of known) site.remove('user', user);
       return known;
     },
@@ -63,5 +61,5 @@ export const commandRoutes = Object.entries(COMMANDS).map(([manager, commands]):
     if (!command) throw new Rejection('Invalid');
     return command(site, body);
   },
-  (body) => isFields(body) && body.cmd === 'list-backups',
+  (body) => fieldsIn(body).cmd === 'list-backups',
 ]);

@@ -1,4 +1,4 @@
-import { isFields, numberOf, textOf, type Fields } from '../../common/json.js';
+import { type Fields, fieldsIn, numberOf, textOf } from '../../common/json.js';
 import { objectId, uuid } from '../ids.js';
 import type { Row } from '../simulated-app.js';
 import { Rejection } from './replies.js';
@@ -56,7 +56,7 @@ export function showZone(zone: Row, site: Site): Row {
 }
 
 export function zonePair({ source, destination }: Fields): string {
-  return [source, destination].map((side) => (isFields(side) ? textOf(side.zone_id) : '')).join();
+  return [source, destination].map((side) => textOf(fieldsIn(side).zone_id)).join();
 }
 
 /** The console picks the index: a policy goes last among those of its pair of zones. */
@@ -74,7 +74,7 @@ export function settlePolicy(next: Row, site: Site, before?: Fields): void {
 }
 
 function settleSide(given: unknown, site: Site): Row {
-  const side: Row = { ...ANY, ...(isFields(given) && given) };
+  const side: Row = { ...ANY, ...fieldsIn(given) };
   if (!site.find('firewall/zone', side.zone_id)) throw new Rejection('IdInvalid');
   if (side.port_matching_type === 'SPECIFIC' && typeof side.port !== 'string') {
     throw new Rejection('InvalidValue');

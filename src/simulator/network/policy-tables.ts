@@ -1,7 +1,6 @@
 import { difference, union } from 'es-toolkit/array';
-import type { Fields } from '../../common/json.js';
+import { type Fields, itemsIn } from '../../common/json.js';
 import type { Row } from '../simulated-app.js';
-import { itemsIn } from './integration/view.js';
 import { Rejection } from './replies.js';
 import type { Site } from './site.js';
 import { fillIn } from './small-quirks.js';

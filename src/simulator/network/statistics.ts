@@ -1,5 +1,6 @@
 import { pick } from 'es-toolkit/object';
-import { numberOf, type Fields } from '../../common/json.js';
+import { HOUR_MS } from '../../common/duration.js';
+import { type Fields, itemsIn, numberOf } from '../../common/json.js';
 import type { Row, SimulatedRequest } from '../simulated-app.js';
 import { health, sysinfo } from './health.js';
 import { isUnreadAlarm } from './operations/console.js';
@@ -8,8 +9,6 @@ import { listRecords } from './records.js';
 import { Rejection } from './replies.js';
 import type { ClassicRoute, SiteRoute } from './site-routes.js';
 import type { Site } from './site.js';
-
-const HOUR_MS = 3_600_000;
 
 /** All the rows, or the one whose MAC is in the path. The console does not decode `%3A`. */
 function byMac(rows: Row[], { params, path }: SimulatedRequest, unknown: string): Row[] {
@@ -42,7 +41,7 @@ function oldLog(table: string, gone: Rejection): ClassicRoute[2] {
 }
 
 function speedTests(site: Site, { body }: SimulatedRequest): Row[] {
-  const attrs: unknown[] = Array.isArray(body.attrs) ? body.attrs : [];
+  const attrs = itemsIn(body.attrs);
   const tests = between(site.rows('speedtest'), 'time', body.start, body.end);
   return tests.map((test) => pick(test, ['_id', 'o', 'oid', ...attrs.map(String)]));
 }

@@ -1,4 +1,4 @@
-import { textOf, type Fields } from '../../common/json.js';
+import { type Fields, itemsIn, textOf } from '../../common/json.js';
 import { objectId } from '../ids.js';
 import type { Row } from '../simulated-app.js';
 import { Rejection } from './replies.js';
@@ -32,7 +32,7 @@ const DEFAULTS = {
 const RATES = ['minrate_ng_data_rate_kbps', 'minrate_na_data_rate_kbps'] as const;
 
 export function settleWlan(next: Row, site: Site, before?: Fields): void {
-  const groups: unknown[] = Array.isArray(next.ap_group_ids) ? next.ap_group_ids : [];
+  const groups = itemsIn(next.ap_group_ids);
   if (groups.length === 0 || !groups.every((id) => site.find('apgroups', id))) {
     throw new Rejection('ApGroupMissing');
   }

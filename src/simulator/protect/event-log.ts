@@ -1,9 +1,10 @@
 import { deflateSync } from 'node:zlib';
 import { pick } from 'es-toolkit/object';
 import type { WebSocket } from 'ws';
+import { HOUR_MS } from '../../common/duration.js';
 import { uuid } from '../ids.js';
 import type { Row } from '../simulated-app.js';
-import { HOUR_MS, idOf } from './state.js';
+import { idOf } from './state.js';
 
 const MAX_EVENTS = 20_000;
 const HISTORY_HOURS = 72;

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { recordsIn } from '../../common/json.js';
+import { fieldsIn, recordsIn } from '../../common/json.js';
 import type { Route, Row } from '../simulated-app.js';
 import { published } from './integration-records.js';
 import { snapshot } from './picture.js';
-import { command, DONE, groupOf, invalid, notFound, recordOf } from './records.js';
+import { command, DONE, invalid, notFound, recordOf } from './records.js';
 import type { ProtectState } from './state.js';
 
 const QUALITIES = ['high', 'medium', 'low', 'package'];
@@ -20,7 +20,7 @@ export function cameraRoutes(state: ProtectState): Route[] {
   };
   const steer = (patrol: (slot: number, camera: Row) => unknown): Route['handle'] =>
     command(state, 'cameras', (camera, { params }) => {
-      if (!groupOf(camera, 'featureFlags').isPtz) throw invalid('The camera cannot pan or tilt');
+      if (!fieldsIn(camera.featureFlags).isPtz) throw invalid('The camera cannot pan or tilt');
       camera.activePatrolSlot = patrol(Number(params.slot), camera);
     });
 
@@ -76,7 +76,7 @@ export function cameraRoutes(state: ProtectState): Route[] {
 
 export function alarmRoutes(state: ProtectState): Route[] {
   const setMode = (fields: Row): unknown => {
-    Object.assign(groupOf(state.nvr, 'armMode'), fields);
+    Object.assign(fieldsIn(state.nvr.armMode), fields);
     return DONE;
   };
   const sound = (duration: number | null, siren: Row): void => {

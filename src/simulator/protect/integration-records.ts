@@ -1,6 +1,7 @@
 import { omit } from 'es-toolkit/object';
+import { fieldsIn } from '../../common/json.js';
 import { Answer, type Route, type Row, type SimulatedRequest } from '../simulated-app.js';
-import { applyPatch, DONE, groupOf, invalid, recordOf } from './records.js';
+import { applyPatch, DONE, invalid, recordOf } from './records.js';
 import { armProfile } from './seed.js';
 import { type CollectionName, idOf, type ProtectState, VERSION } from './state.js';
 
@@ -47,7 +48,7 @@ type Settable = keyof typeof SETTINGS;
 export function published(record: Row): Row {
   const shown: Row = omit(record, INTERNAL_ONLY);
   if (record.modelKey !== 'camera') return shown;
-  const featureFlags = omit(groupOf(record, 'featureFlags'), ['isDoorbell', 'isPtz']);
+  const featureFlags = omit(fieldsIn(record.featureFlags), ['isDoorbell', 'isPtz']);
   return { ...omit(shown, ['stats']), featureFlags };
 }
 

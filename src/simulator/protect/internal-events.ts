@@ -1,7 +1,7 @@
-import { numberOf, recordsIn, textOf } from '../../common/json.js';
+import { fieldsIn, numberOf, recordsIn, textOf } from '../../common/json.js';
 import type { Route, Row } from '../simulated-app.js';
 import { picture } from './picture.js';
-import { groupOf, notFound, recordOf } from './records.js';
+import { notFound, recordOf } from './records.js';
 import type { ProtectState } from './state.js';
 
 const LABEL_GROUPS = {
@@ -11,12 +11,10 @@ const LABEL_GROUPS = {
 };
 
 const objectsOf = (event: Row): string[] => event.smartDetectTypes as string[];
-const sightings = (event: Row): Row[] => recordsIn(groupOf(event, 'metadata').detectedThumbnails);
+const sightings = (event: Row): Row[] => recordsIn(fieldsIn(event.metadata).detectedThumbnails);
 
 function labelsOf(event: Row): string[] {
-  const attributes = sightings(event).flatMap((seen) =>
-    Object.entries(groupOf(seen, 'attributes')),
-  );
+  const attributes = sightings(event).flatMap((seen) => Object.entries(fieldsIn(seen.attributes)));
   return [
     `camera:${textOf(event.camera)}`,
     ...objectsOf(event).map((object) => `smartDetectType:${object}`),

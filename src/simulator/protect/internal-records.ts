@@ -1,7 +1,8 @@
 import { omit, pick } from 'es-toolkit/object';
+import { fieldsIn, valueAt } from '../../common/json.js';
 import { Refusal, type Route, type Row, type SimulatedRequest } from '../simulated-app.js';
 import { snapshot } from './picture.js';
-import { applyPatch, command, groupOf, invalid, recordOf } from './records.js';
+import { applyPatch, command, invalid, recordOf } from './records.js';
 import type { ProtectState } from './state.js';
 
 const DEVICES = [
@@ -17,9 +18,9 @@ const SETTABLE = [...DEVICES, 'liveviews'] as const;
 const RECORDING_MODES: readonly unknown[] = ['always', 'never', 'schedule', 'detections'];
 
 function shown(record: Row): Row {
-  const stats = groupOf(record, 'stats');
-  const recording = record.isConnected && groupOf(record, 'recordingSettings').mode !== 'never';
-  if (recording) groupOf(stats, 'video').recordingEnd = Date.now();
+  const video: Row = fieldsIn(valueAt(record, 'stats.video'));
+  const recording = record.isConnected && fieldsIn(record.recordingSettings).mode !== 'never';
+  if (recording) video.recordingEnd = Date.now();
   return omit(record, ['isLightForceEnabled']);
 }
 
@@ -44,7 +45,7 @@ export function internalRecordRoutes(state: ProtectState): Route[] {
       route('GET', `/${name}`, () => state[name].map(shown)),
       route('GET', `/${name}/:id`, (request) => shown(recordOf(state[name], request))),
       route('PATCH', `/${name}/:id`, (request) => {
-        const { mode = 'always' } = groupOf(request.body, 'recordingSettings');
+        const { mode = 'always' } = fieldsIn(request.body.recordingSettings);
         if (!RECORDING_MODES.includes(mode)) throw invalid('Invalid recording mode');
         return shown(applyPatch(recordOf(state[name], request), request.body));
       }),

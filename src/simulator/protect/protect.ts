@@ -1,5 +1,6 @@
 import { sortBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
+import { fieldsIn } from '../../common/json.js';
 import {
   Refusal,
   type Route,
@@ -14,7 +15,7 @@ import { alarmRoutes, cameraRoutes } from './integration-commands.js';
 import { recordRoutes } from './integration-records.js';
 import { eventRoutes } from './internal-events.js';
 import { internalRecordRoutes } from './internal-records.js';
-import { groupOf, notFound } from './records.js';
+import { notFound } from './records.js';
 import { seedCollections, seedNvr } from './seed.js';
 import { type CollectionName, idOf, type ProtectState } from './state.js';
 
@@ -84,7 +85,7 @@ function under(
 }
 
 function configuration(state: ProtectState, names: CollectionName[]): Row {
-  const { status, armProfileId } = groupOf(state.nvr, 'armMode');
+  const { status, armProfileId } = fieldsIn(state.nvr.armMode);
   // A profile that an undo makes again has a new id, and comes last.
   const profiles = state['arm-profiles'].map((row) => omit(row, ['id', 'createdAt', 'updatedAt']));
   const shared = Object.entries(state.streams).filter(([, aliases]) => Object.keys(aliases).length);

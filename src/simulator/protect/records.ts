@@ -1,5 +1,5 @@
 import { mergeWith } from 'es-toolkit/object';
-import { type Fields, isFields } from '../../common/json.js';
+import { type Fields, fieldsIn, isFields } from '../../common/json.js';
 import { Answer, Refusal, type Row, type SimulatedRequest } from '../simulated-app.js';
 import type { CollectionName, ProtectState } from './state.js';
 
@@ -18,11 +18,6 @@ export function recordOf(rows: readonly Row[], { params }: SimulatedRequest): Ro
   throw notFound();
 }
 
-export function groupOf(record: Row, field: string): Row {
-  const group = record[field];
-  return isFields(group) ? group : {};
-}
-
 /** Objects merge and lists are replaced. Fields that the record lacks are dropped without a word. */
 export function applyPatch(record: Row, patch: Fields): Row {
   const { lcdMessage, ...settings } = patch;
@@ -33,7 +28,7 @@ export function applyPatch(record: Row, patch: Fields): Row {
   );
   // One switch, which each API has under a name of its own.
   if ('isLightForceEnabled' in record) {
-    const on = patch.isLightForceEnabled ?? groupOf(record, 'lightOnSettings').isLedForceOn;
+    const on = patch.isLightForceEnabled ?? fieldsIn(record.lightOnSettings).isLedForceOn;
     const light = { isLightForceEnabled: on, isLightOn: on, lightOnSettings: { isLedForceOn: on } };
     Object.assign(record, light);
   }

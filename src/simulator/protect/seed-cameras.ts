@@ -1,5 +1,6 @@
+import { HOUR_MS } from '../../common/duration.js';
 import type { Row } from '../simulated-app.js';
-import { device, HOUR_MS } from './state.js';
+import { device } from './state.js';
 
 const WHOLE_PICTURE = [
   [0, 0],

@@ -1,7 +1,8 @@
+import { HOUR_MS } from '../../common/duration.js';
 import { uuid } from '../ids.js';
 import type { Row } from '../simulated-app.js';
 import { seedCameras } from './seed-cameras.js';
-import { type Collections, device, HOUR_MS, idOf, VERSION } from './state.js';
+import { type Collections, device, idOf, VERSION } from './state.js';
 
 const OWNER = idOf('owner');
 const DOORBELL = idOf('Front Doorbell');

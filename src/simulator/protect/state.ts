@@ -2,7 +2,6 @@ import { objectId } from '../ids.js';
 import type { Row } from '../simulated-app.js';
 
 export const VERSION = '7.2.84';
-export const HOUR_MS = 3_600_000;
 
 /** Named as in their routes. */
 export type CollectionName =

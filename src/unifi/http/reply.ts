@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { attempt } from 'es-toolkit/util';
-import { type Fields, isFields, textOf } from '../../common/json.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { type ConsoleApp, ConsoleError } from '../console.js';
 import { describeRequest, type WireReply, type WireRequest } from './exchange.js';
@@ -35,7 +35,7 @@ export function readReply(
   const type = String(headers['content-type']);
   const wantsBytes = raw && status < 300 && !type.includes('json');
   const [, parsed] = wantsBytes ? [] : attempt((): unknown => JSON.parse(body.toString()));
-  const fields = isFields(parsed) ? parsed : {};
+  const fields = fieldsIn(parsed);
   if (status >= 400 || reportsFailure(fields, app)) throw failure(request, reply, fields);
 
   const unusable = (problem: string): ConsoleError =>
@@ -76,8 +76,8 @@ function failure(request: WireRequest, { status, headers }: WireReply, body: Fie
       .replace(/\p{Cc}+/gu, ' ')
       .slice(0, MAX_QUOTE);
   };
-  const meta = isFields(body.meta) ? body.meta : {};
-  const nested = isFields(body.error) ? body.error : {};
+  const meta = fieldsIn(body.meta);
+  const nested = fieldsIn(body.error);
   const listed: unknown = Array.isArray(body.errors) ? body.errors[0] : undefined;
   const code = quote(meta.msg, body.code, body.name);
   const said = quote(body.message, body.msg, body.error, nested.message, listed);

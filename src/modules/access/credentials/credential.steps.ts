@@ -4,6 +4,7 @@ import {
   type ConsoleWriter,
   type Fields,
   pathSegment,
+  recordPath,
   type Step,
   type StepHandler,
   StepKind,
@@ -20,7 +21,7 @@ export const PIN_STEP = 'access.pin';
 
 function holderPath({ context }: Step): string {
   const holders = context?.user_type === 'visitor' ? '/visitors' : '/users';
-  return `${holders}/${pathSegment(textOf(context?.user_id))}`;
+  return recordPath(holders, context?.user_id);
 }
 
 /** The card's token is looked up at the moment of writing, so no stored change holds it. */
@@ -51,7 +52,7 @@ export class CardSteps implements StepHandler {
 @Injectable()
 export class PassSteps implements StepHandler {
   async read({ id }: Step, unifi: ConsoleReader): Promise<Fields | null> {
-    const pass = await new AccessClient(unifi).getOrNull(`${PASSES_PATH}/${pathSegment(id)}`);
+    const pass = await new AccessClient(unifi).getOrNull(recordPath(PASSES_PATH, id));
     return pass && { status: pass.status, user_id: textOf(pass.user_id) || null };
   }
 

@@ -1,5 +1,4 @@
-import type { Fields } from '../../../index.js';
-import { DAY_MS } from '../times.js';
+import { DAY_MS, type Fields } from '../../../index.js';
 import type { Credential } from './credentials.js';
 
 /** Anything smaller counts seconds, or is no time at all. */

@@ -3,11 +3,11 @@ import {
   Arg,
   ControllerArgs,
   type Fields,
+  itemsIn,
   ListArgs,
   ModuleTag,
   parseMac,
-  pathSegment,
-  textOf,
+  recordPath,
   Tool,
 } from '../../../index.js';
 import { AccessApi } from '../access-api.js';
@@ -58,10 +58,8 @@ export class DeviceTools {
     const access = this.access.on(args.controller);
     const reference = parseMac(args.device_id)?.replaceAll(':', '') ?? args.device_id;
     const device = findIn(deviceRows(await access.list('/devices')), reference, 'Access device');
-    if (!Array.isArray(device.capabilities) || !device.capabilities.includes('is_reader')) {
-      return device;
-    }
-    const path = `/devices/${pathSegment(textOf(device.id))}/settings`;
+    if (!itemsIn(device.capabilities).includes('is_reader')) return device;
+    const path = `${recordPath('/devices', device.id)}/settings`;
     const settings = await ifAvailable(access.get(path));
     return { ...device, access_methods: settings ? accessMethodsOf(settings) : null };
   }

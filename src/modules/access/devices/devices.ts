@@ -1,8 +1,8 @@
 import { uniqBy } from 'es-toolkit/array';
-import { type Fields, isFields, parseMac, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, itemsIn, parseMac, textOf } from '../../../index.js';
 
 function isHub({ capabilities }: Fields): boolean {
-  return Array.isArray(capabilities) && capabilities.includes('is_hub');
+  return itemsIn(capabilities).includes('is_hub');
 }
 
 /** A hub with several doors is listed under each of them. */
@@ -38,8 +38,8 @@ export function deviceRows(devices: readonly Fields[]): Fields[] {
 
 /** A list, because a key named `pin_code` would be masked although it holds only a switch. */
 export function accessMethodsOf({ access_methods }: Fields): Fields[] {
-  return Object.entries(isFields(access_methods) ? access_methods : {}).map(([method, options]) => {
-    const { pin_code_shuffle: shuffle, ...others } = isFields(options) ? options : {};
+  return Object.entries(fieldsIn(access_methods)).map(([method, options]) => {
+    const { pin_code_shuffle: shuffle, ...others } = fieldsIn(options);
     return { method, ...others, shuffle };
   });
 }

@@ -1,4 +1,4 @@
-import { type Fields, pathSegment, recordsIn, textOf } from '../../../index.js';
+import { type Fields, recordPath, recordsIn, textOf } from '../../../index.js';
 import { type AccessClient, ifAvailable } from '../access-client.js';
 import { hubOf } from '../devices/devices.js';
 import { findIn, idsOf } from '../listing.js';
@@ -8,7 +8,7 @@ export const EMERGENCY_PATH = '/doors/settings/emergency';
 const LOCKED: Readonly<Record<string, boolean>> = { lock: true, unlock: false };
 
 export function doorPath(id: unknown, part = ''): string {
-  return `/doors/${pathSegment(textOf(id))}${part}`;
+  return `${recordPath('/doors', id)}${part}`;
 }
 
 export function isLocked(door: Fields): boolean | null {

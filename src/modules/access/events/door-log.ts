@@ -1,8 +1,7 @@
 import { countBy, groupBy } from 'es-toolkit/array';
-import { type Fields, textOf } from '../../../index.js';
+import { type Fields, HOUR_MS, textOf } from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import type { Listing } from '../listing.js';
-import { HOUR_MS } from '../times.js';
 import { DoorLocator } from './door-locator.js';
 import { readLogEntry } from './log-entry.js';
 

@@ -1,4 +1,4 @@
-import { type Fields, isFields, numberOf, recordsIn, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, numberOf, recordsIn, textOf } from '../../../index.js';
 
 const RESULTS = new Map([
   ['ACCESS', 'granted'],
@@ -6,9 +6,6 @@ const RESULTS = new Map([
   ['BLOCKED', 'denied'],
   ['Access Denied', 'denied'],
 ]);
-
-export const partOf = (record: Fields, key: string): Fields =>
-  isFields(record[key]) ? record[key] : {};
 
 export const textOrNull = (value: unknown): string | null => textOf(value) || null;
 
@@ -18,9 +15,9 @@ export function outcomeOf(result: unknown): string | null {
 
 /** Built field by field: `issuer` and some targets hold the number of the card or the PIN. */
 export function readLogEntry(hit: Fields): Fields {
-  const source = partOf(hit, '_source');
-  const [actor, event] = [partOf(source, 'actor'), partOf(source, 'event')];
-  const authentication = partOf(source, 'authentication');
+  const source = fieldsIn(hit._source);
+  const [actor, event] = [fieldsIn(source.actor), fieldsIn(source.event)];
+  const authentication = fieldsIn(source.authentication);
   const targets = recordsIn(source.target);
   const door = targets.find(({ type }) => type === 'door');
   const device = targets.find(({ type }) => /^U[AG]/.test(textOf(type)));

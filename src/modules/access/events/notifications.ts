@@ -1,5 +1,5 @@
-import { type Fields, isFields, textOf } from '../../../index.js';
-import { outcomeOf, partOf, readLogEntry, textOrNull } from './log-entry.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../../../index.js';
+import { outcomeOf, readLogEntry, textOrNull } from './log-entry.js';
 
 export const EVENT_TYPES = ['access', 'doorbell', 'remote_unlock', 'door_state'] as const;
 
@@ -15,7 +15,7 @@ function doorbell(data: Fields): DoorEvent {
 }
 
 function doorState(data: Fields): DoorEvent | undefined {
-  const { lock, dps } = partOf(data, 'state');
+  const { lock, dps } = fieldsIn(data.state);
   if (lock === undefined && dps === undefined) return undefined;
   return {
     type: 'door_state',
@@ -27,11 +27,11 @@ function doorState(data: Fields): DoorEvent | undefined {
 
 /** Where an event in the form of a webhook delivery took place. */
 function placeOf(data: Fields): Fields {
-  const { id, name } = partOf(data, 'location');
+  const { id, name } = fieldsIn(data.location);
   return {
     door_id: textOrNull(id),
     door_name: textOrNull(name),
-    device_id: textOrNull(partOf(data, 'device').id),
+    device_id: textOrNull(fieldsIn(data.device).id),
   };
 }
 
@@ -52,15 +52,15 @@ const READERS = new Map<string, (data: Fields) => DoorEvent | undefined>(
     'access.device.dps_status': (data) => ({
       type: 'door_state',
       ...placeOf(data),
-      door_position_status: textOrNull(partOf(data, 'object').status),
+      door_position_status: textOrNull(fieldsIn(data.object).status),
     }),
     'access.door.unlock': (data) => ({
       type: 'access',
       ...placeOf(data),
-      result: outcomeOf(partOf(data, 'object').result),
-      method: textOrNull(partOf(data, 'object').authentication_type),
-      user_id: textOrNull(partOf(data, 'actor').id),
-      user_name: textOrNull(partOf(data, 'actor').name),
+      result: outcomeOf(fieldsIn(data.object).result),
+      method: textOrNull(fieldsIn(data.object).authentication_type),
+      user_id: textOrNull(fieldsIn(data.actor).id),
+      user_name: textOrNull(fieldsIn(data.actor).name),
     }),
   } satisfies Record<string, (data: Fields) => DoorEvent | undefined>),
 );
@@ -68,5 +68,5 @@ const READERS = new Map<string, (data: Fields) => DoorEvent | undefined>(
 /** Undefined for the heartbeat, and for what is not about a door. */
 export function readNotification(message: unknown): DoorEvent | undefined {
   if (!isFields(message)) return undefined;
-  return READERS.get(textOf(message.event))?.(partOf(message, 'data'));
+  return READERS.get(textOf(message.event))?.(fieldsIn(message.data));
 }

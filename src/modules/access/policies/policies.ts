@@ -1,4 +1,4 @@
-import { type Fields, recordsIn } from '../../../index.js';
+import { type Fields, itemsIn, recordsIn } from '../../../index.js';
 import { type AccessClient, ifAvailable } from '../access-client.js';
 import { idsOf, type Listing } from '../listing.js';
 import { readUsers } from '../users/people.js';
@@ -33,7 +33,7 @@ export async function readPolicies(access: AccessClient): Promise<Listing> {
 function holdersByPolicy(users: readonly Fields[]): Map<unknown, unknown[]> {
   const holders = new Map<unknown, unknown[]>();
   for (const { id, access_policy_ids: policyIds } of users) {
-    for (const policyId of Array.isArray(policyIds) ? policyIds : []) {
+    for (const policyId of itemsIn(policyIds)) {
       const ids = holders.get(policyId) ?? [];
       ids.push(id);
       holders.set(policyId, ids);

@@ -5,8 +5,7 @@ import {
   type Fields,
   ListArgs,
   ModuleTag,
-  pathSegment,
-  textOf,
+  recordPath,
   Tool,
 } from '../../../index.js';
 import { AccessApi } from '../access-api.js';
@@ -113,6 +112,6 @@ export class PolicyTools {
   ): Promise<Fields> {
     const access = this.access.on(controller);
     const { id } = findIn(await access.list(path), reference, noun);
-    return access.get(`${path}/${pathSegment(textOf(id))}`);
+    return access.get(recordPath(path, id));
   }
 }

@@ -4,7 +4,7 @@ import {
   type ConsoleWriter,
   type Fields,
   type Impact,
-  pathSegment,
+  recordPath,
   type Step,
   type StepHandler,
   StepKind,
@@ -23,7 +23,7 @@ export type Assignee = Pick<Step, 'type' | 'id' | 'name'>;
 const isGroup = ({ type }: Assignee): boolean => type === 'access_user_group';
 
 function pathOf(assignee: Assignee): string {
-  return `${isGroup(assignee) ? '/user_groups' : '/users'}/${pathSegment(assignee.id)}`;
+  return recordPath(isGroup(assignee) ? '/user_groups' : '/users', assignee.id);
 }
 
 /** Without a user's inherited policies, which writing the list back would make their own. */

@@ -5,8 +5,7 @@ import {
   type Fields,
   ListArgs,
   ModuleTag,
-  pathSegment,
-  textOf,
+  recordPath,
   Tool,
 } from '../../../index.js';
 import { AccessApi } from '../access-api.js';
@@ -56,7 +55,7 @@ export class UserTools {
   async get(args: UserRef): Promise<Fields> {
     const access = this.access.on(args.controller);
     const user = await findUser(access, args.user_id);
-    const path = `/users/${pathSegment(textOf(user.id))}/access_policies`;
+    const path = `${recordPath('/users', user.id)}/access_policies`;
     return { ...user, effective_policies: await access.list(path, { only_user_policies: false }) };
   }
 
@@ -80,7 +79,7 @@ export class UserTools {
   async getGroup(args: UserGroupRef): Promise<Fields> {
     const access = this.access.on(args.controller);
     const group = findIn(await access.list('/user_groups'), args.group_id, 'user group');
-    const path = `/user_groups/${pathSegment(textOf(group.id))}`;
+    const path = recordPath('/user_groups', group.id);
     const [members, policies] = await Promise.all([
       access.list(`${path}/users/all`),
       access.list(`${path}/access_policies`),

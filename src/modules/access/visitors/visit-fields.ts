@@ -2,14 +2,7 @@ import { isISO8601 } from 'class-validator';
 import { sortBy, uniqBy } from 'es-toolkit/array';
 import { omitBy } from 'es-toolkit/object';
 import { isNil } from 'es-toolkit/predicate';
-import {
-  type Fields,
-  numberOf,
-  pathSegment,
-  recordsIn,
-  textOf,
-  ToolError,
-} from '../../../index.js';
+import { type Fields, numberOf, recordPath, recordsIn, textOf, ToolError } from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import { readDoorGroups } from '../doors/doors.js';
 import { findIn } from '../listing.js';
@@ -50,7 +43,7 @@ export function checkVisitTimes({ start_time, end_time }: Fields): void {
 export async function resourcesOf(access: AccessClient, visitor: Fields): Promise<Fields[]> {
   const opened = recordsIn(visitor.resources).map(async (resource) => {
     if (!PRIVATE_GROUP.test(textOf(resource.name))) return [resource];
-    const group = await access.getOrNull(`/door_groups/${pathSegment(textOf(resource.id))}`);
+    const group = await access.getOrNull(recordPath('/door_groups', resource.id));
     return group ? recordsIn(group.resources) : [resource];
   });
   return comparable((await Promise.all(opened)).flat());

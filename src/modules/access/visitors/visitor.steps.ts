@@ -6,6 +6,7 @@ import {
   type Fields,
   type Impact,
   isFields,
+  itemsIn,
   type Step,
   type StepHandler,
   StepKind,
@@ -52,7 +53,7 @@ export class VisitorSteps implements StepHandler {
   async assess(step: Step, unifi: ConsoleReader): Promise<Impact> {
     if (step.action !== 'delete') return {};
     const held = (await this.read(step, unifi))?.credential_ids;
-    const hasSome = Array.isArray(held) && held.length > 0;
+    const hasSome = itemsIn(held).length > 0;
     return hasSome ? { warnings: [`${step.name} loses their card or PIN for good.`] } : {};
   }
 

@@ -1,11 +1,11 @@
-import { type Fields, pathSegment, textOf } from '../../../index.js';
+import { type Fields, recordPath, textOf } from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import { findInListing, type Listing } from '../listing.js';
 import { millisecondsOf } from '../times.js';
 import { fullNameOf, personRow } from '../users/people.js';
 
 export function visitorPath(id: unknown): string {
-  return `/visitors/${pathSegment(textOf(id))}`;
+  return recordPath('/visitors', id);
 }
 
 /** The records as Access holds them, secrets included: show them through `visitorRow`. */

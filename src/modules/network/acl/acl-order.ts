@@ -1,4 +1,4 @@
-import { type Fields, isFields } from '../../../index.js';
+import { type Fields, fieldsIn } from '../../../index.js';
 import { type Resource, requireIntegration, updateOnly, valuesAt } from '../core/index.js';
 import { orderLockout } from '../firewall/lockout.js';
 import { aclRules } from './acl-rules.js';
@@ -16,7 +16,7 @@ export const aclOrder: Resource = {
     ...updateOnly('integration', 'An order'),
     async list(site) {
       const reply = await site.read('integration', PATH);
-      return [{ id: ACL_ORDER_ID, name: 'ACL', ...(isFields(reply) && reply) }];
+      return [{ id: ACL_ORDER_ID, name: 'ACL', ...fieldsIn(reply) }];
     },
     update: (site, _, patch) => site.send('integration', 'PUT', PATH, patch),
   },

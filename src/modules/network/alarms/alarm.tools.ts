@@ -2,20 +2,14 @@ import {
   Arg,
   type Change,
   findRecord,
+  recordPath,
   textOf,
   Tool,
   type ToolCall,
   ToolError,
   WriteArgs,
 } from '../../../index.js';
-import {
-  type Command,
-  commandChange,
-  NetworkApi,
-  NetworkArea,
-  recordPath,
-  stepOf,
-} from '../core/index.js';
+import { type Command, commandChange, NetworkApi, NetworkArea, stepOf } from '../core/index.js';
 import { ALARMS, readEvents } from '../observability/events.js';
 import { lastHours, messageIn } from '../observability/system-log.js';
 

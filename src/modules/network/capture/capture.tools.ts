@@ -3,6 +3,7 @@ import {
   type Change,
   ControllerArgs,
   type Fields,
+  recordPath,
   Tool,
   ToolError,
   WriteArgs,
@@ -13,7 +14,6 @@ import {
   needs,
   NetworkApi,
   NetworkArea,
-  recordPath,
   type Site,
 } from '../core/index.js';
 import { deviceCommand, deviceStep } from '../devices/device-commands.js';

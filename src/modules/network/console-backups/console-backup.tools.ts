@@ -2,7 +2,7 @@ import {
   Arg,
   type Change,
   type Fields,
-  isFields,
+  fieldsIn,
   ListArgs,
   textOf,
   Tool,
@@ -84,7 +84,7 @@ export class ConsoleBackupTools {
     const step = stepOf(backUp, { id: 'console', name: 'console' }, { cmd: 'backup', days: 0 });
     return {
       ...commandChange("Back up the console's settings", step),
-      result: ({ reply }) => ({ accepted: true, url: isFields(reply) ? reply.url : undefined }),
+      result: ({ reply }) => ({ accepted: true, url: fieldsIn(reply).url }),
     };
   }
 

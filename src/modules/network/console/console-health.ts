@@ -2,7 +2,7 @@ import {
   ConsoleError,
   type ConsoleReader,
   type Fields,
-  isFields,
+  fieldsIn,
   recordsIn,
 } from '../../../index.js';
 import type { SiteApi } from '../core/index.js';
@@ -71,7 +71,7 @@ export function systemOf(unifi: ConsoleReader): Promise<unknown> {
 async function probe(path: string, read: Promise<unknown>): Promise<Probe> {
   try {
     const body = await read;
-    return { path, status: 200, body: isFields(body) ? body : {} };
+    return { path, status: 200, body: fieldsIn(body) };
   } catch (failure) {
     if (!(failure instanceof ConsoleError)) throw failure;
     return { path, status: failure.failure.status ?? null, failure };
@@ -88,7 +88,7 @@ function stateOf(system: Probe, readiness: Probe, sysinfo: Probe): keyof typeof 
   // This 401 is about the site's name.
   if (failure.failure.code === 'api.err.NoSiteContext') return 'unknown';
   if (status === 401 || status === 403) return 'credentials_invalid';
-  const meta = isFields(readiness.body?.meta) ? readiness.body.meta : {};
+  const meta = fieldsIn(readiness.body?.meta);
   // While Network restarts, the console redirects or serves a web page.
   const isWaiting = status !== null && (status === 503 || status < 400);
   if (isWaiting || meta.up === false || meta.db_migrating === true) return 'network_app_starting';

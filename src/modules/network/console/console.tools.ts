@@ -1,7 +1,7 @@
 import {
   ControllerArgs,
   type Fields,
-  isFields,
+  fieldsIn,
   messageOf,
   recordsIn,
   Tool,
@@ -41,9 +41,9 @@ export class ConsoleTools {
         (error: unknown) => ({ installed_apps: null, installed_apps_error: messageOf(error) }),
       ),
     ]);
-    const system = isFields(reply) ? reply : {};
+    const system = fieldsIn(reply);
     return {
-      model: (isFields(system.hardware) ? system.hardware.shortname : undefined) ?? null,
+      model: fieldsIn(system.hardware).shortname ?? null,
       name: system.name ?? null,
       mac: system.mac ?? null,
       device_state: system.deviceState ?? null,

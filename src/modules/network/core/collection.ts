@@ -1,5 +1,5 @@
 import { mapValues, omit, omitBy } from 'es-toolkit/object';
-import { type Fields, isFields, pathSegment, textOf, ToolError } from '../../../index.js';
+import { type Fields, isFields, recordPath, textOf, ToolError } from '../../../index.js';
 import { ifOffered } from './if-offered.js';
 import type { ApiName, SiteApi, SiteWriter } from './site-api.js';
 
@@ -139,10 +139,6 @@ export function blanked(current: Fields, patch: Fields): Fields {
     if (isFields(held)) return {};
     return typeof held === 'boolean' ? false : '';
   });
-}
-
-export function recordPath(path: string, id: unknown): string {
-  return `${path}/${pathSegment(textOf(id))}`;
 }
 
 function restful(

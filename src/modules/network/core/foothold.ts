@@ -1,4 +1,4 @@
-import { type Fields, type Impact, isFields, numberOf, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, type Impact, numberOf, textOf } from '../../../index.js';
 import { parseSpan } from './ip.js';
 import type { SiteApi } from './site-api.js';
 
@@ -42,7 +42,7 @@ async function endsOf(site: SiteApi): Promise<Fields[]> {
 
 /** Gives the devices between a connected client and the gateway, nearest first. */
 export function pathsThrough(devices: readonly Fields[]): (client: Fields) => Hop[] {
-  const uplinks = new Map(devices.map(({ mac, uplink }) => [mac, isFields(uplink) ? uplink : {}]));
+  const uplinks = new Map(devices.map(({ mac, uplink }) => [mac, fieldsIn(uplink)]));
   return (client) => {
     const hops = new Map<unknown, Hop>();
     let [mac, port] = client.is_wired ? [client.sw_mac, client.sw_port] : [client.ap_mac];

@@ -7,7 +7,6 @@ export {
   integration,
   patched,
   readFrom,
-  recordPath,
   setting,
   updateOnly,
   v2,

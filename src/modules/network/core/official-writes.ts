@@ -1,5 +1,5 @@
-import { type Fields, textOf } from '../../../index.js';
-import { type Collection, idIn, recordPath } from './collection.js';
+import { type Fields, recordPath, textOf } from '../../../index.js';
+import { type Collection, idIn } from './collection.js';
 import type { SiteApi } from './site-api.js';
 
 export interface OfficialRoute {

@@ -3,6 +3,7 @@ import {
   type ConsoleReader,
   type ConsoleWriter,
   type Fields,
+  fieldsIn,
   isFields,
   numberOf,
   pathSegment,
@@ -58,7 +59,7 @@ export class SiteApi {
         query: { ...query, offset, limit: PAGE_SIZE },
       });
       const received = rowsOf(page, path);
-      const { count, totalCount } = isFields(page) ? page : {};
+      const { count, totalCount } = fieldsIn(page);
       rows.push(...received);
       offset += Math.max(numberOf(count) ?? 0, received.length);
       if (offset >= (numberOf(totalCount) ?? 0)) return rows;

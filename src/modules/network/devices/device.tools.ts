@@ -3,7 +3,7 @@ import {
   Arg,
   type Change,
   type Fields,
-  isFields,
+  fieldsIn,
   ListArgs,
   Tool,
   ToolError,
@@ -136,7 +136,7 @@ export class DeviceTools {
       resource: { ...pick(device, ['_id', 'name', 'mac']), override },
       result: ({ reply, record }) => ({
         ...pick(device, COMPACT),
-        ...(isFields(reply) && pick(reply, ['port_overrides'])),
+        ...pick(fieldsIn(reply), ['port_overrides']),
         override: omit(record, ['_id', 'parent_id']),
       }),
     };

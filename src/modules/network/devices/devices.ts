@@ -1,13 +1,13 @@
 import {
   Arg,
   type Fields,
-  isFields,
   parseMac,
+  recordPath,
   textOf,
   ToolError,
   WriteArgs,
 } from '../../../index.js';
-import { classic, ifOffered, recordPath, type Resource, type Site } from '../core/index.js';
+import { classic, ifOffered, type Resource, type Site } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
 const GATEWAY_TYPES = ['udm', 'ugw', 'uxg'];
@@ -63,8 +63,4 @@ export function labelOf(device: Fields): string {
 
 export function isGateway(device: Fields): boolean {
   return GATEWAY_TYPES.includes(textOf(device.type));
-}
-
-export function uplinkOf(device: Fields): Fields {
-  return isFields(device.uplink) ? device.uplink : {};
 }

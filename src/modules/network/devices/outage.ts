@@ -1,6 +1,6 @@
-import { type Fields, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
 import { clientImpact, footholdIn, pathsThrough, type Site } from '../core/index.js';
-import { devices, findDevice, isGateway, labelOf, uplinkOf } from './devices.js';
+import { devices, findDevice, isGateway, labelOf } from './devices.js';
 
 /** Who loses the network while a device, or one of its ports, is down. */
 export async function outageOf(site: Site, mac: string, port?: number): Promise<Impact> {
@@ -49,6 +49,6 @@ function uplinkPortsOf(device: Fields): (number | undefined)[] {
 }
 
 function asWiredClient(device: Fields): Fields {
-  const { uplink_mac, uplink_remote_port } = uplinkOf(device);
+  const { uplink_mac, uplink_remote_port } = fieldsIn(device.uplink);
   return { is_wired: true, sw_mac: uplink_mac, sw_port: uplink_remote_port };
 }

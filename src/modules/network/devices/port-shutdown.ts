@@ -1,4 +1,4 @@
-import { type Fields, textOf, ToolError } from '../../../index.js';
+import { type Fields, itemsIn, textOf, ToolError } from '../../../index.js';
 import type { Site } from '../core/index.js';
 import { portProfiles } from '../port-profiles/port-profiles.js';
 
@@ -34,5 +34,5 @@ function forwardingOf({ native_networkconf_id, tagged_vlan_mgmt }: Fields): stri
 }
 
 function admitsNobody({ port_security_enabled, port_security_mac_address: macs }: Fields): boolean {
-  return port_security_enabled === true && !(Array.isArray(macs) && macs.length > 0);
+  return port_security_enabled === true && itemsIn(macs).length === 0;
 }

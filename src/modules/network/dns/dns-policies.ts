@@ -1,13 +1,6 @@
 import { pick } from 'es-toolkit/object';
-import { type Fields, textOf } from '../../../index.js';
-import {
-  type Collection,
-  ifOffered,
-  integration,
-  patched,
-  recordPath,
-  type SiteApi,
-} from '../core/index.js';
+import { type Fields, recordPath, textOf } from '../../../index.js';
+import { type Collection, ifOffered, integration, patched, type SiteApi } from '../core/index.js';
 
 const PATH = 'dns/policies';
 

@@ -1,4 +1,12 @@
-import { didYouMean, type Fields, fold, isFields, textOf, ToolError } from '../../../index.js';
+import {
+  didYouMean,
+  type Fields,
+  fold,
+  isFields,
+  textOf,
+  ToolError,
+  valueAt,
+} from '../../../index.js';
 import { idsOf, nameOf, type Resource, type Site, typedLike } from '../core/index.js';
 import { type Comparison, comparisonOf } from './keys.js';
 import { withPlainKeys } from './spec.js';
@@ -105,10 +113,4 @@ async function namesOfTargets(site: Site, resource: Resource): Promise<Map<unkno
     ),
   );
   return new Map((await Promise.all(entries)).flat());
-}
-
-function valueAt(record: Fields, path: string): unknown {
-  return path
-    .split('.')
-    .reduce<unknown>((held, key) => (isFields(held) ? held[key] : undefined), record);
 }

@@ -1,6 +1,6 @@
 import { mapValues } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
-import { ConsoleError, type Fields, isFields, messageOf } from '../../../index.js';
+import { ConsoleError, type Fields, fieldsIn, messageOf } from '../../../index.js';
 import {
   type Collection,
   ifOffered,
@@ -27,7 +27,7 @@ export function zonePairOf(policy: Fields): ZonePair {
 export async function readOrder(site: SiteApi, pair: ZonePair): Promise<PolicyOrder> {
   const reply = await site.read('integration', PATH, { query: pair });
   const idsIn = (section: string): string[] =>
-    isFields(reply) ? valuesAt(reply, `orderedFirewallPolicyIds.${section}`) : [];
+    valuesAt(fieldsIn(reply), `orderedFirewallPolicyIds.${section}`);
   return {
     beforeSystemDefined: idsIn('beforeSystemDefined'),
     afterSystemDefined: idsIn('afterSystemDefined'),

@@ -1,4 +1,4 @@
-import { type Fields, isFields, recordsIn, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, isFields, recordsIn, textOf } from '../../../index.js';
 import { ip, portsOverlap, type Site, valuesAt } from '../core/index.js';
 import { connectionIn, CONSOLE_PORTS, type End, mayCarryHttps, type Verdict } from './lockout.js';
 import { officialZones } from './zones.js';
@@ -39,7 +39,7 @@ export async function policyVerdict(site: Site): Promise<Verdict> {
 
 function covers(side: unknown, zoneId: unknown, end: End, ports?: string): boolean {
   if (!isFields(side) || side.zoneId !== zoneId) return false;
-  const filter = isFields(side.trafficFilter) ? side.trafficFilter : {};
+  const filter = fieldsIn(side.trafficFilter);
   const passes = (name: string, test: (part: Fields) => boolean): boolean => {
     const part = filter[name];
     return (

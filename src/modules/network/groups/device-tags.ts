@@ -1,14 +1,6 @@
 import { difference } from 'es-toolkit/array';
-import {
-  crud,
-  formats,
-  patched,
-  recordPath,
-  type Resource,
-  v2,
-  valuesAt,
-  viewed,
-} from '../core/index.js';
+import { recordPath } from '../../../index.js';
+import { crud, formats, patched, type Resource, v2, valuesAt, viewed } from '../core/index.js';
 
 const PATH = 'device-tags';
 const MEMBERS = 'member_device_macs';

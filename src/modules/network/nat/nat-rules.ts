@@ -1,4 +1,4 @@
-import { type Fields, type Impact, isFields, textOf, ToolError } from '../../../index.js';
+import { type Fields, fieldsIn, type Impact, textOf, ToolError } from '../../../index.js';
 import {
   crud,
   type Draft,
@@ -132,9 +132,7 @@ async function impact(edit: Edit): Promise<Impact> {
 
 /** In doubt, as with a group, a filter matches. */
 function covers(filter: unknown, end: End, ports?: string): boolean {
-  const { address, network_conf_id, port, invert_address, invert_port } = isFields(filter)
-    ? filter
-    : ({} as Fields);
+  const { address, network_conf_id, port, invert_address, invert_port } = fieldsIn(filter);
   const isNamed =
     ip.contains(address, end.address) || end.networkIds.includes(textOf(network_conf_id));
   return (

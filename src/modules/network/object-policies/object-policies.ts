@@ -1,12 +1,11 @@
 import { omit } from 'es-toolkit/object';
-import { textOf, ToolError } from '../../../index.js';
+import { recordPath, textOf, ToolError } from '../../../index.js';
 import {
   clientImpact,
   type Collection,
   crud,
   formats,
   patched,
-  recordPath,
   type Resource,
   v2,
   valuesAt,

@@ -4,7 +4,7 @@ import {
   type Change,
   ControllerArgs,
   type Fields,
-  isFields,
+  fieldsIn,
   ListArgs,
   numberOf,
   textOf,
@@ -63,7 +63,7 @@ export class HealthTools {
       summary: `Run a speed test on '${target.name}'`,
       steps: [stepOf(speedTest, target, { cmd: 'speedtest' })],
       dryRun: { would_apply: { action: 'speedtest' } },
-      result: ({ reply }) => ({ started: true, ...(isFields(reply) && reply) }),
+      result: ({ reply }) => ({ started: true, ...fieldsIn(reply) }),
     };
   }
 

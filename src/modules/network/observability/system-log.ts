@@ -1,6 +1,14 @@
 import { orderBy, uniqBy } from 'es-toolkit/array';
 import { range } from 'es-toolkit/math';
-import { ConsoleError, type Fields, isFields, numberOf, textOf } from '../../../index.js';
+import {
+  ConsoleError,
+  type Fields,
+  fieldsIn,
+  HOUR_MS,
+  isFields,
+  numberOf,
+  textOf,
+} from '../../../index.js';
 import { rowsOf, type SiteApi } from '../core/index.js';
 
 const PAGE_SIZE = 100;
@@ -26,7 +34,7 @@ interface Page extends Fields {
 }
 
 export function lastHours(hours: number, now: Date): Window {
-  return { hours, from: now.getTime() - hours * 3_600_000, to: now.getTime() };
+  return { hours, from: now.getTime() - hours * HOUR_MS, to: now.getTime() };
 }
 
 export function showWindow({ hours, from, to }: Window): Fields {
@@ -44,7 +52,7 @@ export function timeOf(row: Fields): number | undefined {
 
 /** A row's sentence with its `{NAME}` slots filled. A name that looks like a slot stays as it is. */
 export function messageIn(row: Fields): string {
-  const slots = isFields(row.parameters) ? row.parameters : {};
+  const slots = fieldsIn(row.parameters);
   const template = textOf(row.message_raw ?? row.message ?? row.msg ?? row.title_raw);
   return template.replace(/\{(\w+)\}/g, (slot, name: string) => {
     const value = slots[name];
@@ -95,7 +103,7 @@ export async function readLog(
 }
 
 function pageIn(reply: unknown, path: string): Page {
-  return { ...(isFields(reply) && reply), rows: rowsOf(reply, path) };
+  return { ...fieldsIn(reply), rows: rowsOf(reply, path) };
 }
 
 function isOldestFirst(rows: readonly Fields[]): boolean {

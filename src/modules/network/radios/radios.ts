@@ -1,6 +1,7 @@
 import { pick } from 'es-toolkit/object';
 import {
   type Fields,
+  fieldsIn,
   type Impact,
   numberOf,
   recordsIn,
@@ -15,7 +16,7 @@ import {
   type Resource,
   viewed,
 } from '../core/index.js';
-import { devices, labelOf, uplinkOf } from '../devices/devices.js';
+import { devices, labelOf } from '../devices/devices.js';
 
 /** The console's name for each radio, and its band. */
 export const BANDS: Readonly<Record<string, string>> = { ng: '2g', na: '5g', '6e': '6g' };
@@ -77,7 +78,7 @@ async function impact({ site, after = {}, changes }: Edit): Promise<Impact> {
   const all = await site.list(devices);
   const meshed = all
     .filter((device) => {
-      const { type, uplink_mac, radio: used = radio } = uplinkOf(device);
+      const { type, uplink_mac, radio: used = radio } = fieldsIn(device.uplink);
       return type === 'wireless' && used === radio && [device.mac, uplink_mac].includes(mac);
     })
     .map((device) => device.mac);

@@ -1,6 +1,6 @@
 import { countBy, orderBy, uniqBy } from 'es-toolkit/array';
-import { type Fields, numberOf, recordsIn, textOf, ToolError } from '../../../index.js';
-import { recordPath, type Site } from '../core/index.js';
+import { type Fields, numberOf, recordPath, recordsIn, textOf, ToolError } from '../../../index.js';
+import type { Site } from '../core/index.js';
 import { deviceCommand } from '../devices/device-commands.js';
 import { findAdopted, labelOf } from '../devices/devices.js';
 import { outageOf } from '../devices/outage.js';

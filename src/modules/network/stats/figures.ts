@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit/object';
-import { type Fields, isFields, numberOf, recordsIn } from '../../../index.js';
+import { type Fields, fieldsIn, isFields, numberOf, recordsIn, valueAt } from '../../../index.js';
 
 const IDENTITY = ['mac', 'name', 'model', 'type', 'state'];
 const TRAFFIC = ['uptime', 'num_sta', 'tx_bytes', 'rx_bytes'];
@@ -12,13 +12,12 @@ const CONNECTION = [
 
 /** The console sends these percentages as text, and some models send none. */
 export function loadOf(device: Fields): { cpu_pct: number | null; mem_pct: number | null } {
-  const stats = device['system-stats'];
-  const { cpu, mem } = isFields(stats) ? stats : {};
+  const { cpu, mem } = fieldsIn(device['system-stats']);
   return { cpu_pct: numberOf(cpu) ?? null, mem_pct: numberOf(mem) ?? null };
 }
 
 export function deviceFigures(device: Fields): Fields {
-  const totals = isFields(device.stat) && isFields(device.stat.ap) ? device.stat.ap : {};
+  const totals = fieldsIn(valueAt(device, 'stat.ap'));
   return {
     ...pick(device, [...IDENTITY, 'satisfaction', ...TRAFFIC]),
     ...loadOf(device),

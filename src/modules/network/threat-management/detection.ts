@@ -1,4 +1,4 @@
-import { type Fields, isFields, numberOf, parseMac, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, numberOf, parseMac, textOf } from '../../../index.js';
 import { ip } from '../core/index.js';
 import { isoTime, messageIn, timeOf } from '../observability/system-log.js';
 
@@ -13,14 +13,17 @@ const UNKNOWN = {
   category: null,
 };
 
-const inner = (value: unknown): Fields => (isFields(value) ? value : {});
 const addressIn = (...values: unknown[]): string | null =>
   values.map((value) => ip.parseSpan(value)?.text).find(Boolean) ?? null;
 const macIn = (...values: unknown[]): string | null =>
   values.map((value) => parseMac(textOf(value))).find(Boolean) ?? null;
 
 export function fromFlow(flow: Fields): Fields {
-  const [source, destination, ips] = [inner(flow.source), inner(flow.destination), inner(flow.ips)];
+  const [source, destination, ips] = [
+    fieldsIn(flow.source),
+    fieldsIn(flow.destination),
+    fieldsIn(flow.ips),
+  ];
   return {
     ...stamp(flow, 'traffic-flows'),
     action:
@@ -43,8 +46,8 @@ export function fromFlow(flow: Fields): Fields {
 
 /** An alert names an end that the console knows as a client, at times without its address. */
 export function fromAlert(alert: Fields): Fields {
-  const slots = inner(alert.parameters);
-  const [from, to] = [inner(slots.SRC_CLIENT ?? slots.CLIENT), inner(slots.DST_CLIENT)];
+  const slots = fieldsIn(alert.parameters);
+  const [from, to] = [fieldsIn(slots.SRC_CLIENT ?? slots.CLIENT), fieldsIn(slots.DST_CLIENT)];
   const event = textOf(alert.key ?? alert.event);
   const unblocked = event.includes('DETECTED') ? 'alerted' : 'unknown';
   return {
@@ -52,9 +55,9 @@ export function fromAlert(alert: Fields): Fields {
     ...UNKNOWN,
     ...(event.includes('HONEYPOT') && { category: 'honeypot' }),
     action: event.includes('BLOCKED') ? 'blocked' : unblocked,
-    src_ip: addressIn(inner(slots.SRC_IP).id, from.ip),
+    src_ip: addressIn(fieldsIn(slots.SRC_IP).id, from.ip),
     src_mac: macIn(from.mac, from.id),
-    dst_ip: addressIn(inner(slots.DST_IP).id, to.ip),
+    dst_ip: addressIn(fieldsIn(slots.DST_IP).id, to.ip),
     dst_mac: macIn(to.mac, to.id),
     severity: textOf(alert.severity).toLowerCase() || null,
     client_name: from.name ?? to.name ?? null,

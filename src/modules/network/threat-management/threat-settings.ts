@@ -1,4 +1,4 @@
-import { type Fields, textOf } from '../../../index.js';
+import { type Fields, itemsIn, textOf } from '../../../index.js';
 import { formats, type Resource, setting } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
@@ -17,7 +17,7 @@ export const threatSettings: Resource = {
   looseRefs: { enabled_networks: networks },
   impact: ({ before = {}, after = {}, changes }) => {
     const isIdle = (field: string): boolean =>
-      changes('ips_mode', field) && modeOf(after) !== 'off' && listIn(after[field]).length === 0;
+      changes('ips_mode', field) && modeOf(after) !== 'off' && itemsIn(after[field]).length === 0;
     const warnings = [
       modeOf(before) === 'ips' && modeOf(after) !== 'ips' && 'Intrusions are no longer blocked.',
       modeOf(before) !== 'off' && modeOf(after) === 'off' && 'Intrusions are no longer detected.',
@@ -43,16 +43,12 @@ export function showThreatSettings(record: Fields): Fields {
   return {
     enabled: modeOf(record) !== 'off',
     mode: modeOf(record),
-    enabled_signature_categories: listIn(record.enabled_categories),
-    enabled_networks: listIn(record.enabled_networks),
+    enabled_signature_categories: itemsIn(record.enabled_categories),
+    enabled_networks: itemsIn(record.enabled_networks),
     endpoint_scanning: record.endpoint_scanning === true,
     ad_blocking_enabled: record.ad_blocking_enabled === true,
     dns_filtering: record.dns_filtering === true,
     honeypot_enabled: record.honeypot_enabled === true,
     _id: record._id ?? null,
   };
-}
-
-function listIn(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }

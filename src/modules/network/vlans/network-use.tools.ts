@@ -1,4 +1,13 @@
-import { Arg, type Fields, isFields, ListArgs, recordsIn, textOf, Tool } from '../../../index.js';
+import {
+  Arg,
+  type Fields,
+  isFields,
+  ListArgs,
+  recordPath,
+  recordsIn,
+  textOf,
+  Tool,
+} from '../../../index.js';
 import {
   describeReferrer,
   Descriptions,
@@ -6,7 +15,6 @@ import {
   ifOffered,
   NetworkApi,
   NetworkArea,
-  recordPath,
   referrersOf,
 } from '../core/index.js';
 import { networks } from './networks.js';

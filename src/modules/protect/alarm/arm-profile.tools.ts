@@ -4,6 +4,7 @@ import {
   type Change,
   deleteStep,
   type Fields,
+  itemsIn,
   ListArgs,
   ModuleTag,
   Tool,
@@ -86,7 +87,7 @@ export class ArmProfileTools {
     // An undo makes the profile again under a new id, which these references would not follow.
     const sensors = await protect.list('sensor', 'integration');
     const users = sensors
-      .filter(({ armProfileIds: ids }) => Array.isArray(ids) && ids.includes(profile.id))
+      .filter(({ armProfileIds: ids }) => itemsIn(ids).includes(profile.id))
       .map((sensor) => new Target('sensor', 'integration', sensor).label);
     if ((await SWITCHES.alarm.read(protect)).armProfileId === profile.id) users.push('the alarm');
     if (users.length > 0) {

@@ -1,9 +1,4 @@
-import { type Fields, isFields } from '../../../index.js';
-
-/** A nested object of a record, or an empty one where the console left it out. */
-export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
-}
+import { type Fields, fieldsIn, isFields } from '../../../index.js';
 
 /** The settings that the caller gave: no null or undefined, and no group left empty by that. */
 export function given(settings: Fields): Fields {
@@ -20,6 +15,6 @@ export function absentFields(record: Fields, patch: Fields): string[] {
   return Object.entries(patch).flatMap(([field, value]) => {
     if (!(field in record)) return [field];
     if (!isFields(value)) return [];
-    return absentFields(fieldsOf(record[field]), value).map((inner) => `${field}.${inner}`);
+    return absentFields(fieldsIn(record[field]), value).map((inner) => `${field}.${inner}`);
   });
 }

@@ -1,5 +1,4 @@
-import { type Fields, numberOf, recordsIn, textOf } from '../../../index.js';
-import { fieldsOf } from '../api/fields.js';
+import { type Fields, fieldsIn, numberOf, recordsIn, textOf } from '../../../index.js';
 
 export const WHOLE_PICTURE = [
   [0, 0],
@@ -58,10 +57,10 @@ export function describeCameras(cameras: Fields[]): readonly Fields[] {
 
 /** Null where nothing tells: the published API of Protect 7.0 gives no model. */
 function isDoorbell({ featureFlags, type, lcdMessage }: Fields): boolean | null {
-  const flags = fieldsOf(featureFlags);
+  const flags = fieldsIn(featureFlags);
   const flag = flags.isDoorbell ?? flags.hasChime;
   if (typeof flag === 'boolean') return flag;
-  if (fieldsOf(lcdMessage).type !== undefined) return true;
+  if (fieldsIn(lcdMessage).type !== undefined) return true;
   if (type) return /doorbell|entry/i.test(textOf(type));
   return flags.hasSpeaker === false ? false : null;
 }

@@ -1,9 +1,7 @@
-import { type Fields, numberOf, recordsIn, ToolError } from '../../../index.js';
+import { DAY_MS, type Fields, numberOf, recordsIn, ToolError } from '../../../index.js';
 import type { Target } from '../steps/target.js';
 import type { RecordingMode } from './camera.args.js';
 import { hidesEverything, WHOLE_PICTURE } from './camera.js';
-
-const DAY_MS = 86_400_000;
 
 export function modePatch(camera: Target, mode: RecordingMode): Fields {
   return recordingPatch(camera, { mode: mode === 'motion' ? 'detections' : mode });

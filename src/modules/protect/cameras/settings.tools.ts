@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import {
   type Change,
   type Fields,
+  fieldsIn,
   ListArgs,
   ModuleTag,
   Tool,
   type ToolCall,
   ToolError,
 } from '../../../index.js';
-import { fieldsOf, given } from '../api/fields.js';
+import { given } from '../api/fields.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { planCommand, planSwitch, planUpdate, switchStep } from '../steps/plans.js';
 import { Target } from '../steps/target.js';
@@ -112,7 +113,7 @@ export class CameraSettingsTools {
 }
 
 function assertOffered(camera: Target, flag: string, wanted: string[] | undefined): void {
-  const offered = fieldsOf(camera.record.featureFlags)[flag];
+  const offered = fieldsIn(camera.record.featureFlags)[flag];
   if (!Array.isArray(offered)) return;
   const lacking = wanted?.find((value) => !offered.includes(value));
   if (lacking === undefined) return;

@@ -1,5 +1,4 @@
-import { Picture, pathSegment, textOf, ToolError } from '../../../index.js';
-import { fieldsOf } from '../api/fields.js';
+import { fieldsIn, Picture, recordPath, textOf, ToolError } from '../../../index.js';
 import { hasStatus, type ProtectClient } from '../api/protect-client.js';
 import type { SnapshotArgs } from './camera.args.js';
 
@@ -14,7 +13,7 @@ export async function takeSnapshot(
   const api = protect.readApi('camera');
   const camera = await protect.find('camera', camera_id, api);
   const name = textOf(camera.name);
-  const flags = fieldsOf(camera.featureFlags);
+  const flags = fieldsIn(camera.featureFlags);
   if (camera.state === 'DISCONNECTED') {
     throw new ToolError('conflict', `The camera '${name}' is disconnected.`);
   }
@@ -23,7 +22,7 @@ export async function takeSnapshot(
   }
 
   const route = package_lens && api === 'internal' ? 'package-snapshot' : 'snapshot';
-  const path = `/cameras/${pathSegment(textOf(camera.id))}/${route}`;
+  const path = `${recordPath('/cameras', camera.id)}/${route}`;
   const lens = package_lens && api === 'integration' ? { channel: 'package' } : {};
   const tuning =
     api === 'internal'

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { IsNotEmpty, IsNumber, IsOptional, Matches, Min } from 'class-validator';
-import { Arg, type Change, ModuleTag, Tool } from '../../../index.js';
-import { fieldsOf, given } from '../api/fields.js';
+import { Arg, type Change, fieldsIn, ModuleTag, Tool } from '../../../index.js';
+import { given } from '../api/fields.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { planCommand } from '../steps/plans.js';
 import { Target } from '../steps/target.js';
@@ -48,6 +48,6 @@ export class TransactionTools {
       }),
       irreversible: 'Protect cannot remove a transaction.',
     });
-    return { ...change, result: ({ reply }) => ({ camera_id: camera.id, ...fieldsOf(reply) }) };
+    return { ...change, result: ({ reply }) => ({ camera_id: camera.id, ...fieldsIn(reply) }) };
   }
 }

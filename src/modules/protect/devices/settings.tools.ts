@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import {
   type Change,
   type Fields,
+  fieldsIn,
   ModuleTag,
   numberOf,
   recordsIn,
   Tool,
   ToolError,
 } from '../../../index.js';
-import { fieldsOf, given } from '../api/fields.js';
+import { given } from '../api/fields.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { planUpdate } from '../steps/plans.js';
 import { Target } from '../steps/target.js';
@@ -116,7 +117,7 @@ function rangePatch(sensor: Target, name: keyof typeof LOW_LIMITS, range?: Range
   };
   if (Object.keys(settings).length === 0) return {};
 
-  const wanted = { ...fieldsOf(sensor.record[field]), ...settings };
+  const wanted = { ...fieldsIn(sensor.record[field]), ...settings };
   const [min, max] = LOW_LIMITS[name];
   const low = numberOf(wanted.lowThreshold);
   if (low !== undefined && (low < min || low > max)) {

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { type Coverage, type Fields, numberOf, textOf } from '../../../index.js';
+import { type Coverage, type Fields, HOUR_MS, numberOf, textOf } from '../../../index.js';
 import { ProtectApi } from '../api/protect-api.js';
 import type { ProtectClient } from '../api/protect-client.js';
 import { type EventQuery, matches } from './event-types.js';
 import { ProtectFeed } from './protect-feed.js';
 
-const HOUR_MS = 3_600_000;
 const PAGE_SIZE = 100;
 const MAX_PAGES = 100;
 /** Lets in the newest events of a console whose clock runs a little ahead. */

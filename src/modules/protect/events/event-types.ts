@@ -1,4 +1,4 @@
-import { didYouMean, type Fields, ToolError } from '../../../index.js';
+import { didYouMean, type Fields, itemsIn, ToolError } from '../../../index.js';
 
 export const DETECTION_TYPES = ['smartDetectZone', 'smartDetectLine', 'smartDetectLoiterZone'];
 
@@ -76,7 +76,7 @@ export function matches(event: Fields, { types, cameraId, object }: EventQuery):
     (!types || types.some((wanted) => wanted === type)) &&
     // The published API says `device` where the internal one says `camera`.
     (!cameraId || (camera ?? device) === cameraId) &&
-    (!object || (Array.isArray(seen) && seen.includes(object)))
+    (!object || itemsIn(seen).includes(object))
   );
 }
 

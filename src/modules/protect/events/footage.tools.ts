@@ -2,17 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { groupBy } from 'es-toolkit/array';
 import {
   type Fields,
+  fieldsIn,
   ModuleTag,
   numberOf,
-  pathSegment,
   Picture,
+  recordPath,
   recordsIn,
   textOf,
   Tool,
   type ToolCall,
   ToolError,
 } from '../../../index.js';
-import { fieldsOf } from '../api/fields.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { nullIfMissing, type ProtectClient } from '../api/protect-client.js';
 import {
@@ -47,7 +47,7 @@ export class FootageTools {
     const described = describeEvent(event, cameras);
     if (!DETECTION_TYPES.includes(textOf(event.type))) return described;
     const track = await protect.get('internal', `${path}/smartDetectTrack`).catch(nullIfMissing);
-    return { ...described, objects: track && objectsIn(fieldsOf(track)) };
+    return { ...described, objects: track && objectsIn(fieldsIn(track)) };
   }
 
   @Tool({
@@ -78,7 +78,7 @@ export class FootageTools {
     const protect = this.protect.on(args.controller);
     const api = protect.require('Listing recordings', 'internal');
     const camera = await protect.find('camera', args.camera_id, api);
-    const video = fieldsOf(fieldsOf(camera.stats).video);
+    const video = fieldsIn(fieldsIn(camera.stats).video);
     if (!('recordingEnd' in video)) {
       throw new ToolError(
         'unsupported',
@@ -105,8 +105,8 @@ async function findEvent(
   reference: string,
 ): Promise<{ event: Fields; path: string }> {
   // An event's `thumbnail` field is its id behind `e-`.
-  const path = `/events/${pathSegment(reference.trim().replace(/^e-/, ''))}`;
-  const event = fieldsOf(await protect.get('internal', path).catch(nullIfMissing));
+  const path = recordPath('/events', reference.trim().replace(/^e-/, ''));
+  const event = fieldsIn(await protect.get('internal', path).catch(nullIfMissing));
   if (event.id !== undefined && !isForeign(event.type)) return { event, path };
   throw new ToolError('not_found', `No event has the id '${reference}'.`);
 }
@@ -116,7 +116,7 @@ function objectsIn(track: Fields): Fields[] {
   const objects = groupBy(recordsIn(track.payload), (sample) => textOf(sample.id));
   return Object.values(objects).map((samples) => {
     const [best] = samples.toSorted((a, b) => Number(b.confidence) - Number(a.confidence));
-    const { objectType, confidence, licensePlate, attributes } = fieldsOf(best);
+    const { objectType, confidence, licensePlate, attributes } = fieldsIn(best);
     const seen = { firstSeen: samples[0]?.timestamp, lastSeen: samples.at(-1)?.timestamp };
     return { objectType, confidence, licensePlate, attributes, ...seen };
   });

@@ -1,6 +1,5 @@
 import { inflateSync } from 'node:zlib';
-import { type EventUpdate, type Fields, numberOf, textOf } from '../../../index.js';
-import { fieldsOf } from '../api/fields.js';
+import { type EventUpdate, type Fields, fieldsIn, numberOf, textOf } from '../../../index.js';
 
 const HEADER_BYTES = 8;
 /** Far above any real event; it bounds what a small compressed frame can grow to. */
@@ -8,7 +7,7 @@ const MAX_FRAME_BYTES = 4 * 1024 * 1024;
 
 /** The published API sends `{type: 'add' | 'update', item}` as text. */
 export function parsePublished(message: Buffer): EventUpdate[] {
-  const item = fieldsOf(fieldsOf(JSON.parse(message.toString())).item);
+  const item = fieldsIn(fieldsIn(JSON.parse(message.toString())).item);
   return updateOf(item.id, item);
 }
 
@@ -32,5 +31,5 @@ function frameAt(packet: Buffer, start: number): { fields: Fields; end: number }
   const json = packet[start + 2]
     ? inflateSync(payload, { maxOutputLength: MAX_FRAME_BYTES })
     : payload;
-  return { fields: fieldsOf(JSON.parse(json.toString())), end };
+  return { fields: fieldsIn(JSON.parse(json.toString())), end };
 }

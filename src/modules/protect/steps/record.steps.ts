@@ -3,14 +3,14 @@ import {
   type ConsoleReader,
   type ConsoleWriter,
   type Fields,
-  pathSegment,
+  fieldsIn,
+  recordPath,
   type Step,
   type StepHandler,
   StepKind,
   textOf,
   type WriteReceipt,
 } from '../../../index.js';
-import { fieldsOf } from '../api/fields.js';
 import { type Api, KINDS, type KindName } from '../api/kinds.js';
 import { ProtectClient } from '../api/protect-client.js';
 import { RECORD_STEP } from './target.js';
@@ -42,16 +42,16 @@ export class RecordSteps implements StepHandler {
 
     const { path, sentWhole } = KINDS[step.type as KindName];
     if (step.action === 'create') {
-      const body = { ...fieldsOf(step.context?.filler), ...fields };
-      return { id: textOf(fieldsOf(await protect.send(api, 'POST', path, { body })).id) };
+      const body = { ...fieldsIn(step.context?.filler), ...fields };
+      return { id: textOf(fieldsIn(await protect.send(api, 'POST', path, { body })).id) };
     }
 
-    const recordPath = `${path}/${pathSegment(step.id)}`;
+    const target = recordPath(path, step.id);
     if (step.action === 'delete') {
-      await protect.send(api, 'DELETE', recordPath);
+      await protect.send(api, 'DELETE', target);
     } else {
       const whole = sentWhole && api === 'integration' ? await this.read(step, unifi) : null;
-      await protect.send(api, 'PATCH', recordPath, { body: { ...whole, ...fields } });
+      await protect.send(api, 'PATCH', target, { body: { ...whole, ...fields } });
     }
     return {};
   }

@@ -1,11 +1,11 @@
 import {
   type ConsoleWriter,
   type Fields,
-  pathSegment,
+  fieldsIn,
+  recordPath,
   recordsIn,
   type Step,
 } from '../../../index.js';
-import { fieldsOf } from '../api/fields.js';
 import type { Api, KindName } from '../api/kinds.js';
 import type { ProtectClient } from '../api/protect-client.js';
 
@@ -21,7 +21,7 @@ export const STREAM_QUALITIES = ['high', 'medium', 'low', 'package'] as const;
 const NO_MESSAGE = { type: 'DO_NOT_DISTURB', resetAt: 0 };
 const MESSAGES_WITH_TEXT: readonly unknown[] = ['CUSTOM_MESSAGE', 'IMAGE'];
 
-const cameraPath = (step: Step): string => `/cameras/${pathSegment(step.id)}`;
+const cameraPath = (step: Step): string => recordPath('/cameras', step.id);
 
 async function fromRecord(
   protect: ProtectClient,
@@ -34,7 +34,7 @@ async function fromRecord(
 }
 
 function messageOn({ lcdMessage }: Fields): Fields {
-  const { type, text, resetAt = null } = fieldsOf(lcdMessage);
+  const { type, text, resetAt = null } = fieldsIn(lcdMessage);
   if (type === undefined) return { lcdMessage: null };
   return { lcdMessage: { type, resetAt, ...(MESSAGES_WITH_TEXT.includes(type) && { text }) } };
 }
@@ -43,7 +43,7 @@ function messageOn({ lcdMessage }: Fields): Fields {
 export async function streamsOf(protect: ProtectClient, cameraId: string): Promise<Fields> {
   const urls = await protect.object(
     'integration',
-    `/cameras/${pathSegment(cameraId)}/rtsps-stream`,
+    `${recordPath('/cameras', cameraId)}/rtsps-stream`,
   );
   return Object.fromEntries(STREAM_QUALITIES.map((quality) => [quality, Boolean(urls[quality])]));
 }
@@ -89,7 +89,7 @@ export const SWITCHES = {
         return { state: output?.state === 'on' ? 'on' : 'off' };
       }),
     write(protect, step, body) {
-      const path = `/relays/${pathSegment(step.id)}/outputs/${Number(step.context?.output)}/activate`;
+      const path = `${recordPath('/relays', step.id)}/outputs/${Number(step.context?.output)}/activate`;
       return protect.send('integration', 'POST', path, { body });
     },
   },
@@ -98,7 +98,7 @@ export const SWITCHES = {
   alarm: {
     async read(protect) {
       const { armMode } = await protect.object('integration', '/nvrs');
-      const { status = 'disabled', armProfileId = null } = fieldsOf(armMode);
+      const { status = 'disabled', armProfileId = null } = fieldsIn(armMode);
       return { armed: status !== 'disabled', status, armProfileId };
     },
     write: (protect, _step, wanted) =>

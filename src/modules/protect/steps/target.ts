@@ -1,4 +1,4 @@
-import { type Fields, pathSegment, type StepTarget, textOf } from '../../../index.js';
+import { type Fields, recordPath, type StepTarget, textOf } from '../../../index.js';
 import { type Api, KINDS, type KindName } from '../api/kinds.js';
 import type { ProtectClient } from '../api/protect-client.js';
 
@@ -41,7 +41,7 @@ export class Target {
   }
 
   get path(): string {
-    return `${KINDS[this.kind].path}/${pathSegment(this.id)}`;
+    return recordPath(KINDS[this.kind].path, this.id);
   }
 
   step(tool: string): StepTarget {

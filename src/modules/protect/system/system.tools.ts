@@ -1,7 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { pick } from 'es-toolkit/object';
-import { Arg, ControllerArgs, type Fields, ListArgs, ModuleTag, Tool } from '../../../index.js';
-import { fieldsOf } from '../api/fields.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  fieldsIn,
+  ListArgs,
+  ModuleTag,
+  Tool,
+} from '../../../index.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { nullIfMissing, type ProtectClient } from '../api/protect-client.js';
 
@@ -45,7 +52,7 @@ export class SystemTools {
     const { nvr } = await protect.object('internal', '/bootstrap');
     // Versions from before the published API have no alarm state to add.
     const more = protect.can('integration') && (await published(protect).catch(nullIfMissing));
-    return pick({ ...fieldsOf(nvr), ...more }, NVR_FIELDS);
+    return pick({ ...fieldsIn(nvr), ...more }, NVR_FIELDS);
   }
 
   @Tool({

@@ -1,9 +1,10 @@
 import { sortBy } from 'es-toolkit/array';
+import { itemsIn } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
 import type { SiteRoute } from '../site-routes.js';
 import type { Site } from '../site.js';
 import { page } from './page.js';
-import { integrationId, InvalidBody, itemsIn } from './view.js';
+import { integrationId, InvalidBody } from './view.js';
 
 const ordered = (site: Site): Row[] => sortBy(site.rows('acl-rules'), ['acl_index']);
 const showOrder = (site: Site): Row => ({ orderedAclRuleIds: ordered(site).map(integrationId) });

@@ -1,11 +1,9 @@
-import type { Fields } from '../../../common/json.js';
+import { type Fields, itemsIn, valueAt } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
 import type { Site } from '../site.js';
 import {
-  at,
   demand,
   InvalidBody,
-  itemsIn,
   showMapped,
   storeMapped,
   toIntegrationId,
@@ -85,8 +83,8 @@ export const broadcasts: View = {
 };
 
 function networkOf(body: Fields, site: Site): unknown {
-  if (at(body, 'network.type') !== 'SPECIFIC') return undefined;
-  return toPrivateId(site, 'networkconf', at(body, 'network.networkId'));
+  if (valueAt(body, 'network.type') !== 'SPECIFIC') return undefined;
+  return toPrivateId(site, 'networkconf', valueAt(body, 'network.networkId'));
 }
 
 function showSecurity(row: Fields): Row {
@@ -98,7 +96,7 @@ function showSecurity(row: Fields): Row {
 }
 
 function storeSecurity(body: Fields): Row {
-  const type = at(body, 'securityConfiguration.type');
+  const type = valueAt(body, 'securityConfiguration.type');
   if (type === 'OPEN') return { security: 'open' };
   const versions = PERSONAL.get(type);
   if (!versions)

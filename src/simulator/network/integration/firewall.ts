@@ -1,13 +1,11 @@
 import { isEqual } from 'es-toolkit/predicate';
-import { textOf, type Fields } from '../../../common/json.js';
+import { type Fields, itemsIn, textOf, valueAt } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
 import { showZone } from '../firewall.js';
 import { showSide, storeSide } from './traffic-filters.js';
 import {
-  at,
   demand,
   InvalidBody,
-  itemsIn,
   showMapped,
   storeMapped,
   toIntegrationId,
@@ -66,11 +64,13 @@ export const policies: View = {
       'destination.zoneId',
       'ipProtocolScope.ipVersion',
     ]);
-    if (at(body, 'action.type') === 'ALLOW') demand(body, ['action.allowReturnTraffic']);
-    const version = at(body, 'ipProtocolScope.ipVersion');
-    const filter = at(body, 'ipProtocolScope.protocolFilter');
+    if (valueAt(body, 'action.type') === 'ALLOW') demand(body, ['action.allowReturnTraffic']);
+    const version = valueAt(body, 'ipProtocolScope.ipVersion');
+    const filter = valueAt(body, 'ipProtocolScope.protocolFilter');
     const protocol =
-      at(filter, 'protocol.name') ?? at(filter, 'preset.name') ?? at(filter, 'protocolNumber');
+      valueAt(filter, 'protocol.name') ??
+      valueAt(filter, 'preset.name') ??
+      valueAt(filter, 'protocolNumber');
     return {
       ...storeMapped(body, {
         ...PLAIN,
@@ -83,7 +83,7 @@ export const policies: View = {
       destination: storeSide(body.destination, site),
       ip_version: version === 'IPV4_AND_IPV6' ? 'BOTH' : version,
       protocol: textOf(protocol).toLowerCase() || 'all',
-      match_opposite_protocol: at(filter, 'matchOpposite'),
+      match_opposite_protocol: valueAt(filter, 'matchOpposite'),
       connection_state_type: itemsIn(body.connectionStateFilter).length > 0 ? 'CUSTOM' : 'ALL',
     };
   },

@@ -1,7 +1,7 @@
-import { recordsIn, textOf, type Fields } from '../../../common/json.js';
+import { type Fields, recordsIn, textOf, valueAt } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
 import type { Site } from '../site.js';
-import { at, integrationId } from './view.js';
+import { integrationId } from './view.js';
 
 const GHZ: Record<string, number | undefined> = { ng: 2.4, na: 5, '6e': 6 };
 
@@ -45,7 +45,7 @@ export function showDeviceOverview(device: Row): Row {
 }
 
 export function showDeviceDetails(device: Row, site: Site): Row {
-  const uplink = deviceId(site, at(device, 'uplink.uplink_mac'));
+  const uplink = deviceId(site, valueAt(device, 'uplink.uplink_mac'));
   const ports = recordsIn(device.port_table).map((port) => ({
     idx: port.port_idx,
     state: port.up ? 'UP' : 'DOWN',
@@ -72,8 +72,8 @@ export function showDeviceDetails(device: Row, site: Site): Row {
 export function showDeviceStatistics(device: Fields): Row {
   return {
     uptimeSec: device.uptime,
-    cpuUtilizationPct: Number(at(device, 'system-stats.cpu')),
-    memoryUtilizationPct: Number(at(device, 'system-stats.mem')),
+    cpuUtilizationPct: Number(valueAt(device, 'system-stats.cpu')),
+    memoryUtilizationPct: Number(valueAt(device, 'system-stats.mem')),
     interfaces: {},
   };
 }

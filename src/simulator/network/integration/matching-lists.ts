@@ -1,6 +1,6 @@
-import { textOf } from '../../../common/json.js';
+import { itemsIn, textOf } from '../../../common/json.js';
 import { itemTexts, showAddress, showPort } from './traffic-filters.js';
-import { demand, itemsIn, type View } from './view.js';
+import { demand, type View } from './view.js';
 
 const TYPES: Readonly<Record<string, string>> = {
   'address-group': 'IPV4_ADDRESSES',

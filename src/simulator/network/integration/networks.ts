@@ -1,8 +1,7 @@
-import { numberOf, textOf, type Fields } from '../../../common/json.js';
+import { type Fields, numberOf, textOf, valueAt } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
 import { isLan } from '../networks.js';
 import {
-  at,
   demand,
   showMapped,
   storeMapped,
@@ -85,16 +84,16 @@ function storeIpv4(body: Fields): Row {
   const address = under('ipv4Configuration', ['hostIpAddress', 'prefixLength']);
   demand(body, [...address, 'ipv4Configuration.autoScaleEnabled']);
   const dhcpPath = 'ipv4Configuration.dhcpConfiguration';
-  const dhcp = at(body, dhcpPath);
-  const serves = at(dhcp, 'mode') === 'SERVER';
+  const dhcp = valueAt(body, dhcpPath);
+  const serves = valueAt(dhcp, 'mode') === 'SERVER';
   if (serves) demand(body, under(dhcpPath, Object.values(DHCP)));
   return {
-    ip_subnet: address.map((path) => textOf(at(body, path))).join('/'),
-    auto_scale_enabled: at(body, 'ipv4Configuration.autoScaleEnabled'),
+    ip_subnet: address.map((path) => textOf(valueAt(body, path))).join('/'),
+    auto_scale_enabled: valueAt(body, 'ipv4Configuration.autoScaleEnabled'),
     dhcpd_enabled: serves,
     ...(serves && {
       ...storeMapped(dhcp, { ...DHCP, domain_name: 'domainName' }),
-      ...storeMapped(at(dhcp, 'ipAddressRange'), RANGE),
+      ...storeMapped(valueAt(dhcp, 'ipAddressRange'), RANGE),
     }),
   };
 }

@@ -1,9 +1,10 @@
 import { sortBy } from 'es-toolkit/array';
+import { itemsIn, valueAt } from '../../../common/json.js';
 import type { Row, SimulatedRequest } from '../../simulated-app.js';
 import { zonePair } from '../firewall.js';
 import type { SiteRoute } from '../site-routes.js';
 import type { Site } from '../site.js';
-import { at, integrationId, InvalidBody, itemsIn } from './view.js';
+import { integrationId, InvalidBody } from './view.js';
 
 const PATH = 'firewall/policies/ordering';
 /** Where each section's indexes start. The console's own policies lie between the two. */
@@ -33,7 +34,7 @@ function show(site: Site, request: SimulatedRequest): Row {
 function reorder(site: Site, request: SimulatedRequest): Row {
   const policies = policiesOfPair(site, request);
   const indexes = Object.entries(FIRST_INDEX).flatMap(([section, first]) =>
-    itemsIn(at(request.body, `orderedFirewallPolicyIds.${section}`)).map(
+    itemsIn(valueAt(request.body, `orderedFirewallPolicyIds.${section}`)).map(
       (id, place) => [id, first + place] as const,
     ),
   );

@@ -1,4 +1,5 @@
 import { omitBy } from 'es-toolkit/object';
+import { valueAt } from '../../../common/json.js';
 import { Answer, type Route, type Row, type SimulatedRequest } from '../../simulated-app.js';
 import { collection } from '../collections.js';
 import { createRecord, deleteRecord, listRecords, replaceRecord } from '../records.js';
@@ -23,7 +24,7 @@ import { policyOrderRoutes } from './policy-order.js';
 import { switchingRoutes } from './switching.js';
 import { voucherRoutes } from './vouchers.js';
 import { referenceRoute } from './references.js';
-import { at, integrationId, InvalidBody, type View } from './view.js';
+import { integrationId, InvalidBody, type View } from './view.js';
 
 /** Served from Network 10 on. A line here gives a view its five routes. */
 const VIEWS: Record<string, View> = {
@@ -163,7 +164,7 @@ function viewRoutes(path: string, view: View): SiteRoute[] {
 function overview(whole: Row, paths: readonly string[]): Row {
   const entries = paths.map((path) => {
     const [key = path, inner] = path.split('.');
-    return [key, inner ? { [inner]: at(whole, path) } : whole[key]] as const;
+    return [key, inner ? { [inner]: valueAt(whole, path) } : whole[key]] as const;
   });
   return Object.fromEntries(entries);
 }

@@ -1,7 +1,7 @@
-import { recordsIn, textOf, type Fields } from '../../../common/json.js';
+import { type Fields, itemsIn, recordsIn, textOf, valueAt } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
 import type { Site } from '../site.js';
-import { at, InvalidBody, itemsIn, toIntegrationId, toPrivateId } from './view.js';
+import { InvalidBody, toIntegrationId, toPrivateId } from './view.js';
 
 /** A policy's source or destination, from the v2 form to the Integration one. */
 export function showSide(side: Fields, site: Site): Row {
@@ -14,11 +14,11 @@ export function showSide(side: Fields, site: Site): Row {
 }
 
 export function storeSide(side: unknown, site: Site): Row {
-  const filter = at(side, 'trafficFilter');
+  const filter = valueAt(side, 'trafficFilter');
   return {
-    zone_id: toPrivateId(site, 'firewall/zone', at(side, 'zoneId')),
+    zone_id: toPrivateId(site, 'firewall/zone', valueAt(side, 'zoneId')),
     ...storeTarget(filter, site),
-    ...storePorts(at(filter, 'portFilter'), site),
+    ...storePorts(valueAt(filter, 'portFilter'), site),
   };
 }
 
@@ -51,29 +51,29 @@ function showTarget(side: Fields, site: Site): Row | undefined {
 }
 
 function storeTarget(filter: unknown, site: Site): Row {
-  switch (at(filter, 'type') ?? 'PORT') {
+  switch (valueAt(filter, 'type') ?? 'PORT') {
     case 'NETWORK':
       return {
         matching_target: 'NETWORK',
-        network_ids: itemsIn(at(filter, 'networkFilter.networkIds')).map((id) =>
+        network_ids: itemsIn(valueAt(filter, 'networkFilter.networkIds')).map((id) =>
           toPrivateId(site, 'networkconf', id),
         ),
-        match_opposite_networks: at(filter, 'networkFilter.matchOpposite'),
+        match_opposite_networks: valueAt(filter, 'networkFilter.matchOpposite'),
       };
     case 'IP_ADDRESS': {
-      const addresses = at(filter, 'ipAddressFilter');
+      const addresses = valueAt(filter, 'ipAddressFilter');
       const group = storeGroup(addresses, site);
       return {
         matching_target: 'IP',
         matching_target_type: group ? 'OBJECT' : 'SPECIFIC',
         ...(group ? { ip_group_id: group } : { ips: itemTexts(addresses) }),
-        match_opposite_ips: at(addresses, 'matchOpposite'),
+        match_opposite_ips: valueAt(addresses, 'matchOpposite'),
       };
     }
     case 'MAC_ADDRESS':
       return {
         matching_target: 'CLIENT',
-        client_macs: at(filter, 'macAddressFilter.macAddresses'),
+        client_macs: valueAt(filter, 'macAddressFilter.macAddresses'),
       };
     case 'PORT':
       return {};
@@ -95,7 +95,7 @@ function storePorts(ports: unknown, site: Site): Row {
   return {
     port_matching_type: group ? 'OBJECT' : 'SPECIFIC',
     ...(group ? { port_group_id: group } : { port: itemTexts(ports).join() }),
-    match_opposite_ports: at(ports, 'matchOpposite'),
+    match_opposite_ports: valueAt(ports, 'matchOpposite'),
   };
 }
 
@@ -111,7 +111,7 @@ export function showAddress(value: string): Row {
 }
 
 export function itemTexts(filter: unknown): string[] {
-  return recordsIn(at(filter, 'items')).map(
+  return recordsIn(valueAt(filter, 'items')).map(
     ({ value, start, stop }) => textOf(value) || `${textOf(start)}-${textOf(stop)}`,
   );
 }
@@ -124,6 +124,6 @@ function showGroup(id: unknown, site: Site): Row | undefined {
 }
 
 function storeGroup(filter: unknown, site: Site): unknown {
-  const id = at(filter, 'trafficMatchingListId');
+  const id = valueAt(filter, 'trafficMatchingListId');
   return id && toPrivateId(site, 'firewallgroup', id);
 }

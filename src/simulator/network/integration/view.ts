@@ -1,4 +1,4 @@
-import { isFields, textOf, type Fields } from '../../../common/json.js';
+import { type Fields, textOf, valueAt } from '../../../common/json.js';
 import { uuid } from '../../ids.js';
 import type { Row } from '../../simulated-app.js';
 import type { CollectionName } from '../collections.js';
@@ -46,22 +46,14 @@ export function toPrivateId(site: Site, table: string, id: unknown): unknown {
   return row._id;
 }
 
-export function at(record: unknown, path: string): unknown {
-  return path.split('.').reduce((node, key) => (isFields(node) ? node[key] : undefined), record);
-}
-
-export function itemsIn(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
-}
-
 export function demand(body: Fields, paths: readonly string[]): void {
-  const missing = paths.find((path) => (at(body, path) ?? null) === null);
+  const missing = paths.find((path) => (valueAt(body, path) ?? null) === null);
   if (missing) throw new InvalidBody(`${missing} must not be null`);
 }
 
 /** The mapped fields of a body, under their private names. */
 export function storeMapped(body: unknown, map: FieldMap): Row {
-  return Object.fromEntries(Object.entries(map).map(([key, path]) => [key, at(body, path)]));
+  return Object.fromEntries(Object.entries(map).map(([key, path]) => [key, valueAt(body, path)]));
 }
 
 /** The mapped fields of a private record, under their Integration names. */

@@ -1,8 +1,8 @@
 import { countBy } from 'es-toolkit/array';
 import { range, sumBy } from 'es-toolkit/math';
-import { type Fields, leavesOf, numberOf, textOf } from '../../../common/json.js';
+import { HOUR_MS } from '../../../common/duration.js';
+import { type Fields, itemsIn, leavesOf, numberOf, textOf, valueAt } from '../../../common/json.js';
 import type { Row, SimulatedRequest } from '../../simulated-app.js';
-import { at, itemsIn } from '../integration/view.js';
 import { Rejection } from '../replies.js';
 import { spread } from '../seed/values.js';
 import type { ClassicRoute, SiteRoute } from '../site-routes.js';
@@ -33,7 +33,7 @@ export function isFlowWanted(flow: Row, query: Fields): boolean {
   return (
     ('ips' in flow || !itemsIn(query.policy_type).includes('INTRUSION_PREVENTION')) &&
     (actions.length > 0 ? actions : ['blocked']).includes(flow.action) &&
-    (macs.length === 0 || macs.includes(at(flow, 'source.mac'))) &&
+    (macs.length === 0 || macs.includes(valueAt(flow, 'source.mac'))) &&
     leavesOf(flow).join().toLowerCase().includes(text)
   );
 }
@@ -80,7 +80,7 @@ function report(site: Site, { params, body }: SimulatedRequest): Row[] {
   if (!minutes || !keptHours) throw new Rejection('InvalidObject');
   const step = minutes * 60_000;
   const end = numberOf(body.end) ?? Date.now();
-  const start = Math.max(numberOf(body.start) ?? 0, Date.now() - keptHours * 3_600_000);
+  const start = Math.max(numberOf(body.start) ?? 0, Date.now() - keptHours * HOUR_MS);
   const oid = body.mac ?? site.id;
   return range(Math.ceil(start / step), Math.floor(end / step)).map((slot) => {
     const figures = itemsIn(body.attrs).map((attr, index) => {
