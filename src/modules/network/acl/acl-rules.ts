@@ -33,7 +33,7 @@ export const aclRules: Resource = {
     name: formats.trimmed,
     description: formats.trimmed,
     action: formats.oneOf('ALLOW', 'BLOCK'),
-    acl_index: formats.integer(0, 2 ** 31 - 1),
+    acl_index: formats.wholeNumber,
     ip_acl_protocol: formats.oneOf(...ACL_PROTOCOLS),
     specific_enforcers: formats.filterOf(formats.macAddress),
   },

@@ -24,7 +24,7 @@ export const aclSide: formats.Format<Fields> = (value, field) => {
     type,
     ...(list && item && { [list]: formats.filterOf(item)(side[list], `${field}.${list}`) }),
     ...(!!side.ports && {
-      ports: formats.filterOf(formats.integer(1, 65_535))(side.ports, `${field}.ports`),
+      ports: formats.filterOf(formats.port)(side.ports, `${field}.ports`),
     }),
   };
 };

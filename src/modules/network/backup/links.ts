@@ -1,5 +1,13 @@
 import { type Fields, fold, mapStrings, textOf } from '../../../index.js';
-import { externalIdOf, idOf, idsOf, mapAt, nameOf, type Resource } from '../core/index.js';
+import {
+  allRefsOf,
+  externalIdOf,
+  idOf,
+  idsOf,
+  mapAt,
+  nameOf,
+  type Resource,
+} from '../core/index.js';
 import { withIds } from './named-links.js';
 import { isFixture, type Section } from './sections.js';
 
@@ -53,7 +61,7 @@ export class Links {
 
   /** A saved record with each reference as it will be on this site. */
   follow({ resource, linksByName }: Section, record: Fields): Fields {
-    const followed = Object.keys({ ...resource.refs, ...resource.looseRefs }).reduce(
+    const followed = Object.keys(allRefsOf(resource)).reduce(
       (fields, path) => mapAt(fields, path, (id) => this.ids.get(id) ?? id),
       mapStrings(
         record,

@@ -1,6 +1,6 @@
 import { omit } from 'es-toolkit/object';
 import { type Fields, isFields } from '../../../index.js';
-import { isBlank, mapAt, type Resource } from '../core/index.js';
+import { allRefsOf, isBlank, mapAt, type Resource } from '../core/index.js';
 
 /** The other spelling of one reference, or undefined to leave its field as it is. */
 type Respell = (target: Resource, value: unknown) => unknown;
@@ -17,12 +17,12 @@ export function withIds(resource: Resource, record: Fields, idOf: Respell): Fiel
 }
 
 function respelt(
-  { refs, looseRefs }: Resource,
+  resource: Resource,
   record: Fields,
   respell: Respell,
   keysOf: (idKey: string) => [from: string, to: string],
 ): Fields {
-  return Object.entries({ ...refs, ...looseRefs }).reduce((whole, [path, target]) => {
+  return Object.entries(allRefsOf(resource)).reduce((whole, [path, target]) => {
     const parents = path.split('.');
     const [from, to] = keysOf(parents.pop() ?? '');
     const swap = (holder: unknown): unknown => {

@@ -1,5 +1,5 @@
 import { type Change, type Fields, redact } from '../../../index.js';
-import { type Action, type Descriptions, type Site, valuesAt } from '../core/index.js';
+import { type Action, type Descriptions, type Site, someOf, valuesAt } from '../core/index.js';
 import { Links } from './links.js';
 import { type Backup, readBackup } from './read-backup.js';
 import { restoreTasks } from './restore-tasks.js';
@@ -7,8 +7,6 @@ import { type Schedule, schedule } from './schedule.js';
 import { sectionsOf } from './sections.js';
 import { NOT_INCLUDED } from './take-backup.js';
 import type { Task } from './tasks.js';
-
-const MAX_NAMED = 10;
 
 /** Plans what brings the site back to a backup, and says what will stay different. */
 export async function planRestore(
@@ -76,10 +74,8 @@ function entryOf({ action, section, name, id }: Task): Fields {
 async function warningsOf(site: Site, backup: Backup, scheduled: Schedule): Promise<string[]> {
   const { done, refused, steps } = scheduled;
   const label = ({ section, name }: Task): string => `${section.resource.noun} '${name}'`;
-  const about = (what: string, items: string[]): string[] => {
-    const more = items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : '';
-    return items.length > 0 ? [`${what}: ${items.slice(0, MAX_NAMED).join(', ')}${more}.`] : [];
-  };
+  const about = (what: string, items: string[]): string[] =>
+    items.length > 0 ? [`${what}: ${someOf(items)}.`] : [];
   const placed = steps.filter(
     ({ action, context = {} }) =>
       action === 'create' && valuesAt(context, 'followers').some((id) => !id.startsWith('<')),

@@ -2,7 +2,7 @@ import { sortBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { type Fields, fold, parseMac, type Step, textOf } from '../../../index.js';
 import { clients } from '../clients/clients.js';
-import { isBuiltIn, nameOf, type Resource, type Site, valuesAt } from '../core/index.js';
+import { allRefsOf, isBuiltIn, nameOf, type Resource, type Site, valuesAt } from '../core/index.js';
 import { asLease, labelSteps } from '../dhcp/leases.js';
 import { sectionOf, zoneIdsOf } from '../firewall/private-policy-order.js';
 import type { Links } from './links.js';
@@ -120,7 +120,7 @@ export function isFixture({ resource }: Section, record: Fields): boolean {
 
 function depthOf(resource: Resource, above: readonly Resource[] = []): number {
   const path = [...above, resource];
-  const targets = [...new Set(Object.values({ ...resource.refs, ...resource.looseRefs }))];
+  const targets = [...new Set(Object.values(allRefsOf(resource)))];
   const below = targets.filter((target) => !path.includes(target));
   return Math.max(0, ...below.map((target) => 1 + depthOf(target, path)));
 }

@@ -17,7 +17,7 @@ import {
   type Site,
 } from '../core/index.js';
 import { deviceCommand, deviceStep } from '../devices/device-commands.js';
-import { devices, isGateway } from '../devices/devices.js';
+import { findGateway } from '../devices/devices.js';
 import { networks } from '../vlans/networks.js';
 
 const start: Command = {
@@ -85,7 +85,7 @@ export class CaptureTools {
 }
 
 async function captureState(site: Site): Promise<{ gateway: Fields; status: unknown }> {
-  const gateway = (await site.list(devices)).find(isGateway);
+  const gateway = await findGateway(site);
   if (!gateway) throw new ToolError('unsupported', 'A packet capture needs a UniFi gateway.');
   const read = site.read('v2', recordPath('pcap-status', gateway.mac));
   return { gateway, status: await needs('Network 8.5', read) };

@@ -1,3 +1,4 @@
+import { isNil, omitBy } from 'es-toolkit';
 import { isEqual } from 'es-toolkit/predicate';
 import {
   ConsoleError,
@@ -77,7 +78,12 @@ export async function findConnected(site: Site, reference: string): Promise<Fiel
   throw new ToolError('not_found', `${mac} is not connected. get_client_sessions shows its past.`);
 }
 
-export async function macOf(site: Site, reference: string): Promise<string> {
+/** For a filter, where an empty reference means every client. */
+export async function macIfGiven(site: Site, reference: string): Promise<string | undefined> {
+  return reference.trim() ? macOf(site, reference) : undefined;
+}
+
+async function macOf(site: Site, reference: string): Promise<string> {
   return parseMac(reference) ?? textOf((await findClient(site, reference)).mac);
 }
 
@@ -101,9 +107,7 @@ export async function blockStep(site: Site, client: Fields, blocked: boolean): P
 
 /** The given fields in which a client differs. An empty text equals a missing one. */
 export function differingFrom(client: Fields, fields: Fields): Fields {
-  const differs = ([field, value]: [string, unknown]): boolean =>
-    value !== undefined && value !== null && !isEqual(value, client[field] ?? '');
-  return Object.fromEntries(Object.entries(fields).filter(differs));
+  return omitBy(fields, (value, field) => isNil(value) || isEqual(value, client[field] ?? ''));
 }
 
 /** The console's own pages set `noted` on a client that has a name or a note. */

@@ -34,7 +34,7 @@ export interface Service {
 export async function planService(site: Site, asked: Service): Promise<Change> {
   const name = asked.name.trim();
   const ip = formats.ipv4Address(asked.ip, 'ip');
-  const ports = formats.listOf(formats.integer(1, 65_535))(asked.ports ?? [], 'ports');
+  const ports = formats.listOf(formats.port)(asked.ports ?? [], 'ports');
   if (name === '') throw new ToolError('invalid', 'name cannot be empty.');
   if (asked.wan_expose && ports.length === 0) {
     throw new ToolError('invalid', 'wan_expose needs the ports to forward.');

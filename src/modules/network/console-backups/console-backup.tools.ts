@@ -7,7 +7,6 @@ import {
   textOf,
   Tool,
   type ToolCall,
-  ToolError,
   WriteArgs,
 } from '../../../index.js';
 import {
@@ -101,10 +100,7 @@ export class ConsoleBackupTools {
 
   private wholeConsole(controller: string, call: ToolCall): Site {
     const site = this.network.on(controller);
-    if (this.scope.reachesWhole(site.unifi.controller, call)) return site;
-    throw new ToolError(
-      'forbidden',
-      "A backup spans the console's sites, so it takes them all in scope.",
-    );
+    this.scope.requireWhole(site.unifi.controller, call, 'A backup');
+    return site;
   }
 }

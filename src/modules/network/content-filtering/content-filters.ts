@@ -1,5 +1,4 @@
-import { textOf } from '../../../index.js';
-import { clientImpact, crud, formats, type Resource, v2, valuesAt } from '../core/index.js';
+import { crud, formats, type Resource, targetedClients, v2 } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
 export const contentFilters: Resource = {
@@ -29,13 +28,5 @@ export const contentFilters: Resource = {
     client_macs: formats.listOf(formats.macAddress),
   },
   looseRefs: { network_ids: networks },
-  impact({ site, before = {}, after = {} }) {
-    const covered = [before, after].flatMap((filter) => [
-      ...valuesAt(filter, 'client_macs'),
-      ...valuesAt(filter, 'network_ids'),
-    ]);
-    return clientImpact(site, ({ mac, network_id }) =>
-      [mac, network_id].some((id) => covered.includes(textOf(id))),
-    );
-  },
+  impact: (edit) => targetedClients(edit, 'client_macs', 'network_ids'),
 };

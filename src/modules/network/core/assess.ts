@@ -1,6 +1,7 @@
 import { isEqual } from 'es-toolkit/predicate';
 import { type Fields, type Impact, type Step, ToolError } from '../../../index.js';
 import { patched, readFrom } from './collection.js';
+import { someOf } from './messages.js';
 import { formatted } from './prepare.js';
 import { allIdsOf, linksIn, type Referrer, referrersOf } from './references.js';
 import { type Edit, idOf, isBlank, isBuiltIn, nameOf, type Resource } from './resource.js';
@@ -74,13 +75,10 @@ function isDeletedAsTwin(site: Site, resources: readonly Resource[], referrer: R
 function refuseIfInUse({ noun }: Resource, step: Step, referrers: readonly Referrer[]): void {
   const users = referrers.filter((referrer) => referrer.blocksDelete);
   if (users.length === 0) return;
-  const names = users
-    .slice(0, 10)
-    .map((user) => `${user.resource.noun} '${describeReferrer(user).name}'`);
-  const more = users.length > names.length ? ` and ${users.length - names.length} more` : '';
+  const names = users.map((user) => `${user.resource.noun} '${describeReferrer(user).name}'`);
   throw new ToolError(
     'conflict',
-    `The ${noun} '${step.name}' is in use by ${names.join(', ')}${more}. Change or delete those first.`,
+    `The ${noun} '${step.name}' is in use by ${someOf(names)}. Change or delete those first.`,
     { references: users.map(describeReferrer) },
   );
 }

@@ -131,7 +131,7 @@ export function patched(current: Fields, patch: Fields): Fields {
 }
 
 /** A merging update cannot remove a field, so a null becomes the empty value of its type. */
-export function blanked(current: Fields, patch: Fields): Fields {
+function blanked(current: Fields, patch: Fields): Fields {
   return mapValues(patch, (value, field) => {
     const held = current[field];
     if (value !== null) return value;

@@ -1,5 +1,7 @@
 import { type Fields, fieldsIn, type Impact, numberOf, textOf } from '../../../index.js';
 import { parseSpan } from './ip.js';
+import { valuesAt } from './references.js';
+import type { Edit } from './resource.js';
 import type { SiteApi } from './site-api.js';
 
 /** Where this server sits in the site, as far as the addresses of its connection tell. */
@@ -68,4 +70,18 @@ export async function clientImpact(
     clients: touched.map((client) => textOf(client.mac)),
     cutsOffServer: cutsOff && ends.some(isTouched) ? cutsOff : undefined,
   };
+}
+
+/** The connected clients that a record names at these paths, by MAC or network, before or after. */
+export function targetedClients(
+  { site, before = {}, after = {} }: Edit,
+  ...paths: string[]
+): Promise<Impact> {
+  const named = new Set(
+    paths.flatMap((path) => [...valuesAt(before, path), ...valuesAt(after, path)]),
+  );
+  return clientImpact(
+    site,
+    ({ mac, network_id }) => named.has(textOf(mac)) || named.has(textOf(network_id)),
+  );
 }

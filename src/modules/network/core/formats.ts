@@ -65,6 +65,11 @@ export const subnet = span('a subnet such as 10.0.50.0/24', ['subnet']);
 export const addresses = span('an IP address, subnet or range', ['address', 'subnet', 'range']);
 export const macAddress = format('a MAC address', (value) => parseMac(textOf(value)));
 
+/** What the console can hold as an index or a numeric id. */
+export const wholeNumber = integer(0, 2 ** 31 - 1);
+
+export const port = integer(1, 65_535);
+
 export const ports = format('ports from 1 to 65535, such as 443, 53,853 or 8000-8010', (value) => {
   const ranges = parsePorts(value);
   return ranges && formatPorts(ranges);

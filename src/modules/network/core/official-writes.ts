@@ -20,7 +20,7 @@ export interface OfficialRoute {
  */
 export function withOfficialWrites(records: Collection, route: OfficialRoute): Collection {
   const isOpen = async (site: SiteApi, record: Fields): Promise<boolean> =>
-    site.unifi.controller.writeApi === 'auto' && route.handles(record) && site.offers(route.path);
+    route.handles(record) && site.writesOfficially(route.path);
 
   return {
     ...records,

@@ -1,4 +1,5 @@
-import { type Fields, ToolError } from '../../../index.js';
+import { orderBy } from 'es-toolkit';
+import { type Fields, numberOf, ToolError } from '../../../index.js';
 import { filterOf, trimmed } from './formats.js';
 import { nameOf, type Resource } from './resource.js';
 import type { Site } from './site.js';
@@ -24,4 +25,9 @@ export function nextIndex(records: readonly Fields[], field: string, first: numb
 export function orderSummary(resource: Resource, leaders: readonly Fields[]): string {
   const names = leaders.map((record) => `'${nameOf(resource, record)}'`);
   return `Put ${resource.noun} ${names.join(', then ')} first`;
+}
+
+/** A copy with the highest value of a numeric field first. A row that lacks it counts as 0. */
+export function highestFirst<Row extends Fields>(rows: readonly Row[], field: string): Row[] {
+  return orderBy(rows, [(row) => numberOf(row[field]) ?? 0], ['desc']);
 }

@@ -1,5 +1,5 @@
 import { type Fields, isFields, textOf } from '../../../index.js';
-import { idOf, idsOf, isBuiltIn, nameOf, type Resource } from './resource.js';
+import { allRefsOf, idOf, idsOf, isBuiltIn, nameOf, type Resource } from './resource.js';
 import type { Site } from './site.js';
 
 /** A record that holds another's id. */
@@ -19,7 +19,7 @@ export interface Link {
 }
 
 export function linksIn(resource: Resource, record: Fields): Link[] {
-  return Object.entries({ ...resource.refs, ...resource.looseRefs }).flatMap(([path, target]) =>
+  return Object.entries(allRefsOf(resource)).flatMap(([path, target]) =>
     valuesAt(record, path).map((value) => ({ path, target, value })),
   );
 }
@@ -50,7 +50,7 @@ export async function referrersOf(
 ): Promise<Referrer[]> {
   const aims = (other: Resource): boolean => other === target || other === target.twinOf;
   const candidates = resources.filter(
-    ({ refs, looseRefs, twinOf }) => !twinOf && Object.values({ ...refs, ...looseRefs }).some(aims),
+    (resource) => !resource.twinOf && Object.values(allRefsOf(resource)).some(aims),
   );
   const found = candidates.map(async (resource) =>
     (await site.listIfAny(resource)).flatMap((record) => {

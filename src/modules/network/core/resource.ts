@@ -1,3 +1,4 @@
+import { without } from 'es-toolkit';
 import { omit } from 'es-toolkit/object';
 import { type Fields, type Impact, textOf } from '../../../index.js';
 import { type Collection, idIn } from './collection.js';
@@ -106,4 +107,19 @@ export function writable({ at, readOnly = [] }: Resource, record: Fields): Field
 /** Undefined, and the empty values that consoles and tool defaults use for "not set". */
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === '';
+}
+
+/** Whether other records may know this one by that id. */
+export function hasId(resource: Resource, record: Fields, id: unknown): boolean {
+  return idsOf(resource, record).includes(textOf(id));
+}
+
+/** Every field that refers to another record, whether or not it keeps that from being deleted. */
+export function allRefsOf({ refs, looseRefs }: Resource): Refs {
+  return { ...refs, ...looseRefs };
+}
+
+/** Whether an edit changes any field but these. */
+export function changesMoreThan({ before, after, changes }: Edit, ...harmless: string[]): boolean {
+  return changes(...without(Object.keys({ ...before, ...after }), ...harmless));
 }

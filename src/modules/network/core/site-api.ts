@@ -94,6 +94,11 @@ export class SiteApi {
     return (await ifOffered(firstRow)) !== undefined;
   }
 
+  /** Whether this collection's writes go through the Integration API. */
+  async writesOfficially(path: string): Promise<boolean> {
+    return this.unifi.controller.writeApi === 'auto' && this.offers(path);
+  }
+
   /** Asked each time, because a site can migrate at any moment. */
   async firewallModel(): Promise<'zones' | 'legacy'> {
     try {

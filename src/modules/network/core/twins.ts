@@ -1,6 +1,6 @@
 import { filterAsync } from 'es-toolkit/array';
 import { type Fields, ToolError } from '../../../index.js';
-import { idOf, idsOf, nameOf, type Resource } from './resource.js';
+import { hasId, idOf, nameOf, type Resource } from './resource.js';
 import type { Site } from './site.js';
 
 /** The record that callers mean by an id from a list of the other API's view. */
@@ -12,7 +12,7 @@ export async function twinWithId(
   id: string,
 ): Promise<Fields | undefined> {
   if (records.some((record) => idOf(resource, record) === id)) return undefined;
-  const twin = (await site.listIfAny(twinOf)).find((record) => idsOf(twinOf, record).includes(id));
+  const twin = (await site.listIfAny(twinOf)).find((record) => hasId(twinOf, record, id));
   if (!twin) return undefined;
   const name = nameOf(twinOf, twin);
   const linked = records.find((record) => idOf(resource, record) === twin.external_id);

@@ -10,8 +10,7 @@ import {
 } from '../../../index.js';
 import { commandChange, NetworkApi, NetworkArea } from '../core/index.js';
 import { deviceStep } from '../devices/device-commands.js';
-import { DeviceWriteArgs, findAdopted, labelOf } from '../devices/devices.js';
-import { findConnected } from './connected.js';
+import { DeviceWriteArgs, findAdopted, findOnline, labelOf } from '../devices/devices.js';
 import { adopt, pendingDevices, provision, remove, upgrade } from './lifecycle.js';
 
 class AdoptArgs extends WriteArgs {
@@ -54,7 +53,7 @@ export class LifecycleTools {
     keywords: 'force reprovision sync push apply',
   })
   async provision(args: DeviceWriteArgs): Promise<Change> {
-    const device = await findConnected(this.network.on(args.controller), args.device_mac);
+    const device = await findOnline(this.network.on(args.controller), args.device_mac);
     const step = deviceStep(provision, device, { cmd: 'force-provision' });
     return commandChange(`Provision '${step.name}'`, step);
   }
@@ -67,7 +66,7 @@ export class LifecycleTools {
     keywords: 'update patch version latest ap switch',
   })
   async upgrade(args: DeviceWriteArgs): Promise<Change> {
-    const device = await findConnected(this.network.on(args.controller), args.device_mac);
+    const device = await findOnline(this.network.on(args.controller), args.device_mac);
     const [name, from, to] = [labelOf(device), device.version, device.upgrade_to_firmware];
     if (!device.upgradable) {
       throw new ToolError(

@@ -1,11 +1,8 @@
 import { uniqBy } from 'es-toolkit/array';
 import { type Fields, textOf } from '../../../index.js';
 import { type Command, formats, ifOffered, type Site } from '../core/index.js';
-import { deviceCommand } from '../devices/device-commands.js';
+import { deviceCommand, outage } from '../devices/device-commands.js';
 import { devices } from '../devices/devices.js';
-import { outageOf } from '../devices/outage.js';
-
-const outage: Command['impact'] = (site, { id }) => outageOf(site, id);
 
 export const adopt = deviceCommand('adopt_device', 'Only remove_device, a reset, takes it back.');
 export const provision = deviceCommand('provision_device', 'It changes no setting.');

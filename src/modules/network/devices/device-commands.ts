@@ -18,10 +18,9 @@ export function deviceStep(command: Command, device: Fields, body: Fields): Step
   return stepOf(command, { id: mac, name: labelOf(device) }, { ...body, mac });
 }
 
-export const restart = deviceCommand(
-  'restart_device',
-  'A restart cannot be taken back.',
-  (site, { id }) => outageOf(site, id),
-);
+/** The impact of a command that takes the whole device off the network. */
+export const outage: Command['impact'] = (site, { id }) => outageOf(site, id);
+
+export const restart = deviceCommand('restart_device', 'A restart cannot be taken back.', outage);
 
 export const locate = deviceCommand('locate_device', 'Call locate_device again to switch it back.');

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit';
 import {
   Arg,
   type Fields,
@@ -7,7 +8,7 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../index.js';
-import { classic, ifOffered, type Resource, type Site } from '../core/index.js';
+import { classic, formats, ifOffered, type Resource, type Site } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
 const GATEWAY_TYPES = ['udm', 'ugw', 'uxg'];
@@ -55,6 +56,24 @@ export async function findAdopted(site: Site, reference: string): Promise<Fields
   const device = await findDevice(site, reference);
   if (device.adopted !== false) return device;
   throw new ToolError('conflict', `'${labelOf(device)}' has not been adopted.`);
+}
+
+/** As `findAdopted`, for a command that the device itself must carry out. */
+export async function findOnline(site: Site, reference: string): Promise<Fields> {
+  const device = await findAdopted(site, reference);
+  if (device.state !== 0) return device;
+  throw new ToolError('conflict', `'${labelOf(device)}' is offline.`);
+}
+
+/** The devices that a caller lists by name or MAC. */
+export async function findDevices(site: Site, members: readonly string[]): Promise<Fields[]> {
+  const references = formats.listOf(formats.trimmed)(members, 'devices');
+  const found = await Promise.all(references.map((reference) => findDevice(site, reference)));
+  return uniqBy(found, ({ mac }) => mac);
+}
+
+export async function findGateway(site: Site): Promise<Fields | undefined> {
+  return (await site.list(devices)).find(isGateway);
 }
 
 export function labelOf(device: Fields): string {

@@ -8,6 +8,7 @@ import {
   ToolError,
 } from '../../../index.js';
 import {
+  changesMoreThan,
   type Collection,
   type Edit,
   entries,
@@ -81,15 +82,14 @@ export async function portStep(
   return { ...step, name };
 }
 
-async function impact({ site, before = {}, after = {}, changes }: Edit): Promise<Impact> {
+async function impact(edit: Edit): Promise<Impact> {
+  const { site, before = {}, after = {} } = edit;
   if (isShut(before)) {
     const lostVlan = !isShut(after) && before.native_networkconf_id === '' && !after.portconf_id;
     const warning = 'The port has no network of its own, so it opens on the default network.';
     return { warnings: lostVlan ? [warning] : [] };
   }
-  const harmless = (field: string): boolean =>
-    field === 'name' || (field === 'poe_mode' && after.poe_mode === 'auto');
-  const fields = Object.keys({ ...before, ...after }).filter((field) => !harmless(field));
-  if (!changes(...fields)) return {};
+  const harmless = after.poe_mode === 'auto' ? ['name', 'poe_mode'] : ['name'];
+  if (!changesMoreThan(edit, ...harmless)) return {};
   return outageOf(site, textOf(after.parent_id), numberOf(after.port_idx));
 }

@@ -15,7 +15,7 @@ import { findClient } from '../clients/clients.js';
 import {
   formats,
   given,
-  idsOf,
+  hasId,
   nameOf,
   NetworkApi,
   NetworkArea,
@@ -155,7 +155,7 @@ async function bindingOf(
     : ((await networkHolding(site, address)) ??
       (await site.find(networks, textOf(client.network_id))));
   if (!network) throw new ToolError('invalid', `No network holds ${address}. Give a network_id.`);
-  const kept = client.use_fixedip && idsOf(networks, network).includes(textOf(client.network_id));
+  const kept = client.use_fixedip && hasId(networks, network, client.network_id);
   return { network_id: network._id, network_name: network.name, changed: !kept };
 }
 

@@ -1,6 +1,6 @@
 import { pick } from 'es-toolkit/object';
 import { type Fields, recordPath, textOf } from '../../../index.js';
-import { type Collection, ifOffered, integration, patched, type SiteApi } from '../core/index.js';
+import { type Collection, ifOffered, integration, patched } from '../core/index.js';
 
 const PATH = 'dns/policies';
 
@@ -20,23 +20,24 @@ export const RECORD_TYPES: Readonly<
 /** Serves v2 records from the Integration API's DNS policies, where the console has those. */
 export function preferringPolicies(records: Collection): Collection {
   const policies = integration(PATH);
-  const isAllowed = (site: SiteApi): boolean => site.unifi.controller.writeApi === 'auto';
-  const isOpen = async (site: SiteApi): Promise<boolean> => isAllowed(site) && site.offers(PATH);
   return {
     ...records,
     async list(site) {
-      const listed = isAllowed(site) ? await ifOffered(policies.list(site)) : undefined;
+      const isAllowed = site.unifi.controller.writeApi === 'auto';
+      const listed = isAllowed ? await ifOffered(policies.list(site)) : undefined;
       return listed?.map(recordOf) ?? records.list(site);
     },
     create: async (site, fields) =>
-      (await isOpen(site)) ? policies.create(site, policyOf(fields)) : records.create(site, fields),
+      (await site.writesOfficially(PATH))
+        ? policies.create(site, policyOf(fields))
+        : records.create(site, fields),
     async update(site, current, patch) {
-      if (!(await isOpen(site))) return records.update(site, current, patch);
+      if (!(await site.writesOfficially(PATH))) return records.update(site, current, patch);
       const body = policyOf(patched(current, patch));
       return site.send('integration', 'PUT', recordPath(PATH, current._id), body);
     },
     remove: async (site, current) =>
-      (await isOpen(site))
+      (await site.writesOfficially(PATH))
         ? policies.remove(site, { id: current._id })
         : records.remove(site, current),
   };

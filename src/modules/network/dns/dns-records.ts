@@ -1,5 +1,5 @@
 import { type Fields, textOf, ToolError } from '../../../index.js';
-import { crud, type Draft, formats, isBlank, type Resource, v2 } from '../core/index.js';
+import { crud, type Draft, formats, isBlank, refuse, type Resource, v2 } from '../core/index.js';
 import { preferringPolicies, RECORD_TYPES } from './dns-policies.js';
 
 const NUMBERS = ['ttl', 'priority', 'weight', 'port'];
@@ -90,8 +90,4 @@ async function refuseClientName({ site, after }: Draft): Promise<void> {
 
 function sameName(one: unknown, other: unknown): boolean {
   return textOf(one).toLowerCase() === textOf(other).toLowerCase();
-}
-
-function refuse(message: string): never {
-  throw new ToolError('invalid', message);
 }

@@ -7,7 +7,7 @@ import {
   ToolError,
   valueAt,
 } from '../../../index.js';
-import { idsOf, nameOf, type Resource, type Site, typedLike } from '../core/index.js';
+import { allRefsOf, idsOf, nameOf, type Resource, type Site, typedLike } from '../core/index.js';
 import { type Comparison, comparisonOf } from './keys.js';
 import { withPlainKeys } from './spec.js';
 import { agrees } from './values.js';
@@ -106,7 +106,7 @@ async function describedRecords(
 }
 
 async function namesOfTargets(site: Site, resource: Resource): Promise<Map<unknown, string>> {
-  const targets = new Set(Object.values({ ...resource.refs, ...resource.looseRefs }));
+  const targets = new Set(Object.values(allRefsOf(resource)));
   const entries = [...targets].map(async (target) =>
     (await site.listIfAny(target)).flatMap((record) =>
       idsOf(target, record).map((id) => [id, nameOf(target, record)] as const),

@@ -1,5 +1,14 @@
 import { type Fields, type Impact, textOf } from '../../../index.js';
-import { type Edit, footholdIn, idOf, idsOf, ip, type Resource, type Site } from '../core/index.js';
+import {
+  type Edit,
+  footholdIn,
+  hasId,
+  idOf,
+  idsOf,
+  ip,
+  type Resource,
+  type Site,
+} from '../core/index.js';
 import { isLan, networks } from '../vlans/networks.js';
 
 /** One end of the connection between this server and the console. */
@@ -32,9 +41,7 @@ export async function connectionIn(site: Site): Promise<Connection> {
   const lans = (await site.list(networks)).filter(isLan);
   const endAt = (address?: string, networkId?: unknown): End => {
     const lan = lans.find(
-      (network) =>
-        ip.contains(network.ip_subnet, address) ||
-        idsOf(networks, network).includes(textOf(networkId)),
+      (network) => ip.contains(network.ip_subnet, address) || hasId(networks, network, networkId),
     );
     return {
       address,

@@ -1,5 +1,5 @@
-import { type Fields, isFields, ToolError } from '../../../index.js';
-import { type Draft, formats, ip, valuesAt } from '../core/index.js';
+import { type Fields, isFields } from '../../../index.js';
+import { type Draft, formats, ip, refuse, valuesAt } from '../core/index.js';
 
 const FIELDS = [
   'name',
@@ -90,8 +90,4 @@ function expect(policy: Fields, path: string, ...choices: string[]): string {
   return formats.format(`one of ${choices.join(', ')}`, () =>
     choices.find((choice) => choice === held),
   )(held, path);
-}
-
-function refuse(message: string): never {
-  throw new ToolError('invalid', message);
 }

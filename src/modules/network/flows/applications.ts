@@ -1,4 +1,4 @@
-import { chunk, orderBy, uniq } from 'es-toolkit/array';
+import { chunk, uniq } from 'es-toolkit/array';
 import {
   ConsoleError,
   type Fields,
@@ -7,7 +7,7 @@ import {
   recordsIn,
   textOf,
 } from '../../../index.js';
-import { ifOffered, rowsOf, type SiteApi } from '../core/index.js';
+import { highestFirst, ifOffered, rowsOf, type SiteApi } from '../core/index.js';
 import type { Window } from '../observability/system-log.js';
 
 /** Rows with names where the console has them, and a note where it keeps its catalogue closed. */
@@ -40,7 +40,7 @@ export async function applicationUsage(
       ...usage,
     }),
   );
-  return orderBy<Fields>(rows, [(row) => numberOf(row.total_bytes) ?? 0], ['desc']);
+  return highestFirst(rows, 'total_bytes');
 }
 
 /** For a reply that is about something else, which a failure here must not take away. */

@@ -5,12 +5,11 @@ import {
   type Fields,
   ListArgs,
   recordsIn,
-  textOf,
   Tool,
   type ToolCall,
 } from '../../../index.js';
-import { findClient } from '../clients/clients.js';
-import { type CappedList, needs, NetworkApi, NetworkArea, type Site } from '../core/index.js';
+import { macIfGiven } from '../clients/clients.js';
+import { type CappedList, needs, NetworkApi, NetworkArea } from '../core/index.js';
 import { lastHours } from '../observability/system-log.js';
 import { applicationUsage, TOP, topApplications, withNames } from './applications.js';
 import { FLOW_ROW, readFlows } from './flows.js';
@@ -49,7 +48,7 @@ export class FlowTools {
   async flows(args: FlowArgs, { now }: ToolCall): Promise<Fields> {
     const site = this.network.on(args.controller);
     const window = lastHours(args.hours, now);
-    const mac = await macOf(site, args);
+    const mac = await macIfGiven(site, args.client_mac);
     const [{ flows, note }, top] = await Promise.all([
       readFlows(site, { window, mac, action: args.action, text: args.matching.trim() }),
       topApplications(site, window, mac),
@@ -87,7 +86,7 @@ export class FlowTools {
   })
   async usage(args: UsageArgs, { now }: ToolCall): Promise<Fields[] | Fields> {
     const site = this.network.on(args.controller);
-    const mac = await macOf(site, args);
+    const mac = await macIfGiven(site, args.client_mac);
     const usage = await applicationUsage(site, lastHours(args.hours, now), mac);
     const { rows, note } = await withNames(site, usage);
     return note ? { result: rows, note } : rows;
@@ -103,8 +102,4 @@ export class FlowTools {
   catalogue({ controller, kind }: CatalogueArgs): Promise<Fields[] | CappedList> {
     return needs('Network 10', this.network.on(controller).integration(`/dpi/${kind}`));
   }
-}
-
-async function macOf(site: Site, { client_mac }: UsageArgs): Promise<string | undefined> {
-  return client_mac.trim() ? textOf((await findClient(site, client_mac)).mac) : undefined;
 }

@@ -1,7 +1,7 @@
 import { type Change, type Fields, ListArgs, Tool } from '../../../index.js';
 import { given, NetworkApi, NetworkArea, RecordRef, type Site } from '../core/index.js';
+import { findDevices } from '../devices/devices.js';
 import { DeviceGroupUpdate, NewDeviceGroup } from './device-group.args.js';
-import { devicesNamed } from './device-members.js';
 import { deviceTags } from './device-tags.js';
 
 @NetworkArea('device_tags', deviceTags)
@@ -57,6 +57,6 @@ async function fieldsFor(
   site: Site,
   { name, devices }: NewDeviceGroup | DeviceGroupUpdate,
 ): Promise<Fields> {
-  const members = devices && (await devicesNamed(site, devices));
+  const members = devices && (await findDevices(site, devices));
   return given({ name, member_device_macs: members?.map(({ mac }) => mac) });
 }

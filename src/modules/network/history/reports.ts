@@ -1,7 +1,7 @@
 import { sortBy } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import { type Fields, textOf, ToolError } from '../../../index.js';
-import { findClient } from '../clients/clients.js';
+import { macIfGiven } from '../clients/clients.js';
 import type { Site } from '../core/index.js';
 import { findDevice, isGateway, labelOf } from '../devices/devices.js';
 import type { Window } from '../observability/system-log.js';
@@ -21,7 +21,7 @@ interface Subject {
 
 export async function subjectOf(site: Site, client: string, device: string): Promise<Subject> {
   if (client && device) throw new ToolError('invalid', 'Give client_mac or device_mac, not both.');
-  if (client) return { report: 'user', mac: textOf((await findClient(site, client)).mac) };
+  if (client) return { report: 'user', mac: await macIfGiven(site, client) };
   if (!device) return { report: 'site' };
   const found = await findDevice(site, device);
   if (isGateway(found)) return { report: 'gw' };

@@ -1,5 +1,5 @@
 import { type Fields, textOf, ToolError } from '../../../index.js';
-import { type Draft, entries, formats, idsOf, ip, type Resource } from '../core/index.js';
+import { type Draft, entries, formats, hasId, ip, type Resource } from '../core/index.js';
 import { refuseNonHost } from '../dhcp/lease-address.js';
 import { dhcpLeases } from '../dhcp/leases.js';
 import { threatSettings } from '../threat-management/threat-settings.js';
@@ -25,7 +25,7 @@ export const honeypots: Resource = {
 
 export function showHoneypot(entry: Fields, known: readonly Fields[]): Fields {
   const { network_id, ip_address, version } = entry;
-  const network = known.find((each) => idsOf(networks, each).includes(textOf(network_id)));
+  const network = known.find((each) => hasId(networks, each, network_id));
   return {
     id: `${textOf(network_id)}:${textOf(ip_address)}`,
     network_id,

@@ -43,8 +43,7 @@ export const voucherStore: Collection = {
 
 /** The two APIs give a voucher different ids, so reads and writes go the same way. */
 async function storeOf(site: SiteApi): Promise<typeof legacy> {
-  const isOpen = site.unifi.controller.writeApi === 'auto' && (await site.offers(PATH));
-  return isOpen ? official : legacy;
+  return (await site.writesOfficially(PATH)) ? official : legacy;
 }
 
 function commandFor(fields: Fields): Fields {

@@ -58,7 +58,7 @@ export const natRules: Resource = {
     description: formats.trimmed,
     type: formats.oneOf(...NAT_TYPES),
     protocol: formats.lowerCase,
-    rule_index: formats.integer(0, 2 ** 31 - 1),
+    rule_index: formats.wholeNumber,
     ip_address: formats.addresses,
     port: formats.ports,
   },

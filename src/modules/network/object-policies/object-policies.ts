@@ -1,14 +1,13 @@
 import { omit } from 'es-toolkit/object';
 import { recordPath, textOf, ToolError } from '../../../index.js';
 import {
-  clientImpact,
   type Collection,
   crud,
   formats,
   patched,
   type Resource,
+  targetedClients,
   v2,
-  valuesAt,
   viewed,
 } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
@@ -47,10 +46,5 @@ export const objectPolicies: Resource = {
     const isEmpty = Array.isArray(after.targets) && after.targets.length === 0;
     if (isEmpty && changes('targets')) throw new ToolError('invalid', 'A policy needs a target.');
   },
-  impact({ site, before = {}, after = {} }) {
-    const targets = [before, after].flatMap((policy) => valuesAt(policy, 'targets'));
-    return clientImpact(site, ({ mac, network_id }) =>
-      [mac, network_id].some((id) => targets.includes(textOf(id))),
-    );
-  },
+  impact: (edit) => targetedClients(edit, 'targets'),
 };

@@ -1,4 +1,3 @@
-import { orderBy } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import {
   type Change,
@@ -6,16 +5,15 @@ import {
   type Fields,
   fieldsIn,
   ListArgs,
-  numberOf,
   textOf,
   Tool,
   type ToolCall,
   ToolError,
   WriteArgs,
 } from '../../../index.js';
-import { NetworkApi, NetworkArea, stepOf } from '../core/index.js';
+import { highestFirst, NetworkApi, NetworkArea, stepOf } from '../core/index.js';
 import { deviceCommand } from '../devices/device-commands.js';
-import { devices, isGateway, labelOf } from '../devices/devices.js';
+import { findGateway, labelOf } from '../devices/devices.js';
 import { bytesOf } from '../stats/figures.js';
 import { firstRows, TopTenArgs } from './report-args.js';
 
@@ -56,7 +54,7 @@ export class HealthTools {
     keywords: 'run bandwidth isp slow measure fast connection',
   })
   async startSpeedTest(args: WriteArgs): Promise<Change> {
-    const gateway = (await this.network.on(args.controller).list(devices)).find(isGateway);
+    const gateway = await findGateway(this.network.on(args.controller));
     if (!gateway) throw new ToolError('unsupported', 'A speed test needs a UniFi gateway.');
     const target = { id: textOf(gateway.mac), name: labelOf(gateway) };
     return {
@@ -80,8 +78,10 @@ export class HealthTools {
     const tests = await this.network
       .on(args.controller)
       .classic('stat/report/archive.speedtest', { attrs, start: 0, end: now.getTime() });
-    const latest = orderBy(tests, [({ time }) => numberOf(time) ?? 0], ['desc']);
-    return firstRows(latest, args).map((test) => ({ xput_up: test.xput_upload, ...test }));
+    return firstRows(highestFirst(tests, 'time'), args).map((test) => ({
+      xput_up: test.xput_upload,
+      ...test,
+    }));
   }
 
   @Tool({
@@ -99,6 +99,6 @@ export class HealthTools {
       const total_bytes = bytes.tx_bytes + bytes.rx_bytes;
       return { ...pick(client, ['mac', 'name', 'hostname', 'ip']), ...bytes, total_bytes };
     });
-    return firstRows(orderBy(talkers, ['total_bytes'], ['desc']), args);
+    return firstRows(highestFirst(talkers, 'total_bytes'), args);
   }
 }

@@ -1,5 +1,6 @@
 import { type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
 import {
+  changesMoreThan,
   classic,
   clientImpact,
   crud,
@@ -46,7 +47,8 @@ export const portProfiles: Resource = {
   impact,
 };
 
-async function impact({ site, before, after = {}, changes }: Edit): Promise<Impact> {
+async function impact(edit: Edit): Promise<Impact> {
+  const { site, before } = edit;
   if (!before) return {};
   const ids = idsOf(portProfiles, before);
   const devices = await site.classic('stat/device');
@@ -58,10 +60,7 @@ async function impact({ site, before, after = {}, changes }: Edit): Promise<Impa
   const { clients } = await clientImpact(site, (client) =>
     usesProfile(client.sw_mac, client.sw_port),
   );
-  const disrupts = changes(
-    ...Object.keys({ ...before, ...after }).filter((field) => field !== 'name'),
-  );
-  const path = disrupts ? await serverPath(site) : [];
+  const path = changesMoreThan(edit, 'name') ? await serverPath(site) : [];
   const onPath = path.some(({ mac, ports }) => ports.some((port) => usesProfile(mac, port)));
   const reason = `This server reaches the console through a port with profile '${textOf(before.name)}'.`;
   return { clients, cutsOffServer: onPath ? reason : undefined };

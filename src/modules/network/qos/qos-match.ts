@@ -4,7 +4,6 @@ import { formats, given } from '../core/index.js';
 /** The list that counts under each `matching_target`, and the form of its entries. */
 type Targets = Readonly<Record<string, readonly [string, formats.Format]>>;
 
-const dpiId = formats.integer(0, 2 ** 31 - 1);
 const country = formats.matching('a two-letter country code', /^[A-Z]{2}$/, formats.upperCase);
 
 const SOURCES: Targets = {
@@ -13,8 +12,8 @@ const SOURCES: Targets = {
 };
 
 const DESTINATIONS: Targets = {
-  APP: ['app_ids', dpiId],
-  APP_CATEGORY: ['app_category_ids', dpiId],
+  APP: ['app_ids', formats.wholeNumber],
+  APP_CATEGORY: ['app_category_ids', formats.wholeNumber],
   IP: ['ips', formats.addresses],
   WEB: ['web_domains', formats.domainName],
   REGION: ['regions', country],

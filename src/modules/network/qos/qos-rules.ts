@@ -1,5 +1,5 @@
-import { textOf, ToolError } from '../../../index.js';
-import { clientImpact, crud, formats, type Resource, v2, valuesAt } from '../core/index.js';
+import { textOf, ToolError, valueAt } from '../../../index.js';
+import { clientImpact, crud, formats, type Resource, targetedClients, v2 } from '../core/index.js';
 import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 import { networks } from '../vlans/networks.js';
 import { qosDestination, qosSource } from './qos-match.js';
@@ -55,14 +55,8 @@ export const qosRules: Resource = {
       `A ${textOf(after.objective)} rule ${problem} download_limit_kbps or upload_limit_kbps.`,
     );
   },
-  impact({ site, before = {}, after = {} }) {
-    const inSource = (field: string): string[] =>
-      [before, after].flatMap((rule) => valuesAt(rule, `source.${field}`));
-    const named = new Set([...inSource('client_macs'), ...inSource('network_ids')]);
-    const coversAll = inSource('matching_target').includes('ANY');
-    return clientImpact(
-      site,
-      ({ mac, network_id }) => coversAll || named.has(textOf(mac)) || named.has(textOf(network_id)),
-    );
-  },
+  impact: (edit) =>
+    [edit.before, edit.after].some((rule) => valueAt(rule, 'source.matching_target') === 'ANY')
+      ? clientImpact(edit.site, () => true)
+      : targetedClients(edit, 'source.client_macs', 'source.network_ids'),
 };

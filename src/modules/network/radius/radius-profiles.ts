@@ -49,5 +49,5 @@ function completed(server: Fields, held: readonly Fields[], usualPort: number): 
   const known = namesakes.find(({ port }) => port === server.port) ?? namesakes[0];
   const whole: Fields = { port: usualPort, ...known, ...given(server), ip };
   if (!whole.x_secret) throw new ToolError('invalid', `The new server ${ip} needs its x_secret.`);
-  return { ...whole, port: formats.integer(1, 65_535)(whole.port, "A server's port") };
+  return { ...whole, port: formats.port(whole.port, "A server's port") };
 }

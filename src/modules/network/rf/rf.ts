@@ -1,13 +1,10 @@
 import { countBy, orderBy, uniqBy } from 'es-toolkit/array';
 import { type Fields, numberOf, recordPath, recordsIn, textOf, ToolError } from '../../../index.js';
 import type { Site } from '../core/index.js';
-import { deviceCommand } from '../devices/device-commands.js';
+import { deviceCommand, outage } from '../devices/device-commands.js';
 import { findAdopted, labelOf } from '../devices/devices.js';
-import { outageOf } from '../devices/outage.js';
 
-export const rfScan = deviceCommand('start_rf_scan', 'A scan ends by itself.', (site, { id }) =>
-  outageOf(site, id),
-);
+export const rfScan = deviceCommand('start_rf_scan', 'A scan ends by itself.', outage);
 
 /** One row for each neighbour: the loudest sighting, and how many there were. */
 export function neighborsOf(sightings: Fields[]): Fields[] {

@@ -8,7 +8,6 @@ import {
   textOf,
   Tool,
   type ToolCall,
-  ToolError,
   WriteArgs,
 } from '../../../index.js';
 import { fieldsOf, given, NetworkApi, NetworkArea } from '../core/index.js';
@@ -117,12 +116,7 @@ export class SiteSettingTools {
   })
   setAutoBackup({ controller, enabled, schedule }: BackupArgs, call: ToolCall): Promise<Change> {
     const site = this.network.on(controller);
-    if (!this.scope.reachesWhole(site.unifi.controller, call)) {
-      throw new ToolError(
-        'forbidden',
-        "The schedule spans the console's sites, so it takes them all in scope.",
-      );
-    }
+    this.scope.requireWhole(site.unifi.controller, call, 'The schedule');
     const patch = given({ autobackup_enabled: enabled, autobackup_cron_expr: schedule });
     return site.planUpdate(autoBackup, 'super_mgmt', patch);
   }

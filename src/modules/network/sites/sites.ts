@@ -1,5 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Consoles, type ControllerInfo, type Fields, type ToolCall } from '../../../index.js';
+import {
+  Consoles,
+  type ControllerInfo,
+  type Fields,
+  type ToolCall,
+  ToolError,
+} from '../../../index.js';
 import { ifOffered, type SiteApi } from '../core/index.js';
 
 /** What a caller may know of the other sites of a console. */
@@ -15,9 +21,13 @@ export class SiteScope {
       .filter((other) => other.consoleId === consoleId);
   }
 
-  /** Whether the caller's scope holds every configured site of the console. */
-  reachesWhole(controller: ControllerInfo, call: ToolCall): boolean {
-    return this.siblingsOf(controller).every(({ name }) => call.reaches(name));
+  /** Refuses a caller who lacks one of the console's sites. `what` begins the error's sentence. */
+  requireWhole(controller: ControllerInfo, call: ToolCall, what: string): void {
+    if (this.reachesWhole(controller, call)) return;
+    throw new ToolError(
+      'forbidden',
+      `${what} spans the console's sites, so it takes them all in scope.`,
+    );
   }
 
   /**
@@ -32,6 +42,10 @@ export class SiteScope {
     const names = new Map<unknown, string>(inScope.map(({ site, name }) => [site, name]));
     const otherwise = this.reachesWhole(controller, call) ? null : undefined;
     return (site) => names.get(site) ?? otherwise;
+  }
+
+  private reachesWhole(controller: ControllerInfo, call: ToolCall): boolean {
+    return this.siblingsOf(controller).every(({ name }) => call.reaches(name));
   }
 }
 

@@ -1,4 +1,3 @@
-import { orderBy } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import {
   Arg,
@@ -6,13 +5,12 @@ import {
   ControllerArgs,
   type Fields,
   ListArgs,
-  numberOf,
   Tool,
   type ToolCall,
 } from '../../../index.js';
-import { findConnected, macOf } from '../clients/clients.js';
-import { NetworkApi, NetworkArea } from '../core/index.js';
-import { devices, findDevice, isGateway } from '../devices/devices.js';
+import { findConnected, macIfGiven } from '../clients/clients.js';
+import { highestFirst, NetworkApi, NetworkArea } from '../core/index.js';
+import { findDevice, findGateway } from '../devices/devices.js';
 import { firstRows, WindowArgs } from '../observability/report-args.js';
 import { clientFigures, deviceFigures, gatewayFigures } from './figures.js';
 
@@ -56,7 +54,7 @@ export class StatsTools {
     keywords: 'router load hot overheating udm',
   })
   async gateway(args: ControllerArgs): Promise<Fields> {
-    const gateway = (await this.network.on(args.controller).list(devices)).find(isGateway);
+    const gateway = await findGateway(this.network.on(args.controller));
     return gateway ? gatewayFigures(gateway) : {};
   }
 
@@ -89,11 +87,11 @@ export class StatsTools {
   })
   async sessions(args: SessionArgs, { now }: ToolCall): Promise<Fields[]> {
     const site = this.network.on(args.controller);
-    const mac = args.mac.trim() === '' ? undefined : await macOf(site, args.mac);
+    const mac = await macIfGiven(site, args.mac);
     const end = Math.ceil(now.getTime() / 1000);
     const query = { type: 'all', start: end - args.hours * 3600, end, mac };
     const sessions = await site.classic('stat/session', query);
-    return firstRows(orderBy(sessions, [(row) => numberOf(row.assoc_time) ?? 0], ['desc']), args);
+    return firstRows(highestFirst(sessions, 'assoc_time'), args);
   }
 
   @Tool({

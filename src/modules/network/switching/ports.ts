@@ -4,9 +4,7 @@ import { deviceCommand } from '../devices/device-commands.js';
 import { labelOf } from '../devices/devices.js';
 import { outageOf } from '../devices/outage.js';
 import { portOf, portOverrides } from '../devices/port-overrides.js';
-import { networks } from '../vlans/networks.js';
-
-const LAN_PURPOSES = ['corporate', 'guest', 'vlan-only'];
+import { isLan, networks } from '../vlans/networks.js';
 
 export const PORT_ROW = [
   ...['device', 'port_idx', 'name', 'enable', 'up', 'speed', 'full_duplex', 'is_uplink'],
@@ -47,9 +45,12 @@ export const portSettings: Resource = {
 };
 
 export async function lanId(site: Site, reference: string): Promise<unknown> {
-  const { _id, name, purpose } = await site.get(networks, reference);
-  if (LAN_PURPOSES.includes(textOf(purpose))) return _id;
-  throw new ToolError('invalid', `'${textOf(name)}' is no LAN or VLAN, so no port can carry it.`);
+  const network = await site.get(networks, reference);
+  if (isLan(network)) return network._id;
+  throw new ToolError(
+    'invalid',
+    `'${textOf(network.name)}' is no LAN or VLAN, so no port can carry it.`,
+  );
 }
 
 export function portRows(device: Fields): Fields[] {

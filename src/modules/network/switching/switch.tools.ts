@@ -9,9 +9,15 @@ import {
   NetworkArea,
   updateChange,
 } from '../core/index.js';
-import { findConnected } from '../device-care/connected.js';
 import { deviceStep } from '../devices/device-commands.js';
-import { devices, DeviceWriteArgs, findAdopted, findDevice, labelOf } from '../devices/devices.js';
+import {
+  devices,
+  DeviceWriteArgs,
+  findAdopted,
+  findDevice,
+  findOnline,
+  labelOf,
+} from '../devices/devices.js';
 import { portOf, portOverrides, portStep } from '../devices/port-overrides.js';
 import { lanId, modeFields, PORT_ROW, portRows, portSettings, powerCycle } from './ports.js';
 import { readSwitchGroups } from './switch-groups.js';
@@ -93,7 +99,7 @@ export class SwitchTools {
     keywords: 'restart bounce reset hung camera phone',
   })
   async cycle({ controller, device_mac: reference, port_idx }: PortRef): Promise<Change> {
-    const device = await findConnected(this.network.on(controller), reference);
+    const device = await findOnline(this.network.on(controller), reference);
     const { port_poe, poe_mode } = portOf(device, port_idx);
     const port = `port ${port_idx} of '${labelOf(device)}'`;
     if (!port_poe || poe_mode === 'off') {

@@ -1,6 +1,5 @@
-import { orderBy } from 'es-toolkit/array';
 import { ConsoleError, type Fields, messageOf } from '../../../index.js';
-import type { SiteApi } from '../core/index.js';
+import { highestFirst, type SiteApi } from '../core/index.js';
 import { EVERY_FLOW } from '../flows/flows.js';
 import { isRouteMissing, readLog, type Window } from '../observability/system-log.js';
 import { fromAlert, fromFlow } from './detection.js';
@@ -57,7 +56,7 @@ export async function readDetections(
   }
   const extra = alerts.rows.filter((alert) => !flows.rows.some((flow) => isSameHit(flow, alert)));
   return {
-    rows: orderBy([...flows.rows, ...extra], [(row) => Number(row.timestamp_ms)], ['desc']),
+    rows: highestFirst([...flows.rows, ...extra], 'timestamp_ms'),
     sources: [flows.report, alerts.report],
     failures,
   };

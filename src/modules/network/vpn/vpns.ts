@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { type Fields, findRecord, type Impact, textOf, ToolError } from '../../../index.js';
 import {
+  changesMoreThan,
   type Draft,
   type Edit,
   footholdIn,
@@ -23,7 +24,6 @@ const NEEDED = [
   'wireguard_client_peer_public_key',
 ];
 
-const port = formats.integer(1, 65_535);
 const remoteSubnet = formats.span('an IPv4 subnet such as 10.1.0.0/24', ['subnet'], 'ipv4');
 const wireGuardKey: formats.Format<string> = (value, field) => {
   const key = textOf(value).trim();
@@ -51,11 +51,11 @@ function vpnsOf(type: string, noun: string, purpose: string, shown: string[]): R
     required: ['name'],
     formats: networks.formats,
     inputFormats: {
-      local_port: port,
+      local_port: formats.port,
       ipsec_peer_ip: formats.host,
       remote_vpn_subnets: formats.listOf(remoteSubnet),
       wireguard_client_peer_ip: formats.host,
-      wireguard_client_peer_port: port,
+      wireguard_client_peer_port: formats.port,
       wireguard_client_peer_public_key: wireGuardKey,
       x_wireguard_private_key: wireGuardKey,
     },
@@ -132,17 +132,16 @@ async function validate(draft: Draft): Promise<void> {
 }
 
 async function impact(edit: Edit): Promise<Impact> {
-  const { site, before, after, changes } = edit;
+  const { site, before, after } = edit;
   const { localAddress, remoteAddress } = await footholdIn(site);
   const carriesServer = valuesAt(before ?? {}, 'remote_vpn_subnets')
     .concat(valuesAt(before ?? {}, 'ip_subnet'))
     .some((subnet) => [localAddress, remoteAddress].some((end) => ip.contains(subnet, end)));
-  const fields = Object.keys({ ...before, ...after }).filter((field) => field !== 'name');
   const losesPeers = !after && before?.vpn_type === 'wireguard-server';
   return {
     warnings: losesPeers ? ['An undo makes the server again, but not its list of clients.'] : [],
     cutsOffServer:
-      carriesServer && changes(...fields)
+      carriesServer && changesMoreThan(edit, 'name')
         ? `This server reaches the console through VPN '${textOf(before?.name)}'.`
         : undefined,
   };

@@ -1,7 +1,7 @@
 import { type Change, recordsIn, textOf, Tool, ToolError } from '../../../index.js';
 import { given, NetworkApi, NetworkArea, RecordRef, type Site } from '../core/index.js';
+import { findDevices } from '../devices/devices.js';
 import { DeviceGroupUpdate, NewDeviceGroup } from '../groups/device-group.args.js';
-import { devicesNamed } from '../groups/device-members.js';
 import { apGroups } from './ap-groups.js';
 
 @NetworkArea('wlans')
@@ -44,7 +44,7 @@ export class ApGroupTools {
 }
 
 async function accessPoints(site: Site, members: readonly string[]): Promise<unknown[]> {
-  return (await devicesNamed(site, members)).map(({ name, mac, type, radio_table }) => {
+  return (await findDevices(site, members)).map(({ name, mac, type, radio_table }) => {
     if (type === 'uap' || recordsIn(radio_table).length > 0) return mac;
     throw new ToolError('invalid', `'${textOf(name ?? mac)}' is not an access point.`);
   });
