@@ -18,7 +18,7 @@ export async function invoke(
     tool.timeoutMs ?? (tool.effect === 'read' ? READ_TIMEOUT_MS : PLANNING_TIMEOUT_MS);
   // Only what ToolCall promises: the rest of an invocation is the host's.
   const narrowed: ToolCall = {
-    now: call.now,
+    now: tool.effect === 'read' ? endOfSecond(call.now) : call.now,
     fannedOut: call.controller === ALL_CONTROLLERS,
     reaches: (controller) => allows(call.caller, tool, controller),
     get signal(): AbortSignal {
@@ -26,4 +26,8 @@ export async function invoke(
     },
   };
   return within(timeoutMs, `Tool '${tool.name}'`, tool.method(args, narrowed));
+}
+
+function endOfSecond(time: Date): Date {
+  return new Date(Math.ceil(time.getTime() / 1000) * 1000);
 }

@@ -27,7 +27,10 @@ export interface ToolOptions {
 export interface ToolCall {
   /** Aborted when the caller goes away. */
   readonly signal: AbortSignal;
-  /** When the call was made. It stays the same when a waiting change is planned again. */
+  /**
+   * When the call was made. It stays the same when a waiting change is planned again. For a read it
+   * is rounded up to the second, so that callers who ask for the last hours share one request.
+   */
   readonly now: Date;
   /** The call named `*`, so each other controller in the caller's scope is being asked too. */
   readonly fannedOut: boolean;

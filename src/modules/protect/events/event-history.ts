@@ -13,6 +13,7 @@ const CLOCK_SLACK_MS = 60_000;
 export interface HistoryQuery extends EventQuery {
   readonly types: readonly string[];
   readonly since: number;
+  readonly now: Date;
   readonly limit: number;
 }
 
@@ -71,7 +72,7 @@ export class EventHistory {
       types: query.types,
       smartDetectTypes: query.object,
       start: query.since,
-      end: Date.now() + CLOCK_SLACK_MS,
+      end: query.now.getTime() + CLOCK_SLACK_MS,
       orderDirection: 'DESC',
       limit: PAGE_SIZE,
     };

@@ -104,7 +104,7 @@ export class EventTools {
   ): Events {
     const cameraId = await this.protect.on(args.controller).cameraId(args.camera_id);
     const since = hoursBefore(now, args.hours_back);
-    const query = { types, object, cameraId, since, limit: args.limit };
+    const query = { types, object, cameraId, since, now, limit: args.limit };
     return bareIfWhole(await this.history.list(args.controller, query));
   }
 }
