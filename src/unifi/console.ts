@@ -55,7 +55,7 @@ export interface ConsoleReader {
     body: unknown,
     options?: RequestOptions,
   ): Promise<T>;
-  /** The raw body, not cached. */
+  /** The raw body, shared while in flight and never kept. */
   download(app: ConsoleApp, path: string, options?: RequestOptions): Promise<Buffer>;
   /** Keeps a WebSocket open, with pings and back-off, until the returned function is called. */
   follow(

@@ -33,9 +33,8 @@ export class ControllerClient implements ConsoleReader {
     return this.read({ ...callOf(app, 'POST', path, options), body });
   }
 
-  async download(app: ConsoleApp, path: string, options?: RequestOptions): Promise<Buffer> {
-    const { body } = await this.perform({ ...callOf(app, 'GET', path, options), raw: true });
-    return body as Buffer;
+  download(app: ConsoleApp, path: string, options?: RequestOptions): Promise<Buffer> {
+    return this.read({ ...callOf(app, 'GET', path, options), raw: true });
   }
 
   follow(
@@ -79,8 +78,8 @@ export class ControllerClient implements ConsoleReader {
   }
 
   private read<T>(call: Call): Promise<T> {
-    const { app, method, path, credential = 'auto', body } = call;
-    const key = `${app} ${method} ${path} ${credential} ${JSON.stringify(body)}`;
+    const { app, method, path, credential = 'auto', raw, body } = call;
+    const key = `${app} ${method} ${path} ${credential} ${raw} ${JSON.stringify(body)}`;
     return this.link.cache.read(key, () => this.perform(call)) as Promise<T>;
   }
 

@@ -29,6 +29,11 @@ export class ReadCache {
     const leave = (): boolean => this.inFlight.get(key) === reading && this.inFlight.delete(key);
     const reading: Promise<unknown> = load().then(
       ({ body, bytes }) => {
+        // A picture is shared only while in flight: its caller wants the present.
+        if (Buffer.isBuffer(body)) {
+          leave();
+          return body;
+        }
         if (leave()) this.kept?.set(key, reading, { size: bytes + key.length });
         return frozen(body);
       },

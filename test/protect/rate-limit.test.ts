@@ -7,15 +7,19 @@ describe('a console that allows four requests a second', () => {
 
   it('refuses nothing of a change amid many snapshots', async () => {
     protect.server.simulator.faults.add({ path: '/protect/integration/', perSecond: 4 });
-    await protect.run('list_cameras');
-    const snapshot = () => protect.server.call('get_snapshot', { camera_id: 'Driveway' });
+    const cameras = await protect.run('list_cameras');
+    // All different, since equal requests would be sent as one.
+    const wanted = cameras
+      .filter(({ state }) => state === 'CONNECTED')
+      .flatMap(({ id }) => [true, false].map((high_quality) => ({ camera_id: id, high_quality })));
+    expect(wanted.length).toBeGreaterThan(4);
     const [, ...replies] = await Promise.all([
       protect.run('update_camera', { camera_id: 'Driveway', mic_volume: 33 }),
-      ...Array.from({ length: 12 }, snapshot),
+      ...wanted.map((args) => protect.server.call('get_snapshot', args)),
     ]);
-    expect(replies.map(({ status }) => status)).toEqual(Array(12).fill(200));
+    expect(replies.map(({ status }) => status)).toEqual(wanted.map(() => 200));
     const sent = protect.server.simulator.requests.filter(({ path }) => path.endsWith('/snapshot'));
-    expect(sent).toHaveLength(12);
+    expect(sent).toHaveLength(wanted.length);
     expect(protect.camera('Driveway').micVolume).toBe(33);
   });
 });
