@@ -8,7 +8,6 @@ import { licenceNotices } from './licence-notices.mjs';
 /** What every start loads. Each is bundled with all that it imports; the rest stay in node_modules. */
 const AT_START = [
   '@exodus/bytes',
-  'dotenv',
   'env-paths',
   'es-toolkit',
   'fastest-levenshtein',

@@ -1,30 +1,16 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'dotenv';
 import { messageOf, StartupError } from '../common/errors.js';
-import { mapStrings } from '../common/json.js';
 import { readTextFile } from '../common/text-file.js';
+import { parseDotEnv } from './dot-env.js';
 
 export type Environment = Readonly<Record<string, string>>;
 export type RawEnvironment = Readonly<Record<string, string | undefined>>;
 
 /** The `.env` of `cwd` under the real environment, with names in upper case. */
 export function readEnvironment(env: RawEnvironment, cwd: string): Environment {
-  return { ...normalise(readDotEnv(join(cwd, '.env'))), ...normalise(env) };
-}
-
-function readDotEnv(path: string): Environment {
-  const text = contentsOf(path);
-  // dotenv would cut a password at its #, where shells, Compose and Python keep it whole.
-  const parsed = parse(text.replace(/(?<=[^\s#"'])#+/g, (run) => '\0'.repeat(run.length)));
-  // It also passes over a line that it cannot read, which may be the one that says read-only.
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    const name = /^\s*(?:export\s+|set\s+|\$env:|- )?((?:MCP|UNIFI|STUB)_[\w.-]+)/i.exec(line)?.[1];
-    if (name && line.trim() !== name && !(name in parsed)) {
-      throw new StartupError(`Line ${index + 1} of ${path} must have the form NAME=value.`);
-    }
-  }
-  return mapStrings(parsed, (value) => value.replaceAll('\0', '#'));
+  const path = join(cwd, '.env');
+  return { ...normalise(parseDotEnv(contentsOf(path), path, env)), ...normalise(env) };
 }
 
 function contentsOf(path: string): string {
