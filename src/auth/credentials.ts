@@ -6,6 +6,7 @@ import { type Caller, Callers } from './caller.js';
 import { KnownNames } from './known-names.js';
 import { ANONYMOUS, LOCAL_OPERATOR } from './local-operator.js';
 import type { ResourceServer } from './oauth/resource-server.js';
+import { openWarnings } from './open-warnings.js';
 import { ConfiguredTokens } from './tokens/configured-tokens.js';
 import { IssuedTokens } from './tokens/issued-tokens.js';
 import { digestOf, SECRET_PREFIX } from './tokens/secret.js';
@@ -39,7 +40,7 @@ export class Credentials extends Callers implements OnApplicationBootstrap {
   async onApplicationBootstrap(): Promise<void> {
     // Stdio and the CLI have no listener, and ignore tokens.
     if (!this.adapterHost.httpAdapter) return;
-    const { required, tokens, tokenFile, oauth } = this.settings.auth;
+    const { required, tokenFile, oauth } = this.settings.auth;
     const file = readTokenFile(tokenFile);
     this.configured.load(file);
     await this.loadOAuth();
@@ -50,7 +51,7 @@ export class Credentials extends Callers implements OnApplicationBootstrap {
         'Refusing to serve HTTP without tokens. Set MCP_UNIFI_AUTH_TOKENS or MCP_UNIFI_AUTH_TOKEN_FILE, or run "mcp-unifi token create NAME --scope GRANTS". Behind a proxy that authenticates, set MCP_UNIFI_AUTH_REQUIRED=false.',
       );
     }
-    this.mayBeOpen = empty && tokenFile === undefined && !/[^\s,]/.test(tokens);
+    this.mayBeOpen = this.settings.auth.mayBeOpen;
     if (tokenFile !== undefined) this.watcher.watch(tokenFile, file);
     this.announce(clients, empty);
   }
@@ -80,9 +81,8 @@ export class Credentials extends Callers implements OnApplicationBootstrap {
   }
 
   /** Judged from the settings, since the CLI decides on changes that a server took. */
-  private async admitsAnonymous(): Promise<boolean> {
-    const { required, oauth } = this.settings.auth;
-    if (required || oauth !== undefined || this.configured.callers.size > 0) return false;
+  async admitsAnonymous(): Promise<boolean> {
+    if (!this.settings.auth.mayBeOpen) return false;
     await this.issued.refresh();
     return !this.issued.everIssued;
   }
@@ -100,9 +100,9 @@ export class Credentials extends Callers implements OnApplicationBootstrap {
   }
 
   private announce(clients: readonly Caller[], empty: boolean): void {
-    // The settings carry the warning that auth is off.
-    if (this.open) return;
-    if (empty) {
+    if (this.open) {
+      for (const warning of openWarnings(this.settings.http.host)) this.logger.warn(warning);
+    } else if (empty) {
       this.logger.warn(
         'No token is valid, so every request is refused. Authentication stays on while a token setting is present, and until "mcp-unifi token prune" has cleared revoked tokens.',
       );

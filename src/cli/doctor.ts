@@ -1,4 +1,6 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import { Credentials } from '../auth/credentials.js';
+import { openWarnings } from '../auth/open-warnings.js';
 import { ConfiguredTokens } from '../auth/tokens/configured-tokens.js';
 import { IssuedTokens } from '../auth/tokens/issued-tokens.js';
 import { StartupError } from '../common/errors.js';
@@ -48,7 +50,7 @@ async function examine(): Promise<Finding[]> {
 
 async function checkTokens(
   app: INestApplicationContext,
-  { transport, auth }: Settings,
+  { transport, auth, http }: Settings,
 ): Promise<Finding[]> {
   const check = 'tokens';
   if (transport === 'stdio') return [];
@@ -59,6 +61,9 @@ async function checkTokens(
     ];
     const names = clients.map(({ clientId }) => clientId).join(', ');
     if (names) return [{ check, status: 'ok', detail: `Clients: ${names}.` }];
+    if (await app.get(Credentials).admitsAnonymous()) {
+      return openWarnings(http.host).map((detail) => ({ check, status: 'warning', detail }));
+    }
     if (!auth.required || auth.oauth) return [];
     const detail = 'There are none, so only stdio will start. For HTTP, set MCP_UNIFI_AUTH_TOKENS.';
     return [{ check, status: 'warning', detail }];

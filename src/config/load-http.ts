@@ -3,24 +3,9 @@ import { messageOf, StartupError } from '../common/errors.js';
 import type { AuthSettings, HttpSettings, Settings } from './settings.js';
 import type { Variables } from './variables.js';
 
-export function loadHttp(variables: Variables): Pick<Settings, 'http' | 'auth' | 'warnings'> {
+export function loadHttp(variables: Variables): Pick<Settings, 'http' | 'auth'> {
   const auth = loadAuth(variables);
-  const open = !auth.required && !/[^\s,]/.test(auth.tokens) && !auth.tokenFile && !auth.oauth;
-  const host = variables.MCP_HOST ?? (open ? '127.0.0.1' : '0.0.0.0');
-
-  const warnings: string[] = [];
-  if (open && variables.MCP_TRANSPORT !== 'stdio') {
-    warnings.push(
-      'AUTHENTICATION IS OFF (MCP_UNIFI_AUTH_REQUIRED=false and no tokens): ' +
-        'whoever reaches this port can use every tool.',
-    );
-    if (/^[0.:]+$/.test(host)) {
-      warnings.push(
-        `MCP_HOST=${host} listens on all interfaces without authentication. ` +
-          'Set MCP_UNIFI_AUTH_TOKENS, or let only an authenticating proxy reach this port.',
-      );
-    }
-  }
+  const host = variables.MCP_HOST ?? (auth.mayBeOpen ? '127.0.0.1' : '0.0.0.0');
 
   const http: HttpSettings = {
     host,
@@ -30,16 +15,22 @@ export function loadHttp(variables: Variables): Pick<Settings, 'http' | 'auth' |
     publicUrl: variables.MCP_UNIFI_PUBLIC_URL?.replace(/\/+$/, ''),
     tls: loadTls(variables),
   };
-  return { http, auth, warnings };
+  return { http, auth };
 }
 
 function loadAuth(variables: Variables): AuthSettings {
   const issuer = variables.MCP_UNIFI_OAUTH_ISSUER;
   const audience = variables.MCP_UNIFI_OAUTH_AUDIENCE;
+  const {
+    MCP_UNIFI_AUTH_REQUIRED: required,
+    MCP_UNIFI_AUTH_TOKENS: tokens,
+    MCP_UNIFI_AUTH_TOKEN_FILE: tokenFile,
+  } = variables;
   return {
-    required: variables.MCP_UNIFI_AUTH_REQUIRED,
-    tokens: variables.MCP_UNIFI_AUTH_TOKENS,
-    tokenFile: variables.MCP_UNIFI_AUTH_TOKEN_FILE,
+    required,
+    mayBeOpen: !required && !/[^\s,]/.test(tokens) && !tokenFile && !issuer,
+    tokens,
+    tokenFile,
     tokenFileClientId: variables.MCP_UNIFI_CLIENT_ID,
     oauth: issuer ? { issuer, audience, grants: variables.MCP_UNIFI_OAUTH_GRANTS } : undefined,
     rateLimit: variables.MCP_UNIFI_RATE_LIMIT,

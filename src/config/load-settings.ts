@@ -64,7 +64,7 @@ export function loadSettings(
       ? { serviceName: variables.MCP_UNIFI_OTEL_SERVICE_NAME }
       : undefined,
     environment,
-    warnings: [...listener.warnings, ...consoles.warnings, ...strays],
+    warnings: [...consoles.warnings, ...strays],
   };
 }
 

@@ -33,6 +33,8 @@ export interface HttpSettings {
 
 export interface AuthSettings {
   readonly required: boolean;
+  /** No setting asks for authentication, so it is off until a token is issued. */
+  readonly mayBeOpen: boolean;
   /** The text of MCP_UNIFI_AUTH_TOKENS, unparsed: stdio ignores it. */
   readonly tokens: string;
   readonly tokenFile?: string;

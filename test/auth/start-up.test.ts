@@ -6,7 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Logger } from '@nestjs/common';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openWarnings } from '../../src/auth/open-warnings.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { send, statusWith } from './requests.js';
 
@@ -135,6 +137,27 @@ describe('start-up', { timeout: 120_000 }, () => {
         { state: 'suspended' },
       ]);
     });
+  });
+
+  it('warns that auth is off only while it is', async () => {
+    const warn = vi.spyOn(Logger.prototype, 'warn');
+    onTestFinished(() => warn.mockRestore());
+    const warningsAtStart = async () => {
+      warn.mockClear();
+      await withServer({ MCP_UNIFI_AUTH_REQUIRED: 'false' }, async () => {});
+      return warn.mock.calls.join();
+    };
+    expect(await warningsAtStart()).toContain('AUTHENTICATION IS OFF');
+    await token('create only --scope *');
+    expect(await warningsAtStart()).not.toContain('AUTHENTICATION IS OFF');
+  });
+
+  it.each([
+    ['127.0.0.1', 1],
+    ['0.0.0.0', 2],
+    ['::', 2],
+  ])('with auth off on %s has %i warnings', (host, count) => {
+    expect(openWarnings(host)).toHaveLength(count);
   });
 
   it('logs client ids and a summary of failed logins, and no token', async () => {

@@ -154,14 +154,11 @@ describe('with authentication off', () => {
   const OFF = { ...CONSOLE, MCP_UNIFI_AUTH_REQUIRED: 'false' };
 
   it.each([
-    [{}, '127.0.0.1', 1],
-    [{ MCP_HOST: '0.0.0.0' }, '0.0.0.0', 2],
-    [{ MCP_HOST: '[::]' }, '::', 2],
-    [{ MCP_UNIFI_AUTH_TOKENS: 'a:b' }, '0.0.0.0', 0],
-    [{ MCP_TRANSPORT: 'stdio' }, '127.0.0.1', 0],
-  ])('%j binds %s with %i warnings', (env, host, count) => {
-    const { http, warnings } = load({ ...OFF, ...env });
-    expect([http.host, warnings.length]).toEqual([host, count]);
+    [{}, '127.0.0.1'],
+    [{ MCP_HOST: '[::]' }, '::'],
+    [{ MCP_UNIFI_AUTH_TOKENS: 'a:b' }, '0.0.0.0'],
+  ])('%j binds %s', (env, host) => {
+    expect(load({ ...OFF, ...env }).http.host).toBe(host);
   });
 });
 
@@ -179,6 +176,25 @@ describe('.env', () => {
   });
 
   it.each([
+    ['${EARLIER}-${REAL}', 'file-real'],
+    ["'${EARLIER}'", 'file'],
+    ['${LATER:-fallback}${UNSET}${constructor}', 'fallback'],
+    ['${QUOTING}', '${EARLIER}'],
+    ['pa$$REAL$&', 'pa$$REAL$&'],
+    [String.raw`"a\"b\\c\d" # note`, String.raw`a"b\c\d`],
+    [String.raw`'it\'s\n'`, String.raw`it's\n`],
+    ['`pass`', '`pass`'],
+    ['#pa"#ss', '#pa"#ss'],
+    ['"two\nMCP_PORT lines"', 'two\nMCP_PORT lines'],
+  ])('reads %s as the Python server did', (typed, password) => {
+    const text = `EARLIER=file\nUNIFI_OS_PASSWORD=${typed}\nLATER=1\n`;
+    const real = { EARLIER: 'hidden', REAL: 'real', QUOTING: '${EARLIER}' };
+    const env = { UNIFI_HOST: 'h', UNIFI_OS_USERNAME: 'u', ...real };
+    expect(load(env, { '.env': text }).controllers[0]!.login!.password).toBe(password);
+  });
+
+  it.each([
+    'MCP_UNIFI_READONLY="true',
     'MCP_UNIFI_READONLY true',
     'set MCP_UNIFI_READONLY=true',
     '$env:MCP_UNIFI_READONLY="true"',
