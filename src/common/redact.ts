@@ -11,7 +11,9 @@ const SECRET_KEY = new RegExp(
   [
     'pass_?(phrase|word|wd|code)|secret|token|psk|api[_-]?key|pre_?shared_?key',
     'priv(ate_?)?key|authkey|vwirekey|access_?key|card_id|pin_code|nfc_?id|registry_?id',
-    'rtsp_?alias|syslog_key|fingerbank_key|sso_app_sec|^x_.*key$|^x_shadow$|^pin$',
+    'rtsp_?alias|syslog_key|fingerbank_key|sso_app_sec|^pin$|sim_pin$',
+    // Network marks its secrets with this, under more names than could be listed.
+    '^x_',
     '^community$|^openvpn_configuration$|^wireguard_.*configuration_file$',
   ].join('|'),
   'i',

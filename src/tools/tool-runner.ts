@@ -42,7 +42,8 @@ export class ToolRunner {
       : this.shares.hold(args.controller as string, () => this.runModuleTool(tool, args, call)));
     if (result instanceof Forward) return result;
     if (tool.effect !== 'read') audit.result = result;
-    return this.exit.success(tool, args, result);
+    // What confirms, approves or undoes a change gives the result of the tool that planned it.
+    return this.exit.success(tool, args, result, audit.secrets);
   }
 
   private runModuleTool(tool: ModuleTool, args: Fields, call: Invocation): Promise<unknown> {

@@ -1,18 +1,9 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { credentialsOf, leaksIn, secretsOf } from '../support/secrets.js';
 import { startWholeServer, toolsOf, writesTo } from '../support/whole-catalogue.js';
-import type { WriteCase } from '../support/write-case.js';
-
-const files = (import.meta as any).glob('../*/write-cases/*.ts', {
-  eager: true,
-  import: 'default',
-});
-const cases = Object.entries<WriteCase[]>(files).flatMap(([path, list]) =>
-  list.map((each) => ({
-    ...each,
-    label: [each.tool, each.title].filter(Boolean).join(': '),
-    isNetwork: path.includes('/network/'),
-  })),
-);
+import { type WriteCase, writeCases as cases } from '../support/write-case.js';
 
 async function start(profile, sites?) {
   const server = await startWholeServer({ simulator: { profile, sites } });
@@ -22,6 +13,20 @@ async function start(profile, sites?) {
 
 const argsOf = (server, { args }: WriteCase) =>
   typeof args === 'function' ? args((tool, given) => server.run(tool, given)) : args;
+
+/** A client's scope is judged by the tool that it calls, so no step may do worse than that tool. */
+async function overreaching(server, tool: string, { steps }) {
+  const tools = await toolsOf(server);
+  const rank = (name) =>
+    ['read', 'write', 'destructive'].indexOf(tools.find((each) => each.name === name)!.effect);
+  return steps.map((step) => step.tool).filter((name) => rank(name) > rank(tool));
+}
+
+/** The audit log, and all that the store has written since it started. */
+const keptBy = ({ dataDir }) =>
+  readdirSync(dataDir)
+    .filter((name) => /\.jsonl$|-wal$/.test(name))
+    .map((name) => readFileSync(join(dataDir, name), 'latin1'));
 
 it('has a case for every writing tool', async () => {
   const writing = (await toolsOf(await start(10))).filter(
@@ -44,6 +49,10 @@ describe.each([9, 10, 11] as const)('on Network %i', (profile) => {
       const args = await argsOf(server, each);
       const before = server.simulator.snapshot();
       const writes = writesTo(server).length;
+      const secrets = [
+        ...secretsOf(server.simulator.state, args),
+        ...credentialsOf(server.simulator),
+      ];
 
       const preview = await server.run(each.tool, { ...args, dry_run: true });
       expect(preview).toMatchObject({
@@ -53,14 +62,26 @@ describe.each([9, 10, 11] as const)('on Network %i', (profile) => {
       });
       expect(writesTo(server)).toHaveLength(writes);
 
-      const { change_id } = await server.run(each.tool, { ...args, dry_run: false });
+      expect(await overreaching(server, each.tool, preview)).toEqual([]);
+
+      const result = await server.run(each.tool, { ...args, dry_run: false });
+      const { change_id } = result;
       expect(writesTo(server).length).toBeGreaterThan(writes);
       expect((await server.auditEntries()).at(-1)).toMatchObject({ success: true, change_id });
+      secrets.push(...secretsOf(server.simulator.state));
+      const seen = [preview, await server.run('list_changes', { change_id })];
+      if (each.tool !== 'create_vouchers') seen.push(result);
+
+      expect(leaksIn([seen, keptBy(server)], secrets)).toEqual([]);
       if (!preview.undoable) return;
 
       expect(server.simulator.snapshot()).not.toEqual(before);
-      await server.run('undo_change', { change_id });
+      const undo = [
+        await server.run('undo_change', { change_id, dry_run: true }),
+        await server.run('undo_change', { change_id }),
+      ];
       expect(server.simulator.snapshot()).toEqual(before);
+      expect(leaksIn([undo, keptBy(server)], secrets)).toEqual([]);
     },
   );
 

@@ -12,3 +12,16 @@ export interface WriteCase {
   /** How many sites the console needs, if more than one. */
   sites?: number;
 }
+
+const files = (import.meta as any).glob('../*/write-cases/*.ts', {
+  eager: true,
+  import: 'default',
+});
+
+export const writeCases = Object.entries<WriteCase[]>(files).flatMap(([path, list]) =>
+  list.map((each) => ({
+    ...each,
+    label: [each.tool, each.title].filter(Boolean).join(': '),
+    isNetwork: path.includes('/network/'),
+  })),
+);

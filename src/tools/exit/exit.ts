@@ -20,16 +20,16 @@ export class Exit {
   constructor(private readonly settings: Settings) {}
 
   /** A frozen result, as the console cache hands out, cannot change, so its reply is kept with it. */
-  success(tool: ToolDefinition, args: object, result: unknown): Reply {
+  success(tool: ToolDefinition, args: object, result: unknown, secrets = tool.secrets): Reply {
     if (typeof result !== 'object' || result === null || !Object.isFrozen(result)) {
-      return this.shape(tool, args, result);
+      return this.shape(tool, args, result, secrets);
     }
     const replies = this.shaped.get(result) ?? new Map<string, Reply>();
     const key = tool.name + JSON.stringify(args);
     let reply = replies.get(key);
     if (!reply) {
       if (replies.size >= MAX_SHAPES_PER_RESULT) replies.clear();
-      this.shaped.set(result, replies.set(key, (reply = this.shape(tool, args, result))));
+      this.shaped.set(result, replies.set(key, (reply = this.shape(tool, args, result, secrets))));
     }
     return reply;
   }
@@ -46,11 +46,16 @@ export class Exit {
     return { ...replyOf(value), failure: kind };
   }
 
-  private shape(tool: ToolDefinition, args: object, result: unknown): Reply {
+  private shape(
+    tool: ToolDefinition,
+    args: object,
+    result: unknown,
+    secrets?: readonly string[],
+  ): Reply {
     const wholeRecords = this.settings.results.detail === 'full';
     if (tool.rows) return pageOf(tool, result, args as ListArgs, wholeRecords);
     if (!(result instanceof Picture))
-      return replyOf(redact(result ?? null, { secrets: tool.secrets, reveal: true }));
+      return replyOf(redact(result ?? null, { secrets, reveal: true }));
 
     const about = { ...redact(result.about), format: 'jpeg', size_bytes: result.jpeg.length };
     if (wholeRecords) return replyOf({ ...about, data: result.jpeg.toString('base64') });

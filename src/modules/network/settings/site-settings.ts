@@ -1,5 +1,5 @@
-import { mapValues, pick } from 'es-toolkit/object';
-import { type Fields, MASKS, textOf, ToolError } from '../../../index.js';
+import { pick } from 'es-toolkit/object';
+import { type Fields, textOf, ToolError } from '../../../index.js';
 import { formats, type Resource, setting, type Site, viewed } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
@@ -107,12 +107,7 @@ export const gatewaySettings: Resource = {
 
 /** The console's other `super_` sections hold its cloud credentials, and are left out. */
 export async function allSections(site: Site): Promise<Fields[]> {
-  return (await site.classic('get/setting'))
-    .filter(({ key }) => key === 'super_mgmt' || !textOf(key).startsWith('super_'))
-    .map((held) =>
-      // The console marks its secrets with `x_`, under more names than could be listed.
-      mapValues(held, (value, field) =>
-        field.startsWith('x_') && value && typeof value !== 'boolean' ? MASKS[0] : value,
-      ),
-    );
+  return (await site.classic('get/setting')).filter(
+    ({ key }) => key === 'super_mgmt' || !textOf(key).startsWith('super_'),
+  );
 }
