@@ -1,6 +1,6 @@
 import { didYouMean } from '../common/suggest.js';
 import type { Grant } from './caller.js';
-import { reachesController, reachesModule, reachesTool } from './grant-reach.js';
+import { namesSiteOf, reachesController, reachesModule, reachesTool } from './grant-reach.js';
 import type { Known } from './known-names.js';
 import { GrantError, isRole } from './parse-grants.js';
 
@@ -49,7 +49,14 @@ function checkController(grant: Grant, { controllers }: Known): Finding {
   if (controller.includes('*')) {
     return { refusal: 'has "*" in its controller. A console\'s name alone covers all its sites.' };
   }
-  if (controllers.some((name) => reachesController(grant, name))) return undefined;
+  if (namesSiteOf(grant, grant.module)) {
+    return { refusal: `names a site, but ${grant.module} serves a whole console. Name that.` };
+  }
+  const reached = controllers.filter((name) => reachesController(grant, name));
+  if (new Set(reached.map((name) => name.slice(0, controller.length))).size > 1) {
+    return { refusal: 'names controllers that differ only in letter case. Rename one of them.' };
+  }
+  if (reached.length > 0) return undefined;
   const anySite = controller.replace(/\/[^/]+$/, '/*');
   if (controllers.some((name) => name.toLowerCase() === anySite)) {
     return { warning: 'names a site that cannot be checked until its console has answered.' };

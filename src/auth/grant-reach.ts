@@ -1,3 +1,4 @@
+import { CONSOLE_WIDE_MODULES } from '../config/variables.js';
 import type { Effect, Grant, ToolIdentity } from './caller.js';
 import { isRole } from './parse-grants.js';
 
@@ -17,6 +18,17 @@ export function reachesEffect({ level, deny }: Grant, effect: Effect): boolean {
   if (level === undefined || effect === 'read') return true;
   // Read to the letter, `!x.write` would leave a client with deletes only.
   return level === 'write' && (effect === 'write' || deny);
+}
+
+/** A site's tenant gets none of the console's cameras and doors, and no other site evades a denial. */
+export function reachesPlace(grant: Grant, { module }: ToolIdentity, name: string): boolean {
+  if (!namesSiteOf(grant, module)) return reachesController(grant, name);
+  return grant.deny && reachesController({ controller: grant.controller?.split('/')[0] }, name);
+}
+
+/** Whether the grant names one site, though the module has none. */
+export function namesSiteOf({ controller = '' }: Grant, module: string): boolean {
+  return controller.includes('/') && CONSOLE_WIDE_MODULES.includes(module);
 }
 
 /** `@name` also reaches the sites of that console, which are named `name/site`. */

@@ -1,5 +1,5 @@
 import type { Caller, Grant, ToolIdentity } from './caller.js';
-import { reachesController, reachesTool } from './grant-reach.js';
+import { reachesPlace, reachesTool } from './grant-reach.js';
 import type { Role } from './parse-grants.js';
 
 export { checkGrants } from './check-grants.js';
@@ -29,5 +29,5 @@ export function holdsRole(caller: Holder, role: Role): boolean {
 }
 
 function reaches(grant: Grant, tool: ToolIdentity, controller: string): boolean {
-  return reachesTool(grant, tool) && reachesController(grant, controller);
+  return reachesTool(grant, tool) && reachesPlace(grant, tool, controller);
 }

@@ -34,6 +34,8 @@ export interface Intent {
   readonly requestedAt: string;
   /** The id of the change that this one undoes. */
   readonly undoes?: string;
+  /** That change was an undo too, so this one may do again what the origin tool did. */
+  readonly redoes?: boolean;
 }
 
 /** How far one step got. `sent` is stored before the write, so it means "may have landed". */

@@ -42,7 +42,19 @@ describe('what a grant allows', () => {
   it("covers a console's sites, but no console that merely begins alike", () => {
     expect(reach('protect.read@branch', 'Branch/shop')).toBe('list_cameras');
     expect(reach('protect.read@branch', 'branch2')).toBe('');
-    expect(reach('protect.read@branch/shop', 'branch/depot')).toBe('');
+    expect(reach('network.read@branch/shop', 'branch/depot')).toBe('');
+  });
+
+  it("keeps a console's cameras from a site's tenant, and denies them on all of its sites", () => {
+    expect(reach('*.read@branch/shop', 'branch/shop')).toBe('list_clients list_wlans');
+    expect(reach('*.read|!*@branch/shop', 'branch/depot')).toBe('list_clients list_wlans');
+    expect(reach('protect.read|!*@branch/shop', 'home')).toBe('list_cameras');
+    expect(() => check('protect@branch/shop')).toThrow('whole console');
+  });
+
+  it('is refused where it cannot tell two controllers apart', () => {
+    const known = { ...KNOWN, controllers: ['Home', 'home'] };
+    expect(() => check('network@Home', known)).toThrow('letter case');
   });
 
   it('gives roles only by name', () => {

@@ -37,9 +37,13 @@ export async function statusWith(target: Target, token: string | undefined) {
   return (await send(target, token, 'GET /tools')).status;
 }
 
-export async function connect({ url }: Target, options: StreamableHTTPClientTransportOptions) {
+export async function connect(
+  { url }: Target,
+  options: StreamableHTTPClientTransportOptions,
+  query = '',
+) {
   const client = new Client({ name: 'auth-test', version: '1' });
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), options));
+  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp${query}`), options));
   return client;
 }
 

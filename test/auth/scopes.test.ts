@@ -31,10 +31,11 @@ beforeAll(async () => {
 afterAll(() => server.close());
 
 it(
-  'lists a tool if and only if it can be called, over REST and MCP',
+  'lists a tool if and only if it can be called, over REST, MCP and the compact tools',
   { timeout: 120_000 },
   async () => {
     const names = server.app.get(Catalogue).tools.map((tool) => tool.name);
+    const isRead = (name: string) => server.app.get(Catalogue).find(name)!.effect === 'read';
     const seen = new Set<boolean>();
     let clients = 0;
     await fc.assert(
@@ -54,6 +55,11 @@ it(
           const { tools } = (await send(server, token, 'GET /tools')).body;
           expect(tools.map((tool: { name: string }) => tool.name)).toEqual(listed);
 
+          const { paths } = (await send(server, token, 'GET /openapi.json')).body;
+          const compact = await connect(server, bearer(token), '?listing=compact');
+          const overCompact = (tool: string, args: object) =>
+            compact.callTool({ name: tool, arguments: { ...args } }).then(JSON.stringify, String);
+
           const overMcp = async (name: string) => {
             const outcome = await client
               .callTool({ name, arguments: PROBE })
@@ -68,7 +74,18 @@ it(
               isListed ? 400 : 404,
             );
             expect((await overMcp(name)) !== unknown, name).toBe(isListed);
+            expect(`/tools/${name}` in paths, name).toBe(isListed);
+            const [described, called] = await Promise.all([
+              overCompact('describe_tool', { name }),
+              overCompact(isRead(name) ? 'call_read_tool' : 'call_tool', {
+                name,
+                arguments: PROBE,
+              }),
+            ]);
+            expect(described.includes('inputSchema'), name).toBe(isListed);
+            expect(called.includes('no_such_argument'), name).toBe(isListed);
           }
+          await compact.close();
           await client.close();
         },
       ),

@@ -11,6 +11,7 @@ const tokens = {
   bot: 'network',
   ana: 'network|approve',
   ben: 'network|approve',
+  junior: 'network.write|approve',
   guard: 'protect|approve',
 };
 
@@ -133,6 +134,22 @@ describe('approvals', () => {
     expect(await server.run('delete_port_forward', { forward_id: 'Game' })).toMatchObject({
       status: 'pending_approval',
     });
+  });
+
+  it('holds the undo of an undo, which repeats what needed approval', async () => {
+    await start('network/quarantine_client');
+    const [{ mac }] = await server.run('list_clients', { search: 'phone' });
+    const pending = await server.run('quarantine_client', { mac }, { as: 'bot' });
+    await decide(pending, 'ana');
+    const { change_id } = await server.run('undo_change', { change_id: pending.change_id });
+    expect((await server.run('undo_change', { change_id })).status).toBe('pending_approval');
+  });
+
+  it('lets nobody approve an undo with a step that they could not take', async () => {
+    await start('network/delete_*');
+    const undo = await server.run('undo_change', { change_id: (await ask()).change_id });
+    expect((await decide(undo, 'junior')).status).toBe(403);
+    expect((await decide(undo, 'ana')).status).toBe(200);
   });
 
   it('announces a pending change with a signature and without its secrets', async () => {

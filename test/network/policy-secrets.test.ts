@@ -69,3 +69,21 @@ it("keeps a RADIUS server's secret, and never hands it to another address", asyn
   ]);
   expect(await site.refusal('update_radius_profile', change('203.0.113.5'))).toContain('x_secret');
 });
+
+it('never sends a dynamic DNS password to another server, by an update or a restore', async () => {
+  const [{ _id: ddns_id, host_name }] = await site.run('list_dynamic_dns');
+  const stored = () => site.row('dynamicdns', host_name, 'host_name');
+  const moved = { service: 'custom', server: 'ddns.example.net' };
+  const refused = await site.server.call('update_dynamic_dns', { ddns_id, updates: moved });
+  expect(refused.body.error).toContain('give x_password');
+
+  const backup = await site.run('backup_config');
+  Object.assign(backup.resources.dynamic_dns[0], moved, { login: 'restored' });
+  const restore = { backup_json: JSON.stringify(backup), dry_run: false };
+  expect((await site.run('restore_config', restore)).warnings.join()).toContain('service, server');
+  expect(stored().login).toBe('restored');
+  expect(stored().server).not.toBe(moved.server);
+
+  await site.run('update_dynamic_dns', { ddns_id, updates: { ...moved, password: 'a new one' } });
+  expect(stored()).toMatchObject(moved);
+});

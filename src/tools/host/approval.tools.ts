@@ -10,6 +10,7 @@ import { type Invocation, Refusal } from '../invocation.js';
 import { Tool } from '../tool.decorator.js';
 import { HostTools } from '../tool-definition.js';
 import { ChangeHistory } from '../writes/change-history.js';
+import { ChangePolicy } from '../writes/change-policy.js';
 import { type Resumption, WaitingChanges } from '../writes/waiting-changes.js';
 
 class DecisionArgs {
@@ -28,6 +29,7 @@ export class ApprovalTools {
     private readonly callers: Callers,
     private readonly journal: Journal,
     private readonly history: ChangeHistory,
+    private readonly policy: ChangePolicy,
     private readonly waiting: WaitingChanges,
   ) {}
 
@@ -88,6 +90,7 @@ export class ApprovalTools {
     });
 
     assertDecidable(entry, shown, call.caller);
+    this.policy.assertAllowed(call.caller, shown.intent, shown.steps);
     const decision = {
       decided_by: nameOf(call.caller) ?? 'local operator',
       reason: redactText(reason.trim()) || null,

@@ -113,7 +113,10 @@ export class ChangeTools {
     keywords: 'revert roll back reverse mistake restore',
   })
   async undo(args: UndoArgs, call: Invocation): Promise<Fields> {
-    const { id, controller, origin_tool } = await this.history.find(call.request, args.change_id);
+    const { id, controller, origin_tool, undoes } = await this.history.find(
+      call.request,
+      args.change_id,
+    );
     call.audit.controller = controller;
     return this.flow.submit(
       {
@@ -121,6 +124,7 @@ export class ChangeTools {
         controller,
         args: { change_id: id, dry_run: args.dry_run },
         undoes: id,
+        redoes: undoes !== null,
       },
       call,
     );

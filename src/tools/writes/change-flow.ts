@@ -19,7 +19,7 @@ export class ChangeFlow {
   ) {}
 
   async submit(
-    asked: Pick<Intent, 'originTool' | 'controller' | 'args' | 'undoes'>,
+    asked: Pick<Intent, 'originTool' | 'controller' | 'args' | 'undoes' | 'redoes'>,
     call: Invocation,
   ): Promise<Fields> {
     const intent = {

@@ -14,7 +14,7 @@ import { isInView } from '../scope.js';
 import type { ModuleTool } from '../tool-definition.js';
 import type { ListRequest } from '../tool-request.js';
 
-type Subject = Pick<Intent, 'originTool' | 'controller' | 'undoes'>;
+type Subject = Pick<Intent, 'originTool' | 'controller' | 'undoes' | 'redoes'>;
 
 /** Holds scope, confirmation and approval rules against each step of a change. */
 @Injectable()
@@ -76,11 +76,14 @@ export class ChangePolicy implements OnApplicationBootstrap {
     );
   }
 
-  needsApproval({ originTool, controller, undoes }: Subject, steps: readonly Step[]): boolean {
+  needsApproval(
+    { originTool, controller, undoes, redoes }: Subject,
+    steps: readonly Step[],
+  ): boolean {
     const origin = this.origin(originTool);
     if (!origin) return false;
     const tools = steps.map((step) => this.identity(step.tool, origin));
-    return (undoes ? tools : [origin, ...tools]).some(
+    return (undoes && !redoes ? tools : [origin, ...tools]).some(
       (tool) =>
         denies(this.needApproval, tool, controller) && !allows(this.exempt, tool, controller),
     );

@@ -8,7 +8,7 @@ import {
   secretsIn,
   textOf,
 } from '../../../index.js';
-import { isBlank } from '../core/index.js';
+import { isBlank, redirections } from '../core/index.js';
 import type { Section } from './sections.js';
 
 /** What to write, and the fields that differ but stay as they are. */
@@ -35,11 +35,12 @@ export function fieldsToCreate({ resource: { secrets } }: Section, saved: Fields
  * that the backup is from, since an upgrade adds fields that the console then needs.
  */
 export function fieldsToUpdate(
-  { resource: { secrets }, fixed = [] }: Section,
+  { resource, fixed = [] }: Section,
   saved: Fields,
   current: Fields,
   unsets: boolean,
 ): Difference {
+  const { secrets } = resource;
   const patch = new Map<string, unknown>();
   const left: string[] = [];
   let lacksSecret = false;
@@ -62,6 +63,10 @@ export function fieldsToUpdate(
       if (fixed.includes(field)) left.push(field);
       else patch.set(field, wanted);
     }
+  }
+  for (const { field } of redirections(resource, current, Object.fromEntries(patch))) {
+    patch.delete(field);
+    left.push(field);
   }
   if (lacksSecret && current.enabled === false) patch.delete('enabled');
   else if (lacksSecret && 'enabled' in saved) patch.set('enabled', false);

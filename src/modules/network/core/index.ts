@@ -41,6 +41,7 @@ export {
   isBlank,
   isBuiltIn,
   nameOf,
+  redirections,
   type Resource,
   writable,
 } from './resource.js';

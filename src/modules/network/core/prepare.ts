@@ -2,7 +2,7 @@ import { mapValues, omit, omitBy, pickBy } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import { didYouMean, type Fields, ToolError, type WriteArgs } from '../../../index.js';
 import { withResolvedLinks } from './references.js';
-import { isBlank, type Resource, writable } from './resource.js';
+import { isBlank, redirections, type Resource, writable } from './resource.js';
 import type { Site } from './site.js';
 
 /** The arguments that the caller gave. Tool defaults spell "not given" as '' or null. */
@@ -35,7 +35,11 @@ export async function prepare(
   if (current) checkPatch(resource, defined, fields, current);
   const formats = { ...resource.formats, ...resource.inputFormats };
   const resolved = await withResolvedLinks(site, resource, formatted({ formats }, fields));
-  return resource.adjust ? resource.adjust(resolved, current, site) : resolved;
+  const adjusted = (await resource.adjust?.(resolved, current, site)) ?? resolved;
+  const [moved] = redirections(resource, current ?? {}, adjusted);
+  if (!moved) return adjusted;
+  const reason = 'A stored secret is never sent to another server';
+  throw new ToolError('invalid', `${reason}: give ${moved.secret} with the new ${moved.field}.`);
 }
 
 function checkPatch(resource: Resource, asked: Fields, patch: Fields, current: Fields): void {

@@ -62,7 +62,8 @@ function targetOf(
   action: Action,
   options: StepOptions,
 ): StepTarget {
-  const { type, noun, tools, secrets, writeOnly, irreversible } = resource;
+  const { type, noun, secrets, writeOnly, irreversible } = resource;
+  const tools = resource.toolsOf?.(record) ?? resource.tools;
   const tool = options.tool ?? tools[action];
   if (!tool) throw new ToolError('unsupported', `No tool can ${action} a ${noun}.`);
   const id = idOf(resource, record);

@@ -43,6 +43,8 @@ export interface Resource {
   readonly summary: readonly string[];
   /** The plain tool that each action equals. */
   readonly tools: Partial<Record<Action, string>>;
+  /** For records that have tools of their own, whose denials and approval rules must hold here too. */
+  readonly toolsOf?: (record: Fields) => Resource['tools'] | undefined;
   /** Defaults to the `name` field, else `description`. */
   readonly nameOf?: (record: Fields) => string;
   /** Fields that the console fills in, such as counters: never sent, compared or restored. */
@@ -63,6 +65,8 @@ export interface Resource {
   /** Tells which of several records of one name is this record of the other view. */
   readonly isTwin?: (record: Fields, twin: Fields, site: Site) => Promise<boolean>;
   readonly secrets?: readonly string[];
+  /** Each secret that the console presents to a server, with the fields that choose that server. */
+  readonly sentTo?: Readonly<Record<string, readonly string[]>>;
   readonly writeOnly?: readonly string[];
   /** Why an action cannot be undone. */
   readonly irreversible?: Partial<Record<Action, string>>;
@@ -102,6 +106,18 @@ export function isBuiltIn(resource: Resource, record: Fields): boolean {
 /** The record less what the console assigns: all that it takes to make it again. */
 export function writable({ at, readOnly = [] }: Resource, record: Fields): Fields {
   return omit(record, [...at.ids, ...at.assigned, ...readOnly]);
+}
+
+/** The fields of a patch that would have a stored secret sent elsewhere, each with that secret. */
+export function redirections(
+  { sentTo = {} }: Resource,
+  current: Fields,
+  patch: Fields,
+): { field: string; secret: string }[] {
+  return Object.entries(sentTo)
+    .filter(([secret]) => !isBlank(current[secret]) && !(secret in patch))
+    .flatMap(([secret, fields]) => fields.map((field) => ({ field, secret })))
+    .filter(({ field }) => field in patch && textOf(patch[field]) !== textOf(current[field]));
 }
 
 /** Undefined, and the empty values that consoles and tool defaults use for "not set". */

@@ -17,6 +17,7 @@ export const dynamicDns: Resource = {
     host_name: formats.trimmed,
     server: formats.trimmed,
   },
+  sentTo: { x_password: ['service', 'server'] },
   // The console ignores `password`, which is what the create tool calls it.
   adjust: ({ password, ...patch }) => (password ? { x_password: password, ...patch } : patch),
   validate({ after, changes }) {

@@ -24,6 +24,18 @@ export const gatewaySubnet = formats.format('an IPv4 subnet such as 10.0.50.0/24
   return text === ip.networkOf(text) && prefix < 31 ? `${ip.addressAt(text, 1)}/${prefix}` : text;
 });
 
+/** VPNs are networks of these purposes. */
+const VPN_CREATORS = new Map([
+  ['remote-user-vpn', 'create_vpn_server'],
+  ['vpn-client', 'create_vpn_client'],
+  ['site-vpn', 'create_vpn_tunnel'],
+]);
+
+function vpnTools(purpose: string): Resource['tools'] | undefined {
+  const create = VPN_CREATORS.get(purpose);
+  return create ? { ...crud('vpn'), create } : undefined;
+}
+
 const stored = withOfficialWrites(classic('rest/networkconf'), officialNetworks);
 
 export const networks: Resource = {
@@ -43,6 +55,8 @@ export const networks: Resource = {
       ),
   },
   tools: crud('vlan'),
+  toolsOf: ({ purpose }) => vpnTools(textOf(purpose)),
+  sentTo: { x_openvpn_password: ['openvpn_configuration'] },
   summary: [
     '_id',
     'name',
