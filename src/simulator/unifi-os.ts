@@ -1,5 +1,6 @@
 import { uuid } from './ids.js';
 import { classicError, ok } from './network/replies.js';
+import { route } from './routes.js';
 import type { Sessions } from './sessions.js';
 import { Answer, Refusal, type Route, type SimulatedRequest } from './simulated-app.js';
 
@@ -17,30 +18,25 @@ export function osRoutes(sessions: Sessions, installed: readonly string[]): Rout
   const loggedIn = (body: unknown) => (request: SimulatedRequest) =>
     request.credential === 'login' ? body : UNAUTHORIZED;
   return [
-    { method: 'GET', path: '/', handle: () => WEB_PAGE },
-    { method: 'GET', path: '/status', handle: () => WEB_PAGE },
-    {
-      method: 'GET',
-      path: '/api/system',
-      handle: () => ({
-        hardware: { shortname: 'UDMPRO' },
-        name: 'Harbour Studio',
-        mac: '020000000001',
-        deviceState: 'setup',
-        hasInternet: true,
-        cloudConnected: false,
-        remoteAccessEnabled: false,
-        isSsoEnabled: false,
-      }),
-    },
-    {
-      method: 'GET',
-      path: '/api/apps',
-      handle: () => ({ apps: [], controllers: installed.map((name) => ({ name })) }),
-    },
-    { method: 'GET', path: '/api/users/self', handle: loggedIn(owner) },
+    route('GET', '/', () => WEB_PAGE),
+    route('GET', '/status', () => WEB_PAGE),
+    route('GET', '/api/system', () => ({
+      hardware: { shortname: 'UDMPRO' },
+      name: 'Harbour Studio',
+      mac: '020000000001',
+      deviceState: 'setup',
+      hasInternet: true,
+      cloudConnected: false,
+      remoteAccessEnabled: false,
+      isSsoEnabled: false,
+    })),
+    route('GET', '/api/apps', () => ({
+      apps: [],
+      controllers: installed.map((name) => ({ name })),
+    })),
+    route('GET', '/api/users/self', loggedIn(owner)),
     // No reply of this route is on record, so the simulator claims no field.
-    { method: 'GET', path: '/api/firmware/update', handle: loggedIn({}) },
+    route('GET', '/api/firmware/update', loggedIn({})),
     {
       method: 'POST',
       path: '/api/auth/login',
@@ -59,8 +55,8 @@ export function osRoutes(sessions: Sessions, installed: readonly string[]): Rout
 /** What a self-hosted Network application serves without a login. */
 export function standaloneRoutes(sessions: Sessions): Route[] {
   return [
-    { method: 'GET', path: '/', handle: () => new Answer(302, '', { location: '/manage' }) },
-    { method: 'GET', path: '/manage', handle: () => WEB_PAGE },
+    route('GET', '/', () => new Answer(302, '', { location: '/manage' })),
+    route('GET', '/manage', () => WEB_PAGE),
     {
       method: 'POST',
       path: '/api/login',

@@ -1,4 +1,5 @@
 import { HOUR_MS } from '../../common/duration.js';
+import { under } from '../routes.js';
 import type { SimulatedApp, SimulatedRequest, SocketRoute } from '../simulated-app.js';
 import { Activity } from './activity.js';
 import { credentialRoutes } from './credential-routes.js';
@@ -51,14 +52,7 @@ export function simulateAccess(): SimulatedApp<AccessState> {
   ];
   return {
     state: Object.assign(records, { activity }),
-    routes: routes.map((route) => ({
-      ...route,
-      path: ROOT + route.path,
-      handle(request) {
-        requireToken(request);
-        return route.handle(request);
-      },
-    })),
+    routes: under(ROOT, requireToken, routes),
     sockets: [notifications(activity)],
     notFound: () => failure('CODE_NOT_EXISTS', 'No such endpoint.', 404).answer,
     snapshot() {

@@ -1,14 +1,8 @@
 import type { WebSocket } from 'ws';
 import { objectId } from '../ids.js';
 import type { Row } from '../simulated-app.js';
-import {
-  type AccessRecords,
-  type Device,
-  type Door,
-  epochSeconds,
-  fullName,
-  type LockRule,
-} from './records.js';
+import { epochSeconds } from '../time.js';
+import { type AccessRecords, type Device, type Door, fullName, type LockRule } from './records.js';
 
 const UNLOCK_MS = 5000;
 const LOG_LIMIT = 50_000;

@@ -1,3 +1,4 @@
+import { route } from '../routes.js';
 import type { Route, Row } from '../simulated-app.js';
 import { type AccessRecords, type Card, fullName, type Pass, type Person } from './records.js';
 import { byId, failure, found, invalid, paged, success } from './replies.js';
@@ -27,40 +28,28 @@ export function credentialRoutes(records: AccessRecords): Route[] {
   };
 
   return [
-    {
-      method: 'GET',
-      path: '/credentials/nfc_cards/tokens',
-      handle: (request) => paged(records.cards, request, showCard),
-    },
-    {
-      method: 'GET',
-      path: '/credentials/touch_passes',
-      handle: (request) => paged(records.passes, request, showPass),
-    },
-    {
-      method: 'GET',
-      path: '/credentials/touch_passes/:id',
-      handle: ({ params }) => success(showPass(byId(records.passes, params.id))),
-    },
-    {
-      method: 'PUT',
-      path: '/credentials/touch_passes/:id',
-      handle({ params, body }) {
-        const pass = byId(records.passes, params.id);
-        const { status = pass.status } = body;
-        if (status !== 'ACTIVE' && status !== 'SUSPENDED') throw invalid();
-        return success(showPass(Object.assign(pass, { status })));
-      },
-    },
-    ...(['PUT', 'DELETE'] as const).map((method): Route => ({
-      method,
-      path: '/users/:id/touch_passes/:pass',
-      handle({ params }) {
+    route('GET', '/credentials/nfc_cards/tokens', (request) =>
+      paged(records.cards, request, showCard),
+    ),
+    route('GET', '/credentials/touch_passes', (request) =>
+      paged(records.passes, request, showPass),
+    ),
+    route('GET', '/credentials/touch_passes/:id', ({ params }) =>
+      success(showPass(byId(records.passes, params.id))),
+    ),
+    route('PUT', '/credentials/touch_passes/:id', ({ params, body }) => {
+      const pass = byId(records.passes, params.id);
+      const { status = pass.status } = body;
+      if (status !== 'ACTIVE' && status !== 'SUSPENDED') throw invalid();
+      return success(showPass(Object.assign(pass, { status })));
+    }),
+    ...(['PUT', 'DELETE'] as const).map((method) =>
+      route(method, '/users/:id/touch_passes/:pass', ({ params }) => {
         const [user, pass] = [byId(records.users, params.id), byId(records.passes, params.pass)];
         pass.user_id = method === 'PUT' ? user.id : '';
         return success(showPass(pass));
-      },
-    })),
+      }),
+    ),
     ...holderRoutes(records, 'users'),
     ...holderRoutes(records, 'visitors'),
   ];
@@ -71,34 +60,22 @@ function holderRoutes(records: AccessRecords, holders: 'users' | 'visitors'): Ro
   const cardWith = (token: unknown): Card =>
     found(records.cards.find((card) => card.token === token));
   return [
-    {
-      method: 'PUT',
-      path: `/${holders}/:id/nfc_cards`,
-      handle({ params, body }) {
-        const card = cardWith(body.token);
-        if (card.user_id && !body.force_add)
-          throw failure('CODE_OPERATION_FORBIDDEN', 'The card is taken.');
-        card.user_id = holder(params.id).id;
-        return success();
-      },
-    },
-    {
-      method: 'PUT',
-      path: `/${holders}/:id/nfc_cards/delete`,
-      handle({ params, body }) {
-        const card = cardWith(body.token);
-        if (card.user_id !== holder(params.id).id) throw invalid();
-        card.user_id = '';
-        return success();
-      },
-    },
-    {
-      method: 'DELETE',
-      path: `/${holders}/:id/pin_codes`,
-      handle({ params }) {
-        holder(params.id).pin_code = null;
-        return success();
-      },
-    },
+    route('PUT', `/${holders}/:id/nfc_cards`, ({ params, body }) => {
+      const card = cardWith(body.token);
+      if (card.user_id && !body.force_add)
+        throw failure('CODE_OPERATION_FORBIDDEN', 'The card is taken.');
+      card.user_id = holder(params.id).id;
+      return success();
+    }),
+    route('PUT', `/${holders}/:id/nfc_cards/delete`, ({ params, body }) => {
+      const card = cardWith(body.token);
+      if (card.user_id !== holder(params.id).id) throw invalid();
+      card.user_id = '';
+      return success();
+    }),
+    route('DELETE', `/${holders}/:id/pin_codes`, ({ params }) => {
+      holder(params.id).pin_code = null;
+      return success();
+    }),
   ];
 }

@@ -1,8 +1,10 @@
 import { omit } from 'es-toolkit/object';
 import { type Fields, numberOf } from '../../common/json.js';
+import { route } from '../routes.js';
 import type { Route, Row } from '../simulated-app.js';
+import { epochSeconds } from '../time.js';
 import type { Activity } from './activity.js';
-import { type AccessRecords, type Door, type DoorGroup, epochSeconds } from './records.js';
+import type { AccessRecords, Door, DoorGroup } from './records.js';
 import { byId, failure, invalid, success } from './replies.js';
 import { FLOOR } from './seed-building.js';
 
@@ -37,78 +39,41 @@ export function doorRoutes(records: AccessRecords, activity: Activity): Route[] 
     records.doorGroups.filter(({ name }) => !name.startsWith('visitor-'));
 
   return [
-    { method: 'GET', path: '/doors', handle: () => success(records.doors.map(show)) },
-    { method: 'GET', path: '/doors/settings/emergency', handle: () => success(records.emergency) },
-    {
-      method: 'PUT',
-      path: '/doors/settings/emergency',
-      handle({ body }) {
-        const { lockdown, evacuation } = { ...records.emergency, ...body };
-        if (lockdown && evacuation) throw invalid();
-        records.emergency = { lockdown, evacuation };
-        for (const door of records.doors) activity.announce(door);
-        return success('success');
-      },
-    },
-    {
-      method: 'GET',
-      path: '/doors/:id',
-      handle: ({ params }) => success(show(byId(records.doors, params.id))),
-    },
-    {
-      method: 'PUT',
-      path: '/doors/:id/unlock',
-      handle({ params }) {
-        activity.unlock(wired(params.id));
-        return success('success');
-      },
-    },
-    {
-      method: 'GET',
-      path: '/doors/:id/lock_rule',
-      handle: ({ params }) => success(activity.ruleOf(byId(records.doors, params.id))),
-    },
-    {
-      method: 'PUT',
-      path: '/doors/:id/lock_rule',
-      handle({ params, body }) {
-        const door = wired(params.id);
-        applyRule(records, door.id, body);
-        activity.announce(door);
-        return success('success');
-      },
-    },
-    {
-      method: 'GET',
-      path: '/door_groups',
-      handle: () => success(shared().filter(({ type }) => type === 'access')),
-    },
-    {
-      method: 'GET',
-      path: '/door_groups/topology',
-      handle: () => success(shared().map(topologyOf)),
-    },
-    {
-      method: 'GET',
-      path: '/door_groups/:id',
-      handle: ({ params }) => success(byId(records.doorGroups, params.id)),
-    },
-    {
-      method: 'GET',
-      path: '/devices',
-      handle() {
-        const byDoor = records.doors.map(({ id }) =>
-          records.devices.filter(({ location_id }) => location_id === id),
-        );
-        return success(byDoor.filter((devices) => devices.length > 0));
-      },
-    },
-    {
-      method: 'GET',
-      path: '/devices/:id/settings',
-      handle: ({ params }) =>
-        success({ device_id: byId(records.devices, params.id).id, access_methods: READER_METHODS }),
-    },
+    route('GET', '/doors', () => success(records.doors.map(show))),
+    route('GET', '/doors/settings/emergency', () => success(records.emergency)),
+    route('PUT', '/doors/settings/emergency', ({ body }) => {
+      const { lockdown, evacuation } = { ...records.emergency, ...body };
+      if (lockdown && evacuation) throw invalid();
+      records.emergency = { lockdown, evacuation };
+      for (const door of records.doors) activity.announce(door);
+      return success('success');
+    }),
+    route('GET', '/doors/:id', ({ params }) => success(show(byId(records.doors, params.id)))),
+    route('PUT', '/doors/:id/unlock', ({ params }) => {
+      activity.unlock(wired(params.id));
+      return success('success');
+    }),
+    route('GET', '/doors/:id/lock_rule', ({ params }) =>
+      success(activity.ruleOf(byId(records.doors, params.id))),
+    ),
+    route('PUT', '/doors/:id/lock_rule', ({ params, body }) => {
+      const door = wired(params.id);
+      applyRule(records, door.id, body);
+      activity.announce(door);
+      return success('success');
+    }),
+    route('GET', '/door_groups', () => success(shared().filter(({ type }) => type === 'access'))),
+    route('GET', '/door_groups/topology', () => success(shared().map(topologyOf))),
+    route('GET', '/door_groups/:id', ({ params }) => success(byId(records.doorGroups, params.id))),
+    route('GET', '/devices', () => {
+      const byDoor = records.doors.map(({ id }) =>
+        records.devices.filter(({ location_id }) => location_id === id),
+      );
+      return success(byDoor.filter((devices) => devices.length > 0));
+    }),
+    route('GET', '/devices/:id/settings', ({ params }) =>
+      success({ device_id: byId(records.devices, params.id).id, access_methods: READER_METHODS }),
+    ),
   ];
 }
 

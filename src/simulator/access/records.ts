@@ -91,5 +91,3 @@ export interface AccessRecords {
 }
 
 export const fullName = (person: Person): string => `${person.first_name} ${person.last_name}`;
-
-export const epochSeconds = (): number => Math.floor(Date.now() / 1000);

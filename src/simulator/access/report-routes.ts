@@ -1,5 +1,6 @@
 import { omit } from 'es-toolkit/object';
 import { numberOf, recordsIn } from '../../common/json.js';
+import { route } from '../routes.js';
 import type { Route } from '../simulated-app.js';
 import type { AccessRecords } from './records.js';
 import { byId, invalid, pageOf, success } from './replies.js';
@@ -10,35 +11,23 @@ const HOLIDAY_GROUPS = '/access_policies/holiday_groups';
 /** What this server only ever reads. */
 export function reportRoutes(records: AccessRecords): Route[] {
   return [
-    { method: 'GET', path: '/access_policies', handle: () => success(records.policies) },
-    {
-      method: 'GET',
-      path: SCHEDULES,
-      handle: () =>
-        success(records.schedules.map((each) => omit(each, ['weekly', 'holiday_schedule']))),
-    },
-    {
-      method: 'GET',
-      path: `${SCHEDULES}/:id`,
-      handle: ({ params }) => success(byId(records.schedules, params.id)),
-    },
-    {
-      method: 'GET',
-      path: HOLIDAY_GROUPS,
-      handle: () =>
-        success(
-          records.holidayGroups.map(({ holidays, ...group }) => ({
-            ...group,
-            count: recordsIn(holidays).length,
-          })),
-        ),
-    },
-    {
-      method: 'GET',
-      path: `${HOLIDAY_GROUPS}/:id`,
-      handle: ({ params }) => success(byId(records.holidayGroups, params.id)),
-    },
-    { method: 'GET', path: '/webhooks/endpoints', handle: () => success(records.webhooks) },
+    route('GET', '/access_policies', () => success(records.policies)),
+    route('GET', SCHEDULES, () =>
+      success(records.schedules.map((each) => omit(each, ['weekly', 'holiday_schedule']))),
+    ),
+    route('GET', `${SCHEDULES}/:id`, ({ params }) => success(byId(records.schedules, params.id))),
+    route('GET', HOLIDAY_GROUPS, () =>
+      success(
+        records.holidayGroups.map(({ holidays, ...group }) => ({
+          ...group,
+          count: recordsIn(holidays).length,
+        })),
+      ),
+    ),
+    route('GET', `${HOLIDAY_GROUPS}/:id`, ({ params }) =>
+      success(byId(records.holidayGroups, params.id)),
+    ),
+    route('GET', '/webhooks/endpoints', () => success(records.webhooks)),
     {
       method: 'POST',
       path: '/system/logs',

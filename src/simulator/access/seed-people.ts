@@ -1,16 +1,7 @@
 import { objectId } from '../ids.js';
-import {
-  type AccessRecords,
-  type Card,
-  epochSeconds,
-  type Pass,
-  type Person,
-  type User,
-  type Visitor,
-} from './records.js';
+import { DAY, epochSeconds } from '../time.js';
+import type { AccessRecords, Card, Pass, Person, User, Visitor } from './records.js';
 import { groupRef, idOf } from './seed-building.js';
-
-const DAY = 86_400;
 
 function person(name: string, status: string, hasPin: boolean): Person {
   const [first_name = '', last_name = ''] = name.split(' ');

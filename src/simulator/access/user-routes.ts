@@ -1,5 +1,6 @@
 import { omit } from 'es-toolkit/object';
 import type { Fields } from '../../common/json.js';
+import { route } from '../routes.js';
 import type { Route, Row, SimulatedRequest } from '../simulated-app.js';
 import { cardsHeldBy } from './credential-routes.js';
 import { type AccessRecords, fullName, type Named, type User } from './records.js';
@@ -27,74 +28,48 @@ export function userRoutes(records: AccessRecords): Route[] {
   };
 
   return [
-    {
-      method: 'GET',
-      path: '/users',
-      handle: (request) => paged(records.users, request, (user) => show(user, request)),
-    },
-    {
-      method: 'GET',
-      path: '/users/:id',
-      handle: (request) => success(show(byId(records.users, request.params.id), request)),
-    },
-    {
-      method: 'PUT',
-      path: '/users/:id',
-      handle({ params, body: { status } }) {
-        const user = byId(records.users, params.id);
-        if (status === 'ACTIVE' || status === 'DEACTIVATED') user.status = status;
-        else if (status !== undefined) throw invalid();
-        return success();
-      },
-    },
-    {
-      method: 'GET',
-      path: '/users/:id/access_policies',
-      handle({ params, query }) {
-        const user = byId(records.users, params.id);
-        const inherits = query.get('only_user_policies') !== 'true';
-        const groups = records.userGroups.filter(
-          ({ user_ids }) => inherits && user_ids.includes(user.id),
-        );
-        return success(policiesWith([user, ...groups].flatMap((each) => each.access_policy_ids)));
-      },
-    },
-    {
-      method: 'PUT',
-      path: '/users/:id/access_policies',
-      handle: ({ params, body }) => assign(byId(records.users, params.id), body),
-    },
-    {
-      method: 'GET',
-      path: '/user_groups',
-      handle: () =>
-        success(records.userGroups.map((group) => omit(group, ['user_ids', 'access_policy_ids']))),
-    },
-    {
-      method: 'GET',
-      path: '/user_groups/:id/users/all',
-      handle({ params }) {
-        const members = byId(records.userGroups, params.id).user_ids.map((id) =>
-          byId(records.users, id),
-        );
-        return success(
-          members.map((user) => ({
-            ...omit(user, ['pin_code', 'access_policy_ids']),
-            full_name: fullName(user),
-          })),
-        );
-      },
-    },
-    {
-      method: 'GET',
-      path: '/user_groups/:id/access_policies',
-      handle: ({ params }) =>
-        success(policiesWith(byId(records.userGroups, params.id).access_policy_ids)),
-    },
-    {
-      method: 'PUT',
-      path: '/user_groups/:id/access_policies',
-      handle: ({ params, body }) => assign(byId(records.userGroups, params.id), body),
-    },
+    route('GET', '/users', (request) =>
+      paged(records.users, request, (user) => show(user, request)),
+    ),
+    route('GET', '/users/:id', (request) =>
+      success(show(byId(records.users, request.params.id), request)),
+    ),
+    route('PUT', '/users/:id', ({ params, body: { status } }) => {
+      const user = byId(records.users, params.id);
+      if (status === 'ACTIVE' || status === 'DEACTIVATED') user.status = status;
+      else if (status !== undefined) throw invalid();
+      return success();
+    }),
+    route('GET', '/users/:id/access_policies', ({ params, query }) => {
+      const user = byId(records.users, params.id);
+      const inherits = query.get('only_user_policies') !== 'true';
+      const groups = records.userGroups.filter(
+        ({ user_ids }) => inherits && user_ids.includes(user.id),
+      );
+      return success(policiesWith([user, ...groups].flatMap((each) => each.access_policy_ids)));
+    }),
+    route('PUT', '/users/:id/access_policies', ({ params, body }) =>
+      assign(byId(records.users, params.id), body),
+    ),
+    route('GET', '/user_groups', () =>
+      success(records.userGroups.map((group) => omit(group, ['user_ids', 'access_policy_ids']))),
+    ),
+    route('GET', '/user_groups/:id/users/all', ({ params }) => {
+      const members = byId(records.userGroups, params.id).user_ids.map((id) =>
+        byId(records.users, id),
+      );
+      return success(
+        members.map((user) => ({
+          ...omit(user, ['pin_code', 'access_policy_ids']),
+          full_name: fullName(user),
+        })),
+      );
+    }),
+    route('GET', '/user_groups/:id/access_policies', ({ params }) =>
+      success(policiesWith(byId(records.userGroups, params.id).access_policy_ids)),
+    ),
+    route('PUT', '/user_groups/:id/access_policies', ({ params, body }) =>
+      assign(byId(records.userGroups, params.id), body),
+    ),
   ];
 }

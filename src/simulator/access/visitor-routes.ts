@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { partition, remove } from 'es-toolkit/array';
 import { omit, pick } from 'es-toolkit/object';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
+import { route } from '../routes.js';
 import type { Route, Row } from '../simulated-app.js';
 import { cardsHeldBy } from './credential-routes.js';
 import type { AccessRecords, Visitor } from './records.js';
@@ -23,60 +24,40 @@ export function visitorRoutes(records: AccessRecords): Route[] {
   });
 
   return [
-    {
-      method: 'GET',
-      path: '/visitors',
-      handle(request) {
-        const asked = request.query.getAll('expand[]');
-        const left = Object.entries(EXPANDED).flatMap(([field, name]) =>
-          asked.includes(name) ? [] : [field],
-        );
-        return paged(records.visitors, request, (visitor) => omit(show(visitor), left));
-      },
-    },
-    {
-      method: 'GET',
-      path: '/visitors/:id',
-      handle: ({ params }) => success(show(byId(records.visitors, params.id))),
-    },
-    {
-      method: 'POST',
-      path: '/visitors',
-      handle({ body }) {
-        if (REQUIRED.some((field) => !body[field])) throw invalid();
-        const visitor = {
-          ...BLANK,
-          id: randomUUID(),
-          first_name: '',
-          last_name: '',
-          status: 'UPCOMING',
-          pin_code: null,
-          resources: [],
-        };
-        edit(records, visitor, body);
-        records.visitors.push(visitor);
-        return success(show(visitor));
-      },
-    },
-    {
-      method: 'PUT',
-      path: '/visitors/:id',
-      handle({ params, body }) {
-        const visitor = byId(records.visitors, params.id);
-        edit(records, visitor, body);
-        return success(show(visitor));
-      },
-    },
-    {
-      method: 'DELETE',
-      path: '/visitors/:id',
-      handle({ params, query }) {
-        const visitor = byId(records.visitors, params.id);
-        if (query.get('is_force') === 'true') remove(records.visitors, (each) => each === visitor);
-        else visitor.status = 'CANCELLED';
-        return success();
-      },
-    },
+    route('GET', '/visitors', (request) => {
+      const asked = request.query.getAll('expand[]');
+      const left = Object.entries(EXPANDED).flatMap(([field, name]) =>
+        asked.includes(name) ? [] : [field],
+      );
+      return paged(records.visitors, request, (visitor) => omit(show(visitor), left));
+    }),
+    route('GET', '/visitors/:id', ({ params }) => success(show(byId(records.visitors, params.id)))),
+    route('POST', '/visitors', ({ body }) => {
+      if (REQUIRED.some((field) => !body[field])) throw invalid();
+      const visitor = {
+        ...BLANK,
+        id: randomUUID(),
+        first_name: '',
+        last_name: '',
+        status: 'UPCOMING',
+        pin_code: null,
+        resources: [],
+      };
+      edit(records, visitor, body);
+      records.visitors.push(visitor);
+      return success(show(visitor));
+    }),
+    route('PUT', '/visitors/:id', ({ params, body }) => {
+      const visitor = byId(records.visitors, params.id);
+      edit(records, visitor, body);
+      return success(show(visitor));
+    }),
+    route('DELETE', '/visitors/:id', ({ params, query }) => {
+      const visitor = byId(records.visitors, params.id);
+      if (query.get('is_force') === 'true') remove(records.visitors, (each) => each === visitor);
+      else visitor.status = 'CANCELLED';
+      return success();
+    }),
   ];
 }
 

@@ -1,5 +1,6 @@
 import type { Fields } from '../../common/json.js';
 import type { Row } from '../simulated-app.js';
+import { settleClient } from './clients.js';
 import { settleDevice, showDevice } from './devices.js';
 import {
   predefinedPolicies,
@@ -14,10 +15,10 @@ import {
   readTagUpdate,
   settleDnsRecord,
   settleNatRule,
+  settlePortForward,
   settleQosRule,
 } from './policy-tables.js';
 import type { Site } from './site.js';
-import { settleClient, settlePortForward } from './small-quirks.js';
 import { settleWlan } from './wlans.js';
 
 export interface Collection {
@@ -50,7 +51,7 @@ export interface Collection {
 }
 
 /** A line here gives a table its routes and a place in the snapshot. */
-export const COLLECTIONS = {
+const COLLECTIONS = {
   networkconf: {
     api: 'classic',
     required: ['name', 'purpose'],

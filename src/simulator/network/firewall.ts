@@ -1,9 +1,9 @@
 import { type Fields, fieldsIn, numberOf, textOf } from '../../common/json.js';
 import { objectId, uuid } from '../ids.js';
 import type { Row } from '../simulated-app.js';
+import { fillIn } from './defaults.js';
 import { Rejection } from './replies.js';
 import type { Site } from './site.js';
-import { fillIn } from './small-quirks.js';
 
 const FIRST_RULE_INDEX = 20_000;
 const FIRST_POLICY_INDEX = 10_000;

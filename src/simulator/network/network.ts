@@ -1,6 +1,7 @@
 import type { WebSocket } from 'ws';
 import type { Fields } from '../../common/json.js';
 import { uuid } from '../ids.js';
+import { route } from '../routes.js';
 import { Refusal, type Route, type SimulatedApp, type SimulatorOptions } from '../simulated-app.js';
 import { classicCollections, v2Collections } from './collection-routes.js';
 import { commandRoutes } from './commands.js';
@@ -69,10 +70,8 @@ export function simulateNetwork(options: SimulatorOptions): SimulatedApp<Network
 }
 
 function applicationRoutes(sites: readonly Site[]): Route[] {
-  const listing = (path: string, more: (site: Site) => Fields): Route => ({
-    method: 'GET',
-    path,
-    handle: () =>
+  const listing = (path: string, more: (site: Site) => Fields): Route =>
+    route('GET', path, () =>
       ok(
         sites.map((site) => ({
           _id: site.id,
@@ -83,14 +82,10 @@ function applicationRoutes(sites: readonly Site[]): Route[] {
           ...more(site),
         })),
       ),
-  });
+    );
   return [
-    {
-      method: 'GET',
-      path: '/status',
-      handle: () => ({ meta: { rc: 'ok', uuid: uuid('network') }, data: [] }),
-    },
-    { method: 'GET', path: '/api/self', handle: () => ok([{ name: 'admin', is_super: true }]) },
+    route('GET', '/status', () => ({ meta: { rc: 'ok', uuid: uuid('network') }, data: [] })),
+    route('GET', '/api/self', () => ok([{ name: 'admin', is_super: true }])),
     listing('/api/self/sites', (site) => ({
       role: 'admin',
       device_count: site.rows('device').length,

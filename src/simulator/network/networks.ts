@@ -1,8 +1,8 @@
 import { numberOf, textOf, type Fields } from '../../common/json.js';
 import type { Row } from '../simulated-app.js';
+import { fillIn } from './defaults.js';
 import { Rejection } from './replies.js';
 import type { Site } from './site.js';
-import { fillIn } from './small-quirks.js';
 
 const LAN_DEFAULTS = {
   enabled: true,

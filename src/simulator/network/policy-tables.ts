@@ -1,9 +1,9 @@
 import { difference, union } from 'es-toolkit/array';
 import { type Fields, itemsIn } from '../../common/json.js';
 import type { Row } from '../simulated-app.js';
+import { fillIn } from './defaults.js';
 import { Rejection } from './replies.js';
 import type { Site } from './site.js';
-import { fillIn } from './small-quirks.js';
 
 const FIRST_QOS_INDEX = 10_000;
 
@@ -38,4 +38,11 @@ export function readTagUpdate(body: Fields, before: Fields): Fields {
     name: body.name,
     member_device_macs: difference(members, itemsIn(body.device_mac_removals)).map(String).sort(),
   };
+}
+
+export function settlePortForward(next: Row): void {
+  delete next.fwd_ip;
+  for (const key of ['dst_port', 'fwd_port']) {
+    if (typeof next[key] === 'number') next[key] = String(next[key]);
+  }
 }

@@ -1,5 +1,6 @@
 import { objectId, uuid } from '../ids.js';
 import type { Row, SimulatorOptions } from '../simulated-app.js';
+import { epochSeconds } from '../time.js';
 
 export type Profile = NonNullable<SimulatorOptions['profile']>;
 
@@ -12,7 +13,7 @@ export class Site {
   /** What `stat/sta` adds to a known client while it is connected, by MAC. */
   readonly connections = new Map<unknown, Row>();
   /** When the simulator started, in seconds. History is laid out backwards from here. */
-  readonly now = Math.floor(Date.now() / 1000);
+  readonly now = epochSeconds();
   /** False for a site on legacy firewall rules. */
   zoneBased: boolean;
   /** Every site of the console, this one included. */

@@ -1,9 +1,9 @@
 import { type Fields, itemsIn, textOf } from '../../common/json.js';
 import { objectId } from '../ids.js';
 import type { Row } from '../simulated-app.js';
+import { fillIn } from './defaults.js';
 import { Rejection } from './replies.js';
 import type { Site } from './site.js';
-import { fillIn } from './small-quirks.js';
 
 const DEFAULTS = {
   enabled: true,

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { fieldsIn, recordsIn } from '../../common/json.js';
+import { route } from '../routes.js';
 import type { Route, Row } from '../simulated-app.js';
 import { published } from './integration-records.js';
 import { snapshot } from './picture.js';
@@ -7,8 +8,6 @@ import { command, DONE, invalid, notFound, recordOf } from './records.js';
 import type { ProtectState } from './state.js';
 
 const QUALITIES = ['high', 'medium', 'low', 'package'];
-
-const post = (path: string, handle: Route['handle']): Route => ({ method: 'POST', path, handle });
 
 export function cameraRoutes(state: ProtectState): Route[] {
   const aliasesOf = (camera: Row): Record<string, string> =>
@@ -25,31 +24,33 @@ export function cameraRoutes(state: ProtectState): Route[] {
     });
 
   return [
-    { method: 'GET', path: '/cameras/:id/snapshot', handle: command(state, 'cameras', snapshot) },
-    post(
+    route('GET', '/cameras/:id/snapshot', command(state, 'cameras', snapshot)),
+    route(
+      'POST',
       '/cameras/:id/ptz/goto/:slot',
       steer((_slot, camera) => camera.activePatrolSlot),
     ),
-    post(
+    route(
+      'POST',
       '/cameras/:id/ptz/patrol/start/:slot',
       steer((slot) => slot),
     ),
-    post(
+    route(
+      'POST',
       '/cameras/:id/ptz/patrol/stop',
       steer(() => null),
     ),
-    post(
+    route(
+      'POST',
       '/cameras/:id/disable-mic-permanently',
       command(state, 'cameras', (camera) =>
         published(Object.assign(camera, { isMicEnabled: false })),
       ),
     ),
-    {
-      method: 'GET',
-      path: '/cameras/:id/rtsps-stream',
-      handle: (request) => addresses(recordOf(state.cameras, request), QUALITIES),
-    },
-    post('/cameras/:id/rtsps-stream', (request) => {
+    route('GET', '/cameras/:id/rtsps-stream', (request) =>
+      addresses(recordOf(state.cameras, request), QUALITIES),
+    ),
+    route('POST', '/cameras/:id/rtsps-stream', (request) => {
       const camera = recordOf(state.cameras, request);
       const qualities = request.body.qualities as string[];
       if (qualities.includes('package') && !camera.hasPackageCamera) {
@@ -58,16 +59,12 @@ export function cameraRoutes(state: ProtectState): Route[] {
       for (const name of qualities) aliasesOf(camera)[name] ??= randomBytes(8).toString('hex');
       return addresses(camera, qualities);
     }),
-    {
-      method: 'DELETE',
-      path: '/cameras/:id/rtsps-stream',
-      handle(request) {
-        const aliases = aliasesOf(recordOf(state.cameras, request));
-        for (const name of request.query.getAll('qualities')) delete aliases[name];
-        return DONE;
-      },
-    },
-    post('/pos/cameras/:id/transactions', (request) => {
+    route('DELETE', '/cameras/:id/rtsps-stream', (request) => {
+      const aliases = aliasesOf(recordOf(state.cameras, request));
+      for (const name of request.query.getAll('qualities')) delete aliases[name];
+      return DONE;
+    }),
+    route('POST', '/pos/cameras/:id/transactions', (request) => {
       recordOf(state.cameras, request);
       return { created: true, eventId: randomBytes(12).toString('hex') };
     }),
@@ -87,31 +84,30 @@ export function alarmRoutes(state: ProtectState): Route[] {
   };
 
   return [
-    {
-      method: 'PATCH',
-      path: '/arm-profiles/settings',
-      handle({ body: { armProfileId } }) {
-        if (!state['arm-profiles'].some(({ id }) => id === armProfileId)) throw notFound();
-        return setMode({ armProfileId });
-      },
-    },
-    post('/arm-profiles/enable', () => setMode({ status: 'armed', armedAt: Date.now() })),
-    post('/arm-profiles/disable', () => setMode({ status: 'disabled', armedAt: null })),
-    post('/alarm-manager/webhook/:id', () => DONE),
-    post(
+    route('PATCH', '/arm-profiles/settings', ({ body: { armProfileId } }) => {
+      if (!state['arm-profiles'].some(({ id }) => id === armProfileId)) throw notFound();
+      return setMode({ armProfileId });
+    }),
+    route('POST', '/arm-profiles/enable', () => setMode({ status: 'armed', armedAt: Date.now() })),
+    route('POST', '/arm-profiles/disable', () => setMode({ status: 'disabled', armedAt: null })),
+    route('POST', '/alarm-manager/webhook/:id', () => DONE),
+    route(
+      'POST',
       '/sirens/:id/play',
       command(state, 'sirens', (siren, { body }) =>
         sound(Number(body.duration ?? 5) * 1000, siren),
       ),
     ),
-    post(
+    route(
+      'POST',
       '/sirens/:id/stop',
       command(state, 'sirens', (siren) => sound(null, siren)),
     ),
-    post('/sirens/:id/test-sound', command(state, 'sirens')),
-    post('/speakers/:id/test-sound', command(state, 'speakers')),
-    post('/alarm-hubs/:id/outputs/:output/trigger', command(state, 'alarm-hubs')),
-    post(
+    route('POST', '/sirens/:id/test-sound', command(state, 'sirens')),
+    route('POST', '/speakers/:id/test-sound', command(state, 'speakers')),
+    route('POST', '/alarm-hubs/:id/outputs/:output/trigger', command(state, 'alarm-hubs')),
+    route(
+      'POST',
       '/relays/:id/outputs/:output/activate',
       command(state, 'relays', (relay, { params, body }) => {
         const output: Row | undefined = recordsIn(relay.outputs)[Number(params.output)];

@@ -1,5 +1,6 @@
 import { omit } from 'es-toolkit/object';
 import { fieldsIn } from '../../common/json.js';
+import { route } from '../routes.js';
 import { Answer, type Route, type Row, type SimulatedRequest } from '../simulated-app.js';
 import { applyPatch, DONE, invalid, recordOf } from './records.js';
 import { armProfile } from './seed.js';
@@ -66,56 +67,37 @@ export function recordRoutes(state: ProtectState): Route[] {
   };
 
   return [
-    { method: 'GET', path: '/meta/info', handle: () => ({ applicationVersion: VERSION }) },
-    { method: 'GET', path: '/nvrs', handle: () => published(state.nvr) },
-    {
-      method: 'GET',
-      path: '/files/animations',
-      handle: () => [
-        { name: 'wave.png', type: 'animations', originalName: 'wave.gif', path: '/data/wave.png' },
-      ],
-    },
-    ...readable.map((name): Route => ({
-      method: 'GET',
-      path: `/${name}`,
-      handle: () => state[name].map(published),
-    })),
+    route('GET', '/meta/info', () => ({ applicationVersion: VERSION })),
+    route('GET', '/nvrs', () => published(state.nvr)),
+    route('GET', '/files/animations', () => [
+      { name: 'wave.png', type: 'animations', originalName: 'wave.gif', path: '/data/wave.png' },
+    ]),
+    ...readable.map((name) => route('GET', `/${name}`, () => state[name].map(published))),
     ...readable
       .filter((name) => name !== 'arm-profiles')
-      .map((name): Route => ({
-        method: 'GET',
-        path: `/${name}/:id`,
-        handle: (request) => published(recordOf(state[name], request)),
-      })),
-    ...settable.map((name): Route => ({
-      method: 'PATCH',
-      path: `/${name}/:id`,
-      handle: (request) =>
+      .map((name) =>
+        route('GET', `/${name}/:id`, (request) => published(recordOf(state[name], request))),
+      ),
+    ...settable.map((name) =>
+      route('PATCH', `/${name}/:id`, (request) =>
         published(applyPatch(recordOf(state[name], request), checked(name, request))),
-    })),
-    {
-      method: 'POST',
-      path: '/liveviews',
-      handle: (request) => create('liveviews', request, (view) => view),
-    },
-    {
-      method: 'POST',
-      path: '/arm-profiles',
-      handle: (request) =>
+      ),
+    ),
+    route('POST', '/liveviews', (request) => create('liveviews', request, (view) => view)),
+    route(
+      'POST',
+      '/arm-profiles',
+      (request) =>
         new Answer(
           201,
           create('arm-profiles', request, (row) => armProfile(row, Date.now())),
         ),
-    },
-    {
-      method: 'DELETE',
-      path: '/arm-profiles/:id',
-      handle(request) {
-        const profiles = state['arm-profiles'];
-        profiles.splice(profiles.indexOf(recordOf(profiles, request)), 1);
-        return DONE;
-      },
-    },
+    ),
+    route('DELETE', '/arm-profiles/:id', (request) => {
+      const profiles = state['arm-profiles'];
+      profiles.splice(profiles.indexOf(recordOf(profiles, request)), 1);
+      return DONE;
+    }),
   ];
 }
 

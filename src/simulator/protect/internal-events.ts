@@ -1,4 +1,5 @@
 import { fieldsIn, numberOf, recordsIn, textOf } from '../../common/json.js';
+import { route } from '../routes.js';
 import type { Route, Row } from '../simulated-app.js';
 import { picture } from './picture.js';
 import { notFound, recordOf } from './records.js';
@@ -76,5 +77,5 @@ export function eventRoutes({ events, cameras }: ProtectState): Route[] {
       return Object.fromEntries(groups) as Row;
     },
   };
-  return Object.entries(handlers).map(([path, handle]) => ({ method: 'GET', path, handle }));
+  return Object.entries(handlers).map(([path, handle]) => route('GET', path, handle));
 }

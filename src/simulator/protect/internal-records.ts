@@ -1,5 +1,6 @@
 import { omit, pick } from 'es-toolkit/object';
 import { fieldsIn, valueAt } from '../../common/json.js';
+import { route } from '../routes.js';
 import { Refusal, type Route, type Row, type SimulatedRequest } from '../simulated-app.js';
 import { snapshot } from './picture.js';
 import { applyPatch, command, invalid, recordOf } from './records.js';
@@ -32,11 +33,6 @@ function takeSnapshot(camera: Row, { query }: SimulatedRequest): unknown {
 }
 
 export function internalRecordRoutes(state: ProtectState): Route[] {
-  const route = (method: Route['method'], path: string, handle: Route['handle']): Route => ({
-    method,
-    path,
-    handle,
-  });
   return [
     route('GET', '/bootstrap', () => ({ ...pick(state, SETTABLE), nvr: state.nvr })),
     route('GET', '/ulp-users', () => state['ulp-users']),

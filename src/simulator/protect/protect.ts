@@ -1,9 +1,9 @@
 import { sortBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { fieldsIn } from '../../common/json.js';
+import { under } from '../routes.js';
 import {
   Refusal,
-  type Route,
   type Row,
   type SimulatedApp,
   type SimulatedRequest,
@@ -43,14 +43,18 @@ export function simulateProtect(options: SimulatorOptions): SimulatedApp<Protect
 
   const socket = (path: string, api: 'integration' | 'internal'): SocketRoute => ({
     path,
-    admit: (request) => demand(api === 'internal' ? 'login' : 'key', request),
+    admit: onlyWith(api === 'internal' ? 'login' : 'key'),
     open: (client) => log.follow(client, api),
   });
   return {
     state,
     routes: [
-      ...under('/integration/v1', 'key', [recordRoutes, cameraRoutes, alarmRoutes], state),
-      ...under('/api', 'login', [internalRecordRoutes, eventRoutes], state),
+      ...under('/integration/v1', onlyWith('key'), [
+        ...recordRoutes(state),
+        ...cameraRoutes(state),
+        ...alarmRoutes(state),
+      ]),
+      ...under('/api', onlyWith('login'), [...internalRecordRoutes(state), ...eventRoutes(state)]),
     ],
     sockets: [
       socket('/integration/v1/subscribe/events', 'integration'),
@@ -62,26 +66,10 @@ export function simulateProtect(options: SimulatorOptions): SimulatedApp<Protect
   };
 }
 
-function demand(credential: 'key' | 'login', request: SimulatedRequest): void {
-  if (request.credential !== credential) throw new Refusal(401, 'Unauthorized');
-}
-
-function under(
-  root: string,
-  credential: 'key' | 'login',
-  groups: ((state: ProtectState) => Route[])[],
-  state: ProtectState,
-): Route[] {
-  return groups
-    .flatMap((routesOf) => routesOf(state))
-    .map((route) => ({
-      ...route,
-      path: root + route.path,
-      handle(request) {
-        demand(credential, request);
-        return route.handle(request);
-      },
-    }));
+function onlyWith(credential: 'key' | 'login'): (request: SimulatedRequest) => void {
+  return (request) => {
+    if (request.credential !== credential) throw new Refusal(401, 'Unauthorized');
+  };
 }
 
 function configuration(state: ProtectState, names: CollectionName[]): Row {

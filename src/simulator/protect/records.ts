@@ -5,7 +5,7 @@ import type { CollectionName, ProtectState } from './state.js';
 
 export const DONE = new Answer(204);
 
-export function refusal(status: number, name: string, error: string): Refusal {
+function refusal(status: number, name: string, error: string): Refusal {
   return new Refusal(status, { error, name });
 }
 

@@ -1,5 +1,5 @@
-import { Rejection } from '../replies.js';
 import type { SiteRoute } from '../site-routes.js';
+import { byId } from './view.js';
 
 /** Each type of resource that is counted, with its table and the field that names a network. */
 const USES = [
@@ -10,9 +10,8 @@ const USES = [
 export const referenceRoute: SiteRoute = [
   'GET',
   'networks/:id/references',
-  (site, { params }) => {
-    const id = site.find('networkconf', params.id, 'external_id')?._id;
-    if (!id) throw new Rejection('api.request.not-found', 404);
+  (site, request) => {
+    const id = byId(site.rows('networkconf'), request)._id;
     const counts = USES.map(([resourceType, table, field]) => ({
       resourceType,
       referenceCount: site.rows(table).filter((row) => row[field] === id).length,

@@ -24,7 +24,7 @@ import { policyOrderRoutes } from './policy-order.js';
 import { switchingRoutes } from './switching.js';
 import { voucherRoutes } from './vouchers.js';
 import { referenceRoute } from './references.js';
-import { integrationId, InvalidBody, type View } from './view.js';
+import { byId, integrationId, InvalidBody, NOT_FOUND, type View } from './view.js';
 
 /** Served from Network 10 on. A line here gives a view its five routes. */
 const VIEWS: Record<string, View> = {
@@ -37,13 +37,6 @@ const VIEWS: Record<string, View> = {
 };
 
 const READ_ONLY = ['id', 'metadata', 'default', 'index'];
-const NOT_FOUND = new Rejection('api.request.not-found', 404);
-
-function byId(rows: readonly Row[], { params }: SimulatedRequest): Row {
-  const row = rows.find((candidate) => integrationId(candidate) === params.id);
-  if (!row) throw NOT_FOUND;
-  return row;
-}
 
 const INVENTORY: SiteRoute[] = [
   [

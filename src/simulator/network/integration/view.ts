@@ -1,6 +1,6 @@
 import { type Fields, textOf, valueAt } from '../../../common/json.js';
 import { uuid } from '../../ids.js';
-import type { Row } from '../../simulated-app.js';
+import type { Row, SimulatedRequest } from '../../simulated-app.js';
 import type { CollectionName } from '../collections.js';
 import { Rejection } from '../replies.js';
 import type { Site } from '../site.js';
@@ -24,6 +24,15 @@ export class InvalidBody extends Rejection {
   constructor(override readonly message: string) {
     super('api.request.argument-validation-error');
   }
+}
+
+export const NOT_FOUND = new Rejection('api.request.not-found', 404);
+
+/** The record whose Integration id is in the request's path. */
+export function byId(rows: readonly Row[], { params }: SimulatedRequest): Row {
+  const row = rows.find((candidate) => integrationId(candidate) === params.id);
+  if (!row) throw NOT_FOUND;
+  return row;
 }
 
 const derivedIds = new WeakMap<Fields, string>();

@@ -1,11 +1,9 @@
 import { numberOf } from '../../../common/json.js';
-import { Answer, type Row, type SimulatedRequest } from '../../simulated-app.js';
+import { Answer, type Row } from '../../simulated-app.js';
 import { makeVouchers } from '../operations/hotspot.js';
-import { Rejection } from '../replies.js';
 import type { SiteRoute } from '../site-routes.js';
-import type { Site } from '../site.js';
 import { page } from './page.js';
-import { demand, integrationId, showMapped, storeMapped } from './view.js';
+import { byId, demand, integrationId, showMapped, storeMapped } from './view.js';
 
 const PATH = 'hotspot/vouchers';
 
@@ -42,15 +40,9 @@ function show(voucher: Row): Row {
   };
 }
 
-function stored(site: Site, { params }: SimulatedRequest): Row {
-  const voucher = site.rows('voucher').find((row) => integrationId(row) === params.id);
-  if (!voucher) throw new Rejection('api.request.not-found', 404);
-  return voucher;
-}
-
 export const voucherRoutes: SiteRoute[] = [
   ['GET', PATH, (site, request) => page(request, site.rows('voucher'), show)],
-  ['GET', `${PATH}/:id`, (site, request) => show(stored(site, request))],
+  ['GET', `${PATH}/:id`, (site, request) => show(byId(site.rows('voucher'), request))],
   [
     'POST',
     PATH,
@@ -64,7 +56,7 @@ export const voucherRoutes: SiteRoute[] = [
     'DELETE',
     `${PATH}/:id`,
     (site, request) => {
-      site.remove('voucher', stored(site, request));
+      site.remove('voucher', byId(site.rows('voucher'), request));
       return { vouchersDeleted: 1 };
     },
   ],

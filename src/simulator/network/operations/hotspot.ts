@@ -3,11 +3,10 @@ import { range } from 'es-toolkit/math';
 import { omitBy } from 'es-toolkit/object';
 import { type Fields, numberOf } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
+import { epochSeconds } from '../../time.js';
 import type { Command } from '../command.js';
 import { Rejection } from '../replies.js';
 import type { Site } from '../site.js';
-
-const now = (): number => Math.floor(Date.now() / 1000);
 
 function limitsOf({ down, up, bytes }: Fields): Fields {
   const limits = omitBy(
@@ -24,7 +23,7 @@ export function makeVouchers(site: Site, order: Fields): Row[] {
     site_id: site.id,
     admin_name: 'admin',
     code: String(randomInt(1e10)).padStart(10, '0'),
-    create_time: now(),
+    create_time: epochSeconds(),
     duration: order.expire,
     note: order.note ?? null,
     quota: order.quota,
@@ -49,7 +48,7 @@ export const voucherCommands: Record<string, Command> = {
 const unauthorize: Command = (site, { mac }) => {
   Object.assign(site.connections.get(mac) ?? {}, { authorized: false });
   const current = site.rows('guest').filter((pass) => pass.mac === mac && !pass.expired);
-  for (const pass of current) Object.assign(pass, { expired: true, end: now() });
+  for (const pass of current) Object.assign(pass, { expired: true, end: epochSeconds() });
   return [];
 };
 
@@ -57,7 +56,7 @@ export const authorize: Command = (site, body) => {
   const { mac, minutes } = body;
   unauthorize(site, body);
   Object.assign(site.connections.get(mac) ?? {}, { authorized: true });
-  const start = now();
+  const start = epochSeconds();
   const pass = {
     _id: site.newId(),
     site_id: site.id,

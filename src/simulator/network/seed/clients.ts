@@ -1,5 +1,6 @@
 import { recordsIn, textOf, type Fields } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
+import { DAY } from '../../time.js';
 import { newRecord } from '../records.js';
 import type { Site } from '../site.js';
 import { plugInto } from './devices.js';
@@ -35,7 +36,6 @@ const ABSENT: readonly Plan[] = [
   ['old-laptop', 'Dell', 'Staff'],
   ['courier-phone', 'Motorola', 'Guest'],
 ];
-const DAY = 86_400;
 
 export const CAST_SIZE = CAST.length;
 

@@ -1,10 +1,10 @@
 import { pick } from 'es-toolkit/object';
 import { textOf, type Fields } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
+import { HOUR } from '../../time.js';
 import type { Site } from '../site.js';
 import { counters, spread } from './values.js';
 
-const HOUR = 3600;
 const CLIENTS_WITH_HISTORY = 200;
 
 export function speedTest(site: Site, time: number): Row {

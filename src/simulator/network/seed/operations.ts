@@ -1,12 +1,12 @@
 import { range } from 'es-toolkit/math';
 import { objectId } from '../../ids.js';
 import type { Row } from '../../simulated-app.js';
+import { DAY } from '../../time.js';
 import { authorize, makeVouchers } from '../operations/hotspot.js';
 import { newRecord } from '../records.js';
 import { type Site, VERSIONS } from '../site.js';
 import { cycle, macAt, spread } from './values.js';
 
-const DAY = 86_400;
 const DOMAINS = ['video.example.com', 'music.example.net', 'updates.example.org'];
 
 /** Vouchers, guests and flows; for the console as a whole, backups and a device to adopt. */

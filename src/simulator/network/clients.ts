@@ -14,15 +14,3 @@ export function settleClient(next: Row, site: Site, before?: Fields): void {
     throw new Rejection('DuplicateFixedIP');
   }
 }
-
-export function settlePortForward(next: Row): void {
-  delete next.fwd_ip;
-  for (const key of ['dst_port', 'fwd_port']) {
-    if (typeof next[key] === 'number') next[key] = String(next[key]);
-  }
-}
-
-/** Sets each field that `row` lacks. */
-export function fillIn(row: Row, defaults: Fields): void {
-  for (const [key, value] of Object.entries(defaults)) row[key] ??= structuredClone(value);
-}
