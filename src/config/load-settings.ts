@@ -24,8 +24,8 @@ export function loadSettings(
   { cwd = process.cwd() }: { readonly cwd?: string } = {},
 ): Settings {
   const environment = readEnvironment(env, cwd);
-  const strays = checkVariableNames(environment);
   const typed = readTable(VARIABLES, { cwd, text: (name) => environment[name], label: String });
+  const strays = checkVariableNames(environment, typed.MCP_UNIFI_AUTH_REQUIRED);
   const variables: Variables = {
     ...typed,
     MCP_UNIFI_DATABASE_URL: typed.MCP_UNIFI_DATABASE_URL_FILE ?? typed.MCP_UNIFI_DATABASE_URL,

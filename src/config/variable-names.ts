@@ -14,20 +14,23 @@ const PREFIX = /^(MCP_UNIFI|UNIFI|MCP)_/;
 const OURS = /^(MCP_)?UNIFI_/;
 const TEST_SUITE_VARIABLE = /^(MCP_)?UNIFI_(REFERENCE_DIR$|TEST_)/;
 
-/** The Python server read these without a prefix. To ignore the first two would be dangerous. */
+/** The Python server read these without a prefix. To ignore them would be dangerous. */
 const REFUSED_ALIASES = ['READONLY', 'CONTROLLERS_FILE'];
-const IGNORED_ALIASES = ['AUTH_REQUIRED', 'AUTH_TOKENS', 'AUTH_TOKEN_FILE', 'DEFAULT_CONTROLLER'];
+/** Without these, a server that does not insist on tokens would be open to everyone. */
+const TOKEN_ALIASES = ['AUTH_TOKENS', 'AUTH_TOKEN_FILE'];
+const ALIASES = [...REFUSED_ALIASES, ...TOKEN_ALIASES, 'AUTH_REQUIRED', 'DEFAULT_CONTROLLER'];
 
 /** Throws for a name that is a slip for a real one, and returns warnings about other strays. */
-export function checkVariableNames(environment: Environment): string[] {
+export function checkVariableNames(environment: Environment, authRequired: boolean): string[] {
+  const refused = authRequired ? REFUSED_ALIASES : [...REFUSED_ALIASES, ...TOKEN_ALIASES];
   const warnings: string[] = [];
   for (const [name, value] of Object.entries(environment)) {
     if (value === '' || VARIABLE_NAMES.includes(name) || TEST_SUITE_VARIABLE.test(name)) continue;
 
-    if ([...REFUSED_ALIASES, ...IGNORED_ALIASES].includes(name)) {
+    if (ALIASES.includes(name)) {
       if (environment[`MCP_UNIFI_${name}`]) continue;
       const message = `${name} is not read. Rename it to MCP_UNIFI_${name}.`;
-      if (REFUSED_ALIASES.includes(name)) throw new StartupError(message);
+      if (refused.includes(name)) throw new StartupError(message);
       warnings.push(message);
     }
 

@@ -160,6 +160,11 @@ describe('with authentication off', () => {
   ])('%j binds %s', (env, host) => {
     expect(load({ ...OFF, ...env }).http.host).toBe(host);
   });
+
+  it.each(['AUTH_TOKENS', 'AUTH_TOKEN_FILE'])('does not run open for ignoring %s', (name) => {
+    expect(refusal({ ...OFF, [name]: 'x' })).toContain(`Rename it to MCP_UNIFI_${name}`);
+    expect(load({ ...CONSOLE, [name]: 'x' }).warnings).toEqual([expect.stringContaining(name)]);
+  });
 });
 
 describe('.env', () => {
