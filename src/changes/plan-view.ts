@@ -55,7 +55,13 @@ function viewStep(step: Step): StepView {
   return { action, type, name, id, tool, diff: shown, irreversible };
 }
 
+const ACTION_NOUNS = {
+  create: 'creation of',
+  update: 'update of',
+  delete: 'deletion of',
+  command: 'command to',
+};
+
 export function describeStep(step: Pick<Step, 'action' | 'type' | 'name'>): string {
-  const verb = step.action === 'command' ? 'command to' : step.action;
-  return `${verb} ${step.type.replaceAll('_', ' ')} '${step.name}'`;
+  return `${ACTION_NOUNS[step.action]} ${step.type.replaceAll('_', ' ')} '${step.name}'`;
 }
