@@ -1,5 +1,5 @@
-import { isNil, omitBy } from 'es-toolkit';
-import { isEqual } from 'es-toolkit/predicate';
+import { omitBy } from 'es-toolkit/object';
+import { isEqual, isNil } from 'es-toolkit/predicate';
 import {
   ConsoleError,
   type Fields,

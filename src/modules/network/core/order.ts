@@ -1,4 +1,4 @@
-import { orderBy } from 'es-toolkit';
+import { orderBy } from 'es-toolkit/array';
 import { type Fields, numberOf, ToolError } from '../../../index.js';
 import { filterOf, trimmed } from './formats.js';
 import { nameOf, type Resource } from './resource.js';

@@ -1,4 +1,4 @@
-import { without } from 'es-toolkit';
+import { without } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { type Fields, type Impact, textOf } from '../../../index.js';
 import { type Collection, idIn } from './collection.js';
