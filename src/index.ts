@@ -27,15 +27,18 @@ export {
   type Fields,
   fieldsIn,
   isFields,
+  isoTime,
   itemsIn,
   leavesOf,
   mapStrings,
   numberOf,
   recordsIn,
   textOf,
+  textOrNull,
   valueAt,
 } from './common/json.js';
 export { parseMac } from './common/mac.js';
+export { memoizeWeakly } from './common/memoize-weakly.js';
 export { Readiness } from './common/readiness.js';
 export { holdsMask, isSecretKey, MASKS, redact, Revealed, secretsIn } from './common/redact.js';
 export { didYouMean } from './common/suggest.js';

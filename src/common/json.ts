@@ -31,10 +31,19 @@ export function textOf(value: unknown): string {
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 }
 
+export function textOrNull(value: unknown): string | null {
+  return textOf(value) || null;
+}
+
 /** Consoles send many numbers as strings, and "" for a number that is not set. */
 export function numberOf(value: unknown): number | undefined {
   const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
   return typeof number === 'number' && Number.isFinite(number) ? number : undefined;
+}
+
+export function isoTime(milliseconds: unknown): string | null {
+  // Unlike `toISOString`, this gives null for a time that is missing or out of range.
+  return new Date(numberOf(milliseconds) ?? NaN).toJSON();
 }
 
 /** A copy with every string value, at any depth, passed through `replace`. */

@@ -1,6 +1,6 @@
 import { type Fields, isFields, leavesOf } from './json.js';
 
-export const RESULT_MASK = '[REDACTED]';
+const RESULT_MASK = '[REDACTED]';
 export const AUDIT_MASK = '***';
 /** Stands in the audit log for an argument that was too large or too deep to be vouched for. */
 export const NOT_RECORDED = '(not recorded)';

@@ -9,8 +9,8 @@ const MAX_COPIED_CHARACTERS = 1_000_000;
 
 type Refusal = (problem: string) => Error;
 
-// Loaded on first use: most runs read no YAML.
-const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml;
+/** Loaded on first use, since most runs read no YAML. Synchronous, so audit entries keep their order. */
+export const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml;
 
 /**
  * Every value comes as text or null, so `0123` and `1e5` stay as they were typed. `refusal` gets the

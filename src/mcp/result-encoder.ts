@@ -1,6 +1,6 @@
 import { type Fields, isFields } from '../common/json.js';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import type { Settings } from '../config/settings.js';
-import { memoizeWeakly } from '../http/memoize-weakly.js';
 import type { Reply } from '../tools/reply.js';
 import type { Listing } from '../tools/tool-request.js';
 import { responseHead } from './json-rpc.js';

@@ -3,9 +3,9 @@ import { uniq } from 'es-toolkit/array';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../auth/caller.js';
 import { ToolError } from '../common/errors.js';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import { nearest } from '../common/suggest.js';
 import { BUILT_IN_MODULES } from '../config/variables.js';
-import { memoizeWeakly } from '../http/memoize-weakly.js';
 import { Dispatcher } from '../tools/dispatcher.js';
 import type { Listing, View } from '../tools/tool-request.js';
 

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import { Settings } from '../config/settings.js';
-import { memoizeWeakly } from '../http/memoize-weakly.js';
 import { STATUS_OF_FAILURE } from '../http/failure-status.js';
 import { Traffic } from '../http/traffic.js';
 import { Dispatcher } from '../tools/dispatcher.js';

@@ -2,7 +2,7 @@ import { Body, Controller, Get, Header, Param, Post, Res } from '@nestjs/common'
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
 import { CurrentCaller } from '../auth/route.decorators.js';
-import { memoizeWeakly } from '../http/memoize-weakly.js';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import type { Listing } from '../tools/tool-request.js';
 import { describeApi } from './openapi.js';
 import { JSON_TYPE, RestCalls } from './rest-calls.js';

@@ -1,8 +1,8 @@
 import type { SimulatorOptions } from './simulated-app.js';
 import { Simulator } from './simulator.js';
 
-export { makeCertificate, type KeyPair } from './certificate.js';
-export type { Fault, Faults, LoggedRequest } from './faults.js';
+export { makeCertificate } from './certificate.js';
+export type { Fault, LoggedRequest } from './faults.js';
 export type { Simulator, SimulatorOptions };
 
 export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {

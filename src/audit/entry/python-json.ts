@@ -1,3 +1,5 @@
+import { unicodeEscape } from '../../common/printable.js';
+
 /**
  * JSON as Python's `json.dumps(sort_keys=True)` spells it, which the hash chain is defined over.
  * GAP stands where the log has a space and the hashed form has none; it is escaped in strings.
@@ -10,10 +12,7 @@ const SURROGATE = /[\ud800-\udfff]/;
 
 export function quote(text: string): string {
   if (PLAIN.test(text)) return `"${text}"`;
-  return JSON.stringify(text).replace(
-    NOT_ASCII,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(text).replace(NOT_ASCII, unicodeEscape);
 }
 
 /** Python sorts by code point; JavaScript by UTF-16 unit, which differs for surrogate pairs. */

@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type * as Yaml from 'yaml';
+import { attempt } from 'es-toolkit/util';
 import { isFields, leavesOf, mapStrings } from '../../common/json.js';
 import {
   AUDIT_MASK,
@@ -10,6 +9,7 @@ import {
   Revealed,
   secretsIn,
 } from '../../common/redact.js';
+import { yaml } from '../../common/yaml.js';
 import type { AuditEvent } from '../audit-event.js';
 
 /** Refused and invalid calls are logged too, so nothing has limited their arguments yet. */
@@ -18,8 +18,6 @@ const MAX_SECRETS = 1_000;
 const MAX_YAML_LENGTH = 100_000;
 
 const DOCUMENT_KEY = /(?<![\w.-])([\w.-]+)["']?[ \t]*:(?=[\s"'[{]|$)/g;
-// Loaded on first use, and synchronously, so that entries keep the order of their calls.
-const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml;
 
 type Texts = Record<'args' | 'result' | 'error', unknown>;
 
@@ -77,13 +75,13 @@ class Masker {
   /** A string may hold a whole backup or spec. One that names a secret but is unreadable goes whole. */
   private maskDocument(text: string, depth: number): unknown {
     if (!text.includes(':')) return text;
-    const json = /^\s*[[{]/.test(text) ? attempt(() => JSON.parse(text.trim())) : undefined;
-    if (json !== undefined) return new Revealed(JSON.stringify(this.mask(json, depth + 1)));
+    const [, json] = /^\s*[[{]/.test(text) ? attempt((): unknown => JSON.parse(text.trim())) : [];
+    if (json) return new Revealed(JSON.stringify(this.mask(json, depth + 1)));
     if (!this.namesSecret(text)) return text;
-    const parsed =
+    const [, parsed] =
       text.length > MAX_YAML_LENGTH
-        ? undefined
-        : attempt(() => yaml().parse(text, { logLevel: 'error', maxAliasCount: 0 }));
+        ? []
+        : attempt((): unknown => yaml().parse(text, { logLevel: 'error', maxAliasCount: 0 }));
     if (typeof parsed !== 'object' || parsed === null) return AUDIT_MASK;
     return new Revealed(
       yaml()
@@ -101,13 +99,5 @@ class Masker {
 
   private remember(secrets: readonly string[]): void {
     for (const secret of secrets) if (!MASKS.includes(secret)) this.found.add(secret);
-  }
-}
-
-function attempt(parse: () => unknown): unknown {
-  try {
-    return parse();
-  } catch {
-    return undefined;
   }
 }

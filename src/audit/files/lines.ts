@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 
 /** Well above the largest entry that the server writes. */
-export const MAX_LINE_BYTES = 128 * 2 ** 20;
+const MAX_LINE_BYTES = 128 * 2 ** 20;
 const NEWLINE = 0x0a;
 
 /** Regroups chunks so that each ends with a line; the last may lack its newline. */

@@ -8,7 +8,7 @@ import {
   type Step,
   type StepHandler,
   StepKind,
-  textOf,
+  textOrNull,
   ToolError,
 } from '../../../index.js';
 import { AccessClient, send } from '../access-client.js';
@@ -30,7 +30,7 @@ function holderPath({ context }: Step): string {
 export class CardSteps implements StepHandler {
   async read(step: Step, unifi: ConsoleReader): Promise<Fields | null> {
     const card = await this.find(step, unifi);
-    return card ? { user_id: textOf(card.user_id) || null } : null;
+    return card ? { user_id: textOrNull(card.user_id) } : null;
   }
 
   async write(step: Step, unifi: ConsoleWriter): Promise<void> {
@@ -53,7 +53,7 @@ export class CardSteps implements StepHandler {
 export class PassSteps implements StepHandler {
   async read({ id }: Step, unifi: ConsoleReader): Promise<Fields | null> {
     const pass = await new AccessClient(unifi).getOrNull(recordPath(PASSES_PATH, id));
-    return pass && { status: pass.status, user_id: textOf(pass.user_id) || null };
+    return pass && { status: pass.status, user_id: textOrNull(pass.user_id) };
   }
 
   async write(step: Step, unifi: ConsoleWriter): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Fields, isFields, recordsIn, textOf } from '../../../index.js';
+import { type Fields, isFields, recordsIn, textOf, textOrNull } from '../../../index.js';
 import { type AccessClient, ifAvailable } from '../access-client.js';
 import { findInListing, type Listing } from '../listing.js';
 import { millisecondsOf } from '../times.js';
@@ -62,7 +62,7 @@ function labelOf(kind: string, holder: string, given?: unknown): string {
 }
 
 function cardRow(card: Fields, expiresAt: number | null): Credential {
-  const holderId = textOf(card.user_id) || null;
+  const holderId = textOrNull(card.user_id);
   const holder = holderId && isFields(card.user) ? fullNameOf(card.user) : '';
   return {
     id: cardId(card.display_id),
@@ -94,14 +94,14 @@ function pinRow(person: Fields, holderType: 'user' | 'visitor'): Credential {
 }
 
 function passRow(pass: Fields): Credential {
-  const holderId = textOf(pass.user_id) || null;
+  const holderId = textOrNull(pass.user_id);
   const devices = recordsIn(pass.bundles).map(({ device_name }) => textOf(device_name));
   return {
     id: textOf(pass.id),
     type: 'mobile',
     label: labelOf('mobile pass', textOf(pass.user_name), pass.card_name),
     user_id: holderId,
-    user_name: textOf(pass.user_name) || null,
+    user_name: textOrNull(pass.user_name),
     user_type: holderId === null ? null : 'user',
     status: textOf(pass.status),
     issued_at: timeOf(pass.activated_at),

@@ -1,5 +1,5 @@
 import { uniqBy } from 'es-toolkit/array';
-import { type Fields, fieldsIn, itemsIn, parseMac, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, itemsIn, parseMac, textOf, textOrNull } from '../../../index.js';
 
 function isHub({ capabilities }: Fields): boolean {
   return itemsIn(capabilities).includes('is_hub');
@@ -31,7 +31,7 @@ export function deviceRows(devices: readonly Fields[]): Fields[] {
       online: device.is_online ?? null,
       door_id: doorIds[0] ?? null,
       door_ids: doorIds,
-      hub_id: textOf(device.connected_uah_id) || null,
+      hub_id: textOrNull(device.connected_uah_id),
     };
   });
 }

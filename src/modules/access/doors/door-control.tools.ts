@@ -4,19 +4,15 @@ import {
   Arg,
   type Change,
   commandStep,
-  type Fields,
   ModuleTag,
-  type Step,
-  textOf,
   Tool,
   ToolError,
   updateStep,
   WriteArgs,
 } from '../../../index.js';
-import type { AccessClient } from '../access-client.js';
 import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
-import { EMERGENCY_STEP, LOCK_RULE_STEP, UNLOCK_STEP } from './door.steps.js';
-import { EMERGENCY_PATH, findDoor } from './doors.js';
+import { EMERGENCY_STEP, lockRuleStep, UNLOCK_STEP } from './door.steps.js';
+import { EMERGENCY_PATH, findWiredDoor } from './doors.js';
 import { readLockRule } from './lock-rules.js';
 
 const RULES = {
@@ -135,42 +131,4 @@ export class DoorControlTools extends AccessWriteTools {
       result: ({ record, verification }) => ({ ...record, verification }),
     };
   }
-}
-
-async function findWiredDoor(
-  access: AccessClient,
-  reference: string,
-): Promise<{ id: string; name: string }> {
-  const door = await findDoor(access, reference);
-  const name = textOf(door.name);
-  if (door.is_bind_hub !== false) return { id: textOf(door.id), name };
-  throw new ToolError('conflict', `Door '${name}' has no hub, so Access cannot work its lock.`);
-}
-
-function lockRuleStep(
-  door: { id: string; name: string },
-  current: Fields,
-  { rule, minutes }: LockRuleArgs,
-): Step {
-  const target = {
-    kind: LOCK_RULE_STEP,
-    tool: 'set_door_lock_rule',
-    type: 'door_lock_rule',
-    ...door,
-  };
-  if (rule === 'lock_early' && current.type !== 'schedule') {
-    throw new ToolError('conflict', `No unlock schedule is running on door '${door.name}'.`);
-  }
-  if (rule === 'lock_early' || rule === 'lock_now') {
-    const irreversible = 'Access cannot resume an unlock that was ended early.';
-    return updateStep({ ...target, context: { command: rule }, irreversible }, current, {
-      held_unlocked: false,
-    });
-  }
-  const override = rule === 'reset' ? 'none' : rule;
-  const irreversible =
-    current.override === 'custom'
-      ? 'The timed unlock that this ends cannot be resumed.'
-      : undefined;
-  return updateStep({ ...target, context: { minutes }, irreversible }, current, { override });
 }

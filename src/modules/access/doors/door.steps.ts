@@ -7,6 +7,8 @@ import {
   type Step,
   type StepHandler,
   StepKind,
+  ToolError,
+  updateStep,
   type WriteReceipt,
 } from '../../../index.js';
 import { AccessClient, ifAvailable, send } from '../access-client.js';
@@ -77,4 +79,32 @@ export class EmergencySteps implements StepHandler {
     if (after?.evacuation) return { warnings: [`Anyone can walk in through ${count} doors.`] };
     return after?.lockdown ? { warnings: [`${count} doors stay locked until this ends.`] } : {};
   }
+}
+
+export function lockRuleStep(
+  door: { id: string; name: string },
+  current: Fields,
+  { rule, minutes }: { rule: string; minutes?: number },
+): Step {
+  const target = {
+    kind: LOCK_RULE_STEP,
+    tool: 'set_door_lock_rule',
+    type: 'door_lock_rule',
+    ...door,
+  };
+  if (rule === 'lock_early' && current.type !== 'schedule') {
+    throw new ToolError('conflict', `No unlock schedule is running on door '${door.name}'.`);
+  }
+  if (rule === 'lock_early' || rule === 'lock_now') {
+    const irreversible = 'Access cannot resume an unlock that was ended early.';
+    return updateStep({ ...target, context: { command: rule }, irreversible }, current, {
+      held_unlocked: false,
+    });
+  }
+  const override = rule === 'reset' ? 'none' : rule;
+  const irreversible =
+    current.override === 'custom'
+      ? 'The timed unlock that this ends cannot be resumed.'
+      : undefined;
+  return updateStep({ ...target, context: { minutes }, irreversible }, current, { override });
 }

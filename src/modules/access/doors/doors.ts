@@ -1,4 +1,4 @@
-import { type Fields, recordPath, recordsIn, textOf } from '../../../index.js';
+import { type Fields, recordPath, recordsIn, textOf, ToolError } from '../../../index.js';
 import { type AccessClient, ifAvailable } from '../access-client.js';
 import { hubOf } from '../devices/devices.js';
 import { findIn, idsOf } from '../listing.js';
@@ -55,4 +55,14 @@ export async function readDoorGroups(access: AccessClient): Promise<Fields[]> {
     ...group,
     door_ids: idsOf(recordsIn(group.resources)),
   }));
+}
+
+export async function findWiredDoor(
+  access: AccessClient,
+  reference: string,
+): Promise<{ id: string; name: string }> {
+  const door = await findDoor(access, reference);
+  const name = textOf(door.name);
+  if (door.is_bind_hub !== false) return { id: textOf(door.id), name };
+  throw new ToolError('conflict', `Door '${name}' has no hub, so Access cannot work its lock.`);
 }

@@ -1,4 +1,4 @@
-import { type Fields, fieldsIn, numberOf, recordsIn, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, numberOf, recordsIn, textOf, textOrNull } from '../../../index.js';
 
 const RESULTS = new Map([
   ['ACCESS', 'granted'],
@@ -6,8 +6,6 @@ const RESULTS = new Map([
   ['BLOCKED', 'denied'],
   ['Access Denied', 'denied'],
 ]);
-
-export const textOrNull = (value: unknown): string | null => textOf(value) || null;
 
 export function outcomeOf(result: unknown): string | null {
   return RESULTS.get(textOf(result)) ?? textOrNull(textOf(result).toLowerCase());

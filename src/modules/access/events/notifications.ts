@@ -1,5 +1,5 @@
-import { type Fields, fieldsIn, isFields, textOf } from '../../../index.js';
-import { outcomeOf, readLogEntry, textOrNull } from './log-entry.js';
+import { type Fields, fieldsIn, isFields, textOf, textOrNull } from '../../../index.js';
+import { outcomeOf, readLogEntry } from './log-entry.js';
 
 export const EVENT_TYPES = ['access', 'doorbell', 'remote_unlock', 'door_state'] as const;
 

@@ -55,9 +55,11 @@ export class SystemTools {
   async listWebhooks(args: ListArgs): Promise<Fields[]> {
     const webhooks = await this.access.on(args.controller).list('/webhooks/endpoints');
     // A webhook's path and headers are often its password.
-    return webhooks.map(({ id, name, events, endpoint }) => {
-      const origin = URL.canParse(textOf(endpoint)) ? new URL(textOf(endpoint)).origin : null;
-      return { id, name, origin, events };
-    });
+    return webhooks.map(({ id, name, events, endpoint }) => ({
+      id,
+      name,
+      origin: URL.parse(textOf(endpoint))?.origin ?? null,
+      events,
+    }));
   }
 }

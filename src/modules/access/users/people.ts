@@ -1,7 +1,7 @@
-import { type Fields, textOf } from '../../../index.js';
+import { type Fields, textOf, textOrNull } from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import { cardId, hasPin, passesOf, pinId, cardsOf } from '../credentials/held-credentials.js';
-import { findInListing, idsOf, type Listing } from '../listing.js';
+import { findIn, findInListing, idsOf, type Listing } from '../listing.js';
 
 export function fullNameOf({ full_name, first_name, last_name }: Fields): string {
   return textOf(full_name) || `${textOf(first_name)} ${textOf(last_name)}`.trim();
@@ -13,7 +13,7 @@ export function personRow(person: Fields): Fields {
   return {
     ...shown,
     full_name: fullNameOf(person),
-    email: textOf(person.user_email) || textOf(person.email) || null,
+    email: textOf(person.user_email) || textOrNull(person.email),
     credential_ids: [
       ...cardsOf(person).map((card) => cardId(card.id)),
       ...(hasPin(person) ? [pinId(person.id)] : []),
@@ -32,4 +32,8 @@ export async function findUser(access: AccessClient, reference: string): Promise
   const byEmail = (user: Fields): string => textOf(personRow(user).email);
   const nameOf = reference.includes('@') ? byEmail : fullNameOf;
   return personRow(findInListing(users, reference, 'Access user', nameOf));
+}
+
+export async function findUserGroup(access: AccessClient, reference: string): Promise<Fields> {
+  return findIn(await access.list('/user_groups'), reference, 'user group');
 }

@@ -15,7 +15,7 @@ import type { AccessClient } from '../access-client.js';
 import { AccessWriteTools, GUARDED } from '../access-write-tools.js';
 import { findIn, idsOf } from '../listing.js';
 import { POLICIES_PATH } from '../policies/policies.js';
-import { findUser } from './people.js';
+import { findUser, findUserGroup } from './people.js';
 import { ASSIGNMENT_STEP, type Assignee, readAssignment, USER_STEP } from './user.steps.js';
 
 const STATUSES = ['ACTIVE', 'DEACTIVATED'];
@@ -115,7 +115,7 @@ async function findAssignee(access: AccessClient, args: AssignmentArgs): Promise
     const user = await findUser(access, userId);
     return { type: 'access_user', id: textOf(user.id), name: textOf(user.full_name) };
   }
-  const group = findIn(await access.list('/user_groups'), groupId, 'user group');
+  const group = await findUserGroup(access, groupId);
   return { type: 'access_user_group', id: textOf(group.id), name: textOf(group.name) };
 }
 

@@ -9,8 +9,8 @@ import {
   Tool,
 } from '../../../index.js';
 import { AccessApi } from '../access-api.js';
-import { findIn, type ListResult, resultOf } from '../listing.js';
-import { findUser, fullNameOf, personRow, readUsers } from './people.js';
+import { type ListResult, resultOf } from '../listing.js';
+import { findUser, findUserGroup, fullNameOf, personRow, readUsers } from './people.js';
 
 class UserRef extends ControllerArgs {
   @Arg.text('Id, full name or email') user_id!: string;
@@ -78,7 +78,7 @@ export class UserTools {
   })
   async getGroup(args: UserGroupRef): Promise<Fields> {
     const access = this.access.on(args.controller);
-    const group = findIn(await access.list('/user_groups'), args.group_id, 'user group');
+    const group = await findUserGroup(access, args.group_id);
     const path = recordPath('/user_groups', group.id);
     const [members, policies] = await Promise.all([
       access.list(`${path}/users/all`),

@@ -1,4 +1,4 @@
-import { type Fields, recordPath, textOf } from '../../../index.js';
+import { type Fields, recordPath, textOrNull } from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import { findInListing, type Listing } from '../listing.js';
 import { millisecondsOf } from '../times.js';
@@ -18,7 +18,7 @@ export function readVisitors(access: AccessClient): Promise<Listing> {
 export function visitorRow(visitor: Fields): Fields {
   return {
     ...personRow(visitor),
-    host_user_id: textOf(visitor.inviter_id) || null,
+    host_user_id: textOrNull(visitor.inviter_id),
     valid_from: millisecondsOf(visitor.start_time),
     valid_until: millisecondsOf(visitor.end_time),
   };

@@ -52,7 +52,7 @@ export async function compareSection(
         resource_type,
         name,
         field,
-        reason: unknown('key', field, ['name', ...paths.keys()]),
+        reason: unknownName('key', field, ['name', ...paths.keys()]),
       });
     }
     const differing = (record: Fields, among: readonly string[]): string[] =>
@@ -80,7 +80,7 @@ export async function compareSection(
   return { drifts, not_compared };
 }
 
-export function unknown(what: string, typed: string, known: readonly string[]): string {
+export function unknownName(what: string, typed: string, known: readonly string[]): string {
   const hint = didYouMean(typed, known) || ` Known: ${known.join(', ')}.`;
   return `Unknown ${what} '${typed.slice(0, 100)}'.${hint}`;
 }

@@ -1,6 +1,6 @@
 import { Arg, type Fields, ListArgs, Tool, ToolError } from '../../../index.js';
 import { Descriptions, NetworkApi, NetworkArea, type Site } from '../core/index.js';
-import { compareSection, type Findings, unknown } from './compare.js';
+import { compareSection, type Findings, unknownName } from './compare.js';
 import { readSpec } from './spec.js';
 
 /** One slip repeats in every item of a long spec. */
@@ -53,7 +53,7 @@ export class DriftTools {
     });
     const { sections } = this.descriptions;
     const resource = sections.get(section);
-    if (!resource) return skip(unknown('section', section, [...sections.keys()]));
+    if (!resource) return skip(unknownName('section', section, [...sections.keys()]));
     try {
       return await compareSection(site, resource, items);
     } catch (error) {

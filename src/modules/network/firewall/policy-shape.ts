@@ -27,8 +27,8 @@ const PARTS: Readonly<Record<string, string>> = {
 export function validatePolicy({ after, changes }: Draft): void {
   const stray = Object.keys(after).find((field) => changes(field) && !FIELDS.includes(field));
   if (stray) refuse(`A policy has no field ${stray}. It has ${FIELDS.join(', ')}.`);
-  expect(after, 'action.type', 'ALLOW', 'BLOCK', 'REJECT');
-  const version = expect(after, 'ipProtocolScope.ipVersion', 'IPV4', 'IPV6', 'IPV4_AND_IPV6');
+  requireOneOf(after, 'action.type', 'ALLOW', 'BLOCK', 'REJECT');
+  const version = requireOneOf(after, 'ipProtocolScope.ipVersion', 'IPV4', 'IPV6', 'IPV4_AND_IPV6');
   if (has(after, 'action.type', 'ALLOW') !== has(after, 'action.allowReturnTraffic')) {
     refuse('action.allowReturnTraffic is needed with ALLOW, and only with it.');
   }
@@ -85,7 +85,7 @@ function has(policy: Fields, path: string, value?: string): boolean {
   return valuesAt(policy, path).some((held) => held === (value ?? held));
 }
 
-function expect(policy: Fields, path: string, ...choices: string[]): string {
+function requireOneOf(policy: Fields, path: string, ...choices: string[]): string {
   const held = valuesAt(policy, path).join();
   return formats.format(`one of ${choices.join(', ')}`, () =>
     choices.find((choice) => choice === held),

@@ -1,6 +1,5 @@
-import { type Fields, numberOf, recordsIn, textOf } from '../../../index.js';
+import { type Fields, isoTime, numberOf, recordsIn, textOf } from '../../../index.js';
 import { type Collection, given, integration, type SiteApi } from '../core/index.js';
-import { isoTime } from '../observability/system-log.js';
 
 const PATH = 'hotspot/vouchers';
 

@@ -1,7 +1,6 @@
-import { type Fields, ToolError } from '../../../index.js';
+import { type Fields, isoTime, ToolError } from '../../../index.js';
 import { ifOffered, type SiteApi } from '../core/index.js';
 import {
-  isoTime,
   isRouteMissing,
   latestFirst,
   type Log,

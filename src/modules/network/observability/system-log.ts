@@ -6,6 +6,7 @@ import {
   fieldsIn,
   HOUR_MS,
   isFields,
+  isoTime,
   numberOf,
   textOf,
 } from '../../../index.js';
@@ -39,11 +40,6 @@ export function lastHours(hours: number, now: Date): Window {
 
 export function showWindow({ hours, from, to }: Window): Fields {
   return { hours, from: isoTime(from), to: isoTime(to) };
-}
-
-export function isoTime(milliseconds: unknown): string | null {
-  // Unlike `toISOString`, this gives null for a time that is missing or out of range.
-  return new Date(numberOf(milliseconds) ?? NaN).toJSON();
 }
 
 export function timeOf(row: Fields): number | undefined {

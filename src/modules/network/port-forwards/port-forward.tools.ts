@@ -1,6 +1,6 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
 import { fieldsOf, NetworkApi, NetworkArea } from '../core/index.js';
-import { portForwards, source } from './port-forwards.js';
+import { allowedSource, portForwards } from './port-forwards.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
@@ -44,7 +44,7 @@ export class PortForwardTools {
   })
   create(args: CreateArgs): Promise<Change> {
     // An empty source is refused: left out, it would open the port to everyone.
-    const fields = { ...fieldsOf(args), src: source(args.src, 'src') };
+    const fields = { ...fieldsOf(args), src: allowedSource(args.src, 'src') };
     return this.network.on(args.controller).planCreate(portForwards, fields);
   }
 

@@ -10,7 +10,7 @@ import {
 } from '../core/index.js';
 import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 
-export const source = formats.format("'any', or an IP address, subnet or range", (value) =>
+export const allowedSource = formats.format("'any', or an IP address, subnet or range", (value) =>
   /^\s*any\s*$/i.test(textOf(value)) ? 'any' : ip.parseSpan(value)?.text,
 );
 
@@ -39,7 +39,7 @@ export const portForwards: Resource = {
     fwd_port: formats.ports,
     dst_port: formats.ports,
     proto: formats.oneOf('tcp', 'udp', 'tcp_udp'),
-    src: source,
+    src: allowedSource,
   },
   refs: { src_firewall_group_id: firewallGroups },
   adjust: ({ fwd_ip, ...patch }, current) => ({

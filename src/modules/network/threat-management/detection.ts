@@ -1,6 +1,6 @@
-import { type Fields, fieldsIn, numberOf, parseMac, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, isoTime, numberOf, parseMac, textOf } from '../../../index.js';
 import { ip } from '../core/index.js';
-import { isoTime, messageIn, timeOf } from '../observability/system-log.js';
+import { messageIn, timeOf } from '../observability/system-log.js';
 
 /** Keys that a source lacks are null, so that every detection has the same shape. */
 const UNKNOWN = {

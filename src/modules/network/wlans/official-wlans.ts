@@ -25,10 +25,10 @@ export const officialWlans: OfficialRoute = {
   path: 'wifi/broadcasts',
   handles: (wlan) =>
     wlan.security === 'wpapsk' && wlan.wpa_mode === 'wpa2' && !wlan.wpa3_support && !wlan.is_guest,
-  body,
+  body: bodyOf,
 };
 
-async function body(fields: Fields, site: SiteApi): Promise<Fields | undefined> {
+async function bodyOf(fields: Fields, site: SiteApi): Promise<Fields | undefined> {
   if (!hasExactly(fields, FREE_FIELDS, FIXED_FIELDS)) return undefined;
   const everyAp = (await apGroups.at.list(site)).find(isDefaultApGroup);
   const network = (await networks.at.list(site)).find(({ _id }) => _id === fields.networkconf_id);

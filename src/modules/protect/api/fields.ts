@@ -1,5 +1,7 @@
 import { type Fields, fieldsIn, isFields } from '../../../index.js';
 
+export const PERCENT = { min: 0, max: 100 };
+
 /** The settings that the caller gave: no null or undefined, and no group left empty by that. */
 export function given(settings: Fields): Fields {
   const entries = Object.entries(settings).flatMap(([field, value]): [string, unknown][] => {

@@ -1,5 +1,6 @@
 import { IsIn, IsNotEmpty, IsOptional } from 'class-validator';
 import { Arg, ControllerArgs, WriteArgs } from '../../../index.js';
+import { PERCENT } from '../api/fields.js';
 
 const RECORDING_MODES = ['always', 'motion', 'never'] as const;
 export type RecordingMode = (typeof RECORDING_MODES)[number];
@@ -16,7 +17,6 @@ const SOUND_TYPES = [
   'alrmCarHorn',
   'alrmGlassBreak',
 ];
-export const PERCENT = { min: 0, max: 100 };
 
 export class CameraRef extends ControllerArgs {
   @Arg.text('Id or name') camera_id!: string;

@@ -1,4 +1,11 @@
-import { type Fields, fieldsIn, numberOf, recordsIn, textOf } from '../../../index.js';
+import {
+  type Fields,
+  fieldsIn,
+  memoizeWeakly,
+  numberOf,
+  recordsIn,
+  textOf,
+} from '../../../index.js';
 
 export const WHOLE_PICTURE = [
   [0, 0],
@@ -46,14 +53,10 @@ export function describeCamera(camera: Fields): Fields {
   };
 }
 
-const described = new WeakMap<Fields[], readonly Fields[]>();
-
 /** The same frozen array for the same cached reply, so that the host can reuse what it made of it. */
-export function describeCameras(cameras: Fields[]): readonly Fields[] {
-  const rows = described.get(cameras) ?? Object.freeze(cameras.map(describeCamera));
-  described.set(cameras, rows);
-  return rows;
-}
+export const describeCameras = memoizeWeakly((cameras: Fields[]): readonly Fields[] =>
+  Object.freeze(cameras.map(describeCamera)),
+);
 
 /** Null where nothing tells: the published API of Protect 7.0 gives no model. */
 function isDoorbell({ featureFlags, type, lcdMessage }: Fields): boolean | null {

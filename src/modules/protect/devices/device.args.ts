@@ -2,9 +2,9 @@ import { Type } from 'class-transformer';
 import { IsNotEmpty, IsNumber, IsOptional, ValidateNested } from 'class-validator';
 import { applyDecorators } from '@nestjs/common';
 import { Arg, ControllerArgs, ListArgs, WriteArgs } from '../../../index.js';
+import { PERCENT } from '../api/fields.js';
 import { DEVICE_KINDS, type DeviceKind } from '../api/kinds.js';
 
-const PERCENT = { min: 0, max: 100 };
 const OUTPUT = { min: 0, max: 1 };
 const SECONDS = { min: 1, max: 86_400 };
 
@@ -25,7 +25,7 @@ export class DeviceRef extends ControllerArgs {
   @Arg.text('Id or name') device_id!: string;
 }
 
-export class DeviceWriteRef extends WriteArgs {
+class DeviceWriteRef extends WriteArgs {
   @Arg.text('Id or name') device_id!: string;
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Coverage, type Fields, HOUR_MS, numberOf, textOf } from '../../../index.js';
+import { type Coverage, type Fields, HOUR_MS, isoTime, textOf } from '../../../index.js';
 import { ProtectApi } from '../api/protect-api.js';
 import type { ProtectClient } from '../api/protect-client.js';
 import { type EventQuery, matches } from './event-types.js';
@@ -33,8 +33,11 @@ export const bareIfWhole = (list: EventList): EventList | Fields[] =>
 /** Adds the camera's name and a readable time. */
 export function describeEvent(event: Fields, cameras: readonly Fields[]): Fields {
   const camera = cameras.find(({ id }) => id === (event.camera ?? event.device));
-  const start = new Date(numberOf(event.start) ?? NaN).toJSON() as string | null;
-  return { ...event, time: start, ...(camera && { camera: camera.id, cameraName: camera.name }) };
+  return {
+    ...event,
+    time: isoTime(event.start),
+    ...(camera && { camera: camera.id, cameraName: camera.name }),
+  };
 }
 
 /** Past events: from the console's own log with a login, else those heard since start-up. */
@@ -84,7 +87,7 @@ export class EventHistory {
       for (const event of page) if (matches(event, query)) found.set(event.id, event);
       if (page.length < PAGE_SIZE || found.size >= query.limit)
         return { result: [...found.values()] };
-      reached = describeEvent(page.at(-1) ?? {}, []).time;
+      reached = isoTime(page.at(-1)?.start);
     }
     const note = `Only the latest ${MAX_PAGES * PAGE_SIZE} events were searched, back to ${textOf(reached)}.`;
     return { result: [...found.values()], complete: false, note };

@@ -1,5 +1,6 @@
 import { ArrayNotEmpty, IsOptional, Matches } from 'class-validator';
 import { Arg, ControllerArgs, ListArgs } from '../../../index.js';
+import { PERCENT } from '../api/fields.js';
 import { OBJECT_TYPES } from '../cameras/camera.args.js';
 
 const LIMIT = { min: 1, max: 1000 };
@@ -28,7 +29,7 @@ export class SearchArgs extends HistoryArgs {
   @Arg.list('string', 'From list_detection_labels', { maxItems: 20 })
   labels!: string[];
 
-  @IsOptional() @Arg.integer('', { min: 0, max: 100 }) min_confidence?: number;
+  @IsOptional() @Arg.integer('', PERCENT) min_confidence?: number;
 }
 
 export class RecordingListArgs extends ListArgs {
