@@ -43,7 +43,10 @@ describe('audit verify', () => {
 
     const lines = linesOf(path);
     appendFileSync(path, '{"torn');
-    expect(await run(VERIFY, [path], dataDir)).toMatchObject({ code: 3, out: expect.stringMatching(/WARNING/) });
+    expect(await run(VERIFY, [path], dataDir)).toMatchObject({
+      code: 3,
+      out: expect.stringMatching(/WARNING/),
+    });
 
     writeFileSync(path, asFile(lines.slice(0, -1)));
     const cut = await run(VERIFY, ['audit.jsonl'], dataDir);
@@ -87,7 +90,10 @@ describe('audit search and tail', () => {
 });
 
 describe('replay', () => {
-  const create = { tool: 'create_vlan', args: { name: 'Lab', vlan_id: 77, subnet: '10.77.0.0/24' } };
+  const create = {
+    tool: 'create_vlan',
+    args: { name: 'Lab', vlan_id: 77, subnet: '10.77.0.0/24' },
+  };
   const real = ['--real', '--target-controller', 'default', '--i-mean-it'];
 
   function logOf(...entries: (object | string)[]) {
@@ -158,7 +164,10 @@ describe('replay', () => {
     expect(existsSync(live)).toBe(false);
 
     const { code, out } = await run(REPLAY, [log, ...real], dataDir, simulator.env);
-    expect({ code, out }).toEqual({ code: 0, out: expect.stringMatching(/1 ok, 0 failed, 1 skip/) });
+    expect({ code, out }).toEqual({
+      code: 0,
+      out: expect.stringMatching(/1 ok, 0 failed, 1 skip/),
+    });
     expect(simulator.requests.filter(({ write }) => write)).toHaveLength(1);
     expect(entriesOf(live)).toMatchObject([{ tool: 'create_vlan', client_id: 'mcp-unifi-replay' }]);
 
