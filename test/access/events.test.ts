@@ -1,8 +1,9 @@
 import { describe, expect, it, vi } from 'vitest';
-import { accessOf, useServer } from './support.js';
+import { useUncachedServer } from '../support/server.js';
+import { accessOf } from './support.js';
 
 describe('wait_for_door_event', () => {
-  const server = useServer({ tokens: { cameras: 'protect' } });
+  const server = useUncachedServer({ tokens: { cameras: 'protect' } });
   const activity = () => accessOf(server).activity;
 
   /** Raises the events over and over, since nothing shows when the wait has begun. */

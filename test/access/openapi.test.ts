@@ -4,7 +4,8 @@ import type { LoggedRequest } from '../../src/simulator/index.js';
 import { startSimulator } from '../../src/simulator/index.js';
 import { openApi } from '../support/openapi.js';
 import { readReference, withoutReference } from '../support/reference.js';
-import { readEverything, useServer, writeCases, WRITES } from './support.js';
+import { useUncachedServer } from '../support/server.js';
+import { readEverything, writeCases, WRITES } from './support.js';
 
 /** Where replies are known to differ from the document, and the simulator follows the replies. */
 const AS_CONSOLES_SEND = [
@@ -14,7 +15,7 @@ const AS_CONSOLES_SEND = [
 ];
 
 describe.skipIf(withoutReference)('against the OpenAPI document', () => {
-  const server = useServer({ env: WRITES });
+  const server = useUncachedServer({ env: WRITES });
   let requests: LoggedRequest[];
 
   beforeAll(async () => {

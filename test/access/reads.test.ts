@@ -1,12 +1,12 @@
-import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer } from '../../src/testing/index.js';
 import { startRecordedConsole } from '../support/recorded-console.js';
-import { accessOf, pluck, useServer } from './support.js';
+import { useUncachedServer } from '../support/server.js';
+import { accessOf, pluck } from './support.js';
 
 describe('reading Access', () => {
-  const server = useServer();
+  const server = useUncachedServer();
   const refusal = { status: 401, body: { code: 'CODE_UNAUTHORIZED', msg: 'No.' } };
-  afterEach(() => server.simulator.faults.clear());
 
   it('joins doors with their hubs, and leaves unknown what a door without one lacks', async () => {
     const [front, , dock, hatch] = await server.run('list_doors');
@@ -155,7 +155,7 @@ describe('reading Access', () => {
 });
 
 describe('long lists', () => {
-  const server = useServer();
+  const server = useUncachedServer();
   const addUsers = (count: number) => {
     const { users } = accessOf(server);
     while (users.length < count)
@@ -206,7 +206,7 @@ describe('an Access port on which nothing listens', () => {
 });
 
 describe('a console without Access', () => {
-  const server = useServer({ simulator: { apps: ['protect'] } });
+  const server = useUncachedServer({ simulator: { apps: ['protect'] } });
 
   it.each(['list_doors', 'list_credentials', 'wait_for_door_event'])(
     '%s says what to set',

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { accessOf, readEverything, useServer, writeCases, WRITES } from './support.js';
+import { useUncachedServer } from '../support/server.js';
+import { accessOf, readEverything, writeCases, WRITES } from './support.js';
 
 describe('PINs and card numbers', () => {
-  const server = useServer({ env: WRITES });
+  const server = useUncachedServer({ env: WRITES });
   let secrets: string[];
   const leakedIn = (shown: unknown) =>
     secrets.filter((secret) => JSON.stringify(shown).includes(secret));

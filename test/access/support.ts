@@ -1,28 +1,9 @@
-import { afterAll, beforeAll } from 'vitest';
-import {
-  startTestServer,
-  type TestServer,
-  type TestServerOptions,
-} from '../../src/testing/index.js';
+import type { TestServer } from '../../src/testing/index.js';
 import doorCases from './write-cases/doors.js';
 import peopleCases from './write-cases/people.js';
 
 export const WRITES = { MCP_UNIFI_ACCESS_WRITES: 'true' };
 export const writeCases = [...doorCases, ...peopleCases];
-
-/** One uncached server for the surrounding suite. Its members exist once the tests run. */
-export function useServer({ env, ...options }: TestServerOptions = {}) {
-  const server = {} as TestServer;
-  beforeAll(async () => {
-    const started = await startTestServer({
-      ...options,
-      env: { MCP_UNIFI_CACHE_TTL_MS: '0', ...env },
-    });
-    Object.setPrototypeOf(server, started);
-  });
-  afterAll(() => server.close());
-  return server;
-}
 
 export const accessOf = (server: TestServer) => server.simulator.state.access;
 

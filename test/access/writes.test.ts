@@ -1,5 +1,6 @@
-import { afterEach, describe, expect, it } from 'vitest';
-import { accessOf, pluck, useServer, writeCases, WRITES } from './support.js';
+import { describe, expect, it } from 'vitest';
+import { useUncachedServer } from '../support/server.js';
+import { accessOf, pluck, writeCases, WRITES } from './support.js';
 
 const door_id = 'Front Door';
 const visit = {
@@ -11,7 +12,7 @@ const visit = {
 const writingTools = [...new Set(pluck(writeCases, 'tool'))];
 
 describe('by default', () => {
-  const server = useServer();
+  const server = useUncachedServer();
 
   it.each(writingTools)('there is no %s', async (tool) => {
     expect((await server.call(tool)).status).toBe(404);
@@ -19,11 +20,10 @@ describe('by default', () => {
 });
 
 describe('with MCP_UNIFI_ACCESS_WRITES', () => {
-  const server = useServer({ env: WRITES });
+  const server = useUncachedServer({ env: WRITES });
   const writes = () => server.simulator.requests.filter(({ write }) => write);
   const undo = ({ change_id }: any) => server.run('undo_change', { change_id });
   const isLocked = async (door: string) => (await server.run('get_door', { door_id: door })).locked;
-  afterEach(() => server.simulator.faults.clear());
 
   it('sends nothing before a token is confirmed', async () => {
     for (const { tool, args } of writeCases.filter((each) => typeof each.args === 'object')) {

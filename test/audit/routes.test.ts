@@ -1,17 +1,15 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { useServer } from '../support/server.js';
 
-let server: TestServer;
+const server = useServer({ tokens: { viewer: 'protect', everything: '*' } });
 const get = async (path: string) => (await server.request(path)).body;
 
 beforeAll(async () => {
-  server = await startTestServer({ tokens: { viewer: 'protect', everything: '*' } });
   await server.call('list_clients');
   await server.call('list_clients', { controller: 'nope' });
   await server.call('list_clients', {}, { as: 'viewer' });
   await server.call('list_cameras', {}, { as: 'viewer' });
 });
-afterAll(() => server.close());
 
 describe('the audit routes', () => {
   it.each(['/audit', '/audit/stats', '/audit/names', '/audit/verify'])(

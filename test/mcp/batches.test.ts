@@ -1,12 +1,11 @@
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { ToolMethods } from '../../src/mcp/tool-methods.js';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { startTestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
+import { useServer } from '../support/server.js';
 import { cancellation, postMcp, rpc } from './clients.js';
 
-let server: TestServer;
-beforeAll(async () => void (server = await startTestServer()));
-afterAll(() => server.close());
+const server = useServer();
 
 const read = (id: unknown) => rpc('tools/call', { name: 'list_networks' }, id);
 const wait = (id: unknown) =>

@@ -1,17 +1,14 @@
-import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ToolMethods } from '../../src/mcp/tool-methods.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
+import { useServer } from '../support/server.js';
 import { cancellation, CLIENTS, MODERN_META, postMcp, type PostOptions, rpc } from './clients.js';
 
-let server: TestServer;
-beforeAll(async () => {
-  server = await startTestServer({
-    tokens: { viewer: 'protect', other: '*' },
-    env: { MCP_UNIFI_CACHE_TTL_MS: '0' },
-  });
+const server = useServer({
+  tokens: { viewer: 'protect', other: '*' },
+  env: { MCP_UNIFI_CACHE_TTL_MS: '0' },
 });
-afterAll(() => server.close());
 afterEach(() => server.simulator.faults.clear());
 
 const post = (body: unknown, { to = server, ...options }: PostOptions & { to?: TestServer } = {}) =>

@@ -1,13 +1,11 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import * as plain from '../../src/mcp/plain-request.js';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { useServer } from '../support/server.js';
 import { MODERN_META, postMcp, rpc } from './clients.js';
 
 vi.mock('../../src/mcp/plain-request.js', { spy: true });
 
-let server: TestServer;
-beforeAll(async () => void (server = await startTestServer()));
-afterAll(() => server.close());
+const server = useServer();
 
 const LIST = 'tools/list';
 const CALL = 'tools/call';

@@ -36,9 +36,7 @@ describe('DHCP reservations', () => {
   it('fails when the console does not store the switch', async () => {
     site.server.simulator.faults.add({ write: true, dropField: 'use_fixedip' });
     const args = { mac: 'workshop-plug', fixed_ip: '192.168.1.62' };
-    expect((await site.server.call('update_static_dhcp_lease', args)).body.error).toContain(
-      'use_fixedip',
-    );
+    expect(await site.error('update_static_dhcp_lease', args)).toContain('use_fixedip');
   });
 
   it('keeps a later name when a delete is undone', async () => {

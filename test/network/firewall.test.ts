@@ -13,9 +13,7 @@ describe('a site with zones', () => {
   const site = useSite();
 
   it('names the policy tools instead of listing or writing legacy rules', async () => {
-    expect((await site.server.call('list_firewall_rules')).body.error).toContain(
-      'list_firewall_policies',
-    );
+    expect(await site.error('list_firewall_rules')).toContain('list_firewall_policies');
     expect(await site.refusal('create_firewall_rule', { ...rule, rule_index: 2000 })).toContain(
       'create_firewall_policy',
     );
@@ -133,9 +131,7 @@ describe('a site with legacy rules', () => {
   const site = useSite(9);
 
   it('names the rule tools instead of listing or writing policies', async () => {
-    expect((await site.server.call('list_firewall_policies')).body.error).toContain(
-      'list_firewall_rules',
-    );
+    expect(await site.error('list_firewall_policies')).toContain('list_firewall_rules');
     expect(await site.refusal('create_firewall_policy', policy)).toContain('create_firewall_rule');
   });
 

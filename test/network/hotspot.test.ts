@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { KEY_ONLY, LOGIN_ONLY } from '../protect/server.js';
+import { KEY_ONLY, LOGIN_ONLY } from '../support/server.js';
 import { useSite } from './site.js';
 
 describe.each([

@@ -32,7 +32,7 @@ describe('Network lists', () => {
       status: 200,
       body: { meta: { rc: 'ok' } },
     });
-    expect((await site.server.call('get_site_health')).body.error).toContain('holds no list');
+    expect(await site.error('get_site_health')).toContain('holds no list');
   });
 
   it('finds a policy beyond the first page of the Integration API', async () => {

@@ -7,13 +7,11 @@ const isLatestFirst = (rows: any[]) =>
 function useLogs(profile: 9 | 10 | 11) {
   const site = useSite(profile);
   const fail = (status: number) => site.server.simulator.faults.add({ path: 'system-log', status });
-  const errorOf = async (tool: string, args = {}) =>
-    (await site.server.call(tool, args)).body.error;
-  return { site, fail, errorOf };
+  return { site, fail };
 }
 
 describe.each([9, 10, 11] as const)('events and alarms on Network %i', (profile) => {
-  const { site, fail, errorOf } = useLogs(profile);
+  const { site, fail } = useLogs(profile);
 
   it('come from the system log, latest first and as sentences', async () => {
     const { events, ...rest } = await site.run('list_events', { limit: 5 });
@@ -28,8 +26,8 @@ describe.each([9, 10, 11] as const)('events and alarms on Network %i', (profile)
 
   it('show a failure of the system log, and do not try the old route', async () => {
     fail(500);
-    expect(await errorOf('list_events')).toContain('system-log/all returned 500');
-    expect(await errorOf('list_alarms')).toContain('system-log/critical returned 500');
+    expect(await site.error('list_events')).toContain('system-log/all returned 500');
+    expect(await site.error('list_alarms')).toContain('system-log/critical returned 500');
   });
 });
 
@@ -53,13 +51,13 @@ describe('the old logs on Network 9', () => {
 });
 
 describe.each([10, 11] as const)('the old logs on Network %i', (profile) => {
-  const { fail, errorOf } = useLogs(profile);
+  const { site, fail } = useLogs(profile);
 
   it('are an error, not an empty list, where no route has them', async () => {
-    expect(await errorOf('list_alarms', { archived: true })).toContain('archives no alarms');
+    expect(await site.error('list_alarms', { archived: true })).toContain('archives no alarms');
     fail(404);
-    expect(await errorOf('list_events')).toContain('system-log/all returned 404');
-    expect(await errorOf('list_alarms')).toContain('system-log/critical returned 404');
+    expect(await site.error('list_events')).toContain('system-log/all returned 404');
+    expect(await site.error('list_alarms')).toContain('system-log/critical returned 404');
   });
 });
 

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { uuid } from '../../src/simulator/ids.js';
-import { LOGIN_ONLY } from '../protect/server.js';
 import { wire } from '../simulator/wire.js';
 import { openApi } from '../support/openapi.js';
 import { readReference, withoutReference } from '../support/reference.js';
+import { LOGIN_ONLY } from '../support/server.js';
 import { useSite } from './site.js';
 
 const ROOT = '/proxy/network/integration/v1';

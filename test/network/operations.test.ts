@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { KEY_ONLY } from '../protect/server.js';
+import { KEY_ONLY } from '../support/server.js';
 import { useSite } from './site.js';
 
 describe('switch ports', () => {
@@ -162,7 +162,7 @@ describe('device care', () => {
   });
 
   it('says which version Matter needs', async () => {
-    expect((await site.server.call('list_matter_nodes')).body.error).toContain('Network 11');
+    expect(await site.error('list_matter_nodes')).toContain('Network 11');
   });
 });
 
@@ -205,6 +205,6 @@ describe('Matter on Network 11', () => {
   });
 
   it('says that live events need a login', async () => {
-    expect((await site.server.call('wait_for_network_event')).body.error).toContain('login');
+    expect(await site.error('wait_for_network_event')).toContain('login');
   });
 });

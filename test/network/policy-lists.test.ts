@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readReference, withoutReference } from '../support/reference.js';
+import { KEY_ONLY, LOGIN_ONLY } from '../support/server.js';
 import { useSite } from './site.js';
 
 const LISTS = {
@@ -22,8 +23,8 @@ const LISTS = {
 };
 
 const CREDENTIALS = {
-  'an API key': { UNIFI_USERNAME: '', UNIFI_PASSWORD: '' },
-  'a login': { UNIFI_API_KEY: '' },
+  'an API key': KEY_ONLY,
+  'a login': LOGIN_ONLY,
 };
 
 describe.each([9, 10, 11] as const)('on Network %i', (profile) => {

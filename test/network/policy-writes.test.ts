@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { openApi } from '../support/openapi.js';
 import { withoutReference } from '../support/reference.js';
-import { useSite } from './site.js';
+import { isOfficial, useSite } from './site.js';
 
 const RECORDS = [
   { key: 'a.example.com', record_type: 'A', value: '192.168.1.5', ttl: 300 },
@@ -13,7 +13,6 @@ const RECORDS = [
   { key: 'corp.example.net', record_type: 'NS', value: '10.0.0.53' },
 ];
 const internal = { source_zone: 'Internal', destination_zone: 'Internal', action: 'block' };
-const isOfficial = ({ path }: { path: string }) => path.includes('/integration/');
 
 describe.each([
   ['auto', true],

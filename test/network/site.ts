@@ -1,22 +1,12 @@
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { startTestServer } from '../../src/testing/index.js';
+import { expect } from 'vitest';
+import type { TestServerOptions } from '../../src/testing/index.js';
+import { useUncachedServer } from '../support/server.js';
 
-type Options = NonNullable<Parameters<typeof startTestServer>[0]>;
-type Server = Awaited<ReturnType<typeof startTestServer>>;
+export const isOfficial = ({ path }: { path: string }) => path.includes('/integration/');
 
-/** One server for the enclosing suite. It caches no reads, so tests may change the console's state. */
-export function useSite(profile: 9 | 10 | 11 = 10, options: Options = {}) {
-  let server: Server;
-  beforeAll(async () => {
-    const env = { MCP_UNIFI_CACHE_TTL_MS: '0', ...options.env };
-    server = await startTestServer({
-      ...options,
-      env,
-      simulator: { profile, ...options.simulator },
-    });
-  });
-  afterEach(() => server.simulator.faults.clear());
-  afterAll(() => server.close());
+/** A server for the enclosing suite, with shorthands for its default site. */
+export function useSite(profile: 9 | 10 | 11 = 10, options: TestServerOptions = {}) {
+  const server = useUncachedServer({ ...options, simulator: { profile, ...options.simulator } });
 
   const state = () => server.simulator.state.network.site;
   const run = (tool: string, args: object = {}) => server.run(tool, args);
@@ -27,9 +17,7 @@ export function useSite(profile: 9 | 10 | 11 = 10, options: Options = {}) {
   };
 
   return {
-    get server() {
-      return server;
-    },
+    server,
     state,
     run,
     writesOf,
@@ -40,6 +28,8 @@ export function useSite(profile: 9 | 10 | 11 = 10, options: Options = {}) {
     /** The writes that a call sends. */
     writes: (tool: string, args: object): Promise<any[]> => writesOf(() => run(tool, args)),
 
+    /** The error of a call, if it fails. */
+    error: async (tool: string, args?: object) => (await server.call(tool, args)).body.error,
     /** The error of a call that must fail alike as a dry run and for real, and send nothing. */
     async refusal(tool: string, args: object): Promise<string> {
       const errors: unknown[] = [];

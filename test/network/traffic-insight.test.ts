@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { KEY_ONLY, LOGIN_ONLY } from '../protect/server.js';
+import { KEY_ONLY, LOGIN_ONLY } from '../support/server.js';
 import { useSite } from './site.js';
 
 const NAMED = ['vouchers', 'switch_ports', 'traffic_flows', 'neighbor_aps', 'sites'];
@@ -33,7 +33,6 @@ describe('flows and usage', () => {
   const site = useSite();
   const answer = (path, body, status = 200) =>
     site.server.simulator.faults.add({ path, status, body });
-  const errorOf = async (tool, args = {}) => (await site.server.call(tool, args)).body.error;
 
   it('lists allowed and blocked flows, latest first, and narrows them', async () => {
     const { result, complete } = await site.run('list_traffic_flows');
@@ -53,10 +52,10 @@ describe('flows and usage', () => {
     expect(await site.run('list_traffic_flows')).toMatchObject({ complete: false });
     remove();
     remove = answer('traffic-flows', {}, 404);
-    expect(await errorOf('list_traffic_flows')).toContain('keeps no traffic flows');
+    expect(await site.error('list_traffic_flows')).toContain('keeps no traffic flows');
     remove();
     answer('traffic-flows', {});
-    expect(await errorOf('list_traffic_flows')).toContain('holds no list');
+    expect(await site.error('list_traffic_flows')).toContain('holds no list');
   });
 
   it("ranks applications, the site's and one client's", async () => {
@@ -68,7 +67,7 @@ describe('flows and usage', () => {
     const own = await site.run('list_application_usage', { client_mac: 'NAS' });
     expect(own[0].total_bytes).toBeLessThan(all.at(-1).total_bytes);
     answer(/traffic$/, {});
-    expect(await errorOf('list_application_usage')).toContain('holds no list');
+    expect(await site.error('list_application_usage')).toContain('holds no list');
     expect(await site.run('list_traffic_flows')).toMatchObject({
       complete: true,
       note: expect.stringContaining('top applications could not be read'),
@@ -108,7 +107,9 @@ describe('flows and usage', () => {
     expect((await site.run('get_usage_history', { client_mac: mac })).totals).toEqual({
       rx_bytes: 7,
     });
-    expect(await errorOf('get_usage_history', { device_mac: 'Core Switch' })).toContain('neither');
+    expect(await site.error('get_usage_history', { device_mac: 'Core Switch' })).toContain(
+      'neither',
+    );
   });
 
   it('names the sections of a dashboard that do not fit', async () => {
@@ -119,7 +120,7 @@ describe('flows and usage', () => {
       complete: false,
       omitted: ['wifi_activity'],
     });
-    expect(await errorOf('get_dashboard', { sections: ['wifi'] })).toContain('wifi_channels');
+    expect(await site.error('get_dashboard', { sections: ['wifi'] })).toContain('wifi_channels');
   });
 
   it('lists each neighbour once, as its loudest sighting', async () => {

@@ -110,7 +110,7 @@ describe('network checks', () => {
 
   it('names a field that the console did not store', async () => {
     const args = { network_id: 'IoT', updates: { mdns_enabled: false } };
-    expect((await site.server.call('update_vlan', args)).body.error).toContain('mdns_enabled');
+    expect(await site.error('update_vlan', args)).toContain('mdns_enabled');
   });
 
   it('shows no VPN key in a list, details, preview or result', async () => {

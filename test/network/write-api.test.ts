@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { openApi } from '../support/openapi.js';
 import { withoutReference } from '../support/reference.js';
-import { useSite } from './site.js';
+import { isOfficial, useSite } from './site.js';
 
 const vlan = { name: 'Lab', vlan_id: 50, subnet: '10.0.50.0/24' };
 const wifi = { name: 'Lab', passphrase: 'correct horse', network_id: 'Lab' };
@@ -11,7 +11,6 @@ const policy = {
   source_zone: 'Internal',
   destination_zone: 'External',
 };
-const isOfficial = ({ path }: { path: string }) => path.includes('/integration/');
 
 async function routesTaken(site: ReturnType<typeof useSite>) {
   const writes = [
@@ -94,9 +93,7 @@ describe('a login without an API key', () => {
   it('uses the classic API, and says what zone policies need', async () => {
     expect(await routesTaken(site)).toEqual([false, false, false, false, false]);
     expect(await site.refusal('create_firewall_policy', policy)).toContain('UNIFI_API_KEY');
-    expect((await site.server.call('list_firewall_rules')).body.error).toContain(
-      'list_firewall_policies',
-    );
+    expect(await site.error('list_firewall_rules')).toContain('list_firewall_policies');
     expect(await site.refusal('delete_firewall_group', { group_id: 'Known Scanners' })).toContain(
       'Block Known Scanners',
     );

@@ -1,17 +1,14 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { expect, it } from 'vitest';
+import { startTestServer } from '../../src/testing/index.js';
+import { useServer } from '../support/server.js';
 
 const plugins = ['examples/plugin'];
 const as = 'clerk';
-let server: TestServer;
-beforeAll(async () => {
-  server = await startTestServer({
-    plugins,
-    tokens: { clerk: 'example', other: 'network' },
-    env: { EXAMPLE_ASSET_LABEL: 'Inv.' },
-  });
+const server = useServer({
+  plugins,
+  tokens: { clerk: 'example', other: 'network' },
+  env: { EXAMPLE_ASSET_LABEL: 'Inv.' },
 });
-afterAll(() => server.close());
 
 it('is a module in scopes, listings, status and OpenAPI', async () => {
   const { body: status } = await server.request('/status', { as });

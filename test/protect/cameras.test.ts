@@ -1,8 +1,8 @@
 import { decode } from 'jpeg-js';
 import { describe, expect, it } from 'vitest';
-import { useServer } from './server.js';
+import { useProtect } from './server.js';
 
-const protect = useServer();
+const protect = useProtect();
 const { run, error, camera } = protect;
 
 function brightness(jpeg: Buffer) {
@@ -138,7 +138,7 @@ describe('changing cameras', () => {
 });
 
 describe("Protect's published routes", () => {
-  const protect = useServer();
+  const protect = useProtect();
 
   it('take any text as the id of an alarm trigger', async () => {
     await protect.run('trigger_alarm_webhook', { trigger_id: ' Tür offen? ' });

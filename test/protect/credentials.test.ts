@@ -1,12 +1,13 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, it } from 'vitest';
-import { KEY_ONLY, LOGIN_ONLY, useServer } from './server.js';
+import { KEY_ONLY, LOGIN_ONLY } from '../support/server.js';
+import { useProtect } from './server.js';
 
 const driveway = { camera_id: 'Driveway' };
 
 describe('with an API key alone', () => {
-  const { run, error } = useServer({ env: KEY_ONLY });
+  const { run, error } = useProtect({ env: KEY_ONLY });
 
   it('reads cameras and pictures, and claims no setting that it cannot see', async () => {
     const [doorbell] = await run('list_cameras');
@@ -27,7 +28,7 @@ describe('with an API key alone', () => {
 });
 
 describe('with a login alone', () => {
-  const protect = useServer({ env: LOGIN_ONLY });
+  const protect = useProtect({ env: LOGIN_ONLY });
 
   it('changes settings through the internal API', async () => {
     await protect.run('update_light', { device_id: 'Driveway Floodlight', force_on: true });
@@ -49,7 +50,7 @@ describe('with a login alone', () => {
 });
 
 describe('UNIFI_PROTECT_API=integration beside a login', () => {
-  const protect = useServer({ env: { UNIFI_PROTECT_API: 'integration' } });
+  const protect = useProtect({ env: { UNIFI_PROTECT_API: 'integration' } });
 
   it('keeps off the internal API, and says that the setting is why', async () => {
     await protect.run('get_nvr');
@@ -61,7 +62,7 @@ describe('UNIFI_PROTECT_API=integration beside a login', () => {
 });
 
 describe('UNIFI_PROTECT_API=internal with a key alone', () => {
-  const { error } = useServer({ env: { ...KEY_ONLY, UNIFI_PROTECT_API: 'internal' } });
+  const { error } = useProtect({ env: { ...KEY_ONLY, UNIFI_PROTECT_API: 'internal' } });
 
   it('explains the refusal', async () => {
     expect(await error('list_cameras')).toMatch(/UNIFI_OS_USERNAME.*Unset UNIFI_PROTECT_API/);
@@ -72,7 +73,7 @@ describe.each([
   ['a key', KEY_ONLY],
   ['a login', {}],
 ])('a console without Protect, given %s', (_, env) => {
-  const protect = useServer({ env, simulator: { apps: ['access'] } });
+  const protect = useProtect({ env, simulator: { apps: ['access'] } });
 
   it.each([
     'list_cameras',
@@ -96,7 +97,7 @@ describe.each([
 });
 
 describe('a client that may only use Protect', () => {
-  const protect = useServer({ tokens: { viewer: 'protect' } });
+  const protect = useProtect({ tokens: { viewer: 'protect' } });
   const OTHER_MODULES = /network|access|door(?!bell)/i;
 
   it('gets a picture as an image block, and no word of other modules in its tools', async () => {

@@ -1,10 +1,11 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startSimulator } from '../../src/simulator/index.js';
-import { startTestServer } from '../../src/testing/index.js';
-import { KEY_ONLY, type Server, useServer } from './server.js';
+import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { KEY_ONLY } from '../support/server.js';
+import { useProtect } from './server.js';
 
 const PATIENT = { timeout: 20_000 };
-const listening = (server: Server) =>
+const listening = (server: TestServer) =>
   vi.waitFor(() => expect(server.simulator.state.protect.listeners()).toBe(1), PATIENT);
 
 /** Nothing shows when a call has begun to wait, so things keep happening until it returns. */
@@ -14,7 +15,7 @@ async function whileRepeating<T>(call: Promise<T>, happen: () => void) {
 }
 
 describe("the console's own history", () => {
-  const protect = useServer();
+  const protect = useProtect();
   const { run, error, camera } = protect;
 
   it('lists motion in the window, latest first, as a bare array', async () => {
@@ -81,7 +82,7 @@ describe.each([
   ['the published socket', KEY_ONLY],
   ['the internal socket', {}],
 ])('waiting on %s', (_, env) => {
-  const protect = useServer({ env });
+  const protect = useProtect({ env });
 
   it('returns the event that an update makes match, and passes over others', async () => {
     await listening(protect.server);
@@ -134,7 +135,7 @@ describe.each([
 });
 
 describe('recent events with a key alone', () => {
-  const protect = useServer({ env: KEY_ONLY });
+  const protect = useProtect({ env: KEY_ONLY });
   const recent = () => protect.run('list_motion_events');
 
   it('holds what was heard since start-up, merged, and says that it is not the whole day', async () => {

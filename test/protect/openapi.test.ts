@@ -5,7 +5,7 @@ import { startSimulator } from '../../src/simulator/index.js';
 import { openApi } from '../support/openapi.js';
 import { readReference, withoutReference } from '../support/reference.js';
 import type { WriteCase } from '../support/write-case.js';
-import { useServer } from './server.js';
+import { useProtect } from './server.js';
 import alarm from './write-cases/alarm.js';
 import cameras from './write-cases/cameras.js';
 import devices from './write-cases/devices.js';
@@ -13,7 +13,7 @@ import devices from './write-cases/devices.js';
 const ROOT = '/proxy/protect/integration';
 
 describe.skipIf(withoutReference)("Ubiquiti's Protect document", () => {
-  const protect = useServer();
+  const protect = useProtect();
 
   it('describes each request of every change and undo, and the reply to it', async () => {
     const { simulator } = protect.server;

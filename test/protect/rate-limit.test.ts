@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { Pace } from '../../src/unifi/http/pace.js';
-import { KEY_ONLY, useServer } from './server.js';
+import { KEY_ONLY } from '../support/server.js';
+import { useProtect } from './server.js';
 
 describe('a console that allows four requests a second', () => {
-  const protect = useServer({ env: KEY_ONLY });
+  const protect = useProtect({ env: KEY_ONLY });
 
   it('refuses nothing of a change amid many snapshots', async () => {
     protect.server.simulator.faults.add({ path: '/protect/integration/', perSecond: 4 });

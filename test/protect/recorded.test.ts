@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { EventFeed } from '../../src/index.js';
-import { startTestServer } from '../../src/testing/index.js';
+import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { startRecordedConsole } from '../support/recorded-console.js';
 import { readReference, referencePath, withoutReference } from '../support/reference.js';
-import { KEY_ONLY, type Server } from './server.js';
+import { KEY_ONLY } from '../support/server.js';
 
 const INTERNAL = '/proxy/protect/api';
 const PUBLISHED = '/proxy/protect/integration/v1';
@@ -18,7 +18,7 @@ function recording(name: string) {
 }
 
 function useRecordedConsole(env: Record<string, string | undefined>) {
-  let server: Server;
+  let server: TestServer;
   let recorded: Awaited<ReturnType<typeof startRecordedConsole>>;
   const serve = (path: string, body: unknown) => recorded.replies.set(path, { body });
   beforeAll(async () => {

@@ -1,25 +1,11 @@
-import { afterAll, afterEach, beforeAll } from 'vitest';
-import { startTestServer } from '../../src/testing/index.js';
+import type { TestServerOptions } from '../../src/testing/index.js';
+import { useUncachedServer } from '../support/server.js';
 
-type Options = NonNullable<Parameters<typeof startTestServer>[0]>;
-export type Server = Awaited<ReturnType<typeof startTestServer>>;
-
-export const KEY_ONLY = { UNIFI_OS_USERNAME: undefined, UNIFI_OS_PASSWORD: undefined };
-export const LOGIN_ONLY = { UNIFI_API_KEY: undefined };
-
-/** One server for the enclosing suite, uncached so that it sees what a test does to the console. */
-export function useServer(options: Options = {}) {
-  let server: Server;
-  beforeAll(async () => {
-    const env = { MCP_UNIFI_CACHE_TTL_MS: '0', ...options.env };
-    server = await startTestServer({ ...options, env });
-  });
-  afterEach(() => server.simulator.faults.clear());
-  afterAll(() => server.close());
+/** A server for the enclosing suite, with shorthands for Protect's state. */
+export function useProtect(options?: TestServerOptions) {
+  const server = useUncachedServer(options);
   return {
-    get server() {
-      return server;
-    },
+    server,
     get state() {
       return server.simulator.state.protect;
     },

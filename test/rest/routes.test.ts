@@ -1,14 +1,11 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { startTestServer } from '../../src/testing/index.js';
+import { useServer } from '../support/server.js';
 
-let server: TestServer;
-beforeAll(async () => {
-  server = await startTestServer({
-    tokens: { viewer: 'protect', bot: 'network' },
-    env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_vlan', MCP_UNIFI_TOOL_LISTING: 'compact' },
-  });
+const server = useServer({
+  tokens: { viewer: 'protect', bot: 'network' },
+  env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_vlan', MCP_UNIFI_TOOL_LISTING: 'compact' },
 });
-afterAll(() => server.close());
 
 describe('POST /tools/{name}', () => {
   it.each([

@@ -2,11 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { AuditLog } from '../../src/audit/audit-log.js';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { event } from '../audit/fixtures.js';
 import { eventually } from '../support/eventually.js';
+import { useServer } from '../support/server.js';
 import {
   CHROMIUM,
   expectAccessible,
@@ -36,16 +36,14 @@ const READS = 1_100;
 
 describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
   useBrowser();
-  let server: TestServer;
+  const server = useServer({ tokens: { bot: 'network' } });
   beforeAll(async () => {
-    server = await startTestServer({ tokens: { bot: 'network' } });
     const log = server.app.get(AuditLog);
     await Promise.all(Array.from({ length: READS }, (_, n) => log.record(event({ args: { n } }))));
     await server.call('delete_wlan', { wlan_id: 'Café' }, { as: 'bot' });
     for (const name of [...Object.keys(FORMULAS), MARKUP])
       await server.call(name, {}, { as: 'bot' });
   });
-  afterAll(() => server.close());
 
   async function openActivity(viewport?) {
     const page = await openPage(server.url, viewport);

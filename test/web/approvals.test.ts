@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { describe, expect, it } from 'vitest';
+import { useServer } from '../support/server.js';
 import {
   CHROMIUM,
   expectAccessible,
@@ -15,14 +15,10 @@ import {
 
 describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
   useBrowser();
-  let server: TestServer;
-  beforeAll(async () => {
-    server = await startTestServer({
-      tokens: { bot: 'network' },
-      env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_port_forward|network/update_wlan' },
-    });
+  const server = useServer({
+    tokens: { bot: 'network' },
+    env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_port_forward|network/update_wlan' },
   });
-  afterAll(() => server.close());
 
   const askToForward = (name: string, port: string, as = 'bot') =>
     server.run(

@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { eventually } from '../support/eventually.js';
+import { useServer } from '../support/server.js';
 import {
   CHROMIUM,
   expectAccessible,
@@ -16,11 +16,7 @@ import {
 
 describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   useBrowser();
-  let server: TestServer;
-  beforeAll(async () => {
-    server = await startTestServer();
-  });
-  afterAll(() => server.close());
+  const server = useServer();
 
   const rename = (forward_id: string, name: string) =>
     server.run('update_port_forward', { forward_id, updates: { name } });

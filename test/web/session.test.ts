@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { startTestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
+import { useServer } from '../support/server.js';
 import {
   CHROMIUM,
   expectAccessible,
@@ -18,13 +19,9 @@ import {
 
 describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
   useBrowser();
-  let server: TestServer;
-  beforeAll(async () => {
-    server = await startTestServer({
-      tokens: { viewer: 'protect.read', approver: 'network|approve' },
-    });
+  const server = useServer({
+    tokens: { viewer: 'protect.read', approver: 'network|approve' },
   });
-  afterAll(() => server.close());
 
   it('says why a token is refused, and takes one as it is pasted', async () => {
     const page = await openPage(server.url);

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { describe, expect, it } from 'vitest';
 import { statusWith } from '../auth/requests.js';
+import { useServer } from '../support/server.js';
 import {
   CHROMIUM,
   expectAccessible,
@@ -17,11 +17,7 @@ import {
 
 describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
   useBrowser();
-  let server: TestServer;
-  beforeAll(async () => {
-    server = await startTestServer({ tokens: { junior: 'protect.read|admin' } });
-  });
-  afterAll(() => server.close());
+  const server = useServer({ tokens: { junior: 'protect.read|admin' } });
 
   const issue = async (name: string, scope: string) =>
     (await server.request('/tokens', { body: { name, scope } })).body.token;
