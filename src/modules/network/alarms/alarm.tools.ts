@@ -11,7 +11,8 @@ import {
 } from '../../../index.js';
 import { type Command, commandChange, NetworkApi, NetworkArea, stepOf } from '../core/index.js';
 import { ALARMS, readEvents } from '../observability/events.js';
-import { lastHours, messageIn } from '../observability/system-log.js';
+import { messageIn } from '../observability/system-log.js';
+import { lastHours } from '../observability/window.js';
 
 const MANAGER = 'cmd/evtmgr';
 const ALL = { id: 'all', name: 'all' };

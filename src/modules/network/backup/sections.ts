@@ -3,7 +3,8 @@ import { omit } from 'es-toolkit/object';
 import { type Fields, fold, parseMac, type Step, textOf } from '../../../index.js';
 import { clients } from '../clients/clients.js';
 import { allRefsOf, isBuiltIn, nameOf, type Resource, type Site, valuesAt } from '../core/index.js';
-import { asLease, labelSteps } from '../dhcp/leases.js';
+import { asLease } from '../dhcp/leases.js';
+import { labelSteps } from '../dhcp/reservation-steps.js';
 import { sectionOf, zoneIdsOf } from '../firewall/private-policy-order.js';
 import type { Links } from './links.js';
 

@@ -7,8 +7,9 @@ import {
   ToolError,
 } from '../../../index.js';
 import { formats, type Site } from '../core/index.js';
-import { dhcpLeases, labelSteps, reservationSteps } from '../dhcp/leases.js';
+import { dhcpLeases } from '../dhcp/leases.js';
 import { knownClient } from '../clients/clients.js';
+import { labelSteps, reservationSteps } from '../dhcp/reservation-steps.js';
 import { newPolicy } from '../firewall/new-policy.js';
 import { policies } from '../firewall/policies.js';
 import { firewallRules, freeIndex, newRule } from '../firewall/rules.js';

@@ -17,9 +17,9 @@ import {
   NetworkArea,
   type Resource,
   type Site,
+  SiteScope,
   stepOf,
 } from '../core/index.js';
-import { SiteScope } from '../sites/sites.js';
 
 const PATH = 'cmd/backup';
 

@@ -46,5 +46,6 @@ export {
   writable,
 } from './resource.js';
 export { type CappedList, rowsOf, type SiteApi, type SiteWriter } from './site-api.js';
+export { SiteScope } from './site-scope.js';
 export type { Site } from './site.js';
 export { typedLike, unfenced } from './typed-text.js';

@@ -7,10 +7,9 @@ import {
   type ToolCall,
   ToolError,
 } from '../../../index.js';
-import { commandChange, NetworkApi, NetworkArea } from '../core/index.js';
+import { commandChange, NetworkApi, NetworkArea, SiteScope } from '../core/index.js';
 import { deviceStep } from '../devices/device-commands.js';
 import { DeviceWriteArgs, findAdopted } from '../devices/devices.js';
-import { SiteScope } from '../sites/sites.js';
 import { informUrl, migrate, move } from './lifecycle.js';
 
 class MoveArgs extends DeviceWriteArgs {

@@ -23,7 +23,8 @@ import {
 } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 import { networkHolding } from './lease-address.js';
-import { dhcpLeases, labelSteps, reservationSteps, reservedClients } from './leases.js';
+import { dhcpLeases, reservedClients } from './leases.js';
+import { labelSteps, reservationSteps } from './reservation-steps.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.mac() mac!: string;

@@ -1,17 +1,14 @@
 import { pick } from 'es-toolkit/object';
-import { type Fields, type Impact, type Step, textOf, ToolError } from '../../../index.js';
-import { clients, differingFrom, knownClient, saveClient } from '../clients/clients.js';
+import { type Fields, type Impact, textOf, ToolError } from '../../../index.js';
+import { clients, knownClient, saveClient } from '../clients/clients.js';
 import {
   classic,
   clientImpact,
   crud,
   type Edit,
   formats,
-  given,
   type Resource,
-  type Site,
   type SiteApi,
-  type StepOptions,
 } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 import { refuseUnusableAddress } from './lease-address.js';
@@ -81,33 +78,6 @@ export const dhcpLeases: Resource = {
   },
   impact,
 };
-
-/**
- * Reserves an address for a MAC, known or not: the lease's step, then `labelSteps`. The name outlives
- * the reservation, so only a step of its own can take it back.
- */
-export async function reservationSteps(
-  site: Site,
-  { name, hostname, ...lease }: Fields,
-  options: StepOptions = {},
-): Promise<Step[]> {
-  const step = await site.createStep(dhcpLeases, lease, options);
-  const mac = textOf(step.after?.mac);
-  const client = (await knownClient(site, mac)) ?? { mac };
-  return [step, ...(await labelSteps(site, client, { name, hostname }, step.tool))];
-}
-
-/** The step, if one is needed, that gives a client these names on behalf of `tool`. */
-export async function labelSteps(
-  site: Site,
-  client: Fields,
-  names: Fields,
-  tool: string,
-): Promise<Step[]> {
-  const patch = differingFrom(client, given(names));
-  if (Object.keys(patch).length === 0) return [];
-  return [await site.updateStep(clients, client, patch, { tool })];
-}
 
 async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
   if (!changes('fixed_ip', 'network_id')) return {};

@@ -8,7 +8,7 @@ import {
   textOf,
 } from '../../../index.js';
 import { highestFirst, ifOffered, rowsOf, type SiteApi } from '../core/index.js';
-import type { Window } from '../observability/system-log.js';
+import type { Window } from '../observability/window.js';
 
 /** Rows with names where the console has them, and a note where it keeps its catalogue closed. */
 export interface Named {

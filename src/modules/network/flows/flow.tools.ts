@@ -10,7 +10,7 @@ import {
 } from '../../../index.js';
 import { macIfGiven } from '../clients/clients.js';
 import { type CappedList, needs, NetworkApi, NetworkArea } from '../core/index.js';
-import { lastHours } from '../observability/system-log.js';
+import { lastHours } from '../observability/window.js';
 import { applicationUsage, TOP, topApplications, withNames } from './applications.js';
 import { FLOW_ROW, readFlows } from './flows.js';
 

@@ -1,6 +1,7 @@
 import { type Fields, ToolError } from '../../../index.js';
 import { ifOffered, type SiteApi } from '../core/index.js';
-import { readLog, type Window } from '../observability/system-log.js';
+import { readLog } from '../observability/system-log.js';
+import type { Window } from '../observability/window.js';
 
 const MAX_FLOWS = 1000;
 

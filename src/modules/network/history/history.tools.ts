@@ -13,7 +13,7 @@ import {
   ToolError,
 } from '../../../index.js';
 import { needs, NetworkApi, NetworkArea } from '../core/index.js';
-import { lastHours } from '../observability/system-log.js';
+import { lastHours } from '../observability/window.js';
 import { intervalFor, readReport, subjectOf } from './reports.js';
 
 class HistoryArgs extends ListArgs {

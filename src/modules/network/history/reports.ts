@@ -4,7 +4,7 @@ import { type Fields, textOf, ToolError } from '../../../index.js';
 import { macIfGiven } from '../clients/clients.js';
 import type { Site } from '../core/index.js';
 import { findDevice, isGateway, labelOf } from '../devices/devices.js';
-import type { Window } from '../observability/system-log.js';
+import type { Window } from '../observability/window.js';
 
 /** A report holds only the figures that it is asked for. */
 const FIGURES = {

@@ -9,8 +9,9 @@ import {
 } from '../../../index.js';
 import { NetworkApi, NetworkArea, patched, updateChange } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
+import { oneWan, wansNamed } from '../wan/wans.js';
 import { LAN_IPV6_FIELDS, lanPatch } from './lan-ipv6.js';
-import { oneWan, WAN_IPV6_FIELDS, wanPatch, wansNamed } from './wan-ipv6.js';
+import { WAN_IPV6_FIELDS, wanPatch } from './wan-ipv6.js';
 
 class GetWanArgs extends ControllerArgs {
   @Arg.text('Default: every WAN') wan_name: string = '';

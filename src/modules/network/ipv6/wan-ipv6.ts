@@ -1,6 +1,5 @@
-import { type Fields, findRecord, textOf, ToolError } from '../../../index.js';
-import { formats, given, type Site } from '../core/index.js';
-import { isWan, networks } from '../vlans/networks.js';
+import type { Fields } from '../../../index.js';
+import { formats, given } from '../core/index.js';
 
 export const WAN_IPV6_FIELDS = [
   'wan_type_v6',
@@ -16,23 +15,6 @@ export interface WanIpv6 {
   readonly prefix_delegation: string;
   readonly pd_size: number;
   readonly dns_preference: string;
-}
-
-/** The WAN of this name, or all of them. */
-export async function wansNamed(site: Site, name: string): Promise<Fields[]> {
-  const wans = (await site.list(networks)).filter(isWan);
-  return name.trim() ? [findRecord(wans, name, { noun: 'WAN', ids: networks.at.ids })] : wans;
-}
-
-export async function oneWan(site: Site, name: string): Promise<Fields> {
-  const wans = await wansNamed(site, name);
-  const [wan] = wans;
-  if (!wan) throw new ToolError('not_found', 'The site has no WAN.');
-  if (wans.length === 1) return wan;
-  throw new ToolError(
-    'invalid',
-    `Give wan_name, one of: ${wans.map((other) => textOf(other.name)).join(', ')}.`,
-  );
 }
 
 export function wanPatch(asked: WanIpv6): Fields {

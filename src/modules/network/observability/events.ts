@@ -8,8 +8,8 @@ import {
   messageIn,
   readLog,
   timeOf,
-  type Window,
 } from './system-log.js';
+import type { Window } from './window.js';
 
 /** A system log, and the classic route that held its rows until Network 10. */
 interface Routes {

@@ -3,7 +3,8 @@ import type { SiteApi } from '../core/index.js';
 import { readDetections } from '../threat-management/detections.js';
 import { ALARMS, readEvents } from './events.js';
 import { type Source, THRESHOLDS } from './rule.js';
-import { isRouteMissing, lastHours } from './system-log.js';
+import { isRouteMissing } from './system-log.js';
+import { lastHours } from './window.js';
 
 /** How one read went. `unsupported` is a route that this firmware lacks, which is no fault. */
 export interface Reading {

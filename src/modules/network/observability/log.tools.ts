@@ -9,7 +9,7 @@ import {
   type SourcedLog,
 } from './events.js';
 import { firstRows, WindowArgs } from './report-args.js';
-import { lastHours, showWindow, type Window } from './system-log.js';
+import { lastHours, showWindow, type Window } from './window.js';
 
 const ROWS = ['id', '_id', 'time', 'key', 'category', 'subsystem', 'severity', 'message'];
 

@@ -1,26 +1,11 @@
 import { orderBy, uniqBy } from 'es-toolkit/array';
 import { range } from 'es-toolkit/math';
-import {
-  ConsoleError,
-  type Fields,
-  fieldsIn,
-  HOUR_MS,
-  isFields,
-  isoTime,
-  numberOf,
-  textOf,
-} from '../../../index.js';
+import { ConsoleError, type Fields, fieldsIn, isFields, numberOf, textOf } from '../../../index.js';
 import { rowsOf, type SiteApi } from '../core/index.js';
+import type { Window } from './window.js';
 
 const PAGE_SIZE = 100;
 export const MAX_LOG_ROWS = 2000;
-
-/** Times are in milliseconds. */
-export interface Window {
-  readonly hours: number;
-  readonly from: number;
-  readonly to: number;
-}
 
 export interface Log {
   /** Latest first. */
@@ -32,14 +17,6 @@ export interface Log {
 
 interface Page extends Fields {
   readonly rows: Fields[];
-}
-
-export function lastHours(hours: number, now: Date): Window {
-  return { hours, from: now.getTime() - hours * HOUR_MS, to: now.getTime() };
-}
-
-export function showWindow({ hours, from, to }: Window): Fields {
-  return { hours, from: isoTime(from), to: isoTime(to) };
 }
 
 export function timeOf(row: Fields): number | undefined {

@@ -10,8 +10,7 @@ import {
   type ToolCall,
   WriteArgs,
 } from '../../../index.js';
-import { fieldsOf, given, NetworkApi, NetworkArea } from '../core/index.js';
-import { SiteScope } from '../sites/sites.js';
+import { fieldsOf, given, NetworkApi, NetworkArea, SiteScope } from '../core/index.js';
 import {
   allSections,
   autoBackup,

@@ -1,6 +1,13 @@
 import { type Fields, ListArgs, Tool, type ToolCall } from '../../../index.js';
-import { type CappedList, needs, NetworkApi, NetworkArea } from '../core/index.js';
-import { readSites, SiteScope } from './sites.js';
+import {
+  type CappedList,
+  ifOffered,
+  needs,
+  NetworkApi,
+  NetworkArea,
+  SiteApi,
+  SiteScope,
+} from '../core/index.js';
 
 @NetworkArea('sites')
 export class SiteTools {
@@ -40,4 +47,16 @@ export class SiteTools {
   countries({ controller }: ListArgs): Promise<Fields[] | CappedList> {
     return needs('Network 10', this.network.on(controller).integration('/countries'));
   }
+}
+
+/** In the Integration API's form, whichever API answers. */
+async function readSites(site: SiteApi): Promise<Fields[]> {
+  return (
+    (await ifOffered(site.wholeIntegration('/sites'))) ??
+    (await site.classic('/self/sites')).map(({ _id, external_id, name, desc }) => ({
+      id: external_id ?? _id,
+      internalReference: name,
+      name: desc,
+    }))
+  );
 }

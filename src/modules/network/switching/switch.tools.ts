@@ -19,7 +19,8 @@ import {
   labelOf,
 } from '../devices/devices.js';
 import { portOf, portOverrides, portStep } from '../devices/port-overrides.js';
-import { lanId, modeFields, PORT_ROW, portRows, portSettings, powerCycle } from './ports.js';
+import { modeFields } from './port-modes.js';
+import { lanId, PORT_ROW, portRows, portSettings, powerCycle } from './ports.js';
 import { readSwitchGroups } from './switch-groups.js';
 
 class PortListArgs extends ListArgs {

@@ -1,7 +1,8 @@
 import { ConsoleError, type Fields, messageOf } from '../../../index.js';
 import { highestFirst, type SiteApi } from '../core/index.js';
 import { EVERY_FLOW } from '../flows/flows.js';
-import { isRouteMissing, readLog, type Window } from '../observability/system-log.js';
+import { isRouteMissing, readLog } from '../observability/system-log.js';
+import type { Window } from '../observability/window.js';
 import { fromAlert, fromFlow } from './detection.js';
 
 /** The two logs stamp one hit a little apart. */

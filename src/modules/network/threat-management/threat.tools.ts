@@ -11,7 +11,7 @@ import {
 } from '../../../index.js';
 import { formats, ip, NetworkApi, NetworkArea, settingChange } from '../core/index.js';
 import { firstRows, RowLimit, WindowArgs } from '../observability/report-args.js';
-import { lastHours, showWindow } from '../observability/system-log.js';
+import { lastHours, showWindow } from '../observability/window.js';
 import { readDetections } from './detections.js';
 import {
   IPS_KEY,

@@ -8,8 +8,8 @@ import {
   WriteArgs,
 } from '../../../index.js';
 import { formats, given, NetworkApi, NetworkArea } from '../core/index.js';
-import { oneWan, wansNamed } from '../ipv6/wan-ipv6.js';
 import { networks } from '../vlans/networks.js';
+import { oneWan, wansNamed } from './wans.js';
 
 const RATE = { min: 1, max: 1_000_000 };
 

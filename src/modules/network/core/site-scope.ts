@@ -1,12 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import {
-  Consoles,
-  type ControllerInfo,
-  type Fields,
-  type ToolCall,
-  ToolError,
-} from '../../../index.js';
-import { ifOffered, type SiteApi } from '../core/index.js';
+import { Consoles, type ControllerInfo, type ToolCall, ToolError } from '../../../index.js';
 
 /** What a caller may know of the other sites of a console. */
 @Injectable()
@@ -47,16 +40,4 @@ export class SiteScope {
   private reachesWhole(controller: ControllerInfo, call: ToolCall): boolean {
     return this.siblingsOf(controller).every(({ name }) => call.reaches(name));
   }
-}
-
-/** In the Integration API's form, whichever API answers. */
-export async function readSites(site: SiteApi): Promise<Fields[]> {
-  return (
-    (await ifOffered(site.wholeIntegration('/sites'))) ??
-    (await site.classic('/self/sites')).map(({ _id, external_id, name, desc }) => ({
-      id: external_id ?? _id,
-      internalReference: name,
-      name: desc,
-    }))
-  );
 }
