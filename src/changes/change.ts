@@ -33,6 +33,8 @@ export interface Step extends StepTarget {
   readonly before: Fields | null;
   /** The fields to write, or a command's arguments. */
   readonly after: Fields | null;
+  /** The console merges nested objects, so `before` and `after` hold only parts of them. */
+  readonly merges?: 'deep';
 }
 
 /** What a step means for the rest of the site. */

@@ -6,7 +6,7 @@ import type { Step, StepOutcome } from './change.js';
 import type { IdChange } from './id-map.js';
 import { settle } from './settle.js';
 import type { StepHandler, WriteReceipt } from './step-kind.js';
-import { differences, verify } from './verify.js';
+import { deviations, differences, verify } from './verify.js';
 
 /** A console may answer a write a moment before its reads show it. */
 const SECOND_LOOK_MS = 200;
@@ -95,7 +95,7 @@ function contradicts(step: Step, record: Fields | null | undefined): boolean {
 
 function asStored(step: Step, record: Fields | null | undefined): Step {
   if (!record || step.after === null) return step;
-  const altered = differences(step, step.after, record).map((field) => [
+  const altered = deviations(step, step.after, record).map((field) => [
     field,
     record[field] ?? null,
   ]);

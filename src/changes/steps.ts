@@ -12,8 +12,9 @@ export function updateStep(
   patch: Fields,
   { merges = 'top' }: { merges?: 'top' | 'deep' } = {},
 ): Step {
-  const before = valuesOf(current, patch, merges === 'deep');
-  return { ...target, action: 'update', before, after: patch };
+  const deep = merges === 'deep';
+  const before = valuesOf(current, patch, deep);
+  return { ...target, action: 'update', before, after: patch, ...(deep && { merges }) };
 }
 
 /** Give `aliases` for the record's other ids, so that they follow when an undo makes it again. */

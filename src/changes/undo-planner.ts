@@ -8,7 +8,7 @@ import { describeStep } from './plan-view.js';
 import { settle } from './settle.js';
 import { StepHandlers } from './step-handlers.js';
 import { StepJournal } from './step-journal.js';
-import { differences } from './verify.js';
+import { deviations } from './verify.js';
 
 const UNDOABLE: readonly ChangeStatus[] = ['applied', 'unverified', 'partial', 'interrupted'];
 
@@ -106,9 +106,9 @@ export class UndoPlanner {
       if (step.action === 'create') return 'it is gone already.';
       throw changedSince(step, 'it has been deleted since');
     }
-    const changed = differences(step, step.after, record).filter((field) => !later?.has(field));
+    const changed = deviations(step, step.after, record).filter((field) => !later?.has(field));
     if (changed.length === 0) return undefined;
-    if (step.action === 'update' && differences(step, step.before, record).length === 0) {
+    if (step.action === 'update' && deviations(step, step.before, record).length === 0) {
       return 'it is back as it was.';
     }
     throw changedSince(step, `${changed.join(', ')} changed since`);

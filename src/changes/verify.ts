@@ -1,3 +1,4 @@
+import { union } from 'es-toolkit/array';
 import { type Fields, isFields } from '../common/json.js';
 import type { Step, Verification } from './change.js';
 
@@ -20,6 +21,18 @@ export function holds(requested: unknown, actual: unknown): boolean {
 /** The fields of `expected` in which `record` differs. */
 export function differences(step: Step, expected: Fields | null, record: Fields): string[] {
   return readableFields(step, expected).filter((field) => !holds(expected?.[field], record[field]));
+}
+
+/** As `differences`, and also the fields that an update replaces whole and that hold more than expected. */
+export function deviations(step: Step, expected: Fields | null, record: Fields): string[] {
+  const fuller = readableFields(step, expected).filter(
+    (field) => isReplacedWhole(step, record[field]) && !holds(record[field], expected?.[field]),
+  );
+  return union(differences(step, expected, record), fuller);
+}
+
+function isReplacedWhole({ action, merges }: Step, value: unknown): boolean {
+  return action === 'update' && merges !== 'deep' && typeof value === 'object' && value !== null;
 }
 
 /** Compares a step with a fresh read: null if there is no such record, undefined if the read failed. */

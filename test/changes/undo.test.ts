@@ -46,6 +46,18 @@ describe('undo', () => {
     expect(await game()).toMatchObject({ fwd_port: '81', enabled: true });
   });
 
+  it('stops at a later addition inside the same field, which it would wipe out', async () => {
+    const { _id: rule_id } = (await server.run('list_traffic_rules'))[0];
+    const schedule = { mode: 'EVERY_DAY', time_range_start: '08:00', time_range_end: '17:00' };
+    const set = (value) =>
+      server.run('update_traffic_rule', { rule_id, updates: { schedule: value } });
+    const first = await set(schedule);
+    const second = await set({ ...schedule, date_end: '2030-01-01' });
+    expect((await undo(first)).body.error).toMatch(/schedule changed since/);
+    await undo(second);
+    expect((await undo(first)).ok).toBe(true);
+  });
+
   it('restores secrets, and follows records that came back under new ids', async () => {
     const network = await server.run('create_vlan', {
       name: 'Lab 2',
