@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { uniqBy } from 'es-toolkit/array';
 import type { Caller, Grant } from '../auth/caller.js';
 import { allows, holdsRole } from '../auth/grants.js';
 import { ToolError } from '../common/errors.js';
 import { textOf } from '../common/json.js';
 import { Settings } from '../config/settings.js';
+import { CONSOLE_WIDE_MODULES } from '../config/variables.js';
 import { ConsoleRegistry } from '../unifi/console-registry.js';
 import { Catalogue } from './catalogue.js';
 import { ALL_CONTROLLERS, Refusal } from './invocation.js';
@@ -33,6 +35,13 @@ export class Scope {
   controllers(caller: Caller, tool?: ModuleTool): string[] {
     const tools = tool ? [tool] : this.catalogue.moduleTools;
     return this.consoles.names().filter((name) => tools.some((each) => allows(caller, each, name)));
+  }
+
+  /** Whom `*` asks. A tool that serves a whole console is asked once for all of its sites. */
+  fanOutTargets(caller: Caller, tool: ModuleTool): string[] {
+    const names = this.controllers(caller, tool);
+    if (!CONSOLE_WIDE_MODULES.includes(tool.module)) return names;
+    return uniqBy(names, (name) => this.consoles.reader(name).controller.consoleId);
   }
 
   /** `name/*` for each console that has not listed its sites, if one of them may be in scope. */

@@ -52,7 +52,7 @@ export class ToolRunner {
       return this.changes.submit({ originTool: tool.name, controller, args }, call);
     if (controller !== ALL_CONTROLLERS) return invoke(tool, args, call);
     const undiscovered = this.scope.undiscovered(call.caller, tool);
-    return fanOut(tool, this.scope.controllers(call.caller, tool), undiscovered, (each) =>
+    return fanOut(tool, this.scope.fanOutTargets(call.caller, tool), undiscovered, (each) =>
       invoke(tool, parseArgs(tool.argsClass, { ...call.sent, controller: each }), call),
     );
   }

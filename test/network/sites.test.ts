@@ -66,6 +66,20 @@ describe('the sites of a console', () => {
     expect(await server.run('list_devices', { controller: 'hq/west' })).toHaveLength(5);
   });
 
+  it("share their console's cameras, which are listed once", async () => {
+    const server = await startTestServer({
+      simulator: { sites: ['east'] },
+      env: { UNIFI_SITE: '*' },
+      tokens: { tenant: '*@default/east' },
+    });
+    onTestFinished(() => server.close());
+    const cameras = await server.run('list_cameras', { controller: 'default/east' });
+    expect(await server.run('list_cameras', { controller: '*' })).toHaveLength(cameras.length);
+    const asTenant = (tool) => server.call(tool, { controller: 'default/east' }, { as: 'tenant' });
+    expect((await asTenant('list_clients')).status).toBe(200);
+    expect((await asTenant('list_cameras')).status).toBe(404);
+  });
+
   it('make a list incomplete until the console has named them', async () => {
     const [hq, far] = [await simulate({ sites: ['east'] }), await simulate({ sites: ['west'] })];
     await far.faults.gone();
