@@ -4,7 +4,7 @@ export { Arg } from './tools/arg.decorators.js';
 export { ControllerArgs, ListArgs, WriteArgs } from './tools/base-args.js';
 export { fitsReply } from './tools/exit/page.js';
 export { matcher } from './tools/exit/rows.js';
-export { findRecord, fold } from './tools/find-record.js';
+export { findRecord, fold, foldWords } from './tools/find-record.js';
 export { checkLimits } from './tools/parse-args.js';
 export { Picture } from './tools/picture.js';
 export { ModuleTag, type SwitchableTools, Tool, type ToolCall } from './tools/tool.decorator.js';
@@ -26,6 +26,7 @@ export { messageOf, ToolError } from './common/errors.js';
 export {
   type Fields,
   fieldsIn,
+  flagOf,
   isFields,
   isoTime,
   itemsIn,

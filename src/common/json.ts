@@ -46,6 +46,16 @@ export function isoTime(milliseconds: unknown): string | null {
   return new Date(numberOf(milliseconds) ?? NaN).toJSON();
 }
 
+const FLAGS = new Map([
+  ...['true', 'yes', 'on'].map((word) => [word, true] as const),
+  ...['false', 'no', 'off'].map((word) => [word, false] as const),
+]);
+
+/** A flag that came as a word. */
+export function flagOf(value: unknown): boolean | undefined {
+  return FLAGS.get(textOf(value).trim().toLowerCase());
+}
+
 /** A copy with every string value, at any depth, passed through `replace`. */
 export function mapStrings<T>(value: T, replace: (text: string) => string): T {
   if (typeof value === 'string') return replace(value) as T;

@@ -1,9 +1,10 @@
 import { plainToInstance } from 'class-transformer';
 import { type ValidationError, validateSync } from 'class-validator';
 import { ToolError } from '../common/errors.js';
-import { type Fields, isFields, numberOf } from '../common/json.js';
+import { type Fields, flagOf, isFields, numberOf } from '../common/json.js';
 import { didYouMean } from '../common/suggest.js';
 import type { ArgsClass } from './arg.decorators.js';
+import { foldWords } from './find-record.js';
 import { schemaOf } from './input-schema.js';
 import type { JsonSchema } from './tool-request.js';
 
@@ -25,9 +26,10 @@ export function parseArgs(argsClass: ArgsClass, sent: Fields): object {
   const coerced = coerce(schemaOf(argsClass), sent, '');
   checkLimits(coerced);
   const args = plainToInstance(argsClass, coerced);
-  const problems = validateSync(args, { skipMissingProperties: true }).flatMap((error) =>
-    messagesOf(error, ''),
-  );
+  const problems = validateSync(args, {
+    skipMissingProperties: true,
+    stopAtFirstError: true,
+  }).flatMap((error) => messagesOf(error, ''));
   if (problems.length === 0) return args;
   throw invalid(`Invalid arguments: ${problems.slice(0, MAX_PROBLEMS_SHOWN).join('; ')}.`);
 }
@@ -35,8 +37,8 @@ export function parseArgs(argsClass: ArgsClass, sent: Fields): object {
 /** Gives a value the type that the schema asks for, where its meaning is beyond doubt. */
 function coerce(schema: JsonSchema, value: unknown, path: string): unknown {
   if (schema.enum && typeof value === 'string') {
-    const typed = value.trim().toLowerCase();
-    return schema.enum.find((choice) => String(choice).toLowerCase() === typed) ?? value;
+    const typed = foldWords(value);
+    return schema.enum.find((choice) => foldWords(String(choice)) === typed) ?? value;
   }
   switch (schema.type) {
     case 'string':
@@ -45,9 +47,9 @@ function coerce(schema: JsonSchema, value: unknown, path: string): unknown {
     case 'number':
       return numberOf(value) ?? value;
     case 'boolean':
-      return typeof value === 'string' ? parsedIfJson(value.toLowerCase()) : value;
+      return flagOf(value) ?? value;
     case 'array': {
-      const list = parsedIfJson(value);
+      const list = listIn(value);
       if (!Array.isArray(list)) return value;
       return list.map((item: unknown, index) =>
         coerce(schema.items ?? {}, item, `${path}.${index}`),
@@ -96,6 +98,15 @@ export function checkLimits(value: unknown, depth = 0): void {
   if (items.length > MAX_LIST_LENGTH)
     throw invalid(`An argument holds more than ${MAX_LIST_LENGTH} entries.`);
   for (const item of items) checkLimits(item, depth + 1);
+}
+
+/** A list as JSON text, as `a, b`, or as its only item. Blanks stay: `[]` can mean "everything". */
+function listIn(value: unknown): unknown {
+  if (typeof value === 'string' && !/^\s*[[{]/.test(value)) {
+    return value.split(',').map((item) => item.trim());
+  }
+  const parsed = parsedIfJson(value);
+  return isFields(parsed) || typeof parsed === 'number' ? [parsed] : parsed;
 }
 
 function parsedIfJson(value: unknown): unknown {

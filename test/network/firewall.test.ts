@@ -249,7 +249,7 @@ describe('groups, forwards and routes', () => {
     ['delete_firewall_group', { group_id: 'Known Scanners' }, "'Block Known Scanners'"],
     ['delete_port_profile', { profile_id: 'Camera' }, 'in use by switch port'],
     ['create_port_forward', { ...forward, dst_port: '8440-8450' }, "'NAS HTTPS' already forwards"],
-    ['create_port_forward', { ...forward, fwd: 'nas' }, 'fwd must be'],
+    ['create_port_forward', { ...forward, fwd: '192.168.1.300' }, 'fwd must be'],
     ['create_port_forward', { ...forward, fwd_port: '0' }, 'fwd_port must be'],
     ['create_port_forward', { ...forward, src: '' }, 'src'],
     ['create_route', { ...route, destination: '172.21.0.0' }, 'subnet'],

@@ -134,7 +134,7 @@ describe('threat detections', () => {
     const { mac } = site.row('user', 'NAS');
     expect((await list({ client: ' 198.51.100.77' })).matched).toBe(1);
     expect((await list({ client: mac.toUpperCase(), hours: 72 })).matched).toBe(3);
-    await expect(list({ client: 'nas?' })).rejects.toThrow('IP or MAC');
+    await expect(list({ client: 'nas?' })).rejects.toThrow('No client has');
   });
 
   it('is incomplete without one log and an error without both', async () => {

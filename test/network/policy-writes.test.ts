@@ -131,7 +131,11 @@ describe('refusals', () => {
     ['set_smart_queues', { download_kbps: 5000 }, 'upload_kbps'],
     ['set_snmp', { enabledV3: true }, 'username and a password'],
     ['set_netflow', { enabled: true }, 'server'],
-    ['update_gateway_settings', { updates: { upnp_enable: true } }, "Did you mean 'upnp_enabled'?"],
+    [
+      'update_gateway_settings',
+      { updates: { upnp_enabeld: true } },
+      "Did you mean 'upnp_enabled'?",
+    ],
     ['create_object_policy', { name: 'O', targets: ['Shared Equipment'] }, 'Give something'],
     ['create_hotspot_package', { name: 'H', hours: 2 }, 'A paid package'],
   ])('%s %j', async (tool, args, reason) => {

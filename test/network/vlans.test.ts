@@ -76,7 +76,7 @@ describe('network checks', () => {
   it.each([
     [{ ip_subnet: '10.9.0.1/24' }, 'dhcpd_start'],
     [{ vlan: 5000 }, 'vlan must be'],
-    [{ enabled: 'false' }, 'true or false'],
+    [{ enabled: 'perhaps' }, 'true or false'],
     [{ _id: 'other' }, 'assigns _id'],
     [{}, 'at least one field'],
   ])('refuses the update %j', async (updates, message) => {

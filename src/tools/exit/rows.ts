@@ -1,3 +1,4 @@
+import { escapeRegExp } from 'es-toolkit/string';
 import { type Fields, isFields, leavesOf } from '../../common/json.js';
 import { parseMac } from '../../common/mac.js';
 import type { ToolDefinition } from '../tool-definition.js';
@@ -13,17 +14,19 @@ export function splitList(
   return { rows, envelope };
 }
 
-/** Tests whether any value of a row holds the text, or the same MAC in another spelling. */
+/** Tests whether any value of a row holds the text, however its words are joined, or the same MAC. */
 export function matcher(search: string): (row: unknown) => boolean {
   const mac = parseMac(search);
+  const words = search
+    .normalize()
+    .toLowerCase()
+    .split(/(?<=[^ _-])[ _-](?=[^ _-])/);
   const needles = [
-    search.normalize().toLowerCase(),
+    words.map(escapeRegExp).join('[ _-]'),
     ...(mac ? [mac, mac.replaceAll(':', '')] : []),
   ];
-  return (row) => {
-    const text = leavesOf(row).join('\n').normalize().toLowerCase();
-    return needles.some((needle) => text.includes(needle));
-  };
+  const pattern = new RegExp(needles.join('|'));
+  return (row) => pattern.test(leavesOf(row).join('\n').normalize().toLowerCase());
 }
 
 /** The named fields that a row has. `a.b` keeps its nesting, so redaction still sees both names. */

@@ -1,8 +1,10 @@
+import { Transform } from 'class-transformer';
 import {
   Arg,
   type Change,
   ControllerArgs,
   type Fields,
+  isFields,
   Tool,
   type ToolCall,
   WriteArgs,
@@ -13,7 +15,9 @@ import { sectionsOf } from './sections.js';
 import { takeBackup } from './take-backup.js';
 
 class RestoreArgs extends WriteArgs {
-  @Arg.text('The result of backup_config', { maxLength: 5_000_000 }) backup_json!: string;
+  @Transform(({ value }: { value: unknown }) => (isFields(value) ? JSON.stringify(value) : value))
+  @Arg.text('The result of backup_config', { maxLength: 5_000_000 })
+  backup_json!: string;
   override dry_run: boolean = true;
 }
 

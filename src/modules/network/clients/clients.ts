@@ -3,6 +3,7 @@ import { isEqual, isNil } from 'es-toolkit/predicate';
 import {
   ConsoleError,
   type Fields,
+  findRecord,
   type Impact,
   parseMac,
   recordPath,
@@ -15,6 +16,7 @@ import {
   clientImpact,
   type Edit,
   formats,
+  ip,
   type Resource,
   serverPath,
   type Site,
@@ -23,6 +25,7 @@ import {
 } from '../core/index.js';
 
 const users = classic('rest/user');
+const MEANT_AS_MAC = /^[\da-f]{2}(:\w{2}){2,}$/i;
 
 /** What the console remembers of each MAC. One that it has never seen reads as `{mac}` alone. */
 export const clients: Resource = {
@@ -43,6 +46,7 @@ export const clients: Resource = {
   tools: { update: 'update_clients' },
   summary: ['_id', 'mac', 'name', 'hostname', 'blocked'],
   nameOf: (client) => textOf(client.name) || textOf(client.hostname) || textOf(client.mac),
+  otherNames: ({ hostname, use_fixedip, fixed_ip }) => [hostname, use_fixedip ? fixed_ip : ''],
   formats: { name: formats.plainText, note: formats.plainText, hostname: formats.plainText },
   adjust: (patch, current) => ({ ...notedFlag(patch, current), ...patch }),
   impact,
@@ -58,16 +62,31 @@ export async function knownClient(site: SiteApi, mac: string): Promise<Fields | 
   }
 }
 
-/** By MAC in any spelling, id, name or host name. A MAC that is new gives a record without `_id`. */
+/** By MAC, id, name, host name or address. A MAC that is new gives a record without `_id`. */
 export async function findClient(site: Site, reference: string): Promise<Fields> {
-  const mac = parseMac(reference);
-  if (mac) return (await knownClient(site, mac)) ?? { mac };
-  const wanted = reference.trim().toLowerCase();
-  const all = await site.list(clients);
-  const has = (field: string): Fields[] =>
-    all.filter((client) => textOf(client[field]).toLowerCase() === wanted);
-  const [byHostname, rival] = wanted === '' || has('name').length > 0 ? [] : has('hostname');
-  return byHostname && !rival ? byHostname : site.get(clients, reference);
+  const mac = MEANT_AS_MAC.test(reference.trim())
+    ? formats.macAddress(reference, 'The client')
+    : (parseMac(reference) ?? (await macAt(site, reference)));
+  return mac ? ((await knownClient(site, mac)) ?? { mac }) : site.get(clients, reference);
+}
+
+/** The MAC of the client that uses an address now. */
+async function macAt(site: Site, reference: string): Promise<string | undefined> {
+  const address = ip.parseSpan(reference)?.text;
+  if (!address) return undefined;
+  const holders = (await site.classic('stat/sta')).filter((client) => client.ip === address);
+  if (holders.length === 0) return undefined;
+  const lookup = { noun: clients.noun, ids: ['mac'], nameOf: () => address };
+  return textOf(findRecord(holders, address, lookup).mac);
+}
+
+/** An address as it is, or the one that is reserved for a named client. */
+export async function reservedAddressOf(site: Site, reference: string): Promise<string> {
+  if (/^[\d\s./-]+$/.test(reference) || ip.parseSpan(reference)) return reference;
+  const client = await findClient(site, reference);
+  if (client.use_fixedip) return textOf(client.fixed_ip);
+  const problem = `The address of '${reference}' can change`;
+  throw new ToolError('conflict', `${problem}. Reserve one with create_static_dhcp_lease first.`);
 }
 
 /** As `findClient`, but the record of its present connection. */
@@ -83,7 +102,7 @@ export async function macIfGiven(site: Site, reference: string): Promise<string 
   return reference.trim() ? macOf(site, reference) : undefined;
 }
 
-async function macOf(site: Site, reference: string): Promise<string> {
+export async function macOf(site: Site, reference: string): Promise<string> {
   return parseMac(reference) ?? textOf((await findClient(site, reference)).mac);
 }
 

@@ -2,10 +2,10 @@ import { countBy, difference, uniqBy } from 'es-toolkit/array';
 import { mapValues, omitBy } from 'es-toolkit/object';
 import { Arg, type Change, type Fields, type StepOutcome, ToolError } from '../../../index.js';
 import { formats, type Site } from '../core/index.js';
-import { clients, differingFrom, knownClient } from './clients.js';
+import { clients, differingFrom, knownClient, macOf } from './clients.js';
 
 export class Label {
-  @Arg.mac() mac!: string;
+  @Arg.text('MAC or name') mac!: string;
   @Arg.text('', { maxLength: 128 }) name: string | null = null;
   @Arg.text('', { maxLength: 1024 }) note: string | null = null;
 }
@@ -17,7 +17,10 @@ interface Item {
 }
 
 /** Each client stands alone: one that is unknown, or whose write fails, does not stop the others. */
-export async function planLabels(site: Site, labels: readonly Label[]): Promise<Change> {
+export async function planLabels(site: Site, asked: readonly Label[]): Promise<Change> {
+  const labels = await Promise.all(
+    asked.map(async ({ mac, name, note }) => ({ mac: await macOf(site, mac), name, note })),
+  );
   const [repeat] = difference(
     labels,
     uniqBy(labels, ({ mac }) => mac),

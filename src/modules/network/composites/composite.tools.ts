@@ -5,6 +5,7 @@ import {
   ControllerArgs,
   type Fields,
   redact,
+  textOf,
   Tool,
   WriteArgs,
 } from '../../../index.js';
@@ -35,7 +36,7 @@ class GuestArgs extends WifiNetworkArgs {
 
 class ServiceArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
-  @Arg.mac() mac!: string;
+  @Arg.text('MAC or name') mac!: string;
   @Arg.text() ip!: string;
   @Arg.text('Id or name') network_id!: string;
   @Arg.list('integer', 'TCP', { maxItems: 100 }) ports: number[] | null = null;
@@ -43,7 +44,7 @@ class ServiceArgs extends WriteArgs {
 }
 
 class QuarantineArgs extends WriteArgs {
-  @Arg.mac() mac!: string;
+  @Arg.text('MAC or name') mac!: string;
   @Arg.text('', { maxLength: 256 }) reason: string = '';
 }
 
@@ -97,11 +98,13 @@ export class CompositeTools {
       'Block a client as block_client does, and record why. unblock_client lets it back in.',
     keywords: 'compromised infected suspicious ban isolate',
   })
-  async quarantine({ controller, mac, reason }: QuarantineArgs): Promise<Change> {
+  async quarantine({ controller, mac: reference, reason }: QuarantineArgs): Promise<Change> {
     const site = this.network.on(controller);
+    const client = await findClient(site, reference);
+    const mac = textOf(client.mac);
     return {
       summary: `Quarantine ${mac}${reason && `: ${reason}`}`,
-      steps: [await blockStep(site, await findClient(site, mac), true)],
+      steps: [await blockStep(site, client, true)],
       dryRun: { would_apply: { action: 'quarantine', mac, reason } },
       result: ({ verification }) => {
         const quarantined = verification.verified;

@@ -8,7 +8,7 @@ import {
 } from '../../../index.js';
 import { formats, type Site } from '../core/index.js';
 import { dhcpLeases } from '../dhcp/leases.js';
-import { knownClient } from '../clients/clients.js';
+import { knownClient, macOf } from '../clients/clients.js';
 import { labelSteps, reservationSteps } from '../dhcp/reservation-steps.js';
 import { newPolicy } from '../firewall/new-policy.js';
 import { policies } from '../firewall/policies.js';
@@ -41,7 +41,7 @@ export async function planService(site: Site, asked: Service): Promise<Change> {
     throw new ToolError('invalid', 'wan_expose needs the ports to forward.');
   }
   const network = await site.get(networks, asked.network_id);
-  const service = { ...asked, name, ip, ports };
+  const service = { ...asked, name, ip, ports, mac: await macOf(site, asked.mac) };
   const steps = [
     ...(await leaseSteps(site, service, network)),
     ...(ports.length > 0 ? [await allowStep(site, service, network)] : []),

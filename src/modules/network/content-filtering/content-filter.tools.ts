@@ -79,7 +79,7 @@ export class ContentFilterTools {
       name: args.name,
       enabled: true,
       ...listed('network_ids', formats.trimmed),
-      ...listed('client_macs', formats.macAddress),
+      ...listed('client_macs', formats.trimmed),
       ...listed('categories', formats.upperCase),
       ...listed('block_list', formats.domainName),
       ...listed('allow_list', formats.domainName),

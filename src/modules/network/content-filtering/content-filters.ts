@@ -1,3 +1,4 @@
+import { macOf } from '../clients/clients.js';
 import { crud, formats, type Resource, targetedClients, v2 } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
@@ -21,6 +22,7 @@ export const contentFilters: Resource = {
     'schedule',
   ],
   required: ['name'],
+  lookups: { client_macs: macOf },
   formats: {
     name: formats.trimmed,
     allow_list: formats.listOf(formats.trimmed),

@@ -1,5 +1,5 @@
 import { domainToASCII } from 'node:url';
-import { isFields, numberOf, parseMac, textOf, ToolError } from '../../../index.js';
+import { foldWords, isFields, numberOf, parseMac, textOf, ToolError } from '../../../index.js';
 import { type Family, parseSpan, type Span } from './ip.js';
 import { formatPorts, parsePorts } from './ports.js';
 
@@ -15,10 +15,10 @@ export function format<T>(expected: string, parse: (value: unknown) => T | undef
   };
 }
 
-/** Takes any letter case. */
+/** Takes any letter case, and `lan in` for `LAN_IN`. */
 export function oneOf(...choices: string[]): Format<string> {
   return format(`one of ${choices.join(', ')}`, (value) =>
-    choices.find((choice) => choice.toLowerCase() === textOf(value).trim().toLowerCase()),
+    choices.find((choice) => foldWords(choice) === foldWords(textOf(value))),
   );
 }
 

@@ -1,5 +1,6 @@
 export { assess, describeReferrer } from './assess.js';
 export { RecordRef, RecordUpdate } from './args.js';
+export { BandArg, bandIn } from './band.js';
 export {
   classic,
   type Collection,

@@ -23,11 +23,12 @@ export function parseSpan(value: unknown): Span | undefined {
     if (end?.family !== address.family || end.last < address.first) return undefined;
     return { ...address, form: 'range', last: end.last, text: `${address.text}-${end.text}` };
   }
-  const hostBits = (address.family === 'ipv4' ? 32 : 128) - Number(rest);
-  if (!/^\d{1,3}$/.test(rest.trim()) || hostBits < 0) return undefined;
+  const prefix = parsePrefix(rest.trim(), address.family);
+  const hostBits = (address.family === 'ipv4' ? 32 : 128) - (prefix ?? Infinity);
+  if (hostBits < 0) return undefined;
   const hostMask = (1n << BigInt(hostBits)) - 1n;
   const [first, last] = [address.first & ~hostMask, address.first | hostMask];
-  return { ...address, form: 'subnet', first, last, text: `${address.text}/${Number(rest)}` };
+  return { ...address, form: 'subnet', first, last, text: `${address.text}/${prefix}` };
 }
 
 /** Whether all of `inner` lies in `outer`. False if either is not an address, subnet or range. */
@@ -69,6 +70,14 @@ export function isHostIn(subnet: unknown, address: unknown): boolean {
     parseSpan(address)?.last !== parseSpan(subnet)?.last &&
     !reserved.some((taken) => contains(taken, address))
   );
+}
+
+/** `24`, or the mask `255.255.255.0`. */
+function parsePrefix(text: string, family: Family): number | null {
+  if (/^\d{1,3}$/.test(text)) return Number(text);
+  const isMask =
+    family === 'ipv4' && text.startsWith('255.') && ipaddr.IPv4.isValidFourPartDecimal(text);
+  return isMask ? ipaddr.IPv4.parse(text).prefixLengthFromSubnetMask() : null;
 }
 
 /** ipaddr.js alone would also take `10.1` and the octal `010.0.0.1`, which people never mean. */

@@ -1,6 +1,7 @@
 import { mapValues, omit, omitBy, pickBy } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import { didYouMean, type Fields, ToolError, type WriteArgs } from '../../../index.js';
+import { patchAsMeant, withLookups } from './as-meant.js';
 import { withResolvedLinks } from './references.js';
 import { isBlank, redirections, type Resource, writable } from './resource.js';
 import type { Site } from './site.js';
@@ -31,8 +32,9 @@ export async function prepare(
 ): Promise<Fields> {
   await resource.requires?.(site, 'write');
   const defined = pickBy(asked, (value) => value !== undefined && (!!current || value !== null));
-  const fields = writable(resource, defined);
-  if (current) checkPatch(resource, defined, fields, current);
+  const meant = current ? patchAsMeant(resource, defined, current) : defined;
+  const fields = await withLookups(site, resource, writable(resource, meant));
+  if (current) checkPatch(resource, meant, fields, current);
   const formats = { ...resource.formats, ...resource.inputFormats };
   const resolved = await withResolvedLinks(site, resource, formatted({ formats }, fields));
   const adjusted = (await resource.adjust?.(resolved, current, site)) ?? resolved;
@@ -47,7 +49,7 @@ function checkPatch(resource: Resource, asked: Fields, patch: Fields, current: F
   const known = [...Object.keys({ ...current, ...formats }), ...summary];
   for (const [field, value] of Object.entries(asked)) {
     const held = current[field];
-    if (strict && (!known.includes(field) || field.includes('.'))) {
+    if ((strict && !known.includes(field)) || field.includes('.')) {
       const hint = didYouMean(
         field,
         known.filter((name) => !name.includes('.')),

@@ -47,6 +47,12 @@ export interface Resource {
   readonly toolsOf?: (record: Fields) => Resource['tools'] | undefined;
   /** Defaults to the `name` field, else `description`. */
   readonly nameOf?: (record: Fields) => string;
+  /** What else a caller may name a record by, such as its address. */
+  readonly otherNames?: (record: Fields) => readonly unknown[];
+  /** The console's field for a name that callers use, mostly that of the create tool's argument. */
+  readonly fieldNames?: Readonly<Record<string, string>>;
+  /** Paths to fields that hold a MAC or an address, and how to find that from a name. */
+  readonly lookups?: Readonly<Record<string, (site: Site, name: string) => Promise<string>>>;
   /** Fields that the console fills in, such as counters: never sent, compared or restored. */
   readonly readOnly?: readonly string[];
   /** Fields that cannot be left empty. */

@@ -57,6 +57,7 @@ export class Site extends SiteApi {
         noun: resource.noun,
         ids: resource.at.ids,
         nameOf: (record) => nameOf(resource, record),
+        otherNames: resource.otherNames,
       })
     );
   }

@@ -1,14 +1,9 @@
-import { fold, numberOf } from '../../../index.js';
-
-const FLAGS = new Map([
-  ...['true', 'yes', 'on'].map((word) => [word, true] as const),
-  ...['false', 'no', 'off'].map((word) => [word, false] as const),
-]);
+import { flagOf, numberOf } from '../../../index.js';
 
 /** Text from a spec or backup as the type that the console holds, or most likely would. */
 export function typedLike(text: unknown, held: unknown): unknown {
   if (typeof text !== 'string' || typeof held === 'string') return text;
-  return FLAGS.get(fold(text)) ?? numberOf(text) ?? text;
+  return flagOf(text) ?? numberOf(text) ?? text;
 }
 
 /** A document without the Markdown fence that a chat puts around it. */

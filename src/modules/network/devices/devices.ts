@@ -43,10 +43,11 @@ export const devices: Resource = {
     'uplink.uplink_mac',
   ],
   nameOf: labelOf,
+  otherNames: (device) => [device.ip],
   refs: { mgmt_network_id: networks },
 };
 
-/** By MAC in any spelling, id or name. */
+/** By MAC in any spelling, id, name or address. */
 export function findDevice(site: Site, reference: string): Promise<Fields> {
   return site.get(devices, parseMac(reference) ?? reference);
 }

@@ -11,7 +11,7 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../index.js';
-import { findClient } from '../clients/clients.js';
+import { findClient, macOf } from '../clients/clients.js';
 import {
   formats,
   given,
@@ -27,11 +27,12 @@ import { dhcpLeases, reservedClients } from './leases.js';
 import { labelSteps, reservationSteps } from './reservation-steps.js';
 
 class CreateArgs extends WriteArgs {
-  @Arg.mac() mac!: string;
+  @Arg.text('MAC or name') mac!: string;
   @Arg.text() ip!: string;
   @Arg.text('Id or name') network_id!: string;
   @Arg.text('', { maxLength: 128 }) name: string = '';
   @Arg.text('', { maxLength: 253 }) hostname: string = '';
+  @Arg.text('DNS name', { maxLength: 253 }) local_dns_record: string = '';
 }
 
 class UpdateArgs extends WriteArgs {
@@ -64,14 +65,24 @@ export class DhcpTools {
   @Tool({
     name: 'create_static_dhcp_lease',
     effect: 'write',
-    description: 'Reserve a fixed IP for a MAC that has no reservation.',
+    description:
+      'Reserve a fixed IP, and optionally a DNS name, for a client that has no reservation.',
     keywords: 'pin address permanent same always assign',
   })
-  async create({ controller, mac, ip, network_id, name, hostname }: CreateArgs): Promise<Change> {
+  async create(args: CreateArgs): Promise<Change> {
+    const { controller, ip, network_id, name, hostname, local_dns_record } = args;
     const site = this.network.on(controller);
+    const mac = await macOf(site, args.mac);
     const fixed_ip = formats.ipv4Address(ip, 'ip');
     const network = await site.get(networks, network_id);
-    const lease = { mac, fixed_ip, network_id: network._id, name, hostname };
+    const lease = given({
+      mac,
+      fixed_ip,
+      network_id: network._id,
+      name,
+      hostname,
+      local_dns_record,
+    });
     const steps = await reservationSteps(site, lease);
     const created = { dhcp_lease: sentBy(steps) };
     const summary = `Reserve ${fixed_ip} for ${mac}`;

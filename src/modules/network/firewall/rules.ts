@@ -1,4 +1,5 @@
 import { type Fields, numberOf, textOf, ToolError } from '../../../index.js';
+import { macOf } from '../clients/clients.js';
 import { classic, crud, type Draft, formats, given, type Resource } from '../core/index.js';
 import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 import { networks } from '../vlans/networks.js';
@@ -35,6 +36,7 @@ export const firewallRules: Resource = {
     'src_mac_address',
   ],
   required: ['name', 'ruleset', 'action'],
+  lookups: { src_mac_address: macOf },
   formats: {
     name: formats.trimmed,
     ruleset: formats.oneOf(...RULESETS),

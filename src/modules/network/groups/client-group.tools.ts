@@ -4,12 +4,12 @@ import { clientGroups } from './client-groups.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
-  @Arg.list('string', 'MAC addresses') members!: string[];
+  @Arg.list('string', 'MACs or names') members!: string[];
 }
 
 class UpdateArgs extends RecordRef {
   @Arg.text('', { maxLength: 128 }) name: string = '';
-  @Arg.list('string', 'MAC addresses; replaces the list') members: string[] | null = null;
+  @Arg.list('string', 'MACs or names; replaces the list') members: string[] | null = null;
 }
 
 @NetworkArea('client_groups', clientGroups)

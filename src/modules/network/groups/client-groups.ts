@@ -1,5 +1,6 @@
 import { xor } from 'es-toolkit/array';
 import { type Fields, textOf, ToolError } from '../../../index.js';
+import { macOf } from '../clients/clients.js';
 import { clientImpact, crud, formats, type Resource, v2, valuesAt } from '../core/index.js';
 import { objectPolicies } from '../object-policies/object-policies.js';
 
@@ -11,6 +12,7 @@ export const clientGroups: Resource = {
   tools: crud('client_group'),
   summary: ['id', 'name', 'type', 'members'],
   required: ['name'],
+  lookups: { members: macOf },
   formats: { name: formats.trimmed, members: formats.listOf(formats.macAddress) },
   async impact({ site, before = {}, after }) {
     const membersOf = (group: Fields = {}): string[] => valuesAt(group, 'members');

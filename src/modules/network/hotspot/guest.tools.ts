@@ -1,14 +1,15 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
+import { macOf } from '../clients/clients.js';
 import { createChange, NetworkApi, NetworkArea } from '../core/index.js';
 import { guestPasses } from './guest-passes.js';
 import { PassArgs } from './pass.args.js';
 
 class AuthorizeArgs extends PassArgs {
-  @Arg.mac() mac!: string;
+  @Arg.text('MAC or name') mac!: string;
 }
 
 class GuestRef extends WriteArgs {
-  @Arg.mac() mac!: string;
+  @Arg.text('MAC or name') mac!: string;
 }
 
 @NetworkArea('hotspot', guestPasses)
@@ -35,14 +36,15 @@ export class GuestTools {
   })
   async authorize(args: AuthorizeArgs): Promise<Change> {
     const site = this.network.on(args.controller);
+    const mac = await macOf(site, args.mac);
     const step = await site.createStep(guestPasses, {
-      mac: args.mac,
+      mac,
       minutes: args.minutes,
       qos_rate_max_down: args.down_kbps,
       qos_rate_max_up: args.up_kbps,
       qos_usage_quota: args.data_limit_mb,
     });
-    const replaces = await site.find(guestPasses, args.mac);
+    const replaces = await site.find(guestPasses, mac);
     const irreversible = replaces && 'It replaces an authorization, which cannot be resumed.';
     return createChange(guestPasses, { ...step, irreversible });
   }
@@ -54,7 +56,8 @@ export class GuestTools {
     description: "End a guest's access, sending the device back to the portal.",
     keywords: 'hotspot visitor revoke unauthorise',
   })
-  unauthorize(args: GuestRef): Promise<Change> {
-    return this.network.on(args.controller).planDelete(guestPasses, args.mac);
+  async unauthorize(args: GuestRef): Promise<Change> {
+    const site = this.network.on(args.controller);
+    return site.planDelete(guestPasses, await macOf(site, args.mac));
   }
 }

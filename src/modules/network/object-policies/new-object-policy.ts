@@ -1,10 +1,11 @@
 import { Arg, type Fields, parseMac, ToolError, WriteArgs } from '../../../index.js';
+import { macOf } from '../clients/clients.js';
 import { formats, type Site } from '../core/index.js';
 import { clientGroups } from '../groups/client-groups.js';
 
 export class NewObjectPolicy extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
-  @Arg.list('string', 'MAC addresses, or client groups') targets!: string[];
+  @Arg.list('string', 'Clients (MAC or name), or client groups') targets!: string[];
   @Arg.flag() block_internet: boolean = false;
   @Arg.list('string') block_domains: string[] | null = null;
   @Arg.list('integer') block_app_ids: number[] | null = null;
@@ -36,12 +37,21 @@ export async function newObjectPolicy(site: Site, asked: NewObjectPolicy): Promi
 /** All clients, or all client groups. */
 export async function targetsOf(site: Site, typed: unknown): Promise<Fields> {
   const entries = formats.listOf(formats.trimmed)(typed, 'targets');
-  if (entries.some((entry) => parseMac(entry))) {
-    const targets = formats.listOf(formats.macAddress)(entries, 'targets');
-    return { target_type: 'CLIENTS', targets };
+  const groups = await Promise.all(
+    entries.map(async (entry) => (parseMac(entry) ? undefined : site.find(clientGroups, entry))),
+  );
+  if (groups.every(Boolean)) {
+    return { target_type: 'GROUPS', targets: groups.map((group) => group?.id) };
   }
-  const groups = await Promise.all(entries.map((entry) => site.get(clientGroups, entry)));
-  return { target_type: 'GROUPS', targets: groups.map(({ id }) => id) };
+  if (groups.some(Boolean)) {
+    const stray = entries[groups.indexOf(undefined)];
+    throw new ToolError(
+      'invalid',
+      `targets takes clients or groups, not both: '${stray}' is no group.`,
+    );
+  }
+  const macs = await Promise.all(entries.map((entry) => macOf(site, entry)));
+  return { target_type: 'CLIENTS', targets: [...new Set(macs)] };
 }
 
 function secure({ block_internet, block_domains, block_app_ids }: NewObjectPolicy): Fields {

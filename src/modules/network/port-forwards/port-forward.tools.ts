@@ -4,7 +4,7 @@ import { allowedSource, portForwards } from './port-forwards.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
-  @Arg.text('Inside IP address') fwd!: string;
+  @Arg.text('Inside IP, or a client that has one reserved') fwd!: string;
   @Arg.text('Inside port or range') fwd_port!: string;
   @Arg.text('WAN port or range') dst_port!: string;
   @Arg.choice(['tcp', 'udp', 'tcp_udp']) proto: string = 'tcp';

@@ -1,4 +1,5 @@
 import { type Fields, textOf, ToolError } from '../../../index.js';
+import { reservedAddressOf } from '../clients/clients.js';
 import {
   classic,
   crud,
@@ -33,6 +34,8 @@ export const portForwards: Resource = {
     'pfwd_interface',
   ],
   required: ['fwd', 'fwd_port', 'dst_port'],
+  fieldNames: { fwd_ip: 'fwd', protocol: 'proto' },
+  lookups: { fwd: reservedAddressOf },
   formats: {
     name: formats.trimmed,
     fwd: formats.ipv4Address,
@@ -42,12 +45,7 @@ export const portForwards: Resource = {
     src: allowedSource,
   },
   refs: { src_firewall_group_id: firewallGroups },
-  adjust: ({ fwd_ip, ...patch }, current) => ({
-    // Consoles take `fwd_ip` without complaint and drop it.
-    ...(!!fwd_ip && { fwd: formats.ipv4Address(fwd_ip, 'fwd_ip') }),
-    ...sourceLimit(patch.src, current),
-    ...patch,
-  }),
+  adjust: (patch, current) => ({ ...sourceLimit(patch.src, current), ...patch }),
   validate: refuseTakenPort,
   impact: ({ after, changes }) => ({
     warnings:

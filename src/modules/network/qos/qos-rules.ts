@@ -1,4 +1,5 @@
 import { textOf, ToolError, valueAt } from '../../../index.js';
+import { macOf } from '../clients/clients.js';
 import { clientImpact, crud, formats, type Resource, targetedClients, v2 } from '../core/index.js';
 import { firewallGroups } from '../firewall-groups/firewall-groups.js';
 import { networks } from '../vlans/networks.js';
@@ -30,6 +31,7 @@ export const qosRules: Resource = {
   ],
   required: ['name', 'objective', 'source', 'destination'],
   strict: true,
+  lookups: { 'source.client_macs': macOf },
   formats: {
     name: formats.trimmed,
     objective: formats.oneOf(...OBJECTIVES),

@@ -8,7 +8,7 @@ import {
   textOf,
   Tool,
 } from '../../../index.js';
-import { entryId, NetworkApi, NetworkArea } from '../core/index.js';
+import { BandArg, entryId, NetworkApi, NetworkArea } from '../core/index.js';
 import { DeviceWriteArgs, findAdopted, findDevice, labelOf } from '../devices/devices.js';
 import { channelPatch, minRssiPatch, powerPatch } from './radio-settings.js';
 import { BANDS, radioOf, radios, showRadio } from './radios.js';
@@ -18,7 +18,7 @@ class GetArgs extends ControllerArgs {
 }
 
 class RadioRef extends DeviceWriteArgs {
-  @Arg.choice([...Object.values(BANDS), ...Object.keys(BANDS)]) band!: string;
+  @BandArg([...Object.values(BANDS), ...Object.keys(BANDS)]) band!: string;
 }
 
 class PowerArgs extends RadioRef {

@@ -14,6 +14,7 @@ export const routes: Resource = {
   tools: crud('route'),
   summary: ['_id', 'name', 'type', 'enabled', 'static-route_type', DESTINATION, NEXT_HOP, DISTANCE],
   required: ['name', DESTINATION],
+  fieldNames: { destination: DESTINATION, next_hop: NEXT_HOP, distance: DISTANCE },
   formats: {
     name: formats.trimmed,
     [DESTINATION]: formats.subnet,

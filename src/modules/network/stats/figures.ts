@@ -7,6 +7,7 @@ const AP_COUNTERS = ['tx_retries', 'tx_packets', 'rx_packets'];
 const CONNECTION = [
   ...['mac', 'hostname', 'name', 'ip', 'is_wired', 'network', 'essid', 'uptime'],
   ...['first_seen', 'last_seen', 'signal', 'rssi', 'satisfaction'],
+  ...['ap_mac', 'channel', 'radio_proto', 'sw_mac', 'sw_port'],
   ...['tx_rate', 'rx_rate', 'tx_retries', 'anomalies'],
 ];
 

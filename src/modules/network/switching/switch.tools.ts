@@ -1,9 +1,11 @@
 import { IsOptional } from 'class-validator';
 import { Arg, type Change, type Fields, ListArgs, Tool, ToolError } from '../../../index.js';
+import { clients } from '../clients/clients.js';
 import {
   commandChange,
   entryId,
   given,
+  nameOf,
   needs,
   NetworkApi,
   NetworkArea,
@@ -100,14 +102,22 @@ export class SwitchTools {
     keywords: 'restart bounce reset hung camera phone',
   })
   async cycle({ controller, device_mac: reference, port_idx }: PortRef): Promise<Change> {
-    const device = await findOnline(this.network.on(controller), reference);
+    const site = this.network.on(controller);
+    const [device, connected] = await Promise.all([
+      findOnline(site, reference),
+      site.classic('stat/sta'),
+    ]);
     const { port_poe, poe_mode } = portOf(device, port_idx);
     const port = `port ${port_idx} of '${labelOf(device)}'`;
     if (!port_poe || poe_mode === 'off') {
       throw new ToolError('conflict', `There is no PoE power on ${port}.`);
     }
     const step = deviceStep(powerCycle, device, { cmd: 'power-cycle', port_idx });
-    return commandChange(`Cycle the power of ${port}`, step);
+    const [client, another] = connected.filter(
+      ({ sw_mac, sw_port }) => sw_mac === device.mac && sw_port === port_idx,
+    );
+    const user = client && !another ? `, where '${nameOf(clients, client)}' is plugged in` : '';
+    return commandChange(`Cycle the power of ${port}${user}`, step);
   }
 
   @Tool({

@@ -3,13 +3,12 @@ import {
   type Change,
   ControllerArgs,
   type Fields,
-  parseMac,
-  textOf,
   Tool,
   type ToolCall,
   WriteArgs,
 } from '../../../index.js';
-import { formats, ip, NetworkApi, NetworkArea, settingChange } from '../core/index.js';
+import { macOf } from '../clients/clients.js';
+import { formats, ip, NetworkApi, NetworkArea, settingChange, type Site } from '../core/index.js';
 import { firstRows, RowLimit, WindowArgs } from '../observability/report-args.js';
 import { lastHours, showWindow } from '../observability/window.js';
 import { readDetections } from './detections.js';
@@ -23,11 +22,6 @@ import {
 
 const ENDS = ['src_ip', 'src_mac', 'dst_ip', 'dst_mac'];
 
-const ipOrMac = formats.format('an IP or MAC address', (value) => {
-  const span = ip.parseSpan(value);
-  return span?.form === 'address' ? span.text : parseMac(textOf(value));
-});
-
 class SetArgs extends WriteArgs {
   @Arg.flag() enabled!: boolean;
   @Arg.choice(['', 'ids', 'ips'], 'ids alerts, ips blocks') mode: string = '';
@@ -36,7 +30,7 @@ class SetArgs extends WriteArgs {
 
 class DetectionArgs extends WindowArgs {
   @RowLimit() override limit: number = 100;
-  @Arg.text('IP or MAC at either end') client: string = '';
+  @Arg.text('IP, MAC or name at either end') client: string = '';
 }
 
 @NetworkArea('threat_management', threatSettings)
@@ -84,7 +78,7 @@ export class ThreatTools {
     rowsKey: 'detections',
   })
   async detections(args: DetectionArgs, { now }: ToolCall): Promise<Fields> {
-    const client_filter = args.client.trim() === '' ? null : ipOrMac(args.client, 'client');
+    const client_filter = await endOf(this.network.on(args.controller), args.client);
     const window = lastHours(args.hours, now);
     const { rows, sources } = await readDetections(this.network.on(args.controller), window);
     const matched = client_filter
@@ -105,4 +99,10 @@ export class ThreatTools {
       detections,
     };
   }
+}
+
+/** An address stays one, since it may be an attacker's. */
+async function endOf(site: Site, typed: string): Promise<string | null> {
+  if (typed.trim() === '') return null;
+  return ip.parseSpan(typed) ? formats.ipAddress(typed, 'client') : macOf(site, typed);
 }

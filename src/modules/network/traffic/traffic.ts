@@ -1,4 +1,5 @@
 import { type Impact, recordsIn } from '../../../index.js';
+import { macOf } from '../clients/clients.js';
 import { clientImpact, type Edit, formats, type Resource, v2 } from '../core/index.js';
 import { networks } from '../vlans/networks.js';
 
@@ -19,6 +20,7 @@ export const trafficRules: Resource = {
     'schedule.mode',
   ],
   required: ['action', 'matching_target'],
+  lookups: { 'target_devices.client_mac': macOf },
   formats: {
     action: formats.upperCase,
     matching_target: formats.upperCase,
@@ -45,6 +47,7 @@ export const trafficRoutes: Resource = {
     'kill_switch_enabled',
     'target_devices',
   ],
+  lookups: trafficRules.lookups,
   formats: { matching_target: formats.upperCase, target_devices: targetDevices },
   looseRefs: { 'target_devices.network_id': networks, network_id: networks },
   impact,

@@ -14,6 +14,7 @@ import {
   withOfficialWrites,
 } from '../core/index.js';
 import { radiusProfiles } from '../radius/radius-profiles.js';
+import { dhcpSwitches } from './dhcp-switches.js';
 import { officialNetworks } from './official-networks.js';
 
 /** People write `10.0.50.0/24`; the console wants the gateway's address, `10.0.50.1/24`. */
@@ -75,6 +76,16 @@ export const networks: Resource = {
     'wan_type',
     'vpn_type',
   ],
+  otherNames: (network) => {
+    const tag = tagOf(network);
+    return tag ? [tag, `VLAN ${tag}`, `VLAN${tag}`] : [];
+  },
+  fieldNames: {
+    vlan_id: 'vlan',
+    subnet: 'ip_subnet',
+    dhcp_start: 'dhcpd_start',
+    dhcp_stop: 'dhcpd_stop',
+  },
   required: ['name'],
   formats: {
     name: formats.trimmed,
@@ -84,6 +95,7 @@ export const networks: Resource = {
     dhcpd_stop: formats.ipv4Address,
   },
   refs: { radiusprofile_id: radiusProfiles },
+  adjust: (patch) => ({ ...dhcpSwitches(patch), ...patch }),
   validate(draft) {
     refuseTaken(draft);
     refuseStrandedPool(draft);
@@ -105,9 +117,11 @@ function lacksPrefixSize(network: Fields): boolean {
   return network.wan_dhcpv6_pd_size_auto === false && !network.wan_dhcpv6_pd_size;
 }
 
+function tagOf(network: Fields): number | undefined {
+  return isLan(network) && network.vlan_enabled !== false ? numberOf(network.vlan) : undefined;
+}
+
 function refuseTaken({ after, others, changes }: Draft): void {
-  const tagOf = (network: Fields): number | undefined =>
-    isLan(network) && network.vlan_enabled !== false ? numberOf(network.vlan) : undefined;
   const [name, tag] = [textOf(after.name), tagOf(after)];
   for (const other of others) {
     const refuse = (what: string): never => {

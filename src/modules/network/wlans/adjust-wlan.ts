@@ -1,5 +1,7 @@
 import { type Fields, textOf } from '../../../index.js';
 
+export const WLAN_BANDS = ['2g', '5g', '6g', 'both'];
+
 const BANDS: Readonly<Record<string, string[]>> = {
   '2g': ['2g'],
   '5g': ['5g'],

@@ -1,5 +1,6 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
-import { NetworkApi, NetworkArea } from '../core/index.js';
+import { BandArg, NetworkApi, NetworkArea } from '../core/index.js';
+import { WLAN_BANDS } from './adjust-wlan.js';
 import { apGroups } from './ap-groups.js';
 import { newWlan } from './new-wlan.js';
 import { wlans } from './wlans.js';
@@ -12,7 +13,7 @@ class CreateArgs extends WriteArgs {
   @Arg.choice(['wpa2', 'wpa3']) wpa_mode: string = 'wpa2';
   @Arg.flag() is_guest: boolean = false;
   @Arg.flag() hide_ssid: boolean = false;
-  @Arg.choice(['2g', '5g', '6g', 'both']) wlan_band: string = 'both';
+  @BandArg(WLAN_BANDS) wlan_band: string = 'both';
   @Arg.list('string', 'Default: all APs') ap_group_ids: string[] | null = null;
   @Arg.text() ap_group_mode: string = 'all';
 }

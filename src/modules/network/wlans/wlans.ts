@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { type Fields, textOf, ToolError } from '../../../index.js';
+import { macOf } from '../clients/clients.js';
 import {
+  bandIn,
   classic,
   clientImpact,
   crud,
@@ -13,7 +15,7 @@ import {
 import { bandwidthGroups } from '../groups/bandwidth-groups.js';
 import { radiusProfiles } from '../radius/radius-profiles.js';
 import { isLan, networks } from '../vlans/networks.js';
-import { adjustWlan } from './adjust-wlan.js';
+import { adjustWlan, WLAN_BANDS } from './adjust-wlan.js';
 import { apGroups } from './ap-groups.js';
 import { officialWlans } from './official-wlans.js';
 
@@ -66,8 +68,16 @@ export const wlans: Resource = {
     'wlan_bands',
     'x_passphrase',
   ],
+  fieldNames: { password: 'x_passphrase', ssid: 'name', network_id: 'networkconf_id' },
   required: ['name', 'networkconf_id'],
+  lookups: { mac_filter_list: macOf },
   formats: { mac_filter_list: formats.listOf(formats.macAddress) },
+  inputFormats: {
+    x_passphrase: formats.format('text', (value) => textOf(value) || undefined),
+    security: formats.lowerCase,
+    wpa_mode: formats.lowerCase,
+    wlan_band: (value, field) => formats.oneOf(...WLAN_BANDS)(bandIn(value), field),
+  },
   refs: {
     networkconf_id: networks,
     ap_group_ids: apGroups,
