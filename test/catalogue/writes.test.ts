@@ -3,16 +3,13 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { credentialsOf, leaksIn, secretsOf } from '../support/secrets.js';
 import { startWholeServer, toolsOf, writesTo } from '../support/whole-catalogue.js';
-import { type WriteCase, writeCases as cases } from '../support/write-case.js';
+import { argsOf, type WriteCase, writeCases as cases } from '../support/write-case.js';
 
 async function start(profile, sites?) {
   const server = await startWholeServer({ simulator: { profile, sites } });
   onTestFinished(() => server.close());
   return server;
 }
-
-const argsOf = (server, { args }: WriteCase) =>
-  typeof args === 'function' ? args((tool, given) => server.run(tool, given)) : args;
 
 /** A client's scope is judged by the tool that it calls, so no step may do worse than that tool. */
 async function overreaching(server, tool: string, { steps }) {

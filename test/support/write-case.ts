@@ -25,3 +25,6 @@ export const writeCases = Object.entries<WriteCase[]>(files).flatMap(([path, lis
     isNetwork: path.includes('/network/'),
   })),
 );
+
+export const argsOf = (server, { args }: WriteCase) =>
+  typeof args === 'function' ? args((tool, given) => server.run(tool, given)) : args;
