@@ -65,7 +65,8 @@ async function checkTokens(
       return openWarnings(http.host).map((detail) => ({ check, status: 'warning', detail }));
     }
     if (!auth.required || auth.oauth) return [];
-    const detail = 'There are none, so only stdio will start. For HTTP, set MCP_UNIFI_AUTH_TOKENS.';
+    const detail =
+      'There are none, so only stdio will start. For HTTP, run `token create` or set MCP_UNIFI_AUTH_TOKENS.';
     return [{ check, status: 'warning', detail }];
   } catch (error) {
     if (!(error instanceof StartupError)) throw error;
