@@ -58,7 +58,7 @@ describe.skipIf(withoutReference)('against the OpenAPI document', () => {
     const api = openApi('access');
     const simulator = await startSimulator();
     const dispatcher = new Agent({ connect: { ca: simulator.certificate } });
-    const faults = [];
+    const faults: string[] = [];
     for (const { method, path, query, body } of requests) {
       const reply = await request(
         `https://${simulator.host}:${simulator.accessPort}${path}?${query}`,

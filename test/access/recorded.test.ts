@@ -128,7 +128,7 @@ describe.skipIf(withoutReference)('recorded Access replies', () => {
   });
 
   it('reads notifications, and events in the form of webhook deliveries', async () => {
-    const types = [];
+    const types: unknown[] = [];
     const messages = [
       ...recording('ws-notifications.manual'),
       ...recording('webhook-deliveries.hjdhjd'),

@@ -51,7 +51,7 @@ describe('PINs and card numbers', () => {
   });
 
   it('are in no preview, change, URL, audit entry or stored file', async () => {
-    const shown = [];
+    const shown: unknown[] = [];
     for (const { tool, args } of writeCases.filter((each) => typeof each.args === 'object')) {
       shown.push(
         await server.call(tool, { ...(args as object), dry_run: true }),

@@ -201,7 +201,7 @@ describe('the rate limit', () => {
     });
     onTestFinished(() => limited.close());
     for (let attempt = 0; attempt < 20; attempt++) await statusWith(limited, 'wrong');
-    const replies = [];
+    const replies: any[] = [];
     for (let call = 0; call < 6; call++)
       replies.push(await send(limited, limited.tokens.busy, 'GET /tools'));
 

@@ -8,8 +8,8 @@ export const SEARCH_QUERIES = readFileSync(new URL('search-queries.txt', import.
   .split(/\r?\n/)
   .filter((line) => line && !line.startsWith('#'))
   .map((line) => line.split(' | '))
-  .map(([query, tools]) => [query, ...tools.split(' ')]);
+  .map(([query, tools]): [string, ...string[]] => [query!, ...tools!.split(' ')]);
 
 /** Tune on one half only: the other tells how search does on words that it was not fitted to. */
 export const halfOf = (query: string) =>
-  createHash('sha256').update(`${SEED}:${query}`).digest()[0] % 2 ? 'held-out' : 'tuning';
+  createHash('sha256').update(`${SEED}:${query}`).digest()[0]! % 2 ? 'held-out' : 'tuning';

@@ -20,28 +20,24 @@ const composites = [
 describe.each([9, 10, 11] as const)('on Network %i', (profile) => {
   const site = useSite(profile);
 
-  it.for(composites)(
-    '%s leaves nothing behind, whichever write fails',
-    async ([tool, args]) => {
-      const { simulator } = site.server;
-      const before = simulator.snapshot();
-      let made;
-      const count = (await site.writesOf(async () => (made = await site.run(tool, args)))).length;
-      await site.undo(made);
-      expect(count).toBeGreaterThan(3);
+  it.for(composites)('%s leaves nothing behind, whichever write fails', async ([tool, args]) => {
+    const { simulator } = site.server;
+    const before = simulator.snapshot();
+    let made;
+    const count = (await site.writesOf(async () => (made = await site.run(tool, args)))).length;
+    await site.undo(made);
+    expect(count).toBeGreaterThan(3);
 
-      for (let nth = 1; nth <= count; nth += 1) {
-        simulator.faults.failWrite(nth);
-        const { ok, body } = await site.server.call(tool, args);
-        simulator.faults.clear();
-        expect({ nth, ok }).toEqual({ nth, ok: false });
-        expect(body).toMatchObject({ partial: expect.any(Object), rolled_back: expect.any(Array) });
-        expect(JSON.stringify(body)).not.toContain('green-teapot');
-        expect(simulator.snapshot()).toEqual(before);
-      }
-    },
-    60_000,
-  );
+    for (let nth = 1; nth <= count; nth += 1) {
+      simulator.faults.failWrite(nth);
+      const { ok, body } = await site.server.call(tool, args);
+      simulator.faults.clear();
+      expect({ nth, ok }).toEqual({ nth, ok: false });
+      expect(body).toMatchObject({ partial: expect.any(Object), rolled_back: expect.any(Array) });
+      expect(JSON.stringify(body)).not.toContain('green-teapot');
+      expect(simulator.snapshot()).toEqual(before);
+    }
+  });
 
   it('makes a guest network that is stored as one', async () => {
     const made = await site.run('create_guest_network', {

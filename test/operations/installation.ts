@@ -59,7 +59,7 @@ export class Installation extends Cli {
   }
 
   async withStore<T>(work: (store: Store) => Promise<T>) {
-    const store = await Store.open({ dataDir: this.dataDir });
+    const store = await Store.open({ dataDir: this.dataDir, databaseUrl: undefined });
     return work(store).finally(() => store.onApplicationShutdown());
   }
 

@@ -37,7 +37,7 @@ describe('UniFi OS', () => {
 
   it('locks out after five failed logins', async () => {
     const { send } = await wire();
-    const statuses = [];
+    const statuses: number[] = [];
     for (let attempt = 0; attempt < 6; attempt++) {
       statuses.push(
         (await send('POST', '/api/auth/login', { username: 'admin', password: 'no' }, {})).status,

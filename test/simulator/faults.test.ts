@@ -14,7 +14,7 @@ afterEach(() => faults.clear());
 
 it('strikes only matching requests, after a skip and a number of times', async () => {
   faults.add({ method: 'GET', path: /health$/, skip: 1, times: 2, status: 503 });
-  const statuses = [];
+  const statuses: number[] = [];
   for (let call = 0; call < 4; call++)
     statuses.push((await health()).status, (await send('GET', '/')).status);
   expect(statuses).toEqual([200, 200, 503, 200, 503, 200, 200, 200]);

@@ -23,7 +23,7 @@ export function secretsOf(...holders: unknown[]): string[] {
     .flatMap((record) => Object.entries(record))
     .filter(([field]) => SECRET_FIELD.test(field) && !HARMLESS_FIELD.test(field))
     .map(([, value]) => value)
-    .filter((value) => typeof value === 'string' && value.length >= 8);
+    .filter((value): value is string => typeof value === 'string' && value.length >= 8);
   return [...new Set(secrets)];
 }
 
