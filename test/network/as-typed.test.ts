@@ -85,6 +85,11 @@ describe('values as people type them', () => {
   it.each([
     ['set_wan_dns', { servers: '1.1.1.1, 9.9.9.9' }, { servers: ['1.1.1.1', '9.9.9.9'] }],
     [
+      'create_route',
+      { name: 'New', destination: '10.9.0.1/16', next_hop: '192.168.1.21' },
+      { name: 'New', destination: '10.9.0.0/16', next_hop: '192.168.1.21' },
+    ],
+    [
       'set_radio_channel',
       { device_mac: '192.168.1.5', band: '2.4 GHz', channel: 1 },
       { device_mac: 'Lobby AP', band: '2g', channel: '1' },

@@ -21,6 +21,7 @@ export const routes: Resource = {
     [NEXT_HOP]: formats.ipAddress,
     [DISTANCE]: formats.integer(1, 255),
   },
+  inputFormats: { [DESTINATION]: withoutHostPart },
   validate({ after, changes }) {
     if (after['static-route_type'] !== 'nexthop-route' || !changes(DESTINATION, NEXT_HOP)) return;
     if (ip.parseSpan(after[DESTINATION])?.family === ip.parseSpan(after[NEXT_HOP])?.family) return;
@@ -31,6 +32,12 @@ export const routes: Resource = {
   },
   impact,
 };
+
+/** People copy a gateway's `10.9.0.1/16` for the subnet behind it. */
+function withoutHostPart(value: unknown, field: string): string {
+  const subnet = formats.subnet(value, field);
+  return ip.parseSpan(subnet)?.family === 'ipv4' ? ip.networkOf(subnet) : subnet;
+}
 
 /** The gateway answers this server by a route unless a LAN holds it more narrowly than that. */
 async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
