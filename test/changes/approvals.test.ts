@@ -61,6 +61,17 @@ describe('approvals', () => {
     });
   });
 
+  it('applies once what could be applied twice', async () => {
+    await start('network/restart_device');
+    const [{ mac }] = await server.run('list_devices', { search: 'uap' });
+    const pending = await server.run('restart_device', { mac }, { as: 'bot' });
+    // A slow console lets the second approver in while the change still waits.
+    server.simulator.faults.add({ write: false, times: 1, delayMs: 300 });
+    const replies = await Promise.all([decide(pending, 'ana'), decide(pending, 'ben')]);
+    expect(replies.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 409]);
+    expect(writesTo(server)).toHaveLength(1);
+  });
+
   it('takes someone else, who holds the role and the tool', async () => {
     await start();
     const pending = await ask('ana');
