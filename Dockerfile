@@ -12,6 +12,7 @@ WORKDIR /app
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY examples/plugin examples/plugin
 RUN npm link --ignore-scripts --offline --omit=dev && install -d -o 1000 -g 1000 -m 700 /data
 USER 1000:1000
 VOLUME /data
