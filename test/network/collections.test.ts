@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { entries, entryId, readFrom, setting } from '../../src/modules/network/core/index.js';
 import { SiteWriter } from '../../src/modules/network/core/site-api.js';
-import { portOverrides } from '../../src/modules/network/devices/port-overrides.js';
+import { portOverrides } from '../../src/modules/network/devices/ports/port-overrides.js';
 import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { useSite } from './site.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { mermaidOf } from '../../src/modules/network/topology/mermaid.js';
+import { mermaidOf } from '../../src/modules/network/monitoring/topology/mermaid.js';
 import { useSite } from './site.js';
 
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value));

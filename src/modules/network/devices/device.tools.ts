@@ -12,7 +12,7 @@ import {
 import { formats, given, NetworkApi, NetworkArea } from '../core/index.js';
 import { deviceStep, locate, restart } from './device-commands.js';
 import { devices, DeviceWriteArgs, findAdopted, labelOf } from './devices.js';
-import { portOverrides, portStep } from './port-overrides.js';
+import { portOverrides, portStep } from './ports/port-overrides.js';
 
 const COMPACT = ['_id', 'name', 'mac', 'model', 'type', 'ip', 'state'];
 

@@ -9,7 +9,7 @@ import {
   WriteArgs,
 } from '../../../index.js';
 import { classic, formats, ifOffered, type Resource, type Site } from '../core/index.js';
-import { networks } from '../vlans/networks.js';
+import { networks } from '../networks/vlans/networks.js';
 
 const GATEWAY_TYPES = ['udm', 'ugw', 'uxg'];
 

@@ -9,7 +9,7 @@ import {
   type Resource,
   type Site,
 } from '../core/index.js';
-import { isLan, networks } from '../vlans/networks.js';
+import { isLan, networks } from '../networks/vlans/networks.js';
 
 /** One end of the connection between this server and the console. */
 export interface End {

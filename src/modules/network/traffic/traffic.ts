@@ -1,7 +1,7 @@
 import { type Impact, recordsIn } from '../../../index.js';
 import { macOf } from '../clients/clients.js';
 import { clientImpact, type Edit, formats, type Resource, v2 } from '../core/index.js';
-import { networks } from '../vlans/networks.js';
+import { networks } from '../networks/vlans/networks.js';
 
 export const trafficRules: Resource = {
   type: 'traffic_rule',

@@ -1,0 +1,31 @@
+import { xor } from 'es-toolkit/array';
+import { type Fields, textOf, ToolError } from '../../../index.js';
+import { clientImpact, crud, formats, type Resource, v2, valuesAt } from '../core/index.js';
+import { objectPolicies } from '../traffic/object-policies/object-policies.js';
+import { macOf } from './clients.js';
+
+export const clientGroups: Resource = {
+  type: 'client_group',
+  section: 'client_groups',
+  noun: 'client group',
+  at: v2('network-members-group', { listPath: 'network-members-groups', ids: ['id'] }),
+  tools: crud('client_group'),
+  summary: ['id', 'name', 'type', 'members'],
+  required: ['name'],
+  lookups: { members: macOf },
+  formats: { name: formats.trimmed, members: formats.listOf(formats.macAddress) },
+  async impact({ site, before = {}, after }) {
+    const membersOf = (group: Fields = {}): string[] => valuesAt(group, 'members');
+    const moved = new Set(xor(membersOf(before), membersOf(after)));
+    // A policy's targets may as well be MACs, so they cannot be described as references.
+    const users = (await site.listIfAny(objectPolicies))
+      .filter((policy) => valuesAt(policy, 'targets').includes(textOf(before.id)))
+      .map(({ _id, name }) => ({ type: objectPolicies.type, name: textOf(name), id: textOf(_id) }));
+    if (!after && users.length > 0) {
+      const names = users.map(({ name }) => `'${name}'`).join(', ');
+      throw new ToolError('conflict', `The group is the target of ${names}. Change those first.`);
+    }
+    const { clients } = await clientImpact(site, ({ mac }) => moved.has(textOf(mac)));
+    return { clients, references: users };
+  },
+};

@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
+import { CommandHandler } from './command.handler.js';
+import { NetworkApi } from './network-api.js';
+import { Descriptions } from './network-area.js';
+import { RecordHandler } from './record.handler.js';
+import { SiteScope } from './site-scope.js';
+
+@Module({
+  imports: [DiscoveryModule],
+  providers: [NetworkApi, Descriptions, SiteScope, RecordHandler, CommandHandler],
+  exports: [NetworkApi, Descriptions, SiteScope],
+})
+export class CoreModule {}

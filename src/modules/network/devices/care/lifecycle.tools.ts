@@ -1,0 +1,95 @@
+import {
+  Arg,
+  type Change,
+  type Fields,
+  ListArgs,
+  textOf,
+  Tool,
+  ToolError,
+  WriteArgs,
+} from '../../../../index.js';
+import { commandChange, NetworkApi, NetworkArea } from '../../core/index.js';
+import { deviceStep } from '../device-commands.js';
+import { DeviceWriteArgs, findAdopted, findOnline, labelOf } from '../devices.js';
+import { adopt, pendingDevices, provision, remove, upgrade } from './lifecycle.js';
+
+class AdoptArgs extends WriteArgs {
+  @Arg.mac() mac!: string;
+}
+
+@NetworkArea('device_care', adopt, provision, upgrade, remove)
+export class LifecycleTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_pending_devices',
+    effect: 'read',
+    description: 'List UniFi devices that are waiting to be adopted.',
+    keywords: 'new unadopted discovered plugged in',
+    rows: ['mac', 'model', 'ip', 'version', 'supported'],
+  })
+  pending({ controller }: ListArgs): Promise<Fields[]> {
+    return pendingDevices(this.network.on(controller));
+  }
+
+  @Tool({
+    name: 'adopt_device',
+    effect: 'write',
+    description: "Adopt a pending device, which gives it the site's configuration and Wi-Fi keys.",
+    keywords: 'add new access point switch set up',
+  })
+  async adopt({ controller, mac }: AdoptArgs): Promise<Change> {
+    const pending = await pendingDevices(this.network.on(controller));
+    const device = pending.find((candidate) => candidate.mac === mac);
+    if (!device) throw new ToolError('not_found', `${mac} is not waiting to be adopted.`);
+    const step = deviceStep(adopt, device, { cmd: 'adopt' });
+    return commandChange(`Adopt the ${textOf(device.model)} ${mac}`, step);
+  }
+
+  @Tool({
+    name: 'provision_device',
+    effect: 'write',
+    description: 'Send a device its configuration again.',
+    keywords: 'force reprovision sync push apply',
+  })
+  async provision(args: DeviceWriteArgs): Promise<Change> {
+    const device = await findOnline(this.network.on(args.controller), args.device_mac);
+    const step = deviceStep(provision, device, { cmd: 'force-provision' });
+    return commandChange(`Provision '${step.name}'`, step);
+  }
+
+  @Tool({
+    name: 'upgrade_device',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Install the firmware that the console offers for a device, which then restarts.',
+    keywords: 'update patch version latest ap switch',
+  })
+  async upgrade(args: DeviceWriteArgs): Promise<Change> {
+    const device = await findOnline(this.network.on(args.controller), args.device_mac);
+    const [name, from, to] = [labelOf(device), device.version, device.upgrade_to_firmware];
+    if (!device.upgradable) {
+      throw new ToolError(
+        'conflict',
+        `No firmware after ${textOf(from)} is offered for '${name}'.`,
+      );
+    }
+    // With the versions in the step, a token stands for this firmware and no later one.
+    const step = { ...deviceStep(upgrade, device, { cmd: 'upgrade' }), context: { from, to } };
+    const target = textOf(to) || 'the latest firmware';
+    return commandChange(`Upgrade '${name}' from ${textOf(from)} to ${target}`, step);
+  }
+
+  @Tool({
+    name: 'remove_device',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Remove a device from the site. One that is online is reset to factory defaults.',
+    keywords: 'forget unadopt delete decommission ap switch retire wipe',
+  })
+  async remove(args: DeviceWriteArgs): Promise<Change> {
+    const device = await findAdopted(this.network.on(args.controller), args.device_mac);
+    const step = deviceStep(remove, device, { cmd: 'delete-device' });
+    return commandChange(`Remove '${step.name}' from the site`, step);
+  }
+}

@@ -1,0 +1,95 @@
+import {
+  type Fields,
+  type Impact,
+  numberOf,
+  recordsIn,
+  type Step,
+  textOf,
+  ToolError,
+} from '../../../../index.js';
+import {
+  changesMoreThan,
+  type Collection,
+  type Edit,
+  entries,
+  entryId,
+  type Resource,
+  type Site,
+  type StepOptions,
+  viewed,
+} from '../../core/index.js';
+import { networks } from '../../networks/vlans/networks.js';
+import { devices, labelOf } from '../devices.js';
+import { outageOf } from '../outage.js';
+import { poeMode, portProfiles } from './port-profiles.js';
+import { isShut, reopening } from './port-shutdown.js';
+
+/** A port at its defaults reads as a bare entry, so each edit is an update that undoes by field. */
+const withEveryPort: Collection = {
+  ...viewed(devices.at, (device) => {
+    const stored = recordsIn(device.port_overrides);
+    const bare = recordsIn(device.port_table)
+      .filter(({ port_idx }) => port_idx && !stored.some((entry) => entry.port_idx === port_idx))
+      .map(({ port_idx }) => ({ port_idx }));
+    return { _id: device._id, mac: device.mac, port_overrides: [...stored, ...bare] };
+  }),
+  update: (site, device, { port_overrides }) =>
+    devices.at.update(site, device, {
+      port_overrides: recordsIn(port_overrides).filter((entry) => Object.keys(entry).length > 1),
+    }),
+};
+
+export const portOverrides: Resource = {
+  type: 'port_override',
+  noun: 'switch port',
+  at: entries(withEveryPort, 'port_overrides', 'port_idx'),
+  tools: { update: 'set_port_state' },
+  summary: ['port_idx', 'name', 'portconf_id', 'poe_mode'],
+  nameOf: (entry) => `${textOf(entry.parent_id)} port ${textOf(entry.port_idx)}`,
+  formats: { poe_mode: poeMode },
+  refs: { portconf_id: portProfiles, native_networkconf_id: networks },
+  adjust: async ({ enable, ...patch }, current = {}, site) => ({
+    ...(enable === false && { forward: 'disabled' }),
+    ...(enable === true && (await reopening(site, { ...current, ...patch }))),
+    ...patch,
+  }),
+  impact,
+};
+
+/** A device's entry in `port_table`, which holds the port's state and counters. */
+export function portOf(device: Fields, index: number): Fields {
+  const ports = recordsIn(device.port_table).filter(({ port_idx }) => port_idx);
+  const port = ports.find(({ port_idx }) => numberOf(port_idx) === index);
+  if (port) return port;
+  const has = ports.map(({ port_idx }) => textOf(port_idx)).join(', ') || 'none';
+  throw new ToolError('not_found', `'${labelOf(device)}' has no port ${index}. It has: ${has}.`);
+}
+
+/** The step that changes these fields of one port, or with `enable` opens or shuts it. */
+export async function portStep(
+  site: Site,
+  device: Fields,
+  index: number,
+  patch: Fields,
+  options?: StepOptions,
+): Promise<Step> {
+  const name = `${labelOf(device)} port ${index}`;
+  const { port_poe } = portOf(device, index);
+  if (patch.poe_mode && port_poe === false) {
+    throw new ToolError('invalid', `${name} cannot supply PoE.`);
+  }
+  const step = await site.updateStep(portOverrides, entryId(device.mac, index), patch, options);
+  return { ...step, name };
+}
+
+async function impact(edit: Edit): Promise<Impact> {
+  const { site, before = {}, after = {} } = edit;
+  if (isShut(before)) {
+    const lostVlan = !isShut(after) && before.native_networkconf_id === '' && !after.portconf_id;
+    const warning = 'The port has no network of its own, so it opens on the default network.';
+    return { warnings: lostVlan ? [warning] : [] };
+  }
+  const harmless = after.poe_mode === 'auto' ? ['name', 'poe_mode'] : ['name'];
+  if (!changesMoreThan(edit, ...harmless)) return {};
+  return outageOf(site, textOf(after.parent_id), numberOf(after.port_idx));
+}

@@ -1,0 +1,122 @@
+import { union } from 'es-toolkit/array';
+import {
+  Arg,
+  type Change,
+  type Fields,
+  ListArgs,
+  textOf,
+  Tool,
+  ToolError,
+  WriteArgs,
+} from '../../../../index.js';
+import {
+  leadersOf,
+  NetworkApi,
+  NetworkArea,
+  orderSummary,
+  RecordRef,
+  RecordUpdate,
+  valuesAt,
+} from '../../core/index.js';
+import { ACL_ORDER_ID, aclOrder } from './acl-order.js';
+import { ACL_PROTOCOLS, aclRules } from './acl-rules.js';
+import { newSide } from './acl-side.js';
+
+class CreateArgs extends WriteArgs {
+  @Arg.text('', { maxLength: 128 }) name!: string;
+  @Arg.choice(['ALLOW', 'BLOCK']) action!: string;
+  @Arg.list('string', 'Networks, IPs and CIDRs, or MACs; omit for any') source: string[] | null =
+    null;
+  @Arg.list('string', 'As source') destination: string[] | null = null;
+  @Arg.text('Makes it a MAC rule inside this network') network: string = '';
+  @Arg.choice(ACL_PROTOCOLS) protocol: string = 'ALL';
+  @Arg.list('integer') destination_ports: number[] | null = null;
+  @Arg.flag() enabled: boolean = true;
+}
+
+class OrderArgs extends WriteArgs {
+  @Arg.list('string', 'Ids or names', { maxItems: 500 }) order!: string[];
+}
+
+@NetworkArea('acl', aclRules, aclOrder)
+export class AclTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_acl_rules',
+    effect: 'read',
+    description: 'List the access control rules of switches. The lowest matching acl_index wins.',
+    keywords: 'mac layer 2 isolation',
+    rows: aclRules.summary,
+  })
+  list(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(aclRules);
+  }
+
+  @Tool({
+    name: 'create_acl_rule',
+    effect: 'write',
+    description:
+      'Allow or block traffic on the switches, even between hosts of the same network. Between networks use create_firewall_policy.',
+    keywords: 'access control mac layer 2 isolate peer lateral talk',
+  })
+  create(args: CreateArgs): Promise<Change> {
+    const { name, action, enabled, network, destination_ports: ports } = args;
+    const isMacRule = network !== '';
+    return this.network.on(args.controller).planCreate(aclRules, {
+      name,
+      action,
+      enabled,
+      ...(isMacRule ? { type: 'MAC', mac_acl_network_id: network } : { type: 'IPV4' }),
+      ip_acl_protocol: args.protocol,
+      specific_enforcers: [],
+      traffic_source: newSide(args.source, 'source', isMacRule),
+      traffic_destination: {
+        ...newSide(args.destination, 'destination', isMacRule),
+        ...(ports && { ports }),
+      },
+    });
+  }
+
+  @Tool({
+    name: 'update_acl_rule',
+    effect: 'write',
+    description: 'Change, enable or disable a switch ACL rule.',
+    keywords: 'access control toggle',
+  })
+  update({ controller, id, updates }: RecordUpdate): Promise<Change> {
+    return this.network.on(controller).planUpdate(aclRules, id, updates);
+  }
+
+  @Tool({
+    name: 'reorder_acl_rules',
+    effect: 'write',
+    description: 'Put these ACL rules first, in this order. The others keep theirs.',
+    keywords: 'move priority',
+  })
+  async reorder({ controller, order }: OrderArgs): Promise<Change> {
+    const site = this.network.on(controller);
+    const current = await site.getToWrite(aclOrder, ACL_ORDER_ID);
+    const held = valuesAt(current, 'orderedAclRuleIds');
+    const leaders = await leadersOf(site, aclRules, order);
+    const first = leaders.map(({ name, external_id }) => {
+      if (held.includes(textOf(external_id))) return textOf(external_id);
+      throw new ToolError('conflict', `The console decides the place of '${textOf(name)}'.`);
+    });
+    const change = await site.planUpdate(aclOrder, current, {
+      orderedAclRuleIds: union(first, held),
+    });
+    return { ...change, summary: orderSummary(aclRules, leaders) };
+  }
+
+  @Tool({
+    name: 'delete_acl_rule',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Delete a switch ACL rule.',
+    keywords: 'access control',
+  })
+  delete({ controller, id }: RecordRef): Promise<Change> {
+    return this.network.on(controller).planDelete(aclRules, id);
+  }
+}

@@ -1,0 +1,27 @@
+import { Module } from '@nestjs/common';
+import { CoreModule } from '../core/core.module.js';
+import { AclTools } from './acl/acl.tools.js';
+import { FirewallGroupTools } from './groups/firewall-group.tools.js';
+import { MatchingListTools } from './groups/matching-list.tools.js';
+import { NatTools } from './nat/nat.tools.js';
+import { PolicyOrderTools } from './policies/policy-order.tools.js';
+import { FirewallPolicyTools } from './policies/policy.tools.js';
+import { PortForwardTools } from './port-forwards/port-forward.tools.js';
+import { FirewallRuleTools } from './rules/rule.tools.js';
+import { FirewallZoneTools } from './zones/zone.tools.js';
+
+@Module({
+  imports: [CoreModule],
+  providers: [
+    FirewallPolicyTools,
+    PolicyOrderTools,
+    FirewallZoneTools,
+    FirewallRuleTools,
+    MatchingListTools,
+    FirewallGroupTools,
+    PortForwardTools,
+    NatTools,
+    AclTools,
+  ],
+})
+export class FirewallModule {}

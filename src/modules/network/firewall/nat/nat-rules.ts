@@ -1,0 +1,136 @@
+import { type Fields, fieldsIn, type Impact, textOf, ToolError } from '../../../../index.js';
+import {
+  crud,
+  type Draft,
+  type Edit,
+  formats,
+  ip,
+  nextIndex,
+  portsOverlap,
+  type Resource,
+  v2,
+  valuesAt,
+} from '../../core/index.js';
+import { isWan, networks } from '../../networks/vlans/networks.js';
+import { firewallGroups } from '../groups/firewall-groups.js';
+import { connectionIn, CONSOLE_PORTS, type End, lockout, mayCarryHttps } from '../lockout.js';
+import { natFilter } from './nat-filter.js';
+
+const SIDES = ['source_filter', 'destination_filter'];
+const NEEDS: Readonly<Record<string, readonly string[]>> = {
+  DNAT: ['in_interface', 'ip_address'],
+  SNAT: ['out_interface', 'ip_address'],
+  MASQUERADE: ['out_interface'],
+};
+
+export const NAT_TYPES = Object.keys(NEEDS);
+
+export const natRules: Resource = {
+  type: 'nat_rule',
+  section: 'nat_rules',
+  noun: 'NAT rule',
+  at: v2('nat'),
+  tools: crud('nat_rule'),
+  summary: [
+    '_id',
+    'description',
+    'enabled',
+    'type',
+    'rule_index',
+    'protocol',
+    'in_interface',
+    'out_interface',
+    'ip_address',
+    'port',
+    'exclude',
+    'is_predefined',
+    ...SIDES,
+  ],
+  required: ['type', 'protocol', ...SIDES],
+  strict: true,
+  formats: {
+    description: formats.trimmed,
+    type: formats.oneOf(...NAT_TYPES),
+    protocol: formats.lowerCase,
+    rule_index: formats.wholeNumber,
+    ip_address: formats.addresses,
+    port: formats.ports,
+  },
+  inputFormats: { source_filter: natFilter, destination_filter: natFilter },
+  refs: {
+    in_interface: networks,
+    out_interface: networks,
+    'source_filter.network_conf_id': networks,
+    'destination_filter.network_conf_id': networks,
+    'source_filter.firewall_group_ids': firewallGroups,
+    'destination_filter.firewall_group_ids': firewallGroups,
+  },
+  isBuiltIn: (rule) => rule.is_predefined === true,
+  async adjust(patch, current, site) {
+    if (current) return patch;
+    const own = (await site.list(natRules)).filter((rule) => !rule.is_predefined);
+    return { rule_index: nextIndex(own, 'rule_index', 1), ...patch };
+  },
+  validate(draft) {
+    refuseBadShape(draft.after);
+    refuseTakenIndex(draft);
+  },
+  impact,
+};
+
+function refuseBadShape(rule: Fields): void {
+  const type = textOf(rule.type);
+  const missing = !rule.exclude && NEEDS[type]?.find((field) => !rule[field]);
+  const hasPorts = ['port', ...SIDES.map((side) => `${side}.port`)].some(
+    (path) => valuesAt(rule, path).length > 0,
+  );
+  const problem = [
+    missing && `needs ${missing}`,
+    type === 'MASQUERADE' && !!(rule.ip_address || rule.port) && 'takes no ip_address or port',
+    type === 'DNAT' &&
+      valuesAt(rule, 'destination_filter.filter_type').includes('NONE') &&
+      'needs a destination address, network or port to match',
+    hasPorts && rule.protocol === 'all' && 'with ports needs protocol tcp, udp or tcp_udp',
+  ].find(Boolean);
+  if (problem) throw new ToolError('invalid', `A ${type} rule ${problem}.`);
+}
+
+function refuseTakenIndex({ after, others, changes }: Draft): void {
+  const rival = others.find((rule) => !rule.is_predefined && rule.rule_index === after.rule_index);
+  if (!rival || !changes('rule_index')) return;
+  const problem = `rule_index ${textOf(after.rule_index)} is taken by '${textOf(rival.description)}'.`;
+  throw new ToolError('conflict', problem);
+}
+
+async function impact(edit: Edit): Promise<Impact> {
+  const { site, after = {}, changes } = edit;
+  const redirects = (rule: Fields): boolean => rule.type === 'DNAT' && !rule.exclude;
+  const { from, to } = await connectionIn(site);
+  const { cutsOffServer } = await lockout(natRules, edit, (rule) =>
+    redirects(rule) &&
+    from.networkIds.includes(textOf(rule.in_interface)) &&
+    mayCarryHttps(rule.protocol) &&
+    covers(rule.source_filter, from) &&
+    covers(rule.destination_filter, to, CONSOLE_PORTS)
+      ? 'block'
+      : undefined,
+  );
+  const opens =
+    !!after.enabled &&
+    redirects(after) &&
+    changes('enabled', 'type', 'in_interface', 'ip_address', ...SIDES) &&
+    isWan((await site.find(networks, textOf(after.in_interface))) ?? {});
+  const warning = `Traffic from the internet is sent on to ${textOf(after.ip_address)}.`;
+  return { cutsOffServer, warnings: opens ? [warning] : [] };
+}
+
+/** In doubt, as with a group, a filter matches. */
+function covers(filter: unknown, end: End, ports?: string): boolean {
+  const { address, network_conf_id, port, invert_address, invert_port } = fieldsIn(filter);
+  const isNamed =
+    ip.contains(address, end.address) || end.networkIds.includes(textOf(network_conf_id));
+  return (
+    (!(address || network_conf_id) || isNamed !== !!invert_address) &&
+    (!port || portsOverlap(port, ports) !== !!invert_port)
+  );
+}

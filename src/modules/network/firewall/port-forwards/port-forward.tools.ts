@@ -1,0 +1,73 @@
+import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../../index.js';
+import { fieldsOf, NetworkApi, NetworkArea } from '../../core/index.js';
+import { allowedSource, portForwards } from './port-forwards.js';
+
+class CreateArgs extends WriteArgs {
+  @Arg.text('', { maxLength: 128 }) name!: string;
+  @Arg.text('Inside IP, or a client that has one reserved') fwd!: string;
+  @Arg.text('Inside port or range') fwd_port!: string;
+  @Arg.text('WAN port or range') dst_port!: string;
+  @Arg.choice(['tcp', 'udp', 'tcp_udp']) proto: string = 'tcp';
+  @Arg.text('any, or a CIDR') src: string = 'any';
+  @Arg.flag() enabled: boolean = true;
+  @Arg.flag() log: boolean = false;
+}
+
+class ForwardRef extends WriteArgs {
+  @Arg.text('Id or name') forward_id!: string;
+}
+
+class UpdateArgs extends ForwardRef {
+  @Arg.object('Fields as listed') updates!: Fields;
+}
+
+@NetworkArea('port_forwards', portForwards)
+export class PortForwardTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_port_forwards',
+    effect: 'read',
+    description: 'List the WAN ports that are forwarded to inside hosts.',
+    keywords: 'nat inbound open exposed internet',
+    rows: portForwards.summary,
+  })
+  list(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(portForwards);
+  }
+
+  @Tool({
+    name: 'create_port_forward',
+    effect: 'write',
+    description: 'Open a WAN port to an inside host, exposing it to the internet.',
+    keywords: 'nat inbound publish game server',
+  })
+  create(args: CreateArgs): Promise<Change> {
+    // An empty source is refused: left out, it would open the port to everyone.
+    const fields = { ...fieldsOf(args), src: allowedSource(args.src, 'src') };
+    return this.network.on(args.controller).planCreate(portForwards, fields);
+  }
+
+  @Tool({
+    name: 'update_port_forward',
+    effect: 'write',
+    description: 'Change, enable or disable a port forward.',
+    keywords: 'nat inbound toggle',
+  })
+  update({ controller, forward_id, updates }: UpdateArgs): Promise<Change> {
+    return this.network
+      .on(controller)
+      .planUpdate(portForwards, forward_id, updates, { wrapped: true });
+  }
+
+  @Tool({
+    name: 'delete_port_forward',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Delete a port forward, closing its WAN port.',
+    keywords: 'nat inbound',
+  })
+  delete(args: ForwardRef): Promise<Change> {
+    return this.network.on(args.controller).planDelete(portForwards, args.forward_id);
+  }
+}

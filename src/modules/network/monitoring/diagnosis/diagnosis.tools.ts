@@ -1,0 +1,98 @@
+import { sortBy, uniqBy } from 'es-toolkit/array';
+import { ControllerArgs, type Fields, Tool, type ToolCall } from '../../../../index.js';
+import { NetworkApi, NetworkArea } from '../../core/index.js';
+import { DEVICE_RULES } from './device-rules.js';
+import { type Evidence, gatherEvidence } from './evidence.js';
+import { type Finding, type NextCall, type Rule, type Severity, THRESHOLDS } from './rule.js';
+import { SITE_RULES } from './site-rules.js';
+
+const RULES = [...DEVICE_RULES, ...SITE_RULES];
+const GRAVEST_FIRST: readonly Severity[] = ['critical', 'warning', 'info'];
+const NEXT_CALLS = 5;
+
+@NetworkArea('observability')
+export class DiagnosisTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'diagnose_site',
+    effect: 'read',
+    description:
+      'Check devices, internet, Wi-Fi, alarms and threats in one call. Gives a verdict, findings and what to call next.',
+    keywords:
+      "troubleshoot what's wrong broken slow problems status dropping not working issues health bad",
+  })
+  async diagnose({ controller }: ControllerArgs, { now }: ToolCall): Promise<Fields> {
+    const site = this.network.on(controller);
+    const evidence = await gatherEvidence(site, now);
+    const stub_mode = site.unifi.controller.simulated;
+    return { diagnosis: 'site', controller, stub_mode, ...diagnose(evidence, controller) };
+  }
+}
+
+function diagnose(evidence: Evidence, controller: string): Fields {
+  const results = RULES.flatMap((rule) => {
+    const { rows } = evidence[rule.source];
+    return rows
+      ? [{ rule, found: gravestFirst(rule.find(rows, evidence.devices.rows ?? [])) }]
+      : [];
+  });
+  const { findings_per_rule: most } = THRESHOLDS;
+  const aimed = ({ tool, args }: NextCall): Fields => ({ tool, args: { ...args, controller } });
+  const findings = gravestFirst(
+    results.flatMap(({ rule, found }) =>
+      found.slice(0, most).map(({ facts, next, ...finding }) => ({
+        id: rule.id,
+        ...finding,
+        observed: facts.map((fact) => ({ fact, source: rule.source })),
+        confidence: rule.confidence,
+        limitations: [rule.limitation],
+        next: next.map(aimed),
+      })),
+    ),
+  );
+
+  const all = results.flatMap(({ found }) => found);
+  const count = (wanted: Severity): number =>
+    all.filter(({ severity }) => severity === wanted).length;
+  const [critical, warning, info] = [count('critical'), count('warning'), count('info')];
+  const unread = Object.entries(evidence)
+    .filter(([, { status }]) => status === 'failed' || status === 'partial')
+    .map(([source]) => source);
+  const withoutFindings = unread.length > 0 ? 'unknown' : 'healthy';
+  const next = [
+    ...(unread.length > 0 ? [aimed({ tool: 'get_console_health' })] : []),
+    ...findings.flatMap((finding) => finding.next),
+  ];
+  return {
+    verdict: critical > 0 ? 'critical' : warning > 0 ? 'degraded' : withoutFindings,
+    summary:
+      `Findings: ${critical} critical, ${warning} warning, ${info} info.` +
+      (unread.length > 0 ? ` Could not read: ${unread.join(', ')}.` : ''),
+    findings,
+    truncated: results
+      .filter(({ found }) => found.length > most)
+      .map(({ rule, found }) => ({ rule: rule.id, shown: most, total: found.length })),
+    not_evaluated: RULES.flatMap((rule) => gapsOf(rule, evidence)),
+    rules_evaluated: results.map(({ rule }) => rule.id),
+    checks: Object.entries(evidence).map(([source, { rows, ...reading }]) => ({
+      source,
+      ...reading,
+      rows: rows?.length,
+    })),
+    next: uniqBy(next, (call) => JSON.stringify(call)).slice(0, NEXT_CALLS),
+    thresholds: THRESHOLDS,
+  };
+}
+
+function gravestFirst<T extends Pick<Finding, 'severity'>>(findings: T[]): T[] {
+  return sortBy(findings, [({ severity }) => GRAVEST_FIRST.indexOf(severity)]);
+}
+
+function gapsOf({ id: rule, source, blindTo }: Rule, evidence: Evidence): Fields[] {
+  const { rows, error, capped } = evidence[source];
+  if (error) return [{ rule, scope: rows ? 'one of its logs' : 'site', reason: error }];
+  if (capped) return [{ rule, scope: 'older entries', reason: 'Only the latest were read.' }];
+  const scope = rows && blindTo?.(rows);
+  return scope ? [{ rule, scope, reason: 'The console reports no figure.' }] : [];
+}

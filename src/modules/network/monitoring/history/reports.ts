@@ -1,0 +1,56 @@
+import { sortBy } from 'es-toolkit/array';
+import { pick } from 'es-toolkit/object';
+import { type Fields, textOf, ToolError } from '../../../../index.js';
+import { macIfGiven } from '../../clients/clients.js';
+import type { Site } from '../../core/index.js';
+import { findDevice, isGateway, labelOf } from '../../devices/devices.js';
+import type { Window } from '../window.js';
+
+/** A report holds only the figures that it is asked for. */
+const FIGURES = {
+  site: ['wan-rx_bytes', 'wan-tx_bytes', 'wlan_bytes', 'num_sta', 'lan-num_sta', 'wlan-num_sta'],
+  user: ['rx_bytes', 'tx_bytes', 'signal', 'rx_rate', 'tx_rate', 'tx_retries'],
+  ap: ['bytes', 'num_sta'],
+  gw: ['wan-rx_bytes', 'wan-tx_bytes', 'cpu', 'mem', 'loadavg_5'],
+};
+
+interface Subject {
+  readonly report: keyof typeof FIGURES;
+  readonly mac?: string;
+}
+
+export async function subjectOf(site: Site, client: string, device: string): Promise<Subject> {
+  if (client && device) throw new ToolError('invalid', 'Give client_mac or device_mac, not both.');
+  if (client) return { report: 'user', mac: await macIfGiven(site, client) };
+  if (!device) return { report: 'site' };
+  const found = await findDevice(site, device);
+  if (isGateway(found)) return { report: 'gw' };
+  if (found.type === 'uap') return { report: 'ap', mac: textOf(found.mac) };
+  const problem = `'${labelOf(found)}' is neither an access point nor a gateway`;
+  throw new ToolError('invalid', `${problem}. list_switch_ports has a switch's counters.`);
+}
+
+/** The finest interval that consoles keep for so long by default. */
+export function intervalFor(hoursBack: number): string {
+  if (hoursBack <= 12) return '5minutes';
+  return hoursBack <= 168 ? 'hourly' : 'daily';
+}
+
+/** Oldest first. */
+export async function readReport(
+  site: Site,
+  { report, mac }: Subject,
+  interval: string,
+  { from, to }: Window,
+): Promise<Fields[]> {
+  const attrs = ['time', ...FIGURES[report]];
+  const rows = await site.classic(`stat/report/${interval}.${report}`, {
+    attrs,
+    mac,
+    start: from,
+    end: to,
+  });
+  // A console that passes over the filter must not have others' rows taken for this one's.
+  const own = rows.filter((row) => !mac || (row[report] ?? mac) === mac);
+  return sortBy(own, ['time']).map((row) => pick(row, attrs));
+}

@@ -1,0 +1,72 @@
+import { type Fields, isoTime, ToolError } from '../../../../index.js';
+import { ifOffered, type SiteApi } from '../../core/index.js';
+import type { Window } from '../window.js';
+import {
+  isRouteMissing,
+  latestFirst,
+  type Log,
+  MAX_LOG_ROWS,
+  messageIn,
+  readLog,
+  timeOf,
+} from './system-log.js';
+
+/** A system log, and the classic route that held its rows until Network 10. */
+interface Routes {
+  readonly current: string;
+  readonly former: string;
+  readonly formerFilter?: Fields;
+}
+
+export interface SourcedLog extends Log {
+  readonly source: string;
+}
+
+export const EVENTS: Routes = { current: 'system-log/all', former: 'stat/event' };
+export const ALARMS: Routes = {
+  current: 'system-log/critical',
+  former: 'list/alarm',
+  formerFilter: { archived: false },
+};
+
+/** Only a console that lacks the system log is asked the old way: any other failure must show. */
+export async function readEvents(
+  site: SiteApi,
+  routes: Routes,
+  window: Window,
+  maxRows?: number,
+): Promise<SourcedLog> {
+  try {
+    const log = await readLog(site, routes.current, window, { maxRows });
+    return { ...log, source: routes.current };
+  } catch (error) {
+    const former = isRouteMissing(error) && (await readFormer(site, routes, window));
+    if (former) return former;
+    throw error;
+  }
+}
+
+export async function readArchivedAlarms(site: SiteApi, window: Window): Promise<SourcedLog> {
+  const log = await readFormer(site, { ...ALARMS, formerFilter: { archived: true } }, window);
+  if (log) return log;
+  const advice = 'Leave archived out to read its critical log';
+  throw new ToolError('unsupported', `This Network version archives no alarms. ${advice}.`);
+}
+
+export function showEvent(row: Fields): Fields {
+  const timestamp = timeOf(row);
+  return { ...row, timestamp, time: isoTime(timestamp), message: messageIn(row) };
+}
+
+async function readFormer(
+  site: SiteApi,
+  { former, formerFilter }: Routes,
+  window: Window,
+): Promise<SourcedLog | undefined> {
+  const query = { ...formerFilter, within: window.hours, _sort: '-time', _limit: MAX_LOG_ROWS };
+  const received = await ifOffered(site.classic(former, query));
+  if (!received) return undefined;
+  const rows = latestFirst(received, window);
+  const complete = received.length < MAX_LOG_ROWS || rows.length < received.length;
+  return { source: former, rows, total: rows.length, complete };
+}

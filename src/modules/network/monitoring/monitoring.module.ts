@@ -1,0 +1,31 @@
+import { Module } from '@nestjs/common';
+import { CoreModule } from '../core/core.module.js';
+import { CaptureTools } from './capture.tools.js';
+import { DiagnosisTools } from './diagnosis/diagnosis.tools.js';
+import { FlowTools } from './flows/flow.tools.js';
+import { HealthTools } from './health.tools.js';
+import { HistoryTools } from './history/history.tools.js';
+import { AlarmTools } from './logs/alarm.tools.js';
+import { LiveEventTools } from './logs/live-event.tools.js';
+import { LogTools } from './logs/log.tools.js';
+import { NetworkFeed } from './logs/network-feed.js';
+import { StatsTools } from './stats.tools.js';
+import { TopologyTools } from './topology/topology.tools.js';
+
+@Module({
+  imports: [CoreModule],
+  providers: [
+    NetworkFeed,
+    DiagnosisTools,
+    HealthTools,
+    LogTools,
+    AlarmTools,
+    LiveEventTools,
+    StatsTools,
+    HistoryTools,
+    FlowTools,
+    TopologyTools,
+    CaptureTools,
+  ],
+})
+export class MonitoringModule {}

@@ -1,0 +1,107 @@
+import { pick } from 'es-toolkit/object';
+import {
+  Arg,
+  ConsoleError,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  Tool,
+  type ToolCall,
+} from '../../../index.js';
+import { findConnected, macIfGiven } from '../clients/clients.js';
+import { highestFirst, NetworkApi, NetworkArea } from '../core/index.js';
+import { findDevice, findGateway } from '../devices/devices.js';
+import { clientFigures, deviceFigures, gatewayFigures } from './figures.js';
+import { firstRows, WindowArgs } from './report-args.js';
+
+const SYSTEM = [
+  ...['version', 'build', 'previous_version', 'hostname', 'name', 'uptime', 'timezone'],
+  ...['ubnt_device_type', 'udm_version', 'console_display_version', 'update_available'],
+];
+const SESSION = [
+  ...['mac', 'hostname', 'name', 'ip', 'assoc_time', 'duration', 'rx_bytes', 'tx_bytes'],
+  ...['is_wired', 'is_guest', 'ap_mac', 'satisfaction'],
+];
+
+class MacArgs extends ControllerArgs {
+  @Arg.text('MAC or name') mac!: string;
+}
+
+class SessionArgs extends WindowArgs {
+  @Arg.text('MAC or name; empty for all') mac: string = '';
+}
+
+@NetworkArea('stats')
+export class StatsTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'get_system_info',
+    effect: 'read',
+    description: "Show the Network application's version and uptime, and whether it has an update.",
+    keywords: 'sysinfo controller software timezone',
+  })
+  async system(args: ControllerArgs): Promise<Fields> {
+    const [info] = await this.network.on(args.controller).classic('stat/sysinfo');
+    if (!info) throw new ConsoleError("The console's reply to stat/sysinfo is empty.");
+    return pick(info, SYSTEM);
+  }
+
+  @Tool({
+    name: 'get_gateway_stats',
+    effect: 'read',
+    description: "Show the gateway's CPU, memory, temperatures and traffic; {} if there is none.",
+    keywords: 'router load hot overheating udm',
+  })
+  async gateway(args: ControllerArgs): Promise<Fields> {
+    const gateway = await findGateway(this.network.on(args.controller));
+    return gateway ? gatewayFigures(gateway) : {};
+  }
+
+  @Tool({
+    name: 'get_device_stats',
+    effect: 'read',
+    description: 'Show the load, uptime, clients and traffic of one UniFi device.',
+    keywords: 'switch access point ap cpu memory retries running since how long',
+  })
+  async device({ controller, mac }: MacArgs): Promise<Fields> {
+    return deviceFigures(await findDevice(this.network.on(controller), mac));
+  }
+
+  @Tool({
+    name: 'get_client_stats',
+    effect: 'read',
+    description: 'Show the signal, link rate and traffic of one connected client.',
+    keywords: 'slow wifi rssi phone laptop experience',
+  })
+  async client({ controller, mac }: MacArgs): Promise<Fields> {
+    return clientFigures(await findConnected(this.network.on(controller), mac));
+  }
+
+  @Tool({
+    name: 'get_client_sessions',
+    effect: 'read',
+    description: 'List past connections of one client or all, latest first. Times are in seconds.',
+    keywords: 'history when last seen online dropping joined left disconnected roamed',
+    rows: SESSION,
+  })
+  async sessions(args: SessionArgs, { now }: ToolCall): Promise<Fields[]> {
+    const site = this.network.on(args.controller);
+    const mac = await macIfGiven(site, args.mac);
+    const end = Math.ceil(now.getTime() / 1000);
+    const query = { type: 'all', start: end - args.hours * 3600, end, mac };
+    const sessions = await site.classic('stat/session', query);
+    return firstRows(highestFirst(sessions, 'assoc_time'), args);
+  }
+
+  @Tool({
+    name: 'get_anomalies',
+    effect: 'read',
+    description: 'List client problems that the console has noticed, such as a weak signal.',
+    keywords: 'wifi issues dns dhcp timeout latency poor bad connectivity',
+    rows: ['*'],
+  })
+  anomalies(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).classic('stat/anomalies');
+  }
+}

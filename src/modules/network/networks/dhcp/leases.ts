@@ -1,0 +1,98 @@
+import { pick } from 'es-toolkit/object';
+import { type Fields, type Impact, textOf, ToolError } from '../../../../index.js';
+import { clients, knownClient, saveClient } from '../../clients/clients.js';
+import {
+  classic,
+  clientImpact,
+  crud,
+  type Edit,
+  formats,
+  type Resource,
+  type SiteApi,
+} from '../../core/index.js';
+import { networks } from '../vlans/networks.js';
+import { refuseUnusableAddress } from './lease-address.js';
+
+const SUMMARY = ['_id', 'mac', 'name', 'hostname', 'fixed_ip', 'network_id'];
+const FIELDS = [...SUMMARY, 'use_fixedip', 'local_dns_record', 'local_dns_record_enabled'];
+
+const users = classic('rest/user');
+export const asLease = (client: Fields): Fields => pick(client, FIELDS);
+
+/** The whole records of the clients that have a reservation. */
+export async function reservedClients(site: SiteApi): Promise<Fields[]> {
+  return (await clients.at.list(site)).filter((client) => client.use_fixedip);
+}
+
+/** A reservation is a few fields on a client's record, which stays when the reservation goes. */
+export const dhcpLeases: Resource = {
+  type: 'dhcp_lease',
+  section: 'dhcp_leases',
+  noun: 'DHCP reservation',
+  at: {
+    ...users,
+    ids: ['_id'],
+    list: async (site) => (await reservedClients(site)).map(asLease),
+    read: async (site, id) => {
+      const client = await users.read?.(site, id);
+      return client?.use_fixedip ? asLease(client) : undefined;
+    },
+    create: async (site, { mac, ...fields }) =>
+      saveClient(site, (await knownClient(site, textOf(mac))) ?? { mac }, fields),
+    remove: (site, current) =>
+      users.update(site, current, {
+        use_fixedip: false,
+        ...(!!current.local_dns_record_enabled && { local_dns_record_enabled: false }),
+      }),
+  },
+  idKey: 'lease_id',
+  tools: crud('static_dhcp_lease'),
+  summary: SUMMARY,
+  nameOf: clients.nameOf,
+  required: ['mac', 'fixed_ip'],
+  formats: {
+    mac: formats.macAddress,
+    fixed_ip: formats.ipv4Address,
+    name: formats.plainText,
+    hostname: formats.plainText,
+    local_dns_record: formats.format(
+      'a host name such as nas.home.arpa',
+      (value) =>
+        /^[\w-]+(\.[\w-]+)*$/.exec(textOf(value).trim().toLowerCase().replace(/\.$/, ''))?.[0],
+    ),
+  },
+  looseRefs: { network_id: networks },
+  // Without its switch, the console stores an address or a name and never serves it.
+  adjust: (patch, current) => ({
+    ...(!!patch.local_dns_record && { local_dns_record_enabled: true }),
+    ...asLease(patch),
+    ...(!current && { use_fixedip: true }),
+  }),
+  async validate(draft) {
+    const held = draft.others.find(({ mac }) => mac === draft.after.mac);
+    if (held) {
+      const problem = `${textOf(held.mac)} already has ${textOf(held.fixed_ip)} reserved`;
+      throw new ToolError('conflict', `${problem}. Change it with update_static_dhcp_lease.`);
+    }
+    await refuseUnusableAddress(draft);
+  },
+  impact,
+};
+
+async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
+  if (!changes('fixed_ip', 'network_id')) return {};
+  const { mac } = after ?? before ?? {};
+  const connected = await site.classic('stat/sta');
+  const squatter = connected.find((client) => client.ip === after?.fixed_ip && client.mac !== mac);
+  return {
+    ...(await clientImpact(
+      site,
+      (client) => client.mac === mac && client.ip !== after?.fixed_ip,
+      `${textOf(mac)} is one end of this server's connection to the console, and its address may change.`,
+    )),
+    warnings:
+      after && squatter
+        ? [`${textOf(squatter.mac)} uses ${textOf(squatter.ip)} now, until its lease ends.`]
+        : [],
+  };
+}

@@ -1,0 +1,35 @@
+import { Module } from '@nestjs/common';
+import { provideSettings } from '../../../index.js';
+import { CoreModule } from '../core/core.module.js';
+import { DhcpTools } from './dhcp/dhcp.tools.js';
+import { DnsRecordTools } from './dns/dns-record.tools.js';
+import { DynamicDnsTools } from './dns/dynamic-dns.tools.js';
+import { Ipv6Tools } from './ipv6/ipv6.tools.js';
+import { ActiveRouteTools } from './routing/active-route.tools.js';
+import { RouteTools } from './routing/route.tools.js';
+import { NetworkUseTools } from './vlans/network-use.tools.js';
+import { VlanSettings } from './vlans/vlan-settings.js';
+import { VlanTools } from './vlans/vlan.tools.js';
+import { TeleportTools } from './vpn/teleport.tools.js';
+import { VpnTools } from './vpn/vpn.tools.js';
+import { WanTools } from './wan/wan.tools.js';
+
+@Module({
+  imports: [CoreModule],
+  providers: [
+    provideSettings(VlanSettings),
+    VlanTools,
+    NetworkUseTools,
+    DhcpTools,
+    DnsRecordTools,
+    WanTools,
+    DynamicDnsTools,
+    Ipv6Tools,
+    RouteTools,
+    ActiveRouteTools,
+    VpnTools,
+    TeleportTools,
+  ],
+  exports: [VlanSettings],
+})
+export class NetworksModule {}

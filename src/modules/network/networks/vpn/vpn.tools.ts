@@ -1,0 +1,102 @@
+import { type Change, type Fields, ListArgs, Tool } from '../../../../index.js';
+import { NetworkApi, NetworkArea, RecordRef, RecordUpdate } from '../../core/index.js';
+import {
+  clientFields,
+  NewClient,
+  NewServer,
+  NewTunnel,
+  serverFields,
+  tunnelFields,
+} from './new-vpn.js';
+import { vpnClients, vpnNamed, vpnServers, vpnTunnels } from './vpns.js';
+
+@NetworkArea('vpn', vpnServers, vpnClients, vpnTunnels)
+export class VpnTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_vpn_servers',
+    effect: 'read',
+    description: 'List the VPN servers that remote users connect to.',
+    keywords: 'wireguard openvpn l2tp remote access',
+    rows: vpnServers.summary,
+  })
+  listServers(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(vpnServers);
+  }
+
+  @Tool({
+    name: 'list_vpn_clients',
+    effect: 'read',
+    description: "List the gateway's own connections to VPN providers.",
+    keywords: 'wireguard openvpn outbound',
+    rows: vpnClients.summary,
+  })
+  listClients(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(vpnClients);
+  }
+
+  @Tool({
+    name: 'list_vpn_tunnels',
+    effect: 'read',
+    description: 'List site-to-site VPN tunnels.',
+    keywords: 'ipsec openvpn branch office',
+    rows: vpnTunnels.summary,
+  })
+  listTunnels(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(vpnTunnels);
+  }
+
+  @Tool({
+    name: 'create_vpn_server',
+    effect: 'write',
+    description: "Add a WireGuard server on the first WAN. Add its users in the console's own UI.",
+    keywords: 'remote access away from home travel',
+  })
+  createServer(args: NewServer): Promise<Change> {
+    return this.network.on(args.controller).planCreate(vpnServers, serverFields(args));
+  }
+
+  @Tool({
+    name: 'create_vpn_client',
+    effect: 'write',
+    description: 'Connect the gateway to a WireGuard provider. Only routed traffic uses it.',
+    keywords: 'nordvpn mullvad proton privacy',
+  })
+  createClient(args: NewClient): Promise<Change> {
+    return this.network.on(args.controller).planCreate(vpnClients, clientFields(args));
+  }
+
+  @Tool({
+    name: 'create_vpn_tunnel',
+    effect: 'write',
+    description: 'Add an IPsec site-to-site tunnel: IKEv2, AES-256, SHA-256, DH group 14.',
+    keywords: 'branch offices link',
+  })
+  createTunnel(args: NewTunnel): Promise<Change> {
+    return this.network.on(args.controller).planCreate(vpnTunnels, tunnelFields(args));
+  }
+
+  @Tool({
+    name: 'update_vpn',
+    effect: 'write',
+    description: 'Change, enable or disable a VPN server, client or tunnel.',
+    keywords: 'toggle turn on off wireguard openvpn ipsec',
+  })
+  async update({ controller, id, updates }: RecordUpdate): Promise<Change> {
+    const site = this.network.on(controller);
+    return site.planUpdate(...(await vpnNamed(site, id)), updates);
+  }
+
+  @Tool({
+    name: 'delete_vpn',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Delete a VPN server, client or tunnel.',
+    keywords: 'wireguard openvpn ipsec',
+  })
+  async delete({ controller, id }: RecordRef): Promise<Change> {
+    const site = this.network.on(controller);
+    return site.planDelete(...(await vpnNamed(site, id)));
+  }
+}

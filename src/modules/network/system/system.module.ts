@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { CoreModule } from '../core/core.module.js';
+import { ConsoleBackupTools } from './console-backup.tools.js';
+import { ConsoleTools } from './console.tools.js';
+import { SiteSettingTools } from './site-setting.tools.js';
+import { SiteTools } from './site.tools.js';
+
+@Module({
+  imports: [CoreModule],
+  providers: [SiteTools, SiteSettingTools, ConsoleTools, ConsoleBackupTools],
+})
+export class SystemModule {}

@@ -1,0 +1,54 @@
+import { type Fields, itemsIn, textOf } from '../../../index.js';
+import { formats, type Resource, setting } from '../core/index.js';
+import { networks } from '../networks/vlans/networks.js';
+
+export const IPS_KEY = 'ips';
+
+/** Consoles have their own words for two of the modes. */
+const MODES: Readonly<Record<string, string>> = { '': 'off', disabled: 'off', ipsInline: 'ips' };
+
+export const threatSettings: Resource = {
+  type: 'threat_management',
+  noun: 'threat management setting',
+  at: setting(IPS_KEY),
+  tools: { update: 'set_threat_management' },
+  summary: ['ips_mode', 'enabled_categories'],
+  formats: { enabled_categories: formats.listOf(formats.lowerCase) },
+  looseRefs: { enabled_networks: networks },
+  impact: ({ before = {}, after = {}, changes }) => {
+    const isIdle = (field: string): boolean =>
+      changes('ips_mode', field) && modeOf(after) !== 'off' && itemsIn(after[field]).length === 0;
+    const warnings = [
+      modeOf(before) === 'ips' && modeOf(after) !== 'ips' && 'Intrusions are no longer blocked.',
+      modeOf(before) !== 'off' && modeOf(after) === 'off' && 'Intrusions are no longer detected.',
+      isIdle('enabled_categories') && 'No signature category is selected.',
+      isIdle('enabled_networks') && 'No network is selected for inspection.',
+    ];
+    return { warnings: warnings.filter((warning) => warning !== false) };
+  },
+};
+
+export function modeOf(record: Fields): string {
+  const stored = textOf(record.ips_mode);
+  return MODES[stored] ?? stored;
+}
+
+/** What to store for a mode. The console's own word stays where it already means that. */
+export function storedMode(record: Fields, mode: string): unknown {
+  if (record.ips_mode && modeOf(record) === mode) return record.ips_mode;
+  return mode === 'off' ? 'disabled' : mode;
+}
+
+export function showThreatSettings(record: Fields): Fields {
+  return {
+    enabled: modeOf(record) !== 'off',
+    mode: modeOf(record),
+    enabled_signature_categories: itemsIn(record.enabled_categories),
+    enabled_networks: itemsIn(record.enabled_networks),
+    endpoint_scanning: record.endpoint_scanning === true,
+    ad_blocking_enabled: record.ad_blocking_enabled === true,
+    dns_filtering: record.dns_filtering === true,
+    honeypot_enabled: record.honeypot_enabled === true,
+    _id: record._id ?? null,
+  };
+}

@@ -1,0 +1,23 @@
+import { Module } from '@nestjs/common';
+import { CoreModule } from '../core/core.module.js';
+import { BandwidthGroupTools } from './bandwidth/bandwidth-group.tools.js';
+import { RadioTools } from './radios/radio.tools.js';
+import { RfTools } from './radios/rf.tools.js';
+import { RadiusAccountTools } from './radius/radius-account.tools.js';
+import { RadiusProfileTools } from './radius/radius-profile.tools.js';
+import { ApGroupTools } from './wlans/ap-group.tools.js';
+import { WlanTools } from './wlans/wlan.tools.js';
+
+@Module({
+  imports: [CoreModule],
+  providers: [
+    WlanTools,
+    ApGroupTools,
+    RadioTools,
+    RfTools,
+    BandwidthGroupTools,
+    RadiusProfileTools,
+    RadiusAccountTools,
+  ],
+})
+export class WifiModule {}

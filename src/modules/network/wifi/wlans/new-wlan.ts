@@ -1,0 +1,47 @@
+import { type Fields, ToolError } from '../../../../index.js';
+import type { Site } from '../../core/index.js';
+import { apGroups, isDefaultApGroup } from './ap-groups.js';
+
+export interface NewWlan {
+  readonly name: string;
+  readonly passphrase: string;
+  /** An id, a name or an earlier step's placeholder. */
+  readonly network_id: string;
+  readonly security?: string;
+  readonly wpa_mode?: string;
+  readonly is_guest?: boolean;
+  readonly hide_ssid?: boolean;
+  readonly wlan_band?: string;
+  readonly ap_group_ids?: readonly string[] | null;
+  readonly ap_group_mode?: string;
+}
+
+/** The fields of a new WLAN: by default WPA2 on both bands of every access point. */
+export async function newWlan(site: Site, wlan: NewWlan): Promise<Fields> {
+  const {
+    security = 'wpapsk',
+    wpa_mode = 'wpa2',
+    wlan_band = 'both',
+    ap_group_mode = 'all',
+  } = wlan;
+  return {
+    name: wlan.name,
+    enabled: true,
+    security,
+    wpa_mode,
+    networkconf_id: wlan.network_id,
+    is_guest: wlan.is_guest ?? false,
+    hide_ssid: wlan.hide_ssid ?? false,
+    wlan_band,
+    ap_group_ids: wlan.ap_group_ids?.length ? wlan.ap_group_ids : [await defaultGroupId(site)],
+    ap_group_mode,
+    x_passphrase: security === 'wpapsk' ? wlan.passphrase : undefined,
+  };
+}
+
+async function defaultGroupId(site: Site): Promise<unknown> {
+  const groups = await site.list(apGroups);
+  const group = groups.find(isDefaultApGroup) ?? groups[0];
+  if (!group) throw new ToolError('conflict', 'The site has no AP group to broadcast a WLAN on.');
+  return group._id;
+}

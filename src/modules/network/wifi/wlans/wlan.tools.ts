@@ -1,0 +1,88 @@
+import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../../index.js';
+import { BandArg, NetworkApi, NetworkArea } from '../../core/index.js';
+import { WLAN_BANDS } from './adjust-wlan.js';
+import { apGroups } from './ap-groups.js';
+import { newWlan } from './new-wlan.js';
+import { wlans } from './wlans.js';
+
+class CreateArgs extends WriteArgs {
+  @Arg.text('SSID', { maxLength: 128 }) name!: string;
+  @Arg.text('8-63 characters; unused if open', { maxLength: 128 }) passphrase!: string;
+  @Arg.text('Id or name') network_id!: string;
+  @Arg.choice(['wpapsk', 'wpaeap', 'open']) security: string = 'wpapsk';
+  @Arg.choice(['wpa2', 'wpa3']) wpa_mode: string = 'wpa2';
+  @Arg.flag() is_guest: boolean = false;
+  @Arg.flag() hide_ssid: boolean = false;
+  @BandArg(WLAN_BANDS) wlan_band: string = 'both';
+  @Arg.list('string', 'Default: all APs') ap_group_ids: string[] | null = null;
+  @Arg.text() ap_group_mode: string = 'all';
+}
+
+class WlanRef extends WriteArgs {
+  @Arg.text('Id or SSID') wlan_id!: string;
+}
+
+class UpdateArgs extends WlanRef {
+  @Arg.object('Console fields, e.g. enabled, x_passphrase') updates!: Fields;
+}
+
+@NetworkArea('wlans', wlans, apGroups)
+export class WlanTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'list_wlans',
+    effect: 'read',
+    description: 'List Wi-Fi networks (SSIDs) with their security, band and network.',
+    keywords: 'wifi wireless',
+    rows: wlans.summary,
+  })
+  list(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(wlans);
+  }
+
+  @Tool({
+    name: 'list_ap_groups',
+    effect: 'read',
+    description: 'List the groups of access points that a WLAN can broadcast on.',
+    keywords: 'ssid floors',
+    rows: apGroups.summary,
+  })
+  listApGroups(args: ListArgs): Promise<Fields[]> {
+    return this.network.on(args.controller).list(apGroups);
+  }
+
+  @Tool({
+    name: 'create_wlan',
+    effect: 'write',
+    description: 'Add a Wi-Fi network (SSID) on an existing LAN or VLAN.',
+    keywords: 'wifi wireless new',
+  })
+  async create(args: CreateArgs): Promise<Change> {
+    const site = this.network.on(args.controller);
+    return site.planCreate(wlans, await newWlan(site, args));
+  }
+
+  @Tool({
+    name: 'update_wlan',
+    effect: 'write',
+    description: 'Change a Wi-Fi network: password, name, on or off, band or any advanced setting.',
+    keywords:
+      'wifi wireless passphrase rotate rename disable enable hide roaming wpa3 security guest',
+  })
+  update({ controller, wlan_id, updates }: UpdateArgs): Promise<Change> {
+    return this.network.on(controller).planUpdate(wlans, wlan_id, updates, { wrapped: true });
+  }
+
+  @Tool({
+    name: 'delete_wlan',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Delete a Wi-Fi network, disconnecting its clients.',
+    keywords: 'wifi wireless ssid remove',
+  })
+  async delete(args: WlanRef): Promise<Change> {
+    const change = await this.network.on(args.controller).planDelete(wlans, args.wlan_id);
+    return { ...change, resource: { ...change.resource, ssid: change.resource?.name } };
+  }
+}

@@ -1,0 +1,101 @@
+import { mapValues, omitBy } from 'es-toolkit/object';
+import {
+  type Fields,
+  holdsMask,
+  isFields,
+  isSecretKey,
+  redact,
+  secretsIn,
+  textOf,
+} from '../../../../index.js';
+import { isBlank, redirections } from '../../core/index.js';
+import type { Section } from './sections.js';
+
+/** What to write, and the fields that differ but stay as they are. */
+export interface Difference {
+  readonly fields: Fields;
+  readonly left: readonly string[];
+  /** The record is switched off, because it needs a secret that the backup does not hold. */
+  readonly lacksSecret: boolean;
+}
+
+export function fieldsToCreate({ resource: { secrets } }: Section, saved: Fields): Difference {
+  const left = Object.keys(saved).filter((field) => holdsMask({ [field]: saved[field] }, secrets));
+  const lacksSecret = secretsIn(saved, secrets).some((text) => holdsMask({ secret: text }));
+  const fields = withoutMasks(saved, secrets);
+  return {
+    fields: lacksSecret && 'enabled' in saved ? { ...fields, enabled: false } : fields,
+    left,
+    lacksSecret,
+  };
+}
+
+/**
+ * With `unsets`, a field that the saved record lacks is cleared. That is safe only on the firmware
+ * that the backup is from, since an upgrade adds fields that the console then needs.
+ */
+export function fieldsToUpdate(
+  { resource, fixed = [] }: Section,
+  saved: Fields,
+  current: Fields,
+  unsets: boolean,
+): Difference {
+  const { secrets } = resource;
+  const patch = new Map<string, unknown>();
+  const left: string[] = [];
+  let lacksSecret = false;
+  for (const [field, held] of Object.entries({
+    ...mapValues(saved, () => undefined),
+    ...current,
+  })) {
+    const wanted = saved[field];
+    if (holdsMask({ [field]: wanted }, secrets)) {
+      if (isSecretKey(field, secrets)) lacksSecret ||= isUnset(held);
+      else if (!isSame(redact(wanted, { secrets }), redact(held, { secrets }))) left.push(field);
+    } else if (secretsIn({ [field]: wanted }, secrets).length > 0) {
+      // Written even if it is the same, or a dry run would tell whether a guess is right.
+      patch.set(field, wanted);
+    } else if (wanted === undefined) {
+      if (isUnset(held) || secretsIn({ [field]: held }, secrets).length > 0) continue;
+      if (unsets && field !== 'enabled' && !fixed.includes(field)) patch.set(field, null);
+      else left.push(field);
+    } else if (field === 'enabled' ? wanted !== (held ?? true) : !isSame(wanted, held)) {
+      if (fixed.includes(field)) left.push(field);
+      else patch.set(field, wanted);
+    }
+  }
+  for (const { field } of redirections(resource, current, Object.fromEntries(patch))) {
+    patch.delete(field);
+    left.push(field);
+  }
+  if (lacksSecret && current.enabled === false) patch.delete('enabled');
+  else if (lacksSecret && 'enabled' in saved) patch.set('enabled', false);
+  return { fields: Object.fromEntries(patch), left, lacksSecret };
+}
+
+/** Consoles leave out what is empty or off, and send many numbers as text. */
+function isSame(one: unknown, other: unknown): boolean {
+  if (isUnset(one) || isUnset(other)) return isUnset(one) && isUnset(other);
+  if (Array.isArray(one) && Array.isArray(other)) {
+    return one.length === other.length && one.every((item, index) => isSame(item, other[index]));
+  }
+  if (isFields(one) && isFields(other)) {
+    return Object.keys({ ...one, ...other }).every((key) => isSame(one[key], other[key]));
+  }
+  return textOf(one) !== '' && textOf(one) === textOf(other);
+}
+
+function isUnset(value: unknown): boolean {
+  if (typeof value === 'object' && value !== null) return Object.keys(value).length === 0;
+  return isBlank(value) || value === false;
+}
+
+function withoutMasks(fields: Fields, secrets?: readonly string[]): Fields {
+  const inside = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(inside);
+    return isFields(value) ? withoutMasks(value, secrets) : value;
+  };
+  return omitBy(mapValues(fields, inside), (value, field) =>
+    holdsMask({ [field]: value }, secrets),
+  );
+}

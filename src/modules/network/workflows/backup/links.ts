@@ -1,0 +1,87 @@
+import { type Fields, fold, mapStrings, textOf } from '../../../../index.js';
+import {
+  allRefsOf,
+  externalIdOf,
+  idOf,
+  idsOf,
+  mapAt,
+  nameOf,
+  type Resource,
+} from '../../core/index.js';
+import { withIds } from './named-links.js';
+import { isFixture, type Section } from './sections.js';
+
+/** A shorter id cannot be told from other text, outside the fields that are known to hold one. */
+const UNMISTAKABLE_LENGTH = 8;
+
+/** Leads each id and name in a backup to the record that will stand for it on this site. */
+export class Links {
+  /** The placeholder of each record to be made, with how messages call it. */
+  readonly toBeMade = new Map<string, string>();
+  private readonly ids = new Map<unknown, string>();
+  private readonly mainIds = new Map<unknown, string>();
+  private readonly names = new Map<string, string>();
+  private readonly saved = new Map<string, Map<Fields, string>>();
+  private readonly fixtures = new Map<string, string>();
+
+  /** A record of the site. On Network 11, references hold either of its two ids. */
+  addCurrent(section: Section, record: Fields): void {
+    const id = idOf(section.resource, record);
+    this.lead(section.resource, record, id, textOf(record.external_id));
+    if (record.legacy_id) this.mainIds.set(record.legacy_id, id);
+    if (isFixture(section, record)) this.fixtures.set(section.name, id);
+  }
+
+  /** A record of the backup, with its twin on the site if it has one. Gives its id there. */
+  addSaved({ name, resource }: Section, record: Fields, twin: Fields | undefined): string {
+    const label = `${resource.noun} '${nameOf(resource, record)}'`;
+    const id = twin ? idOf(resource, twin) : `<new ${resource.noun} ${this.toBeMade.size + 1}>`;
+    if (!twin) this.toBeMade.set(id, label);
+    this.lead(resource, record, id, twin ? textOf(twin.external_id) : externalIdOf({ id }));
+    this.saved.set(name, (this.saved.get(name) ?? new Map<Fields, string>()).set(record, id));
+    return id;
+  }
+
+  exists(id: unknown): boolean {
+    return this.ids.has(id) || this.toBeMade.has(textOf(id));
+  }
+
+  builtIn(section: string): string | undefined {
+    return this.fixtures.get(section);
+  }
+
+  findSaved(section: string, test: (record: Fields) => boolean): string | undefined {
+    return [...(this.saved.get(section) ?? [])].find(([record]) => test(record))?.[1];
+  }
+
+  /** A record of the site as it compares with a followed one. A dangling reference stays so. */
+  withMainIds(record: Fields): Fields {
+    return mapStrings(record, (text) => this.mainIds.get(text) ?? text);
+  }
+
+  /** A saved record with each reference as it will be on this site. */
+  follow({ resource, linksByName }: Section, record: Fields): Fields {
+    const followed = Object.keys(allRefsOf(resource)).reduce(
+      (fields, path) => mapAt(fields, path, (id) => this.ids.get(id) ?? id),
+      mapStrings(
+        record,
+        (text) => (text.length >= UNMISTAKABLE_LENGTH && this.ids.get(text)) || text,
+      ),
+    );
+    // A name that leads nowhere stays, for the step's validation to report.
+    const idNamed = (target: Resource, name: unknown): unknown =>
+      this.names.get(nameKey(target, textOf(name))) ?? name;
+    return linksByName ? withIds(resource, followed, idNamed) : followed;
+  }
+
+  private lead(resource: Resource, record: Fields, id: string, externalId: string): void {
+    for (const own of idsOf(resource, record)) {
+      this.ids.set(own, (own === record.external_id && own !== record._id && externalId) || id);
+    }
+    this.names.set(nameKey(resource, nameOf(resource, record)), id);
+  }
+}
+
+function nameKey({ type }: Resource, name: string): string {
+  return `${type} ${fold(name)}`;
+}

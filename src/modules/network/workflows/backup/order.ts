@@ -1,0 +1,44 @@
+import { groupBy } from 'es-toolkit/array';
+import { type Fields, numberOf } from '../../../../index.js';
+import type { Section } from './sections.js';
+
+/** Later records exist first only when one had to wait for something else. */
+const LOOK_AHEAD = 50;
+
+/** A saved record with its references followed, its id on this site, and its twin there. */
+export interface Wanted {
+  readonly saved: Fields;
+  readonly id: string;
+  readonly twin?: Fields;
+}
+
+/**
+ * The place of each record that is missing or out of order. The others stay, and these are made
+ * first to last, each ahead of the next one that exists by then.
+ */
+export function placesOf({ order }: Section, records: readonly Wanted[]): Map<Wanted, Fields> {
+  const places = new Map<Wanted, Fields>();
+  if (!order) return places;
+  const listOf = (record: Fields): string => `${order.listOf(record)} ${order.sectionOf(record)}`;
+  for (const [name, list] of Object.entries(groupBy(records, ({ saved }) => listOf(saved)))) {
+    let last = -Infinity;
+    const stays = list.map(({ twin }) => {
+      const index = numberOf(twin?.index) ?? last;
+      if (!twin || listOf(twin) !== name || index < last) return false;
+      last = index;
+      return true;
+    });
+    for (const [position, record] of list.entries()) {
+      if (stays[position]) continue;
+      // One that has yet to move is no landmark.
+      const missing = list.slice(position + 1, position + LOOK_AHEAD).filter(({ twin }) => !twin);
+      const anchor = list[stays.indexOf(true, position)];
+      const followers = anchor ? [...missing, anchor] : missing;
+      places.set(record, {
+        section: order.sectionOf(record.saved),
+        followers: followers.map(({ id }) => id),
+      });
+    }
+  }
+  return places;
+}

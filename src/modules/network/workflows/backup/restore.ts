@@ -1,0 +1,108 @@
+import { type Change, type Fields, redact } from '../../../../index.js';
+import { type Action, type Descriptions, type Site, someOf, valuesAt } from '../../core/index.js';
+import { Links } from './links.js';
+import { type Backup, readBackup } from './read-backup.js';
+import { restoreTasks } from './restore-tasks.js';
+import { type Schedule, schedule } from './schedule.js';
+import { sectionsOf } from './sections.js';
+import { NOT_INCLUDED } from './take-backup.js';
+import type { Task } from './tasks.js';
+
+/** Plans what brings the site back to a backup, and says what will stay different. */
+export async function planRestore(
+  site: Site,
+  text: string,
+  descriptions: Descriptions,
+): Promise<Change> {
+  const sections = sectionsOf(descriptions.sections);
+  const names = sections.map(({ name }) => name);
+  const backup = readBackup(text, names);
+  const links = new Links();
+  const tasks = await restoreTasks(site, backup, sections, links);
+  const scheduled = await schedule(site, tasks, descriptions.resources, links.toBeMade);
+
+  const writes = scheduled.done.filter(({ steps }) => steps.length > 0);
+  const omitted = scheduled.refused.map(({ task, error }) => ({
+    ...entryOf(task),
+    action: error.kind === 'unsupported' ? 'skip' : 'blocked',
+    reason: error.message,
+  }));
+  const plan = [
+    ...writes.map(({ task, fields }) => ({
+      ...entryOf(task),
+      payload: redact(fields, { secrets: task.section.resource.secrets }),
+    })),
+    ...omitted,
+  ];
+  const count = (action: Action): number =>
+    writes.filter(({ task }) => task.action === action).length;
+  const [creates, updates, deletes] = [count('create'), count('update'), count('delete')];
+  const blocked = omitted.filter(({ action }) => action === 'blocked').length;
+  const summary = `Restore a backup: ${creates} to create, ${updates} to update, ${deletes} to delete, ${blocked} blocked, ${omitted.length - blocked} skipped`;
+  const warnings = await warningsOf(site, backup, scheduled);
+  const absent = names.filter((name) => !backup.sections.has(name));
+  const not_restored = {
+    ...NOT_INCLUDED,
+    ...Object.fromEntries(absent.map((name) => [name, 'Not in the backup.'])),
+  };
+  return {
+    summary,
+    steps: scheduled.steps,
+    warnings,
+    dryRun: { warnings, not_restored, would_apply: plan },
+    resource: { creates, updates, deletes, blocked, warnings, not_restored, plan },
+    result: (...outcomes) => {
+      const ids = new Map(outcomes.map(({ step }, index) => [scheduled.steps[index], step.id]));
+      return {
+        controller: site.unifi.controller.name,
+        warnings,
+        applied: writes.map(({ task, steps }) => ({
+          ...entryOf(task),
+          id: ids.get(steps.find(({ action }) => action === 'create') ?? steps[0]),
+        })),
+        not_applied: omitted,
+        summary: `Restored: ${creates} created, ${updates} updated, ${deletes} deleted, ${omitted.length} left out.`,
+      };
+    },
+  };
+}
+
+function entryOf({ action, section, name, id }: Task): Fields {
+  return { action, type: section.name, name, id };
+}
+
+async function warningsOf(site: Site, backup: Backup, scheduled: Schedule): Promise<string[]> {
+  const { done, refused, steps } = scheduled;
+  const label = ({ section, name }: Task): string => `${section.resource.noun} '${name}'`;
+  const about = (what: string, items: string[]): string[] =>
+    items.length > 0 ? [`${what}: ${someOf(items)}.`] : [];
+  const placed = steps.filter(
+    ({ action, context = {} }) =>
+      action === 'create' && valuesAt(context, 'followers').some((id) => !id.startsWith('<')),
+  );
+  const isForeign = backup.controller !== '' && backup.controller !== site.unifi.controller.name;
+  return [
+    ...backup.warnings,
+    ...about('The backup is of another controller', isForeign ? [backup.controller] : []),
+    ...about(
+      'These cannot be restored; the plan says why',
+      refused.map(({ task }) => label(task)),
+    ),
+    ...about(
+      'A backup holds no secrets, so set those of these, then switch them on',
+      done.filter(({ lacksSecret }) => lacksSecret).map(({ task }) => label(task)),
+    ),
+    ...about(
+      'These fields are not restored',
+      done.flatMap(({ task, left = [] }) =>
+        left.length > 0 ? [`${label(task)} (${left.join(', ')})`] : [],
+      ),
+    ),
+    ...about(
+      'Without the Integration API, these go last among the policies of their zones',
+      placed.length > 0 && !(await site.offers('firewall/zones'))
+        ? placed.map(({ name }) => name)
+        : [],
+    ),
+  ];
+}

@@ -1,0 +1,134 @@
+import { sortBy } from 'es-toolkit/array';
+import { omit } from 'es-toolkit/object';
+import { type Fields, fold, parseMac, type Step, textOf } from '../../../../index.js';
+import { clients } from '../../clients/clients.js';
+import {
+  allRefsOf,
+  isBuiltIn,
+  nameOf,
+  type Resource,
+  type Site,
+  valuesAt,
+} from '../../core/index.js';
+import { sectionOf, zoneIdsOf } from '../../firewall/policies/private-policy-order.js';
+import { asLease } from '../../networks/dhcp/leases.js';
+import { labelSteps } from '../../networks/dhcp/reservation-steps.js';
+import type { Links } from './links.js';
+
+/** Where backing a resource up takes more than its description says. */
+interface Particulars {
+  /** What a record is matched by once its id is gone. Defaults to its name. */
+  readonly keyOf: (record: Fields) => string;
+  /** Defaults to every record. */
+  readonly holds: (record: Fields) => boolean;
+  /** A site that has any such records always has some, so none means that it has no use for them. */
+  readonly neverEmpty?: boolean;
+  /** Its references are saved as names: `zone_name` for `zone_id`. */
+  readonly linksByName?: boolean;
+  /** Further fields to save, which no restore writes. */
+  readonly notes?: (record: Fields) => Fields;
+  /** Fields that are neither compared nor written. */
+  readonly ignored?: readonly string[];
+  /** Fields that a console takes for a new record, and silently keeps in an update. */
+  readonly fixed?: readonly string[];
+  /** Secrets without which the console refuses a new record, even one that is off. */
+  readonly vital?: readonly string[];
+  /** Where order matters: a record's list, and its section there. `index` is its place. */
+  readonly order?: { listOf: (record: Fields) => string; sectionOf: (record: Fields) => string };
+  /** Replaces references that mean nothing on this console, where it has a default for them. */
+  readonly adapt?: (record: Fields, links: Links) => Fields;
+  /** The steps that make a record, where one is not enough. `create` plans the usual one. */
+  readonly steps?: (
+    site: Site,
+    fields: Fields,
+    create: (fields: Fields) => Step,
+  ) => Promise<Step[]>;
+}
+
+export interface Section extends Particulars {
+  readonly name: string;
+  readonly resource: Resource;
+}
+
+const PARTICULARS: Readonly<Record<string, Partial<Particulars>>> = {
+  networks: {
+    fixed: ['mdns_enabled'],
+    vital: ['x_wireguard_private_key'],
+    adapt(network, links) {
+      if (!network.firewall_zone_id || links.exists(network.firewall_zone_id)) return network;
+      // The Python server saved no zone's id, but each zone's networks.
+      const zone = links.findSaved('firewall_zones', (saved) =>
+        valuesAt(saved, 'network_names').includes(textOf(network.name)),
+      );
+      return zone ? { ...network, firewall_zone_id: zone } : omit(network, ['firewall_zone_id']);
+    },
+  },
+  wlans: {
+    ignored: ['x_iapp_key'],
+    adapt(wlan, links) {
+      const isLost = (field: string): boolean =>
+        valuesAt(wlan, field).some((id) => !links.exists(id));
+      const isOnAll = (wlan.ap_group_mode ?? 'all') === 'all';
+      return {
+        ...wlan,
+        ...(isOnAll && isLost('ap_group_ids') && { ap_group_ids: [links.builtIn('ap_groups')] }),
+        ...(isLost('usergroup_id') && { usergroup_id: links.builtIn('bandwidth_groups') }),
+      };
+    },
+  },
+  dns_records: {
+    keyOf: ({ key, record_type, value }) => fold([key, record_type, value].map(textOf).join(' ')),
+  },
+  port_forwards: {
+    keyOf: ({ name, fwd, fwd_port }) => fold(textOf(name)) || `${textOf(fwd)}:${textOf(fwd_port)}`,
+  },
+  dhcp_leases: {
+    keyOf: ({ mac }) => parseMac(textOf(mac)) ?? '',
+    ignored: ['hostname'],
+    // The Python server saved the client's whole record, with its counters.
+    adapt: (lease) => ({ ...asLease(lease), use_fixedip: true }),
+    async steps(site, { name, ...lease }, create) {
+      const step = create(lease);
+      const known = (await site.list(clients)).find(({ mac }) => mac === lease.mac);
+      const naming = await labelSteps(site, known ?? { mac: lease.mac }, { name }, step.tool);
+      return [{ ...step, name: textOf(name) || step.name }, ...naming];
+    },
+  },
+  firewall_zones: {
+    neverEmpty: true,
+    linksByName: true,
+    notes: (zone) => ({ built_in: zone.default_zone === true }),
+    ignored: ['built_in'],
+  },
+  firewall_policies: {
+    keyOf: (policy) => [fold(textOf(policy.name)), ...zoneIdsOf(policy)].join('\n'),
+    holds: (policy) => policy.predefined !== true,
+    linksByName: true,
+    ignored: ['unresolved'],
+    order: { listOf: (policy) => zoneIdsOf(policy).join(), sectionOf },
+  },
+};
+
+/** Each section comes after those that it refers to. */
+export function sectionsOf(resources: ReadonlyMap<string, Resource>): Section[] {
+  const sections = [...resources].map(([name, resource]) => ({
+    name,
+    resource,
+    keyOf: (record: Fields) => fold(nameOf(resource, record)),
+    holds: () => true,
+    ...PARTICULARS[name],
+  }));
+  return sortBy(sections, [({ resource }) => depthOf(resource), 'name']);
+}
+
+/** Whether a record comes with the console, so that it can be neither made nor deleted. */
+export function isFixture({ resource }: Section, record: Fields): boolean {
+  return isBuiltIn(resource, record) || record.attr_no_delete === true || record.built_in === true;
+}
+
+function depthOf(resource: Resource, above: readonly Resource[] = []): number {
+  const path = [...above, resource];
+  const targets = [...new Set(Object.values(allRefsOf(resource)))];
+  const below = targets.filter((target) => !path.includes(target));
+  return Math.max(0, ...below.map((target) => 1 + depthOf(target, path)));
+}

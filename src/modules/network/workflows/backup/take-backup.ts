@@ -1,0 +1,67 @@
+import { countBy } from 'es-toolkit/array';
+import { omit } from 'es-toolkit/object';
+import { type Fields, fold, redact, textOf } from '../../../../index.js';
+import { idsOf, ifOffered, nameOf, type Resource, type Site } from '../../core/index.js';
+import { withNames } from './named-links.js';
+import type { Section } from './sections.js';
+
+export const SCHEMA = '1';
+
+export const NOT_INCLUDED: Fields = {
+  site_settings: 'Site settings, such as threat management and the guest portal.',
+  devices_and_clients: 'Device and port settings, and clients that have no reservation.',
+};
+
+/** Programs written for the Python server expect these under either firewall model. */
+const ALWAYS_LISTED = ['firewall_rules', 'firewall_policies', 'firewall_zones'];
+
+/** The site's records of a section; undefined where its firmware or firewall model has none. */
+export async function recordsOf(site: Site, section: Section): Promise<Fields[] | undefined> {
+  const records = await ifOffered(site.list(section.resource));
+  return section.neverEmpty && records?.length === 0 ? undefined : records?.filter(section.holds);
+}
+
+export async function versionOf(site: Site): Promise<string> {
+  return textOf((await site.classic('stat/sysinfo'))[0]?.version);
+}
+
+export async function takeBackup(site: Site, sections: Section[], now: Date): Promise<Fields> {
+  const [network_version, lists] = await Promise.all([
+    versionOf(site),
+    Promise.all(sections.map((section) => recordsOf(site, section))),
+  ]);
+  const names = new Map(
+    sections.flatMap(({ resource }, index) => uniqueNames(resource, lists[index] ?? [])),
+  );
+  const resources = sections.flatMap((section, index) => {
+    const records = lists[index] ?? (ALWAYS_LISTED.includes(section.name) ? [] : undefined);
+    return records ? [[section.name, records.map((held) => saved(section, held, names))]] : [];
+  });
+  return {
+    schema: SCHEMA,
+    controller: site.unifi.controller.name,
+    ts: now.toISOString(),
+    network_version,
+    secrets_stripped: true,
+    not_included: NOT_INCLUDED,
+    resources: Object.fromEntries(resources),
+  };
+}
+
+function saved(section: Section, record: Fields, names: ReadonlyMap<unknown, string>): Fields {
+  const { resource, linksByName, notes } = section;
+  const counters = (resource.readOnly ?? []).filter((field) => !resource.summary.includes(field));
+  const fields = { ...omit(record, ['site_id', ...counters]), ...notes?.(record) };
+  const portable = linksByName ? withNames(resource, fields, (_, id) => names.get(id)) : fields;
+  return redact(portable, { secrets: resource.secrets });
+}
+
+/** A name that two records share stands for neither, so a reference to one keeps its id. */
+function uniqueNames(resource: Resource, records: Fields[]): [unknown, string][] {
+  const uses = countBy(records, (record) => `:${fold(nameOf(resource, record))}`);
+  return records.flatMap((record) => {
+    const name = nameOf(resource, record);
+    const isUsable = name !== '' && uses[`:${fold(name)}`] === 1 && redact(name) === name;
+    return isUsable ? idsOf(resource, record).map((id): [unknown, string] => [id, name]) : [];
+  });
+}

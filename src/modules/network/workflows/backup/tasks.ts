@@ -1,0 +1,143 @@
+import { mapValues, omit } from 'es-toolkit/object';
+import { type Fields, type Step, textOf, ToolError } from '../../../../index.js';
+import {
+  type Action,
+  creation,
+  formats,
+  formatted,
+  idOf,
+  isBuiltIn,
+  nameOf,
+  revision,
+  type Site,
+  type StepOptions,
+  typedLike,
+  writable,
+} from '../../core/index.js';
+import { type Difference, fieldsToCreate, fieldsToUpdate } from './differences.js';
+import type { Links } from './links.js';
+import type { Wanted } from './order.js';
+import { isFixture, type Section } from './sections.js';
+
+/** What one record needs. It is carried out whole or not at all. */
+export interface Task {
+  readonly action: Action;
+  readonly section: Section;
+  readonly name: string;
+  readonly id?: string;
+  /** Throws a `ToolError` if it cannot be done. No steps means that the record is as saved. */
+  readonly plan: () => Promise<{ steps: Step[] } & Partial<Difference>>;
+}
+
+export function deleteTask(site: Site, section: Section, record: Fields): Task {
+  return {
+    ...about('delete', section, record, record),
+    plan: async () => ({
+      steps: [await site.deleteStep(section.resource, record, toolFor(section, 'delete'))],
+    }),
+  };
+}
+
+/** `place` is where the record belongs, if it is missing or must move there. */
+export function restoreTask(
+  site: Site,
+  section: Section,
+  { saved, twin, id }: Wanted,
+  options: { place?: Fields; unsets: boolean; links: Links },
+): Task {
+  const { resource } = section;
+  const { place, unsets, links } = options;
+  const settable = (record: Fields): Fields =>
+    omit(writable(resource, record), section.ignored ?? []);
+
+  const create = async (): ReturnType<Task['plan']> => {
+    refuseUnmakeable(section, saved);
+    const difference = fieldsToCreate(section, withTypesOf({ enabled: true }, settable(saved)));
+    refuseIncomplete(section, difference);
+    const fields = formatted(resource, difference.fields);
+    const placeholder = twin ? `<moved ${resource.noun} ${id}>` : id;
+    const stepOf = (own: Fields): Step => ({
+      ...creation(resource, own, { id: placeholder, ...toolFor(section, 'create') }),
+      context: place,
+    });
+    const steps = (await section.steps?.(site, fields, stepOf)) ?? [stepOf(fields)];
+    return {
+      ...difference,
+      steps: twin ? [await site.deleteStep(resource, twin), ...steps] : steps,
+    };
+  };
+
+  const update = async (current: Fields): ReturnType<Task['plan']> => {
+    if (isBuiltIn(resource, current)) return { steps: [] };
+    refuseUnresolved(saved);
+    const held = settable(links.withMainIds(current));
+    const wanted = settable(saved);
+    const { fields: patch } = fieldsToUpdate(section, wanted, held, false);
+    // Only what differs is read as a person typed it: a console may hold what no format takes.
+    const typed = { ...wanted, ...formatted(resource, withTypesOf(held, patch)) };
+    const difference = fieldsToUpdate(section, typed, held, unsets);
+    const differs = Object.keys(difference.fields).length > 0;
+    return {
+      ...difference,
+      steps: differs ? [revision(resource, current, difference.fields)] : [],
+    };
+  };
+
+  return {
+    ...about(twin ? 'update' : 'create', section, saved, twin),
+    plan: () => (twin && !place ? update(twin) : create()),
+  };
+}
+
+function about(
+  action: Action,
+  section: Section,
+  record: Fields,
+  held?: Fields,
+): Omit<Task, 'plan'> {
+  const name = nameOf(section.resource, record) || section.keyOf(record);
+  return { action, section, name, id: held && idOf(section.resource, held) };
+}
+
+/** Where no tool makes or deletes such records, the right to change them stands for it. */
+function toolFor({ resource: { tools } }: Section, action: Action): StepOptions {
+  return tools[action] ? {} : { tool: tools.update };
+}
+
+/** An editor may turn a number or a flag into text, and a console would take "false" for on. */
+function withTypesOf(held: Fields, fields: Fields): Fields {
+  return mapValues(fields, (value, field) => {
+    const type = typeof held[field];
+    if (typeof value !== 'string' || value === '' || !['number', 'boolean'].includes(type))
+      return value;
+    const expected = type === 'number' ? 'a number' : 'true or false';
+    const typed = typedLike(value, held[field]);
+    return formats.format(expected, () => (typeof typed === type ? typed : undefined))(
+      value,
+      field,
+    );
+  });
+}
+
+function refuseUnmakeable(section: Section, saved: Fields): void {
+  refuseUnresolved(saved);
+  if (!isFixture(section, saved)) return;
+  throw new ToolError(
+    'unsupported',
+    `Only the console itself makes this ${section.resource.noun}.`,
+  );
+}
+
+function refuseIncomplete({ vital = [], resource }: Section, { left }: Difference): void {
+  const missing = left.find((field) => [...vital, ...(resource.required ?? [])].includes(field));
+  if (missing === undefined) return;
+  const advice = 'Type it into the backup in place of the mask';
+  throw new ToolError('invalid', `It cannot be made without its ${missing}. ${advice}.`);
+}
+
+/** The Python server listed there the references that it could not name. */
+function refuseUnresolved({ unresolved }: Fields): void {
+  if (Object.keys(unresolved ?? {}).length === 0) return;
+  const list = textOf(unresolved) || JSON.stringify(unresolved);
+  throw new ToolError('invalid', `The backup lacks some of its references: ${list.slice(0, 200)}.`);
+}

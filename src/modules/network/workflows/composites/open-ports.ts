@@ -1,0 +1,103 @@
+import { pick } from 'es-toolkit/object';
+import { type Fields, textOf } from '../../../../index.js';
+import { idsOf, ifOffered, setting, type Site, valuesAt } from '../../core/index.js';
+import { natRules } from '../../firewall/nat/nat-rules.js';
+import { privatePolicies } from '../../firewall/policies/policies.js';
+import { portForwards } from '../../firewall/port-forwards/port-forwards.js';
+import { firewallRules, opensConnections } from '../../firewall/rules/rules.js';
+import { zones } from '../../firewall/zones/zones.js';
+import { isWan, networks } from '../../networks/vlans/networks.js';
+import { isExternal, zoneHolding } from './zone-lookup.js';
+
+/** `WAN_OUT` is traffic that leaves. */
+const INBOUND_RULESET = /^WAN(v6)?_(IN|LOCAL)$/;
+
+const isOn = (record: Fields): boolean => record.enabled !== false;
+
+/** Everything through which the internet can open a connection to the site. */
+export async function openPorts(site: Site): Promise<Fields> {
+  const model = await site.firewallModel();
+  const [forwards, rules, policies, allZones, allNetworks, nat, gateway] = await Promise.all([
+    site.list(portForwards),
+    model === 'zones' ? ifOffered(firewallRules.at.list(site)) : site.list(firewallRules),
+    model === 'zones' ? site.list(privatePolicies) : [],
+    site.listIfAny(zones),
+    site.list(networks),
+    site.listIfAny(natRules),
+    ifOffered(setting('usg').list(site)),
+  ]);
+  const wanZones = allZones.filter(
+    (zone) => isExternal(zone) || allNetworks.some((wan) => isWan(wan) && zoneHolding([zone], wan)),
+  );
+  const zoneOn = (policy: Fields, side: string): Fields | undefined =>
+    allZones.find((zone) => valuesAt(policy, `${side}.zone_id`).includes(textOf(zone._id)));
+  const inbound = policies.filter((policy) => {
+    const source = zoneOn(policy, 'source');
+    // Where the WAN's zone is not known, any zone may be it.
+    const fromWan = wanZones.length === 0 || wanZones.some((zone) => zone === source);
+    return isOn(policy) && textOf(policy.action).toUpperCase() === 'ALLOW' && fromWan;
+  });
+  const accepting = inbound.filter(admitsNew).map((policy) => ({
+    ...policy,
+    source_zone: zoneOn(policy, 'source')?.name ?? null,
+    destination_zone: zoneOn(policy, 'destination')?.name ?? null,
+    duplicates_port_forward:
+      policy.origin_type === 'port_forward' || forwards.some(({ _id }) => _id === policy.origin_id),
+  }));
+
+  const found = {
+    port_forwards: forwards.filter(isOn),
+    wan_accept_rules: (rules ?? []).filter(acceptsFromWan),
+    wan_accept_policies: accepting,
+    wan_nat_rules: nat.filter((rule) => redirectsFromWan(rule, allNetworks)),
+    vpn_servers: allNetworks
+      .filter((network) => network.purpose === 'remote-user-vpn' && isOn(network))
+      .map((server) => pick(server, ['_id', 'name', 'vpn_type', 'local_port'])),
+  };
+  const mirrors = accepting.filter((policy) => policy.duplicates_port_forward).length;
+  const upnp_enabled = gateway?.[0]?.upnp_enabled === true;
+  const summary = [
+    `Open to the internet: ${found.port_forwards.length} port forward(s), ${found.wan_nat_rules.length} NAT rule(s), ${found.wan_accept_rules.length} accept rule(s), ${accepting.length - mirrors} other allow policy(ies) and ${found.vpn_servers.length} VPN server(s).`,
+    upnp_enabled && 'UPnP is on, so clients can open further ports.',
+    model === 'zones' &&
+      wanZones.length === 0 &&
+      "The WAN's zone is not known, so the allow policies of every zone are listed.",
+  ];
+  return {
+    ...found,
+    upnp_enabled,
+    firewall_model: model === 'legacy' ? 'legacy' : rules?.length ? 'mixed' : 'zone-based',
+    wan_zone_resolved: wanZones.length > 0,
+    return_traffic_policies_excluded: inbound.length - accepting.length,
+    port_forward_mirror_policies: mirrors,
+    summary: summary.filter(Boolean).join(' '),
+  };
+}
+
+function redirectsFromWan(rule: Fields, all: readonly Fields[]): boolean {
+  const wanIds = all.filter(isWan).flatMap((wan) => idsOf(networks, wan));
+  return (
+    isOn(rule) &&
+    rule.type === 'DNAT' &&
+    !rule.exclude &&
+    wanIds.includes(textOf(rule.in_interface))
+  );
+}
+
+function acceptsFromWan(rule: Fields): boolean {
+  return (
+    isOn(rule) &&
+    rule.action === 'accept' &&
+    INBOUND_RULESET.test(textOf(rule.ruleset)) &&
+    opensConnections(rule)
+  );
+}
+
+function admitsNew(policy: Fields): boolean {
+  const states =
+    policy.connection_state_type === 'CUSTOM' ? valuesAt(policy, 'connection_states') : [];
+  return (
+    policy.connection_state_type !== 'RESPOND_ONLY' &&
+    (states.length === 0 || states.includes('NEW'))
+  );
+}

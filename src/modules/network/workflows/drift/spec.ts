@@ -1,0 +1,34 @@
+import { mapKeys } from 'es-toolkit/object';
+import { checkLimits, type Fields, isFields, parseYaml, ToolError } from '../../../../index.js';
+import { unfenced } from '../../core/index.js';
+
+/** The sections of a drift spec, with every value as text. */
+export function readSpec(text: string): Fields {
+  const spec = parseYaml(unfenced(text), invalid);
+  if (!isFields(spec) || Object.keys(spec).length === 0) {
+    throw invalid('must be a mapping of sections, such as "networks:" and a list under it.');
+  }
+  // Aliases can make a value hold itself.
+  checkLimits(spec);
+  return withPlainKeys(spec);
+}
+
+/** `Hide SSID` and `hide-ssid` as `hide_ssid`. */
+export function plainKey(key: string): string {
+  return key
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+}
+
+export function withPlainKeys(fields: Fields): Fields {
+  const plain = mapKeys(fields, (_, key) => plainKey(key));
+  const keys = Object.keys(fields).map(plainKey);
+  const twice = keys.find((key, index) => keys.indexOf(key) !== index);
+  if (twice !== undefined) throw invalid(`gives '${twice.slice(0, 100)}' twice.`);
+  return plain;
+}
+
+function invalid(problem: string): ToolError {
+  return new ToolError('invalid', `spec_yaml ${problem}`);
+}

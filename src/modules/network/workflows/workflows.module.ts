@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { CoreModule } from '../core/core.module.js';
+import { NetworksModule } from '../networks/networks.module.js';
+import { BackupTools } from './backup/backup.tools.js';
+import { CompositeTools } from './composites/composite.tools.js';
+import { DriftTools } from './drift/drift.tools.js';
+
+@Module({
+  imports: [CoreModule, NetworksModule],
+  providers: [CompositeTools, BackupTools, DriftTools],
+})
+export class WorkflowsModule {}
