@@ -9,7 +9,8 @@ import { printTable } from '../report.js';
 export async function audit(): Promise<void> {
   await using unifi = await startConsole({ clients: 200 });
   const rows = [];
-  for (const entries of [2000, 20_000, 200_000]) {
+  // The largest still fits one file.
+  for (const entries of [1000, 10_000, 100_000]) {
     const env = ourEnv(unifi);
     {
       await using session = await startOurs('stdio', env);
