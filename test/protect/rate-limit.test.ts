@@ -23,6 +23,14 @@ describe('a console that allows four requests a second', () => {
     expect(sent).toHaveLength(wanted.length);
     expect(protect.camera('Driveway').micVolume).toBe(33);
   });
+
+  it('lists every kind of device', async () => {
+    protect.server.simulator.faults.clear();
+    const unhurried = await protect.run('list_protect_devices');
+    await protect.run('update_camera', { camera_id: 'Driveway', mic_volume: 34 });
+    protect.server.simulator.faults.add({ path: '/protect/integration/', perSecond: 4 });
+    expect(await protect.run('list_protect_devices')).toEqual(unhurried);
+  });
 });
 
 it('refuses a request whose turn would come too late', async () => {

@@ -46,16 +46,13 @@ export class DeviceTools {
 
     // Fails on a console without Protect. After it, a 404 means a kind newer than this version.
     await protect.list('camera');
-    const result: Fields[] = [];
-    const unread: string[] = [];
-    // One at a time, so that other calls get their turn at Protect's ten requests a second.
-    for (const each of DEVICE_KINDS) {
-      try {
-        result.push(...(await devicesOf(protect, each)));
-      } catch (error) {
-        unread.push(`${each} (${whyUnread(protect, error)})`);
-      }
-    }
+    const lists = await Promise.allSettled(DEVICE_KINDS.map((each) => devicesOf(protect, each)));
+    const result = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : []));
+    const unread = lists.flatMap((list, index) =>
+      list.status === 'rejected'
+        ? `${DEVICE_KINDS[index]} (${whyUnread(protect, list.reason)})`
+        : [],
+    );
     if (unread.length === 0) return result;
     return { result, complete: false, note: `Not listed: ${unread.join(', ')}.` };
   }
