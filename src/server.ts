@@ -11,7 +11,7 @@ import { HttpModule } from './http/http.module.js';
 import { listen } from './http/listen.js';
 import { Traffic } from './http/traffic.js';
 import { McpModule } from './mcp/mcp.module.js';
-import { explainInjection } from './plugins/injection-failure.js';
+import { explainStart } from './plugins/start-failure.js';
 import { RestModule } from './rest/rest.module.js';
 import { UiModule } from './ui/ui.module.js';
 
@@ -36,7 +36,7 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
     ServerModule.forRoot(settings),
     createAdapter(settings.http),
     { logger: await createLogger(settings.log), abortOnError: false, bodyParser: false },
-  ).catch(explainInjection);
+  ).catch(explainStart);
   const close = async (): Promise<void> => {
     app.get(Shutdown).begin();
     // Before Nest's hooks, which close the store and the consoles that these calls still need.

@@ -9,6 +9,8 @@ export interface Plugin {
   readonly load: () => Promise<object>;
 }
 
+export const MEND_OR_REMOVE = 'Mend it, or take it out of MCP_UNIFI_PLUGINS';
+
 /** `problem` follows the plugin's name and ends with what to do. */
 export function refusal({ label }: Pick<Plugin, 'label'>, problem: string): StartupError {
   return new StartupError(`The ${label} ${problem}`);

@@ -3,10 +3,10 @@ import { messageOf, StartupError } from '../common/errors.js';
 import { setOrigin } from '../common/module-origin.js';
 import type { Settings } from '../config/settings.js';
 import { builtInPlugin } from './built-in-plugins.js';
-import { noteProviders } from './injection-failure.js';
 import { declarationsOf, isNestModule, type RootModule } from './module-graph.js';
-import { type Plugin, refusal } from './plugin.js';
+import { MEND_OR_REMOVE, type Plugin, refusal } from './plugin.js';
 import { checkDeclaration, TagOwners } from './plugin-rules.js';
+import { watchStart } from './start-failure.js';
 
 /** Brings in the modules that hold tools. The built-in ones pass the same checks as any plugin. */
 @Module({})
@@ -28,15 +28,14 @@ async function admit(plugin: Plugin, tags: TagOwners): Promise<RootModule> {
     const declarations = await declarationsOf(root);
     for (const declaration of declarations) {
       checkDeclaration(plugin, declaration);
-      noteProviders(plugin, declaration);
+      watchStart(plugin, declaration);
       setOrigin(declaration.type, `the ${plugin.label}`);
     }
     tags.claim(plugin, declarations);
     return root;
   } catch (error) {
     if (error instanceof StartupError || plugin.builtIn) throw error;
-    const fix = 'Mend it, or take it out of MCP_UNIFI_PLUGINS';
-    throw refusal(plugin, `failed to load. ${fix}: ${messageOf(error)}`);
+    throw refusal(plugin, `failed to load. ${MEND_OR_REMOVE}: ${messageOf(error)}`);
   }
 }
 

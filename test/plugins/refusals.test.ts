@@ -10,6 +10,9 @@ afterAll(() => cli.close());
 const ROUTES = `@Controller('x') class Routes {} @Module({ controllers: [Routes] }) class Inner {}`;
 const providing = (provider: string) => root(`providers: [Tools, ${provider}]`);
 const importing = (module: string) => root(`providers: [Tools], imports: [${module}]`);
+const FAILING_HOOK = `import { readFile } from 'node:fs/promises'; ${tools()}
+  class Ups { file = 'missing'; onModuleInit() { return readFile(this.file); } }
+  ${providing("{ provide: 'UPS', useClass: Ups }")}`;
 
 async function expectRefusal(entry: string, name: string, message: RegExp) {
   const { code, stderr } = await callOverStdio(cli, `./first,${entry}`);
@@ -99,10 +102,34 @@ it.each<[string, string, RegExp, object?]>([
     `${tools()} @Injectable() class W { constructor(w: ConsoleWriter) {} } ${providing('W')}`,
     /cannot inject.*W.*providers/,
   ],
+  [
+    'throws in a constructor',
+    `${tools()} class Ups { constructor() { throw new Error('no UPS'); } } ${providing('Ups')}`,
+    /failed to start in the constructor of Ups\. Mend it.*no UPS/,
+  ],
+  [
+    'throws in a factory',
+    tools() + providing("{ provide: 'UPS', useFactory: () => Promise.reject('no UPS') }"),
+    /failed to start in the factory of UPS\. Mend it.*no UPS/,
+  ],
+  ['fails in an init hook', FAILING_HOOK, /failed to start in Ups\.onModuleInit\. Mend it.*ENOENT/],
+  [
+    "throws in its module's bootstrap hook",
+    tools() + root().replace('Root {}', "Root { onApplicationBootstrap() { throw 'no UPS'; } }"),
+    /failed to start in Root\.onApplicationBootstrap\. Mend it.*no UPS/,
+  ],
 ])('refuses a plugin that %s', async (label, source, message, manifest) => {
   const folder = join(cli.folder, label);
   writePlugin(folder, source, { type: 'module', ...manifest });
   await expectRefusal(folder, folder, message);
+});
+
+it('names a plugin whose init hook fails over HTTP too', async () => {
+  const folder = join(cli.folder, 'http');
+  writePlugin(folder, FAILING_HOOK);
+  const env = { MCP_UNIFI_PLUGINS: folder, MCP_UNIFI_AUTH_REQUIRED: 'false' };
+  const stderr = expect.stringContaining(`plugin '${folder}' failed to start in Ups.onModuleInit`);
+  expect(await cli.spawn([], { env }).ended).toMatchObject({ code: 1, stderr });
 });
 
 it("refuses a plugin that only the working folder's .env names, over stdio", async () => {
