@@ -3,6 +3,7 @@ import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import type { InstanceWrapper } from '@nestjs/core/injector/instance-wrapper.js';
 import { StartupError } from '../common/errors.js';
 import { labelOf } from '../common/module-origin.js';
+import { Settings } from '../config/settings.js';
 import { RESERVED_TAGS } from '../config/variables.js';
 import type { ArgsClass } from './arg.decorators.js';
 import { ControllerArgs, ListArgs, RowArgs, WriteArgs } from './base-args.js';
@@ -29,6 +30,7 @@ export class Catalogue implements OnModuleInit {
   constructor(
     private readonly discovery: DiscoveryService,
     private readonly scanner: MetadataScanner,
+    private readonly settings: Settings,
   ) {}
 
   get moduleTools(): ModuleTool[] {
@@ -46,12 +48,19 @@ export class Catalogue implements OnModuleInit {
     for (const provider of providers) {
       for (const tool of this.toolsOf(provider)) this.add(tool, provider);
     }
-    // The host's own tools come last, where a listing that a client cuts short loses least.
-    this.tools.sort((a, b) => Number(a.module === undefined) - Number(b.module === undefined));
+    this.tools.sort((a, b) => this.rankOf(a) - this.rankOf(b));
   }
 
   find(name: string): ToolDefinition | undefined {
     return this.byName.get(name);
+  }
+
+  /** Built-in modules, plugins, then the host's own tools: a listing that is cut short loses least. */
+  private rankOf({ module }: ToolDefinition): number {
+    const { modules } = this.settings;
+    if (module === undefined) return modules.length + 1;
+    const place = modules.findIndex((name) => name === module);
+    return place === -1 ? modules.length : place;
   }
 
   private add(tool: ToolDefinition, provider: InstanceWrapper): void {
