@@ -5,6 +5,7 @@ import {
   type OnApplicationBootstrap,
 } from '@nestjs/common';
 import { AuditLog } from '../audit/audit-log.js';
+import { DAY_MS } from '../common/duration.js';
 import { messageOf } from '../common/errors.js';
 import { Settings } from '../config/settings.js';
 import { Locks } from '../store/locks.js';
@@ -16,7 +17,6 @@ import { StepJournal } from './step-journal.js';
 const SWEEP_EVERY_MS = 30_000;
 /** A live process writes a finished change's audit entry at once; after this long, it has died. */
 const AUDIT_GRACE_MS = 15_000;
-const DAY_MS = 86_400_000;
 
 /** Closes what a crash left open, expires what waited too long and deletes what is past retention. */
 @Injectable()

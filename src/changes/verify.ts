@@ -5,7 +5,7 @@ import type { Step, Verification } from './change.js';
 const NEVER_COMPARED = ['_id', 'site_id', 'attr_no_delete'];
 
 /** Whether the console holds what was asked for. It may add keys of its own at any depth. */
-export function holds(requested: unknown, actual: unknown): boolean {
+function holds(requested: unknown, actual: unknown): boolean {
   if (requested === null) return isUnset(actual) || actual === false || actual === 0;
   if (actual === undefined || actual === null) return isUnset(requested);
   if (Array.isArray(requested)) {

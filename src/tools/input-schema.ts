@@ -2,6 +2,7 @@
 import { defaultMetadataStorage as transformations } from 'class-transformer/cjs/storage.js';
 import { ValidationTypes } from 'class-validator';
 import { targetConstructorToSchema } from 'class-validator-jsonschema';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import type { ArgsClass } from './arg.decorators.js';
 import type { JsonSchema } from './tool-request.js';
 
@@ -22,14 +23,8 @@ const OPTIONS: SchemaOptions = {
   },
 };
 
-const schemas = new WeakMap<ArgsClass, JsonSchema>();
-
 /** The JSON Schema of an arguments class, with the defaults that its fields start with. */
-export function schemaOf(argsClass: ArgsClass): JsonSchema {
-  let schema = schemas.get(argsClass);
-  if (!schema) schemas.set(argsClass, (schema = derive(argsClass)));
-  return schema;
-}
+export const schemaOf = memoizeWeakly(derive);
 
 function derive(argsClass: ArgsClass): JsonSchema {
   const derived = targetConstructorToSchema(argsClass, OPTIONS) as JsonSchema;

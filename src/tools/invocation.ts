@@ -11,7 +11,7 @@ export const ALL_CONTROLLERS = '*';
 const NEVER_ABORTED = new AbortController().signal;
 
 /** A call that the caller may not make. It is audited as a refusal. */
-export class Refusal extends ToolError {
+export class Denial extends ToolError {
   constructor(
     readonly deniedBy: 'scope' | 'readonly',
     kind: 'not_found' | 'forbidden',

@@ -8,7 +8,7 @@ import { Settings } from '../config/settings.js';
 import { CONSOLE_WIDE_MODULES } from '../config/variables.js';
 import { ConsoleRegistry } from '../unifi/console-registry.js';
 import { Catalogue } from './catalogue.js';
-import { ALL_CONTROLLERS, Refusal } from './invocation.js';
+import { ALL_CONTROLLERS, Denial } from './invocation.js';
 import {
   type HostTool,
   listedForm,
@@ -76,13 +76,13 @@ export class Scope {
   /** Judged before anything else, so that no later message can name what lies outside the scope. */
   toolFor(request: CallRequest): ToolDefinition {
     if (request.unlisted && !holdsRole(request.caller, 'approve')) {
-      throw new Refusal('scope', 'forbidden', "This needs the grant 'approve'.");
+      throw new Denial('scope', 'forbidden', "This needs the grant 'approve'.");
     }
     const tool = this.catalogue.find(request.tool);
     if (!tool || !this.reaches(request, tool)) throw notAvailable(request.tool);
     const reason = this.readonlyReason(tool, request.view);
     if (reason)
-      throw new Refusal(
+      throw new Denial(
         'readonly',
         'forbidden',
         `Tool '${tool.name}' makes changes, and ${reason}.`,
@@ -108,7 +108,7 @@ export class Scope {
     const message = `${problem}. Available: ${available.join(', ')}.`;
     throw name === null
       ? new ToolError('not_found', message)
-      : new Refusal('scope', 'not_found', message);
+      : new Denial('scope', 'not_found', message);
   }
 
   /** The real name of the controller that the caller typed, or left out. */
@@ -162,8 +162,8 @@ export function isInView(tool: ModuleTool, { modules, areas }: View = {}): boole
 }
 
 /** The same for a name that does not exist and for one outside the caller's scope. */
-export function notAvailable(name: string): Refusal {
-  return new Refusal(
+export function notAvailable(name: string): Denial {
+  return new Denial(
     'scope',
     'not_found',
     `Tool '${name.slice(0, 128)}' is not available to this client.`,

@@ -1,5 +1,6 @@
 import { DiscoveryService } from '@nestjs/core';
 import type { ToolIdentity } from '../auth/caller.js';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import type { ArgsClass } from './arg.decorators.js';
 import { publish, schemaOf } from './input-schema.js';
 import type { ToolCall, ToolOptions } from './tool.decorator.js';
@@ -30,28 +31,23 @@ export interface HostTool extends Definition {
 
 export type ToolDefinition = ModuleTool | HostTool;
 
-const listed = new WeakMap<ToolDefinition, ListedTool>();
-
 /** Worked out on first need: a process that only calls a tool derives no other's schema. */
-export function listedForm(tool: ToolDefinition): ListedTool {
-  let form = listed.get(tool);
-  if (!form) {
-    const { name, module, area, effect, description, confirm = false } = tool;
-    const inputSchema = { ...publish(schemaOf(tool.argsClass)), type: 'object' } as const;
-    form = {
-      name,
-      module,
-      area,
-      effect,
-      confirm,
-      description,
-      inputSchema,
-      annotations: annotationsOf(tool),
-    };
-    listed.set(tool, (form = JSON.parse(JSON.stringify(form)) as ListedTool));
-  }
-  return form;
-}
+export const listedForm = memoizeWeakly((tool: ToolDefinition): ListedTool => {
+  const { name, module, area, effect, description, confirm = false } = tool;
+  const inputSchema = { ...publish(schemaOf(tool.argsClass)), type: 'object' } as const;
+  const annotations = annotationsOf(tool);
+  const form: ListedTool = {
+    name,
+    module,
+    area,
+    effect,
+    confirm,
+    description,
+    inputSchema,
+    annotations,
+  };
+  return JSON.parse(JSON.stringify(form)) as ListedTool;
+});
 
 function annotationsOf({ name, effect }: ToolDefinition): Record<string, boolean> {
   return {

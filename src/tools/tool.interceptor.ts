@@ -7,7 +7,7 @@ import {
 import { lastValueFrom, map, type Observable, of } from 'rxjs';
 import { CallAuditor, type CallTrace } from './call-auditor.js';
 import { Exit } from './exit/exit.js';
-import { Invocation, Refusal } from './invocation.js';
+import { Invocation, Denial } from './invocation.js';
 import { argumentsOf } from './parse-args.js';
 import type { Reply } from './reply.js';
 import { Scope } from './scope.js';
@@ -61,7 +61,7 @@ export class ToolInterceptor implements NestInterceptor {
       const isPolling = request.unlisted && passage.admitted.tool.effect === 'read';
       if (passage.forwarded || isPolling) return reply;
     } catch (error) {
-      if (error instanceof Refusal) trace.notes.deniedBy = error.deniedBy;
+      if (error instanceof Denial) trace.notes.deniedBy = error.deniedBy;
       reply = this.exit.failure(
         error,
         trace.notes.args,

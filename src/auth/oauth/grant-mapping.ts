@@ -1,6 +1,6 @@
 import type { JWTPayload } from 'jose';
 import { messageOf, StartupError } from '../../common/errors.js';
-import { isFields, textOf } from '../../common/json.js';
+import { fieldsIn, textOf } from '../../common/json.js';
 import type { Grant } from '../caller.js';
 import { checkGrants, parseGrants } from '../grants.js';
 import type { Known } from '../known-names.js';
@@ -56,7 +56,7 @@ export class GrantMapping {
 
 /** Names are compared exactly: to the issuer, `Admins` and `admins` may be two groups. */
 export function entitlementsIn(claims: JWTPayload): string[] {
-  const realmRoles = isFields(claims.realm_access) ? claims.realm_access.roles : undefined;
+  const realmRoles = fieldsIn(claims.realm_access).roles;
   const names = (...values: unknown[]): string[] => values.flat().map(textOf).filter(Boolean);
   return [
     ...names(claims.scope, claims.scp)

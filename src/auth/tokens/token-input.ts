@@ -1,4 +1,4 @@
-import { parseDuration } from '../../common/duration.js';
+import { DAY_MS, parseDuration } from '../../common/duration.js';
 import { ToolError } from '../../common/errors.js';
 import { SECRET_PREFIX } from './secret.js';
 
@@ -8,7 +8,7 @@ const RESERVED = new RegExp(
   `^(client-\\d+|local|anonymous|null|mcp-unifi.*|${SECRET_PREFIX}.*)$`,
   'i',
 );
-const MAX_DURATION_MS = 100 * 365 * 86_400_000;
+const MAX_DURATION_MS = 100 * 365 * DAY_MS;
 
 export function checkedName(typed: string): string {
   const name = typed.trim();

@@ -9,7 +9,7 @@ import { cursorAfter, positionOf } from './cursor.js';
 import { matcher, select, splitList } from './rows.js';
 
 /** About 15,000 tokens; Claude Code cuts a result at 25,000. */
-export const MAX_LIST_BYTES = 48_000;
+const MAX_LIST_BYTES = 48_000;
 /** Room for `total` and `next_cursor`. */
 const PAGING_BYTES = 100;
 

@@ -1,5 +1,5 @@
 import { escapeRegExp } from 'es-toolkit/string';
-import { type Fields, isFields, leavesOf } from '../../common/json.js';
+import { type Fields, fieldsIn, isFields, leavesOf } from '../../common/json.js';
 import { parseMac } from '../../common/mac.js';
 import type { ToolDefinition } from '../tool-definition.js';
 
@@ -9,7 +9,7 @@ export function splitList(
   result: unknown,
 ): { rows: readonly unknown[]; envelope?: Fields } {
   if (Array.isArray(result)) return { rows: result };
-  const { [rowsKey]: rows, ...envelope } = isFields(result) ? result : {};
+  const { [rowsKey]: rows, ...envelope } = fieldsIn(result);
   if (!Array.isArray(rows)) throw new TypeError(`${name} declares rows but returned no list.`);
   return { rows, envelope };
 }

@@ -6,7 +6,7 @@ import type { Fields } from '../../common/json.js';
 import { redactText } from '../../common/redact.js';
 import { Arg } from '../arg.decorators.js';
 import { RowArgs } from '../base-args.js';
-import { type Invocation, Refusal } from '../invocation.js';
+import { type Invocation, Denial } from '../invocation.js';
 import { Tool } from '../tool.decorator.js';
 import { HostTools } from '../tool-definition.js';
 import { ChangeHistory } from '../writes/change-history.js';
@@ -108,7 +108,7 @@ function assertDecidable(
   if (status !== 'pending_approval')
     throw new ToolError('conflict', `Change ${id} is ${status}, not waiting for approval.`);
   if (approver.parties.some((party) => intent.caller.parties.includes(party))) {
-    throw new Refusal(
+    throw new Denial(
       'scope',
       'forbidden',
       'Someone other than the requester, or the issuer of its token, must decide.',

@@ -100,7 +100,7 @@ export class ChangeTools {
         : undefined;
     return this.history.list(
       request,
-      { status: args.status, before: isoTime(args.before), controller },
+      { status: args.status, before: checkedTime(args.before), controller },
       rowOf,
     );
   }
@@ -131,7 +131,7 @@ export class ChangeTools {
   }
 }
 
-function isoTime(typed: string | undefined): string | undefined {
+function checkedTime(typed: string | undefined): string | undefined {
   if (!typed) return undefined;
   const time = /^\d{4}-\d\d-\d\d/.test(typed.trim()) ? Date.parse(typed.trim()) : NaN;
   if (Number.isNaN(time))

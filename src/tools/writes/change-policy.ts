@@ -9,7 +9,7 @@ import type { PlanView } from '../../changes/plan-view.js';
 import { messageOf, StartupError } from '../../common/errors.js';
 import { Settings } from '../../config/settings.js';
 import { Catalogue } from '../catalogue.js';
-import { Refusal } from '../invocation.js';
+import { Denial } from '../invocation.js';
 import { isInView } from '../scope.js';
 import type { ModuleTool } from '../tool-definition.js';
 import type { ListRequest } from '../tool-request.js';
@@ -61,7 +61,7 @@ export class ChangePolicy implements OnApplicationBootstrap {
   ): void {
     const origin = this.origin(originTool);
     if (!origin || !allows(caller, origin, controller)) {
-      throw new Refusal('scope', 'forbidden', 'This client may no longer make this change.');
+      throw new Denial('scope', 'forbidden', 'This client may no longer make this change.');
     }
     const barred = steps.find((step) => {
       const tool = this.identity(step.tool, origin);
@@ -69,7 +69,7 @@ export class ChangePolicy implements OnApplicationBootstrap {
     });
     if (!barred) return;
     const step = `${barred.action} a ${barred.type.replaceAll('_', ' ')}`;
-    throw new Refusal(
+    throw new Denial(
       'scope',
       'forbidden',
       `A step of this change would ${step}, which this client may not do.`,

@@ -97,6 +97,6 @@ export class WaitingChanges {
   }
 }
 
-export function hasExpired({ expires_at }: JournalEntry): boolean {
+function hasExpired({ expires_at }: JournalEntry): boolean {
   return expires_at !== null && Date.parse(expires_at) <= Date.now();
 }
