@@ -16,7 +16,7 @@ import { doorPath, EMERGENCY_PATH, isLocked } from './doors.js';
 import { readLockRule } from './lock-rules.js';
 
 export const UNLOCK_STEP = 'access.unlock';
-export const LOCK_RULE_STEP = 'access.lock_rule';
+const LOCK_RULE_STEP = 'access.lock_rule';
 export const EMERGENCY_STEP = 'access.emergency';
 
 async function emergencyWarnings(unifi: ConsoleReader): Promise<Impact> {
