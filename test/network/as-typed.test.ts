@@ -149,3 +149,25 @@ describe('values as people type them', () => {
     expect(await stepsOf('restore_config', { backup_json })).toEqual([]);
   });
 });
+
+describe('a field that the record does not hold', () => {
+  const site = useSite();
+
+  it.for(['hide_sid', 'hide_sisd', 'hidde_ssid'])('is refused as the slip %s', async (field) => {
+    const args = { wlan_id: 'Harbour', updates: { [field]: true } };
+    expect(await site.refusal('update_wlan', args)).toContain("Did you mean 'hide_ssid'?");
+  });
+
+  it('is taken where real fields differ that little', async () => {
+    Object.assign(site.row('networkconf', 'IoT'), { dhcpd_dns_1: '10.0.20.2' });
+    await site.run('update_vlan', { network_id: 'IoT', updates: { dhcpd_dns_2: '10.0.20.3' } });
+    expect(site.row('networkconf', 'IoT').dhcpd_dns_2).toBe('10.0.20.3');
+  });
+
+  it('is taken where it differs by its initial', async () => {
+    site.row('portconf', 'Desk').stormctrl_bcast_rate = 100;
+    const updates = { stormctrl_mcast_rate: 50 };
+    await site.run('update_port_profile', { profile_id: 'Desk', updates });
+    expect(site.row('portconf', 'Desk')).toMatchObject(updates);
+  });
+});

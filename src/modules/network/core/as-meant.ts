@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { type Fields, flagOf, numberOf, ToolError } from '../../../index.js';
 import { mapAt, valuesAt } from './references.js';
 import type { Resource } from './resource.js';
@@ -29,6 +30,21 @@ export function patchAsMeant(resource: Resource, asked: Fields, current: Fields)
     patch.set(field, typeof value === 'string' ? typed(field, value, current[field]) : value);
   }
   return Object.fromEntries(patch);
+}
+
+/**
+ * Whether a name is a field's with one letter wrong, or two swapped. A record need not hold every
+ * field, and real ones differ by a digit, plural, short word or initial: `dns_2`, `ids`, `na`, `mcast`.
+ */
+export function isSlipFor(name: string, field: string): boolean {
+  const [words, real] = [name.split('_'), field.split('_')];
+  const [place = -1, ...others] = [...real.keys()].filter((index) => words[index] !== real[index]);
+  if (words.length !== real.length || others.length > 0) return false;
+  const [word = '', meant = ''] = [words[place], real[place]];
+  if (meant.length < 4 || word[0] !== meant[0] || /\d/.test(word + meant)) return false;
+  if (word === `${meant}s` || meant === `${word}s`) return false;
+  const letters = (text: string): string => text.split('').sort().join('');
+  return distance(word, meant) <= (letters(word) === letters(meant) ? 2 : 1);
 }
 
 function typed(field: string, text: string, held: unknown): unknown {

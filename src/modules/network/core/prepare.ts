@@ -1,7 +1,7 @@
 import { mapValues, omit, omitBy, pickBy } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import { didYouMean, type Fields, ToolError, type WriteArgs } from '../../../index.js';
-import { patchAsMeant, withLookups } from './as-meant.js';
+import { isSlipFor, patchAsMeant, withLookups } from './as-meant.js';
 import { withResolvedLinks } from './references.js';
 import { isBlank, redirections, type Resource, writable } from './resource.js';
 import type { Site } from './site.js';
@@ -49,7 +49,9 @@ function checkPatch(resource: Resource, asked: Fields, patch: Fields, current: F
   const known = [...Object.keys({ ...current, ...formats }), ...summary];
   for (const [field, value] of Object.entries(asked)) {
     const held = current[field];
-    if ((strict && !known.includes(field)) || field.includes('.')) {
+    const isUnknown =
+      !known.includes(field) && (strict || known.some((name) => isSlipFor(field, name)));
+    if (isUnknown || field.includes('.')) {
       const hint = didYouMean(
         field,
         known.filter((name) => !name.includes('.')),
