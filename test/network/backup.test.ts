@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { mapValues } from 'es-toolkit/object';
+import { mapValues, omit } from 'es-toolkit/object';
 import { describe, expect, it } from 'vitest';
 import { useSite } from './site.js';
 
@@ -82,8 +82,12 @@ describe.each([9, 10, 11] as const)('on Network %i', (profile) => {
     expect(site.row('wlanconf', 'Harbour IoT')).toMatchObject({
       enabled: false,
       networkconf_id: _id,
-      x_passphrase: expect.stringMatching(/^[\w-]{32}$/),
+      x_passphrase: expect.stringMatching(/^not-set-[\w-]{32}$/),
     });
+    expect((await site.plan(backup)).would_apply).toEqual([]);
+    const on = { wlan_id: 'Harbour IoT', updates: { enabled: true } };
+    expect(await site.refusal('update_wlan', on)).toMatch(/without its passphrase/);
+    await site.run('update_wlan', { ...on, updates: { enabled: true, password: 'green-teapot' } });
     const rule = site.row(
       profile === 9 ? 'firewallrule' : 'firewall-policies',
       'Block IoT to Staff',
@@ -190,6 +194,79 @@ describe('a restore', () => {
     expect((await site.plan(backup)).would_apply).toEqual([]);
   });
 
+  it('keeps them too once the zones are edited out of that backup', async () => {
+    for (const firewall_rules of [[], [{ name: 'Old', ruleset: 'LAN_IN', action: 'drop' }]]) {
+      const { would_apply } = await site.plan(only({ firewall_rules, firewall_policies: [] }));
+      expect(would_apply.filter(({ action }) => action !== 'skip')).toEqual([]);
+    }
+  });
+
+  it('leaves a network in its zone if the backup is from before zones', async () => {
+    const backup = await site.backup();
+    const networks = backup.resources.networks.map((held) => omit(held, ['firewall_zone_id']));
+    expect((await site.plan({ ...backup, ...only({ networks }) })).would_apply).toEqual([]);
+  });
+
+  it('does not save policies that the console would not list as none', async () => {
+    site.server.simulator.faults.add({ path: 'firewall-policies', status: 404 });
+    const backup = await site.backup();
+    site.server.simulator.faults.clear();
+    expect((await site.plan(backup)).would_apply).toEqual([]);
+  });
+
+  it('leaves a WAN alone whose PPPoE password it does not have', async () => {
+    const pppoe = { wan_type: 'pppoe', wan_username: 'line', x_wan_password: '[REDACTED]' };
+    const networks = (await site.backup()).resources.networks.map((held) =>
+      held.name === 'Internet 1' ? { ...held, ...pppoe } : held,
+    );
+    expect((await site.plan(only({ networks }))).would_apply).toMatchObject([
+      { action: 'blocked', reason: expect.stringContaining('x_wan_password') },
+    ]);
+  });
+
+  it('says that its undo cannot bring back the clients of a WireGuard server', async () => {
+    const backup = await site.backup();
+    await site.run('create_vpn_server', { name: 'Away', subnet: '10.8.9.0/24', port: 51_900 });
+    expect(JSON.stringify(await site.plan(backup))).toMatch(/'Away' again, but not its list/);
+  });
+
+  it('refuses a copied record that kept the id of its original', async () => {
+    const { networks } = (await site.backup()).resources;
+    const copy = { ...networks.find(({ name }) => name === 'IoT'), name: 'Copy', vlan: 77 };
+    const backup_json = JSON.stringify(only({ networks: [...networks, copy] }));
+    expect(await site.refusal('restore_config', { backup_json })).toMatch(/the same id/);
+  });
+
+  it('warns of a backup from another site whose controller has the same name', async () => {
+    const networks = [{ _id: 'elsewhere', name: 'Default' }];
+    const { warnings } = await site.plan(only({ networks, port_forwards: [] }));
+    expect(warnings.join()).toMatch(/another site.*NAS HTTPS/);
+  });
+
+  it.for([
+    [true, {}],
+    [true, { source_network_ids: ['Staff'], protocol: 'tcp', destination_ports: '400-500' }],
+    [true, { source_addresses: ['127.0.0.0/8'] }],
+    [false, { source_network_ids: ['IoT'] }],
+    [false, { protocol: 'tcp', destination_ports: '22' }],
+    [false, { destination_zone: 'External' }],
+    [false, { connection_states: ['INVALID'] }],
+    [false, { action: 'allow' }],
+  ] as const)('cuts the server off (%s) with a policy of %j', async ([expected, args]) => {
+    site.seatServerAs('maya-laptop');
+    const block = {
+      name: 'Block',
+      action: 'block',
+      source_zone: 'Internal',
+      destination_zone: 'Gateway',
+    };
+    await site.run('create_firewall_policy', { ...block, ...args });
+    const backup = await site.backup();
+    await site.run('delete_firewall_policy', { policy: 'Block' });
+    const { impact } = await site.plan(backup);
+    expect(impact.cuts_off_server !== undefined).toBe(expected);
+  });
+
   it('reads numbers and flags that an editor has made text', async () => {
     const { resources } = await site.backup();
     const plan = async (edit) => {
@@ -284,8 +361,7 @@ describe.each([9, 10, 11] as const)('every section on Network %i', (profile) => 
     for (const { reason } of not_applied) expect(reason).toMatch(/cannot be made without its x_/);
     const { would_apply } = await site.plan(backup);
     const left = would_apply.filter(({ action }) => action !== 'blocked');
-    // A WLAN that was made again now has a passphrase, so a second restore would switch it on.
-    expect(left).toMatchObject(backup.resources.wlans.map(() => ({ payload: { enabled: true } })));
+    expect(left).toEqual([]);
   }, 120_000);
 });
 

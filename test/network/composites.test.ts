@@ -107,7 +107,7 @@ describe('with legacy rules', () => {
   it('blocks guests in the guest rules, ahead of a rule that lets guests through', async () => {
     const { firewall_rule, warnings } = await site.run('create_guest_network', guest);
     expect(firewall_rule).toMatchObject({ ruleset: 'GUEST_IN', rule_index: 20_000 });
-    expect(warnings).toEqual([]);
+    expect(warnings).toEqual([expect.stringMatching(/covers IPv4.*GUESTv6_IN/)]);
   });
 
   it('keeps a service out of reach of an isolated network', async () => {

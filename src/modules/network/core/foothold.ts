@@ -1,5 +1,6 @@
 import { type Fields, fieldsIn, type Impact, numberOf, textOf } from '../../../index.js';
 import { parseSpan } from './ip.js';
+import { perList } from './per-list.js';
 import { valuesAt } from './references.js';
 import type { Edit } from './resource.js';
 import type { SiteApi } from './site-api.js';
@@ -20,12 +21,16 @@ export interface Hop {
   readonly ports: readonly number[];
 }
 
+const byAddress = perList(
+  (connected) => new Map(connected.toReversed().map((client) => [client.ip, client])),
+);
+
 export async function footholdIn(site: SiteApi): Promise<Foothold> {
   const connected = await site.classic('stat/sta');
   const route = await site.unifi.route();
   const at = (address?: string): Fields | undefined => {
     const usual = parseSpan(address)?.text;
-    return usual === undefined ? undefined : connected.find(({ ip }) => ip === usual);
+    return usual === undefined ? undefined : byAddress(connected).get(usual);
   };
   return { ...route, client: at(route.localAddress), host: at(route.remoteAddress) };
 }

@@ -20,6 +20,7 @@ import { keepingOrder } from './policy-order.js';
 import { validatePolicy, validatePrivatePolicy } from './policy-shape.js';
 import { policyVerdict } from './policy-verdict.js';
 import { keepingPrivateOrder } from './private-policy-order.js';
+import { privatePolicyVerdict } from './private-policy-verdict.js';
 
 const onBothSides = (refs: Record<string, Resource>): Record<string, Resource> =>
   Object.fromEntries(
@@ -68,6 +69,7 @@ export const privatePolicies: Resource = {
   isBuiltIn: (policy) => policy.predefined === true,
   requires: requireZoneFirewall,
   validate: validatePrivatePolicy,
+  impact: async (edit) => lockout(privatePolicies, edit, await privatePolicyVerdict(edit.site)),
 };
 
 export const policies: Resource = {

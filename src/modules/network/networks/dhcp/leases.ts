@@ -7,6 +7,7 @@ import {
   crud,
   type Edit,
   formats,
+  perList,
   type Resource,
   type SiteApi,
 } from '../../core/index.js';
@@ -18,10 +19,12 @@ const FIELDS = [...SUMMARY, 'use_fixedip', 'local_dns_record', 'local_dns_record
 
 const users = classic('rest/user');
 export const asLease = (client: Fields): Fields => pick(client, FIELDS);
+const reservedIn = perList((known) => known.filter((client) => client.use_fixedip));
+const leasesIn = perList((reserved) => reserved.map(asLease));
 
 /** The whole records of the clients that have a reservation. */
 export async function reservedClients(site: SiteApi): Promise<Fields[]> {
-  return (await clients.at.list(site)).filter((client) => client.use_fixedip);
+  return reservedIn(await clients.at.list(site));
 }
 
 /** A reservation is a few fields on a client's record, which stays when the reservation goes. */
@@ -32,7 +35,7 @@ export const dhcpLeases: Resource = {
   at: {
     ...users,
     ids: ['_id'],
-    list: async (site) => (await reservedClients(site)).map(asLease),
+    list: async (site) => leasesIn(await reservedClients(site)),
     read: async (site, id) => {
       const client = await users.read?.(site, id);
       return client?.use_fixedip ? asLease(client) : undefined;

@@ -152,7 +152,14 @@ function refuseStrandedPool({ after, changes }: Draft): void {
   );
 }
 
-async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
+/** A WireGuard server's clients are kept apart from it, and go when it does. */
+export function lostPeers({ before, after }: Edit): string[] {
+  if (after || before?.vpn_type !== 'wireguard-server') return [];
+  return [`An undo makes the server '${textOf(before.name)}' again, but not its list of clients.`];
+}
+
+async function impact(edit: Edit): Promise<Impact> {
+  const { site, before, after, changes } = edit;
   const becomesGuest =
     after?.purpose === 'guest' && changes('purpose') && !changes('firewall_zone_id');
   const warnings = [
@@ -162,6 +169,7 @@ async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
     !!after &&
       lacksPrefixSize(after) &&
       'The WAN has no IPv6 prefix size, so that is set to automatic.',
+    ...lostPeers(edit),
   ].filter((warning) => warning !== false);
   if (!before) return { warnings };
 

@@ -11,7 +11,7 @@ import {
   type Site,
   valuesAt,
 } from '../../core/index.js';
-import { networks } from '../vlans/networks.js';
+import { lostPeers, networks } from '../vlans/networks.js';
 
 /** What a new VPN cannot leave empty, if it is of a type that has the field. */
 const NEEDED = [
@@ -133,14 +133,13 @@ async function validate(draft: Draft): Promise<void> {
 }
 
 async function impact(edit: Edit): Promise<Impact> {
-  const { site, before, after } = edit;
+  const { site, before } = edit;
   const { localAddress, remoteAddress } = await footholdIn(site);
   const carriesServer = valuesAt(before ?? {}, 'remote_vpn_subnets')
     .concat(valuesAt(before ?? {}, 'ip_subnet'))
     .some((subnet) => [localAddress, remoteAddress].some((end) => ip.contains(subnet, end)));
-  const losesPeers = !after && before?.vpn_type === 'wireguard-server';
   return {
-    warnings: losesPeers ? ['An undo makes the server again, but not its list of clients.'] : [],
+    warnings: lostPeers(edit),
     cutsOffServer:
       carriesServer && changesMoreThan(edit, 'name')
         ? `This server reaches the console through VPN '${textOf(before?.name)}'.`

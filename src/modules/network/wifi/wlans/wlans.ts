@@ -1,5 +1,4 @@
-import { randomBytes } from 'node:crypto';
-import { type Fields, textOf, ToolError } from '../../../../index.js';
+import { textOf, ToolError } from '../../../../index.js';
 import { macOf } from '../../clients/clients.js';
 import {
   bandIn,
@@ -18,6 +17,7 @@ import { radiusProfiles } from '../radius/radius-profiles.js';
 import { adjustWlan, WLAN_BANDS } from './adjust-wlan.js';
 import { apGroups } from './ap-groups.js';
 import { officialWlans } from './official-wlans.js';
+import { isStandIn, standInPassphrase } from './stand-in.js';
 
 /** Changing one of these can keep a client that is connected now from joining again. */
 const JOIN_FIELDS = [
@@ -100,12 +100,6 @@ export const wlans: Resource = {
       : {},
 };
 
-/** A console refuses WPA without a passphrase, even on a WLAN that is off. Nobody knows this one. */
-function standInPassphrase(wlan: Fields): Fields {
-  const lacksOne = wlan.security === 'wpapsk' && !wlan.x_passphrase && wlan.enabled === false;
-  return lacksOne ? { x_passphrase: randomBytes(24).toString('base64url') } : {};
-}
-
 function refuseBadName({ after, changes }: Draft): void {
   const name = textOf(after.name);
   if (changes('name') && (name.trim() === '' || Buffer.byteLength(name) > 32)) {
@@ -130,6 +124,12 @@ function refuseBadPassphrase({ before, after, changes }: Draft): void {
   // A WLAN restored from a backup has no passphrase, and may exist so as long as it stays off.
   if (after.enabled === false && !after.x_passphrase) return;
   if (!changes('security', 'x_passphrase', 'enabled')) return;
+  if (before && after.enabled && isStandIn(after.x_passphrase)) {
+    throw new ToolError(
+      'invalid',
+      'This WLAN was restored without its passphrase. Give x_passphrase too.',
+    );
+  }
   if (/^(.{8,63}|[\da-f]{64})$/i.test(textOf(after.x_passphrase))) return;
   throw new ToolError(
     'invalid',

@@ -9,6 +9,7 @@ import {
   textOf,
 } from '../../../../index.js';
 import { isBlank, redirections } from '../../core/index.js';
+import { isStandIn } from '../../wifi/wlans/stand-in.js';
 import type { Section } from './sections.js';
 
 /** What to write, and the fields that differ but stay as they are. */
@@ -35,7 +36,7 @@ export function fieldsToCreate({ resource: { secrets } }: Section, saved: Fields
  * that the backup is from, since an upgrade adds fields that the console then needs.
  */
 export function fieldsToUpdate(
-  { resource, fixed = [] }: Section,
+  { resource, fixed = [], kept = [] }: Section,
   saved: Fields,
   current: Fields,
   unsets: boolean,
@@ -50,12 +51,13 @@ export function fieldsToUpdate(
   })) {
     const wanted = saved[field];
     if (holdsMask({ [field]: wanted }, secrets)) {
-      if (isSecretKey(field, secrets)) lacksSecret ||= isUnset(held);
+      if (isSecretKey(field, secrets)) lacksSecret ||= isUnset(held) || isStandIn(held);
       else if (!isSame(redact(wanted, { secrets }), redact(held, { secrets }))) left.push(field);
     } else if (secretsIn({ [field]: wanted }, secrets).length > 0) {
       // Written even if it is the same, or a dry run would tell whether a guess is right.
       patch.set(field, wanted);
     } else if (wanted === undefined) {
+      if (kept.includes(field)) continue;
       if (isUnset(held) || secretsIn({ [field]: held }, secrets).length > 0) continue;
       if (unsets && field !== 'enabled' && !fixed.includes(field)) patch.set(field, null);
       else left.push(field);

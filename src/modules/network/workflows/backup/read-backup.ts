@@ -9,7 +9,7 @@ import {
   ToolError,
 } from '../../../../index.js';
 import { unfenced } from '../../core/index.js';
-import { SCHEMA } from './take-backup.js';
+import { FIREWALL_SECTIONS, SCHEMA } from './take-backup.js';
 
 export interface Backup {
   readonly controller: string;
@@ -64,14 +64,39 @@ function recordsOf(name: string, records: unknown): Fields[] {
   if (!Array.isArray(records)) throw invalid(`must have a list as resources.${name}.`);
   const odd = records.findIndex((record) => !isFields(record) || Object.keys(record).length === 0);
   if (odd !== -1) throw invalid(`has no record as entry ${odd + 1} of resources.${name}.`);
+  refuseSharedId(name, records as Fields[]);
   return records as Fields[];
+}
+
+/** A copy that kept its id would take over what refers to the original, or the original itself. */
+function refuseSharedId(name: string, records: readonly Fields[]): void {
+  const entries = new Map<string, number>();
+  for (const [index, record] of records.entries()) {
+    for (const id of new Set(
+      [record._id, record.id, record.legacy_id, record.external_id].map(textOf),
+    )) {
+      const first = entries.get(id);
+      if (first) {
+        throw invalid(
+          `gives entries ${first} and ${index + 1} of resources.${name} the same id. Remove the copy's ids.`,
+        );
+      }
+      if (id) entries.set(id, index + 1);
+    }
+  }
 }
 
 /** The lists of the model that the site did not use are empty, which must not clear a firewall. */
 function withOneFirewall(sections: Map<string, Fields[]>): Map<string, Fields[]> {
-  const zones = sections.get('firewall_zones');
-  if (!zones) return sections;
-  const unused = zones.length > 0 ? ['firewall_rules'] : ['firewall_zones', 'firewall_policies'];
+  const [zones, policies, rules] = FIREWALL_SECTIONS.map((name) => sections.get(name));
+  if (!zones && !(policies && rules)) return sections;
+  // Once its zones have been edited out, only a backup's other records tell its model.
+  const [isZoned, isLegacy] = zones
+    ? [zones.length > 0, zones.length === 0]
+    : [!!policies?.length, !!rules?.length];
+  const unused = FIREWALL_SECTIONS.filter((name) =>
+    name === 'firewall_rules' ? !isLegacy : !isZoned,
+  );
   return new Map([...sections].filter(([name, held]) => held.length > 0 || !unused.includes(name)));
 }
 

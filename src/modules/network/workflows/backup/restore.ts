@@ -1,5 +1,13 @@
 import { type Change, type Fields, redact } from '../../../../index.js';
-import { type Action, type Descriptions, type Site, someOf, valuesAt } from '../../core/index.js';
+import {
+  type Action,
+  type Descriptions,
+  idsOf,
+  type Site,
+  someOf,
+  valuesAt,
+} from '../../core/index.js';
+import { networks } from '../../networks/vlans/networks.js';
 import { Links } from './links.js';
 import { type Backup, readBackup } from './read-backup.js';
 import { restoreTasks } from './restore-tasks.js';
@@ -71,6 +79,15 @@ function entryOf({ action, section, name, id }: Task): Fields {
   return { action, type: section.name, name, id };
 }
 
+/** Most controllers are called `default`, but a site keeps its first network's id for life. */
+async function sharesNoNetwork(site: Site, backup: Backup): Promise<boolean> {
+  const saved = new Set(
+    backup.sections.get('networks')?.flatMap((network) => idsOf(networks, network)),
+  );
+  const held = (await site.list(networks)).flatMap((network) => idsOf(networks, network));
+  return saved.size > 0 && !held.some((id) => saved.has(id));
+}
+
 async function warningsOf(site: Site, backup: Backup, scheduled: Schedule): Promise<string[]> {
   const { done, refused, steps } = scheduled;
   const label = ({ section, name }: Task): string => `${section.resource.noun} '${name}'`;
@@ -84,6 +101,12 @@ async function warningsOf(site: Site, backup: Backup, scheduled: Schedule): Prom
   return [
     ...backup.warnings,
     ...about('The backup is of another controller', isForeign ? [backup.controller] : []),
+    ...about(
+      'The backup is of another site, or older than a reset. It deletes these, which it never knew',
+      (await sharesNoNetwork(site, backup))
+        ? done.filter(({ task }) => task.action === 'delete').map(({ task }) => label(task))
+        : [],
+    ),
     ...about(
       'These cannot be restored; the plan says why',
       refused.map(({ task }) => label(task)),

@@ -31,7 +31,9 @@ interface Particulars {
   readonly ignored?: readonly string[];
   /** Fields that a console takes for a new record, and silently keeps in an update. */
   readonly fixed?: readonly string[];
-  /** Secrets without which the console refuses a new record, even one that is off. */
+  /** Fields that stay where a saved record lacks them. */
+  readonly kept?: readonly string[];
+  /** Secrets without which a record is not written: the console refuses it, or a WAN goes down. */
   readonly vital?: readonly string[];
   /** Where order matters: a record's list, and its section there. `index` is its place. */
   readonly order?: { listOf: (record: Fields) => string; sectionOf: (record: Fields) => string };
@@ -53,7 +55,9 @@ export interface Section extends Particulars {
 const PARTICULARS: Readonly<Record<string, Partial<Particulars>>> = {
   networks: {
     fixed: ['mdns_enabled'],
-    vital: ['x_wireguard_private_key'],
+    // Clearing it would move the network to the Internal zone.
+    kept: ['firewall_zone_id'],
+    vital: ['x_wireguard_private_key', 'x_wan_password'],
     adapt(network, links) {
       if (!network.firewall_zone_id || links.exists(network.firewall_zone_id)) return network;
       // The Python server saved no zone's id, but each zone's networks.

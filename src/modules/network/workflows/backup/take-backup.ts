@@ -13,7 +13,7 @@ export const NOT_INCLUDED: Fields = {
 };
 
 /** Programs written for the Python server expect these under either firewall model. */
-const ALWAYS_LISTED = ['firewall_rules', 'firewall_policies', 'firewall_zones'];
+export const FIREWALL_SECTIONS = ['firewall_zones', 'firewall_policies', 'firewall_rules'];
 
 /** The site's records of a section; undefined where its firmware or firewall model has none. */
 export async function recordsOf(site: Site, section: Section): Promise<Fields[] | undefined> {
@@ -26,15 +26,16 @@ export async function versionOf(site: Site): Promise<string> {
 }
 
 export async function takeBackup(site: Site, sections: Section[], now: Date): Promise<Fields> {
-  const [network_version, lists] = await Promise.all([
+  const [network_version, model, lists] = await Promise.all([
     versionOf(site),
+    site.firewallModel(),
     Promise.all(sections.map((section) => recordsOf(site, section))),
   ]);
   const names = new Map(
     sections.flatMap(({ resource }, index) => uniqueNames(resource, lists[index] ?? [])),
   );
   const resources = sections.flatMap((section, index) => {
-    const records = lists[index] ?? (ALWAYS_LISTED.includes(section.name) ? [] : undefined);
+    const records = lists[index] ?? (isOfOtherModel(section, model) ? [] : undefined);
     return records ? [[section.name, records.map((held) => saved(section, held, names))]] : [];
   });
   return {
@@ -46,6 +47,11 @@ export async function takeBackup(site: Site, sections: Section[], now: Date): Pr
     not_included: NOT_INCLUDED,
     resources: Object.fromEntries(resources),
   };
+}
+
+/** Only these may be saved as empty unread: a restore would delete the records of any other. */
+function isOfOtherModel({ name }: Section, model: 'zones' | 'legacy'): boolean {
+  return FIREWALL_SECTIONS.includes(name) && (name === 'firewall_rules') === (model === 'zones');
 }
 
 function saved(section: Section, record: Fields, names: ReadonlyMap<unknown, string>): Fields {

@@ -1,5 +1,5 @@
-import { mapValues, omit } from 'es-toolkit/object';
-import { type Fields, type Step, textOf, ToolError } from '../../../../index.js';
+import { mapValues, omit, pick } from 'es-toolkit/object';
+import { type Fields, holdsMask, type Step, textOf, ToolError } from '../../../../index.js';
 import {
   type Action,
   creation,
@@ -53,7 +53,7 @@ export function restoreTask(
   const create = async (): ReturnType<Task['plan']> => {
     refuseUnmakeable(section, saved);
     const difference = fieldsToCreate(section, withTypesOf({ enabled: true }, settable(saved)));
-    refuseIncomplete(section, difference);
+    refuseIncomplete(section, difference.left);
     const fields = formatted(resource, difference.fields);
     const placeholder = twin ? `<moved ${resource.noun} ${id}>` : id;
     const stepOf = (own: Fields): Step => ({
@@ -72,6 +72,10 @@ export function restoreTask(
     refuseUnresolved(saved);
     const held = settable(links.withMainIds(current));
     const wanted = settable(saved);
+    const lacking = section.vital?.filter(
+      (field) => !held[field] && holdsMask(pick(wanted, [field])),
+    );
+    refuseIncomplete(section, lacking ?? []);
     const { fields: patch } = fieldsToUpdate(section, wanted, held, false);
     // Only what differs is read as a person typed it: a console may hold what no format takes.
     const typed = { ...wanted, ...formatted(resource, withTypesOf(held, patch)) };
@@ -128,7 +132,7 @@ function refuseUnmakeable(section: Section, saved: Fields): void {
   );
 }
 
-function refuseIncomplete({ vital = [], resource }: Section, { left }: Difference): void {
+function refuseIncomplete({ vital = [], resource }: Section, left: readonly string[]): void {
   const missing = left.find((field) => [...vital, ...(resource.required ?? [])].includes(field));
   if (missing === undefined) return;
   const advice = 'Type it into the backup in place of the mask';

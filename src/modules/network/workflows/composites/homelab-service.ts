@@ -18,7 +18,7 @@ import { labelSteps, reservationSteps } from '../../networks/dhcp/reservation-st
 import { networks } from '../../networks/vlans/networks.js';
 import { isIsolationRule } from './isolation.js';
 import { ALL_OR_NOTHING, firewallOf, type Parts, planned, stored } from './parts.js';
-import { internalZone, zoneHolding } from './zone-lookup.js';
+import { internalZone, zoneHolding } from '../../firewall/zones/zone-lookup.js';
 
 const USUAL_INDEX = 20_400;
 

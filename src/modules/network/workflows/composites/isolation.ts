@@ -14,7 +14,7 @@ import {
 import { zones } from '../../firewall/zones/zones.js';
 import { routes } from '../../networks/routing/routes.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
-import { internalZone, isExternal, zoneHolding } from './zone-lookup.js';
+import { internalZone, isExternal, zoneHolding } from '../../firewall/zones/zone-lookup.js';
 
 const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
 const MAIN_LAN = 'Main LAN';
@@ -90,10 +90,13 @@ async function dropRule(site: Site, made: Step): Promise<Isolation> {
   });
   return {
     steps: [group, await site.after([group]).createStep(firewallRules, rule)],
-    warnings: aheadOf(rule_index).map(
-      ({ name }) =>
-        `Rule '${textOf(name)}' comes first and may let '${made.name}' through. No index before it is free.`,
-    ),
+    warnings: [
+      ...aheadOf(rule_index).map(
+        ({ name }) =>
+          `Rule '${textOf(name)}' comes first and may let '${made.name}' through. No index before it is free.`,
+      ),
+      `The rule covers IPv4, which is all that '${made.name}' has. Before you give it IPv6, add a rule to ${ruleset.replace('_', 'v6_')}.`,
+    ],
   };
 }
 

@@ -3,11 +3,12 @@ import { type Fields, textOf } from '../../../../index.js';
 import { idsOf, ifOffered, setting, type Site, valuesAt } from '../../core/index.js';
 import { natRules } from '../../firewall/nat/nat-rules.js';
 import { privatePolicies } from '../../firewall/policies/policies.js';
+import { matchesState } from '../../firewall/policies/private-policy-verdict.js';
 import { portForwards } from '../../firewall/port-forwards/port-forwards.js';
 import { firewallRules, opensConnections } from '../../firewall/rules/rules.js';
 import { zones } from '../../firewall/zones/zones.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
-import { isExternal, zoneHolding } from './zone-lookup.js';
+import { isExternal, zoneHolding } from '../../firewall/zones/zone-lookup.js';
 
 /** `WAN_OUT` is traffic that leaves. */
 const INBOUND_RULESET = /^WAN(v6)?_(IN|LOCAL)$/;
@@ -37,13 +38,16 @@ export async function openPorts(site: Site): Promise<Fields> {
     const fromWan = wanZones.length === 0 || wanZones.some((zone) => zone === source);
     return isOn(policy) && textOf(policy.action).toUpperCase() === 'ALLOW' && fromWan;
   });
-  const accepting = inbound.filter(admitsNew).map((policy) => ({
-    ...policy,
-    source_zone: zoneOn(policy, 'source')?.name ?? null,
-    destination_zone: zoneOn(policy, 'destination')?.name ?? null,
-    duplicates_port_forward:
-      policy.origin_type === 'port_forward' || forwards.some(({ _id }) => _id === policy.origin_id),
-  }));
+  const accepting = inbound
+    .filter((policy) => matchesState(policy, 'NEW'))
+    .map((policy) => ({
+      ...policy,
+      source_zone: zoneOn(policy, 'source')?.name ?? null,
+      destination_zone: zoneOn(policy, 'destination')?.name ?? null,
+      duplicates_port_forward:
+        policy.origin_type === 'port_forward' ||
+        forwards.some(({ _id }) => _id === policy.origin_id),
+    }));
 
   const found = {
     port_forwards: forwards.filter(isOn),
@@ -90,14 +94,5 @@ function acceptsFromWan(rule: Fields): boolean {
     rule.action === 'accept' &&
     INBOUND_RULESET.test(textOf(rule.ruleset)) &&
     opensConnections(rule)
-  );
-}
-
-function admitsNew(policy: Fields): boolean {
-  const states =
-    policy.connection_state_type === 'CUSTOM' ? valuesAt(policy, 'connection_states') : [];
-  return (
-    policy.connection_state_type !== 'RESPOND_ONLY' &&
-    (states.length === 0 || states.includes('NEW'))
   );
 }
