@@ -215,6 +215,22 @@ describe('groups, forwards and routes', () => {
     expect(limited.would_create.port_forward.src_limiting_enabled).toBe(true);
   });
 
+  it.for([
+    ['ip', { src: '203.0.113.0/24' }],
+    ['firewall_group', { src_firewall_group_id: 'Known Scanners' }],
+  ] as const)('switches on a limit by %s, and lists it', async ([kind, updates]) => {
+    const off = { src: '203.0.113.0/24', src_limiting_enabled: false };
+    await site.run('create_port_forward', { ...forward, name: kind, dst_port: '7001' });
+    Object.assign(site.row('portforward', kind), off);
+    const listed = async () =>
+      (await site.run('list_port_forwards')).find(({ name }) => name === kind);
+    expect(await listed()).toMatchObject(off);
+    await site.run('update_port_forward', { forward_id: kind, updates });
+    expect(await listed()).toMatchObject({ src_limiting_enabled: true });
+    expect(site.row('portforward', kind).src_limiting_type).toBe(kind);
+    await site.run('delete_port_forward', { forward_id: kind });
+  });
+
   it('writes the fields that the console keeps', async () => {
     const updates = { fwd_ip: '192.168.1.30', fwd_port: 23 };
     const { port_forward } = await site.run('update_port_forward', {

@@ -28,6 +28,8 @@ export const portForwards: Resource = {
     'enabled',
     'proto',
     'src',
+    'src_limiting_enabled',
+    'src_firewall_group_id',
     'dst_port',
     'fwd',
     'fwd_port',
@@ -45,7 +47,7 @@ export const portForwards: Resource = {
     src: allowedSource,
   },
   refs: { src_firewall_group_id: firewallGroups },
-  adjust: (patch, current) => ({ ...sourceLimit(patch.src, current), ...patch }),
+  adjust: (patch, current) => ({ ...sourceLimit(patch, current), ...patch }),
   validate: refuseTakenPort,
   impact: ({ after, changes }) => ({
     warnings:
@@ -60,9 +62,12 @@ export const portForwards: Resource = {
   }),
 };
 
-/** A source address counts only while the limit is switched on. */
-function sourceLimit(src: unknown, current: Fields = {}): Fields {
-  if (!src || src === current.src) return {};
+/** A source address or group counts only while the limit is switched on, and set to that kind. */
+function sourceLimit({ src, src_firewall_group_id: group }: Fields, current: Fields = {}): Fields {
+  if (group && (group !== current.src_firewall_group_id || !current.src_limiting_enabled)) {
+    return { src_limiting_enabled: true, src_limiting_type: 'firewall_group' };
+  }
+  if (!src || (src === current.src && current.src_limiting_enabled !== false)) return {};
   if (src !== 'any') return { src_limiting_enabled: true, src_limiting_type: 'ip' };
   return current.src_limiting_enabled ? { src_limiting_enabled: false } : {};
 }
