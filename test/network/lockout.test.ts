@@ -104,3 +104,28 @@ describe('a legacy rule that would cut the server off', () => {
     expect(await cutOffBy(site)('create_firewall_rule', rule)).toBe(expected);
   });
 });
+
+describe.each([9, 10] as const)('a group that a block rule names, on Network %i', (profile) => {
+  const site = useSite(profile);
+
+  it('cuts the server off once it holds its address', async () => {
+    site.seatServerAs('maya-laptop');
+    const group_id = site.row('firewallgroup', 'Known Scanners')._id;
+    const holding = (member: string) =>
+      cutOffBy(site)('update_firewall_group', { group_id, members: [member] });
+    expect(await holding('127.0.0.1')).toBe(false);
+
+    if (profile === 9) {
+      const rule = { name: 'Block', ruleset: 'LAN_LOCAL', action: 'drop' };
+      await site.run('create_firewall_rule', { ...rule, src_firewallgroup_ids: [group_id] });
+    } else {
+      const zones = { source_zone: 'Internal', destination_zone: 'Gateway' };
+      const policy = { name: 'Block', action: 'block', source_addresses: ['10.9.9.9'], ...zones };
+      await site.run('create_firewall_policy', policy);
+      const { source } = site.row('firewall-policies', 'Block');
+      Object.assign(source, { matching_target_type: 'OBJECT', ip_group_id: group_id, ips: [] });
+    }
+    expect(await holding('10.9.9.9')).toBe(false);
+    expect(await holding('127.0.0.1')).toBe(true);
+  });
+});

@@ -85,6 +85,12 @@ export interface Resource {
   /** Throws what the console would refuse or get wrong. Runs for undo and restore too. */
   readonly validate?: (draft: Draft) => Awaitable<void>;
   readonly impact?: (edit: Edit) => Awaitable<Impact>;
+  /** Which of these records would cut the server off once a record that they name has changed. */
+  readonly cutsOffThrough?: (
+    records: Fields[],
+    was: Site,
+    will: Site,
+  ) => Promise<Fields | undefined>;
 }
 
 /** The usual three tool names. */

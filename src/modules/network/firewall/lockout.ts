@@ -59,10 +59,12 @@ export async function connectionIn(site: Site): Promise<Connection> {
 /** A rule cuts the server off if it starts to block it, or stops letting it past another's block. */
 export async function lockout(
   resource: Resource,
-  { site, before, after }: Edit,
+  { site, before, after }: Pick<Edit, 'site' | 'before' | 'after'>,
   verdict: Verdict,
+  earlierVerdict = verdict,
 ): Promise<Impact> {
-  const [was, will] = [before, after].map((rule) => (rule?.enabled ? verdict(rule) : undefined));
+  const was = before?.enabled ? earlierVerdict(before) : undefined;
+  const will = after?.enabled ? verdict(after) : undefined;
   if (will === 'block' && was !== 'block') {
     return {
       cutsOffServer: `This ${resource.noun} blocks this server's connection to the console.`,
@@ -78,6 +80,21 @@ export async function lockout(
       block &&
       `This ${resource.noun} lets this server past '${textOf(block.name)}' to the console.`,
   };
+}
+
+/** The first of these rules to cut the server off, though only the site around it changes. */
+export async function firstLockout(
+  resource: Resource,
+  rules: readonly Fields[],
+  [was, site]: readonly [Site, Site],
+  verdictOn: (site: Site) => Promise<Verdict>,
+): Promise<Fields | undefined> {
+  const [earlier, verdict] = await Promise.all([verdictOn(was), verdictOn(site)]);
+  for (const rule of rules) {
+    const impact = await lockout(resource, { site, before: rule, after: rule }, verdict, earlier);
+    if (impact.cutsOffServer) return rule;
+  }
+  return undefined;
 }
 
 /** The first match wins, so a new order cuts the server off if it puts a block first. */

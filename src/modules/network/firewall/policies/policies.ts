@@ -14,7 +14,7 @@ import { networks } from '../../networks/vlans/networks.js';
 import { requireOfficialFirewall, requireZoneFirewall } from '../firewall-model.js';
 import { firewallGroups } from '../groups/firewall-groups.js';
 import { matchingLists } from '../groups/matching-lists.js';
-import { lockout } from '../lockout.js';
+import { firstLockout, lockout } from '../lockout.js';
 import { officialZones, zones } from '../zones/zones.js';
 import { keepingOrder } from './policy-order.js';
 import { validatePolicy, validatePrivatePolicy } from './policy-shape.js';
@@ -70,6 +70,8 @@ export const privatePolicies: Resource = {
   requires: requireZoneFirewall,
   validate: validatePrivatePolicy,
   impact: async (edit) => lockout(privatePolicies, edit, await privatePolicyVerdict(edit.site)),
+  cutsOffThrough: (rules, ...sites) =>
+    firstLockout(privatePolicies, rules, sites, privatePolicyVerdict),
 };
 
 export const policies: Resource = {

@@ -4,7 +4,7 @@ import { classic, crud, type Draft, formats, given, type Resource } from '../../
 import { networks } from '../../networks/vlans/networks.js';
 import { requireLegacyFirewall } from '../firewall-model.js';
 import { firewallGroups } from '../groups/firewall-groups.js';
-import { lockout } from '../lockout.js';
+import { firstLockout, lockout } from '../lockout.js';
 import { ruleVerdict } from './rule-verdict.js';
 
 const SIDES = ['src', 'dst'];
@@ -71,6 +71,7 @@ export const firewallRules: Resource = {
     await refuseLowIndex(draft);
   },
   impact: async (edit) => lockout(firewallRules, edit, await ruleVerdict(edit.site)),
+  cutsOffThrough: (rules, ...sites) => firstLockout(firewallRules, rules, sites, ruleVerdict),
 };
 
 /** The fields of a new rule, from those that were given. */

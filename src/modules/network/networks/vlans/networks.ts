@@ -11,6 +11,7 @@ import {
   ip,
   patched,
   type Resource,
+  valuesAt,
   withOfficialWrites,
 } from '../../core/index.js';
 import { radiusProfiles } from '../../wifi/radius/radius-profiles.js';
@@ -112,6 +113,13 @@ export function isLan(network: Fields): boolean {
   return ['corporate', 'guest', 'vlan-only'].includes(textOf(network.purpose));
 }
 
+/** Whether one of the addresses is in the network, or at the far end of its tunnel. */
+export function routesAny(network: Fields, addresses: readonly (string | undefined)[]): boolean {
+  return ['ip_subnet', 'remote_vpn_subnets']
+    .flatMap((field) => valuesAt(network, field))
+    .some((subnet) => addresses.some((address) => ip.contains(subnet, address)));
+}
+
 /** A WAN can be stored like this, and is then refused at every write. */
 function lacksPrefixSize(network: Fields): boolean {
   return network.wan_dhcpv6_pd_size_auto === false && !network.wan_dhcpv6_pd_size;
@@ -177,8 +185,7 @@ async function impact(edit: Edit): Promise<Impact> {
   const { clients } = await clientImpact(site, (client) => ids.includes(textOf(client.network_id)));
   const { localAddress, remoteAddress, client } = await footholdIn(site);
   const carriesServer =
-    ids.includes(textOf(client?.network_id)) ||
-    [localAddress, remoteAddress].some((address) => ip.contains(before.ip_subnet, address));
+    ids.includes(textOf(client?.network_id)) || routesAny(before, [localAddress, remoteAddress]);
   const turned = (field: string, value: boolean): boolean =>
     changes(field) && after?.[field] === value;
   const disrupts =

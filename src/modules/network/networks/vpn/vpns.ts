@@ -11,7 +11,7 @@ import {
   type Site,
   valuesAt,
 } from '../../core/index.js';
-import { lostPeers, networks } from '../vlans/networks.js';
+import { lostPeers, networks, routesAny } from '../vlans/networks.js';
 
 /** What a new VPN cannot leave empty, if it is of a type that has the field. */
 const NEEDED = [
@@ -135,9 +135,7 @@ async function validate(draft: Draft): Promise<void> {
 async function impact(edit: Edit): Promise<Impact> {
   const { site, before } = edit;
   const { localAddress, remoteAddress } = await footholdIn(site);
-  const carriesServer = valuesAt(before ?? {}, 'remote_vpn_subnets')
-    .concat(valuesAt(before ?? {}, 'ip_subnet'))
-    .some((subnet) => [localAddress, remoteAddress].some((end) => ip.contains(subnet, end)));
+  const carriesServer = routesAny(before ?? {}, [localAddress, remoteAddress]);
   return {
     warnings: lostPeers(edit),
     cutsOffServer:
