@@ -1,6 +1,12 @@
-import { type Fields, fieldsIn, type Impact, numberOf, textOf } from '../../../index.js';
+import {
+  type Fields,
+  fieldsIn,
+  type Impact,
+  memoizeWeakly,
+  numberOf,
+  textOf,
+} from '../../../index.js';
 import { parseSpan } from './ip.js';
-import { perList } from './per-list.js';
 import { valuesAt } from './references.js';
 import type { Edit } from './resource.js';
 import type { SiteApi } from './site-api.js';
@@ -21,8 +27,8 @@ export interface Hop {
   readonly ports: readonly number[];
 }
 
-const byAddress = perList(
-  (connected) => new Map(connected.toReversed().map((client) => [client.ip, client])),
+const byAddress = memoizeWeakly(
+  (connected: Fields[]) => new Map(connected.toReversed().map((client) => [client.ip, client])),
 );
 
 export async function footholdIn(site: SiteApi): Promise<Foothold> {

@@ -50,4 +50,3 @@ export { type CappedList, rowsOf, type SiteApi, type SiteWriter } from './site-a
 export { SiteScope } from './site-scope.js';
 export type { Site } from './site.js';
 export { typedLike, unfenced } from './typed-text.js';
-export { perList } from './per-list.js';

@@ -5,6 +5,7 @@ import {
   type Fields,
   fieldsIn,
   isFields,
+  memoizeWeakly,
   numberOf,
   pathSegment,
   recordsIn,
@@ -154,14 +155,12 @@ export class SiteWriter extends SiteApi {
   }
 }
 
-/** Cached lists that are known to hold only records, so that each is looked through once. */
-const soundLists = new WeakSet<unknown[]>();
+/** Remembered, so that a cached list is looked through once. */
+const holdsOnlyRecords = memoizeWeakly((rows: unknown[]) => rows.every(isFields));
 
 /** The reply's own array where it can be, since the host caches a shaped list by that identity. */
 export function rowsOf(reply: unknown, path: string): Fields[] {
   const rows = isFields(reply) ? reply.data : reply;
   if (!Array.isArray(rows)) throw new ConsoleError(`The console's reply to ${path} holds no list.`);
-  if (!soundLists.has(rows) && !rows.every(isFields)) return recordsIn(rows);
-  soundLists.add(rows);
-  return rows as Fields[];
+  return holdsOnlyRecords(rows) ? (rows as Fields[]) : recordsIn(rows);
 }

@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit/object';
-import { type Fields, type Impact, textOf, ToolError } from '../../../../index.js';
+import { type Fields, type Impact, memoizeWeakly, textOf, ToolError } from '../../../../index.js';
 import { clients, knownClient, saveClient } from '../../clients/clients.js';
 import {
   classic,
@@ -7,7 +7,6 @@ import {
   crud,
   type Edit,
   formats,
-  perList,
   type Resource,
   type SiteApi,
 } from '../../core/index.js';
@@ -19,8 +18,9 @@ const FIELDS = [...SUMMARY, 'use_fixedip', 'local_dns_record', 'local_dns_record
 
 const users = classic('rest/user');
 export const asLease = (client: Fields): Fields => pick(client, FIELDS);
-const reservedIn = perList((known) => known.filter((client) => client.use_fixedip));
-const leasesIn = perList((reserved) => reserved.map(asLease));
+// Once for each list that the console sent, since every step of a long plan asks.
+const reservedIn = memoizeWeakly((known: Fields[]) => known.filter((client) => client.use_fixedip));
+const leasesIn = memoizeWeakly((reserved: Fields[]) => reserved.map(asLease));
 
 /** The whole records of the clients that have a reservation. */
 export async function reservedClients(site: SiteApi): Promise<Fields[]> {
