@@ -1,5 +1,6 @@
 import type { Equality } from '../common/equality.js';
 import type { Fields } from '../common/json.js';
+import type { ApprovalCondition } from '../config/variables.js';
 
 /** What a step acts on, and which tools stand for it when scope and approval rules are checked. */
 export interface StepTarget extends Equality {
@@ -49,8 +50,26 @@ export interface Reference {
   readonly listTool?: string;
 }
 
+/** How a plan changes who can reach what, in sentences. */
+export interface AccessChange {
+  readonly opens: readonly string[];
+  readonly closes: readonly string[];
+  /** What may now be open or closed, each with the reason for the doubt. */
+  readonly unknown?: readonly string[];
+  /** How many more sentences of each list there are. */
+  readonly left_out?: Readonly<Partial<Record<'opens' | 'closes' | 'unknown', number>>>;
+  /** The values of MCP_UNIFI_APPROVAL_WHEN that the plan meets, or may meet. */
+  readonly conditions?: readonly ApprovalCondition[];
+  /** Says that it lays much open to the internet, which needs a grant for destructive tools. */
+  readonly exposes?: string;
+  /** A hash of the whole difference, without the names. Absent if nothing differs. */
+  readonly fingerprint?: string;
+}
+
 /** What a step means for the rest of the site. */
 export interface Impact {
+  /** Only a check of the whole plan gives this. */
+  readonly access?: AccessChange;
   readonly references?: readonly Reference[];
   /** The MACs of the connected clients that it touches. */
   readonly clients?: readonly string[];

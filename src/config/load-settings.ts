@@ -101,6 +101,8 @@ function changeSettings(variables: Variables): ChangeSettings {
   const secret = variables.MCP_UNIFI_APPROVAL_WEBHOOK_SECRET;
   return {
     approvalRequired: variables.MCP_UNIFI_APPROVAL_REQUIRED,
+    approvalWhen: variables.MCP_UNIFI_APPROVAL_WHEN,
+    guardrailsFile: variables.MCP_UNIFI_GUARDRAILS_FILE,
     approvalTtlMs: variables.MCP_UNIFI_APPROVAL_TTL,
     webhook: url && secret ? { url, secret } : undefined,
     journalRetentionDays: variables.MCP_UNIFI_JOURNAL_RETENTION_DAYS,

@@ -1,4 +1,4 @@
-import type { BuiltInModule } from './variables.js';
+import type { ApprovalCondition, BuiltInModule } from './variables.js';
 
 /** One console and site that tools can be aimed at. */
 export interface ControllerSettings {
@@ -60,7 +60,9 @@ export interface AuditSettings {
 export interface ChangeSettings {
   /** The grants of MCP_UNIFI_APPROVAL_REQUIRED, unparsed. */
   readonly approvalRequired: string;
+  readonly approvalWhen: readonly ApprovalCondition[];
   readonly approvalTtlMs: number;
+  readonly guardrailsFile?: string;
   readonly webhook?: { readonly url: string; readonly secret: string };
   readonly journalRetentionDays: number;
 }

@@ -8,6 +8,13 @@ export type BuiltInModule = (typeof BUILT_IN_MODULES)[number];
 /** Grants spell roles with these, so no module may. */
 export const RESERVED_TAGS: readonly string[] = ['admin', 'approve'];
 
+export const APPROVAL_CONDITIONS = [
+  'opens-to-internet',
+  'opens-between-networks',
+  'cuts-off-clients',
+] as const;
+export type ApprovalCondition = (typeof APPROVAL_CONDITIONS)[number];
+
 const logLevel = parse.oneOf(['debug', 'info', 'warn', 'error', 'fatal'], {
   warning: 'warn',
   critical: 'fatal',
@@ -54,9 +61,11 @@ export const VARIABLES = {
   MCP_UNIFI_RATE_LIMIT: [parse.rate, '6000/min'],
 
   MCP_UNIFI_APPROVAL_REQUIRED: [parse.text, ''],
+  MCP_UNIFI_APPROVAL_WHEN: [parse.listOf(parse.oneOf(APPROVAL_CONDITIONS)), ''],
   MCP_UNIFI_APPROVAL_TTL: [parse.duration, '24h'],
   MCP_UNIFI_APPROVAL_WEBHOOK_URL: [parse.webUrl],
   MCP_UNIFI_APPROVAL_WEBHOOK_SECRET: [parse.text],
+  MCP_UNIFI_GUARDRAILS_FILE: [parse.path],
   MCP_UNIFI_JOURNAL_RETENTION_DAYS: [parse.days, '90'],
 
   MCP_UNIFI_DATA_DIR: [parse.path],

@@ -1,0 +1,52 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { DiscoveryService } from '@nestjs/core';
+import { within } from '../../common/deadline.js';
+import type { ConsoleReader } from '../../unifi/console.js';
+import type { Impact, Step } from '../change.js';
+import { PLANNING_TIMEOUT_MS } from '../controller-lock.js';
+import { withoutDenied } from './references.js';
+
+export interface PlanUnderCheck {
+  /** They have not been validated yet, and some may belong to other modules. */
+  readonly steps: readonly Step[];
+  readonly unifi: ConsoleReader;
+  /** False if the requester is denied this read tool, and so may not be shown its records. */
+  readonly mayRead: (tool: string) => boolean;
+}
+
+/** Judges what only a plan's steps together decide. */
+export interface PlanCheck {
+  /** Runs for each preview and before each write, undos too. Throws to refuse the plan. */
+  assessPlan(plan: PlanUnderCheck): Promise<Impact>;
+}
+
+/** Marks a provider as a `PlanCheck`. */
+export const ChecksPlans = DiscoveryService.createDecorator<void>();
+
+/** Every provider marked `@ChecksPlans`. */
+@Injectable()
+export class PlanChecks implements OnModuleInit {
+  private checks: readonly PlanCheck[] = [];
+
+  constructor(private readonly discovery: DiscoveryService) {}
+
+  onModuleInit(): void {
+    const providers = this.discovery.getProviders({ metadataKey: ChecksPlans.KEY });
+    this.checks = providers.map(({ instance }) => instance as PlanCheck);
+  }
+
+  /**
+   * Await this after the steps have been validated. The checks then share their round trips with
+   * the validation, and an invalid step is still the first thing that a caller hears of.
+   */
+  start(plan: PlanUnderCheck): Promise<Impact[]> {
+    const impacts = Promise.all(
+      this.checks.map(async (check) => {
+        const found = check.assessPlan(plan);
+        return withoutDenied(await within(PLANNING_TIMEOUT_MS, 'A check', found), plan.mayRead);
+      }),
+    );
+    impacts.catch(() => undefined);
+    return impacts;
+  }
+}
