@@ -3,12 +3,14 @@ import { Settings } from '../config/settings.js';
 import { Broadcast } from '../store/broadcast.js';
 import { Consoles } from './console.js';
 import { ConsoleRegistry } from './console-registry.js';
+import { TimeZones } from './time-zones.js';
 import { PinStore } from './tls/pin-store.js';
 
 @Global()
 @Module({
   providers: [
     PinStore,
+    TimeZones,
     {
       provide: ConsoleRegistry,
       inject: [Settings, PinStore, Broadcast],
@@ -25,6 +27,6 @@ import { PinStore } from './tls/pin-store.js';
       }),
     },
   ],
-  exports: [Consoles, ConsoleRegistry],
+  exports: [Consoles, ConsoleRegistry, TimeZones],
 })
 export class UnifiModule {}

@@ -19,6 +19,7 @@ import { SearchTools } from './events/search.tools.js';
 import { LiveViewTools } from './live-views/live-view.tools.js';
 import { RecordSteps } from './steps/record.steps.js';
 import { SwitchSteps } from './steps/switch.steps.js';
+import { RecorderTimeZone } from './system/recorder-time-zone.js';
 import { SystemTools } from './system/system.tools.js';
 
 @Module({
@@ -44,6 +45,7 @@ import { SystemTools } from './system/system.tools.js';
     AlarmTools,
     ArmProfileTools,
     SystemTools,
+    RecorderTimeZone,
   ],
 })
 export class ProtectModule {}

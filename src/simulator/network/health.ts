@@ -71,14 +71,14 @@ function vpnHealth(site: Site): Row {
   };
 }
 
-export function sysinfo({ version, description }: Site): Row {
+export function sysinfo({ version, description, timeZone }: Site): Row {
   return {
     version,
     build: `atag_${version}_30000`,
     previous_version: '9.4.19',
     name: description,
     hostname: 'unifi',
-    timezone: 'UTC',
+    timezone: timeZone,
     uptime: 1_209_600,
     ubnt_device_type: 'UDMPRO',
     udm_version: '5.1.19',

@@ -31,6 +31,7 @@ export class Site {
   readonly now = epochSeconds();
   /** False for a site on legacy firewall rules. */
   zoneBased: boolean;
+  timeZone = 'UTC';
   /** Every site of the console, this one included. */
   siblings: readonly Site[] = [];
 

@@ -3,10 +3,11 @@ import { CoreModule } from '../core/index.js';
 import { ConsoleBackupTools } from './console-backup.tools.js';
 import { ConsoleTools } from './console.tools.js';
 import { SiteSettingTools } from './site-setting.tools.js';
+import { SiteTimeZone } from './site-time-zone.js';
 import { SiteTools } from './site.tools.js';
 
 @Module({
   imports: [CoreModule],
-  providers: [SiteTools, SiteSettingTools, ConsoleTools, ConsoleBackupTools],
+  providers: [SiteTools, SiteSettingTools, ConsoleTools, ConsoleBackupTools, SiteTimeZone],
 })
 export class SystemModule {}

@@ -1,0 +1,20 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { textOf } from '../../../index.js';
+import { TimeZones } from '../../../unifi/time-zones.js';
+import { NetworkApi } from '../core/index.js';
+
+/** Tells the host where Network shows a site's time zone. */
+@Injectable()
+export class SiteTimeZone implements OnModuleInit {
+  constructor(
+    private readonly zones: TimeZones,
+    private readonly network: NetworkApi,
+  ) {}
+
+  onModuleInit(): void {
+    this.zones.add(async ({ controller }) => {
+      const [info] = await this.network.on(controller.name).classic('stat/sysinfo');
+      return textOf(info?.timezone);
+    });
+  }
+}
