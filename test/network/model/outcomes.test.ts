@@ -204,7 +204,7 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
   it('20: a forward also translates from inside', () => {
     const site = given({ forwards: [{ name: 'Web', proto: 'tcp', dst_port: '80', fwd: IOT }] });
     expect(ask(site, MAIN, WAN, 'tcp/80').outcomes).toMatchObject([
-      { isRedirected: true, decidedBy: { doubt: expect.stringContaining(IOT) } },
+      { verdict: 'allowed', redirect: { rule: { name: 'Web' }, to: { network: { id: 'iot' } } } },
     ]);
   });
 

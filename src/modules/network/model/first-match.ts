@@ -2,7 +2,7 @@ import { type Flows, flowsOverlap, split } from './flows.js';
 import { overlap } from './ranges.js';
 import type { Endpoint, HostFilter, Network, Rule } from './site-model.js';
 
-interface Match {
+export interface Match {
   readonly flows: Flows;
   /** The first rule that is sure to match. Without one the flows pass. */
   readonly rule?: Rule;

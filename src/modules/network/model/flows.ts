@@ -22,6 +22,9 @@ export const PRIVATE_ADDRESSES = union(
   ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'].map(addressesOf),
 );
 
+/** Stands for the gateway's outside address where that is not known, so that forwards still work. */
+export const UNKNOWN_WAN_ADDRESS = addressesOf('0.0.0.0');
+
 export const ANY_PORT = range(1, 65_535);
 export const ANY_PROTOCOL = range(0, 255);
 export const ICMP = range(1);

@@ -2,7 +2,7 @@ import { groupBy, sortBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import { ALLOW_REPLIES, builtIn } from './built-in-rules.js';
 import { ANY_FLOW, ANY_PORT, IPV4, reversed } from './flows.js';
-import { locate } from './reach.js';
+import { locate } from './locate.js';
 import { type Rule, type SiteModel, zonePair } from './site-model.js';
 
 /** Behind the user's first section, and ahead of all that the console lists as its own. */
@@ -55,6 +55,7 @@ function returnPolicy({ id, name, chain, flows, source, destination, doubt }: Ru
     states: ALLOW_REPLIES.states,
     source: destination,
     destination: source,
+    // Whether the console copies a schedule to this policy is not known, so that stays a doubt.
     doubt,
   });
 }

@@ -8,6 +8,10 @@ export function range(first: bigint | number, last = first): Ranges {
   return [[BigInt(first), BigInt(last)]];
 }
 
+export function isSingle(set: Ranges): boolean {
+  return set.length === 1 && set.every(([first, last]) => first === last);
+}
+
 export function union(sets: readonly Ranges[]): Ranges {
   const merged: [bigint, bigint][] = [];
   for (const [first, last] of sets.flat().sort(([a], [b]) => Number(a - b))) {

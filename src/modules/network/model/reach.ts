@@ -1,44 +1,48 @@
-import { firstMatch } from './first-match.js';
-import { ANY_ADDRESS, ANY_FLOW, type Flows, inVersion, IPV4, IPV6, reversed } from './flows.js';
-import { difference, intersection, range, type Ranges } from './ranges.js';
-import type { Endpoint, Rule, SiteModel, State } from './site-model.js';
-import { type Stage, stagesBetween } from './stages.js';
+import { assumptionsOf } from './assumptions.js';
+import { firstMatch, type Match } from './first-match.js';
+import { ANY_FLOW, type Flows, inVersion, IPV4, IPV6, reversed } from './flows.js';
+import type { Hop, Outcome, Translation, Verdict } from './outcome.js';
+import { range } from './ranges.js';
+import { narrowed, translate, waysIn, withWaysIn } from './redirects.js';
+import { inForceAt, type When } from './schedule.js';
+import { type Endpoint, isOutside, type Rule, type SiteModel, type State } from './site-model.js';
+import { type Leg, redirectsBetween, type Stage, stagesOf } from './stages.js';
 
-/** What becomes of some of the connections that were asked about. */
-export interface Outcome {
-  readonly flows: Flows;
-  readonly verdict: 'allowed' | 'blocked' | 'unknown';
-  /** The rule that blocks them, the first in doubt, or else the one that lets the request in. */
-  readonly decidedBy?: Rule;
-  /** Each rule that leaves the verdict unknown, with its `doubt`. */
-  readonly doubts: readonly Rule[];
-  /** For a block: the request passes, and the reply does not. */
-  readonly stopsReply?: boolean;
-  /** NAT sends them to another address, where the model does not follow them. */
-  readonly isRedirected?: boolean;
-}
-
-interface Reach {
-  readonly verdict: Outcome['verdict'] | 'partial';
+export interface Reach {
+  readonly verdict: Verdict | 'partial';
   /** Each connection is in exactly one of these. */
   readonly outcomes: readonly Outcome[];
 }
 
 /** Without a protocol or port, all are meant. */
-type Service = Partial<Pick<Flows, 'protocol' | 'destinationPort' | 'sourcePort'>>;
+export interface Service extends Partial<
+  Pick<Flows, 'protocol' | 'destinationPort' | 'sourcePort'>
+> {
+  /** Without it, a rule with a schedule is in doubt. */
+  readonly at?: When;
+}
 
 /** The ports from which Linux, macOS and Windows open connections. */
-const EPHEMERAL_PORTS = range(32_768, 65_535);
+export const EPHEMERAL_PORTS = range(32_768, 65_535);
 
 /** Which connections work, of those that hosts in `from` can open to hosts in `to`. */
 export function reach(
   site: SiteModel,
   from: readonly Endpoint[],
   to: readonly Endpoint[],
-  service: Service = {},
+  { at, ...service }: Service = {},
 ): Reach {
+  const question = { site, inForce: inForceAt(site, at) };
+  const asked = { ...ANY_FLOW, sourcePort: EPHEMERAL_PORTS, ...service };
   const outcomes = from.flatMap((client) =>
-    to.flatMap((server) => outcomesBetween(site, client, server, service)),
+    to.flatMap((server) => {
+      const between = { ...asked, source: client.addresses, destination: server.addresses };
+      return [IPV4, IPV6].flatMap((version) => {
+        const flows = inVersion(between, version);
+        const leg = { from: client, to: server, isIpv6: version === IPV6 };
+        return flows ? outcomesOf(question, leg, flows) : [];
+      });
+    }),
   );
   const verdicts = new Set(outcomes.map(({ verdict }) => verdict));
   const [only = 'blocked'] = verdicts;
@@ -46,22 +50,9 @@ export function reach(
   return { verdict: verdicts.size > 1 ? 'partial' : only, outcomes };
 }
 
-/** Divides addresses by where they are: the gateway, each network, and the internet. */
-export function locate(site: SiteModel, addresses: Ranges): Endpoint[] {
-  const places: Endpoint[] = [
-    { addresses: site.wanAddresses, isGateway: true, macs: [] },
-    ...site.networks.flatMap((network) => [
-      { addresses: network.gatewayAddresses, network, isGateway: true, macs: [] },
-      { addresses: network.addresses, network },
-    ]),
-    { addresses: ANY_ADDRESS, macs: [] },
-  ];
-  let rest = addresses;
-  return places.flatMap((place) => {
-    const here = intersection(rest, place.addresses);
-    rest = difference(rest, here);
-    return here.length > 0 ? [{ ...place, addresses: here }] : [];
-  });
+interface Question {
+  readonly site: SiteModel;
+  readonly inForce: (rules: readonly Rule[]) => readonly Rule[];
 }
 
 /** A stage as one packet of the connection meets it. Its rules describe the request's flows. */
@@ -69,62 +60,116 @@ interface Check extends Stage {
   readonly packet: 'first' | 'reply' | 'later';
 }
 
-function outcomesBetween(
-  site: SiteModel,
-  from: Endpoint,
-  to: Endpoint,
-  service: Service,
-): Outcome[] {
-  const ends = { source: from.addresses, destination: to.addresses };
-  const asked = { ...ANY_FLOW, sourcePort: EPHEMERAL_PORTS, ...service, ...ends };
-  return [IPV4, IPV6].flatMap((version) => {
-    const flows = inVersion(asked, version);
-    if (!flows) return [];
-    return checksBetween(site, from, to, version === IPV6).reduce<Outcome[]>(
-      (outcomes, check) => outcomes.flatMap((outcome) => afterCheck(outcome, check)),
-      [{ flows, verdict: 'allowed', doubts: [] }],
-    );
-  });
-}
-
-/** Nothing accepts established packets by itself, so the reply and later packets are checked too. */
-function checksBetween(site: SiteModel, from: Endpoint, to: Endpoint, isIpv6: boolean): Check[] {
-  const inState = ({ rules }: Stage, state: State): Rule[] =>
-    rules.filter(({ states }) => states.includes(state));
-  const tellsStatesApart = ({ rules }: Stage): boolean =>
-    rules.some(({ states }) => states.includes('new') !== states.includes('established'));
-  const out = stagesBetween(site, from, to, isIpv6);
-  const checks: Check[] = [
-    ...out.map((stage): Check => ({ ...stage, packet: 'first', rules: inState(stage, 'new') })),
-    ...stagesBetween(site, to, from, isIpv6).map((stage): Check => {
-      const rules = inState(stage, 'established');
-      const turned = rules.map((rule) => ({ ...rule, flows: reversed(rule.flows) }));
-      return { ...stage, packet: 'reply', rules: turned };
-    }),
-    ...out
-      .filter(tellsStatesApart)
-      .map((stage): Check => ({ ...stage, packet: 'later', rules: inState(stage, 'established') })),
-  ];
-  // A list without a block changes no verdict, but may name the rule that lets the request in.
-  return checks.filter(
-    ({ packet, rules }) => packet === 'first' || rules.some(({ action }) => action === 'block'),
+function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
+  const { site, inForce } = question;
+  const { from, to } = leg;
+  const start: Outcome = {
+    flows,
+    verdict: 'allowed',
+    doubts: [],
+    request: [],
+    reply: [],
+    assumptions: [],
+  };
+  const nat: Check = {
+    stage: 'nat',
+    name: 'NAT',
+    packet: 'first',
+    rules: inForce(redirectsBetween(site, leg)),
+  };
+  const early = stagesOf(site, leg, 'sent').map((stage) => checkOf(question, stage, 'first'));
+  const [direct, others]: [Outcome[], Outcome[]] = [[], []];
+  for (const [outcome, matches] of matchesOf(early.reduce(afterCheck, [start]), nat)) {
+    if (!matches) others.push(outcome);
+    for (const match of matches ?? []) {
+      const { rule, doubts } = match;
+      const translation = rule && doubts.length === 0 && translate(site, rule, match.flows);
+      if (translation) others.push(...followed(question, leg, outcome, translation));
+      else if (doubts.length === 0) direct.push({ ...outcome, flows: match.flows });
+      else others.push({ ...afterMatch(outcome, nat, match), isRedirected: true });
+    }
+  }
+  const ways = isOutside(from)
+    ? waysIn(site, inForce(redirectsBetween(site, leg, true)), from, to)
+    : [];
+  const delivered = afterNat(question, leg, direct);
+  return [...delivered.flatMap((outcome) => withWaysIn(outcome, ways)), ...others].map(
+    (outcome) => ({ ...outcome, assumptions: assumptionsOf(site, from, to, outcome) }),
   );
 }
 
-function afterCheck(outcome: Outcome, check: Check): Outcome[] {
-  if (outcome.verdict === 'blocked' || outcome.isRedirected) return [outcome];
-  return firstMatch(check.rules, outcome.flows).map(({ flows, rule, doubts: found }): Outcome => {
-    const block = found.length === 0 && rule?.action === 'block' ? rule : undefined;
-    if (block && !check.doubt) {
-      const stopsReply = check.packet === 'reply';
-      return { flows, verdict: 'blocked', decidedBy: block, doubts: [], stopsReply };
-    }
-    const doubts = [...outcome.doubts, ...(block ? [{ ...block, doubt: check.doubt }] : found)];
-    if (doubts.length > 0) {
-      const isRedirected = check.redirects && found.length > 0;
-      return { flows, verdict: 'unknown', decidedBy: doubts[0], doubts, isRedirected };
-    }
-    const decidedBy = (check.packet === 'first' && rule) || outcome.decidedBy;
-    return { flows, verdict: 'allowed', decidedBy, doubts };
+/** The firewall sees the translated address and port. */
+function followed(question: Question, leg: Leg, sent: Outcome, whole: Translation): Outcome[] {
+  const hop: Hop = { stage: 'nat', name: 'NAT', verdict: 'allowed', rule: whole.rule };
+  const start = { ...sent, flows: whole.delivered, request: [...sent.request, hop] };
+  return afterNat(question, { ...leg, to: whole.to, redirect: whole.rule }, [start]).map(
+    (outcome) => {
+      const redirect = narrowed(whole, outcome.flows);
+      return { ...outcome, flows: redirect.sent, isRedirected: true, redirect };
+    },
+  );
+}
+
+/** Nothing accepts established packets by itself, so the reply and later packets are checked too. */
+function afterNat(question: Question, leg: Leg, outcomes: Outcome[]): Outcome[] {
+  if (outcomes.length === 0) return [];
+  const { site } = question;
+  const back = { ...leg, from: leg.to, to: leg.from, isReply: true };
+  const out = stagesOf(site, leg, 'delivered');
+  const tellsStatesApart = ({ rules }: Stage): boolean =>
+    rules.some(({ action }) => action === 'block') &&
+    rules.some(({ states }) => states.includes('new') !== states.includes('established'));
+  return [
+    ...out.map((stage) => checkOf(question, stage, 'first')),
+    ...[...stagesOf(site, back, 'sent'), ...stagesOf(site, back, 'delivered')].map((stage) =>
+      checkOf(question, stage, 'reply'),
+    ),
+    ...out.filter(tellsStatesApart).map((stage) => checkOf(question, stage, 'later')),
+  ].reduce(afterCheck, outcomes);
+}
+
+function checkOf({ inForce }: Question, stage: Stage, packet: Check['packet']): Check {
+  const state: State = packet === 'first' ? 'new' : 'established';
+  const rules = inForce(stage.rules.filter(({ states }) => states.includes(state)));
+  const turned = (rule: Rule): Rule => ({ ...rule, flows: reversed(rule.flows) });
+  return { ...stage, packet, rules: packet === 'reply' ? rules.map(turned) : rules };
+}
+
+/** How a check divides each outcome. One that is blocked does not get that far. */
+function matchesOf(outcomes: Outcome[], { rules }: Check): [Outcome, Match[] | undefined][] {
+  return outcomes.map((outcome) => [
+    outcome,
+    outcome.verdict === 'blocked' ? undefined : firstMatch(rules, outcome.flows),
+  ]);
+}
+
+function afterCheck(outcomes: Outcome[], check: Check): Outcome[] {
+  if (check.rules.length === 0) return outcomes;
+  return matchesOf(outcomes, check).flatMap(([outcome, matches]) => {
+    const isIdle = ({ rule, doubts }: Match): boolean =>
+      check.packet === 'later' && rule?.action !== 'block' && doubts.length === 0;
+    if (!matches || matches.every(isIdle)) return outcome;
+    return matches.map((match) => afterMatch(outcome, check, match));
   });
+}
+
+function afterMatch(outcome: Outcome, check: Check, { flows, rule, doubts }: Match): Outcome {
+  const { stage, name, packet } = check;
+  const blocks = doubts.length === 0 && rule?.action === 'block';
+  const found = blocks && check.doubt ? [{ ...rule, doubt: check.doubt }] : doubts;
+  const verdict = found.length > 0 ? 'unknown' : blocks ? 'blocked' : 'allowed';
+  const decider = found[0] ?? rule;
+  if (!decider || (packet === 'later' && verdict === 'allowed')) return { ...outcome, flows };
+
+  const way = packet === 'reply' ? 'reply' : 'request';
+  const hop: Hop = { stage, name, verdict, rule: decider };
+  const next = { ...outcome, flows, [way]: [...outcome[way], hop] };
+  if (verdict === 'blocked') {
+    return { ...next, verdict, decidedBy: decider, doubts: [], stopsReply: packet === 'reply' };
+  }
+  const all = [...outcome.doubts, ...found];
+  if (all.length > 0) return { ...next, verdict: 'unknown', decidedBy: all[0], doubts: all };
+  // Of the lists that let a request in, the first of the firewall's says most.
+  const isTelling = packet === 'first' && !outcome.request.some((met) => met.stage === 'firewall');
+  return isTelling ? { ...next, decidedBy: decider } : next;
 }

@@ -6,6 +6,7 @@ export type State = (typeof STATES)[number];
 
 export interface Zone {
   readonly id: string;
+  readonly name: string;
   readonly kind: 'internal' | 'external' | 'gateway' | 'vpn' | 'hotspot' | 'dmz' | 'custom';
 }
 
@@ -26,11 +27,22 @@ export interface Network {
   readonly hasInternet: boolean;
 }
 
-interface Wlan {
+export interface Wlan {
   readonly id: string;
   readonly name: string;
   readonly isGuest: boolean;
   readonly isolatesClients: boolean;
+}
+
+/** When a rule is in force. Days count from 1970-01-01, and minutes from midnight. */
+export interface Schedule {
+  /** From 0 for Sunday. Undefined for every day. */
+  readonly weekdays?: readonly number[];
+  readonly firstDay?: number;
+  readonly lastDay?: number;
+  readonly start: number;
+  /** The first minute after the window. It is before `start` if the window passes midnight. */
+  readonly end: number;
 }
 
 /** What a rule asks of the host at one end, besides its address. */
@@ -56,6 +68,10 @@ export interface Rule {
   readonly destination: HostFilter;
   /** Why the model cannot tell whether it acts on its flows, such as `it has a schedule`. */
   readonly doubt?: string;
+  /** A rule that has one is also in doubt, until a question gives a time. */
+  readonly schedule?: Schedule;
+  /** For a redirect: the one address that it sends to, and the one port if it changes that. */
+  readonly sendsTo?: { readonly address: Ranges; readonly port?: Ranges };
   /** The console generates a policy for the replies to this one. */
   readonly allowsReplies?: boolean;
   /** For a generated policy: the id of its policy or forward, `isolation` or `no-internet`. */
@@ -68,7 +84,11 @@ export interface SiteModel {
   readonly wlans: readonly Wlan[];
   /** Empty on a site with legacy rules. */
   readonly zones: readonly Zone[];
+  /** `UNKNOWN_WAN_ADDRESS` where no device reports one. */
   readonly wanAddresses: Ranges;
+  readonly timeZone?: string;
+  /** A sentence for each feature that is on and drops traffic by its content, such as IPS. */
+  readonly inspections: readonly string[];
   readonly policies: readonly Rule[];
   readonly legacyRules: readonly Rule[];
   /** What DNAT rules and port forwards send to another address. */
@@ -87,6 +107,15 @@ export interface Endpoint {
   /** Undefined where they are not known. */
   readonly macs?: readonly string[];
   readonly wlan?: Wlan;
+}
+
+export function isOutside({ network, isGateway }: Endpoint): boolean {
+  return !network && !isGateway;
+}
+
+/** Whether the traffic stays within one network, where the gateway does not see it. */
+export function isSwitched(from: Endpoint, to: Endpoint): boolean {
+  return !!from.network && from.network.id === to.network?.id && !from.isGateway && !to.isGateway;
 }
 
 /** The chain of the redirects that act on traffic from the internet. */

@@ -72,13 +72,14 @@ export async function readSiteRecords(site: Site): Promise<SiteReading> {
   const lists = Object.entries(RESOURCES)
     .filter(([, resource]) => !unused.includes(resource))
     .map(async ([name, { at, noun }]) => [name, await tryTo(noun, at.list(site))] as const);
-  const [listed, devices, ...entries] = await Promise.all([
+  const [listed, devices, system, ...entries] = await Promise.all([
     tryTo('client', locateServer(site)),
     tryTo('device', site.classic('stat/device')),
+    tryTo('time zone', site.classic('stat/sysinfo')),
     ...lists,
   ]);
   return {
-    records: { ...Object.fromEntries(entries), devices },
+    records: { ...Object.fromEntries(entries), devices, system },
     location: listed ?? (await site.unifi.route()),
     unread: [...unread].sort(),
   };
@@ -88,6 +89,16 @@ export async function readSiteRecords(site: Site): Promise<SiteReading> {
 export function listToolOfRule({ type }: Rule): string | undefined {
   const resource = Object.values<Resource>(RESOURCES).find((each) => each.type === type);
   return resource && listToolOf(resource);
+}
+
+const OTHER_TYPES = [
+  ...[FORMER_POLICY_TYPE, PLACEMENT_TYPE],
+  ...[pairOrders, aclOrder, matchingLists].map(({ type }) => type),
+];
+
+/** False if the step leaves the model as it is, so that nothing need be read to judge it. */
+export function mayChangeAccess({ type }: Step): boolean {
+  return OTHER_TYPES.includes(type) || Object.values(RESOURCES).some((each) => each.type === type);
 }
 
 /** Steps that write through the Integration API, as steps on the records that the model reads. */

@@ -1,7 +1,7 @@
 import { type Fields, itemsIn, recordsIn, textOf, valueAt } from '../../../../common/json.js';
 import { gatewayOf } from '../../addresses/ip.js';
 import { parsePorts } from '../../addresses/ports.js';
-import { addressesOf } from '../flows.js';
+import { addressesOf, UNKNOWN_WAN_ADDRESS } from '../flows.js';
 import { range, type Ranges, union } from '../ranges.js';
 import type { Network, Zone } from '../site-model.js';
 
@@ -41,7 +41,8 @@ const USUAL_ZONES = { lan: 'internal', guest: 'hotspot', vpn: 'vpn', wan: 'exter
 
 export function decodeNamedRecords(lists: Lists): NamedRecords {
   const zones = byEveryId(lists.zones, (zone): Zone => {
-    return { id: textOf(zone._id), kind: ZONE_KINDS.get(zone.zone_key) ?? 'custom' };
+    const kind = ZONE_KINDS.get(zone.zone_key) ?? 'custom';
+    return { id: textOf(zone._id), name: textOf(zone.name), kind };
   });
   const zoneOf = (network: Fields, kind: Network['kind']): Zone | undefined => {
     const ids = idsOf(network);
@@ -65,7 +66,8 @@ export function decodeNamedRecords(lists: Lists): NamedRecords {
 
 export function wanAddressesOf(devices: readonly Fields[] = []): Ranges {
   const uplinks = devices.flatMap((device) => uplinksOf(device));
-  return union(uplinks.map((uplink) => addressesOf(valueAt(uplink, 'ip'))));
+  const known = union(uplinks.map((uplink) => addressesOf(valueAt(uplink, 'ip'))));
+  return known.length > 0 ? known : UNKNOWN_WAN_ADDRESS;
 }
 
 /** The non-empty texts of a list. */

@@ -1,8 +1,9 @@
+import { isEqual } from 'es-toolkit/predicate';
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../../../common/json.js';
 import { addressesOf, IPV4, IPV6 } from '../flows.js';
-import { type Ranges, union } from '../ranges.js';
+import { isSingle, type Ranges, union } from '../ranges.js';
 import { EVERY_CHAIN, type Rule, WAN_CHAIN } from '../site-model.js';
-import { type NamedRecords, textsIn } from './named-records.js';
+import { type NamedRecords, portsIn, textsIn } from './named-records.js';
 import {
   byAddresses,
   byGroup,
@@ -12,10 +13,21 @@ import {
   ruleFrom,
 } from './rule-parts.js';
 
-// Redirected traffic does not reach the address that it was sent to, though another host may
-// answer in its place. So a redirect is a block that is in doubt, and an exclusion is an allow.
+// Redirected traffic does not reach the address that it was sent to. So a redirect is a block with
+// a `sendsTo`, and an exclusion is an allow.
 
-const sendsTo = (address: unknown): string => `it sends the traffic to ${textOf(address)}`;
+/** Which of several addresses or other ports a connection gets is not known. */
+function targetOf(
+  address: unknown,
+  port: unknown,
+  outsidePort: unknown,
+): Pick<Rule, 'sendsTo'> & { doubts?: string[] } {
+  const [inside, outside] = [port, outsidePort].map((each) => portsIn(textsIn([each])));
+  const keepsPort = inside?.length === 0 || isEqual(inside, outside);
+  const sendsTo = { address: addressesOf(address), port: keepsPort ? undefined : inside };
+  if (isSingle(sendsTo.address) && (keepsPort || isSingle(inside ?? []))) return { sendsTo };
+  return { doubts: [`it sends the traffic to ${textsIn([address, port]).join(', port ')}`] };
+}
 
 export function decodeDnatRule(rule: Fields, named: NamedRecords): Rule {
   const entrance = named.networks.get(textOf(rule.in_interface));
@@ -29,7 +41,8 @@ export function decodeDnatRule(rule: Fields, named: NamedRecords): Rule {
     states: ['new'],
     source: conditionsOf(fieldsIn(rule.source_filter), named),
     destination: conditionsOf(fieldsIn(rule.destination_filter), named),
-    doubts: [!rule.exclude && sendsTo(rule.ip_address)],
+    ...(!rule.exclude &&
+      targetOf(rule.ip_address, rule.port, fieldsIn(rule.destination_filter).port)),
   });
 }
 
@@ -67,7 +80,7 @@ export function decodeForward(
       action: 'block',
       states: ['new'],
       destination: [{ addresses: union(addresses) }, byPorts([forward.dst_port])],
-      doubts: [sendsTo(forward.fwd)],
+      ...targetOf(forward.fwd, forward.fwd_port, forward.dst_port),
     }),
     allow: ruleFrom(forward, {
       ...shared,

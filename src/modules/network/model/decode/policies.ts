@@ -55,8 +55,8 @@ export function decodePolicy(policy: Fields, named: NamedRecords): Rule {
     destination: conditionsOf(destination, named),
     allowsReplies: allows && !policy.predefined && policy.create_allow_respond === true,
     origin: policy.predefined ? originOf(policy) : undefined,
+    schedule: policy.schedule,
     doubts: [
-      (fieldsIn(policy.schedule).mode ?? 'ALWAYS') !== 'ALWAYS' && 'it has a schedule',
       !!policy.match_ip_sec && 'it matches by IPsec',
       icmpType && 'it matches by ICMP type',
       hasHiddenCondition(policy) && 'it has a condition that the console does not show',

@@ -12,6 +12,7 @@ import {
 import { difference, intersection, range, type Ranges } from '../ranges.js';
 import { type HostFilter, type Rule, STATES } from '../site-model.js';
 import { addressesIn, type NamedRecords, portsIn, textsIn } from './named-records.js';
+import { decodeSchedule } from './schedule.js';
 
 // What the decoders of every kind of rule share. A condition that cannot be read matches
 // everything and leaves a doubt, so that the rule is never passed over.
@@ -26,8 +27,9 @@ export interface Condition extends HostFilter {
 interface RuleParts
   extends
     Pick<Rule, 'type' | 'chain' | 'action'>,
-    Partial<Pick<Rule, 'states' | 'origin' | 'allowsReplies'>> {
+    Partial<Pick<Rule, 'states' | 'origin' | 'allowsReplies' | 'sendsTo'>> {
   readonly index?: unknown;
+  readonly schedule?: unknown;
   /** The addresses of its IP version, if it has only one. */
   readonly version?: Ranges;
   readonly protocol?: unknown;
@@ -64,6 +66,7 @@ export function ruleFrom(record: Fields, parts: RuleParts): Rule {
   const [source, destination] = [allOf(parts.source), allOf(parts.destination)];
   const { version = ANY_ADDRESS, states = STATES, doubts = [] } = parts;
   const { protocols, doubt } = protocolsOf(parts);
+  const timing = decodeSchedule(parts.schedule);
   const hasPorts = source.ports ?? destination.ports;
   return {
     type: parts.type,
@@ -82,7 +85,9 @@ export function ruleFrom(record: Fields, parts: RuleParts): Rule {
     states,
     source: hostFilterOf(source),
     destination: hostFilterOf(destination),
-    doubt: [...doubts, source.doubt, destination.doubt, doubt].find(Boolean) || undefined,
+    doubt: [...doubts, source.doubt, destination.doubt, doubt].find(Boolean) || timing.doubt,
+    schedule: timing.schedule,
+    sendsTo: parts.sendsTo,
     origin: parts.origin,
     allowsReplies: parts.allowsReplies,
   };

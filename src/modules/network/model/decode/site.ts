@@ -17,7 +17,8 @@ type ListName =
   | 'legacyRules'
   | 'natRules'
   | 'forwards'
-  | 'aclRules';
+  | 'aclRules'
+  | 'system';
 
 /** A site's lists as the classic and v2 APIs give them. Without zones it uses legacy rules. */
 export type SiteRecords = Readonly<Partial<Record<ListName, readonly Fields[]>>>;
@@ -50,6 +51,8 @@ export function decodeSite(records: SiteRecords): SiteModel {
       isolatesClients: wlan.l2_isolation === true,
     })),
     wanAddresses,
+    timeZone: textOf(records.system?.[0]?.timezone) || undefined,
+    inspections: [],
     policies: inOrder(enabled(records.policies), decodePolicy),
     legacyRules: inOrder(enabled(records.legacyRules), decodeLegacyRule),
     redirects: [...inOrder(dnatRules, decodeDnatRule), ...forwards.map(({ redirect }) => redirect)],
