@@ -9,6 +9,8 @@ import { Settings } from '../config/settings.js';
 import type { Step } from './change.js';
 import type { Actor } from './context.js';
 import type { JournalEntry } from './journal/journal.js';
+import { assertMayExpose, meetsAny } from './plan/access-rules.js';
+import type { Consequences } from './plan/consequences.js';
 import type { Intent, Plan } from './plan/plan.js';
 import { ToolSource, type ToolTraits } from './tool-source.js';
 
@@ -74,6 +76,12 @@ export class ChangePolicy implements OnApplicationBootstrap {
     );
   }
 
+  /** Some consequences need a wider grant than the tool that causes them. */
+  assertMayCause(caller: Caller, request: ChangeRequest, consequences: Consequences): void {
+    const origin = this.tools.find(request.originTool);
+    if (origin) assertMayExpose(caller, origin, request.controller, consequences);
+  }
+
   /**
    * An undo needs approval if one of its steps does: undoing `delete_port_forward` creates a
    * forward, so a rule for `create_port_forward` holds it back. Any other change also needs
@@ -83,7 +91,9 @@ export class ChangePolicy implements OnApplicationBootstrap {
   needsApproval(
     { originTool, controller, undoes, redoes }: ChangeRequest,
     steps: readonly Step[],
+    consequences?: Consequences,
   ): boolean {
+    if (meetsAny(this.settings.changes.approvalWhen, consequences)) return true;
     const origin = this.tools.find(originTool);
     if (!origin) return false;
     const tools = steps.map((step) => this.toolOf(step.tool, origin));

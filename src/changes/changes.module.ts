@@ -12,6 +12,7 @@ import { Journal } from './journal/journal.js';
 import { JournalReader } from './journal/journal-reader.js';
 import { JournalUpkeep } from './journal/journal-upkeep.js';
 import { StepJournal } from './journal/step-journal.js';
+import { PlanChecks } from './plan/plan-checks.js';
 import { Planner } from './plan/planner.js';
 import { StepHandlers } from './step-handlers.js';
 import { UndoPlanner } from './undo/undo-planner.js';
@@ -24,6 +25,7 @@ const exported = [Changes, Decisions, ChangeHistory, Journal, JournalReader];
   providers: [
     ...exported,
     Planner,
+    PlanChecks,
     PendingChanges,
     ChangeRunner,
     UndoPlanner,

@@ -80,7 +80,7 @@ export class Changes {
     presentation: Presentation,
     context: ChangeContext,
   ): Promise<Outcome> {
-    const needs_approval = this.policy.needsApproval(plan.intent, plan.steps);
+    const needs_approval = this.policy.needsApproval(plan.intent, plan.steps, plan.consequences);
     const needs_confirmation = !needs_approval && this.policy.needsConfirmation(plan);
     const result = { ...dryRunResult(plan, presentation), needs_approval, needs_confirmation };
     if (!plan.intent.undoes) return { result, facts: {} };
@@ -95,7 +95,7 @@ export class Changes {
     lockLost: AbortSignal,
   ): Promise<Outcome> {
     if (plan.intent.undoes) await this.pending.assertAsPreviewed(plan, context);
-    if (this.policy.needsApproval(plan.intent, plan.steps))
+    if (this.policy.needsApproval(plan.intent, plan.steps, plan.consequences))
       return this.pending.holdForApproval(plan, context);
     if (this.policy.needsConfirmation(plan))
       return this.pending.holdForToken(plan, presentation, context);

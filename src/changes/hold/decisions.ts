@@ -76,6 +76,7 @@ export class Decisions {
         throw new ScopeError('scope', 'forbidden', rule);
       }
       this.policy.assertAllowed(caller, shown.intent, shown.steps);
+      this.policy.assertMayCause(caller, shown.intent, shown.consequences);
       return this.resume(entry, shown, context, decisionOf(caller, request));
     });
   }
@@ -159,7 +160,7 @@ export class Decisions {
     if (problem) throw staleError(problem, 'ask again');
     // Once more, because the console may have been slow to answer.
     this.policy.assertAllowed(await requester(), intent, plan.steps);
-    if (hasToken && this.policy.needsApproval(intent, plan.steps)) {
+    if (hasToken && this.policy.needsApproval(intent, plan.steps, plan.consequences)) {
       const rule = 'This change now needs approval. Nothing was changed; ask again.';
       throw new ToolError('forbidden', rule);
     }

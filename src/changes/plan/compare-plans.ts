@@ -5,8 +5,9 @@ import type { Step } from '../change.js';
 import { matchConsoles, parseIdentity } from '../identity/console-identity.js';
 import type { JournalEntry } from '../journal/journal.js';
 import { describeRecord, describeStep } from '../show/plan-view.js';
+import type { Consequences } from './consequences.js';
 import { changedFields, describeFields, type Fingerprint, keyOf } from './fingerprint.js';
-import type { Consequences, Plan, StoredPlan } from './plan.js';
+import type { Plan, StoredPlan } from './plan.js';
 
 const MAX_NAMED = 5;
 

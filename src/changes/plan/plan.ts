@@ -1,8 +1,9 @@
 import type { Caller } from '../../auth/caller.js';
 import type { Fields } from '../../common/json.js';
 import type { IdChange } from '../apply/id-map.js';
-import type { Impact, Step } from '../change.js';
+import type { Step } from '../change.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
+import type { Consequences } from './consequences.js';
 import type { Fingerprint } from './fingerprint.js';
 
 /** What a caller asked for: all it takes to plan the change, now or again later. */
@@ -18,15 +19,6 @@ export interface Intent {
   readonly undoes?: string;
   /** That change was an undo too, so this one may do again what the origin tool did. */
   readonly redoes?: boolean;
-}
-
-/** The impacts of all steps together, as they are shown and stored. They hold no secret. */
-export interface Consequences {
-  readonly references: NonNullable<Impact['references']>;
-  readonly connected_clients: number;
-  readonly warnings: readonly string[];
-  readonly cuts_off_server?: string;
-  readonly confirm_because?: string;
 }
 
 /** A validated change, ready to be shown, held or applied. It is plain data. */

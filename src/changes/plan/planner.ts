@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { uniq, uniqBy } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
-import { holdsMask, redact } from '../../common/redact.js';
+import { holdsMask } from '../../common/redact.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { Change, Impact, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
@@ -10,8 +9,10 @@ import { appOf, type ConsoleIdentity, consoleLabel } from '../identity/console-i
 import { StepHandlers } from '../step-handlers.js';
 import { ToolSource } from '../tool-source.js';
 import { UndoPlanner } from '../undo/undo-planner.js';
+import { consequencesOf } from './consequences.js';
 import { type Fingerprint, keyOf, withoutMeasurements } from './fingerprint.js';
-import type { Consequences, Intent, Plan } from './plan.js';
+import type { Intent, Plan } from './plan.js';
+import { PlanChecks } from './plan-checks.js';
 import { InUseError, withoutDenied } from './references.js';
 
 /** The steps that a tool or an undo proposes, before they are validated. */
@@ -27,6 +28,7 @@ export class Planner {
     private readonly tools: ToolSource,
     private readonly identities: ConsoleIdentities,
     private readonly handlers: StepHandlers,
+    private readonly checks: PlanChecks,
     private readonly undos: UndoPlanner,
     private readonly policy: ChangePolicy,
   ) {}
@@ -56,6 +58,7 @@ export class Planner {
     const unifi = this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
     const impacts: Impact[] = [{ warnings, needsConfirmation }];
+    const ofWholePlan = this.checks.start({ steps, unifi, mayRead });
     for (const step of steps) {
       refuseMasks(step);
       try {
@@ -65,7 +68,8 @@ export class Planner {
         throw error instanceof InUseError ? error.forCaller(mayRead) : error;
       }
     }
-    const consequences = consequencesOf(impacts);
+    const consequences = consequencesOf([...impacts, ...(await ofWholePlan)]);
+    this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
     return { ...draft, console: label, summary, steps, independent, consequences };
   }
@@ -94,19 +98,6 @@ export class Planner {
     }
     return { ...plan, fingerprints: [...found.values()] };
   }
-}
-
-function consequencesOf(impacts: readonly Impact[]): Consequences {
-  const references = impacts.flatMap((impact) => impact.references ?? []);
-  // One token answers every reason, so none may go unsaid.
-  const [reason, ...otherReasons] = uniq(impacts.flatMap((each) => each.needsConfirmation ?? []));
-  return redact({
-    references: uniqBy(references, keyOf),
-    connected_clients: new Set(impacts.flatMap((impact) => impact.clients ?? [])).size,
-    warnings: uniq([...impacts.flatMap((impact) => impact.warnings ?? []), ...otherReasons]),
-    cuts_off_server: impacts.find((impact) => impact.cutsOffServer)?.cutsOffServer,
-    confirm_because: reason,
-  });
 }
 
 /** A model that edits a record it has read would otherwise make the mask the new passphrase. */

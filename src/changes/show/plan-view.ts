@@ -2,7 +2,8 @@ import { isDeepStrictEqual as isEqual } from 'node:util';
 import type { Fields } from '../../common/json.js';
 import { redact, secretsIn } from '../../common/redact.js';
 import type { Step } from '../change.js';
-import type { Consequences, Plan } from '../plan/plan.js';
+import type { Consequences } from '../plan/consequences.js';
+import type { Plan } from '../plan/plan.js';
 
 export interface StepView {
   readonly action: Step['action'];
