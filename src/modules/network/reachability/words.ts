@@ -1,0 +1,153 @@
+import ipaddr from 'ipaddr.js';
+import { parseSpan } from '../addresses/ip.js';
+import { someOf } from '../core/index.js';
+import {
+  ANY_PORT,
+  ANY_PROTOCOL,
+  type Flows,
+  ICMP,
+  ICMPV6,
+  IPV4,
+  IPV6,
+  TCP,
+  TCP_AND_UDP,
+  UDP,
+} from '../model/flows.js';
+import type { Endpoint } from '../model/index.js';
+import { difference, intersection, overlap, type Ranges, union } from '../model/ranges.js';
+import { addressEnd, internetEnd } from './ends.js';
+import { listToolOfNetwork, maySee, type SiteView } from './site-view.js';
+
+// Puts the model's sets into words.
+
+export type Service = Pick<Flows, 'protocol' | 'destinationPort'>;
+
+const PROTOCOL_NAMES = new Map<bigint, string>([
+  [1n, 'ICMP'],
+  [2n, 'IGMP'],
+  [6n, 'TCP'],
+  [17n, 'UDP'],
+  [47n, 'GRE'],
+  [50n, 'ESP'],
+  [51n, 'AH'],
+  [58n, 'ICMPv6'],
+]);
+const FIRST_IPV6 = 2n ** 32n;
+
+const holds = (set: Ranges, part: Ranges): boolean => difference(part, set).length === 0;
+const sizeOf = (set: Ranges): bigint => set.reduce((sum, [a, b]) => sum + b - a + 1n, 0n);
+
+/** `a`, `a and b`, `a, b and c`. */
+export function listed(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+export function capitalised(text: string): string {
+  return text.startsWith('the ') || text.startsWith('zone ') || text.startsWith('any ')
+    ? text.charAt(0).toUpperCase() + text.slice(1)
+    : text;
+}
+
+/** `22, 80, 8000-8010` */
+export function describeNumbers(set: Ranges): string {
+  return someOf(set.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)));
+}
+
+/**
+ * What follows "on": `TCP 22`, `TCP/UDP 53 and ICMP`, `all TCP ports`, `all ports`,
+ * `all ports except TCP 22`. The services may overlap.
+ */
+export function describeServices(services: readonly Service[]): string {
+  const portsOf = (protocol: Ranges): Ranges =>
+    union(
+      services.flatMap((each) => (overlap(each.protocol, protocol) ? [each.destinationPort] : [])),
+    );
+  const [tcp, udp] = [portsOf(TCP), portsOf(UDP)];
+  const others = difference(union(services.map(({ protocol }) => protocol)), TCP_AND_UDP);
+  if (sizeOf(others) < 128n) return listed(partsOf(tcp, udp, others)) || 'nothing';
+  const missing = partsOf(
+    difference(ANY_PORT, tcp),
+    difference(ANY_PORT, udp),
+    difference(ANY_PROTOCOL, union([others, TCP_AND_UDP])),
+  );
+  if (tcp.length + udp.length === 0) return 'protocols other than TCP and UDP';
+  return missing.length > 0 ? `all ports except ${listed(missing)}` : 'all ports';
+}
+
+function partsOf(tcp: Ranges, udp: Ranges, others: Ranges): string[] {
+  const ports = (name: string, set: Ranges): string[] => {
+    if (set.length === 0) return [];
+    const rest = difference(ANY_PORT, set);
+    if (rest.length === 0) return [`all ${name} ports`];
+    const isNearlyAll = rest.length < set.length;
+    return [
+      isNearlyAll
+        ? `all ${name} ports but ${describeNumbers(rest)}`
+        : `${name} ${describeNumbers(set)}`,
+    ];
+  };
+  const isAlike = holds(tcp, udp) && holds(udp, tcp);
+  const protocols = (overlap(others, ICMP) ? difference(others, ICMPV6) : others).map(
+    ([first, last]) =>
+      first === last
+        ? (PROTOCOL_NAMES.get(first) ?? `protocol ${first}`)
+        : `protocols ${first}-${last}`,
+  );
+  return [
+    ...(isAlike ? ports('TCP/UDP', tcp) : [...ports('TCP', tcp), ...ports('UDP', udp)]),
+    ...protocols,
+  ];
+}
+
+/** One of the model's addresses, as people write it. */
+export function formatAddress(value: bigint): string {
+  if (value < FIRST_IPV6) return ipaddr.IPv4.parse(String(value)).toString();
+  const groups = (value - FIRST_IPV6).toString(16).padStart(32, '0');
+  return ipaddr.IPv6.parse(groups.replace(/.{4}(?!$)/g, '$&:')).toString();
+}
+
+/** Each range as an address, a subnet or `first-last`. */
+export function formatAddresses(set: Ranges): string[] {
+  return [IPV4, IPV6].flatMap((version) =>
+    intersection(set, version).map(([first, last]) => {
+      if (first === last) return formatAddress(first);
+      const [size, offset] = [last - first + 1n, version === IPV6 ? FIRST_IPV6 : 0n];
+      const isSubnet = (size & (size - 1n)) === 0n && (first - offset) % size === 0n;
+      const prefix = (version === IPV6 ? 129 : 33) - size.toString(2).length;
+      return `${formatAddress(first)}${isSubnet ? `/${prefix}` : `-${formatAddress(last)}`}`;
+    }),
+  );
+}
+
+/** `IPv4` or `IPv6` if the addresses are all of that version. */
+export function versionOf(addresses: Ranges): 'IPv4' | 'IPv6' | undefined {
+  if (!overlap(addresses, IPV6)) return 'IPv4';
+  return overlap(addresses, IPV4) ? undefined : 'IPv6';
+}
+
+/**
+ * Hosts in one place: `NAS (192.168.1.20)`, `IoT`, `IoT except 10.0.20.5`, `10.0.20.0/28 in IoT`,
+ * `the gateway`, `the internet`. All of one IP version counts as all: `versionOf` tells which.
+ */
+export function describeHosts(view: SiteView, { addresses, network, isGateway }: Endpoint): string {
+  if (isGateway) return 'the gateway';
+  const name = (set: Ranges): string =>
+    someOf(
+      formatAddresses(set).map((text, place) => {
+        const span = place < 10 ? parseSpan(text) : undefined;
+        return span ? addressEnd(view, span).label : text;
+      }),
+    );
+  if (sizeOf(addresses) === 1n) return name(addresses);
+  if (network && !maySee(view, listToolOfNetwork(view, network))) return 'another network';
+
+  const whole = network
+    ? difference(network.addresses, network.gatewayAddresses)
+    : union(internetEnd(view).endpoints.map((each) => each.addresses));
+  const versions = union([IPV4, IPV6].filter((version) => overlap(addresses, version)));
+  const rest = difference(intersection(whole, versions), addresses);
+  const place = network?.name ?? 'the internet';
+  if (rest.length === 0 && overlap(whole, addresses)) return place;
+  if (sizeOf(rest) < sizeOf(intersection(addresses, whole))) return `${place} except ${name(rest)}`;
+  return network ? `${name(addresses)} in ${place}` : name(addresses);
+}
