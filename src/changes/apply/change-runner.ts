@@ -11,6 +11,7 @@ import { type EntryIds, Journal, journalDown } from '../journal/journal.js';
 import type { ChangeStatus } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
+import { appliedImpact } from '../plan/consequences.js';
 import type { Plan } from '../plan/plan.js';
 import { describeStep } from '../show/plan-view.js';
 import type { Presentation } from '../show/results.js';
@@ -97,7 +98,16 @@ export class ChangeRunner {
 
     const warnings = union(itemsIn(result.warnings), consequences.warnings);
     const warned = status !== 'failed' && warnings.length > 0 && { warnings };
-    const details = { ...result, ...error?.details, ...warned, ...note, controller, change_id: id };
+    const impact = ['applied', 'unverified'].includes(status) && appliedImpact(consequences);
+    const details = {
+      ...result,
+      ...impact,
+      ...error?.details,
+      ...warned,
+      ...note,
+      controller,
+      change_id: id,
+    };
     if (!error) return { result: details, facts: {} };
     return { error: new ToolError(error.kind, error.message, details), facts: { result: details } };
   }
