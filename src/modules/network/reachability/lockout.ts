@@ -100,7 +100,14 @@ const isBlocked = ({ verdict }: Outcome): boolean => verdict === 'blocked';
 
 function connectionsIn(site: SiteModel, location: ServerLocation): readonly Outcome[] {
   const { from, to } = endsIn(site, location);
-  return reach(site, [from], [to], HTTPS).outcomes;
+  return reach(site, [from], [to], HTTPS).outcomes.map(unlessRedirected);
+}
+
+/** The host that NAT sends the connection to may or may not be the console. */
+function unlessRedirected(outcome: Outcome): Outcome {
+  if (!outcome.redirect) return outcome;
+  const rule = { ...outcome.redirect.rule, doubt: 'it sends the traffic to another address' };
+  return { ...outcome, verdict: 'unknown', decidedBy: rule, doubts: [rule] };
 }
 
 /**
