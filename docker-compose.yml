@@ -23,6 +23,7 @@ services:
       UNIFI_OS_PASSWORD_FILE: ${UNIFI_OS_PASSWORD_FILE:+/run/secrets/unifi_os_password}
       UNIFI_ACCESS_API_KEY_FILE: ${UNIFI_ACCESS_API_KEY_FILE:+/run/secrets/unifi_access_api_key}
       MCP_UNIFI_AUTH_TOKEN_FILE: ${MCP_UNIFI_AUTH_TOKEN_FILE:+/run/secrets/auth_tokens}
+      MCP_UNIFI_GUARDRAILS_FILE: ${MCP_UNIFI_GUARDRAILS_FILE:+/run/secrets/guardrails}
       MCP_UNIFI_DATABASE_URL_FILE: ${MCP_UNIFI_DATABASE_URL_FILE:+/run/secrets/database_url}
       MCP_UNIFI_SECRET_KEY_FILE: ${MCP_UNIFI_SECRET_KEY_FILE:+/run/secrets/secret_key}
     secrets:
@@ -30,6 +31,7 @@ services:
       - unifi_os_password
       - unifi_access_api_key
       - auth_tokens
+      - guardrails
       - database_url
       - secret_key
     ports: ['${MCP_HOST:-127.0.0.1}:${MCP_PORT:-3714}:3714']
@@ -69,6 +71,8 @@ secrets:
     file: ${UNIFI_ACCESS_API_KEY_FILE:-.env.example}
   auth_tokens:
     file: ${MCP_UNIFI_AUTH_TOKEN_FILE:-.env.example}
+  guardrails:
+    file: ${MCP_UNIFI_GUARDRAILS_FILE:-.env.example}
   database_url:
     file: ${MCP_UNIFI_DATABASE_URL_FILE:-.env.example}
   secret_key:

@@ -20,6 +20,13 @@ auth:
   tokens: ''
   required: true
 
+# Changes wait for approval if they have one of these consequences: opens-to-internet,
+# opens-between-networks, cuts-off-clients. A list, or names separated by commas.
+approvalWhen: []
+
+# What no assistant may do: the never and always lists of docs/guardrails.md. Edits need no restart.
+guardrails: {}
+
 audit:
   # stdout, file or syslog.
   sink: stdout

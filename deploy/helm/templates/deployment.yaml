@@ -69,6 +69,9 @@ spec:
             - { name: mcp-unifi-{{ . }}, mountPath: /{{ . }} }
             {{- end }}
             {{- end }}
+            {{- if .Values.guardrails }}
+            - { name: mcp-unifi-guardrails, mountPath: /etc/mcp-unifi-guardrails, readOnly: true }
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -82,6 +85,10 @@ spec:
           {{- end }}
         - name: mcp-unifi-tmp
           emptyDir: { medium: Memory, sizeLimit: 16Mi }
+        {{- if .Values.guardrails }}
+        - name: mcp-unifi-guardrails
+          configMap: { name: {{ include "mcp-unifi.fullname" . | quote }} }
+        {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { difference, differenceBy } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
-import type { Step } from '../change.js';
+import type { AccessChange, Step } from '../change.js';
 import { matchConsoles, parseIdentity } from '../identity/console-identity.js';
 import type { JournalEntry } from '../journal/journal.js';
 import { describeRecord, describeStep } from '../show/plan-view.js';
@@ -73,11 +73,26 @@ function otherSteps(then: readonly Step[], now: readonly Step[]): string[] {
   return then.slice(now.length).map((step) => `the ${describeStep(step)} is no longer needed`);
 }
 
+/**
+ * The sentences name clients, which come and go, so the fingerprints are compared. A change that an
+ * earlier release planned was shown without its access.
+ */
+function otherAccess({ access: then }: Consequences, { access: now }: Consequences): string[] {
+  if (!then || !now?.fingerprint || then.fingerprint === now.fingerprint) return [];
+  const [first] = difference(accessSentences(now), accessSentences(then));
+  return [`it now changes access in another way${first ? ` ("${first}")` : ''}`];
+}
+
+function accessSentences({ opens, closes, unknown = [] }: AccessChange): string[] {
+  return [...opens, ...closes, ...unknown];
+}
+
 /** Clients come and go, so their number is not compared. A consequence that is gone does no harm. */
 function newConsequences(then: Consequences, now: Consequences): string[] {
   const sentences = ({ warnings, cuts_off_server, confirm_because }: typeof now): string[] =>
     [...warnings, cuts_off_server, confirm_because].filter((text) => text !== undefined);
   return [
+    ...otherAccess(then, now),
     ...differenceBy(now.references, then.references, keyOf).map(
       (user) => `it now affects ${describeRecord(user)}`,
     ),

@@ -3,6 +3,7 @@ import { callAsOperator, withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
 import { print } from '../print.js';
 import { CommandError } from '../run-command.js';
+import { printChange, printChanges } from './print-change.js';
 
 export interface DecisionOptions extends OutputOptions {
   readonly reason?: string;
@@ -25,7 +26,7 @@ export async function listChanges(options: ListOptions): Promise<void> {
 
 export async function showChange(id: string, options: OutputOptions): Promise<void> {
   const found = await call('list_changes', { change_id: id });
-  print(Array.isArray(found) ? found[0] : found, options);
+  printChange(Array.isArray(found) ? found[0] : found, options);
 }
 
 export async function undoChange(id: string, options: UndoOptions): Promise<void> {
@@ -40,15 +41,15 @@ export async function undoChange(id: string, options: UndoOptions): Promise<void
     }
     return callAsOperator(app, 'confirm_destructive_action', { token: first.token });
   });
-  print(result, options);
+  printChange(result, options);
 }
 
 export async function listApprovals(options: OutputOptions): Promise<void> {
-  print(await call('list_approvals'), options, COLUMNS);
+  printChanges(await call('list_approvals'), options, COLUMNS);
 }
 
 export async function decide(tool: string, id: string, options: DecisionOptions): Promise<void> {
-  print(await call(tool, { change_id: id, reason: options.reason }), options);
+  printChange(await call(tool, { change_id: id, reason: options.reason }), options);
 }
 
 function call(tool: string, args?: Fields): Promise<unknown> {

@@ -5,6 +5,7 @@ import { Facts } from '../components/facts';
 import { Muted } from '../components/muted';
 import { Notice, Warnings } from '../components/notice';
 import { formatNumber, wordsOf } from '../format';
+import { Access } from './access';
 
 export function Impact({ plan: { impact, steps } }: { plan: PlanView }): ReactNode {
   const irreversible = new Set(steps.flatMap((step) => step.irreversible ?? []));
@@ -22,6 +23,7 @@ export function Impact({ plan: { impact, steps } }: { plan: PlanView }): ReactNo
         </Notice>
       )}
       {impact.confirm_because && <Notice tone="bad">{impact.confirm_because}</Notice>}
+      {impact.access && <Access access={impact.access} />}
       <Warnings
         warnings={impact.warnings.filter((text) => !impact.confirm_because?.includes(text))}
       />

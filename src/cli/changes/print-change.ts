@@ -1,0 +1,30 @@
+import { omit } from 'es-toolkit/object';
+import type { AccessChange } from '../../changes/change.js';
+import { accessLists } from '../../changes/show/access-lists.js';
+import { type Fields, fieldsIn, isFields, recordsIn, textOf } from '../../common/json.js';
+import type { OutputOptions } from '../options.js';
+import { print, printLine } from '../print.js';
+
+/** Prints a change's fields, and below them what it opens and closes. */
+export function printChange(change: unknown, options: OutputOptions): void {
+  if (options.json || !isFields(change)) return print(change, options);
+  const impact = omit(fieldsIn(change.impact), ['access']);
+  print({ ...change, impact: Object.keys(impact).length > 0 ? impact : undefined }, options);
+  printAccess(change, '');
+}
+
+/** Prints a table of changes, and below it what each opens and closes. */
+export function printChanges(changes: unknown, options: OutputOptions, columns: string[]): void {
+  print(changes, options, columns);
+  if (options.json) return;
+  for (const change of recordsIn(changes)) printAccess(change, ` (${textOf(change.change_id)})`);
+}
+
+function printAccess({ impact }: Fields, label: string): void {
+  const access = fieldsIn(impact).access as AccessChange | undefined;
+  for (const { title, sentences } of access ? accessLists(access) : []) {
+    printLine();
+    printLine(`${title}${label}:`);
+    for (const sentence of sentences) printLine(`  ${sentence}`);
+  }
+}
