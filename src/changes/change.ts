@@ -39,6 +39,8 @@ export interface Step extends StepTarget {
   readonly after: Fields | null;
   /** The console merges nested objects, so `before` and `after` hold only parts of them. */
   readonly merges?: 'deep';
+  /** In a change of several calls, the one that planned this step, counted from 1. The host sets it. */
+  readonly call?: { readonly number: number; readonly tool: string };
 }
 
 /** Another record that a step affects. */

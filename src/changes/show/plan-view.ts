@@ -14,6 +14,8 @@ export interface StepView {
   /** Each changed field as `{before, after}`; a secret one as the mask alone. */
   readonly diff: Fields;
   readonly irreversible?: string;
+  /** In a change of several calls, the number of the one that it belongs to. */
+  readonly call?: number;
 }
 
 /** A plan as people and models see it, in previews, listings and webhooks. It holds no secret. */
@@ -38,7 +40,7 @@ function viewStep(step: Step): StepView {
         !isEqual(before, after) || secretsIn({ [field]: after }, secrets).length > 0,
     );
   const shown = redact(Object.fromEntries(diff), { secrets });
-  return { action, type, name, id, tool, diff: shown, irreversible };
+  return { action, type, name, id, tool, diff: shown, irreversible, call: step.call?.number };
 }
 
 const ACTION_NOUNS = {
