@@ -10,7 +10,7 @@ const TIMEOUT_MS = 10_000;
 const RETRIES = 3;
 const FIRST_WAIT_MS = 1_000;
 
-/** Tells an outside system that a change waits for approval. */
+/** Tells an outside system about a change, such as one that waits for approval. */
 @Injectable()
 export class ApprovalWebhook implements OnModuleDestroy {
   private readonly logger = new Logger(ApprovalWebhook.name);
@@ -18,11 +18,11 @@ export class ApprovalWebhook implements OnModuleDestroy {
 
   constructor(private readonly settings: Settings) {}
 
-  /** Does not wait: the change is pending whether or not anyone hears of it. */
-  announce(change: Fields): void {
+  /** Does not wait: the change stands whether or not anyone hears of it. */
+  announce(change: Fields, event = 'change.pending_approval'): void {
     const { webhook } = this.settings.changes;
     if (!webhook) return;
-    const body = JSON.stringify(redact({ event: 'change.pending_approval', ...change }));
+    const body = JSON.stringify(redact({ event, ...change }));
     retry(() => post(webhook, body), {
       retries: RETRIES,
       delay: (attempt) => FIRST_WAIT_MS * 2 ** attempt,

@@ -10,6 +10,8 @@ export interface PlanUnderCheck {
   /** They have not been validated yet, and some may belong to other modules. */
   readonly steps: readonly Step[];
   readonly unifi: ConsoleReader;
+  /** The steps would take back a change that has landed, and it is that change which is judged. */
+  readonly reversed?: boolean;
   /** False if the requester is denied this read tool, and so may not be shown its records. */
   readonly mayRead: (tool: string) => boolean;
 }
