@@ -13,6 +13,7 @@ import { InFlightRequests } from './http/in-flight-requests.js';
 import { McpModule } from './mcp/mcp.module.js';
 import { explainStart } from './plugins/start-failure.js';
 import { RestModule } from './rest/rest.module.js';
+import { DueWork } from './store/due-work.js';
 import { UiModule } from './ui/ui.module.js';
 
 @Module({ imports: [HttpModule, McpModule, RestModule, UiModule] })
@@ -40,11 +41,12 @@ export async function startServer(settings: Settings): Promise<RunningServer> {
   const close = async (): Promise<void> => {
     app.get(Shutdown).begin();
     // Before Nest's hooks, which close the store and the consoles that these calls still need.
-    await app.get(InFlightRequests).drain();
+    await Promise.all([app.get(InFlightRequests).drain(), app.get(DueWork).stop()]);
     await app.close();
   };
   await app.init();
   try {
+    await app.get(DueWork).start({ unattended: true });
     return { app, url: await listen(app, settings.http), close };
   } catch (error) {
     await close();

@@ -8,6 +8,7 @@ export interface Database {
   changes: ChangesTable;
   change_steps: ChangeStepsTable;
   changed_ids: ChangedIdsTable;
+  due_work: DueWorkTable;
   known_consoles: KnownConsolesTable;
   audit_entries: AuditEntriesTable;
   audit_counts: AuditCountsTable;
@@ -79,10 +80,26 @@ export interface ChangesTable {
   error: string | null;
   undoes: string | null;
   undone_by: string | null;
+  /** When it is, or was, to be undone by itself. */
+  undo_at: string | null;
+  /** An `EndingState`. Null for a change that never had an end. */
+  ending: string | null;
+  /** Why it has not ended although its time has come. */
+  ending_error: string | null;
+  /** For `keep_change`: the change whose end it moves or cancels. */
+  keeps: string | null;
   /** The plan as it is shown, without secrets. */
   plan: string;
   /** The arguments and steps, encrypted. */
   sealed: string;
+}
+
+export interface DueWorkTable {
+  kind: string;
+  key: string;
+  lane: string;
+  due_at: string;
+  created_at: string;
 }
 
 interface ChangeStepsTable {

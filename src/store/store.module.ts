@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { Readiness } from '../common/readiness.js';
 import { Settings } from '../config/settings.js';
 import { Broadcast } from './broadcast.js';
+import { DueWork } from './due-work.js';
 import { Locks } from './locks.js';
 import { RetentionClock } from './retention-clock.js';
 import { Store } from './store.js';
@@ -16,8 +17,9 @@ import { Vault } from './vault.js';
     { provide: Locks, inject: [Store], useFactory: (store: Store) => store.backend.locks },
     { provide: Broadcast, inject: [Store], useFactory: (store: Store) => store.backend.broadcast },
     RetentionClock,
+    DueWork,
   ],
-  exports: [Store, Vault, Locks, Broadcast, RetentionClock],
+  exports: [Store, Vault, Locks, Broadcast, RetentionClock, DueWork],
 })
 export class StoreModule {
   constructor(store: Store, readiness: Readiness) {

@@ -5,6 +5,7 @@ import type { Settings } from '../../config/settings.js';
 import { McpFactory } from '../../mcp/mcp-factory.js';
 import { StdioConnection } from '../../mcp/stdio-connection.js';
 import { ToolMethods } from '../../mcp/tool-methods.js';
+import { DueWork } from '../../store/due-work.js';
 import { Dispatcher } from '../../tools/dispatch/dispatcher.js';
 import { stopSignal } from '../stop-signal.js';
 
@@ -13,10 +14,11 @@ export async function serveStdio(settings: Settings): Promise<void> {
   globalThis.console = new Console(process.stderr);
   const stopped = stopSignal();
   const app = await createApp(settings);
+  await app.get(DueWork).start({ unattended: false });
   const factory = new McpFactory(new ToolMethods(app.get(Dispatcher), settings));
   const connection = new StdioConnection(factory, process.stdin, process.stdout);
   await Promise.race([connection.serve(), stopped]);
   app.get(Shutdown).begin();
-  await connection.close();
+  await Promise.all([connection.close(), app.get(DueWork).stop()]);
   await app.close();
 }

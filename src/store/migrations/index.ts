@@ -1,9 +1,11 @@
 import type { Migration } from 'kysely';
 import * as initial from './0001-initial.js';
 import * as consoleIdentity from './0002-console-identity.js';
+import * as dueWork from './0003-due-work.js';
 
 /** Applied in the order of their names. A released migration is never edited. */
 export const MIGRATIONS: Record<string, Migration> = {
   '0001-initial': initial,
   '0002-console-identity': consoleIdentity,
+  '0003-due-work': dueWork,
 };
