@@ -12,6 +12,7 @@ import type { JournalEntry } from './journal/journal.js';
 import { assertMayExpose, meetsAny } from './plan/access-rules.js';
 import type { Consequences } from './plan/consequences.js';
 import type { Intent, Plan } from './plan/plan.js';
+import { inCall } from './sets/call-errors.js';
 import { ToolSource, type ToolTraits } from './tool-source.js';
 
 type ChangeRequest = Pick<Intent, 'originTool' | 'controller' | 'undoes' | 'redoes'>;
@@ -47,39 +48,40 @@ export class ChangePolicy implements OnApplicationBootstrap {
   /** Whether a change is in the caller's scope: to see, undo or decide on. */
   covers(actor: Actor, entry: JournalEntry): boolean {
     const { caller } = actor;
-    const origin = this.tools.find(entry.origin_tool);
-    if (!origin || !actor.sees(origin) || !allows(caller, origin, entry.controller)) return false;
-    const stepTools = entry.step_tools.split(' ').filter(Boolean);
-    return !stepTools.some((name) => denies(caller, this.toolOf(name, origin), entry.controller));
+    const origins = this.tools.origins(entry.origin_tool);
+    if (!origins?.every((tool) => actor.sees(tool) && allows(caller, tool, entry.controller)))
+      return false;
+    const stepTools = entry.step_tools.split(' ').flatMap((name) => this.tools.find(name) ?? []);
+    return !stepTools.some((tool) => denies(caller, tool, entry.controller));
   }
 
-  /** A composite needs its own grant and no denied step. An undo needs a grant for each step. */
+  /** Each call needs its own grant and no denied step. An undo needs a grant for each step. */
   assertAllowed(
     caller: Caller,
     { originTool, controller, undoes }: ChangeRequest,
     steps: readonly Step[],
   ): void {
-    const origin = this.tools.find(originTool);
-    if (!origin || !allows(caller, origin, controller)) {
+    const origins = this.tools.origins(originTool);
+    if (!origins?.every((tool) => allows(caller, tool, controller))) {
       throw new ScopeError('scope', 'forbidden', 'This client may no longer make this change.');
     }
-    const barred = steps.find((step) => {
-      const tool = this.toolOf(step.tool, origin);
-      return undoes ? !allows(caller, tool, controller) : denies(caller, tool, controller);
-    });
+    const needsGrant = ({ call }: Step): boolean =>
+      undoes !== undefined || !!this.tools.find(call?.tool ?? originTool)?.judgedBySteps;
+    const barred = steps.find((step) =>
+      this.toolsOf(step, originTool).some((tool) =>
+        needsGrant(step) ? !allows(caller, tool, controller) : denies(caller, tool, controller),
+      ),
+    );
     if (!barred) return;
     const step = `${barred.action} a ${barred.type.replaceAll('_', ' ')}`;
-    throw new ScopeError(
-      'scope',
-      'forbidden',
-      `A step of this change would ${step}, which this client may not do.`,
-    );
+    const problem = `A step of this change would ${step}, which this client may not do.`;
+    throw inCall(barred.call, new ScopeError('scope', 'forbidden', problem));
   }
 
   /** Some consequences need a wider grant than the tool that causes them. */
   assertMayCause(caller: Caller, request: ChangeRequest, consequences: Consequences): void {
-    const origin = this.tools.find(request.originTool);
-    if (origin) assertMayExpose(caller, origin, request.controller, consequences);
+    for (const origin of this.tools.origins(request.originTool) ?? [])
+      assertMayExpose(caller, origin, request.controller, consequences);
   }
 
   /**
@@ -94,10 +96,10 @@ export class ChangePolicy implements OnApplicationBootstrap {
     consequences?: Consequences,
   ): boolean {
     if (meetsAny(this.settings.changes.approvalWhen, consequences)) return true;
-    const origin = this.tools.find(originTool);
-    if (!origin) return false;
-    const tools = steps.map((step) => this.toolOf(step.tool, origin));
-    return (undoes && !redoes ? tools : [origin, ...tools]).some(
+    const origins = this.tools.origins(originTool);
+    if (!origins) return false;
+    const tools = steps.flatMap((step) => this.toolsOf(step, originTool));
+    return (undoes && !redoes ? tools : [...origins, ...tools]).some(
       (tool) =>
         denies(this.needApproval, tool, controller) && !allows(this.exempt, tool, controller),
     );
@@ -106,8 +108,12 @@ export class ChangePolicy implements OnApplicationBootstrap {
   /** Taking back a create, or putting back what was deleted, needs no token; redoing a delete does. */
   needsConfirmation({ intent, steps, consequences }: Plan): boolean {
     if ((consequences.cuts_off_server ?? consequences.confirm_because) !== undefined) return true;
-    if (!this.tools.find(intent.originTool)?.confirm) return false;
-    return intent.undoes === undefined || steps.some((step) => this.tools.find(step.tool)?.confirm);
+    const confirms = (tools: string): boolean =>
+      this.tools.origins(tools)?.some((tool) => tool.confirm) ?? false;
+    if (intent.undoes === undefined) return confirms(intent.originTool);
+    return steps.some(
+      ({ tool, call }) => confirms(call?.tool ?? intent.originTool) && confirms(tool),
+    );
   }
 
   /** False if the requester is denied this read tool, and so may not be shown its records. */
@@ -118,11 +124,12 @@ export class ChangePolicy implements OnApplicationBootstrap {
 
   /** The fields to mask that their names do not give away. */
   secretFields({ originTool }: Intent, steps: readonly Step[]): string[] {
-    return uniq([this.tools.find(originTool), ...steps].flatMap((each) => each?.secrets ?? []));
+    const origins = this.tools.origins(originTool) ?? [];
+    return uniq([...origins, ...steps].flatMap((each) => each.secrets ?? []));
   }
 
   /** A step that no plain tool equals is judged as the tool that planned it. */
-  private toolOf(name: string, origin: ToolTraits): ToolTraits {
-    return this.tools.find(name) ?? origin;
+  private toolsOf({ tool, call }: Step, originTool: string): ToolTraits[] {
+    return this.tools.origins(tool) ?? this.tools.origins(call?.tool ?? originTool) ?? [];
   }
 }

@@ -52,6 +52,7 @@ function withDeadlines(kind: string, handler: StepHandler): Required<StepHandler
     lookalikes: (step, unifi) => reading(handler.lookalikes?.(step, unifi) ?? []),
     settings: (step, record) => withoutMeasurements(handler.settings?.(step, record) ?? record),
     related: (step, unifi) => reading(handler.related?.(step, unifi) ?? []),
+    project: (step, unifi) => reading(handler.project?.(step, unifi) ?? []),
     inverse: (step, unifi) => reading(handler.inverse?.(step, unifi) ?? [invert(step)]),
   };
 }

@@ -3,6 +3,7 @@ import type { Fields } from '../common/json.js';
 import type { ConsoleReader, ConsoleWriter } from '../unifi/console.js';
 import type { Impact, Step } from './change.js';
 import type { Fingerprint } from './plan/fingerprint.js';
+import type { Projection } from './sets/projection.js';
 
 export interface WriteReceipt {
   /** The id of the record that a create made. */
@@ -28,6 +29,8 @@ export interface StepHandler {
   settings?(step: Step, record: Fields): Fields;
   /** Other records that give the step its meaning. A preview lapses if one of them changes. */
   related?(step: Step, unifi: ConsoleReader): Promise<Fingerprint[]>;
+  /** How reads will show the step, so that the later calls of `apply_changes` can build on it. */
+  project?(step: Step, unifi: ConsoleReader): Promise<Projection[]>;
   /** Replaces `invert(step)` where undoing takes more, such as repairing references. */
   inverse?(step: Step, unifi: ConsoleReader): Promise<Step[]>;
 }

@@ -1,5 +1,6 @@
 import { ToolError } from '../common/errors.js';
 import { textOf } from '../common/json.js';
+import { isPlanning } from './planned-state.js';
 
 /**
  * Where a path is rooted: `os` at the console itself, `network` at `/proxy/network` (the root of a
@@ -105,9 +106,16 @@ export class ConsoleError extends ToolError {
   }
 }
 
+/** Whether an id stands for that of a record which is only planned, such as `<new network IoT>`. */
+export function isPlaceholder(id: string): boolean {
+  return id.startsWith('<');
+}
+
 /** An id or MAC for use in a path. Consoles do not decode `%3A`, so it is checked, not escaped. */
 export function pathSegment(id: string): string {
   if (/^(?!\.\.?$)[\w.:-]{1,128}$/.test(id)) return id;
+  // The planned state answers for such a path itself, and never sends it.
+  if (isPlaceholder(id) && isPlanning()) return encodeURIComponent(id);
   throw new ToolError('invalid', 'An id is 1 to 128 letters, digits and the characters _ . : -');
 }
 

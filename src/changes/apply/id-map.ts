@@ -1,4 +1,5 @@
 import { type Fields, mapStrings, textOf } from '../../common/json.js';
+import { isPlaceholder } from '../../unifi/console.js';
 import type { Step } from '../change.js';
 
 /** A placeholder or former id, and the id that its record has now. */
@@ -9,7 +10,7 @@ export interface IdChange {
 }
 
 /** A shorter id, such as a plugin's "7", cannot be told from other text inside a record. */
-const UNMISTAKABLE_LENGTH = 8;
+export const UNMISTAKABLE_LENGTH = 8;
 
 /** Makes steps follow records that got their id after the steps were planned. */
 export class IdMap {
@@ -27,13 +28,17 @@ export class IdMap {
   add({ type, from, to }: IdChange): void {
     this.byType.set(`${type} ${from}`, to);
     this.newIds.add(to);
-    if (from.length >= UNMISTAKABLE_LENGTH || from.startsWith('<')) this.anywhere.set(from, to);
+    if (from.length >= UNMISTAKABLE_LENGTH || isPlaceholder(from)) this.anywhere.set(from, to);
   }
 
-  /** What the step will write, and where. A create keeps its own placeholder. */
+  /**
+   * What the step will write, and where. A create keeps its own placeholder, but follows that of
+   * another sort of record, as a key does that goes by its WLAN's id.
+   */
   forWriting(step: Step): Step {
     if (this.byType.size === 0) return step;
-    const id = step.action === 'create' ? step.id : this.idOf(step.type, step.id);
+    const isOwn = step.action === 'create' && this.byType.has(`${step.type} ${step.id}`);
+    const id = isOwn ? step.id : this.idOf(step.type, step.id);
     return { ...step, id, context: this.inside(step.context), after: this.inside(step.after) };
   }
 

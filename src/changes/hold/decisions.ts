@@ -56,9 +56,9 @@ export class Decisions {
     const entry = await this.journal.findByToken(hashToken(token));
     if (entry?.status !== 'pending_confirmation') throw unknownToken();
     const shown = await this.journal.plan(entry.id);
-    const origin = this.tools.find(entry.origin_tool);
+    const origins = this.tools.origins(entry.origin_tool);
     const isOwn = shown.intent.caller.key === actor.caller.key;
-    if (!isOwn || (origin && !actor.sees(origin))) throw unknownToken();
+    if (!isOwn || origins?.some((origin) => !actor.sees(origin))) throw unknownToken();
 
     const args = { token, preview_id: previewIdOf(token), action: entry.tool };
     const facts = { args, controller: entry.controller, operationId: entry.event_id };

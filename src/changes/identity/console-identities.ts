@@ -5,11 +5,13 @@ import { type ControllerSettings, Settings } from '../../config/settings.js';
 import { Store } from '../../store/store.js';
 import { Consoles } from '../../unifi/console.js';
 import type { JournalEntry } from '../journal/journal.js';
+import { ToolSource } from '../tool-source.js';
 import {
   type ConsoleIdentity,
   consoleLabel,
   type ConsoleMatch,
   type IdentifiedApp,
+  joinIdentities,
   matchConsoles,
   parseIdentity,
   SIMULATOR_LABEL,
@@ -37,6 +39,7 @@ export class ConsoleIdentities {
     private readonly settings: Settings,
     private readonly consoles: Consoles,
     private readonly store: Store,
+    private readonly tools: ToolSource,
   ) {}
 
   /** Asks the console. If it shows no ids, gives what it last said at this address. */
@@ -59,10 +62,19 @@ export class ConsoleIdentities {
     return this.recent.get(`${app} ${controller}`) ?? this.read(controller, app, LISTING_WAIT_MS);
   }
 
+  /** Asks each application that a change with this `originTool` writes to. */
+  async readFor(controller: string, originTool: string): Promise<ConsoleIdentity> {
+    const apps = this.tools.appsOf(originTool);
+    return joinIdentities(await Promise.all(apps.map((app) => this.read(controller, app))));
+  }
+
   /** Whether an entry was made where its controller's name points now, as far as is known. */
-  async locate(entry: Entry, app: IdentifiedApp): Promise<ConsoleMatch> {
+  async locate(entry: Entry & Pick<JournalEntry, 'origin_tool'>): Promise<ConsoleMatch> {
     if (!this.settingsOf(entry.controller)) return 'different';
-    return this.compare(entry, await this.recall(entry.controller, app));
+    const parts = this.tools
+      .appsOf(entry.origin_tool)
+      .map((app) => this.recall(entry.controller, app));
+    return this.compare(entry, joinIdentities(await Promise.all(parts)));
   }
 
   async compare(entry: Entry, now: ConsoleIdentity): Promise<ConsoleMatch> {

@@ -16,10 +16,14 @@ export interface ConsoleIdentity {
   readonly site?: string;
   /** Undefined if the console has never answered at this address. */
   readonly ids?: OwnIds;
+  /** For a change that spans applications: the identities of the rest. */
+  readonly others?: readonly ConsoleIdentity[];
 }
 
 /** `unsure` if there are no ids to compare, `unreachable` if the console is away and may have some. */
 export type ConsoleMatch = 'same' | 'different' | 'unsure' | 'unreachable';
+
+const WORST_FIRST: readonly ConsoleMatch[] = ['different', 'unreachable', 'unsure', 'same'];
 
 export const SIMULATOR_LABEL = 'the simulator';
 
@@ -27,14 +31,29 @@ export function consoleLabel({ simulated, host, site }: ControllerInfo): string 
   return simulated ? SIMULATOR_LABEL : `${host} (site ${site})`;
 }
 
-/** A plugin's changes belong to the Network site. */
-export function appOf(module: string | undefined): IdentifiedApp {
-  return module === 'protect' || module === 'access' ? module : 'network';
+/** One identity for a change that writes to all of these. */
+export function joinIdentities([first, ...others]: readonly ConsoleIdentity[]): ConsoleIdentity {
+  if (!first) throw new TypeError('A change writes to at least one application.');
+  return others.length > 0 ? { ...first, others } : first;
+}
+
+/** The worst match among the applications that both name. */
+export function matchConsoles(then: ConsoleIdentity, now: ConsoleIdentity): ConsoleMatch {
+  const matches = partsOf(then).flatMap((part) =>
+    partsOf(now)
+      .filter(({ app }) => app === part.app)
+      .map((other) => matchApp(part, other)),
+  );
+  return WORST_FIRST.find((match) => matches.includes(match)) ?? 'different';
+}
+
+function partsOf(identity: ConsoleIdentity): ConsoleIdentity[] {
+  return [identity, ...(identity.others ?? [])];
 }
 
 /** The first sort of id that both have decides. Without one, only the address can. */
-export function matchConsoles(then: ConsoleIdentity, now: ConsoleIdentity): ConsoleMatch {
-  if (then.app !== now.app || then.site !== now.site) return 'different';
+function matchApp(then: ConsoleIdentity, now: ConsoleIdentity): ConsoleMatch {
+  if (then.site !== now.site) return 'different';
   for (const [sort, ids] of Object.entries(then.ids ?? {})) {
     const others = now.ids?.[sort] ?? [];
     if (ids.length === 0 || others.length === 0) continue;

@@ -4,8 +4,7 @@ import { redact } from '../../common/redact.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { Actor } from '../context.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
-import { appOf, type ConsoleMatch } from '../identity/console-identity.js';
-import { ToolSource } from '../tool-source.js';
+import type { ConsoleMatch } from '../identity/console-identity.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
 import { JournalUpkeep } from './journal-upkeep.js';
 import { StepJournal } from './step-journal.js';
@@ -29,7 +28,6 @@ const LISTED: readonly ConsoleMatch[] = ['same', 'unsure'];
 export class ChangeHistory {
   constructor(
     private readonly identities: ConsoleIdentities,
-    private readonly tools: ToolSource,
     private readonly journal: Journal,
     private readonly stepJournal: StepJournal,
     private readonly upkeep: JournalUpkeep,
@@ -103,7 +101,7 @@ export class ChangeHistory {
   }
 
   private locate(entry: JournalEntry): Promise<ConsoleMatch> {
-    return this.identities.locate(entry, appOf(this.tools.find(entry.origin_tool)?.module));
+    return this.identities.locate(entry);
   }
 }
 

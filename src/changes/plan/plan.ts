@@ -10,7 +10,10 @@ import type { Fingerprint } from './fingerprint.js';
 export interface Intent {
   readonly caller: Caller;
   readonly tool: string;
-  /** The tool that scope is judged by. For an undo it is the tool of the first change in the chain. */
+  /**
+   * The tool that scope is judged by. For an undo it is the tool of the first change in the chain. A
+   * change of several calls has all their tools here: read it with `ToolSource.origins`.
+   */
   readonly originTool: string;
   readonly controller: string;
   readonly args: Fields;

@@ -5,7 +5,7 @@ import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { Change, Impact, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
-import { appOf, type ConsoleIdentity, consoleLabel } from '../identity/console-identity.js';
+import { type ConsoleIdentity, consoleLabel } from '../identity/console-identity.js';
 import { StepHandlers } from '../step-handlers.js';
 import { ToolSource } from '../tool-source.js';
 import { UndoPlanner } from '../undo/undo-planner.js';
@@ -36,7 +36,7 @@ export class Planner {
   /** Forgets what was read from the controller, and asks which console and site it is. */
   identify({ controller, originTool }: Intent): Promise<ConsoleIdentity> {
     this.consoles.refresh(controller);
-    return this.identities.read(controller, appOf(this.tools.find(originTool)?.module));
+    return this.identities.readFor(controller, originTool);
   }
 
   /** Pass `identified` only straight from `identify`. */

@@ -5,7 +5,7 @@ import type { ArgsClass } from '../args/arg.decorators.js';
 import type { FieldTypes } from '../args/common-fields.js';
 import { publish, schemaOf } from '../args/input-schema.js';
 import type { ListedTool } from '../tool-request.js';
-import type { ToolCall, ToolOptions } from './tool.decorator.js';
+import type { ModuleTagOptions, ToolCall, ToolOptions } from './tool.decorator.js';
 
 /** Who is shown a host tool. Host tools belong to no module, so no grant names them. */
 type Audience = 'anyone' | 'writers' | 'approvers' | 'compact';
@@ -20,7 +20,7 @@ interface Definition extends ToolOptions {
   readonly method: (args: object, call: Pick<ToolCall, 'now' | 'signal'>) => unknown;
 }
 
-export interface ModuleTool extends Definition, ToolIdentity {
+export interface ModuleTool extends Definition, ToolIdentity, Pick<ModuleTagOptions, 'app'> {
   readonly area: string;
   readonly audience?: undefined;
 }

@@ -1,5 +1,6 @@
 import { DiscoveryService } from '@nestjs/core';
 import type { Effect } from '../../auth/caller.js';
+import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Fields } from '../../common/json.js';
 
 export interface ToolOptions {
@@ -9,6 +10,8 @@ export interface ToolOptions {
   readonly description: string;
   /** The change waits for `confirm_destructive_action`. */
   readonly confirm?: boolean;
+  /** Each step needs the grant for its own plain tool too. For a tool that can change anything. */
+  readonly judgedBySteps?: boolean;
   /**
    * Marks a list, and names the fields that its rows show by default (`a.b` reaches inside, `*` is
    * all). The tool returns an array, or an object that holds one under `rowsKey`. The host cuts it
@@ -58,6 +61,7 @@ export interface ModuleTagOptions {
   readonly module: string;
   readonly area: string;
   readonly consoleWide: boolean;
+  readonly app?: IdentifiedApp;
 }
 
 export const ToolMetadata = DiscoveryService.createDecorator<ToolOptions>();
@@ -71,10 +75,11 @@ export function Tool(options: ToolOptions): MethodDecorator {
 /**
  * Names the module that a provider's tools belong to, which is what token scopes refer to. A module
  * is `consoleWide` if it has no sites, as cameras have none: a grant for one site then gives none of it.
+ * Its changes are tied to the console by the ids of `app`, which by default is the Network site.
  */
 export function ModuleTag(
   module: string,
-  { area = module, consoleWide = false } = {},
+  { area = module, consoleWide = false, app }: Partial<Omit<ModuleTagOptions, 'module'>> = {},
 ): ClassDecorator {
-  return ModuleTagMetadata({ module, area, consoleWide });
+  return ModuleTagMetadata({ module, area, consoleWide, app });
 }

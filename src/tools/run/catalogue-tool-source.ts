@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Change } from '../../changes/change.js';
+import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Intent } from '../../changes/plan/plan.js';
 import { ToolSource } from '../../changes/tool-source.js';
 import { isFields } from '../../common/json.js';
@@ -11,6 +12,8 @@ import { invoke } from './invoke.js';
 
 @Injectable()
 export class CatalogueToolSource extends ToolSource {
+  private apps?: Map<string | undefined, IdentifiedApp>;
+
   constructor(private readonly catalogue: Catalogue) {
     super();
   }
@@ -18,6 +21,13 @@ export class CatalogueToolSource extends ToolSource {
   find(name: string): ModuleTool | undefined {
     const tool = this.catalogue.find(name);
     return tool?.module === undefined ? undefined : tool;
+  }
+
+  appOf(name: string): IdentifiedApp {
+    this.apps ??= new Map(
+      this.catalogue.moduleTools.flatMap(({ module, app }) => (app ? [[module, app]] : [])),
+    );
+    return this.apps.get(this.find(name)?.module) ?? 'network';
   }
 
   async plan(intent: Intent, signal: AbortSignal): Promise<Change> {

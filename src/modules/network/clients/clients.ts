@@ -11,6 +11,7 @@ import {
   textOf,
   ToolError,
 } from '../../../index.js';
+import { projectionOf } from '../../../resources/project-record.js';
 import {
   classic,
   clientImpact,
@@ -35,6 +36,13 @@ export const clients: Resource = {
   at: {
     ...users,
     ids: ['mac', '_id'],
+    // A MAC that the console has never seen gets its record from the first write.
+    project: (step) => [
+      {
+        ...projectionOf(step, 'mac'),
+        made: { record: { mac: step.id, ...step.after }, lists: ['/list/user'] },
+      },
+    ],
     list: (site) => site.classic('list/user'),
     read: async (site, mac) => (await knownClient(site, mac)) ?? { mac },
     update: async (site, current, { blocked, ...fields }) => {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Consoles } from '../../../index.js';
+import { earlierSteps } from '../../../changes/sets/planned-console.js';
 import { SitePlanner } from './planning/site-planner.js';
 
 @Injectable()
@@ -7,6 +8,7 @@ export class NetworkApi {
   constructor(private readonly consoles: Consoles) {}
 
   on(controller: string): SitePlanner {
-    return new SitePlanner(this.consoles.reader(controller));
+    const unifi = this.consoles.reader(controller);
+    return new SitePlanner(unifi, earlierSteps(unifi));
   }
 }

@@ -11,9 +11,13 @@ import {
   type Fields,
   isFields,
   recordPath,
+  type Step,
   textOf,
   ToolError,
 } from '../../../../index.js';
+import type { Projection } from '../../../../changes/sets/projection.js';
+import { projectionOf } from '../../../../resources/project-record.js';
+import { isPlaceholder } from '../../../../unifi/console.js';
 import { ifOffered } from '../api/if-offered.js';
 import type { ApiName, SiteApi, SiteWriter } from '../api/site-api.js';
 
@@ -29,6 +33,12 @@ export interface Collection extends AnyCollection<SiteApi, SiteWriter> {
   readonly read?: (site: SiteApi, id: string) => Promise<Fields | undefined>;
   /** Where order matters: a record's place, which its delete step keeps for the undo. */
   readonly placeOf?: (site: SiteApi, record: Fields) => Promise<Fields | undefined>;
+  /** How the console's replies will show a step. Without it, only `Site.list` shows planned steps. */
+  readonly project?: (
+    step: Step,
+    idField: string,
+    site: SiteApi,
+  ) => Projection[] | Promise<Projection[]>;
   readonly create: (site: SiteWriter, fields: Fields) => Promise<string>;
   readonly update: (site: SiteWriter, current: Fields, patch: Fields) => Promise<unknown>;
   readonly remove: (site: SiteWriter, current: Fields) => Promise<unknown>;
@@ -51,6 +61,7 @@ export function classic(path: string): Collection {
     merges: true,
     ids: PRIVATE_IDS,
     assigned: PRIVATE_ASSIGNED,
+    project: projecting(path),
     list: (site) => site.classic(path),
     read: async (site, id) => (await ifOffered(site.classic(recordPath(path, id))))?.[0],
     update: (site, current, patch) =>
@@ -67,6 +78,7 @@ export function v2(
     ...restful('v2', path, ids[0], { createPath, rules: FIELD_RULES[path] }),
     ids,
     assigned: PRIVATE_ASSIGNED,
+    project: projecting(listPath),
     list: (site) => site.v2(listPath),
     update: (site, current, patch) =>
       site.send('v2', 'PUT', recordPath(path, current[ids[0]]), patched(current, patch)),
@@ -82,6 +94,7 @@ export function integration(
     ...restful('integration', path, 'id'),
     ids: ['id'],
     assigned,
+    project: projecting(path),
     list: (site) => site.wholeIntegration(path),
     read: async (site, id) => {
       const record = await ifOffered(site.read('integration', recordPath(path, id)));
@@ -103,6 +116,7 @@ export function setting(key: string): Collection {
     merges: true,
     ids: ['key'],
     assigned: ['_id', ...PRIVATE_ASSIGNED],
+    project: (step) => [{ ...projectionOf(step, 'key'), only: [`/setting/${key}`, '/setting'] }],
     list: async (site) => [{ ...(await site.classic(`rest/setting/${key}`))[0], key }],
     update: (site, current, patch) =>
       site.send('classic', 'POST', `set/setting/${key}`, blanked(rules, current, patch)),
@@ -138,7 +152,7 @@ export async function readFrom(
   site: SiteApi,
   id: string,
 ): Promise<Fields | undefined> {
-  if (collection.read) return collection.read(site, id);
+  if (collection.read && !isPlaceholder(id)) return collection.read(site, id);
   return (await collection.list(site)).find((record) => idIn(collection, record) === id);
 }
 
@@ -178,6 +192,22 @@ function blanked(rules: FieldRules | undefined, current: Fields, patch: Fields):
 /** A console may show an empty text that it refuses when it is sent back. */
 function sendable(rules: FieldRules | undefined, body: Fields): Fields {
   return rules ? withoutRefusedBlanks(rules, body) : body;
+}
+
+/** A new record gets its further ids too, by which the other APIs will know it. */
+function projecting(listPath: string): Collection['project'] {
+  return (step, idField) => {
+    const after =
+      step.action === 'create' ? { ...step.after, ...aliasesOf(step, idField) } : step.after;
+    return [projectionOf({ ...step, after }, idField, [`/${listPath}`])];
+  };
+}
+
+/** The further ids of the record that a step makes, under the fields that will hold them. */
+export function aliasesOf({ aliases = {} }: Step, idField: string): Fields {
+  return Object.fromEntries(
+    Object.entries(aliases).map(([id, field]) => [field === idField ? 'legacy_id' : field, id]),
+  );
 }
 
 function restful(

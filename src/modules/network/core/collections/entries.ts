@@ -1,7 +1,7 @@
 import { omit } from 'es-toolkit/object';
 import { entryRules } from '../../../../field-rules/index.js';
 import { type Fields, recordsIn, textOf, ToolError } from '../../../../index.js';
-import type { SiteWriter } from '../api/site-api.js';
+import type { SiteApi, SiteWriter } from '../api/site-api.js';
 import { type Collection, idIn, patched, readFrom } from './collection.js';
 
 export function entryId(parentId: unknown, key: unknown): string {
@@ -27,11 +27,19 @@ export function entries(parents: Collection, field: string, key: string): Collec
     const parentId = textOf(target.parent_id);
     const parent = await readFrom(parents, site, parentId);
     if (!parent) throw new ToolError('not_found', `The console no longer has '${parentId}'.`);
+    return parents.update(site, parent, { [field]: replaced(parent, target, replacement) });
+  };
+
+  const replaced = (parent: Fields, target: Fields, replacement: Fields[]): Fields[] => {
     const held = recordsIn(parent[field]);
     const found = held.findIndex((entry) => textOf(entry[key]) === textOf(target[key]));
     const stored = replacement.map((entry) => omit(entry, ['_id', 'parent_id']));
-    const array = held.toSpliced(found === -1 ? held.length : found, 1, ...stored);
-    return parents.update(site, parent, { [field]: array });
+    return held.toSpliced(found === -1 ? held.length : found, 1, ...stored);
+  };
+
+  const read = async (site: SiteApi, id: string): Promise<Fields | undefined> => {
+    const parent = await readFrom(parents, site, id.slice(0, id.indexOf('/')));
+    return entriesOf(parent).find((entry) => entry._id === id);
   };
 
   const rules = entryRules(parents.rules, field);
@@ -41,9 +49,16 @@ export function entries(parents: Collection, field: string, key: string): Collec
     assigned: [],
     rules: rules && new Map([...rules, ['parent_id', 'any']]),
     list: async (site) => (await parents.list(site)).flatMap((parent) => entriesOf(parent)),
-    read: async (site, id) => {
-      const parent = await readFrom(parents, site, id.slice(0, id.indexOf('/')));
-      return entriesOf(parent).find((entry) => entry._id === id);
+    read,
+    async project({ action, id, after }, _idField, site) {
+      const target = action === 'create' ? after : await read(site, id);
+      if (!target) return [];
+      const replacement = after ? [patched(target, after)] : [];
+      const edit = (parent: Fields): Fields => ({
+        ...parent,
+        [field]: replaced(parent, target, replacement),
+      });
+      return [{ field: parents.ids[0], id: textOf(target.parent_id), edit }];
     },
     create: async (site, fields) => {
       await put(site, fields, [fields]);

@@ -9,7 +9,7 @@ import {
 } from '../../../../index.js';
 import { ifOffered } from '../api/if-offered.js';
 import { SiteApi } from '../api/site-api.js';
-import { patched } from '../collections/collection.js';
+import { aliasesOf, patched } from '../collections/collection.js';
 import {
   hasId,
   idOf,
@@ -156,10 +156,7 @@ const made = new WeakMap<Step, Fields>();
 function madeBy({ at }: Resource, step: Step): Fields {
   let record = made.get(step);
   if (!record) {
-    const aliases = Object.entries(step.aliases ?? {}).map(
-      ([id, field]) => [field === at.ids[0] ? 'legacy_id' : field, id] as const,
-    );
-    record = { ...step.after, ...Object.fromEntries(aliases), [at.ids[0]]: step.id };
+    record = { ...step.after, ...aliasesOf(step, at.ids[0]), [at.ids[0]]: step.id };
     made.set(step, record);
   }
   return record;

@@ -1,0 +1,12 @@
+import { ScopeError } from '../../auth/scope-error.js';
+import { ToolError } from '../../common/errors.js';
+import type { Step } from '../change.js';
+
+/** The error as one of this call, in a change of several. Without a call it stays as it is. */
+export function inCall(call: Step['call'], error: unknown): unknown {
+  if (!call || !(error instanceof ToolError)) return error;
+  const message = `Call ${call.number} (${call.tool}): ${error.message}`;
+  return error instanceof ScopeError
+    ? new ScopeError(error.deniedBy, error.kind === 'not_found' ? error.kind : 'forbidden', message)
+    : new ToolError(error.kind, message, { ...error.details, call: call.number });
+}

@@ -1,0 +1,14 @@
+import type { Fields } from '../../common/json.js';
+
+/** What a step that is only planned will do to one record in the console's replies. */
+export interface Projection {
+  /** The field by which replies show the record, and its value. */
+  readonly field: string;
+  readonly id: string;
+  /** The record as it will be, or undefined if it will be gone. */
+  readonly edit: (record: Fields) => Fields | undefined;
+  /** A record that is not there yet, and the ends of the paths that will list it. */
+  readonly made?: { readonly record: Fields; readonly lists: readonly string[] };
+  /** The ends of the only paths that show it. Give these if other records may have the same id. */
+  readonly only?: readonly string[];
+}
