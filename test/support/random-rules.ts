@@ -26,7 +26,7 @@ const STATES = [
   ['INVALID'],
 ];
 
-/** Makes the bodies of groups, forwards, policies and legacy rules for a site's places. */
+/** Makes the bodies of groups, forwards and rules for a site's places. */
 export class RandomRules {
   private readonly internet: Place;
   private readonly networks: readonly Place[];
@@ -64,6 +64,32 @@ export class RandomRules {
       dst_port: outside,
       fwd: dice.pick(this.lans).ipv4 + dice.pick(HOSTS),
       fwd_port: outside.includes('-') ? outside : String(dice.pick(PORTS)),
+    };
+  }
+
+  /** Sends one port of a network to a host elsewhere, or to the gateway. No forward has that port. */
+  dnatRule(n: number): Row {
+    const { dice } = this;
+    const from = dice.pick(this.lans);
+    const to = dice.pick(this.lans.filter((lan) => lan !== from));
+    const filter = { firewall_group_ids: [], invert_address: false, invert_port: false };
+    return {
+      description: `Redirect ${n}`,
+      enabled: dice.chance(90),
+      type: 'DNAT',
+      rule_index: n,
+      protocol: dice.pick(['tcp', 'udp', 'tcp_udp']),
+      ip_version: 'IPV4',
+      in_interface: from.network!._id,
+      ip_address: dice.chance(25) ? `${from.ipv4}1` : to.ipv4 + dice.pick(HOSTS),
+      port: String(dice.pick(PORTS)),
+      source_filter: { ...filter, filter_type: 'NONE' },
+      destination_filter: {
+        ...filter,
+        filter_type: 'ADDRESS_AND_PORT',
+        port: dice.pick(['22', '53', '80']),
+        ...(dice.chance(40) && { address: `${to.ipv4}0/24`, invert_address: dice.chance(70) }),
+      },
     };
   }
 

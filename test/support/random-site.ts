@@ -1,4 +1,5 @@
 import { remove } from 'es-toolkit/array';
+import { range } from 'es-toolkit/math';
 import type { SiteRecords } from '../../src/modules/network/model/index.js';
 import { accepted, acceptedByV2 } from '../../src/simulator/network/accepted-fields.js';
 import { collection, type CollectionName } from '../../src/simulator/network/collections.js';
@@ -15,9 +16,14 @@ export interface RandomSiteOptions {
   readonly networks?: number;
   /** The user's policies or legacy rules. The console adds its own. */
   readonly rules?: number;
+  /** The share of LANs that have IPv6. */
+  readonly ipv6Percent?: number;
 }
 
 export const WAN_ADDRESS = '203.0.113.10';
+
+/** The sites on which a property is tried. `RANDOM_SITES=200` makes a longer run. */
+export const PROPERTY_SEEDS = range(1, 1 + Number(process.env.RANDOM_SITES ?? 4));
 
 const INTERNET: Place = {
   name: 'internet',
@@ -54,13 +60,13 @@ export function randomSite(options: RandomSiteOptions & { legacy?: boolean }) {
  * seeded networks stay, since WLANs and ports name them. Returns the internet and each network.
  */
 export function loadRandomSite(site: Site, options: RandomSiteOptions): Place[] {
-  const { seed, networks = 7, rules = 30 } = options;
+  const { seed, networks = 7, rules = 30, ipv6Percent = 60 } = options;
   const dice = new Dice(seed);
   for (const table of CLEARED) site.rows(table).length = 0;
   remove(site.rows('networkconf'), ({ name }) => String(name).startsWith('Net '));
   remove(site.rows('firewall/zone'), (zone) => !zone.default_zone);
 
-  const places = [INTERNET, ...addNetworks(site, dice, networks)];
+  const places = [INTERNET, ...addNetworks(site, dice, networks, ipv6Percent)];
   const make = new RandomRules(site, dice, places);
   for (let n = 1; n <= 3 + rules / 20; n++) add(site, 'firewallgroup', make.group(n));
   for (let n = 1; n <= 2 + rules / 50; n++) add(site, 'portforward', make.forward(n));
@@ -73,6 +79,7 @@ export function loadRandomSite(site: Site, options: RandomSiteOptions): Place[] 
       add(site, 'firewallrule', make.legacyRule(n));
     }
   }
+  for (let n = 1; n <= 3; n++) add(site, 'nat', make.dnatRule(n));
   return places;
 }
 
@@ -86,6 +93,7 @@ export function recordsOf(site: Site) {
     zones: listRecords(site, 'firewall/zone'),
     policies: listRecords(site, 'firewall-policies'),
     legacyRules: listRecords(site, 'firewallrule'),
+    natRules: listRecords(site, 'nat'),
     forwards: listRecords(site, 'portforward'),
   } satisfies SiteRecords;
 }
@@ -95,7 +103,7 @@ function add(site: Site, table: CollectionName, fields: Record<string, unknown>)
   return createRecord(site, table, check(table, fields));
 }
 
-function addNetworks(site: Site, dice: Dice, count: number): Place[] {
+function addNetworks(site: Site, dice: Dice, count: number, ipv6Percent: number): Place[] {
   const lans = () =>
     site.rows('networkconf').filter(({ purpose }) => /corporate|guest/.test(String(purpose)));
   for (let n = lans().length; n < count; n++) {
@@ -114,7 +122,7 @@ function addNetworks(site: Site, dice: Dice, count: number): Place[] {
   }
 
   const places = lans().map((lan, n) => {
-    const ipv6 = dice.chance(60) ? `2001:db8:1:${(n + 1).toString(16)}::` : undefined;
+    const ipv6 = dice.chance(ipv6Percent) ? `2001:db8:1:${(n + 1).toString(16)}::` : undefined;
     const zone = { Default: 'Internal', Guest: 'Hotspot' }[String(lan.name)] ?? dice.pick(zones);
     const isGuest = site.zoneBased ? zone === 'Hotspot' : lan.purpose === 'guest';
     const { ipv6_subnet: _, ...kept } = lan;
