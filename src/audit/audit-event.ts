@@ -1,8 +1,13 @@
 import type { Fields } from '../common/json.js';
 
+/** The tool that makes one change of several calls. Its entries name those in `tools`. */
+export const SET_TOOL = 'apply_changes';
+
 /** What happened, as given to `AuditLog`, which redacts it and adds time, ids and the chain. */
 export interface AuditEvent {
   readonly tool: string;
+  /** For a change of several calls, their tools. */
+  readonly tools?: readonly string[];
   readonly controller: string | null;
   readonly clientId: string | null;
   readonly args: Fields;

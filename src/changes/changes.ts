@@ -10,6 +10,7 @@ import { ChangeHistory } from './journal/change-history.js';
 import { type Outcome, withFacts } from './outcome.js';
 import type { Intent, Plan } from './plan/plan.js';
 import { Planner } from './plan/planner.js';
+import { type SetArgs, setRequest } from './sets/calls.js';
 import { dryRunResult, type Presentation } from './show/results.js';
 
 interface UndoRequest {
@@ -33,6 +34,11 @@ export class Changes {
 
   submit(tool: string, controller: string, args: Fields, context: ChangeContext): Promise<Outcome> {
     return this.start({ tool, originTool: tool, controller, args }, context);
+  }
+
+  /** Several calls as one change. */
+  submitSet(controller: string, args: SetArgs, context: ChangeContext): Promise<Outcome> {
+    return this.start(setRequest(controller, args), context);
   }
 
   async undo(

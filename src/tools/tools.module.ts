@@ -12,15 +12,17 @@ import { ApprovalTools } from './host/approval.tools.js';
 import { ChangeTools } from './host/change.tools.js';
 import { CompactTools } from './host/compact.tools.js';
 import { ControllerTools } from './host/controller.tools.js';
+import { SetTools } from './host/set.tools.js';
 import { ToolSearch } from './host/tool-search.js';
 import { CatalogueToolSource } from './run/catalogue-tool-source.js';
 import { ChangeCalls } from './run/change-calls.js';
+import { SetCalls } from './run/set-calls.js';
 import { ToolRunner } from './run/tool-runner.js';
 import { ControllerShares } from './scope/controller-shares.js';
 import { Scope } from './scope/scope.js';
 
 const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, ControllerShares, Exit];
-const hostTools = [ChangeTools, ApprovalTools, ControllerTools, CompactTools, ToolSearch];
+const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, CompactTools, ToolSearch];
 
 @Global()
 @Module({
@@ -28,6 +30,7 @@ const hostTools = [ChangeTools, ApprovalTools, ControllerTools, CompactTools, To
   providers: [
     ...callPath,
     ChangeCalls,
+    SetCalls,
     ...hostTools,
     { provide: KnownNames, useClass: CatalogueNames },
     { provide: ToolSource, useClass: CatalogueToolSource },

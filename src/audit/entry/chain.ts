@@ -57,6 +57,7 @@ export function draftEntry(event: AuditEvent, maxValueBytes: number): Draft {
       optional('subject', event.subject) +
       field('success', event.success) +
       field('tool', event.tool.slice(0, MAX_NAME_LENGTH)) +
+      optional('tools', event.tools) +
       `"ts":${GAP}"${time}"`,
   ] as const;
   return { time, runs };

@@ -1,6 +1,7 @@
-import type { Kysely } from 'kysely';
+import { type Expression, type Kysely, sql, type SqlBool } from 'kysely';
 import { ToolError } from '../../common/errors.js';
 import type { AuditFacets, Database } from '../../store/schema.js';
+import { SET_TOOL } from '../audit-event.js';
 import { parseEntry } from '../entry/audit-entry.js';
 import {
   type AuditFilter,
@@ -24,10 +25,11 @@ export async function searchEntries(db: Kysely<Database>, query: AuditQuery): Pr
   let select = db
     .selectFrom('audit_entries')
     .select(['id', 'ts', 'outcome', 'line'])
-    .where((eb) => eb.and(facetsOf(query)))
+    .where((eb) => eb.and(facetsOf({ ...query, tool: undefined })))
     .orderBy('ts', 'desc')
     .orderBy('id', 'desc')
     .limit(limit + 1);
+  if (query.tool !== undefined) select = select.where(callsTool(facetOf(query.tool)));
   if (since !== undefined) select = select.where('ts', '>=', since.toISOString());
   if (until !== undefined) select = select.where('ts', '<', until.toISOString());
   if (cursor !== undefined) {
@@ -81,6 +83,12 @@ export async function countEntries(
     totals[outcome] += calls;
   }
   return { bucket, since: startOf(0), until: startOf(length), buckets, totals };
+}
+
+/** Entries of the tool itself, and of the changes of several calls that it was among. */
+function callsTool(tool: string): Expression<SqlBool> {
+  const listed = `%"tools":%${JSON.stringify(tool).replaceAll(/[!%_]/g, '!$&')}%`;
+  return sql`(tool = ${tool} or (tool = ${SET_TOOL} and line like ${listed} escape '!'))`;
 }
 
 function facetsOf(filter: AuditFilter): Partial<AuditFacets> {

@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
 import { holdsMask } from '../../common/redact.js';
+import type { ConsoleReader } from '../../unifi/console.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { snapshotOf } from '../../unifi/relayed-reader.js';
 import type { Change, Impact, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { type ConsoleIdentity, consoleLabel } from '../identity/console-identity.js';
+import { inCall } from '../sets/call-errors.js';
+import { callsOf } from '../sets/calls.js';
+import { planSet } from '../sets/plan-set.js';
+import { PlannedConsole } from '../sets/planned-console.js';
 import { StepHandlers } from '../step-handlers.js';
 import { ToolSource } from '../tool-source.js';
 import { UndoPlanner } from '../undo/undo-planner.js';
@@ -18,6 +24,8 @@ import { InUseError, withoutDenied } from './references.js';
 /** The steps that a tool or an undo proposes, before they are validated. */
 interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges'> {
   readonly change: Change;
+  /** What a set's calls have read, so that validating them reads none of it again. */
+  readonly snapshot?: ConsoleReader;
 }
 
 /** Turns an intent into a plan, from fresh state and within the requester's rights. It only reads. */
@@ -47,25 +55,30 @@ export class Planner {
     const identity = identified ?? this.identify(intent);
     const proposed = undoes
       ? await this.undos.plan(undoes, await identity)
-      : { change: await this.tools.plan(intent, signal) };
+      : await this.propose(intent, signal);
     this.policy.assertAllowed(caller, intent, proposed.change.steps);
     return { ...proposed, intent, identity: await identity };
   }
 
   /** Validates the steps as the write would, and works out what they touch. */
-  async assess({ change, ...draft }: Draft): Promise<Plan> {
+  async assess({ change, snapshot, ...draft }: Draft): Promise<Plan> {
     const { summary, steps, independent, warnings, needsConfirmation } = change;
-    const unifi = this.consoles.reader(draft.intent.controller);
+    const unifi = snapshot ?? this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
     const impacts: Impact[] = [{ warnings, needsConfirmation }];
     const ofWholePlan = this.checks.start({ steps, unifi, mayRead });
-    for (const step of steps) {
-      refuseMasks(step);
+    const planned = new PlannedConsole(unifi, this.handlers);
+    for (const [position, step] of steps.entries()) {
+      const assess = (reader: ConsoleReader): Promise<Impact> =>
+        this.handlers.of(step).assess(step, reader, steps);
       try {
-        const impact = await this.handlers.of(step).assess(step, unifi, steps);
+        refuseMasks(step);
+        if (step.call?.number !== steps[position - 1]?.call?.number)
+          await planned.advanceTo(steps.slice(0, position));
+        const impact = await (step.call ? planned.run(assess) : assess(unifi));
         impacts.push(withoutDenied(impact, mayRead));
       } catch (error) {
-        throw error instanceof InUseError ? error.forCaller(mayRead) : error;
+        throw inCall(step.call, error instanceof InUseError ? error.forCaller(mayRead) : error);
       }
     }
     const consequences = consequencesOf([...impacts, ...(await ofWholePlan)]);
@@ -97,6 +110,21 @@ export class Planner {
       }
     }
     return { ...plan, fingerprints: [...found.values()] };
+  }
+
+  private async propose(
+    intent: Intent,
+    signal: AbortSignal,
+  ): Promise<Pick<Draft, 'change' | 'snapshot'>> {
+    const { tools, handlers, policy } = this;
+    const calls = callsOf(intent);
+    if (!calls) return { change: await tools.plan(intent, signal) };
+    const snapshot = snapshotOf(this.consoles.reader(intent.controller));
+    const planned = new PlannedConsole(snapshot, handlers);
+    const assertAllowed = (steps: readonly Step[]): void =>
+      policy.assertAllowed(intent.caller, intent, steps);
+    const change = await planSet(calls, { intent, tools, planned, signal, assertAllowed });
+    return { change, snapshot };
   }
 }
 

@@ -1,7 +1,9 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { Subject } from 'rxjs';
+import { SET_TOOL } from '../../audit/audit-event.js';
 import { AuditLog } from '../../audit/audit-log.js';
 import { Journal } from '../../changes/journal/journal.js';
+import type { SetArgs } from '../../changes/sets/calls.js';
 import { messageOf, ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import { schemaOf } from '../args/input-schema.js';
@@ -94,9 +96,21 @@ export class CallAuditor {
   }
 
   private argsOfFailed({ request, sent, notes }: CallTrace): Fields {
+    const args = notes.args ?? sent ?? {};
+    const kept = this.keptOf(request.tool, args);
+    if (request.tool !== SET_TOOL || !notes.tools) return kept;
+    // The set's own shape has been validated, and each call is kept as if it had come alone.
+    const changes = (args as SetArgs).changes.map(({ tool, arguments: own }) => ({
+      tool,
+      arguments: this.keptOf(tool, own),
+    }));
+    return { ...kept, changes };
+  }
+
+  private keptOf(name: string, args: Fields): Fields {
     // Also a tool outside the caller's scope: the log is for the operator.
-    const tool = this.catalogue.find(request.tool);
-    return failedCallArgs(notes.args ?? sent ?? {}, tool && schemaOf(tool.argsClass));
+    const tool = this.catalogue.find(name);
+    return failedCallArgs(args, tool && schemaOf(tool.argsClass));
   }
 }
 

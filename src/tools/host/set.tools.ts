@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { ArrayMinSize } from 'class-validator';
+import { SET_TOOL } from '../../audit/audit-event.js';
+import { Changes } from '../../changes/changes.js';
+import { type Fields, fieldsIn } from '../../common/json.js';
+import { Arg } from '../args/arg.decorators.js';
+import { WriteArgs } from '../args/base-args.js';
+import { HostTools } from '../catalogue/tool-definition.js';
+import { Tool } from '../catalogue/tool.decorator.js';
+import type { Invocation } from '../invocation.js';
+import { ChangeCalls } from '../run/change-calls.js';
+import { SetCalls } from '../run/set-calls.js';
+import { ControllerShares } from '../scope/controller-shares.js';
+
+export const MAX_CALLS = 100;
+
+class CallArgs {
+  @Arg.text('', { maxLength: 128 })
+  tool!: string;
+
+  // The tool that is called has lengths of its own.
+  @Arg.object('', { maxLength: Infinity })
+  arguments: Fields = {};
+}
+
+class ApplyChangesArgs extends WriteArgs {
+  @ArrayMinSize(1)
+  @Arg.list(CallArgs, 'In order', { maxItems: MAX_CALLS })
+  changes!: CallArgs[];
+}
+
+@HostTools('writers')
+@Injectable()
+export class SetTools {
+  constructor(
+    private readonly calls: ChangeCalls,
+    private readonly setCalls: SetCalls,
+    private readonly shares: ControllerShares,
+    private readonly changes: Changes,
+  ) {}
+
+  @Tool({
+    name: SET_TOOL,
+    effect: 'destructive',
+    description:
+      'Make several write calls as one change, all or nothing, with one preview, approval and undo. A later call can name what an earlier one makes.',
+    keywords: 'batch bulk multiple together atomic transaction at once',
+  })
+  apply(sent: ApplyChangesArgs, call: Invocation): Promise<Fields> {
+    const args = { ...fieldsIn(sent), ...this.setCalls.admit(sent, call) };
+    call.audit.args = args;
+    return this.shares.hold(call.caller.key, args.controller, () =>
+      this.calls.run(call, (context) => this.changes.submitSet(args.controller, args, context)),
+    );
+  }
+}

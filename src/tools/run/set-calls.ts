@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { uniq } from 'es-toolkit/array';
+import { omit } from 'es-toolkit/object';
+import { inCall } from '../../changes/sets/call-errors.js';
+import type { Call } from '../../changes/sets/calls.js';
+import { ToolError } from '../../common/errors.js';
+import type { Fields } from '../../common/json.js';
+import { parseArgs } from '../args/parse-args.js';
+import { Catalogue } from '../catalogue/catalogue.js';
+import type { ModuleTool } from '../catalogue/tool-definition.js';
+import type { Invocation } from '../invocation.js';
+import { typedController, UNNAMED } from '../scope/controller-names.js';
+import { Scope } from '../scope/scope.js';
+
+interface SentSet {
+  readonly controller: string;
+  readonly dry_run: boolean;
+  readonly changes: readonly Call[];
+}
+
+/** Admits the calls of a set by the checks that each would meet if it came alone. */
+@Injectable()
+export class SetCalls {
+  constructor(
+    private readonly scope: Scope,
+    private readonly catalogue: Catalogue,
+  ) {}
+
+  /** The set's controller by its real name, and its calls with their arguments validated. */
+  admit(set: SentSet, { request, caller, audit }: Invocation): Omit<SentSet, 'dry_run'> {
+    // First, so that the entry of a refused set also names its calls and masks their secrets.
+    const known = set.changes.flatMap(({ tool }) => this.catalogue.find(tool) ?? []);
+    audit.tools = uniq(known.map(({ name }) => name));
+    audit.secrets = known.flatMap(({ secrets }) => secrets ?? []);
+    // A model often names the controller in each call and not beside them.
+    const typed = [set, ...set.changes.map((call) => call.arguments)]
+      .map(({ controller }) => typedController(controller))
+      .find((name) => name !== UNNAMED);
+    audit.controller = this.scope.namedController(typed);
+
+    let controller = '';
+    const changes = set.changes.map(({ tool: name, arguments: sent }, index): Call => {
+      try {
+        const tool = this.scope.toolFor({ caller, view: request.view, tool: name, args: sent });
+        if (tool.module === undefined || tool.effect === 'read')
+          throw new ToolError('invalid', 'Only tools that change a console can be part of a set.');
+        controller = this.scope.controllerFor(caller, tool, typed);
+        const isNamed = typedController(sent.controller) !== UNNAMED;
+        if (isNamed && this.scope.controllerFor(caller, tool, sent.controller) !== controller)
+          throw new ToolError(
+            'invalid',
+            `All calls of a set go to one controller, here '${controller}'.`,
+          );
+        return { tool: name, arguments: ownArguments(tool, sent, set) };
+      } catch (error) {
+        throw inCall({ number: index + 1, tool: name }, error);
+      }
+    });
+    audit.controller = controller;
+    return { controller, changes };
+  }
+}
+
+/** Validated, and without those that apply to the whole set. */
+function ownArguments(tool: ModuleTool, sent: Fields, set: SentSet): Fields {
+  const args = parseArgs(tool.argsClass, sent) as Fields;
+  if (args.undo_at !== undefined)
+    throw new ToolError('invalid', 'A set ends as a whole: give undo_at beside changes.');
+  if (args.dry_run === true && !set.dry_run) {
+    const advice = 'Give dry_run beside changes to preview the set, or dry_run: false in this call';
+    throw new ToolError('invalid', `This call would only preview. ${advice}.`);
+  }
+  return omit(args, ['controller']);
+}
