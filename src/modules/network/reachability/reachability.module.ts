@@ -1,9 +1,10 @@
 import { Module } from '@nestjs/common';
-import { Describes } from '../core/index.js';
+import { CoreModule, Describes } from '../core/index.js';
+import { AccessTools } from './access.tools.js';
 import { lockoutCheck } from './lockout.js';
 
 @Describes([lockoutCheck])
 class PlanChecks {}
 
-@Module({ providers: [PlanChecks] })
+@Module({ imports: [CoreModule], providers: [AccessTools, PlanChecks] })
 export class ReachabilityModule {}

@@ -35,7 +35,7 @@ const PROTOCOL_NAMES = new Map<bigint, string>([
 const FIRST_IPV6 = 2n ** 32n;
 
 const holds = (set: Ranges, part: Ranges): boolean => difference(part, set).length === 0;
-const sizeOf = (set: Ranges): bigint => set.reduce((sum, [a, b]) => sum + b - a + 1n, 0n);
+export const sizeOf = (set: Ranges): bigint => set.reduce((sum, [a, b]) => sum + b - a + 1n, 0n);
 
 /** `a`, `a and b`, `a, b and c`. */
 export function listed(items: readonly string[]): string {
@@ -48,9 +48,14 @@ export function capitalised(text: string): string {
     : text;
 }
 
+/** Each range as `22` or `8000-8010`. */
+export function formatNumbers(set: Ranges): string[] {
+  return set.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
+}
+
 /** `22, 80, 8000-8010` */
 export function describeNumbers(set: Ranges): string {
-  return someOf(set.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)));
+  return someOf(formatNumbers(set));
 }
 
 /**

@@ -1,0 +1,106 @@
+import { Arg, ControllerArgs, type Fields, Tool, type ToolCall } from '../../../index.js';
+import { parseTypedTime } from '../../../common/typed-time.js';
+import { TimeZones } from '../../../unifi/time-zones.js';
+import { NetworkApi, NetworkArea, refuse } from '../core/index.js';
+import { answerTo, assumedIn } from './answer.js';
+import { findEnd } from './find-end.js';
+import { accessMatrix } from './matrix.js';
+import { partsOf, verdictOf } from './parts.js';
+import { readSiteView } from './read-view.js';
+import { howToAllow } from './remedies.js';
+import { describeTime } from './schedule-words.js';
+import { parseService, PROTOCOLS } from './service.js';
+
+const END = { maxLength: 256 };
+
+class TimeArgs extends ControllerArgs {
+  @Arg.text('For schedules, e.g. 22:30; default now') at: string = '';
+}
+
+class CheckArgs extends TimeArgs {
+  @Arg.text('Client, device, network, SSID, zone, IP, CIDR, internet or gateway', END)
+  from!: string;
+  @Arg.text('As from', END) to!: string;
+  @Arg.text('Default all') port: string = '';
+  @Arg.choice([...PROTOCOLS.keys()]) protocol: string = 'all';
+}
+
+class MatrixArgs extends TimeArgs {
+  @Arg.text('Only this row, in full', END) from: string = '';
+}
+
+@NetworkArea('firewall')
+export class AccessTools {
+  constructor(
+    private readonly network: NetworkApi,
+    private readonly timeZones: TimeZones,
+  ) {}
+
+  @Tool({
+    name: 'check_access',
+    effect: 'read',
+    description:
+      'Can A reach B? Gives the verdict, the rule that decides and, if blocked, the call that would allow it.',
+    keywords:
+      'firewall reachable connect talk why blocked allowed open exposed test traffic path port ping',
+  })
+  async check(args: CheckArgs, call: ToolCall): Promise<Fields> {
+    const { controller } = args;
+    const service = parseService(args.port, args.protocol);
+    const [view, at] = await Promise.all([
+      readSiteView(this.network.on(controller), call),
+      this.timeOf(args, call),
+    ]);
+    const question = {
+      from: findEnd(view, args.from),
+      to: findEnd(view, args.to),
+      service: { ...service, at },
+    };
+    if (
+      question.from.id === question.to.id &&
+      ['client', 'device', 'gateway', 'internet'].includes(question.to.kind)
+    ) {
+      refuse(`from and to are both ${question.to.label}. Name two different ends.`);
+    }
+    const parts = partsOf(view.model, question);
+    const verdict = verdictOf(parts);
+    const wantsRemedy = verdict === 'blocked' || (verdict === 'partial' && args.port !== '');
+    return {
+      controller,
+      ...answerTo(view, question, parts),
+      assumed: [...describeTime(view.model, at, question), ...assumedIn(question, parts)],
+      ...(wantsRemedy && howToAllow(view, question, parts, controller)),
+    };
+  }
+
+  @Tool({
+    name: 'get_access_matrix',
+    effect: 'read',
+    description:
+      'Show what each network can reach: every other network, the gateway and the internet.',
+    keywords: 'firewall segmentation isolation isolated inter-vlan overview who talk reachability',
+  })
+  async matrix(args: MatrixArgs, call: ToolCall): Promise<Fields> {
+    const { controller } = args;
+    const [view, at] = await Promise.all([
+      readSiteView(this.network.on(controller), call),
+      this.timeOf(args, call),
+    ]);
+    const source = args.from ? findEnd(view, args.from) : undefined;
+    return {
+      controller,
+      ...accessMatrix(view, at, source),
+      assumed: [
+        ...describeTime(view.model, at),
+        ...(source?.assumed ?? []),
+        'A cell covers all ports, and new connections with their replies.',
+        'No network is compared with itself, since its hosts talk directly. One that is listed in its own row is meant for the others of that row.',
+      ],
+    };
+  }
+
+  private async timeOf({ at, controller }: TimeArgs, { now }: ToolCall): Promise<Date> {
+    if (at === '') return now;
+    return parseTypedTime(at, { name: 'at', now, zone: () => this.timeZones.of(controller) });
+  }
+}

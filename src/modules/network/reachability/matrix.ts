@@ -1,0 +1,127 @@
+import { groupBy, maxBy } from 'es-toolkit/array';
+import type { Fields } from '../../../index.js';
+import { range, type Reach, union, type When } from '../model/index.js';
+import { type End, gatewayEnd, internetEnd, networkEnd } from './ends.js';
+import { describeGroups, groupParts } from './part-groups.js';
+import { breadthOf, type Part, partsOf, type Question, verdictOf } from './parts.js';
+import { maySee, networkRecord, type SiteView } from './site-view.js';
+import { formatNumbers } from './words.js';
+
+/** Above this the matrix is told more briefly, though never with a cell less. */
+const USUAL_BYTES = 6000;
+
+interface Cell {
+  readonly verdict: Reach['verdict'];
+  /** For a mixed cell: what passes, what does not, or what is in doubt. */
+  readonly detail?: string;
+}
+
+/** Sources that reach the same. A source has no cell for itself. */
+interface Row {
+  readonly sources: readonly number[];
+  readonly cells: readonly (Cell | undefined)[];
+}
+
+/** Each network, the internet and the gateway against the others, or `source` against them all. */
+export function accessMatrix(view: SiteView, at: When, source?: End): Fields {
+  const networks = view.model.networks
+    .filter((network) => network.kind !== 'wan' && networkRecord(view, network).enabled !== false)
+    .map((network) => networkEnd(view, network))
+    .filter(({ listTool }) => maySee(view, listTool));
+  const ends = [...networks, internetEnd(view), gatewayEnd(view)];
+  const names = ends.map(({ kind, label }) => (kind === 'network' ? label : kind));
+  const rows = (source ? [source] : ends).map((from, place) => ({
+    sources: [place],
+    cells: ends.map((to) =>
+      to.id === from.id ? undefined : cellOf(view, { from, to, service: { at } }),
+    ),
+  }));
+
+  const named = (places: readonly number[]): string[] => places.map((place) => names[place] ?? '');
+  if (source) return { rows: rows.map((row) => ({ ...shown(row, named), from: [source.label] })) };
+  const fits = (matrix: Fields): boolean => JSON.stringify(matrix).length <= USUAL_BYTES;
+  const detailed = { rows: grouped(rows).map((row) => shown(row, named)) };
+  if (fits(detailed)) return detailed;
+
+  const plain = grouped(
+    rows.map((row) => ({
+      ...row,
+      cells: row.cells.map((cell) => cell && { verdict: cell.verdict }),
+    })),
+  );
+  const note = 'Give from to see what passes in the partial cells of one row.';
+  const brief = { note, rows: plain.map((row) => shown(row, named)) };
+  if (fits(brief)) return brief;
+  return {
+    note: `Rows name their ends by number. ${note}`,
+    numbers: Object.fromEntries(names.map((name, place) => [place + 1, name])),
+    rows: plain.map((row) => shown(row, numbered)),
+  };
+}
+
+function cellOf(view: SiteView, question: Question): Cell {
+  const parts = partsOf(view.model, question);
+  const verdict = verdictOf(parts);
+  const { allowed, blocked, unknown }: Partial<Record<string, Part[]>> = groupBy(
+    parts,
+    (part) => part.verdict,
+  );
+  const words = (some: Part[]): string =>
+    describeGroups(
+      question,
+      groupParts(view, question, parts, some, () => ''),
+      2,
+    );
+  if (unknown && (allowed ?? blocked)) {
+    const sure = allowed ? `passes ${words(allowed)}` : 'the rest is blocked';
+    return { verdict, detail: `in doubt for ${words(unknown)}; ${sure}` };
+  }
+  if (!allowed || !blocked) return { verdict };
+  const isMostlyOpen = breadthOf(allowed) > breadthOf(blocked);
+  return {
+    verdict,
+    detail: isMostlyOpen ? `open except for ${words(blocked)}` : `only ${words(allowed)}`,
+  };
+}
+
+/** Two rows join if they agree wherever both have a cell. */
+function grouped(rows: readonly Row[]): Row[] {
+  const groups: Row[] = [];
+  for (const row of rows) {
+    const agrees = (cell: Cell | undefined, place: number): boolean => {
+      const own = row.cells[place];
+      return !cell || !own || (cell.verdict === own.verdict && cell.detail === own.detail);
+    };
+    const place = groups.findIndex(({ cells }) => cells.every(agrees));
+    const group = groups[place];
+    if (!group) groups.push(row);
+    else {
+      const cells = group.cells.map((cell, column) => cell ?? row.cells[column]);
+      groups[place] = { sources: [...group.sources, ...row.sources], cells };
+    }
+  }
+  return groups;
+}
+
+/** The commonest plain cell is stated once, as `otherwise`. */
+function shown({ sources, cells }: Row, name: (places: readonly number[]) => string[]): Fields {
+  const held = cells.flatMap((cell, place) => (cell ? [{ ...cell, place }] : []));
+  const byVerdict = groupBy(held, ({ verdict }) => verdict);
+  const plain = Object.values(byVerdict).filter((alike) => alike.every(({ detail }) => !detail));
+  const otherwise = maxBy(plain, (alike) => alike.length)?.[0]?.verdict;
+  const lists = Object.entries(byVerdict)
+    .filter(([verdict]) => verdict !== otherwise)
+    .map(([verdict, alike]) => [
+      verdict,
+      Object.entries(groupBy(alike, ({ detail = '' }) => detail)).flatMap(([detail, same]) => {
+        const targets = name(same.map(({ place }) => place));
+        return detail ? `${targets.join(', ')}: ${detail}` : targets;
+      }),
+    ]);
+  return { from: name(sources), ...Object.fromEntries(lists), otherwise };
+}
+
+/** `1-4,9` */
+function numbered(places: readonly number[]): string[] {
+  return [formatNumbers(union(places.map((place) => range(place + 1)))).join()];
+}

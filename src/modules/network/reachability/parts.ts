@@ -1,0 +1,100 @@
+import { sumBy } from 'es-toolkit/math';
+import { memoizeWeakly } from '../../../internal.js';
+import {
+  difference,
+  type Endpoint,
+  ICMP,
+  ICMPV6,
+  intersection,
+  IPV6,
+  isOutside,
+  union,
+  type Outcome,
+  overlap,
+  type Ranges,
+  type Reach,
+  reach,
+  type Service,
+  type SiteModel,
+  TCP_AND_UDP,
+} from '../model/index.js';
+import type { End } from './ends.js';
+import { sizeOf } from './words.js';
+
+export interface Question {
+  readonly from: End;
+  readonly to: End;
+  readonly service: Service;
+}
+
+/** What becomes of some of a question's connections, all between the same two places. */
+export interface Part extends Outcome {
+  readonly from: Endpoint;
+  readonly to: Endpoint;
+  readonly isIpv6: boolean;
+  /** NAT sends them to another host, so they count as blocked on their way to this one. */
+  readonly isDiverted?: boolean;
+}
+
+const EITHER_ICMP = union([ICMP, ICMPV6]);
+
+const withoutForwards = memoizeWeakly((model: SiteModel): SiteModel => ({
+  ...model,
+  redirects: model.redirects.filter(({ type }) => type === 'nat_rule'),
+}));
+
+export function partsOf(model: SiteModel, { from, to, service }: Question): Part[] {
+  return from.endpoints.flatMap((client) =>
+    to.endpoints.flatMap((server) => {
+      if (client.isGateway && server.isGateway) return [];
+      if (to.kind !== 'gateway') return partsBetween(model, client, server, service);
+      // From outside the gateway is its WAN address. From inside, a forward says nothing of it.
+      if (isOutside(client))
+        return server.network ? [] : partsBetween(model, client, server, service);
+      return partsBetween(server.network ? model : withoutForwards(model), client, server, service);
+    }),
+  );
+}
+
+function partsBetween(model: SiteModel, from: Endpoint, to: Endpoint, service: Service): Part[] {
+  return reach(model, [from], [to], service).outcomes.flatMap((outcome) => {
+    const { flows, redirect } = outcome;
+    const isIpv6 = overlap(flows.source, IPV6);
+    // Each IP version has its own ICMP, and people call both by one name.
+    const hasIcmp = overlap(flows.protocol, isIpv6 ? ICMPV6 : ICMP);
+    const protocol = union([difference(flows.protocol, EITHER_ICMP), hasIcmp ? EITHER_ICMP : []]);
+    if (protocol.length === 0) return [];
+    const part = { ...outcome, flows: { ...flows, protocol }, from, to, isIpv6 };
+    const isDiverted =
+      redirect && to.network && !to.isGateway && !overlap(redirect.to.addresses, flows.destination);
+    if (!isDiverted) return part;
+    const request = outcome.request.slice(
+      0,
+      outcome.request.findIndex(({ stage }) => stage === 'nat') + 1,
+    );
+    const diverted = {
+      verdict: 'blocked',
+      decidedBy: redirect.rule,
+      doubts: [],
+      stopsReply: false,
+    } as const;
+    return { ...part, ...diverted, request, reply: [], isDiverted };
+  });
+}
+
+/** Unknown if any part is, and if there is none. */
+export function verdictOf(parts: readonly Part[]): Reach['verdict'] {
+  const verdicts = new Set(parts.map(({ verdict }) => verdict));
+  const [only = 'unknown'] = verdicts;
+  return verdicts.has('unknown') ? 'unknown' : verdicts.size > 1 ? 'partial' : only;
+}
+
+/** Roughly how many services and hosts the parts cover. It tells an exception from the rule. */
+export function breadthOf(parts: readonly Part[]): number {
+  const hosts = (addresses: Ranges): number => Math.min(Number(sizeOf(addresses)), 256);
+  return sumBy(parts, ({ flows }) => {
+    const withPorts = sizeOf(intersection(flows.protocol, TCP_AND_UDP));
+    const services = withPorts * sizeOf(flows.destinationPort) + sizeOf(flows.protocol) - withPorts;
+    return Number(services) * hosts(flows.source) * hosts(flows.destination);
+  });
+}

@@ -1,0 +1,42 @@
+import type { Rule } from '../model/index.js';
+import { listToolOfRule } from './site-records.js';
+import { listToolOfNetwork, maySee, networkWithId, type SiteView } from './site-view.js';
+
+/** The record behind a rule. One that the caller may not list has neither id nor name. */
+export interface RuleReference {
+  readonly type: string;
+  readonly id: string | null;
+  readonly name: string | null;
+}
+
+const NOUNS: Readonly<Record<string, string>> = {
+  built_in: "the console's own rule",
+  acl_rule: 'ACL rule',
+  nat_rule: 'NAT rule',
+  upnp_mapping: 'UPnP mapping',
+  wlan: 'Wi-Fi',
+  client: 'the block on client',
+};
+
+export function maySeeRule(view: SiteView, rule: Rule): boolean {
+  const network = rule.type === 'network' ? networkWithId(view, rule.id) : undefined;
+  return maySee(view, network ? listToolOfNetwork(view, network) : listToolOfRule(rule));
+}
+
+export function referenceTo(view: SiteView, rule: Rule): RuleReference {
+  const { type, id, name } = rule;
+  return maySeeRule(view, rule) ? { type, id, name } : { type, id: null, name: null };
+}
+
+/** Such as `firewall policy 'Block IoT'`. */
+export function describeRule(view: SiteView, rule: Rule): string {
+  if (!maySeeRule(view, rule)) return 'a rule that this client may not list';
+  return `${NOUNS[rule.type] ?? rule.type.replaceAll('_', ' ')} '${rule.name}'`;
+}
+
+/** Such as `firewall policy 'No games' may block it: it matches by application`. */
+export function describeDoubt(view: SiteView, rule: Rule): string {
+  const effect = rule.action === 'block' ? 'may block it' : 'may let it pass';
+  const reason = rule.doubt && maySeeRule(view, rule) ? `, since ${rule.doubt}` : '';
+  return `${describeRule(view, rule)} ${effect}${reason}`;
+}
