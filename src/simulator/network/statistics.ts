@@ -67,6 +67,7 @@ export const statisticRoutes: ClassicRoute[] = [
     'stat/device/:mac?',
     (site, request) => byMac(listRecords(site, 'device'), request, 'UnknownDevice'),
   ],
+  ['GET', 'stat/portforward', (site) => [...site.rows('portforward'), ...site.rows('upnp')]],
   ['GET', 'stat/health', health],
   ['GET', 'stat/sysinfo', (site) => [sysinfo(site)]],
   ['READ', 'stat/anomalies', (site) => site.rows('anomaly')],

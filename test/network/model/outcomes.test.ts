@@ -177,7 +177,7 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
     });
     expect(answer(site, MAIN, IOT, 'tcp/8008')).toBe('allowed');
     expect(answer(site, { at: MAIN, wlan: site.wlans[0] }, IOT, 'tcp/8008')).toBe(
-      'unknown by Lobby',
+      'blocked by Lobby',
     );
   });
 

@@ -1,12 +1,5 @@
-import {
-  ANY_FLOW,
-  type Flows,
-  ICMP,
-  ICMPV6,
-  PRIVATE_ADDRESSES,
-  TCP_AND_UDP,
-  UDP,
-} from './flows.js';
+import { memoizeWeakly } from '../../../common/memoize-weakly.js';
+import { ANY_FLOW, type Flows, ICMP, ICMPV6, TCP_AND_UDP, UDP } from './flows.js';
 import { range, union } from './ranges.js';
 import { EVERY_CHAIN, type Rule, type SiteModel, STATES, type Zone } from './site-model.js';
 
@@ -24,6 +17,7 @@ export function builtIn(name: string, action: Rule['action'], fields: Partial<Ru
     states: STATES,
     source: {},
     destination: {},
+    isPredefined: true,
     ...fields,
   };
 }
@@ -51,19 +45,26 @@ export function defaultPolicies(from: Zone['kind'], to: Zone['kind']): Rule[] {
   return [isOpen ? ALLOW_ALL : BLOCK_ALL];
 }
 
+export function hotspotAllow({ hotspot }: SiteModel): Rule {
+  return allow('Pre-Authorization Allowances', { destination: hotspot.allowed });
+}
+
+const guestRestriction = memoizeWeakly(({ hotspot, networks }: SiteModel): Rule => {
+  const destination = union([hotspot.restricted, ...networks.map(({ addresses }) => addresses)]);
+  return builtIn('Block Guests From Inner Networks', 'block', {
+    flows: { ...ANY_FLOW, destination },
+  });
+});
+
 /** A legacy ruleset's own rules: those between the user's two sections, and the last one. */
 export function legacyDefaults(site: SiteModel, ruleset: string): { middle: Rule[]; last: Rule } {
-  const inner = union(site.networks.map(({ addresses }) => addresses));
   switch (ruleset.replace('v6', '')) {
     case 'WAN_IN':
       return { middle: [ALLOW_REPLIES, ...site.forwards], last: BLOCK_ALL };
     case 'WAN_LOCAL':
-      return { middle: [ALLOW_REPLIES], last: BLOCK_ALL };
-    case 'GUEST_IN': {
-      const flows = { ...ANY_FLOW, destination: union([PRIVATE_ADDRESSES, inner]) };
-      const restriction = builtIn('Block Guests From Inner Networks', 'block', { flows });
-      return { middle: [ALLOW_DNS, restriction], last: ALLOW_ALL };
-    }
+      return { middle: [ALLOW_REPLIES, ...site.vpnAllows], last: BLOCK_ALL };
+    case 'GUEST_IN':
+      return { middle: [ALLOW_DNS, hotspotAllow(site), guestRestriction(site)], last: ALLOW_ALL };
     case 'GUEST_LOCAL':
       return { middle: [ALLOW_DNS, ALLOW_ICMP, ALLOW_DHCP], last: BLOCK_ALL };
     default:

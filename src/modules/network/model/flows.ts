@@ -1,5 +1,5 @@
 import { parseSpan } from '../addresses/ip.js';
-import { difference, intersection, overlap, range, type Ranges, union } from './ranges.js';
+import { difference, includes, intersection, overlap, range, type Ranges, union } from './ranges.js';
 
 /** Every flow that has one value from each of these sets. */
 export interface Flows {
@@ -11,7 +11,7 @@ export interface Flows {
 }
 
 /** Rules differ most in their service, so splitting by that first leaves the fewest pieces. */
-const FIELDS = ['protocol', 'destinationPort', 'destination', 'source', 'sourcePort'] as const;
+export const FIELDS = ['protocol', 'destinationPort', 'destination', 'source', 'sourcePort'] as const;
 
 /** The IPv6 addresses are numbered after the IPv4 ones, so that one set can hold both. */
 const FIRST_IPV6 = 2n ** 32n;
@@ -22,10 +22,13 @@ export const PRIVATE_ADDRESSES = union(
   ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'].map(addressesOf),
 );
 
+export const GLOBAL_IPV6 = addressesOf('2000::/3');
 /** Stands for the gateway's outside address where that is not known, so that forwards still work. */
 export const UNKNOWN_WAN_ADDRESS = addressesOf('0.0.0.0');
 
 export const ANY_PORT = range(1, 65_535);
+/** The ports from which Linux, macOS and Windows open connections. */
+export const EPHEMERAL_PORTS = range(32_768, 65_535);
 export const ANY_PROTOCOL = range(0, 255);
 export const ICMP = range(1);
 export const TCP = range(6);
@@ -53,15 +56,18 @@ export function flowsOverlap(one: Flows, other: Flows): boolean {
   return FIELDS.every((field) => overlap(one[field], other[field]));
 }
 
+export function contains(flows: Flows, part: Flows): boolean {
+  return FIELDS.every((field) => includes(flows[field], part[field]));
+}
+
 /** The flows that are also in `other`, if any, and the rest in pieces that do not overlap. */
 export function split(flows: Flows, other: Flows): { inside?: Flows; outside: Flows[] } {
   if (!flowsOverlap(flows, other)) return { outside: [flows] };
   const outside: Flows[] = [];
   let inside = flows;
   for (const field of FIELDS) {
-    const rest = difference(inside[field], other[field]);
-    if (rest.length === 0) continue;
-    outside.push({ ...inside, [field]: rest });
+    if (includes(other[field], inside[field])) continue;
+    outside.push({ ...inside, [field]: difference(inside[field], other[field]) });
     inside = { ...inside, [field]: intersection(inside[field], other[field]) };
   }
   return { inside, outside };

@@ -1,8 +1,10 @@
-import { groupBy, sortBy } from 'es-toolkit/array';
+import { groupBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
+import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { ALLOW_REPLIES, builtIn } from './built-in-rules.js';
 import { ANY_FLOW, ANY_PORT, IPV4, reversed } from './flows.js';
 import { locate } from './locate.js';
+import { difference, union } from './ranges.js';
 import { type Rule, type SiteModel, zonePair } from './site-model.js';
 
 /** Behind the user's first section, and ahead of all that the console lists as its own. */
@@ -13,13 +15,13 @@ const AHEAD_OF_LISTED = 29_999.5;
  * its policies that the console will generate anew, and trusts the console's list for the rest.
  */
 export function withGeneratedPolicies(present: SiteModel, planned: SiteModel): SiteModel {
-  const byOrigin = (site: SiteModel): Partial<Record<string, Rule[]>> =>
-    groupBy(generatedPolicies(site), ({ origin = '' }) => origin);
+  if (planned === present) return present;
   const [was, will] = [byOrigin(present), byOrigin(planned)];
   const changed = new Set(
     Object.keys({ ...was, ...will }).filter((origin) => !isEqual(was[origin], will[origin])),
   );
-  const kept = planned.policies.filter(({ origin }) => !origin || !changed.has(origin));
+  const stays = ({ origin }: Rule): boolean => !origin || !changed.has(origin);
+  const kept = planned.policies.filter(stays).map((rule) => withRestrictions(rule, present, planned));
   // In each pair the generated allows come first, then the generated blocks, then the built-ins.
   const lastAllows = new Map(
     kept
@@ -28,6 +30,8 @@ export function withGeneratedPolicies(present: SiteModel, planned: SiteModel): S
   );
   const made = [...changed]
     .flatMap((origin) => will[origin] ?? [])
+    // An object's own rules take over once its listed ones are gone.
+    .filter(({ type }) => type !== 'object_policy')
     .map((rule) => ({
       ...rule,
       index:
@@ -35,19 +39,37 @@ export function withGeneratedPolicies(present: SiteModel, planned: SiteModel): S
           ? AHEAD_OF_LISTED
           : (lastAllows.get(rule.chain) ?? AHEAD_OF_LISTED) + 0.25,
     }));
-  return { ...planned, policies: sortBy([...kept, ...made], ['index']) };
+  const policies = [...kept, ...made].sort((a, b) => a.index - b.index);
+  return { ...planned, policies, macAcls: planned.macAcls.filter(stays) };
+}
+
+const byOrigin = memoizeWeakly((site: SiteModel): Partial<Record<string, Rule[]>> =>
+  groupBy(generatedPolicies(site), ({ origin, id }) => origin ?? id),
+);
+
+/** The hotspot's restricted subnets are the addresses of one built-in policy. */
+function withRestrictions(rule: Rule, present: SiteModel, planned: SiteModel): Rule {
+  if (rule.name !== 'Post-Authorization Restrictions') return rule;
+  const [was, will] = [present.hotspot.restricted, planned.hotspot.restricted];
+  if (isEqual(was, will)) return rule;
+  const destination = union([difference(rule.flows.destination, was), will]);
+  return { ...rule, flows: { ...rule.flows, destination } };
 }
 
 function generatedPolicies(site: SiteModel): Rule[] {
   return [
     ...site.policies.filter((policy) => policy.allowsReplies).map(returnPolicy),
     ...forwardPolicies(site),
+    ...vpnPolicies(site),
     ...networkPolicies(site),
+    ...site.objects.policies,
+    ...site.objects.acls,
   ];
 }
 
 /** The sides swap, the protocol stays and the ports go. */
-function returnPolicy({ id, name, chain, flows, source, destination, doubt }: Rule): Rule {
+const returnPolicy = memoizeWeakly((policy: Rule): Rule => {
+  const { id, name, chain, flows, source, destination, doubt, schedule } = policy;
   return builtIn(`${name} (Return)`, 'allow', {
     origin: id,
     chain: chain.split('/').reverse().join('/'),
@@ -55,10 +77,10 @@ function returnPolicy({ id, name, chain, flows, source, destination, doubt }: Ru
     states: ALLOW_REPLIES.states,
     source: destination,
     destination: source,
-    // Whether the console copies a schedule to this policy is not known, so that stays a doubt.
     doubt,
+    schedule,
   });
-}
+});
 
 function forwardPolicies(site: SiteModel): Rule[] {
   const external = site.zones.find(({ kind }) => kind === 'external');
@@ -69,14 +91,23 @@ function forwardPolicies(site: SiteModel): Rule[] {
   });
 }
 
-/** Isolation blocks what leaves a network for an inner zone, replies included. */
+function vpnPolicies({ zones, vpnAllows }: SiteModel): Rule[] {
+  const [from, to] = ['external', 'gateway'].map((key) => zones.find(({ kind }) => kind === key));
+  return from && to ? vpnAllows.map((rule) => ({ ...rule, chain: zonePair(from, to) })) : [];
+}
+
+/**
+ * Isolation blocks what leaves a network for an inner zone, replies included. It lists the IPv4
+ * subnet, and a delegated prefix gets a policy of its own.
+ */
 function networkPolicies({ networks, zones }: SiteModel): Rule[] {
-  return networks.flatMap((network) =>
+  const restricted = networks.filter(({ isIsolated, hasInternet }) => isIsolated || !hasInternet);
+  return restricted.flatMap((network) =>
     zones.flatMap((zone) => {
       if (!network.zone || zone.kind === 'gateway') return [];
       const place = { chain: zonePair(network.zone, zone), source: { networks: [network] } };
       if (zone.kind !== 'external') {
-        const isolation = builtIn('Isolated Networks', 'block', { ...place, origin: 'isolation' });
+        const isolation = builtIn('Isolated Networks', 'block', { ...place, origin: 'isolation', flows: { ...ANY_FLOW, source: network.delegatedPrefix ? ANY_FLOW.source : IPV4 } });
         return network.isIsolated ? [isolation] : [];
       }
       const fields = { ...place, origin: 'no-internet', flows: { ...ANY_FLOW, source: IPV4 } };

@@ -26,6 +26,9 @@ export interface Translation {
 
 /** What becomes of some of the connections that were asked about. */
 export interface Outcome {
+  /** As they were asked about. */
+  readonly from: Endpoint;
+  readonly to: Endpoint;
   /** Always a part of what was asked, whatever NAT does. */
   readonly flows: Flows;
   readonly verdict: Verdict;

@@ -47,6 +47,25 @@ export function difference(set: Ranges, removed: Ranges): Ranges {
   return left;
 }
 
+export function includes(set: Ranges, part: Ranges): boolean {
+  return part.every(([first, last]) => {
+    const around = set[firstReaching(set, first)];
+    return around !== undefined && around[0] <= first && last <= around[1];
+  });
+}
+
+/** The numbers below `pivot`, and the rest. */
+export function cutAt(set: Ranges, pivot: bigint): [Ranges, Ranges] {
+  const place = firstReaching(set, pivot);
+  const across = set[place];
+  if (!across) return [set, []];
+  if (across[0] >= pivot) return [set.slice(0, place), place === 0 ? set : set.slice(place)];
+  return [
+    [...set.slice(0, place), [across[0], pivot - 1n]],
+    [[pivot, across[1]], ...set.slice(place + 1)],
+  ];
+}
+
 export function overlap(one: Ranges, other: Ranges): boolean {
   if (one.length > other.length) return overlap(other, one);
   return one.some(([first, last]) => {

@@ -1,12 +1,24 @@
+import { uniqBy } from 'es-toolkit/array';
 import { assumptionsOf } from './assumptions.js';
-import { firstMatch, type Match } from './first-match.js';
-import { ANY_FLOW, type Flows, inVersion, IPV4, IPV6, reversed } from './flows.js';
+import { firstMatches, type Match } from './first-match.js';
+import { ANY_FLOW, EPHEMERAL_PORTS, type Flows, inVersion, IPV4, IPV6, reversed } from './flows.js';
+import { gatewayStages, redirectsBetween } from './gateway-stages.js';
+import { receiverStages, senderStages } from './link-stages.js';
 import type { Hop, Outcome, Translation, Verdict } from './outcome.js';
-import { range } from './ranges.js';
 import { narrowed, translate, waysIn, withWaysIn } from './redirects.js';
+import { inChain } from './rules-between.js';
 import { inForceAt, type When } from './schedule.js';
-import { type Endpoint, isOutside, type Rule, type SiteModel, type State } from './site-model.js';
-import { type Leg, redirectsBetween, type Stage, stagesOf } from './stages.js';
+import {
+  type Endpoint,
+  isOutside,
+  type Rule,
+  type SiteModel,
+  type State,
+  WAN_CHAIN,
+} from './site-model.js';
+import type { Leg, Stage } from './stage.js';
+
+export { EPHEMERAL_PORTS };
 
 export interface Reach {
   readonly verdict: Verdict | 'partial';
@@ -22,9 +34,6 @@ export interface Service extends Partial<
   readonly at?: When;
 }
 
-/** The ports from which Linux, macOS and Windows open connections. */
-export const EPHEMERAL_PORTS = range(32_768, 65_535);
-
 /** Which connections work, of those that hosts in `from` can open to hosts in `to`. */
 export function reach(
   site: SiteModel,
@@ -32,15 +41,15 @@ export function reach(
   to: readonly Endpoint[],
   { at, ...service }: Service = {},
 ): Reach {
-  const question = { site, inForce: inForceAt(site, at) };
+  const inForce = inForceAt(site, at);
   const asked = { ...ANY_FLOW, sourcePort: EPHEMERAL_PORTS, ...service };
   const outcomes = from.flatMap((client) =>
     to.flatMap((server) => {
       const between = { ...asked, source: client.addresses, destination: server.addresses };
       return [IPV4, IPV6].flatMap((version) => {
         const flows = inVersion(between, version);
-        const leg = { from: client, to: server, isIpv6: version === IPV6 };
-        return flows ? outcomesOf(question, leg, flows) : [];
+        const leg = { from: client, to: server, version };
+        return flows ? outcomesOf({ site, inForce }, leg, flows) : [];
       });
     }),
   );
@@ -64,6 +73,8 @@ function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
   const { site, inForce } = question;
   const { from, to } = leg;
   const start: Outcome = {
+    from,
+    to,
     flows,
     verdict: 'allowed',
     doubts: [],
@@ -77,7 +88,7 @@ function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
     packet: 'first',
     rules: inForce(redirectsBetween(site, leg)),
   };
-  const early = stagesOf(site, leg, 'sent').map((stage) => checkOf(question, stage, 'first'));
+  const early = senderStages(site, leg).map((stage) => checkOf(question, stage, 'first'));
   const [direct, others]: [Outcome[], Outcome[]] = [[], []];
   for (const [outcome, matches] of matchesOf(early.reduce(afterCheck, [start]), nat)) {
     if (!matches) others.push(outcome);
@@ -90,11 +101,11 @@ function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
     }
   }
   const ways = isOutside(from)
-    ? waysIn(site, inForce(redirectsBetween(site, leg, true)), from, to)
+    ? waysIn(site, inForce(inChain(site.redirects, WAN_CHAIN)), from, to)
     : [];
   const delivered = afterNat(question, leg, direct);
   return [...delivered.flatMap((outcome) => withWaysIn(outcome, ways)), ...others].map(
-    (outcome) => ({ ...outcome, assumptions: assumptionsOf(site, from, to, outcome) }),
+    (outcome) => ({ ...outcome, assumptions: assumptionsOf(site, outcome) }),
   );
 }
 
@@ -114,16 +125,18 @@ function followed(question: Question, leg: Leg, sent: Outcome, whole: Translatio
 function afterNat(question: Question, leg: Leg, outcomes: Outcome[]): Outcome[] {
   if (outcomes.length === 0) return [];
   const { site } = question;
-  const back = { ...leg, from: leg.to, to: leg.from, isReply: true };
-  const out = stagesOf(site, leg, 'delivered');
+  const back = { ...leg, from: leg.to, to: leg.from };
+  const out = [...gatewayStages(site, leg), ...receiverStages(site, leg)];
   const tellsStatesApart = ({ rules }: Stage): boolean =>
     rules.some(({ action }) => action === 'block') &&
     rules.some(({ states }) => states.includes('new') !== states.includes('established'));
   return [
     ...out.map((stage) => checkOf(question, stage, 'first')),
-    ...[...stagesOf(site, back, 'sent'), ...stagesOf(site, back, 'delivered')].map((stage) =>
-      checkOf(question, stage, 'reply'),
-    ),
+    ...[
+      ...senderStages(site, back),
+      ...gatewayStages(site, back),
+      ...receiverStages(site, back),
+    ].map((stage) => checkOf(question, stage, 'reply')),
     ...out.filter(tellsStatesApart).map((stage) => checkOf(question, stage, 'later')),
   ].reduce(afterCheck, outcomes);
 }
@@ -137,10 +150,13 @@ function checkOf({ inForce }: Question, stage: Stage, packet: Check['packet']): 
 
 /** How a check divides each outcome. One that is blocked does not get that far. */
 function matchesOf(outcomes: Outcome[], { rules }: Check): [Outcome, Match[] | undefined][] {
-  return outcomes.map((outcome) => [
-    outcome,
-    outcome.verdict === 'blocked' ? undefined : firstMatch(rules, outcome.flows),
-  ]);
+  const open = outcomes.filter(({ verdict }) => verdict !== 'blocked');
+  const found = firstMatches(
+    rules,
+    open.map(({ flows }) => flows),
+  );
+  const matches = new Map(open.map((outcome, place) => [outcome, found[place]]));
+  return outcomes.map((outcome) => [outcome, matches.get(outcome)]);
 }
 
 function afterCheck(outcomes: Outcome[], check: Check): Outcome[] {
@@ -163,11 +179,14 @@ function afterMatch(outcome: Outcome, check: Check, { flows, rule, doubts }: Mat
 
   const way = packet === 'reply' ? 'reply' : 'request';
   const hop: Hop = { stage, name, verdict, rule: decider };
-  const next = { ...outcome, flows, [way]: [...outcome[way], hop] };
+  const isRepeated = outcome[way].some(
+    (met) => met.name === name && met.verdict === verdict && met.rule.id === decider.id,
+  );
+  const next = { ...outcome, flows, [way]: isRepeated ? outcome[way] : [...outcome[way], hop] };
   if (verdict === 'blocked') {
     return { ...next, verdict, decidedBy: decider, doubts: [], stopsReply: packet === 'reply' };
   }
-  const all = [...outcome.doubts, ...found];
+  const all = uniqBy([...outcome.doubts, ...found], ({ id, name: label }) => id || label);
   if (all.length > 0) return { ...next, verdict: 'unknown', decidedBy: all[0], doubts: all };
   // Of the lists that let a request in, the first of the firewall's says most.
   const isTelling = packet === 'first' && !outcome.request.some((met) => met.stage === 'firewall');

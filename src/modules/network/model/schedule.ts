@@ -25,13 +25,13 @@ export function dayOf(date: string): number {
 }
 
 /** Gives the rules that are in force at that time. Without a time, scheduled rules stay in doubt. */
-export function inForceAt(site: SiteModel, when?: When): (rules: readonly Rule[]) => Rule[] {
+export function inForceAt(site: SiteModel, when?: When): (rules: readonly Rule[]) => readonly Rule[] {
+  if (!when) return (rules) => rules;
   const time = when instanceof Date ? momentOf(when, site.timeZone) : when;
   const resolved = (rule: Rule, schedule: Schedule): Rule[] => {
     const withDoubt = (doubt?: string): Rule[] => [
       rule.doubt === SCHEDULE_DOUBT ? { ...rule, doubt } : rule,
     ];
-    if (!when) return [rule];
     if (!time) return withDoubt("it has a schedule, and the site's time zone is not known");
     const isOn =
       typeof time === 'string'

@@ -19,6 +19,13 @@ export interface Network {
   readonly addresses: Ranges;
   readonly gatewayAddresses: Ranges;
   readonly gatewayMac?: string;
+  /** No list gives a delegated IPv6 prefix, so this one stands for it, in `addresses` too. */
+  readonly delegatedPrefix?: Ranges;
+  readonly vlan?: number;
+  /** Ports that name no network are in this one. */
+  readonly isDefault?: boolean;
+  /** The MAC of the switch that routes it, if one does. */
+  readonly routingSwitch?: string;
   /** Undefined on a site with legacy rules. */
   readonly zone?: Zone;
   /** False where a switch or another router routes it. */
@@ -30,8 +37,39 @@ export interface Network {
 export interface Wlan {
   readonly id: string;
   readonly name: string;
+  /** Private keys choose one each. */
+  readonly networks: readonly Network[];
   readonly isGuest: boolean;
   readonly isolatesClients: boolean;
+}
+
+export interface SwitchPort {
+  /** The device's MAC and the port's number, with a slash between. */
+  readonly id: string;
+  readonly name: string;
+  /** That of untagged traffic. */
+  readonly network?: Network;
+  readonly isOff: boolean;
+  readonly isIsolated: boolean;
+}
+
+/** A client or a UniFi device. Its `addresses` are all of its network's that it may have. */
+export interface Client extends Endpoint {
+  readonly mac: string;
+  readonly name: string;
+  /** Its one IPv4 address, if that is known. */
+  readonly address?: Ranges;
+  readonly isConnected: boolean;
+  readonly isWired: boolean;
+  readonly isReserved?: boolean;
+  readonly isBlocked?: boolean;
+  /** A guest that has not passed the portal. */
+  readonly isUnauthorized?: boolean;
+  /** The access point or switch that it is connected to. */
+  readonly uplink?: { readonly mac: string; readonly port?: number };
+  readonly isSwitch?: boolean;
+  /** For a device. Undefined if it does not say. */
+  readonly hasAcls?: boolean;
 }
 
 /** When a rule is in force. Days count from 1970-01-01, and minutes from midnight. */
@@ -50,6 +88,8 @@ export interface HostFilter {
   readonly networks?: readonly Network[];
   readonly exceptNetworks?: readonly Network[];
   readonly macs?: readonly string[];
+  /** Only guests that have not passed the portal. */
+  readonly isUnauthorized?: boolean;
 }
 
 /** A zone policy, legacy rule, ACL rule, redirect, or something that the console does unasked. */
@@ -58,7 +98,7 @@ export interface Rule {
   readonly type: string;
   readonly id: string;
   readonly name: string;
-  /** Which list it is in: a pair of zones, a ruleset or a network. */
+  /** Which list it is in: a pair of zones, a ruleset, a network or a `Scope`. */
   readonly chain: string;
   readonly index: number;
   readonly action: 'allow' | 'block';
@@ -74,7 +114,9 @@ export interface Rule {
   readonly sendsTo?: { readonly address: Ranges; readonly port?: Ranges };
   /** The console generates a policy for the replies to this one. */
   readonly allowsReplies?: boolean;
-  /** For a generated policy: the id of its policy or forward, `isolation` or `no-internet`. */
+  /** The console made it, not a user. */
+  readonly isPredefined?: boolean;
+  /** For a generated policy: the id of its cause, `isolation`, `no-internet` or `wireguard`. */
   readonly origin?: string;
 }
 
@@ -82,21 +124,46 @@ export interface Rule {
 export interface SiteModel {
   readonly networks: readonly Network[];
   readonly wlans: readonly Wlan[];
+  readonly ports: readonly SwitchPort[];
+  readonly devices: readonly Client[];
+  readonly clients: readonly Client[];
   /** Empty on a site with legacy rules. */
   readonly zones: readonly Zone[];
   /** `UNKNOWN_WAN_ADDRESS` where no device reports one. */
   readonly wanAddresses: Ranges;
   readonly timeZone?: string;
+  /** The addresses that guests may reach in any case, and those that they are kept from. */
+  readonly hotspot: { readonly allowed: Ranges; readonly restricted: Ranges };
+  readonly hasUpnp: boolean;
   /** A sentence for each feature that is on and drops traffic by its content, such as IPS. */
   readonly inspections: readonly string[];
   readonly policies: readonly Rule[];
   readonly legacyRules: readonly Rule[];
-  /** What DNAT rules and port forwards send to another address. */
+  /** What DNAT rules, port forwards and UPnP mappings send to another address. */
   readonly redirects: readonly Rule[];
   /** What port forwards let in, with the translated address and port. */
   readonly forwards: readonly Rule[];
+  readonly upnpAllows: readonly Rule[];
+  /** What the gateway lets in for its VPN servers. */
+  readonly vpnAllows: readonly Rule[];
+  /** Content filters, which redirect DNS to the gateway. */
+  readonly dnsFilters: readonly Rule[];
+  readonly regionBlocks: readonly Rule[];
+  readonly trafficRules: readonly Rule[];
+  /** What the console makes of each object policy. Those that it lists outrank these. */
+  readonly objects: { readonly policies: readonly Rule[]; readonly acls: readonly Rule[] };
   readonly macAcls: readonly Rule[];
   readonly ipAcls: readonly Rule[];
+  /** Device isolation, which keeps the hosts of one network apart. */
+  readonly isolationAcls: readonly Rule[];
+}
+
+export function rulesOf(site: SiteModel): Rule[] {
+  return [
+    ...[site.policies, site.legacyRules, site.redirects, site.forwards, site.upnpAllows],
+    ...[site.vpnAllows, site.dnsFilters, site.regionBlocks, site.trafficRules],
+    ...[site.objects.policies, site.objects.acls, site.macAcls, site.ipAcls, site.isolationAcls],
+  ].flat();
 }
 
 /** Hosts that are all in one place. With no network, they are the gateway or on the internet. */
@@ -117,6 +184,10 @@ export function isOutside({ network, isGateway }: Endpoint): boolean {
 export function isSwitched(from: Endpoint, to: Endpoint): boolean {
   return !!from.network && from.network.id === to.network?.id && !from.isGateway && !to.isGateway;
 }
+
+/** The chain of a rule that belongs to no pair of zones or ruleset. */
+export type Scope =
+  'from-internet' | 'to-internet' | 'to-gateway' | 'to-networks' | 'to-other-zones' | 'forwarded';
 
 /** The chain of the redirects that act on traffic from the internet. */
 export const WAN_CHAIN = 'wan';

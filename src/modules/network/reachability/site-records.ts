@@ -1,4 +1,4 @@
-import { findKey } from 'es-toolkit/object';
+import { findKey, mapValues, omit } from 'es-toolkit/object';
 import { type Fields, type Step, textOf, ToolError } from '../../../index.js';
 import {
   applied,
@@ -11,6 +11,7 @@ import {
   type Resource,
   type ServerLocation,
   type Site,
+  SitePlanner,
   valuesAt,
 } from '../core/index.js';
 import { aclOrder } from '../firewall/acl/acl-order.js';
@@ -34,7 +35,25 @@ import { policies } from '../firewall/policies/policies.js';
 import { portForwards } from '../firewall/port-forwards/port-forwards.js';
 import { firewallRules } from '../firewall/rules/rules.js';
 import { zones } from '../firewall/zones/zones.js';
-import type { Rule, SiteRecords } from '../model/index.js';
+import { memoizeWeakly } from '../../../internal.js';
+import { clients } from '../clients/clients.js';
+import { portProfiles } from '../devices/ports/port-profiles.js';
+import { sectionOf as settingsSection } from '../model/decode/named-records.js';
+import {
+  decodeSite,
+  LIST_NAMES,
+  recordsFrom,
+  type Rule,
+  type SiteModel,
+  type SiteRecords,
+  withGeneratedPolicies,
+} from '../model/index.js';
+import { vpnClients, vpnServers, vpnTunnels } from '../networks/vpn/vpns.js';
+import { clientGroups } from '../traffic/client-groups/client-groups.js';
+import { contentFilters } from '../traffic/content-filtering/content-filters.js';
+import { objectPolicies } from '../traffic/object-policies/object-policies.js';
+import { trafficRules } from '../traffic/traffic.js';
+import { PARTS, withMovedClients } from './planned-parts.js';
 import { networks } from '../networks/vlans/networks.js';
 import { wlans } from '../wifi/wlans/wlans.js';
 
@@ -43,6 +62,7 @@ import { wlans } from '../wifi/wlans/wlans.js';
 const RESOURCES = {
   networks,
   wlans,
+  portProfiles,
   groups: firewallGroups,
   zones,
   policies,
@@ -50,16 +70,63 @@ const RESOURCES = {
   natRules,
   forwards: portForwards,
   aclRules,
+  trafficRules,
+  contentFilters,
+  objectPolicies,
+  clientGroups,
 } satisfies Partial<Record<keyof SiteRecords, Resource>>;
+
+/** The rules that come from something other than a record of one of those lists. */
+const OTHER_LIST_TOOLS = new Map([
+  ['client', 'list_known_clients'],
+  ['shut_port', 'list_switch_ports'],
+  ['port_isolation', 'list_switch_ports'],
+  ['upnp_mapping', listToolOf(portForwards)],
+]);
 
 interface SiteReading {
   readonly records: SiteRecords;
-  readonly location: ServerLocation;
   /** The nouns of the lists that the console has and did not give. `records` lacks those. */
   readonly unread: readonly string[];
 }
 
-export async function readSiteRecords(site: Site): Promise<SiteReading> {
+/** The site as the steps that `site` holds as pending will leave it. */
+export async function readSiteModel(site: Site): Promise<SiteReading & { model: SiteModel }> {
+  const present = site.pending.length > 0 ? new SitePlanner(site.unifi) : site;
+  const { records: stored, unread } = await readLists(present);
+  const records = afterSteps(stored, await asListedSteps(present, stored, site.pending));
+  return { records, model: modelOf(records), unread };
+}
+
+/** The site as these further steps will leave it, with what the console will generate for them. */
+export async function modelAfter(
+  site: Site,
+  records: SiteRecords,
+  steps: readonly Step[],
+): Promise<{ records: SiteRecords; model: SiteModel }> {
+  const planned = afterSteps(records, await asListedSteps(site, records, steps));
+  return { records: planned, model: modelOf(planned) };
+}
+
+/** For each planned site, the one that the console holds. */
+const storedRecords = new WeakMap<SiteRecords, SiteRecords>();
+
+/** The model of what was read, or of what `afterStep` made of that. */
+export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
+  withGeneratedPolicies(decodeSite(storedRecords.get(records) ?? records), decodeSite(records)),
+);
+
+/** The lists as they are, with this server's place among the clients. */
+export async function readSiteRecords(
+  site: Site,
+): Promise<SiteReading & { location: ServerLocation }> {
+  const { records, unread } = await readLists(site);
+  const location = records.connected ? await locateServer(site) : await site.unifi.route();
+  return { records, unread, location };
+}
+
+/** All at once. A second round trip is only for what a few sites need. */
+async function readLists(site: Site): Promise<SiteReading> {
   const unread = new Set<string>();
   const tryTo = <T>(noun: string, read: Promise<T>): Promise<T | undefined> =>
     ifOffered(read).catch((error: unknown) => {
@@ -67,38 +134,59 @@ export async function readSiteRecords(site: Site): Promise<SiteReading> {
       unread.add(noun);
       return undefined;
     });
-  const model = await tryTo(zones.noun, site.firewallModel());
-  const unused = model === 'legacy' ? [zones, policies] : [firewallRules];
-  const lists = Object.entries(RESOURCES)
-    .filter(([, resource]) => !unused.includes(resource))
-    .map(async ([name, { at, noun }]) => [name, await tryTo(noun, at.list(site))] as const);
-  const [listed, devices, system, ...entries] = await Promise.all([
-    tryTo('client', locateServer(site)),
-    tryTo('device', site.classic('stat/device')),
-    tryTo('time zone', site.classic('stat/sysinfo')),
-    ...lists,
-  ]);
-  return {
-    records: { ...Object.fromEntries(entries), devices, system },
-    location: listed ?? (await site.unifi.route()),
-    unread: [...unread].sort(),
+  const list = ({ noun, at }: Resource): Promise<Fields[] | undefined> =>
+    tryTo(noun, at.list(site));
+
+  const zoneList = list(zones);
+  const settings = tryTo('setting', site.classic('get/setting'));
+  const reads: Record<keyof SiteRecords, Promise<Fields[] | undefined>> = {
+    ...mapValues(omit(RESOURCES, ['zones', 'legacyRules']), list),
+    zones: zoneList,
+    legacyRules: zoneList.then((held) => (held?.length ? undefined : list(firewallRules))),
+    devices: tryTo('device', site.classic('stat/device')),
+    connected: tryTo('client', site.classic('stat/sta')),
+    known: tryTo('client', clients.at.list(site)),
+    system: tryTo('time zone', site.classic('stat/sysinfo')),
+    settings,
+    upnp: settings.then((held = []) =>
+      settingsSection(held, 'usg').upnp_enabled
+        ? tryTo('UPnP mapping', site.classic('stat/portforward'))
+        : undefined,
+    ),
   };
+  const records = recordsFrom(...(await Promise.all(LIST_NAMES.map((name) => reads[name]))));
+  // What a site with legacy rules answers for the lists of the other firewall does not matter.
+  if (!records.zones?.length && [zones, policies].some(({ noun }) => unread.has(noun))) {
+    const model = await tryTo(zones.noun, site.firewallModel());
+    if (model === 'legacy') for (const { noun } of [zones, policies]) unread.delete(noun);
+  }
+  return { records, unread: [...unread].sort() };
 }
 
 /** The tool that lists the record from which a rule comes. The console's own rules have none. */
 export function listToolOfRule({ type }: Rule): string | undefined {
   const resource = Object.values<Resource>(RESOURCES).find((each) => each.type === type);
-  return resource && listToolOf(resource);
+  return resource ? listToolOf(resource) : OTHER_LIST_TOOLS.get(type);
 }
 
-const OTHER_TYPES = [
-  ...[FORMER_POLICY_TYPE, PLACEMENT_TYPE],
-  ...[pairOrders, aclOrder, matchingLists].map(({ type }) => type),
-];
+/** A VPN is a network, whose purpose its step leaves out. */
+const VPN_PURPOSES = new Map([
+  [vpnServers.type, 'remote-user-vpn'],
+  [vpnClients.type, 'vpn-client'],
+  [vpnTunnels.type, 'site-vpn'],
+]);
+
+const MODELLED_TYPES = new Set([
+  ...[FORMER_POLICY_TYPE, PLACEMENT_TYPE, ...VPN_PURPOSES.keys()],
+  ...[pairOrders, aclOrder, matchingLists, ...Object.values(RESOURCES)].map(({ type }) => type),
+]);
 
 /** False if the step leaves the model as it is, so that nothing need be read to judge it. */
-export function mayChangeAccess({ type }: Step): boolean {
-  return OTHER_TYPES.includes(type) || Object.values(RESOURCES).some((each) => each.type === type);
+export function mayChangeAccess({ type, action, before, after }: Step): boolean {
+  if (action === 'command') return false;
+  const fields = PARTS.get(type)?.fields;
+  if (!fields) return MODELLED_TYPES.has(type);
+  return Object.keys({ ...before, ...after }).some((field) => fields.test(field));
 }
 
 /** Steps that write through the Integration API, as steps on the records that the model reads. */
@@ -110,6 +198,8 @@ export async function asListedSteps(
   const made = new Set(steps.filter(({ action }) => action === 'create').map(({ id }) => id));
   const listed = steps.map(async (step): Promise<Step> => {
     const { type, id, name, after } = step;
+    const purpose = VPN_PURPOSES.get(type);
+    if (purpose) return { ...step, type: networks.type, after: after && { purpose, ...after } };
     if (type === matchingLists.type) {
       // Not every console gives a group the id that it has as a list.
       const group =
@@ -130,7 +220,22 @@ export async function asListedSteps(
   return Promise.all(listed);
 }
 
+/** Takes steps from `asListedSteps`. */
+export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRecords {
+  const edited = steps.filter(mayChangeAccess).reduce(afterEdit, records);
+  if (edited === records) return records;
+  const planned = withMovedClients(records, edited);
+  storedRecords.set(planned, storedRecords.get(records) ?? records);
+  return planned;
+}
+
 export function afterStep(records: SiteRecords, step: Step): SiteRecords {
+  return afterSteps(records, [step]);
+}
+
+function afterEdit(records: SiteRecords, step: Step): SiteRecords {
+  const part = PARTS.get(step.type);
+  if (part) return part.edit(records, step);
   const { policies: held = [], aclRules: acls = [] } = records;
   const after = step.after ?? {};
   switch (step.type) {

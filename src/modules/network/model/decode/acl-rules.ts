@@ -36,6 +36,7 @@ export function decodeAclRule(rule: Fields, named: NamedRecords): Rule {
     protocol: isMacRule ? 'all' : rule.ip_acl_protocol,
     source: conditionsOf(fieldsIn(rule.traffic_source)),
     destination: conditionsOf(fieldsIn(rule.traffic_destination)),
+    origin: textOf(rule.origin_id) || undefined,
     doubts: [
       textsIn(rule.specific_enforcers).length > 0 && 'only some switches enforce it',
       unknownField(rule),

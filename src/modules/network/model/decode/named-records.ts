@@ -1,9 +1,12 @@
-import { type Fields, itemsIn, recordsIn, textOf, valueAt } from '../../../../common/json.js';
+import { createHash } from 'node:crypto';
+import { type Fields, itemsIn, numberOf, recordsIn, textOf, valueAt } from '../../../../common/json.js';
+import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
 import { gatewayOf } from '../../addresses/ip.js';
 import { parsePorts } from '../../addresses/ports.js';
-import { addressesOf, UNKNOWN_WAN_ADDRESS } from '../flows.js';
+import { addressesOf, PRIVATE_ADDRESSES, UNKNOWN_WAN_ADDRESS } from '../flows.js';
+import { memoizeOn } from '../memoize-on.js';
 import { range, type Ranges, union } from '../ranges.js';
-import type { Network, Zone } from '../site-model.js';
+import type { Network, SiteModel, Zone } from '../site-model.js';
 
 interface Group {
   readonly holdsPorts: boolean;
@@ -16,9 +19,12 @@ export interface NamedRecords {
   readonly zones: ReadonlyMap<string, Zone>;
   readonly networks: ReadonlyMap<string, Network>;
   readonly groups: ReadonlyMap<string, Group>;
+  readonly wanAddresses: Ranges;
+  readonly hotspot: SiteModel['hotspot'];
 }
 
-type Lists = Partial<Record<'zones' | 'networks' | 'groups' | 'devices', readonly Fields[]>>;
+type List = readonly Fields[];
+type Lists = Partial<Record<'zones' | 'networks' | 'groups' | 'devices' | 'settings', List>>;
 
 /** Some consoles call the first two `lan` and `wan`. */
 const ZONE_KINDS = new Map<unknown, Zone['kind']>([
@@ -40,13 +46,18 @@ const NETWORK_KINDS = new Map<unknown, Network['kind']>([
 const USUAL_ZONES = { lan: 'internal', guest: 'hotspot', vpn: 'vpn', wan: 'external' };
 
 export function decodeNamedRecords(lists: Lists): NamedRecords {
-  const zones = byEveryId(lists.zones, (zone): Zone => {
+  const portal = lists.settings?.find(({ key }) => key === 'guest_access');
+  return decodeLists(lists.zones, lists.networks, lists.groups, portal, ...(lists.devices?.filter(isGateway) ?? []));
+}
+
+const decodeLists = memoizeOn((zoneList?: List, networkList?: List, groups?: List, portal?: Fields, ...gateways: Fields[]): NamedRecords => {
+  const zones = byEveryId(zoneList, (zone): Zone => {
     const kind = ZONE_KINDS.get(zone.zone_key) ?? 'custom';
     return { id: textOf(zone._id), name: textOf(zone.name), kind };
   });
   const zoneOf = (network: Fields, kind: Network['kind']): Zone | undefined => {
     const ids = idsOf(network);
-    const holder = lists.zones?.find((zone) =>
+    const holder = zoneList?.find((zone) =>
       textsIn(zone.network_ids).some((id) => ids.includes(id)),
     );
     // The network's own field goes first, because that is what a planned move changes.
@@ -56,15 +67,29 @@ export function decodeNamedRecords(lists: Lists): NamedRecords {
       [...zones.values()].find((zone) => zone.kind === USUAL_ZONES[kind])
     );
   };
-  const gateway = lists.devices?.find(isGateway);
-  const networks = byEveryId(lists.networks, (record) => {
-    const network = decodeNetwork(record, gateway);
+  const networks = byEveryId(networkList, (record) => {
+    const network = decodeNetwork(record, gateways[0]);
     return { ...network, zone: zoneOf(record, network.kind) };
   });
-  return { zones, networks, groups: byEveryId(lists.groups, decodeGroup) };
+  return { zones, networks, groups: byEveryId(groups, decodeGroup), wanAddresses: wanAddressesOf(gateways), hotspot: hotspotOf(portal) };
+});
+
+/** One section of the site's settings. It has no record until it is first written. */
+export function sectionOf(settings: List, name: string): Fields {
+  return settings.find(({ key }) => key === name) ?? {};
 }
 
-export function wanAddressesOf(devices: readonly Fields[] = []): Ranges {
+function hotspotOf(portal: Fields = {}): SiteModel['hotspot'] {
+  const subnets = (prefix: string): Ranges[] =>
+    Object.keys(portal).flatMap((field) => (field.startsWith(prefix) ? [addressesOf(portal[field])] : []));
+  const restricted = subnets('restricted_subnet_');
+  return {
+    allowed: union(subnets('allowed_subnet_')),
+    restricted: restricted.length > 0 ? union(restricted) : PRIVATE_ADDRESSES,
+  };
+}
+
+function wanAddressesOf(devices: List): Ranges {
   const uplinks = devices.flatMap((device) => uplinksOf(device));
   const known = union(uplinks.map((uplink) => addressesOf(valueAt(uplink, 'ip'))));
   return known.length > 0 ? known : UNKNOWN_WAN_ADDRESS;
@@ -92,9 +117,7 @@ function uplinksOf(device: Fields): unknown[] {
   return Object.keys(device).flatMap((field) => (/^wan\d$/.test(field) ? [device[field]] : []));
 }
 
-function isGateway(device: Fields): boolean {
-  return uplinksOf(device).length > 0;
-}
+export const isGateway = memoizeWeakly((device: Fields) => uplinksOf(device).length > 0);
 
 function idsOf({ _id, external_id, legacy_id }: Fields): string[] {
   return textsIn([_id, external_id, legacy_id]);
@@ -115,7 +138,9 @@ function byEveryId<T>(
 function decodeNetwork(record: Fields, gateway: Fields = {}): Network {
   const kind = NETWORK_KINDS.get(record.purpose) ?? 'lan';
   const hasHosts = record.enabled !== false && kind !== 'wan';
-  const ipv6 = record.ipv6_interface_type === 'static' ? record.ipv6_subnet : undefined;
+  const isDelegated = hasHosts && ['pd', 'single_network'].includes(textOf(record.ipv6_interface_type));
+  const delegated = isDelegated ? standInPrefix(textOf(record._id)) : undefined;
+  const ipv6 = record.ipv6_interface_type === 'static' ? record.ipv6_subnet : delegated;
   const subnets = hasHosts ? [record.ip_subnet, ipv6] : [];
   const remote = hasHosts ? textsIn(record.remote_vpn_subnets) : [];
   const isRoutedByGateway = record.purpose !== 'vlan-only' && record.gateway_type !== 'switch';
@@ -128,10 +153,20 @@ function decodeNetwork(record: Fields, gateway: Fields = {}): Network {
     addresses: union([...subnets, ...remote].map(addressesOf)),
     gatewayAddresses: isRoutedByGateway ? union(subnets.map(gatewayOf).map(addressesOf)) : [],
     gatewayMac: textOf(port?.mac ?? gateway.mac).toLowerCase() || undefined,
+    delegatedPrefix: delegated === undefined ? undefined : addressesOf(delegated),
+    vlan: record.vlan_enabled === false ? undefined : numberOf(record.vlan),
+    isDefault: record.attr_hidden_id === 'LAN',
+    routingSwitch: (record.gateway_type === 'switch' && textOf(record.gateway_device)) || undefined,
     isRoutedByGateway,
     isIsolated: record.network_isolation_enabled === true,
     hasInternet: record.internet_access_enabled !== false,
   };
+}
+
+/** A prefix from the range for documentation, the same for a network before and after a plan. */
+function standInPrefix(id: string): string {
+  const digits = createHash('sha256').update(id).digest('hex');
+  return `3fff:${digits.slice(0, 3)}:${digits.slice(3, 7)}:${digits.slice(7, 11)}::1/64`;
 }
 
 function decodeGroup({ group_type, group_members }: Fields): Group {

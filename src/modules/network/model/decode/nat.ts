@@ -1,7 +1,7 @@
 import { isEqual } from 'es-toolkit/predicate';
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../../../common/json.js';
 import { addressesOf, IPV4, IPV6 } from '../flows.js';
-import { isSingle, type Ranges, union } from '../ranges.js';
+import { isSingle, union } from '../ranges.js';
 import { EVERY_CHAIN, type Rule, WAN_CHAIN } from '../site-model.js';
 import { type NamedRecords, portsIn, textsIn } from './named-records.js';
 import {
@@ -61,10 +61,9 @@ function conditionsOf(filter: Fields, named: NamedRecords): Condition[] {
 export function decodeForward(
   forward: Fields,
   named: NamedRecords,
-  wanAddresses: Ranges,
 ): { redirect: Rule; allow: Rule } {
   const shared = {
-    type: 'port_forward',
+    type: forward.is_upnp ? 'upnp_mapping' : 'port_forward',
     chain: EVERY_CHAIN,
     version: IPV4,
     protocol: forward.proto ?? 'tcp_udp',
@@ -72,7 +71,7 @@ export function decodeForward(
   };
   const listeners = recordsIn(forward.destination_ips);
   const addresses = (listeners.length > 0 ? listeners : [forward]).map(({ destination_ip }) =>
-    (destination_ip || 'any') === 'any' ? wanAddresses : addressesOf(destination_ip),
+    (destination_ip || 'any') === 'any' ? named.wanAddresses : addressesOf(destination_ip),
   );
   return {
     redirect: ruleFrom(forward, {

@@ -8,6 +8,7 @@ import {
   byMacs,
   byNetworks,
   byPorts,
+  byUndecided,
   type Condition,
   ruleFrom,
   unknownFieldCheck,
@@ -22,17 +23,6 @@ const unknownSideField = unknownFieldCheck(`zone_id matching_target matching_tar
   port_matching_type port port_group_id match_opposite_ips match_opposite_networks
   match_opposite_ports`);
 
-const UNDECIDED_TARGETS = new Map([
-  ['REGION', 'region'],
-  ['WEB', 'domain'],
-  ['APP', 'application'],
-  ['APP_CATEGORY', 'application category'],
-]);
-
-/** Built-in policies that match less than their fields say. */
-const HIDDEN_CONDITIONS =
-  /^(Block Unauthorized Traffic|Allow Hotspot Portal|Allow (Neighbor|Router) |Isolate IPv6 traffic)/;
-
 /** A zone policy in the v2 form. It may name records by their ids in either API. */
 export function decodePolicy(policy: Fields, named: NamedRecords): Rule {
   const [source, destination] = [fieldsIn(policy.source), fieldsIn(policy.destination)];
@@ -42,6 +32,7 @@ export function decodePolicy(policy: Fields, named: NamedRecords): Rule {
   const icmpType = textOf(policy.protocol).toLowerCase().startsWith('icmp')
     ? textsIn([policy.icmp_typename, policy.icmp_v6_typename]).find((type) => type !== 'ANY')
     : undefined;
+  const hidden = policy.predefined ? hiddenConditions(policy, named) : {};
   return ruleFrom(policy, {
     type: 'firewall_policy',
     chain: zonePair(zoneOf(source), zoneOf(destination)),
@@ -50,16 +41,15 @@ export function decodePolicy(policy: Fields, named: NamedRecords): Rule {
     version: policy.ip_version === 'IPV4' ? IPV4 : policy.ip_version === 'IPV6' ? IPV6 : undefined,
     protocol: policy.protocol,
     negatesProtocol: policy.match_opposite_protocol,
-    states: policyStates(policy),
-    source: conditionsOf(source, named),
-    destination: conditionsOf(destination, named),
+    states: isNeighborDiscovery(policy) ? [] : policyStates(policy),
+    source: [...conditionsOf(source, named), hidden.source ?? {}],
+    destination: [...conditionsOf(destination, named), hidden.destination ?? {}],
     allowsReplies: allows && !policy.predefined && policy.create_allow_respond === true,
     origin: policy.predefined ? originOf(policy) : undefined,
     schedule: policy.schedule,
     doubts: [
       !!policy.match_ip_sec && 'it matches by IPsec',
       icmpType && 'it matches by ICMP type',
-      hasHiddenCondition(policy) && 'it has a condition that the console does not show',
       unknownField(policy),
     ],
   });
@@ -101,20 +91,50 @@ function hostCondition(side: Fields, named: NamedRecords): Condition {
     case 'MAC':
       return listed(byMacs(side.macs));
     default:
-      return { doubt: `it matches by ${UNDECIDED_TARGETS.get(target) ?? target}` };
+      return byUndecided(target);
   }
 }
 
-function hasHiddenCondition({ predefined, name, destination }: Fields): boolean {
-  // Some consoles leave out the private ranges that this one is limited to.
-  const lostAddresses =
-    name === 'Post-Authorization Restrictions' && fieldsIn(destination).matching_target === 'ANY';
-  return !!predefined && (lostAddresses || HIDDEN_CONDITIONS.test(textOf(name)));
+/** Built-in policies that match less than their fields say. */
+function hiddenConditions(
+  policy: Fields,
+  named: NamedRecords,
+): { source?: Condition; destination?: Condition } {
+  const [name, destination] = [textOf(policy.name), fieldsIn(policy.destination)];
+  const unshown = { source: { doubt: 'it has a condition that the console does not show' } };
+  if (['Block Unauthorized Traffic', 'Allow Hotspot Portal'].includes(name)) {
+    return { source: { isUnauthorized: true } };
+  }
+  // Some consoles leave out the ports or addresses that these are limited to.
+  if (name.startsWith('Allow Hotspot Portal'))
+    return destination.port || destination.port_group_id ? {} : unshown;
+  if (
+    name === 'Post-Authorization Restrictions' &&
+    (destination.matching_target ?? 'ANY') === 'ANY'
+  ) {
+    return { destination: { addresses: named.hotspot.restricted } };
+  }
+  if (!name.startsWith('Isolate IPv6 traffic')) return {};
+  // The name ends in the network's bridge, which has the number of its VLAN.
+  const bridges = new Set(name.match(/\bbr\d+/g));
+  const networks = [...new Set(named.networks.values())].filter(
+    ({ delegatedPrefix, vlan = 0 }) => delegatedPrefix && bridges.has(`br${vlan}`),
+  );
+  return networks.length > 0 ? { source: { networks, addresses: IPV6 } } : unshown;
 }
 
-function originOf({ name, origin_type, origin_id }: Fields): string | undefined {
+/** These read as any ICMPv6, but let in only messages that open no connection. */
+function isNeighborDiscovery({ predefined, name }: Fields): boolean {
+  return (
+    !!predefined &&
+    /^Allow (Neighbor|Router) /.test(textOf(name)) &&
+    !textOf(name).endsWith('(Return)')
+  );
+}
+
+function originOf({ name, origin_id }: Fields): string | undefined {
   if (/^Isolate(d Networks| IPv6 traffic)/.test(textOf(name))) return 'isolation';
   if (/^Block .+ Internet Access$/.test(textOf(name))) return 'no-internet';
-  const hasParent = ['custom_firewall_rule', 'port_forward'].includes(textOf(origin_type));
-  return (hasParent && textOf(origin_id)) || undefined;
+  if (name === 'Allow WireGuard VPNs') return 'wireguard';
+  return textOf(origin_id) || undefined;
 }

@@ -88,6 +88,7 @@ export function ruleFrom(record: Fields, parts: RuleParts): Rule {
     doubt: [...doubts, source.doubt, destination.doubt, doubt].find(Boolean) || timing.doubt,
     schedule: timing.schedule,
     sendsTo: parts.sendsTo,
+    isPredefined: record.predefined === true,
     origin: parts.origin,
     allowsReplies: parts.allowsReplies,
   };
@@ -131,6 +132,19 @@ export function byNetworks(named: NamedRecords, list: unknown, negated?: unknown
   return negated ? { exceptNetworks: networks } : { networks };
 }
 
+const UNDECIDED_TARGETS = new Map([
+  ['REGION', 'region'],
+  ['WEB', 'domain'],
+  ['DOMAIN', 'domain'],
+  ['APP', 'application'],
+  ['APP_CATEGORY', 'application category'],
+]);
+
+/** For what addresses and ports do not show. */
+export function byUndecided(target: unknown): Condition {
+  return { doubt: `it matches by ${UNDECIDED_TARGETS.get(textOf(target)) ?? textOf(target)}` };
+}
+
 export function byGroup(
   named: NamedRecords,
   id: unknown,
@@ -162,8 +176,8 @@ function allOf(conditions: readonly Condition[]): Condition {
   );
 }
 
-function hostFilterOf({ networks, exceptNetworks, macs }: Condition): HostFilter {
-  return { networks, exceptNetworks, macs };
+function hostFilterOf({ networks, exceptNetworks, macs, isUnauthorized }: Condition): HostFilter {
+  return { networks, exceptNetworks, macs, isUnauthorized };
 }
 
 function protocolsOf(parts: RuleParts): { protocols: Ranges; doubt?: string } {

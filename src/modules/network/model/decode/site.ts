@@ -1,63 +1,126 @@
-import { partition, sortBy } from 'es-toolkit/array';
+import { partition } from 'es-toolkit/array';
 import { type Fields, textOf } from '../../../../common/json.js';
-import type { Rule, SiteModel } from '../site-model.js';
+import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
+import { addressesOf } from '../flows.js';
+import { memoizeOn } from '../memoize-on.js';
+import { overlap } from '../ranges.js';
+import type { Rule, Scope, SiteModel } from '../site-model.js';
 import { decodeAclRule } from './acl-rules.js';
+import { decodeClients, decodeDevice, decodePorts, decodeWlan } from './hosts.js';
 import { decodeLegacyRule } from './legacy-rules.js';
-import { decodeNamedRecords, type NamedRecords, wanAddressesOf } from './named-records.js';
+import { decodeNamedRecords, type NamedRecords, sectionOf } from './named-records.js';
 import { decodeDnatRule, decodeForward } from './nat.js';
+import { decodeObjectPolicies } from './object-policies.js';
 import { decodePolicy } from './policies.js';
+import { decodeInspections, decodeRegionBlocks, decodeSwitchIsolation } from './settings.js';
+import { decodeContentFilter, decodeTrafficRule } from './traffic-rules.js';
+import { decodeVpnPorts } from './vpn-ports.js';
 
-type ListName =
-  | 'networks'
-  | 'wlans'
-  | 'devices'
-  | 'groups'
-  | 'zones'
-  | 'policies'
-  | 'legacyRules'
-  | 'natRules'
-  | 'forwards'
-  | 'aclRules'
-  | 'system';
+export const LIST_NAMES = [
+  ...['networks', 'wlans', 'devices', 'portProfiles', 'connected', 'known', 'clientGroups'],
+  ...['groups', 'zones', 'policies', 'legacyRules', 'natRules', 'forwards', 'upnp', 'aclRules'],
+  ...['trafficRules', 'contentFilters', 'objectPolicies', 'settings', 'system'],
+] as const;
+
+type List = readonly Fields[];
 
 /** A site's lists as the classic and v2 APIs give them. Without zones it uses legacy rules. */
-export type SiteRecords = Readonly<Partial<Record<ListName, readonly Fields[]>>>;
+export type SiteRecords = Readonly<Partial<Record<(typeof LIST_NAMES)[number], List>>>;
 
-/** Never throws. What it cannot read of a rule becomes that rule's `doubt`. */
+/**
+ * Never throws. What it cannot read of a rule becomes that rule's `doubt`. The same lists give the
+ * same model, and a plan's model shares what the plan leaves alone, so never change a list in place.
+ */
 export function decodeSite(records: SiteRecords): SiteModel {
-  const named = decodeNamedRecords(records);
-  const wanAddresses = wanAddressesOf(records.devices);
-  const enabled = (list: readonly Fields[] = []): Fields[] =>
-    list.filter((record) => record.enabled !== false);
-  // Between equal indexes the console's choice is not known, so the block goes first.
-  const inOrder = (list: Fields[], decode: (rule: Fields, named: NamedRecords) => Rule): Rule[] =>
-    sortBy(
-      list.map((record) => decode(record, named)),
-      ['index', ({ action }) => (action === 'block' ? 0 : 1)],
-    );
+  return decodeRecords(recordsFrom(...LIST_NAMES.map((name) => records[name])));
+}
 
-  const forwards = enabled(records.forwards).map((each) =>
-    decodeForward(each, named, wanAddresses),
-  );
+/** The lists in the order of `LIST_NAMES`. The same lists give the same object. */
+export const recordsFrom = memoizeOn((...lists: (List | undefined)[]): SiteRecords =>
+  Object.fromEntries(LIST_NAMES.map((name, place) => [name, lists[place]])),
+);
+
+const decodeRecords = memoizeWeakly((records: SiteRecords): SiteModel => {
+  const { settings = [], clientGroups = [] } = records;
+  const named = decodeNamedRecords(records);
+  const wlans = wlansIn(named, records.wlans);
+  const forwards = enabled(records.forwards).map((each) => forwardOf(named, each));
+  const hasUpnp = sectionOf(settings, 'usg').upnp_enabled === true;
+  const mappings = hasUpnp ? upnpMappings(records).map((each) => forwardOf(named, each)) : [];
   const dnatRules = enabled(records.natRules).filter(({ type }) => type === 'DNAT');
   const [macAcls, ipAcls] = partition(enabled(records.aclRules), ({ type }) => type === 'MAC');
+  const isolation = decodeSwitchIsolation(settings, named);
+  const dnsFilters = enabled(records.contentFilters).flatMap((each) =>
+    decodeContentFilter(each, named),
+  );
   return {
     networks: [...new Set(named.networks.values())],
     zones: [...new Set(named.zones.values())],
-    wlans: (records.wlans ?? []).map((wlan) => ({
-      id: textOf(wlan._id),
-      name: textOf(wlan.name),
-      isGuest: wlan.is_guest === true,
-      isolatesClients: wlan.l2_isolation === true,
-    })),
-    wanAddresses,
+    wlans,
+    ports: portsIn(named, records.devices, records.portProfiles),
+    devices: devicesIn(named, records.devices),
+    clients: clientsIn(named, wlans, records.connected, records.known),
+    wanAddresses: named.wanAddresses,
     timeZone: textOf(records.system?.[0]?.timezone) || undefined,
-    inspections: [],
-    policies: inOrder(enabled(records.policies), decodePolicy),
-    legacyRules: inOrder(enabled(records.legacyRules), decodeLegacyRule),
-    redirects: [...inOrder(dnatRules, decodeDnatRule), ...forwards.map(({ redirect }) => redirect)],
+    hotspot: named.hotspot,
+    hasUpnp,
+    inspections: decodeInspections(settings, dnsFilters.length > 0),
+    policies: policiesIn(named, records.policies),
+    legacyRules: inOrder(named, decodeLegacyRule, enabled(records.legacyRules)),
+    redirects: [
+      ...inOrder(named, decodeDnatRule, dnatRules),
+      ...[...forwards, ...mappings].map(({ redirect }) => redirect),
+    ],
     forwards: forwards.map(({ allow }) => allow),
-    macAcls: inOrder(macAcls, decodeAclRule),
-    ipAcls: inOrder(ipAcls, decodeAclRule),
+    upnpAllows: mappings.map(({ allow }) => ({ ...allow, chain: 'from-internet' satisfies Scope })),
+    vpnAllows: enabled(records.networks).flatMap(decodeVpnPorts),
+    dnsFilters,
+    regionBlocks: decodeRegionBlocks(settings),
+    trafficRules: enabled(records.trafficRules).flatMap((each) => decodeTrafficRule(each, named)),
+    objects: decodeObjectPolicies(enabled(records.objectPolicies), clientGroups, named),
+    macAcls: inOrder(named, decodeAclRule, macAcls),
+    ipAcls: [...inOrder(named, decodeAclRule, ipAcls), ...isolation.across],
+    isolationAcls: isolation.within,
   };
+});
+
+type Decoder = (rule: Fields, named: NamedRecords) => Rule;
+
+const ruleOf = memoizeOn((named: NamedRecords, decode: Decoder, record: Fields) =>
+  decode(record, named),
+);
+const forwardOf = memoizeOn((named: NamedRecords, record: Fields) => decodeForward(record, named));
+const policiesIn = memoizeOn((named: NamedRecords, list?: List) =>
+  inOrder(named, decodePolicy, enabled(list)),
+);
+const wlansIn = memoizeOn((named: NamedRecords, list: List = []) =>
+  list.map((wlan) => decodeWlan(wlan, named)),
+);
+const devicesIn = memoizeOn((named: NamedRecords, list: List = []) =>
+  list.map((device) => decodeDevice(device, named)),
+);
+const portsIn = memoizeOn(decodePorts);
+const clientsIn = memoizeOn(decodeClients);
+
+function enabled(list: List = []): Fields[] {
+  return list.filter((record) => record.enabled !== false);
+}
+
+/** Between equal indexes the console's choice is not known, so the block goes first. */
+function inOrder(named: NamedRecords, decode: Decoder, list: List): Rule[] {
+  return list
+    .map((record) => ruleOf(named, decode, record))
+    .sort(
+      (a, b) => a.index - b.index || Number(a.action === 'allow') - Number(b.action === 'allow'),
+    );
+}
+
+/** The console lists the static forwards among them. A mapping ends with UPnP on its network. */
+function upnpMappings({ upnp, networks = [] }: SiteRecords): Fields[] {
+  const without = networks.filter(({ upnp_lan_enabled }) => upnp_lan_enabled === false);
+  return enabled(upnp).filter(
+    ({ is_upnp, fwd }) =>
+      is_upnp &&
+      !without.some(({ ip_subnet }) => overlap(addressesOf(ip_subnet), addressesOf(fwd))),
+  );
 }

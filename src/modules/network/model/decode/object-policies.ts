@@ -1,0 +1,67 @@
+import { type Fields, fieldsIn, isFields, itemsIn, textOf } from '../../../../common/json.js';
+import { EVERY_CHAIN, type Rule, type Scope, type SiteModel } from '../site-model.js';
+import { type NamedRecords, textsIn } from './named-records.js';
+import { byNetworks, type Condition, ruleFrom } from './rule-parts.js';
+
+/** The policies and ACLs that a console was seen to make of object policies. */
+export function decodeObjectPolicies(
+  objects: readonly Fields[],
+  groups: readonly Fields[],
+  named: NamedRecords,
+): SiteModel['objects'] {
+  const gatewayMacs = textsIn([...new Set(named.networks.values())].map((each) => each.gatewayMac));
+  const decoded = objects.map((object) => {
+    const { enabled, internet, local } = fieldsIn(object.secure);
+    const block = (chain: string, part: Fields, destination: Condition[] = []): Rule[] => {
+      const scope = enabled === false ? undefined : blockedBy(part);
+      if (!scope) return [];
+      const source = [targetsOf(object, groups, named), scope];
+      const { schedule } = part;
+      return [ruleFrom(object, { type: 'object_policy', chain, action: 'block', schedule, source, destination })];
+    };
+    const inside = fieldsIn(local);
+    const acls = block(EVERY_CHAIN, inside);
+    // Only a quarantine lacks the exception for the gateway, and so cuts off the internet too.
+    const exceptions = (inside.mode === 'QUARANTINE' ? [] : acls).map(
+      (rule): Rule => ({ ...rule, action: 'allow', destination: { macs: gatewayMacs }, doubt: undefined }),
+    );
+    return {
+      policies: [
+        ...block('to-internet' satisfies Scope, fieldsIn(internet)),
+        ...block('to-gateway' satisfies Scope, inside),
+        ...block('to-other-zones' satisfies Scope, inside),
+      ],
+      acls: [...exceptions, ...acls],
+    };
+  });
+  return {
+    policies: decoded.flatMap(({ policies }) => policies),
+    acls: decoded.flatMap(({ acls }) => acls),
+  };
+}
+
+/** Undefined if this part of the object blocks nothing. */
+function blockedBy({ mode, everything }: Fields): Condition | undefined {
+  if (!mode || (mode === 'ALLOWLIST' && everything)) return undefined;
+  const blocksAll =
+    mode === 'TURN_OFF_INTERNET' || mode === 'QUARANTINE' || (mode === 'BLOCKLIST' && everything);
+  return blocksAll ? {} : { doubt: 'it matches by its own lists of applications, domains or hosts' };
+}
+
+function targetsOf(object: Fields, groups: readonly Fields[], named: NamedRecords): Condition {
+  const targets = textsIn(itemsIn(object.targets).map((each) => (isFields(each) ? each.value : each)));
+  const macs = (list: string[]): Condition => ({ macs: list.map((mac) => mac.toLowerCase()) });
+  switch (object.target_type) {
+    case 'CLIENTS':
+      return macs(targets);
+    case 'NETWORKS':
+      return { networks: [], ...byNetworks(named, targets) };
+    case 'GROUPS': {
+      const found = groups.filter(({ id }) => targets.includes(textOf(id)));
+      if (found.length < targets.length) return { doubt: 'it names a group that the site does not list' };
+      return macs(found.flatMap(({ members }) => textsIn(members)));
+    }
+    default:
+      return { doubt: `it targets ${textOf(object.target_type)}` };
+  }
+}

@@ -1,0 +1,150 @@
+import { partition } from 'es-toolkit/array';
+import { builtIn, defaultPolicies, legacyDefaults } from './built-in-rules.js';
+import { IPV6 } from './flows.js';
+import { unlistedObjects } from './object-rules.js';
+import { intersection } from './ranges.js';
+import { inChain, rulesBetween } from './rules-between.js';
+import { SCHEDULE_DOUBT } from './schedule.js';
+import {
+  type Endpoint,
+  isOutside,
+  isSwitched,
+  type Network,
+  type Rule,
+  type Scope,
+  type SiteModel,
+  WAN_CHAIN,
+  type Zone,
+  zonePair,
+} from './site-model.js';
+import { isDirect, type Leg, type Stage } from './stage.js';
+
+const FIRST_GENERATED = 30_000;
+const ORDER_DOUBT = "its place among the firewall's rules is not known";
+
+/** A reply follows the translation of its request, so only requests meet these. */
+export function redirectsBetween(site: SiteModel, { from, to, version }: Leg): readonly Rule[] {
+  if (from.isGateway || isSwitched(from, to) || from.network?.isRoutedByGateway === false) return [];
+  const address = intersection(from.network?.gatewayAddresses ?? [], version);
+  const filters = isOutside(to) && address.length > 0 ? site.dnsFilters : [];
+  const rules = [
+    ...inChain(site.redirects, from.network?.id ?? WAN_CHAIN),
+    ...filters.map((filter) => ({ ...filter, sendsTo: { address } })),
+  ];
+  return rulesBetween(site, rules, from, to);
+}
+
+/** What a packet meets in the gateway once NAT has translated it. */
+export function gatewayStages(site: SiteModel, leg: Leg): Stage[] {
+  const { from, to, redirect } = leg;
+  if (isDirect(leg)) return [];
+  const routers = [from, to].map((end) => (end.isGateway ? undefined : end.network?.routingSwitch));
+  if (routers[0] && routers[0] === routers[1]) return [];
+
+  const regions = rulesBetween(site, inScope(site, site.regionBlocks, leg), from, to);
+  const stages: Stage[] = [
+    { stage: 'filter', name: 'region blocking', rules: regions },
+    ...(site.zones.length > 0 ? [policies(site, leg)] : legacyRules(site, leg)),
+  ];
+  if (redirect?.type === 'nat_rule' && isSwitched(from, to)) {
+    const doubt = 'it sends the traffic back into its own network, which takes source NAT as well';
+    stages.push({ stage: 'nat', name: 'NAT', rules: [{ ...builtIn(redirect.name, 'block'), type: redirect.type, id: redirect.id, doubt }] });
+  }
+  const foreign = [from, to].find((end) => end.network?.isRoutedByGateway === false)?.network;
+  if (!foreign) return stages;
+  const doubt = 'the gateway does not route that network';
+  return [
+    { stage: 'route', name: 'routing', rules: [networkDoubt(foreign, doubt)] },
+    ...stages.map((stage) => ({ ...stage, doubt })),
+  ];
+}
+
+function networkDoubt({ id, name }: Network, doubt: string): Rule {
+  return builtIn(name, 'block', { type: 'network', id, doubt });
+}
+
+function zoneOf(site: SiteModel, { isGateway, network }: Endpoint): Zone {
+  if (network?.zone && !isGateway) return network.zone;
+  const kind = isGateway ? 'gateway' : network ? 'internal' : 'external';
+  return site.zones.find((zone) => zone.kind === kind) ?? { id: kind, name: kind, kind };
+}
+
+/** Of rules that belong to no pair of zones or ruleset, those that see this kind of traffic. */
+function inScope(site: SiteModel, rules: readonly Rule[], { from, to }: Leg): Rule[] {
+  if (rules.length === 0 || from.isGateway) return [];
+  const scopes: Record<Scope, boolean> = {
+    'from-internet': isOutside(from),
+    'to-internet': !isOutside(from) && isOutside(to),
+    'to-gateway': !isOutside(from) && !!to.isGateway,
+    'to-networks': !isOutside(from) && !isOutside(to) && !to.isGateway,
+    'to-other-zones':
+      !isOutside(from) && !isOutside(to) && zoneOf(site, from).id !== zoneOf(site, to).id,
+    forwarded: !isOutside(from) && !to.isGateway,
+  };
+  const held = new Map(Object.entries(scopes));
+  return rules.filter(({ chain }) => held.get(chain));
+}
+
+/**
+ * The user's first section, with the rules that act before it or after it. Each is in doubt ahead of
+ * the section, so that the answer is unknown just where the order would matter.
+ */
+function withUnplaced(site: SiteModel, leg: Leg, first: readonly Rule[]): Rule[] {
+  const between = (rules: readonly Rule[]): readonly Rule[] =>
+    rulesBetween(site, inScope(site, rules, leg), leg.from, leg.to);
+  const unplaced = between([...site.trafficRules, ...site.upnpAllows]);
+  return [
+    ...unplaced.map((rule) => ({
+      ...rule,
+      doubt: rule.doubt && rule.doubt !== SCHEDULE_DOUBT ? rule.doubt : ORDER_DOUBT,
+    })),
+    ...first,
+    ...unplaced.filter(({ doubt }) => !doubt || doubt === SCHEDULE_DOUBT),
+    ...between(unlistedObjects(site).policies),
+  ];
+}
+
+function policies(site: SiteModel, leg: Leg): Stage {
+  const [source, destination] = [zoneOf(site, leg.from), zoneOf(site, leg.to)];
+  const listed = inChain(site.policies, zonePair(source, destination));
+  const [early, late] = partition(
+    rulesBetween(site, listed, leg.from, leg.to),
+    ({ index }) => index < FIRST_GENERATED - 1,
+  );
+  const defaults = defaultPolicies(source.kind, destination.kind);
+  const rules = [...withUnplaced(site, leg, early), ...late, ...defaults];
+  return { stage: 'firewall', name: `${source.name} to ${destination.name}`, rules };
+}
+
+const RULESET_PREFIXES = { lan: 'LAN', vpn: 'LAN', guest: 'GUEST', wan: 'WAN' };
+
+/** A forwarded packet must pass IN where it enters and OUT where it leaves. */
+function legacyRules(site: SiteModel, leg: Leg): Stage[] {
+  const { from, to, version } = leg;
+  const ruleset = ({ network }: Endpoint, way: string): Stage => {
+    const name = `${RULESET_PREFIXES[network?.kind ?? 'wan']}${version === IPV6 ? 'v6' : ''}_${way}`;
+    const { middle, last } = legacyDefaults(site, name);
+    // An index of 4000 or 40000 and up puts a rule behind the console's own.
+    const [late, early] = partition(
+      rulesBetween(site, inChain(site.legacyRules, name), from, to),
+      ({ index }) => String(index).startsWith('4'),
+    );
+    const rules = [
+      ...(way === 'OUT' ? early : withUnplaced(site, leg, early)),
+      ...(way === 'IN' ? legacySwitches(from, to) : []),
+      ...rulesBetween(site, middle, from, to),
+      ...late,
+      last,
+    ];
+    return { stage: 'firewall', name, rules };
+  };
+  if (from.isGateway) return [];
+  return to.isGateway ? [ruleset(from, 'LOCAL')] : [ruleset(from, 'IN'), ruleset(to, 'OUT')];
+}
+
+/** No list shows the rules that a network's switches make on a legacy site. */
+function legacySwitches({ network }: Endpoint, to: Endpoint): Rule[] {
+  if (network?.isIsolated && to.network) return [networkDoubt(network, 'it is isolated')];
+  if (network?.hasInternet !== false || to.network) return [];
+  return [networkDoubt(network, 'its internet access is off')];
+}
