@@ -8,6 +8,7 @@ import {
   crud,
   type Edit,
   formats,
+  patched,
   type Resource,
   type SiteApi,
 } from '../../core/index.js';
@@ -43,6 +44,19 @@ export const dhcpLeases: Resource = {
     },
     create: async (site, { mac, ...fields }) =>
       saveClient(site, (await knownClient(site, textOf(mac))) ?? { mac }, fields),
+    project({ action, id, after }) {
+      const edit = (client: Fields): Fields => patched(client, after ?? { use_fixedip: false });
+      if (action !== 'create') return [{ field: '_id', id, edit }];
+      const made = { record: { ...after, _id: id }, lists: ['/list/user'] };
+      return [
+        {
+          field: 'mac',
+          id: textOf(after?.mac),
+          made,
+          edit: (client) => ({ ...client, ...made.record }),
+        },
+      ];
+    },
     remove: (site, current) =>
       users.update(site, current, {
         use_fixedip: false,

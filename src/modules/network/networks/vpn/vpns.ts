@@ -43,6 +43,11 @@ function vpnsOf(type: string, noun: string, purpose: string, shown: string[]): R
       ...networks.at,
       list: async (site) =>
         (await networks.at.list(site)).filter((network) => network.purpose === purpose),
+      project: (step, ...rest) =>
+        networks.at.project?.(
+          { ...step, after: step.after && { ...step.after, purpose } },
+          ...rest,
+        ) ?? [],
       create: (site, fields) =>
         networks.at.create(site, { ...serverKey(fields), ...fields, purpose }),
     },
