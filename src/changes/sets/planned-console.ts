@@ -21,6 +21,13 @@ export function earlierSteps(unifi: ConsoleReader): readonly Step[] | undefined 
   return stepsByReader.get(unifi);
 }
 
+const presentByReader = new WeakMap<ConsoleReader, ConsoleReader>();
+
+/** The console as it is now, whether or not this reader shows planned steps. */
+export function presentOf(unifi: ConsoleReader): ConsoleReader {
+  return presentByReader.get(unifi) ?? unifi;
+}
+
 /** A console as steps that are only planned will leave it. Tools read it as they read the real one. */
 export class PlannedConsole {
   private readonly projections: Projection[] = [];
@@ -59,6 +66,7 @@ export class PlannedConsole {
   private newReader(): ConsoleReader {
     const reader = relayed(this.present, (read) => this.answer(read));
     stepsByReader.set(reader, this.steps);
+    presentByReader.set(reader, this.present);
     return reader;
   }
 

@@ -16,6 +16,7 @@ import {
   ToolError,
 } from '../../../../index.js';
 import type { Projection } from '../../../../changes/sets/projection.js';
+import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
 import { projectionOf } from '../../../../resources/project-record.js';
 import { isPlaceholder } from '../../../../unifi/console.js';
 import { ifOffered } from '../api/if-offered.js';
@@ -133,9 +134,11 @@ export function updateOnly(api: ApiName, what: string): Omit<Collection, 'list' 
 
 /** The collection with each record that is read passed through `view`. */
 export function viewed(records: Collection, view: (record: Fields) => Fields): Collection {
+  // The same reply gives the same list, so that what is derived from it is kept.
+  const viewOf = memoizeWeakly((rows: Fields[]) => rows.map(view));
   return {
     ...records,
-    list: async (site) => (await records.list(site)).map(view),
+    list: async (site) => viewOf(await records.list(site)),
     read: async (site, id) => {
       const record = await readFrom(records, site, id);
       return record && view(record);
