@@ -43,7 +43,7 @@ export async function projectRecord<Reader>(
   const projection = projectionOf(step, field, lists);
   if (!isShort) return [projection];
   const own = await pathsOf((reader) => at.read?.(reader, step.id, step));
-  return [{ ...projection, only: [...lists, ...own, ...own.map(parentOf)] }];
+  return [{ ...projection, only: [...lists, ...own.map(parentOf)] }];
 }
 
 function parentOf(path: string): string {

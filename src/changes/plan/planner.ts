@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
 import { holdsMask } from '../../common/redact.js';
-import type { ConsoleReader } from '../../unifi/console.js';
+import { type ConsoleReader, isPlaceholder } from '../../unifi/console.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { snapshotOf } from '../../unifi/relayed-reader.js';
 import type { Change, Impact, Step } from '../change.js';
@@ -100,7 +100,7 @@ export class Planner {
       const { action, type, id, name, secrets } = step;
       if (action === 'create') created.add(id);
       // What the plan itself will make cannot be read yet.
-      else if (created.has(id)) continue;
+      else if (created.has(id) || isPlaceholder(id)) continue;
       const handler = this.handlers.of(step);
       const record =
         action === 'update' || action === 'delete' ? await handler.read(step, unifi) : null;

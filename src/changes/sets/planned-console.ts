@@ -104,7 +104,7 @@ function project(
   { endsList }: ReplyRows,
 ): readonly unknown[] {
   const isAt = (end: string): boolean => path.endsWith(end);
-  if (only && !only.some(isAt)) return rows;
+  if (only && !only.some((part) => `${path}/`.includes(`${part}/`))) return rows;
   const index = rows.findIndex((row) => isFields(row) && textOf(row[field]) === id);
   if (index !== -1) {
     const edited = edit(fieldsIn(rows[index]));

@@ -9,6 +9,6 @@ export interface Projection {
   readonly edit: (record: Fields) => Fields | undefined;
   /** A record that is not there yet, and the ends of the paths that will list it. */
   readonly made?: { readonly record: Fields; readonly lists: readonly string[] };
-  /** The ends of the only paths that show it. Give these if other records may have the same id. */
+  /** Only paths at or under these show it. Give them if other records may have the same id. */
   readonly only?: readonly string[];
 }

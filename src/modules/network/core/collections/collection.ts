@@ -31,7 +31,9 @@ export interface Collection extends AnyCollection<SiteApi, SiteWriter> {
   /** An update merges top-level fields, so it can empty a field but never remove one. */
   readonly merges?: boolean;
   readonly list: (site: SiteApi) => Promise<Fields[]>;
-  readonly read?: (site: SiteApi, id: string) => Promise<Fields | undefined>;
+  /** Where `read` gives the record's id in another API, if the step has an alias for that field. */
+  readonly otherApiId?: string;
+  readonly read?: (site: SiteApi, id: string, step?: Step) => Promise<Fields | undefined>;
   /** Where order matters: a record's place, which its delete step keeps for the undo. */
   readonly placeOf?: (site: SiteApi, record: Fields) => Promise<Fields | undefined>;
   /** How the console's replies will show a step. Without it, only `Site.list` shows planned steps. */
@@ -117,7 +119,7 @@ export function setting(key: string): Collection {
     merges: true,
     ids: ['key'],
     assigned: ['_id', ...PRIVATE_ASSIGNED],
-    project: (step) => [{ ...projectionOf(step, 'key'), only: [`/setting/${key}`, '/setting'] }],
+    project: (step) => [{ ...projectionOf(step, 'key'), only: ['/setting'] }],
     list: async (site) => [{ ...(await site.classic(`rest/setting/${key}`))[0], key }],
     update: (site, current, patch) =>
       site.send('classic', 'POST', `set/setting/${key}`, blanked(rules, current, patch)),

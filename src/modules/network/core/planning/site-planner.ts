@@ -7,6 +7,7 @@ import {
   type StepOptions,
   ToolError,
 } from '../../../../index.js';
+import { earlierSteps } from '../../../../changes/sets/planned-console.js';
 import { ifOffered } from '../api/if-offered.js';
 import { SiteApi } from '../api/site-api.js';
 import { aliasesOf, patched } from '../collections/collection.js';
@@ -20,7 +21,7 @@ import {
 } from '../resources/resource.js';
 import { createChange, deleteChange, updateChange, type UpdateEnvelope } from './envelopes.js';
 import { prepare } from './prepare.js';
-import { creation, deletion, RECORD_STEP, revision } from './record-steps.js';
+import { creation, deletion, externalIdOf, RECORD_STEP, revision } from './record-steps.js';
 
 /** A `Site` that can also plan the whole change of a plain create, update or delete tool. */
 export class SitePlanner extends SiteApi implements Site {
@@ -73,7 +74,10 @@ export class SitePlanner extends SiteApi implements Site {
   }
 
   async createStep(resource: Resource, fields: Fields, options?: StepOptions): Promise<Step> {
-    return creation(resource, await prepare(this, resource, fields), options);
+    const step = creation(resource, await prepare(this, resource, fields), options);
+    // Only a later call of a set can need the id by which the other API knows the record.
+    const field = earlierSteps(this.unifi) && resource.at.otherApiId;
+    return field ? { ...step, aliases: { ...step.aliases, [externalIdOf(step)]: field } } : step;
   }
 
   async updateStep(

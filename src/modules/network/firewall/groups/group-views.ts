@@ -1,0 +1,82 @@
+import { invert } from 'es-toolkit/object';
+import { type Fields, itemsIn, type Step, textOf } from '../../../../index.js';
+import type { Projection } from '../../../../changes/sets/projection.js';
+import { projectionOf } from '../../../../resources/project-record.js';
+import { classic, type Collection, given, integration } from '../../core/index.js';
+import { addressItem, membersOf, portItems } from './matching-items.js';
+
+// A firewall group and a traffic matching list are one record under two ids, tied only by its name.
+
+export const LISTS_PATH = 'traffic-matching-lists';
+const GROUPS_PATH = 'rest/firewallgroup';
+const GROUP_ID = 'firewall_group_id';
+const OBJECT_ID = /^[\da-f]{24}$/;
+
+/** The type of firewall group that holds the same members as each type of list. */
+export const GROUP_TYPES: Readonly<Record<string, string>> = {
+  IPV4_ADDRESSES: 'address-group',
+  IPV6_ADDRESSES: 'ipv6-address-group',
+  PORTS: 'port-group',
+};
+
+const [groups, lists] = [classic(GROUPS_PATH), integration(LISTS_PATH)];
+
+export const groupStore: Collection = {
+  ...groups,
+  async project(step, idField, site) {
+    const group = step.action === 'create' ? step.after : await groups.read?.(site, step.id);
+    const after = step.after && asListFields({ group_type: group?.group_type, ...step.after });
+    const own = (await groups.project?.(step, idField, site)) ?? [];
+    return [...own, inOtherApi(step, LISTS_PATH, after, { id: step.id })];
+  },
+};
+
+export const listStore: Collection = {
+  ...lists,
+  assigned: [...lists.assigned, GROUP_ID],
+  otherApiId: GROUP_ID,
+  async read(site, id, step) {
+    // The list of a group that the same change made is known by the group's id.
+    const group = OBJECT_ID.test(id) ? await groups.read?.(site, id) : undefined;
+    if (group) return (await lists.list(site)).find(({ name }) => name === group.name);
+    const list = await lists.read?.(site, id);
+    if (!list || !groupIdOf(step)) return list;
+    const twin = (await groups.list(site)).findLast(({ name }) => name === list.name);
+    return { ...list, [GROUP_ID]: twin?._id };
+  },
+  async project(step, idField, site) {
+    const after = step.after && asGroupFields(step.after);
+    const own = (await lists.project?.(step, idField, site)) ?? [];
+    return [...own, inOtherApi(step, GROUPS_PATH, after, { _id: groupIdOf(step) ?? step.id })];
+  },
+};
+
+/** A list, or some of its fields, as the firewall group that it also is. */
+export function asGroupFields({ name, type, items }: Fields): Fields {
+  return {
+    ...given({ name, group_type: GROUP_TYPES[textOf(type)] }),
+    ...(items !== undefined && { group_members: membersOf(items) }),
+  };
+}
+
+export function itemsOf(type: unknown, members: readonly string[]): Fields[] {
+  return type === 'PORTS' ? portItems(members.join()) : members.map(addressItem);
+}
+
+function asListFields({ name, group_type, group_members }: Fields): Fields {
+  const type = invert(GROUP_TYPES)[textOf(group_type)];
+  const members = itemsIn(group_members).map(textOf);
+  const items = group_members && (members.length > 0 ? itemsOf(type, members) : []);
+  return given({ name, type, items });
+}
+
+function groupIdOf(step: Step | undefined): string | undefined {
+  return invert(step?.aliases ?? {})[GROUP_ID];
+}
+
+function inOtherApi(step: Step, path: string, after: Fields | null, id: Fields): Projection {
+  const name = textOf(step.before?.name) || step.name;
+  const fields = step.action === 'create' ? { ...after, ...id } : after;
+  const projection = projectionOf({ ...step, id: name, after: fields }, 'name', [`/${path}`]);
+  return { ...projection, only: [`/${path}`] };
+}
