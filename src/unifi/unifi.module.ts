@@ -3,6 +3,7 @@ import { Settings } from '../config/settings.js';
 import { Broadcast } from '../store/broadcast.js';
 import { Consoles } from './console.js';
 import { ConsoleRegistry } from './console-registry.js';
+import { asPlanned } from './planned-state.js';
 import { TimeZones } from './time-zones.js';
 import { PinStore } from './tls/pin-store.js';
 
@@ -23,7 +24,7 @@ import { PinStore } from './tls/pin-store.js';
       inject: [ConsoleRegistry],
       useFactory: (registry: ConsoleRegistry): Consoles => ({
         names: () => registry.names(),
-        reader: (name) => registry.reader(name),
+        reader: (name) => asPlanned(registry.reader(name)),
       }),
     },
   ],

@@ -13,6 +13,7 @@ import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import { appliedImpact } from '../plan/consequences.js';
 import type { Plan } from '../plan/plan.js';
+import { inCall } from '../sets/call-errors.js';
 import { describeStep } from '../show/plan-view.js';
 import type { Presentation } from '../show/results.js';
 import { StepHandlers } from '../step-handlers.js';
@@ -130,13 +131,11 @@ export class ChangeRunner {
         const { kind, message, details } = asToolError(error);
         if (independent)
           outcomes.push({ step, record: {}, verification: notApplied(message), error: message });
-        else if (steps.length === 1) throw error;
-        else
-          throw new ToolError(
-            kind,
-            `Step ${position + 1} (${describeStep(step)}) failed: ${message}`,
-            details,
-          );
+        else if (steps.length === 1) throw inCall(step.call, error);
+        else {
+          const problem = `Step ${position + 1} (${describeStep(step)}) failed: ${message}`;
+          throw inCall(step.call, new ToolError(kind, problem, details));
+        }
       }
     }
     await run.noteSideEffects();

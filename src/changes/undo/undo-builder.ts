@@ -8,6 +8,7 @@ import { type IdChange, idChangesOf, IdMap } from '../apply/id-map.js';
 import type { Step } from '../change.js';
 import type { StepProgress } from '../journal/progress.js';
 import { changedFields, describeFields } from '../plan/fingerprint.js';
+import { PlannedConsole } from '../sets/planned-console.js';
 import { describeRecord, describeStep } from '../show/plan-view.js';
 import type { StepHandlers } from '../step-handlers.js';
 import { deviations, differences } from '../verify.js';
@@ -35,15 +36,28 @@ export class UndoBuilder {
   /** For each record, the fields that later steps of the change wrote. These are put back first. */
   private readonly writtenLater = new Map<string, Set<string>>();
 
-  constructor(private readonly context: UndoContext) {}
+  /** In a change of several calls, it shows the console with the later calls undone. */
+  private unifi: ConsoleReader;
+
+  constructor(private readonly context: UndoContext) {
+    this.unifi = context.unifi;
+  }
 
   async reverse(journaled: readonly StepProgress[]): Promise<void> {
     const landed = (await Promise.all(journaled.map((each) => this.ifLanded(each)))).flat();
     for (const { step } of landed) this.accountedFor.add(step.id);
+    const planned = new PlannedConsole(this.context.unifi, this.context.handlers);
     for (const progress of landed.toReversed()) {
       const step = this.back.forUndoing(progress.step);
+      const { call } = step;
+      if (call && call.number !== this.steps.at(-1)?.call?.number) {
+        await planned.advanceTo(this.steps);
+        this.unifi = planned.reader;
+      }
+      const first = this.steps.length;
       if (step.irreversible === undefined) await this.reverseStep({ ...progress, step });
       else this.skip(step, step.irreversible);
+      if (call) this.steps.push(...this.steps.splice(first).map((each) => ({ ...each, call })));
     }
   }
 
@@ -107,9 +121,9 @@ export class UndoBuilder {
   }
 
   private async makeAgain(progress: StepProgress): Promise<void> {
-    const { handlers, unifi, madeByAttempts } = this.context;
+    const { handlers, madeByAttempts } = this.context;
     const { step } = progress;
-    const inverse = await handlers.of(step).inverse(step, unifi);
+    const inverse = await handlers.of(step).inverse(step, this.unifi);
     const create = inverse.find(({ action }) => action === 'create');
     if (!create) return void this.steps.push(...inverse);
 
@@ -162,11 +176,11 @@ export class UndoBuilder {
   }
 
   private async invert(step: Step): Promise<void> {
-    this.steps.push(...(await this.context.handlers.of(step).inverse(step, this.context.unifi)));
+    this.steps.push(...(await this.context.handlers.of(step).inverse(step, this.unifi)));
   }
 
   private read(step: Step): Promise<Fields | null> {
-    return this.context.handlers.of(step).read(step, this.context.unifi);
+    return this.context.handlers.of(step).read(step, this.unifi);
   }
 
   private skip(step: Step, reason: string): void {
