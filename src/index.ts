@@ -47,3 +47,5 @@ export { parseMac } from './common/mac.js';
 export { Readiness } from './common/readiness.js';
 export { Revealed } from './common/redact.js';
 export { parseYaml } from './common/yaml.js';
+export type { Projection } from './changes/sets/projection.js';
+export { TimeZones } from './unifi/time-zones.js';

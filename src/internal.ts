@@ -31,3 +31,7 @@ export { markImmutable } from './common/immutable.js';
 export { memoizeWeakly } from './common/memoize-weakly.js';
 export { holdsMask, isSecretKey, redact, secretsIn } from './common/redact.js';
 export { didYouMean } from './common/suggest.js';
+export { inZone, parseTypedTime } from './common/typed-time.js';
+export { earlierSteps } from './changes/sets/planned-console.js';
+export { projectionOf } from './resources/project-record.js';
+export { isPlaceholder } from './unifi/console.js';

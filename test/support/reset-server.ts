@@ -5,6 +5,7 @@ import { afterAll } from 'vitest';
 import { Store } from '../../src/store/store.js';
 import type { TestServer, TestServerOptions } from '../../src/testing/index.js';
 import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
+import { TimeZones } from '../../src/unifi/time-zones.js';
 import { startWholeServer } from './whole-catalogue.js';
 
 const JOURNAL_TABLES = ['change_steps', 'changed_ids', 'changes', 'known_consoles'] as const;
@@ -32,6 +33,7 @@ async function reset({ simulator, app }: TestServer) {
   simulator.reset();
   const consoles = app.get(ConsoleRegistry);
   for (const name of consoles.names()) consoles.refresh(name);
+  app.get(TimeZones).clear();
   const { db } = app.get(Store);
   await db.transaction().execute(async (transaction) => {
     for (const table of JOURNAL_TABLES) await transaction.deleteFrom(table).execute();
