@@ -17,6 +17,19 @@ export const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as
  * end of a sentence about the file. It names a line and quotes nothing, since files hold secrets.
  */
 export function parseYaml(typed: string, toError: ErrorFactory): unknown {
+  return readYaml(typed, toError).value;
+}
+
+export interface YamlFile {
+  readonly value: unknown;
+  /** The text that the nodes' ranges refer to: as typed, with plain line ends and spaces. */
+  readonly text: string;
+  readonly document: Yaml.Document;
+  readonly lineAt: (offset: number) => number;
+}
+
+/** As `parseYaml`, for a caller that must say where a value stands. */
+export function readYaml(typed: string, toError: ErrorFactory): YamlFile {
   const text = asTyped(typed);
   const lines = new (yaml().LineCounter)();
   checkShape(text, lines, toError);
@@ -37,7 +50,7 @@ export function parseYaml(typed: string, toError: ErrorFactory): unknown {
   }
   checkCopies(document, toError);
   const [error, value] = attempt((): unknown => document.toJS({ maxAliasCount: MAX_ALIASES }));
-  if (!error) return value;
+  if (!error) return { value, text, document, lineAt: (offset) => lines.linePos(offset).line };
   throw toError(
     `has an alias that cannot be followed, or over ${MAX_ALIASES} copies of one. Quote a value that starts with *.`,
   );
@@ -82,7 +95,7 @@ function checkCopies(document: Yaml.Document, toError: ErrorFactory): void {
 }
 
 /** Pasting from a web page turns the spaces of the layout into no-break spaces. */
-function asTyped(text: string): string {
+export function asTyped(text: string): string {
   return text
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
