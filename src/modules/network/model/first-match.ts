@@ -1,7 +1,7 @@
 import { groupBy, minBy } from 'es-toolkit/array';
-import { isEqual } from 'es-toolkit/predicate';
-import { contains, FIELDS, type Flows, flowsOverlap, split } from './flows.js';
-import { cutAt, union } from './ranges.js';
+import { mapValues } from 'es-toolkit/object';
+import { ANY_FLOW, FIELDS, type Flows, flowsOverlap, split } from './flows.js';
+import { cutAt, span, union } from './ranges.js';
 import type { Rule } from './site-model.js';
 
 export interface Match {
@@ -17,6 +17,8 @@ interface Part {
   readonly place: number;
   readonly flows: Flows;
 }
+
+type Found = Part & Match;
 
 /** A value of one field, with the rules that reach below it and those that reach it or above. */
 interface Cut {
@@ -34,20 +36,28 @@ const MAX_SHARED = 0.34;
 
 /** Divides the flows among the rules that decide them. Each flow is in exactly one match. */
 export function firstMatch(rules: readonly Rule[], all: Flows): Match[] {
-  const candidates = rules.filter(({ flows }) => flowsOverlap(flows, all));
-  return firstMatches(candidates, [all]).flat();
+  return firstMatches(rules, [all]).flat();
 }
 
 /** As `firstMatch` for each of many sets, without holding each against every rule. */
 export function firstMatches(rules: readonly Rule[], sets: readonly Flows[]): Match[][] {
   const matches = sets.map((): Match[] => []);
   const parts = sets.map((flows, place) => ({ place, flows }));
-  for (const { place, ...match } of divide(rules, parts)) matches[place]?.push(match);
+  const around = spanOf(sets);
+  const near = rules.filter(({ flows }) => flowsOverlap(around, flows));
+  for (const { place, ...match } of divide(near, parts)) matches[place]?.push(match);
   return matches;
 }
 
+/** In each field, the one range from the lowest value to the highest. */
+function spanOf(sets: readonly Flows[]): Flows {
+  const [only = ANY_FLOW] = sets;
+  if (sets.length < 2) return only;
+  return mapValues(only, (_, field) => span(sets.map((flows) => flows[field])));
+}
+
 /** Halves the flows where that also halves the rules, as a k-d tree does. */
-function divide(rules: readonly Rule[], parts: readonly Part[]): (Part & Match)[] {
+function divide(rules: readonly Rule[], parts: readonly Part[]): Found[] {
   const cut = parts.length > 0 && rules.length > SHORT_LIST ? bestCut(rules) : undefined;
   if (!cut) return parts.flatMap((part) => walk(rules, part));
   const { field, pivot } = cut;
@@ -81,56 +91,42 @@ function bestCut(rules: readonly Rule[]): Cut | undefined {
 }
 
 /** Puts together again what a cut parted, where both sides met the same rules. */
-function rejoined(
-  low: (Part & Match)[],
-  high: (Part & Match)[],
-  field: keyof Flows,
-): (Part & Match)[] {
+function rejoined(low: Found[], high: Found[], field: keyof Flows): Found[] {
   const others = FIELDS.filter((each) => each !== field);
-  const keyOf = ({ place, rule, flows }: Part & Match): string =>
-    `${place} ${rule?.id} ${others.map((each) => flows[each].length).join()}`;
-  const waiting = groupBy(high, keyOf);
-  const joined = low.map((match) => {
-    const alike = waiting[keyOf(match)] ?? [];
-    const found = alike.findIndex(
-      ({ rule, doubts, flows }) =>
-        rule === match.rule &&
-        others.every((each) => isEqual(flows[each], match.flows[each])) &&
-        isEqual(doubts, match.doubts),
-    );
-    const [twin] = found === -1 ? [] : alike.splice(found, 1);
-    if (!twin) return match;
-    const both = union([match.flows[field], twin.flows[field]]);
-    return { ...match, flows: { ...match.flows, [field]: both } };
+  // A field that neither side divided further is still the very same set.
+  const keyOf = ({ place, rule, doubts, flows }: Found): string =>
+    [place, ...[rule, ...others.map((each) => flows[each]), ...doubts].map(numberOf)].join();
+  const numbers = new Map<unknown, number>();
+  const numberOf = (thing: unknown): number =>
+    numbers.get(thing) ?? numbers.set(thing, numbers.size).size - 1;
+  return Object.values(groupBy([...low, ...high], keyOf)).flatMap((alike) => {
+    const [first] = alike;
+    if (!first || alike.length === 1) return alike;
+    const joined = union(alike.map(({ flows }) => flows[field]));
+    return { ...first, flows: { ...first.flows, [field]: joined } };
   });
-  return [...joined, ...Object.values(waiting).flat()];
 }
 
-function walk(rules: readonly Rule[], { place, flows: all }: Part): (Part & Match)[] {
-  const matches: (Part & Match)[] = [];
-  const open = [{ flows: all, candidates: rules, doubts: [] as Rule[] }];
+function walk(rules: readonly Rule[], { place, flows: all }: Part): Found[] {
+  const matches: Found[] = [];
+  const open = [{ flows: all, list: rules, next: 0, doubts: [] as Rule[] }];
   for (let piece = open.pop(); piece; piece = open.pop()) {
     const { flows, doubts } = piece;
-    const [rule, ...candidates] = contenders(piece.candidates, flows);
+    let { list, next } = piece;
+    let rule = list[next++];
+    while (rule && !flowsOverlap(flows, rule.flows)) rule = list[next++];
     const { inside = flows, outside = [] } = rule ? split(flows, rule.flows) : {};
-    open.push(...outside.map((rest) => ({ flows: rest, candidates, doubts })));
+    // Where the flows branch, each branch is spared the rules that miss them all.
+    if (outside.length > 1) {
+      [list, next] = [list.slice(next).filter((later) => flowsOverlap(flows, later.flows)), 0];
+    }
+    open.push(...outside.map((rest) => ({ flows: rest, list, next, doubts })));
     if (rule?.doubt) {
-      open.push({ flows: inside, candidates, doubts: [...doubts, rule] });
+      open.push({ flows: inside, list, next, doubts: [...doubts, rule] });
     } else {
       const opposed = doubts.filter(({ action }) => action !== (rule?.action ?? 'allow'));
       matches.push({ place, flows: inside, rule, doubts: opposed });
     }
   }
   return matches;
-}
-
-/** The rules that match some of the flows, up to the first that is sure to take them all. */
-function contenders(rules: readonly Rule[], flows: Flows): Rule[] {
-  const found: Rule[] = [];
-  for (const rule of rules) {
-    if (!flowsOverlap(flows, rule.flows)) continue;
-    found.push(rule);
-    if (!rule.doubt && contains(rule.flows, flows)) break;
-  }
-  return found;
 }

@@ -1,6 +1,7 @@
+export { builtIn } from './built-in-rules.js';
 export { covers } from './covers.js';
 export { decodeLegacyRule, legacyStates } from './decode/legacy-rules.js';
-export { decodeNamedRecords } from './decode/named-records.js';
+export { decodeNamedRecords, portsIn, sectionOf } from './decode/named-records.js';
 export { decodePolicy, policyStates } from './decode/policies.js';
 export { decodeSite, LIST_NAMES, recordsFrom, type SiteRecords } from './decode/site.js';
 export * from './first-match.js';

@@ -8,8 +8,22 @@ export function range(first: bigint | number, last = first): Ranges {
   return [[BigInt(first), BigInt(last)]];
 }
 
+export function sizeOf(set: Ranges): bigint {
+  return set.reduce((size, [first, last]) => size + last - first + 1n, 0n);
+}
+
 export function isSingle(set: Ranges): boolean {
   return set.length === 1 && set.every(([first, last]) => first === last);
+}
+
+/** The one range from the lowest number of these sets to the highest. */
+export function span(sets: readonly Ranges[]): Ranges {
+  const ends = sets.flatMap((set) => [set[0]?.[0] ?? [], set.at(-1)?.[1] ?? []].flat());
+  if (ends.length === 0) return [];
+  return range(
+    ends.reduce((a, b) => (a < b ? a : b)),
+    ends.reduce((a, b) => (a > b ? a : b)),
+  );
 }
 
 export function union(sets: readonly Ranges[]): Ranges {
@@ -23,6 +37,7 @@ export function union(sets: readonly Ranges[]): Ranges {
 }
 
 export function intersection(one: Ranges, other: Ranges): Ranges {
+  if (one.length > other.length) return intersection(other, one);
   const shared: Range[] = [];
   for (const [first, last] of one) {
     for (let place = firstReaching(other, first); ; place += 1) {
@@ -35,8 +50,11 @@ export function intersection(one: Ranges, other: Ranges): Ranges {
 }
 
 export function difference(set: Ranges, removed: Ranges): Ranges {
+  // Only the ranges that `removed` spans are looked at, since it is often one of thousands.
+  const from = firstReaching(set, removed[0]?.[0] ?? 0n);
+  const to = firstReaching(set, removed.at(-1)?.[1] ?? 0n) + 1;
   const left: Range[] = [];
-  for (const [first, last] of set) {
+  for (const [first, last] of set.slice(from, to)) {
     let start = first;
     for (const gap of intersection([[first, last]], removed)) {
       if (gap[0] > start) left.push([start, gap[0] - 1n]);
@@ -44,10 +62,13 @@ export function difference(set: Ranges, removed: Ranges): Ranges {
     }
     if (start <= last) left.push([start, last]);
   }
-  return left;
+  return set.slice(0, from).concat(left, set.slice(to));
 }
 
 export function includes(set: Ranges, part: Ranges): boolean {
+  const [only] = set;
+  if (only && set.length === 1)
+    return only[0] <= (part[0]?.[0] ?? only[0]) && (part.at(-1)?.[1] ?? only[1]) <= only[1];
   return part.every(([first, last]) => {
     const around = set[firstReaching(set, first)];
     return around !== undefined && around[0] <= first && last <= around[1];
