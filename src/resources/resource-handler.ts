@@ -1,8 +1,10 @@
 import type { Step } from '../changes/change.js';
+import type { Projection } from '../changes/sets/projection.js';
 import type { StepHandler, WriteReceipt } from '../changes/step-kind.js';
 import { ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
 import { ConsoleError, type ConsoleReader, type ConsoleWriter } from '../unifi/console.js';
+import { projectRecord } from './project-record.js';
 import { identityOf, idOf, type RecordDescription, settingsOf } from './resource.js';
 
 /** Carries out the creates, updates and deletes of described records. */
@@ -46,6 +48,10 @@ export abstract class ResourceHandler<Reader, Writer> implements StepHandler {
     return records
       .filter((record) => identityOf(resource, record) === identity)
       .map((record) => idOf(resource, record));
+  }
+
+  project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {
+    return projectRecord(this.resourceOf(step).at, step, unifi, (each) => this.readerOf(each));
   }
 
   settings(step: Step, record: Fields): Fields {
