@@ -1,31 +1,29 @@
-import type { Fields } from '../common/json.js';
-
 /** What one record needs. An `update` may turn out to have no field that differs. */
-type Operation =
-  | { readonly action: 'create'; readonly desired: Fields }
-  | { readonly action: 'update'; readonly desired: Fields; readonly current: Fields }
-  | { readonly action: 'ambiguous'; readonly desired: Fields; readonly candidates: Fields[] }
-  | { readonly action: 'delete'; readonly current: Fields };
+type Operation<Desired, Current> =
+  | { readonly action: 'create'; readonly desired: Desired }
+  | { readonly action: 'update'; readonly desired: Desired; readonly current: Current }
+  | { readonly action: 'ambiguous'; readonly desired: Desired; readonly candidates: Current[] }
+  | { readonly action: 'delete'; readonly current: Current };
 
-interface ReconcileOptions {
+interface ReconcileOptions<Desired, Current> {
   /** Ways to recognise a record, the surest first. Two records that share a key may be the same. */
-  readonly keys: readonly ((record: Fields) => readonly string[])[];
+  readonly keys: readonly ((record: Desired | Current) => readonly string[])[];
   /** Those of the current records with its key that a desired one may mean. Without it, they pair up in order. */
-  readonly choose?: (desired: Fields, candidates: Fields[]) => Fields[];
+  readonly choose?: (desired: Desired, candidates: Current[]) => Current[];
   /** Delete the current records that no desired one stands for. */
   readonly prune: boolean;
   /** Such records are never deleted. */
-  readonly isBuiltIn?: (current: Fields) => boolean;
+  readonly isBuiltIn?: (current: Current) => boolean;
 }
 
 /** What turns the current records into the desired ones: one operation for each of those, then the deletes. */
-export function reconcile(
-  desired: readonly Fields[],
-  current: readonly Fields[],
-  { keys, choose, prune, isBuiltIn }: ReconcileOptions,
-): Operation[] {
-  const matches = new Map<Fields, Fields[]>();
-  const taken = new Set<Fields>();
+export function reconcile<Desired extends object, Current extends object>(
+  desired: readonly Desired[],
+  current: readonly Current[],
+  { keys, choose, prune, isBuiltIn }: ReconcileOptions<Desired, Current>,
+): Operation<Desired, Current>[] {
+  const matches = new Map<Desired, Current[]>();
+  const taken = new Set<Current>();
   for (const keysOf of keys) {
     const free = byKey(
       current.filter((record) => !taken.has(record)),
@@ -47,21 +45,24 @@ export function reconcile(
     : [];
   return [
     ...desired.map((record) => operationFor(record, matches.get(record) ?? [])),
-    ...extras.map((record): Operation => ({ action: 'delete', current: record })),
+    ...extras.map((record) => ({ action: 'delete', current: record }) as const),
   ];
 }
 
-function operationFor(desired: Fields, candidates: Fields[]): Operation {
+function operationFor<Desired, Current>(
+  desired: Desired,
+  candidates: Current[],
+): Operation<Desired, Current> {
   const [current, second] = candidates;
   if (second) return { action: 'ambiguous', desired, candidates };
   return current ? { action: 'update', desired, current } : { action: 'create', desired };
 }
 
-function byKey(
-  records: readonly Fields[],
-  keysOf: (record: Fields) => readonly string[],
-): Map<string, Fields[]> {
-  const groups = new Map<string, Fields[]>();
+function byKey<T>(
+  records: readonly T[],
+  keysOf: (record: T) => readonly string[],
+): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
   for (const record of records) {
     for (const key of new Set(keysOf(record))) {
       if (!groups.get(key)?.push(record)) groups.set(key, [record]);

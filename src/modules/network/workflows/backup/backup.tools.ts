@@ -11,7 +11,7 @@ import {
 } from '../../../../index.js';
 import { Descriptions, NetworkApi, NetworkArea } from '../../core/index.js';
 import { planRestore } from './restore.js';
-import { sectionsOf } from './sections.js';
+import { sectionsOf } from '../desired/sections.js';
 import { takeBackup } from './take-backup.js';
 
 class RestoreArgs extends WriteArgs {

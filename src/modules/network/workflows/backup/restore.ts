@@ -7,15 +7,15 @@ import {
   idsOf,
   type Site,
   someOf,
+  versionOf,
 } from '../../core/index.js';
 import { networks } from '../../networks/vlans/networks.js';
-import { Links } from './links.js';
+import { planRecords } from '../desired/plan-records.js';
+import type { Schedule } from '../desired/schedule.js';
+import { readSections, sectionsOf } from '../desired/sections.js';
+import type { Task } from '../desired/tasks.js';
 import { type Backup, readBackup } from './read-backup.js';
-import { restoreTasks } from './restore-tasks.js';
-import { type Schedule, schedule } from './schedule.js';
-import { sectionsOf } from './sections.js';
 import { NOT_INCLUDED, WITHHELD } from './take-backup.js';
-import type { Task } from './tasks.js';
 
 /** Plans what brings the site back to a backup, and says what will stay different. */
 export async function planRestore(
@@ -35,9 +35,10 @@ export async function planRestore(
     ...given,
     sections: new Map([...given.sections].filter(([name]) => !withheld.includes(name))),
   };
-  const links = new Links();
-  const tasks = await restoreTasks(site, backup, sections, links);
-  const scheduled = await schedule(site, tasks, descriptions.resources, links.toBeMade);
+  const [version, current] = await Promise.all([versionOf(site), readSections(site, sections)]);
+  const unsets = version !== '' && version === backup.version;
+  const desired = { records: backup.sections, prune: true, unsets };
+  const scheduled = await planRecords(site, current, desired, descriptions.resources);
 
   const writes = scheduled.done.filter(({ steps }) => steps.length > 0);
   const omitted = scheduled.refused.map(({ task, error }) => ({

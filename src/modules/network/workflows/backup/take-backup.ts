@@ -5,14 +5,13 @@ import { fold, redact } from '../../../../internal.js';
 import {
   mayListAll,
   idsOf,
-  ifOffered,
   nameOf,
   type Resource,
   type Site,
   versionOf,
 } from '../../core/index.js';
-import { withNames } from './named-links.js';
-import type { Section } from './sections.js';
+import { withNames } from '../desired/named-links.js';
+import { readSections, type Section } from '../desired/sections.js';
 
 export const SCHEMA = '1';
 
@@ -29,27 +28,21 @@ const OWN_SECTION = { zones: 'firewall_policies', legacy: 'firewall_rules' };
 /** Programs written for the Python server expect these under either firewall model. */
 export const FIREWALL_SECTIONS = ['firewall_zones', 'firewall_policies', 'firewall_rules'];
 
-/** The site's records of a section; undefined where its firmware or firewall model has none. */
-export async function recordsOf(site: Site, section: Section): Promise<Fields[] | undefined> {
-  const records = await ifOffered(site.list(section.resource));
-  return section.neverEmpty && records?.length === 0 ? undefined : records?.filter(section.holds);
-}
-
 export async function takeBackup(site: Site, all: Section[], call: ToolCall): Promise<Fields> {
   const sections = all.filter(({ resource }) => mayListAll(call, resource));
   const [network_version, model, lists] = await Promise.all([
     versionOf(site),
     site.firewallModel(),
-    Promise.all(sections.map((section) => recordsOf(site, section))),
+    readSections(site, sections),
   ]);
   const names = new Map(
-    sections.flatMap(({ resource }, index) => uniqueNames(resource, lists[index] ?? [])),
+    [...lists].flatMap(([{ resource }, records = []]) => uniqueNames(resource, records)),
   );
   // Without the site's own firewall beside them, empty lists would ask a restore to delete one.
   const hasFirewall = sections.some((each) => each.name === OWN_SECTION[model]);
   const resources: Record<string, Fields[]> = {};
-  for (const [index, section] of sections.entries()) {
-    const records = lists[index] ?? (hasFirewall && isOfOtherModel(section, model) && []);
+  for (const [section, list] of lists) {
+    const records = list ?? (hasFirewall && isOfOtherModel(section, model) && []);
     if (records) resources[section.name] = records.map((held) => saved(section, held, names));
   }
   const absent = all
@@ -80,7 +73,7 @@ function saved(section: Section, record: Fields, names: ReadonlyMap<unknown, str
 }
 
 /** A name that two records share stands for neither, so a reference to one keeps its id. */
-function uniqueNames(resource: Resource, records: Fields[]): [unknown, string][] {
+function uniqueNames(resource: Resource, records: readonly Fields[]): [unknown, string][] {
   const uses = countBy(records, (record) => `:${fold(nameOf(resource, record))}`);
   return records.flatMap((record) => {
     const name = nameOf(resource, record);

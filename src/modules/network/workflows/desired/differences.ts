@@ -1,4 +1,5 @@
 import { mapValues, omitBy } from 'es-toolkit/object';
+import { usualValue } from '../../../../field-rules/index.js';
 import { type Fields, isFields } from '../../../../index.js';
 import {
   holdsMask,
@@ -44,6 +45,10 @@ export function fieldsToUpdate(
   const { secrets } = resource;
   const isSame = (one: unknown, other: unknown): boolean =>
     isSameValue(one, other, equalityOf(resource));
+  // A settings section starts switched off, and any other record switched on.
+  const isOnByDefault = (field: string): boolean =>
+    (field === 'enabled' && !!resource.section) ||
+    usualValue(resource.at.rules?.get(field)) === true;
   const patch = new Map<string, unknown>();
   const left: string[] = [];
   let lacksSecret = false;
@@ -64,7 +69,7 @@ export function fieldsToUpdate(
       if (isUnsetOrOff(held) || secretsIn({ [field]: held }, secrets).length > 0) continue;
       if (unsets && field !== 'enabled') patch.set(field, null);
       else left.push(field);
-    } else if (field === 'enabled' ? wanted !== (held ?? true) : !isSame(wanted, held)) {
+    } else if (isOnByDefault(field) ? wanted !== (held ?? true) : !isSame(wanted, held)) {
       patch.set(field, wanted);
     }
   }

@@ -15,7 +15,7 @@ import { comesWithConsole, type RestoredRecords, type Section } from './sections
 /** A shorter id cannot be told from other text, outside the fields that are known to hold one. */
 const UNMISTAKABLE_LENGTH = 8;
 
-/** Maps each id and name in a backup to the record that will stand for it on this site. */
+/** Maps each id and name in the desired records to the record that will stand for it on this site. */
 export class Links implements RestoredRecords {
   /** The placeholder of each record to be made, with how messages call it. */
   readonly toBeMade = new Map<string, string>();
@@ -34,11 +34,10 @@ export class Links implements RestoredRecords {
   }
 
   /**
-   * A record of the backup, with the record that it matches on the site, if any. Gives its id
-   * there.
+   * A desired record, with the record that it matches on the site, if any. Gives its id there.
    */
   addSaved({ name, resource }: Section, record: Fields, existing: Fields | undefined): string {
-    const label = `${resource.noun} '${nameOf(resource, record)}'`;
+    const label = `${resource.noun} '${nameOf(resource, { ...existing, ...record })}'`;
     const id = existing
       ? idOf(resource, existing)
       : `<new ${resource.noun} ${this.toBeMade.size + 1}>`;
@@ -51,6 +50,11 @@ export class Links implements RestoredRecords {
     );
     this.saved.set(name, (this.saved.get(name) ?? new Map<Fields, string>()).set(record, id));
     return id;
+  }
+
+  /** The id or placeholder that stands for a desired record's id on this site. */
+  idFor(id: string): string {
+    return this.ids.get(id) ?? id;
   }
 
   exists(id: unknown): boolean {

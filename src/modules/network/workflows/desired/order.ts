@@ -22,8 +22,10 @@ export interface Wanted {
 export function placesOf({ order }: Section, records: readonly Wanted[]): Map<Wanted, Fields> {
   const places = new Map<Wanted, Fields>();
   if (!order) return places;
+  // A patch may leave out the fields that choose the list.
+  const wholeOf = ({ saved, existing }: Wanted): Fields => ({ ...existing, ...saved });
   const listOf = (record: Fields): string => `${order.listOf(record)} ${order.sectionOf(record)}`;
-  for (const [name, list] of Object.entries(groupBy(records, ({ saved }) => listOf(saved)))) {
+  for (const [name, list] of Object.entries(groupBy(records, (each) => listOf(wholeOf(each))))) {
     let last = -Infinity;
     const stays = list.map(({ existing }) => {
       const index = numberOf(existing?.index) ?? last;
@@ -31,16 +33,18 @@ export function placesOf({ order }: Section, records: readonly Wanted[]): Map<Wa
       last = index;
       return true;
     });
+    let next = 0;
     for (const [position, record] of list.entries()) {
       if (stays[position]) continue;
+      while (next < position || stays[next] === false) next += 1;
       // A record that has yet to move cannot mark another's place.
       const missing = list
         .slice(position + 1, position + LOOK_AHEAD)
         .filter(({ existing }) => !existing);
-      const anchor = list[stays.indexOf(true, position)];
+      const anchor = list[next];
       const followers = anchor ? [...missing, anchor] : missing;
       places.set(record, {
-        section: order.sectionOf(record.saved),
+        section: order.sectionOf(wholeOf(record)),
         followers: followers.map(({ id }) => id),
       });
     }

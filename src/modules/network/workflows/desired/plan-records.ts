@@ -1,15 +1,23 @@
+import { omit } from 'es-toolkit/object';
 import { type Fields, textOf } from '../../../../index.js';
 import { reconcile } from '../../../../internal.js';
-import { idsOf, type Site, versionOf } from '../../core/index.js';
+import { idsOf, type Resource, type Site } from '../../core/index.js';
 import { inOrder } from '../../firewall/policies/evaluation-order.js';
 import { networks } from '../../networks/vlans/networks.js';
-import type { Links } from './links.js';
+import { Links } from './links.js';
 import { mdnsTasks } from './mdns-task.js';
 import { placesOf, type Wanted } from './order.js';
-import type { Backup } from './read-backup.js';
-import { comesWithConsole, type Section } from './sections.js';
-import { recordsOf } from './take-backup.js';
-import { deleteTask, restoreTask, type Task } from './tasks.js';
+import { type Schedule, schedule } from './schedule.js';
+import { comesWithConsole, type Section, type SiteRecords } from './sections.js';
+import { deleteTask, type TaskOptions, writeTask } from './tasks.js';
+
+/** How a site should be: a backup, a configuration file or an earlier state. */
+export interface Desired extends Pick<TaskOptions, 'unsets' | 'patching'> {
+  /** By section. A section that is missing is left alone. */
+  readonly records: ReadonlyMap<string, readonly Fields[]>;
+  /** Delete the records of those sections that no desired one stands for. */
+  readonly prune: boolean;
+}
 
 interface Comparison {
   readonly section: Section;
@@ -17,43 +25,52 @@ interface Comparison {
   readonly extras: readonly Fields[];
 }
 
-/** Deletes first, as they free names, VLANs and ports; then the rest, each after what it refers to. */
-export async function restoreTasks(
+/**
+ * The steps that turn a site's records into the desired ones, in an order that the console takes.
+ * Deletes are tried first, as they free names, VLANs and ports. `resources` are all of Network's.
+ */
+export async function planRecords(
   site: Site,
-  backup: Backup,
-  sections: readonly Section[],
-  links: Links,
-): Promise<Task[]> {
-  const [version, lists] = await Promise.all([
-    versionOf(site),
-    Promise.all(sections.map((section) => recordsOf(site, section))),
-  ]);
-  for (const [index, section] of sections.entries()) {
-    for (const record of lists[index] ?? []) links.addCurrent(section, record);
+  current: SiteRecords,
+  desired: Desired,
+  resources: readonly Resource[],
+): Promise<Schedule & { links: Links }> {
+  const links = new Links();
+  for (const [section, records = []] of current) {
+    for (const record of records) links.addCurrent(section, record);
   }
-  const comparisons = sections.flatMap((section, index) => {
-    const saved = backup.sections.get(section.name)?.filter(section.holds);
-    return saved ? [compare(section, saved, lists[index], links)] : [];
+  const comparisons = [...current].flatMap(([section, held]) => {
+    const records = desired.records.get(section.name)?.filter(section.holds);
+    return records ? [compare(section, records, held, links, desired)] : [];
   });
 
-  const unsets = version !== '' && version === backup.version;
   const deletes = comparisons
     .toReversed()
     .flatMap(({ section, extras }) => extras.map((record) => deleteTask(site, section, record)));
-  const others = comparisons.flatMap(({ section, wanted }) => {
+  const writes = comparisons.flatMap(({ section, wanted }) => {
     const followed = wanted.map((record) => ({
       ...record,
       saved: links.follow(section, record.saved),
     }));
     const places = placesOf(section, followed);
-    return followed.map((record) =>
-      restoreTask(site, section, record, { place: places.get(record), unsets, links }),
-    );
+    const isSettled = (record: Wanted): boolean =>
+      !!desired.patching && !places.has(record) && isEmptyPatch(section, record);
+    return followed
+      .filter((record) => !isSettled(record))
+      .map((record) =>
+        writeTask(site, section, record, { ...desired, place: places.get(record), links }),
+      );
   });
   const mdns = comparisons.flatMap(({ section, wanted }) =>
     section.resource === networks ? mdnsTasks(section, wanted) : [],
   );
-  return [...deletes, ...others, ...mdns];
+  const tasks = [...deletes, ...writes, ...mdns];
+  return { ...(await schedule(site, tasks, resources, links.toBeMade)), links };
+}
+
+function isEmptyPatch({ resource, order }: Section, { saved, existing }: Wanted): boolean {
+  const fields = omit(saved, [...resource.at.ids, ...(order ? ['index'] : [])]);
+  return !!existing && Object.keys(fields).length === 0;
 }
 
 /** `current` is undefined where the site has no such records, and then nothing can refer to one. */
@@ -62,18 +79,19 @@ function compare(
   records: readonly Fields[],
   current: readonly Fields[] | undefined,
   links: Links,
+  { prune, patching }: Desired,
 ): Comparison {
   if (!current) return { section, extras: [], wanted: records.map((saved) => ({ saved, id: '' })) };
-  const saved = section.order ? inOrder(records) : records;
-  const operations = reconcile(saved, current, {
-    keys: [
-      // Ids go first, so a record that was renamed keeps its secrets and whatever refers to it.
-      (record) => idsOf(section.resource, record),
-      (record) => [textOf(record.attr_hidden_id ?? record.zone_key)].filter(Boolean),
-      // A key may hold references, which must lead to this site's records first.
-      (record) => [section.keyOf(links.follow(section, record))],
-    ],
-    prune: true,
+  const byId = (record: Fields): string[] => idsOf(section.resource, record);
+  const otherwise = [
+    (record: Fields) => [textOf(record.attr_hidden_id ?? record.zone_key)].filter(Boolean),
+    // A key may hold references, which must lead to this site's records first.
+    (record: Fields) => [section.keyOf(links.follow(section, record))],
+  ];
+  const operations = reconcile(section.order ? inOrder(records) : records, current, {
+    // Ids go first, so a record that was renamed keeps its secrets and whatever refers to it.
+    keys: patching ? [byId] : [byId, ...otherwise],
+    prune,
     isBuiltIn: (record) => comesWithConsole(section, record),
   });
   const [wanted, extras]: [Wanted[], Fields[]] = [[], []];

@@ -28,20 +28,18 @@ export async function schedule(
   const steps: Step[] = [];
   const done: Schedule['done'] = [];
   const unmade = new Map(toBeMade);
+  let soFar = site;
 
   const admit = async (task: Task): Promise<void> => {
-    const planned = await task.plan(site.after(steps));
-    for (const [position, step] of planned.steps.entries()) {
+    const planned = await task.plan(soFar);
+    let next = soFar;
+    for (const step of planned.steps) {
       refuseEarly(step.after, unmade);
-      if (step.kind !== RECORD_STEP) continue;
       const resource = resources.find(({ type }) => type === step.type) ?? task.section.resource;
-      await assess(
-        site.after(steps.concat(planned.steps.slice(0, position))),
-        resource,
-        step,
-        resources,
-      );
+      if (step.kind === RECORD_STEP) await assess(next, resource, step, resources);
+      next = next.after([step]);
     }
+    soFar = next;
     for (const step of planned.steps) unmade.delete(step.id);
     steps.push(...planned.steps);
     done.push({ ...planned, task });
@@ -58,20 +56,47 @@ export async function schedule(
     return refused;
   };
 
-  const last = tasks.filter(({ isLast }) => isLast);
-  let waiting = tasks.filter(({ isLast }) => !isLast);
-  for (let round = 1; ; round += 1) {
-    const before = steps.length;
-    const refused = await attempt(waiting);
-    if (steps.length === before || round === MAX_ROUNDS) {
-      return { steps, done, refused: [...refused, ...(await attempt(last))] };
+  const settle = async (all: readonly Task[]): Promise<Schedule['refused']> => {
+    let waiting = all;
+    for (let round = 1; ; round += 1) {
+      const before = steps.length;
+      const refused = await attempt(waiting);
+      if (steps.length === before || round === MAX_ROUNDS) return refused;
+      waiting = refused.map(({ task }) => task);
     }
-    waiting = refused.map(({ task }) => task);
-  }
+  };
+
+  /** Records that wait for each other, as two rules that swap places do, first step aside. */
+  const untangle = async (refused: Schedule['refused']): Promise<Schedule['refused']> => {
+    const [start, earlier] = [steps.length, done.length];
+    for (const { task, error } of refused) {
+      const aside = error.kind === 'conflict' ? ((await task.release?.(soFar)) ?? []) : [];
+      steps.push(...aside);
+      soFar = soFar.after(aside);
+    }
+    const moved = steps.slice(start);
+    if (moved.length === 0) return refused;
+    const [unmadeBefore, stillRefused] = [
+      [...unmade],
+      await settle(refused.map(({ task }) => task)),
+    ];
+    if (!stillRefused.some(({ task }) => moved.some(({ id }) => id === task.id)))
+      return stillRefused;
+    // No record may be left where it only stepped aside.
+    steps.length = start;
+    done.length = earlier;
+    for (const [id, label] of unmadeBefore) unmade.set(id, label);
+    soFar = site.after(steps);
+    return refused;
+  };
+
+  const refused = await untangle(await settle(tasks.filter(({ isLast }) => !isLast)));
+  const last = await attempt(tasks.filter(({ isLast }) => isLast));
+  return { steps, done, refused: [...refused, ...last] };
 }
 
 function refuseEarly(fields: Fields | null, unmade: ReadonlyMap<string, string>): void {
   const missing = leavesOf(fields).find((text) => unmade.has(text));
   if (missing === undefined) return;
-  throw new ToolError('not_found', `It needs ${unmade.get(missing)}, which cannot be restored.`);
+  throw new ToolError('not_found', `It needs ${unmade.get(missing)}, which cannot be made.`);
 }

@@ -3,9 +3,18 @@ import { omit } from 'es-toolkit/object';
 import { type Fields, parseMac, type Step, textOf } from '../../../../index.js';
 import { fold, identityOf } from '../../../../internal.js';
 import { clients } from '../../clients/clients.js';
-import { allRefsOf, isBuiltIn, type Resource, type Site, valuesAt } from '../../core/index.js';
+import {
+  allRefsOf,
+  ifOffered,
+  isBuiltIn,
+  type Resource,
+  type Site,
+  valuesAt,
+} from '../../core/index.js';
 import { sectionOf, zoneIdsOf } from '../../firewall/policies/evaluation-order.js';
 import { withPlacement } from '../../firewall/policies/placement.js';
+import { freeIndex } from '../../firewall/rules/rules.js';
+import { portSteps } from './port-steps.js';
 import { asLease } from '../../networks/dhcp/leases.js';
 import { labelSteps } from '../../networks/dhcp/reservation-steps.js';
 
@@ -18,8 +27,8 @@ export interface RestoredRecords {
   findSaved(section: string, test: (record: Fields) => boolean): string | undefined;
 }
 
-/** Where backing a resource up takes more than its description says. */
-interface BackupRules {
+/** Where comparing and writing a section takes more than its resource's description says. */
+interface SectionRules {
   /** What a record is matched by once its id is gone. Defaults to the resource's identity. */
   readonly keyOf: (record: Fields) => string;
   /** Defaults to every record. */
@@ -48,14 +57,21 @@ interface BackupRules {
     fields: Fields,
     create: (fields: Fields) => Step,
   ) => Promise<Step[]>;
+  /** The steps that change a record, where its fields belong to several tools. */
+  readonly updates?: (site: Site, current: Fields, patch: Fields) => Promise<Step[]>;
+  /** A patch that frees what a record holds alone, so that two records can swap it. */
+  readonly release?: (current: Fields, all: readonly Fields[]) => Fields;
 }
 
-export interface Section extends BackupRules {
+export interface Section extends SectionRules {
   readonly name: string;
   readonly resource: Resource;
 }
 
-const BACKUP_RULES: Readonly<Record<string, Partial<BackupRules>>> = {
+/** Each section's records, in the order of `sectionsOf`. Undefined where the site has no such records. */
+export type SiteRecords = ReadonlyMap<Section, readonly Fields[] | undefined>;
+
+const SECTION_RULES: Readonly<Record<string, Partial<SectionRules>>> = {
   networks: {
     separate: ['mdns_enabled'],
     // Clearing it would move the network to the Internal zone.
@@ -104,6 +120,13 @@ const BACKUP_RULES: Readonly<Record<string, Partial<BackupRules>>> = {
       return [{ ...step, name: textOf(name) || step.name }, ...naming];
     },
   },
+  switch_ports: { updates: portSteps },
+  firewall_rules: {
+    // Far enough on that no other rule is likely to want the place.
+    release: ({ ruleset, rule_index }, all) => ({
+      rule_index: freeIndex(all, { ruleset, rule_index: Number(rule_index) + 500 }),
+    }),
+  },
   firewall_zones: {
     neverEmpty: true,
     linksByName: true,
@@ -127,9 +150,18 @@ export function sectionsOf(resources: ReadonlyMap<string, Resource>): Section[] 
     resource,
     keyOf: (record: Fields) => identityOf(resource, record),
     holds: () => true,
-    ...BACKUP_RULES[name],
+    ...SECTION_RULES[name],
   }));
   return sortBy(sections, [({ resource }) => depthOf(resource), 'name']);
+}
+
+export async function readSections(site: Site, sections: readonly Section[]): Promise<SiteRecords> {
+  const lists = sections.map(async (section) => {
+    const records = await ifOffered(site.list(section.resource));
+    const isUnused = section.neverEmpty && records?.length === 0;
+    return [section, isUnused ? undefined : records?.filter(section.holds)] as const;
+  });
+  return new Map(await Promise.all(lists));
 }
 
 /** Whether a record comes with the console, so that it can be neither made nor deleted. */

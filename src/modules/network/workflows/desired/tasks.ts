@@ -1,6 +1,6 @@
 import { mapValues, omit, omitBy, pick } from 'es-toolkit/object';
 import { type Fields, type Step, type StepOptions, textOf, ToolError } from '../../../../index.js';
-import { holdsMask } from '../../../../internal.js';
+import { holdsMask, secretsIn } from '../../../../internal.js';
 import {
   type Action,
   checkFields,
@@ -12,6 +12,7 @@ import {
   isBlank,
   isBuiltIn,
   nameOf,
+  patched,
   type Resource,
   revision,
   type Site,
@@ -33,6 +34,8 @@ export interface Task {
   readonly section: Section;
   readonly name: string;
   readonly id?: string;
+  /** The id that the desired record came with. */
+  readonly desiredId?: string;
   /** It depends on what all the others do, so it is planned after their last try. */
   readonly isLast?: boolean;
   /**
@@ -40,6 +43,26 @@ export interface Task {
    * steps means that the record is as saved.
    */
   readonly plan: (planned: Site) => Promise<{ steps: Step[] } & Partial<Difference>>;
+  /** Steps that take the record out of the way of others, for when no order works without them. */
+  readonly release?: (planned: Site) => Promise<Step[]>;
+}
+
+export interface TaskOptions {
+  /** Where the record belongs, if it is missing or must move there. */
+  readonly place?: Fields;
+  /** Clear the fields that a desired record lacks. */
+  readonly unsets: boolean;
+  /**
+   * The desired records are matched by id alone, and those that exist hold only the fields to set.
+   * This adds what such fields need to take effect.
+   */
+  readonly patching?: (
+    site: Site,
+    section: Section,
+    fields: Fields,
+    current?: Fields,
+  ) => Promise<Fields>;
+  readonly links: Links;
 }
 
 export function deleteTask(site: Site, section: Section, record: Fields): Task {
@@ -54,15 +77,14 @@ export function deleteTask(site: Site, section: Section, record: Fields): Task {
   };
 }
 
-/** `place` is where the record belongs, if it is missing or must move there. */
-export function restoreTask(
+export function writeTask(
   site: Site,
   section: Section,
   { saved: stored, existing, id }: Wanted,
-  options: { place?: Fields; unsets: boolean; links: Links },
+  options: TaskOptions,
 ): Task {
   const { resource } = section;
-  const { place, unsets, links } = options;
+  const { place, unsets, links, patching } = options;
   const settable = (record: Fields): Fields =>
     omit(writable(resource, record), section.ignored ?? []);
 
@@ -120,27 +142,50 @@ export function restoreTask(
     );
     await check(fields);
     const differs = Object.keys(fields).length > 0;
+    const steps = async (): Promise<Step[]> =>
+      (await section.updates?.(site, current, fields)) ?? [revision(resource, current, fields)];
     return {
       ...difference,
       fields,
       left: [...difference.left, ...left],
-      steps: differs ? [revision(resource, current, fields)] : [],
+      steps: differs ? await steps() : [],
     };
   };
 
+  const wholeRecord = async (planned: Site, current?: Fields): Promise<Fields> => {
+    if (!patching) return stored;
+    const held = current && links.withMainIds(current);
+    const fields = await patching(planned, section, stored, held);
+    // A stored secret is not written again.
+    const kept = omitBy(held ?? {}, (value, field) => holdsSecret(resource, field, value));
+    return place ? patched(kept, fields) : { ...kept, ...fields };
+  };
+
+  let current = existing;
   return {
-    ...about(existing ? 'update' : 'create', section, stored, existing),
+    ...about(existing ? 'update' : 'create', section, { ...existing, ...stored }, existing),
+    desiredId: idOf(resource, stored),
     async plan(planned) {
-      const saved = await upToDate(planned, section, stored, links);
-      if (!existing || place) return create(await withDefaults(planned, resource, saved));
+      const saved = await upToDate(planned, section, await wholeRecord(planned, current), links);
+      if (!current || place) return create(await withDefaults(planned, resource, saved));
       const lacking = unsets
-        ? Object.keys(settable(existing)).filter((field) => !(field in saved))
+        ? Object.keys(settable(current)).filter((field) => !(field in saved))
         : [];
-      if (lacking.length === 0) return update(saved, existing);
+      if (lacking.length === 0) return update(saved, current);
       const defaults = pick(await withDefaults(planned, resource, saved), lacking);
-      return update({ ...saved, ...defaults }, existing);
+      return update({ ...saved, ...defaults }, current);
+    },
+    async release(planned) {
+      if (!existing || current !== existing || !section.release) return [];
+      const patch = section.release(existing, await planned.list(resource));
+      current = { ...existing, ...patch };
+      return [revision(resource, existing, patch)];
     },
   };
+}
+
+function holdsSecret({ secrets }: Resource, field: string, value: unknown): boolean {
+  return secretsIn({ [field]: value }, secrets).length > 0;
 }
 
 /** The fields that no known console has. The classic API drops them without a word. */
