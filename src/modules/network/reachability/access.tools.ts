@@ -6,10 +6,10 @@ import { answerTo, assumedIn } from './answer.js';
 import { findEnd } from './find-end.js';
 import { accessMatrix } from './matrix.js';
 import { partsOf, verdictOf } from './parts.js';
+import { readSiteView } from './read-view.js';
 import { howToAllow } from './remedies.js';
 import { describeTime } from './schedule-words.js';
 import { parseService, PROTOCOLS } from './service.js';
-import { readSiteView } from './site-view.js';
 
 const END = { maxLength: 256 };
 

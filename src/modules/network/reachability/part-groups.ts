@@ -1,4 +1,5 @@
 import { groupBy, orderBy } from 'es-toolkit/array';
+import { someOf } from '../core/index.js';
 import {
   difference,
   type Endpoint,
@@ -17,7 +18,7 @@ import {
   describeHosts,
   describeNumbers,
   describeServices,
-  describeAddresses,
+  formatAddresses,
   listed,
 } from './words.js';
 
@@ -122,7 +123,7 @@ function nameOf(
   if (difference(all, addresses).length === 0) return end.label;
   // From outside, the gateway has only its WAN address.
   if (place.isGateway && (place.network || difference(addresses, place.addresses).length > 0)) {
-    return `the gateway at ${describeAddresses(view, addresses)}`;
+    return `the gateway at ${someOf(formatAddresses(addresses))}`;
   }
   return describeHosts(view, { ...place, addresses });
 }

@@ -1,6 +1,6 @@
 import { groupBy, uniq } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
-import type { Fields } from '../../../../index.js';
+import type { Fields } from '../../../index.js';
 import {
   addressesOf,
   type Endpoint,
@@ -13,7 +13,7 @@ import {
   PRIVATE_ADDRESSES,
   type Rule,
   type SiteModel,
-} from '../../model/index.js';
+} from '../model/index.js';
 import {
   aclException,
   type Blocked,
@@ -21,12 +21,12 @@ import {
   policyException,
   portForward,
   type Remedy,
-} from '../exceptions.js';
-import type { End } from '../ends.js';
-import { type Part, partsOf, type Question } from '../parts.js';
-import { maySeeRule } from '../rule-words.js';
-import { maySee, type SiteView } from '../site-view.js';
-import { sizeOf } from '../words.js';
+} from './exceptions.js';
+import type { End } from './ends.js';
+import { type Part, partsOf, type Question } from './parts.js';
+import { maySeeRule } from './rule-words.js';
+import { maySee, type SiteView } from './site-view.js';
+import { sizeOf } from './words.js';
 
 /** More calls than this are a redesign, and no exception. */
 const MAX_CALLS = 6;
