@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit/function';
 import Router from 'find-my-way';
 import { classicError } from './network/replies.js';
 import type { Sessions } from './sessions.js';
@@ -28,9 +29,26 @@ const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
 /** The router has no method for WebSocket upgrades, so they are filed under this one. */
 export const UPGRADE = 'SUBSCRIBE';
 
+type PathRouter = Router.Instance<Router.HTTPVersion.V1>;
+
+/** Compiling costs more than the rest of a reset, so consoles with the same paths share a router. */
+const routerFor = memoize(
+  (patterns: readonly string[]): PathRouter => {
+    const router = Router({ ignoreTrailingSlash: true, maxParamLength: 500 });
+    for (const pattern of patterns) {
+      const [method, path = ''] = pattern.split(' ');
+      router.on(method as Router.HTTPMethod, path, () => undefined, pattern);
+    }
+    return router;
+  },
+  { getCacheKey: (patterns) => patterns.join() },
+);
+
 /** The routes of one listener. */
 export class Routing {
-  private readonly router = Router({ ignoreTrailingSlash: true, maxParamLength: 500 });
+  /** By method and path, such as `GET /status`. */
+  private readonly targets = new Map<string, Partial<Match>>();
+  private router?: PathRouter;
 
   mount(root: string, app: Mountable, guard?: RouteGuard): void {
     for (const route of app.routes) this.add(route.method, root + route.path, { route, guard });
@@ -47,12 +65,15 @@ export class Routing {
   }
 
   find(method: string, path: string): Match {
+    this.router ??= routerFor([...this.targets.keys()]);
     const found = this.router.find(method as Router.HTTPMethod, path);
-    return { ...(found?.store as Partial<Match> | undefined), params: found?.params ?? {} };
+    return { ...this.targets.get(found?.store as string), params: found?.params ?? {} };
   }
 
-  private add(method: Router.HTTPMethod, path: string, store: Partial<Match>): void {
-    this.router.on(method, path, () => undefined, store);
+  private add(method: Router.HTTPMethod, path: string, target: Partial<Match>): void {
+    const pattern = `${method} ${path}`;
+    if (this.targets.has(pattern)) throw new Error(`The simulator has two routes for ${pattern}.`);
+    this.targets.set(pattern, target);
   }
 }
 
