@@ -9,18 +9,14 @@ import {
   range,
   reach,
   type SiteModel,
-  union,
 } from '../../../src/modules/network/model/index.js';
+import { everyAddress } from '../../support/changed-flows.js';
 import { Dice } from '../../support/dice.js';
-import { HOSTS, type Place, PORTS } from '../../support/random-rules.js';
-import { PROPERTY_SEEDS, randomSite, recordsOf, WAN_ADDRESS } from '../../support/random-site.js';
+import { HOSTS, PORTS } from '../../support/random-rules.js';
+import { PROPERTY_SEEDS, randomSite, recordsOf } from '../../support/random-site.js';
 
 const ask = (model: SiteModel, { source, destination, ...service }: Flows) =>
   reach(model, locate(model, source), locate(model, destination), service);
-
-/** The whole of a place, with the gateway's addresses there. */
-const everyAddress = ({ network, ipv4, ipv6 }: Place) =>
-  union([`${ipv4}0/24`, ipv6 && `${ipv6}/64`, !network && WAN_ADDRESS].map(addressesOf));
 
 /** One flow, made of the first or last values of the set's ranges, where mistakes are likeliest. */
 function cornerOf(dice: Dice, flows: Flows): Flows {
