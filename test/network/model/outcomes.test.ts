@@ -88,6 +88,19 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
     );
   });
 
+  it('4: a host with a port in both networks may answer past the isolation', () => {
+    const port = (mac, ip) => ({ mac, ip, hostname: 'nas', is_wired: true });
+    const both = [port(MAC, IOT), port('02:00:00:00:00:0e', '10.0.1.9')];
+    const nas = { at: IOT, macs: [MAC] };
+    const withPorts = (...connected) => given({ networks: isolated, connected });
+    expect(ask(withPorts(...both), peer, nas, 'tcp/445').outcomes).toMatchObject([
+      { verdict: 'unknown', decidedBy: { doubt: expect.stringContaining('second port') } },
+    ]);
+    expect(ask(withPorts(both[0]), peer, nas, 'tcp/445').outcomes).toMatchObject([
+      { verdict: 'blocked', assumptions: [expect.stringContaining('a port in both networks')] },
+    ]);
+  });
+
   it('5: an allow opens an isolated host, but not its call-backs', () => {
     const inner = [internal, internal];
     const tv = { at: IOT, macs: [MAC] };
@@ -134,41 +147,118 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
     expect(answer(given({ policies: [block] }), client, INTERNET)).toBe('blocked by Stop');
   });
 
-  it('11, 12, 14: a MAC rule may cut off the gateway, if a switch with ACLs is on the way', () => {
-    const side = (...specific_mac_addresses) => ({ type: 'CLIENT_MAC', specific_mac_addresses });
-    const acl = (name, action, acl_index, ...to) => ({
-      _id: name,
-      name,
-      action,
-      acl_index,
-      type: 'MAC',
-      mac_acl_network_id: 'main',
-      traffic_source: side(MAC),
-      traffic_destination: side(...to),
+  /** The two hosts at these places, below an Ultra, a Pro Max with ACLs, and the gateway. */
+  function wired([one, other], added = {}, port_overrides: object[] = []) {
+    const below = (mac, type, uplink_mac, uplink_remote_port, max_custom_mac_acls = 0) => ({
+      mac,
+      type,
+      uplink: { uplink_mac, uplink_remote_port },
+      switch_caps: { max_custom_mac_acls },
+      port_table: [1, 2, 3, 4, 5].map((port_idx) => ({ port_idx })),
     });
-    const reached = (...aclRules) =>
-      [INTERNET, GATEWAY, peer].map((to) => answer(given({ aclRules }), client, to));
-    const block = acl('Any', 'BLOCK', 1);
-    expect(reached(block)).toEqual(Array(3).fill('unknown by Any'));
-    expect(answer(given({ aclRules: [block] }), peer, client, 'tcp/22')).toBe('unknown by Any');
-    expect(reached(block, acl('Gateway', 'ALLOW', 0, GATEWAY_MAC))).toEqual([
+    const at = (mac, ip, place, sw_port) =>
+      place.startsWith('ap')
+        ? { mac, ip, ap_mac: place }
+        : { mac, ip, is_wired: true, sw_mac: place, sw_port };
+    return given({
+      devices: [
+        ...devices,
+        { ...below('max', 'usw', devices[0]!.mac, 1, 128), port_overrides },
+        below('ultra', 'usw', 'max', 3),
+        below('ap1', 'uap', 'ultra', 4),
+        below('ap2', 'uap', 'ultra', 5),
+      ],
+      connected: [at(MAC, MAIN, one, 1), at(peer.macs[0], PEER, other, 2)],
+      ...added,
+    });
+  }
+  const side = (...specific_mac_addresses) => ({ type: 'CLIENT_MAC', specific_mac_addresses });
+  const acl = (name, action, acl_index, ...to) => ({
+    _id: name,
+    name,
+    action,
+    acl_index,
+    type: 'MAC',
+    mac_acl_network_id: 'main',
+    traffic_source: side(MAC),
+    traffic_destination: side(...to),
+  });
+  const toAny = acl('Any', 'BLOCK', 1);
+  const reached = (site, ...ends) => ends.map((to) => ask(site, client, to, 'udp/53').verdict);
+
+  it('10: device isolation depends on the switch', () => {
+    const settings = [{ key: 'global_switch', acl_device_isolation: ['main'] }];
+    expect(reached(wired(['max', 'max'], { settings }), peer, GATEWAY)).toEqual([
+      'blocked',
+      'allowed',
+    ]);
+    expect(answer(wired(['max', 'ultra'], { settings }), client, peer)).toBe(
+      'blocked by Device Isolation (ACL)',
+    );
+    expect(answer(wired(['ultra', 'ultra'], { settings }), client, peer)).toBe('allowed');
+    expect(answer(wired(['max', 'max']), client, peer)).toBe('allowed');
+    expect(answer(wired(['max', 'max'], { settings }), MAIN, PEER)).toBe(
+      'unknown by Device Isolation (ACL)',
+    );
+
+    const apart = (...numbers) => numbers.map((port_idx) => ({ port_idx, isolation: true }));
+    expect(answer(wired(['max', 'ultra'], {}, apart(1)), client, peer)).toBe('allowed');
+    expect(answer(wired(['max', 'max'], {}, apart(1, 2)), client, peer)).toBe(
+      'blocked by max port 1',
+    );
+  });
+
+  it('11: a MAC rule to any host also cuts off the gateway', () => {
+    const given = (...aclRules) => wired(['ultra', 'max'], { aclRules });
+    expect(reached(given(toAny), INTERNET, GATEWAY, peer)).toEqual(Array(3).fill('blocked'));
+    expect(answer(given(toAny), peer, client, 'tcp/22')).toBe('blocked by Any (reply)');
+    const allowing = (...to) => given(toAny, acl('Gateway', 'ALLOW', 0, ...to));
+    expect(reached(allowing(GATEWAY_MAC), INTERNET, GATEWAY, peer)).toEqual([
       'allowed',
       'allowed',
-      'unknown by Any',
+      'blocked',
+    ]);
+    expect(reached(allowing(GATEWAY_MAC, ...peer.macs), peer)).toEqual(['allowed']);
+  });
+
+  it('12: Wi-Fi peers slip under an ACL', () => {
+    const site = wired(['ap1', 'ap2'], { aclRules: [toAny] });
+    expect(reached(site, peer, GATEWAY, INTERNET)).toEqual(['allowed', 'blocked', 'blocked']);
+  });
+
+  const withObject = (internet, local?) => {
+    const object = { _id: 'o', name: 'Object', target_type: 'CLIENTS', targets: [MAC] };
+    return wired(['max', 'ultra'], {
+      objectPolicies: [{ ...object, secure: { enabled: true, internet, local } }],
+    });
+  };
+  const OPEN = { mode: 'ALLOWLIST', everything: true };
+
+  it("13: an object's local block stops its own network and the gateway, and spares the rest", () => {
+    const site = withObject(OPEN, { mode: 'BLOCKLIST', everything: true });
+    expect(reached(site, peer, GATEWAY, IOT, INTERNET)).toEqual([
+      'blocked',
+      'blocked',
+      'allowed',
+      'allowed',
+    ]);
+    expect(answer(site, client, GATEWAY, 'udp/67')).toBe('blocked by Object');
+  });
+
+  it('14: a quarantine cuts the internet although that is allowed', () => {
+    const all = [peer, GATEWAY, IOT, INTERNET];
+    expect(reached(withObject(OPEN, { mode: 'QUARANTINE' }), ...all)).toEqual(
+      Array(4).fill('blocked'),
+    );
+    expect(reached(withObject({ mode: 'TURN_OFF_INTERNET' }), ...all)).toEqual([
+      'allowed',
+      'allowed',
+      'allowed',
+      'blocked',
     ]);
   });
 
-  it("13: an object's generated block stops the gateway, and spares other networks", () => {
-    const fields = { predefined: true, origin_type: 'object_firewall_rule', source: macs(MAC) };
-    const site = given({ policies: [policy('Local', 'BLOCK', [internal, gateway], fields)] });
-    expect([GATEWAY, IOT, INTERNET].map((to) => answer(site, client, to, 'udp/53'))).toEqual([
-      'blocked by Local',
-      'allowed',
-      'allowed',
-    ]);
-  });
-
-  it('15: the access point may drop guest traffic that a policy allows', () => {
+  it('15: the access point drops guest traffic that a policy allows', () => {
     const site = given({
       zones: [...zones, { _id: 'Media' }],
       networks: [lan('g', 1, { purpose: 'guest' }), lan('tv', 2, { firewall_zone_id: 'Media' })],
@@ -179,6 +269,13 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
     expect(answer(site, { at: MAIN, wlan: site.wlans[0] }, IOT, 'tcp/8008')).toBe(
       'blocked by Lobby',
     );
+  });
+
+  it('16: later packets to a routed private range may be invalid, unless an allow takes those', () => {
+    const POOL = '192.168.100.254';
+    expect(answer(given({}), MAIN, POOL, 'tcp/8080')).toBe('unknown by Block Invalid Traffic');
+    const allow = policy('Pool', 'ALLOW', [internal, external], { destination: ips(POOL) });
+    expect(answer(given({ policies: [allow] }), MAIN, POOL, 'tcp/8080')).toBe('allowed');
   });
 
   it('16, 17: a private address in no network, and the far end of a VPN client, are External', () => {
@@ -193,11 +290,12 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
 
   it('19: a redirect comes before the policies', () => {
     const policies = [policy('DNS', 'BLOCK', [internal, external], { destination: ports('53') })];
-    const destination_filter = { port: '53' };
-    const natRules = [
-      { description: 'Ads', type: 'DNAT', in_interface: 'main', destination_filter },
-    ];
-    expect(answer(given({ policies, natRules }), MAIN, INTERNET, 'udp/53')).toBe('unknown by Ads');
+    const contentFilters = [{ name: 'Ads', network_ids: ['main'] }];
+    expect(
+      ask(given({ policies, contentFilters }), MAIN, INTERNET, 'udp/53').outcomes,
+    ).toMatchObject([
+      { verdict: 'allowed', redirect: { rule: { name: 'Ads' }, to: { isGateway: true } } },
+    ]);
     expect(answer(given({ policies }), MAIN, INTERNET, 'udp/53')).toBe('blocked by DNS');
   });
 
@@ -211,7 +309,27 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
   it('21: a forward to the gateway itself stays closed, with legacy rules', () => {
     const site = decodeSite({ networks, devices, forwards: [{ dst_port: '12345', fwd: GATEWAY }] });
     expect(answer(site, MAIN, GATEWAY, 'tcp/12345')).toBe('allowed');
+    expect(answer(site, INTERNET, WAN, 'tcp/12345')).toBe('blocked by Block All Traffic');
     expect(answer(site, INTERNET, GATEWAY, 'tcp/12345')).toBe('blocked by Block All Traffic');
+  });
+
+  it('23: with legacy rules, a peer on an unlisted interface may pass every ruleset', () => {
+    const legacyRules = [
+      { ruleset: 'LAN_IN', action: 'reject', rule_index: 2000, src_address: '10.9.0.2' },
+    ];
+    expect(ask(decodeSite({ networks, legacyRules }), '10.9.0.2', MAIN).outcomes).toMatchObject([
+      { verdict: 'unknown', decidedBy: { doubt: expect.stringContaining('interface') } },
+    ]);
+  });
+
+  it('a guest who has passed the portal reaches the internet', () => {
+    const guests = [lan('g', 1, { purpose: 'guest' })];
+    const site = (authorized) =>
+      given({ networks: guests, connected: [{ mac: MAC, ip: MAIN, is_guest: true, authorized }] });
+    expect(answer(site(true), client, INTERNET, 'tcp/80')).toBe('allowed');
+    expect(answer(site(false), client, INTERNET, 'tcp/80')).toBe(
+      'blocked by Block Unauthorized Traffic',
+    );
   });
 
   it('the recorded site: each network gets an answer toward each other, with no field unknown', () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { builtIn } from '../../../src/modules/network/model/built-in-rules.js';
 import { firstMatch } from '../../../src/modules/network/model/first-match.js';
-import { split } from '../../../src/modules/network/model/flows.js';
+import { ANY_FLOW, split } from '../../../src/modules/network/model/flows.js';
 import {
   difference,
   intersection,
@@ -99,6 +99,48 @@ describe('sets of flows', () => {
         );
       }),
       seeded,
+    );
+  });
+});
+
+describe('a long list of rules', () => {
+  it('gives each flow to the rule that a walk down the list finds', () => {
+    const span = fc.tuple(fc.nat(39), fc.nat(3)).map(([first, more]) => range(first, first + more));
+    const field = fc.oneof({ weight: 6, arbitrary: span }, fc.constant(range(0, 50)));
+    const rule = fc.record({
+      destinationPort: field,
+      destination: field,
+      action: fc.constantFrom('allow' as const, 'block' as const),
+      doubt: fc.constantFrom(undefined, undefined, undefined, 'it has a schedule'),
+    });
+    const all = { ...ANY_FLOW, destinationPort: range(0, 39), destination: range(0, 39) };
+    fc.assert(
+      fc.property(fc.array(rule, { minLength: 60, maxLength: 120 }), (list) => {
+        const rules = list.map(({ action, doubt, ...flows }, place) =>
+          builtIn(`${place}`, action, { doubt, flows: { ...all, ...flows } }),
+        );
+        const found = upTo(1600).map((): string[] => []);
+        for (const { flows, rule: first, doubts } of firstMatch(rules, all)) {
+          const names = [...doubts, first].map((each) => each?.name).join();
+          for (const port of upTo(40).filter((each) => has(flows.destinationPort, each))) {
+            for (const host of upTo(40))
+              if (has(flows.destination, host)) found[port * 40 + host]!.push(names);
+          }
+        }
+        const walked = upTo(1600).map((cell) => {
+          const met = rules.filter(
+            ({ flows }) =>
+              has(flows.destinationPort, Math.floor(cell / 40)) &&
+              has(flows.destination, cell % 40),
+          );
+          const first = met.find(({ doubt }) => !doubt);
+          const before = first ? met.slice(0, met.indexOf(first)) : met;
+          const opposed = before.filter(({ action }) => action !== (first?.action ?? 'allow'));
+          return [[...opposed, first].map((each) => each?.name).join()];
+        });
+        expect(found).toEqual(walked);
+      }),
+      { ...seeded, numRuns: 12 },
     );
   });
 });

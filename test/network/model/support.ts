@@ -5,6 +5,7 @@ import {
   locate,
   range,
   reach,
+  type When,
   withGeneratedPolicies,
 } from '../../../src/modules/network/model/index.js';
 
@@ -49,13 +50,14 @@ type End = string | { at: string; macs?: string[]; wlan?: unknown };
 const PROTOCOLS = { icmp: 1, tcp: 6, udp: 17 };
 
 /** Asks about a service such as `tcp/443` or `icmp`, or about all. */
-export function ask(site: any, from: End, to: End, service = '') {
+export function ask(site: any, from: End, to: End, service = '', at?: When) {
   const ends = (end: End): any[] => {
-    const { at, ...known } = typeof end === 'string' ? { at: end } : end;
-    return locate(site, addressesOf(at)).map((place) => ({ ...place, ...known }));
+    const { at: address, ...known } = typeof end === 'string' ? { at: end } : end;
+    return locate(site, addressesOf(address)).map((place) => ({ ...place, ...known }));
   };
   const [protocol, port] = service.split('/');
   return reach(site, ends(from), ends(to), {
+    at,
     protocol: protocol ? range(PROTOCOLS[protocol]) : ANY_FLOW.protocol,
     destinationPort: port ? range(Number(port)) : ANY_FLOW.destinationPort,
   });

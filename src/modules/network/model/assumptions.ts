@@ -8,7 +8,8 @@ export function assumptionsOf(site: SiteModel, outcome: Outcome): string[] {
   const { from, to, verdict, flows, stopsReply, through, redirect, request } = outcome;
   const passes = verdict !== 'blocked';
   const isRouted = !isSwitched(from, to);
-  const metMacs = (side: 'source' | 'destination'): boolean => request.some(({ rule }) => rule[side].macs);
+  const metMacs = (side: 'source' | 'destination'): boolean =>
+    request.some(({ rule }) => rule[side].macs);
   const sentences = [
     !isRouted && 'Hosts of one network talk directly, so no firewall rule applies.',
     stopsReply &&
@@ -27,12 +28,26 @@ export function assumptionsOf(site: SiteModel, outcome: Outcome): string[] {
       'The rules for the translated address and port decide, as they do for traffic from outside.',
     ((!from.macs && metMacs('source')) || (!to.macs && metMacs('destination'))) &&
       'Clients that a rule names by MAC keep the addresses that they have now.',
-    passes && !isRouted && !(from.macs && to.macs) && site.ports.some(({ isIsolated }) => isIsolated) &&
+    passes &&
+      !isRouted &&
+      !(from.macs && to.macs) &&
+      site.ports.some(({ isIsolated }) => isIsolated) &&
       'The hosts are not on two isolated ports of one switch.',
-    passes && from.network?.kind === 'guest' && isOutside(to) && 'The guests have passed the portal, if there is one.',
-    passes && from.network?.kind === 'guest' && !from.wlan && !from.macs && !to.isGateway && overlap(flows.destination, site.hotspot.restricted) &&
+    passes &&
+      (from.network?.kind === 'guest' || from.network?.zone?.kind === 'hotspot') &&
+      isOutside(to) &&
+      'The guests have passed the portal, if there is one.',
+    passes &&
+      from.network?.kind === 'guest' &&
+      !from.wlan &&
+      !from.macs &&
+      !to.isGateway &&
+      overlap(flows.destination, site.hotspot.restricted) &&
       "The guests are wired. Access points keep those on Wi-Fi from the hotspot's restricted addresses.",
-    !passes && isOutside(from) && site.hasUpnp && 'UPnP is on, and no client opens a further port with it.',
+    !passes &&
+      isOutside(from) &&
+      site.hasUpnp &&
+      'UPnP is on, and no client opens a further port with it.',
     ...(passes && isRouted ? site.inspections : []),
   ];
   return sentences.filter((sentence) => typeof sentence === 'string');

@@ -1,5 +1,13 @@
 import { parseSpan } from '../addresses/ip.js';
-import { difference, includes, intersection, overlap, range, type Ranges, union } from './ranges.js';
+import {
+  difference,
+  includes,
+  intersection,
+  overlap,
+  range,
+  type Ranges,
+  union,
+} from './ranges.js';
 
 /** Every flow that has one value from each of these sets. */
 export interface Flows {
@@ -11,7 +19,13 @@ export interface Flows {
 }
 
 /** Rules differ most in their service, so splitting by that first leaves the fewest pieces. */
-export const FIELDS = ['protocol', 'destinationPort', 'destination', 'source', 'sourcePort'] as const;
+export const FIELDS = [
+  'protocol',
+  'destinationPort',
+  'destination',
+  'source',
+  'sourcePort',
+] as const;
 
 /** The IPv6 addresses are numbered after the IPv4 ones, so that one set can hold both. */
 const FIRST_IPV6 = 2n ** 32n;
@@ -54,10 +68,6 @@ export function addressesOf(text: unknown): Ranges {
 
 export function flowsOverlap(one: Flows, other: Flows): boolean {
   return FIELDS.every((field) => overlap(one[field], other[field]));
-}
-
-export function contains(flows: Flows, part: Flows): boolean {
-  return FIELDS.every((field) => includes(flows[field], part[field]));
 }
 
 /** The flows that are also in `other`, if any, and the rest in pieces that do not overlap. */

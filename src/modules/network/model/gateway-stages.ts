@@ -1,6 +1,6 @@
 import { partition } from 'es-toolkit/array';
 import { builtIn, defaultPolicies, legacyDefaults } from './built-in-rules.js';
-import { IPV6 } from './flows.js';
+import { ANY_FLOW, flowsOverlap, IPV6, PRIVATE_ADDRESSES } from './flows.js';
 import { unlistedObjects } from './object-rules.js';
 import { intersection } from './ranges.js';
 import { inChain, rulesBetween } from './rules-between.js';
@@ -24,7 +24,8 @@ const ORDER_DOUBT = "its place among the firewall's rules is not known";
 
 /** A reply follows the translation of its request, so only requests meet these. */
 export function redirectsBetween(site: SiteModel, { from, to, version }: Leg): readonly Rule[] {
-  if (from.isGateway || isSwitched(from, to) || from.network?.isRoutedByGateway === false) return [];
+  if (from.isGateway || isSwitched(from, to) || from.network?.isRoutedByGateway === false)
+    return [];
   const address = intersection(from.network?.gatewayAddresses ?? [], version);
   const filters = isOutside(to) && address.length > 0 ? site.dnsFilters : [];
   const rules = [
@@ -48,7 +49,11 @@ export function gatewayStages(site: SiteModel, leg: Leg): Stage[] {
   ];
   if (redirect?.type === 'nat_rule' && isSwitched(from, to)) {
     const doubt = 'it sends the traffic back into its own network, which takes source NAT as well';
-    stages.push({ stage: 'nat', name: 'NAT', rules: [{ ...builtIn(redirect.name, 'block'), type: redirect.type, id: redirect.id, doubt }] });
+    stages.push({
+      stage: 'nat',
+      name: 'NAT',
+      rules: [{ ...builtIn(redirect.name, 'block'), type: redirect.type, id: redirect.id, doubt }],
+    });
   }
   const foreign = [from, to].find((end) => end.network?.isRoutedByGateway === false)?.network;
   if (!foreign) return stages;
@@ -93,13 +98,15 @@ function withUnplaced(site: SiteModel, leg: Leg, first: readonly Rule[]): Rule[]
   const between = (rules: readonly Rule[]): readonly Rule[] =>
     rulesBetween(site, inScope(site, rules, leg), leg.from, leg.to);
   const unplaced = between([...site.trafficRules, ...site.upnpAllows]);
+  const isSure = ({ doubt }: Rule): boolean => !doubt || doubt === SCHEDULE_DOUBT;
+  const isOpposed = (rule: Rule): boolean =>
+    first.some(({ action, flows }) => action !== rule.action && flowsOverlap(flows, rule.flows));
   return [
-    ...unplaced.map((rule) => ({
-      ...rule,
-      doubt: rule.doubt && rule.doubt !== SCHEDULE_DOUBT ? rule.doubt : ORDER_DOUBT,
-    })),
+    ...unplaced
+      .filter(isOpposed)
+      .map((rule) => (isSure(rule) ? { ...rule, doubt: ORDER_DOUBT } : rule)),
     ...first,
-    ...unplaced.filter(({ doubt }) => !doubt || doubt === SCHEDULE_DOUBT),
+    ...unplaced,
     ...between(unlistedObjects(site).policies),
   ];
 }
@@ -118,6 +125,11 @@ function policies(site: SiteModel, leg: Leg): Stage {
 
 const RULESET_PREFIXES = { lan: 'LAN', vpn: 'LAN', guest: 'GUEST', wan: 'WAN' };
 
+const UNKNOWN_INTERFACE = builtIn('Unlisted Interface', 'allow', {
+  flows: { ...ANY_FLOW, source: PRIVATE_ADDRESSES },
+  doubt: 'a private address in no network may come in by an interface that no ruleset covers',
+});
+
 /** A forwarded packet must pass IN where it enters and OUT where it leaves. */
 function legacyRules(site: SiteModel, leg: Leg): Stage[] {
   const { from, to, version } = leg;
@@ -130,6 +142,7 @@ function legacyRules(site: SiteModel, leg: Leg): Stage[] {
       ({ index }) => String(index).startsWith('4'),
     );
     const rules = [
+      ...(way !== 'OUT' && isOutside(from) ? [UNKNOWN_INTERFACE] : []),
       ...(way === 'OUT' ? early : withUnplaced(site, leg, early)),
       ...(way === 'IN' ? legacySwitches(from, to) : []),
       ...rulesBetween(site, middle, from, to),

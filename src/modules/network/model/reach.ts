@@ -1,12 +1,13 @@
 import { uniqBy } from 'es-toolkit/array';
 import { assumptionsOf } from './assumptions.js';
+import { oneSidedStages, shortcutDoubt } from './asymmetry.js';
 import { firstMatches, type Match } from './first-match.js';
 import { ANY_FLOW, EPHEMERAL_PORTS, type Flows, inVersion, IPV4, IPV6, reversed } from './flows.js';
 import { gatewayStages, redirectsBetween } from './gateway-stages.js';
 import { receiverStages, senderStages } from './link-stages.js';
 import type { Hop, Outcome, Translation, Verdict } from './outcome.js';
 import { narrowed, translate, waysIn, withWaysIn } from './redirects.js';
-import { inChain } from './rules-between.js';
+import { inChain, mayOpenFrom } from './rules-between.js';
 import { inForceAt, type When } from './schedule.js';
 import {
   type Endpoint,
@@ -54,7 +55,7 @@ export function reach(
     }),
   );
   const verdicts = new Set(outcomes.map(({ verdict }) => verdict));
-  const [only = 'blocked'] = verdicts;
+  const [only = 'unknown'] = verdicts;
   if (verdicts.has('unknown')) return { verdict: 'unknown', outcomes };
   return { verdict: verdicts.size > 1 ? 'partial' : only, outcomes };
 }
@@ -101,7 +102,12 @@ function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
     }
   }
   const ways = isOutside(from)
-    ? waysIn(site, inForce(inChain(site.redirects, WAN_CHAIN)), from, to)
+    ? waysIn(
+        site,
+        inForce(inChain(site.redirects, WAN_CHAIN).filter((rule) => mayOpenFrom(rule, from))),
+        from,
+        to,
+      )
     : [];
   const delivered = afterNat(question, leg, direct);
   return [...delivered.flatMap((outcome) => withWaysIn(outcome, ways)), ...others].map(
@@ -126,18 +132,25 @@ function afterNat(question: Question, leg: Leg, outcomes: Outcome[]): Outcome[] 
   if (outcomes.length === 0) return [];
   const { site } = question;
   const back = { ...leg, from: leg.to, to: leg.from };
-  const out = [...gatewayStages(site, leg), ...receiverStages(site, leg)];
+  const atGateway = gatewayStages(site, leg);
+  const out = [...atGateway, ...receiverStages(site, leg)];
+  const returning = [
+    ...senderStages(site, back),
+    ...gatewayStages(site, back),
+    ...receiverStages(site, back),
+  ];
+  const doubt = shortcutDoubt(site, leg);
   const tellsStatesApart = ({ rules }: Stage): boolean =>
     rules.some(({ action }) => action === 'block') &&
     rules.some(({ states }) => states.includes('new') !== states.includes('established'));
   return [
     ...out.map((stage) => checkOf(question, stage, 'first')),
-    ...[
-      ...senderStages(site, back),
-      ...gatewayStages(site, back),
-      ...receiverStages(site, back),
-    ].map((stage) => checkOf(question, stage, 'reply')),
-    ...out.filter(tellsStatesApart).map((stage) => checkOf(question, stage, 'later')),
+    ...returning.map((stage) =>
+      checkOf(question, { ...stage, doubt: stage.doubt ?? doubt }, 'reply'),
+    ),
+    ...[...out.filter(tellsStatesApart), ...oneSidedStages(atGateway, leg)].map((stage) =>
+      checkOf(question, stage, 'later'),
+    ),
   ].reduce(afterCheck, outcomes);
 }
 

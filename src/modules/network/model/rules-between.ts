@@ -92,7 +92,7 @@ function byAddress(site: SiteModel, rule: Rule, side: Side, end: Endpoint): Rule
   const hosts = (rule[side].macs ?? [])
     .filter((mac) => !isGroupMac(mac) && !site.networks.some((each) => each.gatewayMac === mac))
     .map((mac) => hostWithMac(site, mac))
-    .filter((host) => !host?.network || !network || host.network.id === network.id);
+    .filter((host) => !host || (network && (host.network ?? network).id === network.id));
   if (hosts.length === 0) return [];
   const known = union(hosts.map((host) => host?.address ?? []));
   // No list gives a client's IPv6 addresses.

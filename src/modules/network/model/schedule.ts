@@ -25,7 +25,10 @@ export function dayOf(date: string): number {
 }
 
 /** Gives the rules that are in force at that time. Without a time, scheduled rules stay in doubt. */
-export function inForceAt(site: SiteModel, when?: When): (rules: readonly Rule[]) => readonly Rule[] {
+export function inForceAt(
+  site: SiteModel,
+  when?: When,
+): (rules: readonly Rule[]) => readonly Rule[] {
   if (!when) return (rules) => rules;
   const time = when instanceof Date ? momentOf(when, site.timeZone) : when;
   const resolved = (rule: Rule, schedule: Schedule): Rule[] => {
@@ -63,18 +66,28 @@ export function distinctMoments(rules: readonly Rule[]): Moment[] {
       Array.from({ length: 16 }, (_, place) => edge - 7 + place),
     ),
   );
-  const moments = [...days].flatMap((day) => [...minutes].map((minute) => ({ day, minute })));
+  const kindOf = (day: number): string =>
+    schedules.map((each) => [isListed(each, day), isListed(each, day - 1)]).join();
+  const moments = uniqBy([...days], kindOf).flatMap((day) =>
+    [...minutes].map((minute) => ({ day, minute })),
+  );
   return uniqBy(moments, (moment) => schedules.map((each) => isInForce(each, moment)).join());
 }
 
 /** Undefined where it matters whether the hours after midnight belong to the day before. */
 function isInForce(schedule: Schedule, { day, minute }: Moment): boolean | undefined {
-  const { weekdays, firstDay = -Infinity, lastDay = Infinity, start, end } = schedule;
-  const isListed = (date: number): boolean =>
-    date >= firstDay && date <= lastDay && (weekdays?.includes(weekdayOf(date)) ?? true);
-  if (minute >= start) return (end <= start || minute < end) && isListed(day);
+  const { start, end } = schedule;
+  const today = isListed(schedule, day);
+  if (minute >= start) return (end <= start || minute < end) && today;
   if (end > start || minute >= end) return false;
-  return isListed(day) === isListed(day - 1) ? isListed(day) : undefined;
+  return today === isListed(schedule, day - 1) ? today : undefined;
+}
+
+function isListed(
+  { weekdays, firstDay = -Infinity, lastDay = Infinity }: Schedule,
+  day: number,
+): boolean {
+  return day >= firstDay && day <= lastDay && (weekdays?.includes(weekdayOf(day)) ?? true);
 }
 
 function weekdayOf(day: number): number {

@@ -57,6 +57,7 @@ export interface SwitchPort {
 export interface Client extends Endpoint {
   readonly mac: string;
   readonly name: string;
+  readonly hostname?: string;
   /** Its one IPv4 address, if that is known. */
   readonly address?: Ranges;
   readonly isConnected: boolean;

@@ -1,8 +1,7 @@
 import { type Fields, recordsIn, type Step, textOf } from '../../../index.js';
 import { patched } from '../core/index.js';
 import { decodePorts, overrideOf } from '../model/decode/hosts.js';
-import { sectionOf } from '../model/decode/named-records.js';
-import { decodeNamedRecords, type SiteRecords } from '../model/index.js';
+import { decodeNamedRecords, sectionOf, type SiteRecords } from '../model/index.js';
 
 // How a plan leaves clients, ports, Wi-Fi keys and settings, which are parts of other lists.
 

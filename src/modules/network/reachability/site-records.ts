@@ -35,15 +35,16 @@ import { policies } from '../firewall/policies/policies.js';
 import { portForwards } from '../firewall/port-forwards/port-forwards.js';
 import { firewallRules } from '../firewall/rules/rules.js';
 import { zones } from '../firewall/zones/zones.js';
+import { presentOf } from '../../../changes/sets/planned-console.js';
 import { memoizeWeakly } from '../../../internal.js';
 import { clients } from '../clients/clients.js';
 import { portProfiles } from '../devices/ports/port-profiles.js';
-import { sectionOf as settingsSection } from '../model/decode/named-records.js';
 import {
   decodeSite,
   LIST_NAMES,
   recordsFrom,
   type Rule,
+  sectionOf as settingsSection,
   type SiteModel,
   type SiteRecords,
   withGeneratedPolicies,
@@ -92,7 +93,7 @@ interface SiteReading {
 
 /** The site as the steps that `site` holds as pending will leave it. */
 export async function readSiteModel(site: Site): Promise<SiteReading & { model: SiteModel }> {
-  const present = site.pending.length > 0 ? new SitePlanner(site.unifi) : site;
+  const present = site.pending.length > 0 ? new SitePlanner(presentOf(site.unifi)) : site;
   const { records: stored, unread } = await readLists(present);
   const records = afterSteps(stored, await asListedSteps(present, stored, site.pending));
   return { records, model: modelOf(records), unread };

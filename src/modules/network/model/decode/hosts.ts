@@ -26,10 +26,15 @@ export function decodePorts(
   profiles: readonly Fields[] = [],
 ): SwitchPort[] {
   const usual = [...named.networks.values()].find(({ isDefault }) => isDefault);
-  const profileWith = new Map(profiles.flatMap((each) => textsIn([each._id, each.legacy_id]).map((id) => [id, each])));
+  const profileWith = new Map(
+    profiles.flatMap((each) => textsIn([each._id, each.legacy_id]).map((id) => [id, each])),
+  );
   return devices.flatMap((device) => {
     const overrides = new Map(
-      [...recordsIn(device.port_table).map(({ port_idx }): Fields => ({ port_idx })), ...recordsIn(device.port_overrides)]
+      [
+        ...recordsIn(device.port_table).map(({ port_idx }): Fields => ({ port_idx })),
+        ...recordsIn(device.port_overrides),
+      ]
         .filter(({ port_idx }) => port_idx)
         .map((port) => [textOf(port.port_idx), port]),
     );
@@ -85,14 +90,26 @@ export function decodeClients(
     const now = connection ?? record;
     const reserved = record.use_fixedip ? record.fixed_ip : undefined;
     const last = connection || inUse.has(record.last_ip) ? undefined : record.last_ip;
-    const home = connection?.network_id || overrideOf(record) || record.last_connection_network_id || record.network_id;
-    const place = placed(named, [connection?.ip, reserved, last], named.networks.get(textOf(home)), !connection?.ip);
+    const home =
+      connection?.network_id ||
+      overrideOf(record) ||
+      record.last_connection_network_id ||
+      record.network_id;
+    const place = placed(
+      named,
+      [connection?.ip, reserved, last],
+      named.networks.get(textOf(home)),
+      !connection?.ip,
+    );
     return {
       ...place,
       mac,
       macs: [mac],
       name: textOf(record.name) || textOf(record.hostname) || mac,
-      wlan: now.is_wired ? undefined : (wlanWith.get(textOf(now.wlanconf_id)) ?? wlanWith.get(textOf(now.essid))),
+      wlan: now.is_wired
+        ? undefined
+        : (wlanWith.get(textOf(now.wlanconf_id)) ?? wlanWith.get(textOf(now.essid))),
+      hostname: textOf(record.hostname) || undefined,
       isConnected: !!connection,
       isWired: now.is_wired === true,
       isReserved: !!place.address && overlap(place.address, addressesOf(reserved)),
@@ -117,7 +134,8 @@ function placed(
 ): Pick<Client, 'addresses' | 'address' | 'network'> {
   for (const address of candidates.filter(Boolean).map(addressesOf)) {
     const holds = ({ addresses }: Network): boolean => overlap(addresses, address);
-    const network = home && (staysHome || holds(home)) ? home : [...named.networks.values()].find(holds);
+    const network =
+      home && (staysHome || holds(home)) ? home : [...named.networks.values()].find(holds);
     if (!network || !holds(network)) continue;
     const others = overlap(address, IPV4) ? intersection(hostsIn(network), IPV6) : [];
     return { address, addresses: union([address, others]), network };
@@ -125,7 +143,9 @@ function placed(
   return { addresses: home ? hostsIn(home) : [], network: home };
 }
 
-const hostsIn = memoizeWeakly(({ addresses, gatewayAddresses }: Network): Ranges => difference(addresses, gatewayAddresses));
+const hostsIn = memoizeWeakly(({ addresses, gatewayAddresses }: Network): Ranges =>
+  difference(addresses, gatewayAddresses),
+);
 
 function uplinkOf(mac: unknown, port?: unknown): Client['uplink'] {
   return mac ? { mac: macOf({ mac }), port: numberOf(port) } : undefined;
@@ -137,5 +157,8 @@ function macOf({ mac }: Fields): string {
 
 /** The console ignores `forward: disabled` by itself. */
 function admitsNobody(settings: Fields): boolean {
-  return settings.port_security_enabled === true && textsIn(settings.port_security_mac_address).length === 0;
+  return (
+    settings.port_security_enabled === true &&
+    textsIn(settings.port_security_mac_address).length === 0
+  );
 }

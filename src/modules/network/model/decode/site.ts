@@ -1,7 +1,7 @@
 import { partition } from 'es-toolkit/array';
 import { type Fields, textOf } from '../../../../common/json.js';
 import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
-import { addressesOf } from '../flows.js';
+import { addressesOf, split } from '../flows.js';
 import { memoizeOn } from '../memoize-on.js';
 import { overlap } from '../ranges.js';
 import type { Rule, Scope, SiteModel } from '../site-model.js';
@@ -65,7 +65,7 @@ const decodeRecords = memoizeWeakly((records: SiteRecords): SiteModel => {
     hotspot: named.hotspot,
     hasUpnp,
     inspections: decodeInspections(settings, dnsFilters.length > 0),
-    policies: policiesIn(named, records.policies),
+    policies: policiesIn(named, records.policies, records.forwards),
     legacyRules: inOrder(named, decodeLegacyRule, enabled(records.legacyRules)),
     redirects: [
       ...inOrder(named, decodeDnatRule, dnatRules),
@@ -90,9 +90,15 @@ const ruleOf = memoizeOn((named: NamedRecords, decode: Decoder, record: Fields) 
   decode(record, named),
 );
 const forwardOf = memoizeOn((named: NamedRecords, record: Fields) => decodeForward(record, named));
-const policiesIn = memoizeOn((named: NamedRecords, list?: List) =>
-  inOrder(named, decodePolicy, enabled(list)),
-);
+/** A forward's policy may show no source, though the forward translates only for some. */
+const policiesIn = memoizeOn((named: NamedRecords, list?: List, forwards: List = []) => {
+  const allows = new Map(forwards.map((each) => [each._id, forwardOf(named, each).allow]));
+  return inOrder(named, decodePolicy, enabled(list)).map((rule) => {
+    const allow = rule.origin ? allows.get(rule.origin) : undefined;
+    const flows = allow && split(rule.flows, allow.flows).inside;
+    return flows ? { ...rule, flows } : rule;
+  });
+});
 const wlansIn = memoizeOn((named: NamedRecords, list: List = []) =>
   list.map((wlan) => decodeWlan(wlan, named)),
 );
