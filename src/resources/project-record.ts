@@ -4,7 +4,7 @@ import type { Step } from '../changes/change.js';
 import type { Projection } from '../changes/sets/projection.js';
 import type { Fields } from '../common/json.js';
 import type { ConsoleReader } from '../unifi/console.js';
-import { relayed } from '../unifi/relayed-reader.js';
+import { type Read, relayed } from '../unifi/relayed-reader.js';
 import type { Collection } from './resource.js';
 
 /** What a step does to its record, wherever a reply shows that by `field`. */
@@ -26,26 +26,23 @@ export async function projectRecord<Reader>(
   unifi: ConsoleReader,
   readerOf: (unifi: ConsoleReader) => Reader,
 ): Promise<Projection[]> {
-  const pathsOf = async (read: (reader: Reader) => unknown): Promise<string[]> => {
-    const paths: string[] = [];
-    const watched = relayed(unifi, ({ path, send }) => {
-      paths.push(path);
-      return send();
-    });
-    await read(readerOf(watched));
+  const lastRead = async (read: (reader: Reader) => unknown): Promise<Read | undefined> => {
     // What comes before the last request only prepares it, such as by finding the site's id.
-    return paths.slice(-1);
+    let last: Read | undefined;
+    const watched = relayed(unifi, (request) => (last = request).send());
+    await read(readerOf(watched));
+    return last;
   };
   const [field] = at.ids;
-  const isCreate = step.action === 'create';
   const isShort = step.id.length < UNMISTAKABLE_LENGTH;
-  const lists = isCreate || isShort ? await pathsOf((reader) => at.list?.(reader, step)) : [];
-  const projection = projectionOf(step, field, lists);
-  if (!isShort) return [projection];
-  const own = await pathsOf((reader) => at.read?.(reader, step.id, step));
-  return [{ ...projection, only: [...lists, ...own.map(parentOf)] }];
-}
+  if (step.action !== 'create' && !isShort) return [projectionOf(step, field)];
 
-function parentOf(path: string): string {
-  return path.slice(0, path.lastIndexOf('/')) || path;
+  const list = await lastRead((reader) => at.list?.(reader, step));
+  // The last part alone, since another API of the application lists the same records under its root.
+  const lists = list ? [list.path.slice(list.path.lastIndexOf('/'))] : [];
+  const projection = { ...projectionOf(step, field, lists), app: list?.app };
+  if (!isShort) return [projection];
+  const own = await lastRead((reader) => at.read?.(reader, step.id, step));
+  const parent = own ? [own.path.replace(`/${step.id}`, '')] : [];
+  return [{ ...projection, only: [...lists, ...parent] }];
 }

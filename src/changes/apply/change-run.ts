@@ -1,10 +1,10 @@
 import { messageOf, ToolError } from '../../common/errors.js';
 import { type Fields, leavesOf } from '../../common/json.js';
-import type { ConsoleWriter } from '../../unifi/console.js';
+import { type ConsoleWriter, isPlaceholder } from '../../unifi/console.js';
 import type { Step } from '../change.js';
 import type { StepProgress } from '../journal/progress.js';
 import type { StepHandlers } from '../step-handlers.js';
-import { invert } from '../steps.js';
+import { invert, updateStep } from '../steps.js';
 import { type IdChange, IdMap } from './id-map.js';
 import { type AppliedStep, OutcomeUnknownError, sendStep } from './send-step.js';
 
@@ -52,8 +52,9 @@ export class ChangeRun {
     }
   }
 
-  async apply(planned: Step, position: number): Promise<AppliedStep> {
+  async apply(asPlanned: Step, position: number): Promise<AppliedStep> {
     const { saveProgress } = this.context;
+    const planned = await this.withStoredValues(asPlanned);
     const step = this.ids.forWriting(planned);
     const existing = this.existing.get(planned);
     await saveProgress({ position, state: 'sent', step, existing });
@@ -115,6 +116,15 @@ export class ChangeRun {
       }
     }
     return report;
+  }
+
+  /** The console fills in a new record, so only now is it known what a later call's edit replaces. */
+  private async withStoredValues(planned: Step): Promise<Step> {
+    const { call, action, id, after, merges } = planned;
+    if (!call || action !== 'update' || !isPlaceholder(id)) return planned;
+    const { handlers, unifi } = this.context;
+    const record = await handlers.of(planned).read(this.ids.forWriting(planned), unifi);
+    return record ? updateStep(planned, record, after ?? {}, { merges }) : planned;
   }
 
   private async reverse(stored: Step): Promise<void> {

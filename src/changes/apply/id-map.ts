@@ -39,7 +39,17 @@ export class IdMap {
     if (this.byType.size === 0) return step;
     const isOwn = step.action === 'create' && this.byType.has(`${step.type} ${step.id}`);
     const id = isOwn ? step.id : this.idOf(step.type, step.id);
-    return { ...step, id, context: this.inside(step.context), after: this.inside(step.after) };
+    // A real id stays in `before`, which is what the record holds until it is written.
+    const before = mapStrings(step.before, (text) =>
+      isPlaceholder(text) ? this.inside(text) : text,
+    );
+    return {
+      ...step,
+      id,
+      before,
+      context: this.inside(step.context),
+      after: this.inside(step.after),
+    };
   }
 
   /** A journaled step, as if its records had always had today's ids. */

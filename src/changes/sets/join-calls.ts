@@ -1,7 +1,9 @@
 import { uniq } from 'es-toolkit/array';
-import { mapValues } from 'es-toolkit/object';
+import { cloneDeepWith } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
+import { Revealed } from '../../common/redact.js';
+import { isPlaceholder } from '../../unifi/console.js';
 import type { Change, Step, StepOutcome } from '../change.js';
 import { inCall } from './call-errors.js';
 import type { PlannedCall } from './calls.js';
@@ -43,14 +45,21 @@ function resultsOf(
   const outcomeOf = new Map(steps.map((step, position) => [step, outcomes[position]]));
   // A tool may name its record by the id that it planned with.
   const ids = new Map<unknown, unknown>(
-    steps.map((step) => [step.id, outcomeOf.get(step)?.step.id]),
+    steps
+      .filter(({ id }) => isPlaceholder(id))
+      .map((step) => [step.id, outcomeOf.get(step)?.step.id]),
   );
   const failures: unknown[] = [];
   const results = calls.map((call) => {
     const { tool, change } = call;
     try {
       const result = change.result(...change.steps.flatMap((step) => outcomeOf.get(step) ?? []));
-      return { tool, result: mapValues(result, (value) => ids.get(value) ?? value) };
+      return {
+        tool,
+        result: cloneDeepWith(result, (value) =>
+          value instanceof Revealed ? value : ids.get(value),
+        ),
+      };
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       failures.push(inCall(call, error));

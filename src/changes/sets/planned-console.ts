@@ -75,6 +75,7 @@ export class PlannedConsole {
     const held = this.replies.get(read.key) ?? first;
     const rows = this.projections
       .slice(held.applied)
+      .filter(({ app = read.app }) => app === read.app)
       .reduce((each, projection) => project(projection, read.path, each, held), held.rows);
     const body = (rows === held.rows ? held.body : undefined) ?? held.wrap(rows);
     this.replies.set(read.key, { ...held, rows, body, applied: this.projections.length });

@@ -1,7 +1,10 @@
 import type { Fields } from '../../common/json.js';
+import type { ConsoleApp } from '../../unifi/console.js';
 
 /** What a step that is only planned will do to one record in the console's replies. */
 export interface Projection {
+  /** Without it, the replies of every application are looked through. */
+  readonly app?: ConsoleApp;
   /** The field by which replies show the record, and its value. */
   readonly field: string;
   readonly id: string;

@@ -11,7 +11,7 @@ import {
   textOf,
   ToolError,
 } from '../../../index.js';
-import { projectionOf } from '../../../resources/project-record.js';
+import { projectionOf } from '../../../internal.js';
 import {
   classic,
   clientImpact,

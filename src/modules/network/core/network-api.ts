@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Consoles } from '../../../index.js';
-import { earlierSteps } from '../../../changes/sets/planned-console.js';
+import { earlierSteps } from '../../../internal.js';
 import { SitePlanner } from './planning/site-planner.js';
 
 @Injectable()

@@ -10,15 +10,13 @@ import {
   type Collection as AnyCollection,
   type Fields,
   isFields,
+  type Projection,
   recordPath,
   type Step,
   textOf,
   ToolError,
 } from '../../../../index.js';
-import type { Projection } from '../../../../changes/sets/projection.js';
-import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
-import { projectionOf } from '../../../../resources/project-record.js';
-import { isPlaceholder } from '../../../../unifi/console.js';
+import { isPlaceholder, memoizeWeakly, projectionOf } from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import type { ApiName, SiteApi, SiteWriter } from '../api/site-api.js';
 

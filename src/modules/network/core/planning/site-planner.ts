@@ -7,7 +7,7 @@ import {
   type StepOptions,
   ToolError,
 } from '../../../../index.js';
-import { earlierSteps } from '../../../../changes/sets/planned-console.js';
+import { earlierSteps } from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import { SiteApi } from '../api/site-api.js';
 import { aliasesOf, patched } from '../collections/collection.js';

@@ -1,7 +1,6 @@
 import { invert } from 'es-toolkit/object';
-import { type Fields, itemsIn, type Step, textOf } from '../../../../index.js';
-import type { Projection } from '../../../../changes/sets/projection.js';
-import { projectionOf } from '../../../../resources/project-record.js';
+import { type Fields, itemsIn, type Projection, type Step, textOf } from '../../../../index.js';
+import { projectionOf } from '../../../../internal.js';
 import { classic, type Collection, given, integration } from '../../core/index.js';
 import { addressItem, membersOf, portItems } from './matching-items.js';
 
