@@ -9,14 +9,15 @@ import {
   union,
 } from '../../../src/modules/network/model/index.js';
 import { difference } from '../../../src/modules/network/model/ranges.js';
+import { formatAddresses } from '../../../src/modules/network/reachability/address-text.js';
 import { findEnd } from '../../../src/modules/network/reachability/find-end.js';
 import {
   describeHosts,
   describeServices,
-  formatAddresses,
 } from '../../../src/modules/network/reachability/words.js';
 import { lan, zone } from '../model/support.js';
 
+const nas = { mac: 'aa:00:00:00:00:01', name: 'NAS', hostname: 'disk-station' };
 const records = {
   zones: [
     zone('internal'),
@@ -35,11 +36,6 @@ const records = {
     { mac: '02:00:00:00:00:01', name: 'Router', ip: '203.0.113.9', wan1: { ip: '203.0.113.9' } },
     { mac: '02:00:00:00:00:02', name: 'Core Switch', ip: '10.0.10.2' },
   ],
-};
-const nas = { mac: 'aa:00:00:00:00:01', name: 'NAS', hostname: 'disk-station' };
-const view = {
-  records,
-  model: decodeSite(records),
   connected: [
     { mac: nas.mac, ip: '10.0.10.20', network_id: 'Staff', is_wired: true },
     { mac: 'aa:00:00:00:00:02', hostname: 'plug', ip: '10.0.20.5', essid: 'IoT' },
@@ -51,6 +47,7 @@ const view = {
     { mac: 'aa:00:00:00:00:05', name: 'Tablet', last_connection_network_id: 'n30' },
   ],
 };
+const view = { records, model: decodeSite(records) };
 
 describe('an end as typed', () => {
   it.each([
@@ -94,9 +91,11 @@ describe('an end as typed', () => {
     ]);
   });
 
-  it('lets a client that has moved have any address of its new network', () => {
-    const moved = { ...view, connected: [{ ...view.connected[0], network_id: 'n30' }] };
-    expect(findEnd(moved, 'NAS').endpoints).toMatchObject([{ network: { id: 'n30' } }]);
+  it('lets a client without a known address have any of its network', () => {
+    expect(findEnd(view, 'Tablet')).toMatchObject({
+      endpoints: [{ addresses: findEnd(view, 'network:Lab').endpoints[0].addresses }],
+      assumed: ['Tablet has no known address, so it may have any in its network.'],
+    });
   });
 
   it('neither finds nor names what the caller is denied', () => {

@@ -1,15 +1,21 @@
-import { Arg, ControllerArgs, type Fields, Tool, type ToolCall } from '../../../index.js';
-import { parseTypedTime } from '../../../common/typed-time.js';
-import { TimeZones } from '../../../unifi/time-zones.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  TimeZones,
+  Tool,
+  type ToolCall,
+} from '../../../index.js';
+import { parseTypedTime } from '../../../internal.js';
 import { NetworkApi, NetworkArea, refuse } from '../core/index.js';
 import { answerTo, assumedIn } from './answer.js';
 import { findEnd } from './find-end.js';
 import { accessMatrix } from './matrix.js';
 import { partsOf, verdictOf } from './parts.js';
-import { readSiteView } from './read-view.js';
-import { howToAllow } from './remedies.js';
+import { howToAllow } from './remedies/how-to-allow.js';
 import { describeTime } from './schedule-words.js';
 import { parseService, PROTOCOLS } from './service.js';
+import { readSiteView } from './site-view.js';
 
 const END = { maxLength: 256 };
 

@@ -43,6 +43,11 @@ export function assumedIn({ from, to }: Question, parts: readonly Part[]): strin
   return uniq([
     ...from.assumed,
     ...to.assumed,
+    ...[from, to]
+      .filter(
+        ({ kind }) => ['client', 'device'].includes(kind) && parts.some(({ isIpv6 }) => isIpv6),
+      )
+      .map(({ label }) => `${label} may have any IPv6 address of its network.`),
     ...parts.flatMap(({ assumptions }) => assumptions),
     'The source port is an ephemeral one, from 32768 to 65535.',
     ...(passes ? ["The hosts' own firewalls let the traffic through."] : []),

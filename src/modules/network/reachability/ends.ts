@@ -1,17 +1,24 @@
 import { type Fields, textOf } from '../../../index.js';
+import { memoizeWeakly } from '../../../internal.js';
 import type { Span } from '../addresses/ip.js';
-import { ANY_ADDRESS, IPV4, PRIVATE_ADDRESSES } from '../model/flows.js';
-import { addressesOf, type Endpoint, locate, type Network, union } from '../model/index.js';
-import { difference, intersection, overlap } from '../model/ranges.js';
 import {
-  type Host,
-  hostsIn,
-  listToolOfNetwork,
-  maySee,
-  networksOfWlan,
-  networkWithId,
-  type SiteView,
-} from './site-view.js';
+  addressesOf,
+  ANY_ADDRESS,
+  type Client,
+  difference,
+  type Endpoint,
+  intersection,
+  IPV4,
+  isOutside,
+  locate,
+  type Network,
+  PRIVATE_ADDRESSES,
+  type Ranges,
+  type SiteModel,
+  union,
+} from '../model/index.js';
+import { formatAddresses } from './address-text.js';
+import { isDevice, listToolOfHost, listToolOfNetwork, maySee, type SiteView } from './site-view.js';
 
 /** One end of a connection, as a person would name it. */
 export interface End {
@@ -36,11 +43,13 @@ export const PUBLIC_ADDRESSES = union([
   addressesOf('2000::/3'),
 ]);
 
-const isOutside = ({ network, isGateway }: Endpoint): boolean => !network && !isGateway;
+const internetOf = memoizeWeakly((model: SiteModel) =>
+  locate(model, PUBLIC_ADDRESSES).filter(isOutside),
+);
 
 /** The public addresses that are not the site's own. */
 export function internetEnd({ model }: SiteView): End {
-  const endpoints = locate(model, PUBLIC_ADDRESSES).filter(isOutside);
+  const endpoints = internetOf(model);
   return { kind: 'internet', id: 'internet', label: 'the internet', endpoints, assumed: [] };
 }
 
@@ -80,9 +89,7 @@ export function ssidEnd(view: SiteView, record: Fields): End {
     kind: 'ssid',
     id: `ssid:${textOf(record._id)}`,
     label,
-    endpoints: networksOfWlan(view, record)
-      .flatMap(hostsOf)
-      .map((hosts) => ({ ...hosts, wlan })),
+    endpoints: (wlan?.networks ?? []).flatMap(hostsOf).map((hosts) => ({ ...hosts, wlan })),
     assumed: assumed.filter((sentence) => sentence !== false),
     listTool: 'list_wlans',
   };
@@ -102,38 +109,25 @@ export function zoneEnd(view: SiteView, record: Fields): End {
   };
 }
 
-/** A client whose address is not in its network, or is not known, may have any address there. */
-export function hostEnd(view: SiteView, host: Host): End {
-  const { model } = view;
-  const { kind, mac, name, record, listTool } = host;
-  const located = locate(model, union(host.addresses.map(addressesOf)));
-  if (kind === 'device' && located.some(({ isGateway }) => isGateway)) return gatewayEnd(view);
-
-  const home = networkWithId(
-    view,
-    (record.virtual_network_override_enabled && record.virtual_network_override_id) ||
-      record.network_id ||
-      record.last_connection_network_id,
-  );
-  const placed = located.filter(
-    ({ network, isGateway }) => network && !isGateway && (network === home || !home),
-  );
-  const lans = model.networks.filter(({ kind: sort }) => sort === 'lan' || sort === 'guest');
-  const places = placed.length > 0 ? placed : (home ? [home] : lans).flatMap(hostsOf);
-  const wlan = record.is_wired
-    ? undefined
-    : model.wlans.find(({ id, name: ssid }) => id === record.wlanconf_id || ssid === record.essid);
-  const shown = host.addresses.filter((address) =>
-    placed.some(({ addresses }) => overlap(addresses, addressesOf(address))),
-  );
+/** A client that the console places in no network may be in any. */
+export function hostEnd(view: SiteView, host: Client): End {
+  if (host.isGateway) return gatewayEnd(view);
+  const kind = isDevice(view, host) ? 'device' : 'client';
+  const lans = view.model.networks.filter((network) => ['lan', 'guest'].includes(network.kind));
+  const anywhere = (): Endpoint[] =>
+    lans.flatMap(hostsOf).map((place) => ({ ...place, macs: host.macs, wlan: host.wlan }));
   return {
     kind,
-    id: `${kind}:${mac}`,
-    label: shown.length > 0 ? `${name} (${shown.join(', ')})` : name,
-    endpoints: places.map((place) => ({ ...place, macs: [mac], wlan })),
-    assumed: assumedOf(host, placed.length > 0, !!home),
-    listTool,
+    id: `${kind}:${host.mac}`,
+    label: labelOf(host),
+    endpoints: host.network ? [host].filter(({ addresses }) => addresses.length > 0) : anywhere(),
+    assumed: assumedOf(host),
+    listTool: listToolOfHost(view, host),
   };
+}
+
+export function labelOf({ name, address }: Client): string {
+  return address ? `${name} (${formatAddresses(address).join()})` : name;
 }
 
 /** One address stands for the host that has it, so that rules on its MAC and its Wi-Fi count. */
@@ -146,20 +140,28 @@ export function addressEnd(view: SiteView, { text, form }: Span): End {
     const hosts = located.filter(({ isGateway }) => !isGateway);
     return hosts.length > 0 ? { ...end, endpoints: hosts } : end;
   }
-  const host = located[0]?.isGateway ? undefined : hostAt(view, text);
-  const held =
-    host && hostEnd(view, host).endpoints.find((each) => overlap(each.addresses, addresses));
-  if (!host || !held) return end;
-  const endpoints = [{ ...held, addresses: intersection(held.addresses, addresses) }];
-  if (!maySee(view, host.listTool)) return { ...end, endpoints };
-  return { ...end, endpoints, label: `${host.name} (${text})`, listTool: host.listTool };
+  const host = located[0]?.isGateway ? undefined : hostAt(view, addresses);
+  if (!host) return end;
+  const endpoints = [{ ...host, addresses: intersection(host.addresses, addresses) }];
+  const listTool = listToolOfHost(view, host);
+  return { ...end, endpoints, ...(maySee(view, listTool) && { label: labelOf(host), listTool }) };
 }
 
+/** The one that is connected comes first in its list, and so counts. */
+const byAddress = memoizeWeakly(
+  (hosts: readonly Client[]) =>
+    new Map(
+      hosts
+        .filter(({ address, isConnected, isReserved }) => address && (isConnected || isReserved))
+        .map((host) => [host.address?.join(), host] as const)
+        .reverse(),
+    ),
+);
+
 /** The host that uses an address now, or for which it is reserved. */
-export function hostAt(view: SiteView, address: string): Host | undefined {
-  return hostsIn(view).find(
-    ({ addresses, isOnline, record }) =>
-      (isOnline || record.use_fixedip) && addresses.includes(address),
+export function hostAt({ model }: SiteView, address: Ranges): Client | undefined {
+  return (
+    byAddress(model.devices).get(address.join()) ?? byAddress(model.clients).get(address.join())
   );
 }
 
@@ -168,17 +170,14 @@ function hostsOf(network: Network): Endpoint[] {
   return addresses.length > 0 ? [{ addresses, network }] : [];
 }
 
-function assumedOf(
-  { name, isOnline, record }: Host,
-  isPlaced: boolean,
-  hasHome: boolean,
-): string[] {
-  if (!isPlaced) {
-    const where = hasHome ? 'its network' : 'any network';
-    return [`${name} has no known address, so it may have any in ${where}.`];
+function assumedOf({ name, address, network, isConnected, isReserved }: Client): string[] {
+  if (!address) {
+    return [
+      `${name} has no known address, so it may have any in ${network ? 'its' : 'any'} network.`,
+    ];
   }
-  if (isOnline) return [];
+  if (isConnected) return [];
   return [
-    `${name} is offline, and comes back with its ${record.use_fixedip ? 'reserved' : 'last'} address.`,
+    `${name} is offline, and comes back with its ${isReserved ? 'reserved' : 'last'} address.`,
   ];
 }

@@ -3,6 +3,7 @@ import { type Fields, parseMac, textOf, ToolError } from '../../../index.js';
 import { didYouMean, fold, foldWords } from '../../../internal.js';
 import { parseSpan } from '../addresses/ip.js';
 import { refuse, someOf } from '../core/index.js';
+import { addressesOf } from '../model/index.js';
 import {
   addressEnd,
   anyEnd,
@@ -15,7 +16,14 @@ import {
   ssidEnd,
   zoneEnd,
 } from './ends.js';
-import { hostsIn, listToolOfNetwork, maySee, networkRecord, type SiteView } from './site-view.js';
+import {
+  isDevice,
+  listToolOfHost,
+  listToolOfNetwork,
+  maySee,
+  networkRecord,
+  type SiteView,
+} from './site-view.js';
 
 /** A record that a typed name may mean. */
 interface Candidate {
@@ -57,7 +65,7 @@ export function findEnd(view: SiteView, typed: string): End {
 
   const span = parseSpan(reference);
   if (span && !kind) return addressEnd(view, span);
-  const mac = parseMac(reference) ?? (span && hostAt(view, span.text)?.mac);
+  const mac = parseMac(reference) ?? (span && hostAt(view, addressesOf(span.text))?.mac);
   const ofKind = candidatesIn(view).filter((each) => !kind || each.kind === kind);
   const visible = ofKind.filter(({ listTool }) => maySee(view, listTool));
   const matches = matching(visible, reference, mac).map((match) => match.end());
@@ -85,6 +93,8 @@ function candidatesIn(view: SiteView): Candidate[] {
     name: textOf(record.name),
     ids: idsOf(record),
   });
+  const { devices = [], connected = [], known = [] } = records;
+  const stored = new Map([...devices, ...connected, ...known].map((each) => [each.mac, each]));
   return [
     ...model.networks.map((network): Candidate => {
       const record = networkRecord(view, network);
@@ -105,14 +115,17 @@ function candidatesIn(view: SiteView): Candidate[] {
       const end = (): End => zoneEnd(view, zone);
       return { ...named(zone), kind: 'zone', listTool: 'list_firewall_zones', end };
     }),
-    ...hostsIn(view).map((host): Candidate => ({
-      kind: host.kind,
-      name: host.name,
-      otherName: textOf(host.record.hostname),
-      ids: [host.mac, host.record._id],
-      listTool: host.listTool,
-      end: () => hostEnd(view, host),
-    })),
+    ...[...model.devices, ...model.clients].map((host): Candidate => {
+      const record = stored.get(host.mac) ?? {};
+      return {
+        kind: isDevice(view, host) ? 'device' : 'client',
+        name: host.name,
+        otherName: textOf(record.hostname),
+        ids: [host.mac, record._id],
+        listTool: listToolOfHost(view, host),
+        end: () => hostEnd(view, host),
+      };
+    }),
   ];
 }
 

@@ -1,5 +1,4 @@
 import { groupBy, orderBy } from 'es-toolkit/array';
-import { someOf } from '../core/index.js';
 import {
   difference,
   type Endpoint,
@@ -18,7 +17,7 @@ import {
   describeHosts,
   describeNumbers,
   describeServices,
-  formatAddresses,
+  describeAddresses,
   listed,
 } from './words.js';
 
@@ -123,7 +122,7 @@ function nameOf(
   if (difference(all, addresses).length === 0) return end.label;
   // From outside, the gateway has only its WAN address.
   if (place.isGateway && (place.network || difference(addresses, place.addresses).length > 0)) {
-    return `the gateway at ${someOf(formatAddresses(addresses))}`;
+    return `the gateway at ${describeAddresses(view, addresses)}`;
   }
   return describeHosts(view, { ...place, addresses });
 }

@@ -18,7 +18,7 @@ import {
   type SiteModel,
   TCP_AND_UDP,
 } from '../model/index.js';
-import type { End } from './ends.js';
+import { type End, PUBLIC_ADDRESSES } from './ends.js';
 import { sizeOf } from './words.js';
 
 export interface Question {
@@ -29,8 +29,6 @@ export interface Question {
 
 /** What becomes of some of a question's connections, all between the same two places. */
 export interface Part extends Outcome {
-  readonly from: Endpoint;
-  readonly to: Endpoint;
   readonly isIpv6: boolean;
   /** NAT sends them to another host, so they count as blocked on their way to this one. */
   readonly isDiverted?: boolean;
@@ -48,9 +46,13 @@ export function partsOf(model: SiteModel, { from, to, service }: Question): Part
     to.endpoints.flatMap((server) => {
       if (client.isGateway && server.isGateway) return [];
       if (to.kind !== 'gateway') return partsBetween(model, client, server, service);
-      // From outside the gateway is its WAN address. From inside, a forward says nothing of it.
-      if (isOutside(client))
-        return server.network ? [] : partsBetween(model, client, server, service);
+      // From outside only its public addresses count. From inside, a forward says nothing of it.
+      if (isOutside(client)) {
+        const addresses = server.network
+          ? intersection(server.addresses, PUBLIC_ADDRESSES)
+          : server.addresses;
+        return partsBetween(model, client, { ...server, addresses }, service);
+      }
       return partsBetween(server.network ? model : withoutForwards(model), client, server, service);
     }),
   );
@@ -64,9 +66,10 @@ function partsBetween(model: SiteModel, from: Endpoint, to: Endpoint, service: S
     const hasIcmp = overlap(flows.protocol, isIpv6 ? ICMPV6 : ICMP);
     const protocol = union([difference(flows.protocol, EITHER_ICMP), hasIcmp ? EITHER_ICMP : []]);
     if (protocol.length === 0) return [];
-    const part = { ...outcome, flows: { ...flows, protocol }, from, to, isIpv6 };
-    const isDiverted =
-      redirect && to.network && !to.isGateway && !overlap(redirect.to.addresses, flows.destination);
+    const part = { ...outcome, flows: { ...flows, protocol }, isIpv6 };
+    // What is sent to the WAN address is meant for whoever answers there.
+    const isMeant = to.isGateway && (!to.network || redirect?.to.isGateway);
+    const isDiverted = redirect && !isMeant && !overlap(redirect.to.addresses, flows.destination);
     if (!isDiverted) return part;
     const request = outcome.request.slice(
       0,

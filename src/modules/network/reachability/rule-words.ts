@@ -1,6 +1,6 @@
 import type { Rule } from '../model/index.js';
 import { listToolOfRule } from './site-records.js';
-import { listToolOfNetwork, maySee, networkWithId, type SiteView } from './site-view.js';
+import { listToolOfNetwork, maySee, type SiteView } from './site-view.js';
 
 /** The record behind a rule. One that the caller may not list has neither id nor name. */
 export interface RuleReference {
@@ -15,11 +15,14 @@ const NOUNS: Readonly<Record<string, string>> = {
   nat_rule: 'NAT rule',
   upnp_mapping: 'UPnP mapping',
   wlan: 'Wi-Fi',
+  shut_port: 'the disabled port',
+  port_isolation: 'the isolation of',
   client: 'the block on client',
 };
 
 export function maySeeRule(view: SiteView, rule: Rule): boolean {
-  const network = rule.type === 'network' ? networkWithId(view, rule.id) : undefined;
+  const network =
+    rule.type === 'network' ? view.model.networks.find(({ id }) => id === rule.id) : undefined;
   return maySee(view, network ? listToolOfNetwork(view, network) : listToolOfRule(rule));
 }
 

@@ -1,9 +1,9 @@
-import type { SiteModel } from '../model/index.js';
+import { rulesOf, type SiteModel } from '../model/index.js';
 import { partsOf, type Question } from './parts.js';
 
 /** A sentence on when schedules were judged, if one bears on the question or, without one, on the site. */
 export function describeTime(model: SiteModel, at: Date, question?: Question): string[] {
-  if (!model.timeZone || ![...model.policies].some(({ schedule }) => schedule)) return [];
+  if (!model.timeZone || !rulesOf(model).some(({ schedule }) => schedule)) return [];
   const timeless =
     question && partsOf(model, { ...question, service: { ...question.service, at: undefined } });
   if (timeless?.every(({ doubts }) => doubts.every(({ schedule }) => !schedule))) return [];

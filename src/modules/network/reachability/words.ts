@@ -1,22 +1,26 @@
-import ipaddr from 'ipaddr.js';
-import { parseSpan } from '../addresses/ip.js';
 import { someOf } from '../core/index.js';
 import {
   ANY_PORT,
   ANY_PROTOCOL,
+  difference,
+  type Endpoint,
   type Flows,
+  hostOf,
   ICMP,
   ICMPV6,
+  intersection,
   IPV4,
   IPV6,
+  overlap,
+  type Ranges,
   TCP,
   TCP_AND_UDP,
   UDP,
-} from '../model/flows.js';
-import type { Endpoint } from '../model/index.js';
-import { difference, intersection, overlap, type Ranges, union } from '../model/ranges.js';
-import { addressEnd, internetEnd } from './ends.js';
-import { listToolOfNetwork, maySee, type SiteView } from './site-view.js';
+  union,
+} from '../model/index.js';
+import { formatAddresses } from './address-text.js';
+import { hostAt, internetEnd, labelOf } from './ends.js';
+import { listToolOfHost, listToolOfNetwork, maySee, type SiteView } from './site-view.js';
 
 // Puts the model's sets into words.
 
@@ -32,7 +36,6 @@ const PROTOCOL_NAMES = new Map<bigint, string>([
   [51n, 'AH'],
   [58n, 'ICMPv6'],
 ]);
-const FIRST_IPV6 = 2n ** 32n;
 
 const holds = (set: Ranges, part: Ranges): boolean => difference(part, set).length === 0;
 export const sizeOf = (set: Ranges): bigint => set.reduce((sum, [a, b]) => sum + b - a + 1n, 0n);
@@ -104,26 +107,6 @@ function partsOf(tcp: Ranges, udp: Ranges, others: Ranges): string[] {
   ];
 }
 
-/** One of the model's addresses, as people write it. */
-export function formatAddress(value: bigint): string {
-  if (value < FIRST_IPV6) return ipaddr.IPv4.parse(String(value)).toString();
-  const groups = (value - FIRST_IPV6).toString(16).padStart(32, '0');
-  return ipaddr.IPv6.parse(groups.replace(/.{4}(?!$)/g, '$&:')).toString();
-}
-
-/** Each range as an address, a subnet or `first-last`. */
-export function formatAddresses(set: Ranges): string[] {
-  return [IPV4, IPV6].flatMap((version) =>
-    intersection(set, version).map(([first, last]) => {
-      if (first === last) return formatAddress(first);
-      const [size, offset] = [last - first + 1n, version === IPV6 ? FIRST_IPV6 : 0n];
-      const isSubnet = (size & (size - 1n)) === 0n && (first - offset) % size === 0n;
-      const prefix = (version === IPV6 ? 129 : 33) - size.toString(2).length;
-      return `${formatAddress(first)}${isSubnet ? `/${prefix}` : `-${formatAddress(last)}`}`;
-    }),
-  );
-}
-
 /** `IPv4` or `IPv6` if the addresses are all of that version. */
 export function versionOf(addresses: Ranges): 'IPv4' | 'IPv6' | undefined {
   if (!overlap(addresses, IPV6)) return 'IPv4';
@@ -134,15 +117,12 @@ export function versionOf(addresses: Ranges): 'IPv4' | 'IPv6' | undefined {
  * Hosts in one place: `NAS (192.168.1.20)`, `IoT`, `IoT except 10.0.20.5`, `10.0.20.0/28 in IoT`,
  * `the gateway`, `the internet`. All of one IP version counts as all: `versionOf` tells which.
  */
-export function describeHosts(view: SiteView, { addresses, network, isGateway }: Endpoint): string {
+export function describeHosts(view: SiteView, end: Endpoint): string {
+  const { addresses, network, isGateway } = end;
   if (isGateway) return 'the gateway';
-  const name = (set: Ranges): string =>
-    someOf(
-      formatAddresses(set).map((text, place) => {
-        const span = place < 10 ? parseSpan(text) : undefined;
-        return span ? addressEnd(view, span).label : text;
-      }),
-    );
+  const host = hostOf(view.model, end);
+  if (host?.network && maySee(view, listToolOfHost(view, host))) return labelOf(host);
+  const name = (set: Ranges): string => describeAddresses(view, set);
   if (sizeOf(addresses) === 1n) return name(addresses);
   if (network && !maySee(view, listToolOfNetwork(view, network))) return 'another network';
 
@@ -155,4 +135,15 @@ export function describeHosts(view: SiteView, { addresses, network, isGateway }:
   if (rest.length === 0 && overlap(whole, addresses)) return place;
   if (sizeOf(rest) < sizeOf(intersection(addresses, whole))) return `${place} except ${name(rest)}`;
   return network ? `${name(addresses)} in ${place}` : name(addresses);
+}
+
+/** Each with its host's name, where one is known. A delegated prefix is not known, so it is not shown. */
+export function describeAddresses(view: SiteView, addresses: Ranges): string {
+  const delegated = union(view.model.networks.map(({ delegatedPrefix = [] }) => delegatedPrefix));
+  const known = difference(addresses, delegated).flatMap((run) => {
+    const host = hostAt(view, [run]);
+    const isNamed = host && !host.isGateway && maySee(view, listToolOfHost(view, host));
+    return isNamed ? labelOf(host) : formatAddresses([run]);
+  });
+  return someOf([...known, ...(overlap(addresses, delegated) ? ['some IPv6 addresses'] : [])]);
 }

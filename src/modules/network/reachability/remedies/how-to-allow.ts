@@ -1,32 +1,28 @@
 import { groupBy, uniq } from 'es-toolkit/array';
-import { mapValues } from 'es-toolkit/object';
-import type { Fields } from '../../../index.js';
+import { omit } from 'es-toolkit/object';
+import { isEqual } from 'es-toolkit/predicate';
+import type { Fields } from '../../../../index.js';
 import {
   addressesOf,
+  decodeSite,
   type Endpoint,
   intersection,
   IPV4,
   IPV6,
   isOutside,
-  reversed,
   overlap,
   PRIVATE_ADDRESSES,
-  type Rule,
-  type SiteModel,
-} from '../model/index.js';
-import {
-  aclException,
-  type Blocked,
-  legacyException,
-  policyException,
-  portForward,
-  type Remedy,
-} from './exceptions.js';
-import type { End } from './ends.js';
-import { type Part, partsOf, type Question } from './parts.js';
-import { maySeeRule } from './rule-words.js';
-import { maySee, type SiteView } from './site-view.js';
-import { sizeOf } from './words.js';
+  reversed,
+} from '../../model/index.js';
+import type { End } from '../ends.js';
+import { findEnd } from '../find-end.js';
+import { type Part, partsOf, type Question } from '../parts.js';
+import { maySeeRule } from '../rule-words.js';
+import { maySee, type SiteView } from '../site-view.js';
+import { sizeOf } from '../words.js';
+import { allowAclRule, allowLegacyRule, allowPolicy, forwardPort } from './allow-rules.js';
+import type { Blocked, Remedy } from './exception.js';
+import { lift } from './lifts.js';
 
 /** More calls than this are a redesign, and no exception. */
 const MAX_CALLS = 6;
@@ -36,13 +32,11 @@ const MAX_HOST_ADDRESSES = 16n;
 
 const TOO_WIDE = 'No small change allows all of this. Ask about one host or network, and a port.';
 
-/** For each type of record that takes no exception, the call that lifts its block. */
-const LIFTS: Readonly<Record<string, (rule: Rule) => Remedy['calls'][number]>> = {
-  client: ({ id }) => ({ tool: 'unblock_client', arguments: { mac: id } }),
-  traffic_rule: ({ id }) => ({
-    tool: 'toggle_traffic_rule',
-    arguments: { rule_id: id, enabled: false },
-  }),
+/** By the stage that blocks, where no tool can lift the block. */
+const BY_HAND: Readonly<Record<string, string>> = {
+  access_point:
+    "Access points keep guests from this address. In the UniFi app, add it to the hotspot's allowed addresses, then ask again.",
+  switch: 'A switch setting blocks it. Ask about two single hosts, or change it in the UniFi app.',
 };
 
 /**
@@ -57,22 +51,22 @@ export function howToAllow(
 ): Fields {
   const applied: Remedy[] = [];
   const isBlocked = ({ verdict }: Part): boolean => verdict === 'blocked';
-  let { model } = view;
-  let parts = asked;
+  let [site, asking, parts] = [view, question, asked];
   for (;;) {
-    const [first] = Object.values(
-      groupBy(
-        parts.filter((part) => isBlocked(part) && !whyKept(question, part)),
-        placeOfBlock,
-      ),
-    );
+    const open = parts.filter((part) => isBlocked(part) && !whyKept(question, part));
+    const [first] = Object.values(groupBy(open, placeOfBlock));
     if (!first) break;
-    const remedy = remedyFor({ ...view, model }, question, first, applied);
+    const remedy = remedyFor(site, question, first, applied);
     if (typeof remedy === 'string') return { to_allow_note: remedy };
     applied.push(remedy);
-    if (applied.length > MAX_CALLS) return { to_allow_note: TOO_WIDE };
-    model = remedy.apply(model);
-    parts = partsOf(model, question);
+    if (applied.flatMap(({ calls }) => calls).length > MAX_CALLS)
+      return { to_allow_note: TOO_WIDE };
+    site = after(view, applied);
+    // An end holds its client and its WLAN as they were.
+    const again = ({ id }: End): End => findEnd(site, id);
+    const ends = remedy.edit && { from: again(question.from), to: again(question.to) };
+    asking = { ...asking, ...ends };
+    parts = partsOf(site.model, asking);
   }
   const notes = [
     ...applied.flatMap(({ note }) => note ?? []),
@@ -81,13 +75,38 @@ export function howToAllow(
       ? ['A rule that cannot be judged may still block it.']
       : []),
   ];
-  const calls = applied.flatMap((remedy) => remedy.calls);
+  const calls = inBothVersions(applied.flatMap((remedy) => remedy.calls));
   return {
     ...(calls.length > 0 && {
       to_allow: calls.map((call) => ({ ...call, arguments: { ...call.arguments, controller } })),
     }),
     ...(notes.length > 0 && { to_allow_note: uniq(notes).join(' ') }),
   };
+}
+
+function after(view: SiteView, applied: readonly Remedy[]): SiteView {
+  const records = applied.reduce((held, { edit }) => edit?.(held) ?? held, view.records);
+  const decoded = records === view.records ? view.model : decodeSite(records);
+  return {
+    ...view,
+    records,
+    model: applied.reduce((model, { apply }) => apply?.(model) ?? model, decoded),
+  };
+}
+
+/** Two policies that differ only in their IP version are one. */
+function inBothVersions(calls: Remedy['calls']): Remedy['calls'] {
+  const rest = (call: (typeof calls)[number]): Fields =>
+    omit(call.arguments, ['name', 'ip_version']);
+  return calls.flatMap((call) => {
+    const [first, twin] = calls.filter(
+      (other) => other.arguments.ip_version && isEqual(rest(other), rest(call)),
+    );
+    if (!twin) return call;
+    return call === first
+      ? { ...call, arguments: { ...call.arguments, ip_version: 'IPV4_AND_IPV6' } }
+      : [];
+  });
 }
 
 /** Why a block is better left, although the question covers it. */
@@ -147,21 +166,17 @@ function remedyFor(
     !part.redirect &&
     overlap(part.flows.destination, PRIVATE_ADDRESSES) &&
     !applied.some(({ calls }) => calls[0]?.tool === 'create_port_forward');
-  if (needsForward) return portForward(blocked) ?? TOO_WIDE;
+  if (needsForward) return forwardPort(blocked) ?? TOO_WIDE;
 
-  const lift = LIFTS[rule.type];
-  if (lift) return { calls: [lift(rule)], apply: (model) => without(model, rule) };
-  if (stage === 'firewall') {
-    return view.model.zones.length > 0 ? policyException(blocked) : legacyException(blocked);
+  // Where a traffic rule stands among the firewall's is not known, so no exception is sure to pass it.
+  if (stage === 'firewall' && rule.type !== 'traffic_rule') {
+    return (view.model.zones.length > 0 ? allowPolicy : allowLegacyRule)(blocked) ?? TOO_WIDE;
   }
-  return rule.type === 'acl_rule'
-    ? aclException(blocked)
-    : 'No tool lifts this block. Change it in the UniFi app.';
-}
-
-function without(model: SiteModel, { type, id }: Rule): SiteModel {
-  const isOther = (rule: Partial<Rule>): boolean => rule.type !== type || rule.id !== id;
-  return mapValues(model, (list) =>
-    Array.isArray(list) ? list.filter(isOther) : list,
-  ) as SiteModel;
+  const takesException = stage === 'switch' && ['acl_rule', 'built_in'].includes(rule.type);
+  return (
+    (takesException ? allowAclRule(blocked) : undefined) ??
+    lift(blocked) ??
+    BY_HAND[stage] ??
+    TOO_WIDE
+  );
 }
