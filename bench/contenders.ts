@@ -22,7 +22,7 @@ export interface Contender {
 }
 
 /** Default settings, but for a rate limit that is counted and never reached. */
-export function ourEnv(unifi: SimulatedConsole, env: Env = {}): Env {
+export function ourEnv(unifi: Pick<SimulatedConsole, 'env'>, env: Env = {}): Env {
   return {
     ...unifi.env,
     MCP_UNIFI_DATA_DIR: newFolder(),

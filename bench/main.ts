@@ -1,5 +1,6 @@
 // npm run bench [-- SUITE...]
 import { cpus } from 'node:os';
+import { access } from './suites/access.js';
 import { audit } from './suites/audit.js';
 import { changes } from './suites/changes.js';
 import { memory } from './suites/memory.js';
@@ -14,6 +15,7 @@ const suites: Readonly<Record<string, () => Promise<void>>> = {
   commands,
   reads,
   changes,
+  access,
   audit,
   memory,
 };

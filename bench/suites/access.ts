@@ -1,0 +1,107 @@
+import { startSimulator } from '../../src/simulator/index.js';
+import { Dice } from '../../test/support/dice.js';
+import { type Place, PORTS } from '../../test/support/random-rules.js';
+import { loadRandomSite } from '../../test/support/random-site.js';
+import type { Env } from '../child.js';
+import { NO_CACHE, ourEnv, startOurs } from '../contenders.js';
+import { printTable, times } from '../report.js';
+import type { Session } from '../sessions.js';
+
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 2);
+const USUAL = { networks: 50, rules: 500 };
+const TENFOLD = { networks: 500, rules: 5000 };
+
+type Job = keyof ReturnType<typeof jobsOn>;
+
+/** Questions about access, and the consequences in a preview, on a usual and a very large site. */
+export async function access(): Promise<void> {
+  for (const [label, env] of [
+    ['cached', {}],
+    ['cache off', NO_CACHE],
+  ] as const) {
+    const usual = await costsOn(USUAL, env);
+    const tenfold = await costsOn(TENFOLD, env);
+    const row = (job: Job, against?: Job) => ({
+      Call: job,
+      '50 networks, 500 policies': usual[job],
+      Against: against ? `${times(usual[job] / usual[against])} ${against}` : '',
+      'Ten times the size': tenfold[job],
+      Growth: times(tenfold[job] / usual[job]),
+    });
+    printTable(`Access, ${label}, in ms of CPU`, [
+      row('the first page of policies'),
+      row('listing every policy'),
+      row('`check_access`, one port', 'listing every policy'),
+      row('`check_access`, all ports', 'listing every policy'),
+      row('preview without consequences'),
+      row('preview with consequences', 'preview without consequences'),
+    ]);
+  }
+}
+
+/** Each question and preview differs from the last, so that no remembered answer is measured. */
+function jobsOn(session: Session, places: readonly Place[]) {
+  const dice = new Dice('questions');
+  const ends = () => {
+    const from = dice.pick(places);
+    return { from: from.name, to: dice.pick(places.filter((place) => place !== from)).name };
+  };
+  const internal = places.find(({ name }) => name === 'Default')!.network!.firewall_zone_id;
+  const others = places.filter(({ network }) => network && network.firewall_zone_id !== internal);
+  // A policy that is switched off takes the same checks and reads, and changes nobody's access.
+  const preview = (enabled: boolean) => {
+    const { _id, firewall_zone_id } = dice.pick(others).network!;
+    return session.call('create_firewall_policy', {
+      name: 'Bench',
+      action: 'allow',
+      source_zone: firewall_zone_id,
+      source_network_ids: [_id],
+      destination_zone: internal,
+      protocol: 'tcp',
+      destination_ports: String(2000 + dice.below(5000)),
+      enabled,
+      dry_run: true,
+    });
+  };
+  return {
+    'the first page of policies': () => session.call('list_firewall_policies'),
+    'listing every policy': () => listPolicies(session),
+    '`check_access`, one port': () =>
+      session.call('check_access', { ...ends(), protocol: 'tcp', port: dice.pick(PORTS) }),
+    '`check_access`, all ports': () => session.call('check_access', ends()),
+    'preview without consequences': () => preview(false),
+    'preview with consequences': () => preview(true),
+  };
+}
+
+async function listPolicies(session: Session, cursor?: string): Promise<void> {
+  const { next_cursor } = await session.json('list_firewall_policies', { cursor });
+  if (next_cursor) await listPolicies(session, next_cursor);
+}
+
+async function costsOn(size: typeof USUAL, env: Env): Promise<Record<Job, number>> {
+  // Only the server's CPU counts, so the console can live in this process, where it can be filled.
+  const simulator = await startSimulator({ apps: [] });
+  try {
+    const places = loadRandomSite(simulator.state.network.site, { seed: 1, ...size });
+    await using session = await startOurs('stdio', ourEnv(simulator, env));
+    const costs: Record<string, number> = {};
+    for (const [job, call] of Object.entries(jobsOn(session, places))) {
+      // The first round warms up the compiler.
+      await cpuPerCall(session, call, SECONDS);
+      costs[job] = await cpuPerCall(session, call, SECONDS);
+    }
+    return costs as Record<Job, number>;
+  } finally {
+    await simulator.close();
+  }
+}
+
+/** One call at a time, since calls in flight together share their reads. */
+async function cpuPerCall({ server }: Session, call: () => Promise<unknown>, seconds: number) {
+  const before = await server.usage();
+  const end = performance.now() + seconds * 1000;
+  let calls = 0;
+  for (; calls < 3 || performance.now() < end; calls++) await call();
+  return ((await server.usage()).cpuMs - before.cpuMs) / calls;
+}
