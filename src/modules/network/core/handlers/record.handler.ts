@@ -9,6 +9,7 @@ import {
   StepKind,
 } from '../../../../index.js';
 import { ResourceHandler } from '../../../../internal.js';
+import type { Projection } from '../../../../changes/sets/projection.js';
 import { type SiteApi, SiteWriter } from '../api/site-api.js';
 import { Descriptions } from '../network-area.js';
 import { asStorable } from '../planning/console-rules.js';
@@ -38,6 +39,11 @@ export class RecordHandler extends ResourceHandler<SiteApi, SiteWriter> {
       impact = { ...impact, ...(await check.assessPlan(new SitePlanner(unifi), allSteps)) };
     }
     return impact;
+  }
+
+  async project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {
+    const { at } = this.resourceOf(step);
+    return at.project?.(step, at.ids[0], new SitePlanner(unifi)) ?? [];
   }
 
   related(step: Step, unifi: ConsoleReader): ReturnType<typeof relatedTo> {
