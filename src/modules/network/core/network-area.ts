@@ -1,6 +1,7 @@
 import { applyDecorators, Injectable } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { uniqBy } from 'es-toolkit/array';
+import { once } from 'es-toolkit/function';
 import { CommonFields, type Impact, ModuleTag, type Step } from '../../../index.js';
 import type { Command } from './resources/command.js';
 import { commonFields } from './resources/common-fields.js';
@@ -78,12 +79,13 @@ export class Descriptions {
     return commands.find((command) => command.tool === tool) ?? unregistered(tool);
   }
 
-  private all(): Description[] {
+  /** Read once: the providers are all known before any of them runs. */
+  private readonly all = once((): Description[] => {
     const described = this.discovery
       .getProviders({ metadataKey: Describes.KEY })
       .flatMap((provider) => this.discovery.getMetadataByDecorator(Describes, provider) ?? []);
     return [...new Set(described)];
-  }
+  });
 }
 
 function unregistered(name: string): never {
