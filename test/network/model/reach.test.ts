@@ -111,6 +111,22 @@ describe('what a console will generate', () => {
     expect(answer(site, B, A)).toBe('blocked by Isolated Networks');
   });
 
+  it('lets in what a new DNAT rule translates', () => {
+    const wan = { _id: 'wan', purpose: 'wan' };
+    const rule = { _id: 'n', type: 'DNAT', in_interface: 'wan', ip_address: A, port: '22' };
+    const natRules = [{ ...rule, destination_filter: { port: '2222' } }];
+    const site = siteWith(base, { networks: [...networks, wan], natRules });
+    expect(answer(site, INTERNET, '10.0.1.1', 'tcp/2222')).toBe('allowed');
+    expect(answer(site, INTERNET, A, 'tcp/23')).toBe('blocked by Block All Traffic');
+  });
+
+  it("opens the gateway's DNS to the first network of the DMZ", () => {
+    const present = { ...base, zones: [...base.zones, zone('dmz')] };
+    const site = siteWith(present, { networks: [lan('a', 1, { firewall_zone_id: 'dmz' })] });
+    expect(answer(site, A, '10.0.1.1', 'udp/53')).toBe('allowed');
+    expect(answer(site, A, '10.0.1.1', 'tcp/443')).toBe('blocked by Block All Traffic');
+  });
+
   it('blocks the internet, and not the gateway, for a network without access', () => {
     const site = siteWith(base, { networks: [lan('a', 1, { internet_access_enabled: false })] });
     expect(answer(site, A, INTERNET)).toBe('blocked by Block a Internet Access');

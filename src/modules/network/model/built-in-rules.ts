@@ -33,7 +33,7 @@ export const ALLOW_REPLIES = builtIn('Allow Return Traffic', 'allow', {
 });
 export const ALLOW_DNS = allow('Allow DNS', { protocol: TCP_AND_UDP, destinationPort: range(53) });
 export const ALLOW_DHCP = allow('Allow DHCP', { protocol: UDP, destinationPort: range(67) });
-const ALLOW_ICMP = allow('Allow ICMP', { protocol: union([ICMP, ICMPV6]) });
+export const ALLOW_ICMP = allow('Allow ICMP', { protocol: union([ICMP, ICMPV6]) });
 
 /** How a pair of zones starts out. A console lists these, but not for a zone that is only planned. */
 export function defaultPolicies(from: Zone['kind'], to: Zone['kind']): Rule[] {

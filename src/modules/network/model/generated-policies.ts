@@ -1,11 +1,12 @@
 import { groupBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
-import { ALLOW_REPLIES, builtIn } from './built-in-rules.js';
+import { ALLOW_DNS, ALLOW_ICMP, ALLOW_REPLIES, builtIn } from './built-in-rules.js';
 import { ANY_FLOW, ANY_PORT, IPV4, reversed } from './flows.js';
 import { locate } from './locate.js';
 import { difference, union } from './ranges.js';
-import { type Rule, type SiteModel, zonePair } from './site-model.js';
+import { translate } from './redirects.js';
+import { type Rule, type SiteModel, STATES, type Zone, zonePair } from './site-model.js';
 
 /** Behind the user's first section, and ahead of all that the console lists as its own. */
 const AHEAD_OF_LISTED = 29_999.5;
@@ -21,7 +22,9 @@ export function withGeneratedPolicies(present: SiteModel, planned: SiteModel): S
     Object.keys({ ...was, ...will }).filter((origin) => !isEqual(was[origin], will[origin])),
   );
   const stays = ({ origin }: Rule): boolean => !origin || !changed.has(origin);
-  const kept = planned.policies.filter(stays).map((rule) => withRestrictions(rule, present, planned));
+  const kept = planned.policies
+    .filter(stays)
+    .map((rule) => withRestrictions(rule, present, planned));
   // In each pair the generated allows come first, then the generated blocks, then the built-ins.
   const lastAllows = new Map(
     kept
@@ -60,7 +63,7 @@ function generatedPolicies(site: SiteModel): Rule[] {
   return [
     ...site.policies.filter((policy) => policy.allowsReplies).map(returnPolicy),
     ...forwardPolicies(site),
-    ...vpnPolicies(site),
+    ...gatewayPolicies(site),
     ...networkPolicies(site),
     ...site.objects.policies,
     ...site.objects.acls,
@@ -82,18 +85,33 @@ const returnPolicy = memoizeWeakly((policy: Rule): Rule => {
   });
 });
 
+/** A forward or DNAT rule gets an allow from where it listens to the zone of its target. */
 function forwardPolicies(site: SiteModel): Rule[] {
   const external = site.zones.find(({ kind }) => kind === 'external');
-  return site.forwards.flatMap((forward) => {
-    const zone = locate(site, forward.flows.destination)[0]?.network?.zone;
-    if (!external || !zone) return [];
-    return [{ ...forward, origin: forward.id, chain: zonePair(external, zone) }];
+  const dnatAllows = site.redirects.flatMap((rule): Rule[] => {
+    const translation = rule.type === 'nat_rule' && translate(site, rule, rule.flows);
+    if (!translation) return [];
+    const flows = translation.delivered;
+    return [
+      { ...rule, action: 'allow', flows, states: STATES, destination: {}, sendsTo: undefined },
+    ];
+  });
+  return [...site.forwards, ...dnatAllows].flatMap((allow) => {
+    const from = site.networks.find(({ id }) => id === allow.chain)?.zone ?? external;
+    const to = locate(site, allow.flows.destination)[0]?.network?.zone;
+    return from && to ? [{ ...allow, origin: allow.id, chain: zonePair(from, to) }] : [];
   });
 }
 
-function vpnPolicies({ zones, vpnAllows }: SiteModel): Rule[] {
-  const [from, to] = ['external', 'gateway'].map((key) => zones.find(({ kind }) => kind === key));
-  return from && to ? vpnAllows.map((rule) => ({ ...rule, chain: zonePair(from, to) })) : [];
+/** The gateway opens its VPN servers to the internet, and its services to a DMZ that has a network. */
+function gatewayPolicies({ zones, networks, vpnAllows }: SiteModel): Rule[] {
+  const [gateway, external] = ['gateway', 'external'].map((key) =>
+    zones.find(({ kind }) => kind === key),
+  );
+  const dmz = networks.find(({ zone }) => zone?.kind === 'dmz')?.zone;
+  const from = (zone: Zone | undefined, rules: readonly Rule[]): Rule[] =>
+    zone && gateway ? rules.map((rule) => ({ ...rule, chain: zonePair(zone, gateway) })) : [];
+  return [...from(external, vpnAllows), ...from(dmz, [ALLOW_DNS, ALLOW_ICMP])];
 }
 
 /**
@@ -107,7 +125,11 @@ function networkPolicies({ networks, zones }: SiteModel): Rule[] {
       if (!network.zone || zone.kind === 'gateway') return [];
       const place = { chain: zonePair(network.zone, zone), source: { networks: [network] } };
       if (zone.kind !== 'external') {
-        const isolation = builtIn('Isolated Networks', 'block', { ...place, origin: 'isolation', flows: { ...ANY_FLOW, source: network.delegatedPrefix ? ANY_FLOW.source : IPV4 } });
+        const isolation = builtIn('Isolated Networks', 'block', {
+          ...place,
+          origin: 'isolation',
+          flows: { ...ANY_FLOW, source: network.delegatedPrefix ? ANY_FLOW.source : IPV4 },
+        });
         return network.isIsolated ? [isolation] : [];
       }
       const fields = { ...place, origin: 'no-internet', flows: { ...ANY_FLOW, source: IPV4 } };
