@@ -41,7 +41,7 @@ export class RecordHandler extends ResourceHandler<SiteApi, SiteWriter> {
     return impact;
   }
 
-  async project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {
+  override async project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {
     const { at } = this.resourceOf(step);
     return at.project?.(step, at.ids[0], new SitePlanner(unifi)) ?? [];
   }
