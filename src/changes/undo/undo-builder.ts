@@ -1,4 +1,4 @@
-import { union } from 'es-toolkit/array';
+import { intersection, union } from 'es-toolkit/array';
 import { omitBy, pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
@@ -92,7 +92,9 @@ export class UndoBuilder {
       if (step.action === 'create') return this.skip(step, 'it is gone already.');
       throw changedSince(step, 'it has been deleted since');
     }
-    const changed = this.editedFields(progress, record).filter((field) => !later?.has(field));
+    const changed = (await this.editedFields(progress, record)).filter(
+      (field) => !later?.has(field),
+    );
     if (changed.length === 0) return this.invert(step);
     if (step.action === 'create') return this.deleteEdited(step, changed, record);
     if (deviations(step, step.before, record).length > 0) {
@@ -102,12 +104,17 @@ export class UndoBuilder {
   }
 
   /** Of a new record every setting counts, since deleting it loses them all. */
-  private editedFields({ step, settings }: StepProgress, record: Fields): string[] {
-    const { handlers, ids } = this.context;
+  private async editedFields({ step, settings }: StepProgress, record: Fields): Promise<string[]> {
+    const { handlers, ids, unifi } = this.context;
     const written = deviations(step, step.after, record);
     if (!settings) return written;
     const then = this.back.inside(ids.inside(settings));
-    return union(written, changedFields(then, handlers.of(step).settings(step, record)));
+    const handler = handlers.of(step);
+    const editedIn = (now: Fields | null): string[] =>
+      now ? changedFields(then, handler.settings(step, now)) : [];
+    // The settings may have been noted after later calls, which `record` shows as undone.
+    const present = step.call ? await handler.read(step, unifi) : record;
+    return union(written, intersection(editedIn(record), editedIn(present)));
   }
 
   /** The step holds the edits, so that undoing the undo brings them back. */
