@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { SET_TOOL } from '../../audit/audit-event.js';
 import { type Caller, Callers } from '../../auth/caller.js';
 import { holdsRole } from '../../auth/grants.js';
 import { ScopeError } from '../../auth/scope-error.js';
@@ -18,7 +19,7 @@ import { staleError, whyStale } from '../plan/compare-plans.js';
 import type { Plan, StoredPlan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { type Presentation, previewIdOf } from '../show/results.js';
-import { ToolSource } from '../tool-source.js';
+import { splitOrigins, ToolSource } from '../tool-source.js';
 import { hashToken } from './pending-changes.js';
 
 /** After these, a change that waits for approval goes on waiting; a token is spent all the same. */
@@ -137,7 +138,9 @@ export class Decisions {
       });
     };
     const secrets = this.policy.secretFields(shown.intent, shown.steps);
-    return withFacts({ secrets }, () => this.locks.withLock(controllerLock(controller), underLock));
+    const tools = entry.tool === SET_TOOL ? splitOrigins(entry.origin_tool) : undefined;
+    const facts = { secrets, tools };
+    return withFacts(facts, () => this.locks.withLock(controllerLock(controller), underLock));
   }
 
   private async planAgain(
