@@ -30,7 +30,7 @@ const ZONES = {
   dmz: id('8000-000000000021'),
 };
 const zones = Object.entries(ZONES).map(([key, _id]) => zone(key, _id));
-const { internal, external, gateway, hotspot } = ZONES;
+const { internal, external, hotspot } = ZONES;
 
 const [MAIN, PEER, GATEWAY, IOT] = ['10.0.1.5', '10.0.1.6', '10.0.1.1', '10.0.2.5'];
 const [INTERNET, WAN] = ['198.51.100.7', '203.0.113.9'];

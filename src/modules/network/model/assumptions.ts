@@ -1,7 +1,7 @@
 import { PRIVATE_ADDRESSES } from './flows.js';
 import type { Outcome } from './outcome.js';
 import { overlap } from './ranges.js';
-import { type Endpoint, isOutside, isSwitched, type SiteModel } from './site-model.js';
+import { isOutside, isSwitched, type SiteModel } from './site-model.js';
 
 /** What an outcome takes for granted, besides that the hosts themselves let the traffic through. */
 export function assumptionsOf(site: SiteModel, outcome: Outcome): string[] {

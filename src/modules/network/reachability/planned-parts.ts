@@ -65,7 +65,8 @@ const CLIENT = {
   edit: afterClientStep,
   fields: /^(blocked|use_fixedip|fixed_ip|virtual_network_)/,
 };
-const PORT = { edit: afterPortStep, fields: /^(portconf_id|native_|isolation|port_security_)/ };
+export const PORT_FIELDS = /^(portconf_id|native_|isolation|port_security_)/;
+const PORT = { edit: afterPortStep, fields: PORT_FIELDS };
 
 /** For each type of step, what it does and which of its fields the model reads. */
 export const PARTS: ReadonlyMap<string, { edit: Edit; fields: RegExp }> = new Map([

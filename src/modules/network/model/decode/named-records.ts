@@ -1,5 +1,11 @@
-import { createHash } from 'node:crypto';
-import { type Fields, itemsIn, numberOf, recordsIn, textOf, valueAt } from '../../../../common/json.js';
+import {
+  type Fields,
+  itemsIn,
+  numberOf,
+  recordsIn,
+  textOf,
+  valueAt,
+} from '../../../../common/json.js';
 import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
 import { gatewayOf } from '../../addresses/ip.js';
 import { parsePorts } from '../../addresses/ports.js';
@@ -47,32 +53,52 @@ const USUAL_ZONES = { lan: 'internal', guest: 'hotspot', vpn: 'vpn', wan: 'exter
 
 export function decodeNamedRecords(lists: Lists): NamedRecords {
   const portal = lists.settings?.find(({ key }) => key === 'guest_access');
-  return decodeLists(lists.zones, lists.networks, lists.groups, portal, ...(lists.devices?.filter(isGateway) ?? []));
+  return decodeLists(
+    lists.zones,
+    lists.networks,
+    lists.groups,
+    portal,
+    ...(lists.devices?.filter(isGateway) ?? []),
+  );
 }
 
-const decodeLists = memoizeOn((zoneList?: List, networkList?: List, groups?: List, portal?: Fields, ...gateways: Fields[]): NamedRecords => {
-  const zones = byEveryId(zoneList, (zone): Zone => {
-    const kind = ZONE_KINDS.get(zone.zone_key) ?? 'custom';
-    return { id: textOf(zone._id), name: textOf(zone.name), kind };
-  });
-  const zoneOf = (network: Fields, kind: Network['kind']): Zone | undefined => {
-    const ids = idsOf(network);
-    const holder = zoneList?.find((zone) =>
-      textsIn(zone.network_ids).some((id) => ids.includes(id)),
-    );
-    // The network's own field goes first, because that is what a planned move changes.
-    return (
-      zones.get(textOf(network.firewall_zone_id)) ??
-      zones.get(textOf(holder?._id)) ??
-      [...zones.values()].find((zone) => zone.kind === USUAL_ZONES[kind])
-    );
-  };
-  const networks = byEveryId(networkList, (record) => {
-    const network = decodeNetwork(record, gateways[0]);
-    return { ...network, zone: zoneOf(record, network.kind) };
-  });
-  return { zones, networks, groups: byEveryId(groups, decodeGroup), wanAddresses: wanAddressesOf(gateways), hotspot: hotspotOf(portal) };
-});
+const decodeLists = memoizeOn(
+  (
+    zoneList?: List,
+    networkList?: List,
+    groups?: List,
+    portal?: Fields,
+    ...gateways: Fields[]
+  ): NamedRecords => {
+    const zones = byEveryId(zoneList, (zone): Zone => {
+      const kind = ZONE_KINDS.get(zone.zone_key) ?? 'custom';
+      return { id: textOf(zone._id), name: textOf(zone.name), kind };
+    });
+    const zoneOf = (network: Fields, kind: Network['kind']): Zone | undefined => {
+      const ids = idsOf(network);
+      const holder = zoneList?.find((zone) =>
+        textsIn(zone.network_ids).some((id) => ids.includes(id)),
+      );
+      // The network's own field goes first, because that is what a planned move changes.
+      return (
+        zones.get(textOf(network.firewall_zone_id)) ??
+        zones.get(textOf(holder?._id)) ??
+        [...zones.values()].find((zone) => zone.kind === USUAL_ZONES[kind])
+      );
+    };
+    const networks = byEveryId(networkList, (record) => {
+      const network = decodeNetwork(record, gateways[0]);
+      return { ...network, zone: zoneOf(record, network.kind) };
+    });
+    return {
+      zones,
+      networks,
+      groups: byEveryId(groups, decodeGroup),
+      wanAddresses: wanAddressesOf(gateways),
+      hotspot: hotspotOf(portal),
+    };
+  },
+);
 
 /** One section of the site's settings. It has no record until it is first written. */
 export function sectionOf(settings: List, name: string): Fields {
@@ -81,7 +107,9 @@ export function sectionOf(settings: List, name: string): Fields {
 
 function hotspotOf(portal: Fields = {}): SiteModel['hotspot'] {
   const subnets = (prefix: string): Ranges[] =>
-    Object.keys(portal).flatMap((field) => (field.startsWith(prefix) ? [addressesOf(portal[field])] : []));
+    Object.keys(portal).flatMap((field) =>
+      field.startsWith(prefix) ? [addressesOf(portal[field])] : [],
+    );
   const restricted = subnets('restricted_subnet_');
   return {
     allowed: union(subnets('allowed_subnet_')),
@@ -138,7 +166,8 @@ function byEveryId<T>(
 function decodeNetwork(record: Fields, gateway: Fields = {}): Network {
   const kind = NETWORK_KINDS.get(record.purpose) ?? 'lan';
   const hasHosts = record.enabled !== false && kind !== 'wan';
-  const isDelegated = hasHosts && ['pd', 'single_network'].includes(textOf(record.ipv6_interface_type));
+  const isDelegated =
+    hasHosts && ['pd', 'single_network'].includes(textOf(record.ipv6_interface_type));
   const delegated = isDelegated ? standInPrefix(textOf(record._id)) : undefined;
   const ipv6 = record.ipv6_interface_type === 'static' ? record.ipv6_subnet : delegated;
   const subnets = hasHosts ? [record.ip_subnet, ipv6] : [];
@@ -165,7 +194,10 @@ function decodeNetwork(record: Fields, gateway: Fields = {}): Network {
 
 /** A prefix from the range for documentation, the same for a network before and after a plan. */
 function standInPrefix(id: string): string {
-  const digits = createHash('sha256').update(id).digest('hex');
+  const hash = id
+    .split('')
+    .reduce((sum, letter) => BigInt.asUintN(44, sum * 131n + BigInt(letter.charCodeAt(0))), 0n);
+  const digits = hash.toString(16).padStart(11, '0');
   return `3fff:${digits.slice(0, 3)}:${digits.slice(3, 7)}:${digits.slice(7, 11)}::1/64`;
 }
 

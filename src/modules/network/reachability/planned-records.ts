@@ -1,0 +1,171 @@
+import { findKey } from 'es-toolkit/object';
+import { type Fields, type Step, textOf } from '../../../index.js';
+import { memoizeWeakly } from '../../../internal.js';
+import { applied, hasId, nextIndex, patched, type Site, valuesAt } from '../core/index.js';
+import { portProfiles } from '../devices/ports/port-profiles.js';
+import { aclOrder } from '../firewall/acl/acl-order.js';
+import { firewallGroups } from '../firewall/groups/firewall-groups.js';
+import { asGroupFields, matchingLists } from '../firewall/groups/matching-lists.js';
+import {
+  FIRST_INDEXES,
+  pairIdOf,
+  type PolicyOrder,
+  sectionOf,
+  SECTIONS,
+} from '../firewall/policies/evaluation-order.js';
+import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';
+import { inV2Form } from '../firewall/policies/integration-form.js';
+import { policyWithId } from '../firewall/policies/integration-policies.js';
+import { orderIn, pairOrders } from '../firewall/policies/pair-orders.js';
+import { orderAfterPlacement, PLACEMENT_TYPE } from '../firewall/policies/placement.js';
+import { policies } from '../firewall/policies/policies.js';
+import {
+  decodeSite,
+  type SiteModel,
+  type SiteRecords,
+  withGeneratedPolicies,
+} from '../model/index.js';
+import { networks } from '../networks/vlans/networks.js';
+import { vpnClients, vpnServers, vpnTunnels } from '../networks/vpn/vpns.js';
+import { wlans } from '../wifi/wlans/wlans.js';
+import { PARTS, PORT_FIELDS, withMovedClients } from './planned-parts.js';
+import { RESOURCES } from './site-lists.js';
+
+// Works out how a plan would leave the lists that the site model is made of.
+
+/** For each planned site, the one that the console holds. */
+const storedRecords = new WeakMap<SiteRecords, SiteRecords>();
+
+/** The model of what was read, or of what `afterStep` made of that. */
+export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
+  withGeneratedPolicies(decodeSite(storedRecords.get(records) ?? records), decodeSite(records)),
+);
+
+/** A VPN is a network, whose purpose its step leaves out. */
+const VPN_PURPOSES = new Map([
+  [vpnServers.type, 'remote-user-vpn'],
+  [vpnClients.type, 'vpn-client'],
+  [vpnTunnels.type, 'site-vpn'],
+]);
+
+const MODELLED_TYPES = new Set([
+  ...[FORMER_POLICY_TYPE, PLACEMENT_TYPE, ...VPN_PURPOSES.keys()],
+  ...[pairOrders, aclOrder, matchingLists, ...Object.values(RESOURCES)].map(({ type }) => type),
+]);
+
+/** Most changes to these records are to fields that the model does not read. */
+const READ_FIELDS = new Map([
+  [wlans.type, /^(name|networkconf_id|is_guest|l2_isolation|private_preshared_keys)/],
+  [portProfiles.type, PORT_FIELDS],
+]);
+
+/** False if the step leaves the model as it is, so that nothing need be read to judge it. */
+export function mayChangeAccess({ type, action, before, after }: Step): boolean {
+  if (action === 'command') return false;
+  const fields = PARTS.get(type)?.fields ?? (action === 'update' && READ_FIELDS.get(type));
+  if (!fields) return MODELLED_TYPES.has(type);
+  return Object.keys({ ...before, ...after }).some((field) => fields.test(field));
+}
+
+/** Steps that write through the Integration API, as steps on the records that the model reads. */
+export async function asListedSteps(
+  site: Site,
+  records: SiteRecords,
+  steps: readonly Step[],
+): Promise<Step[]> {
+  const made = new Set(steps.filter(({ action }) => action === 'create').map(({ id }) => id));
+  const listed = steps.map(async (step): Promise<Step> => {
+    const { type, id, name, after } = step;
+    const purpose = VPN_PURPOSES.get(type);
+    if (purpose) return { ...step, type: networks.type, after: after && { purpose, ...after } };
+    if (type === matchingLists.type) {
+      // Not every console gives a group the id that it has as a list.
+      const group =
+        records.groups?.find((each) => hasId(firewallGroups, each, id)) ??
+        records.groups?.find((each) => each.name === name && !made.has(id));
+      const fields = after && asGroupFields(after);
+      return { ...step, type: firewallGroups.type, id: textOf(group?._id) || id, after: fields };
+    }
+    if (![policies.type, FORMER_POLICY_TYPE, PLACEMENT_TYPE].includes(type)) return step;
+    const policy = made.has(id) ? undefined : await policyWithId(site, records.policies ?? [], id);
+    return {
+      ...step,
+      type: type === PLACEMENT_TYPE ? type : policies.type,
+      id: textOf(policy?._id) || id,
+      after: after && inV2Form(after),
+    };
+  });
+  return Promise.all(listed);
+}
+
+/** Takes steps from `asListedSteps`. */
+export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRecords {
+  const edited = steps.filter(({ action }) => action !== 'command').reduce(afterEdit, records);
+  if (edited === records) return records;
+  const planned = withMovedClients(records, edited);
+  storedRecords.set(planned, storedRecords.get(records) ?? records);
+  return planned;
+}
+
+export function afterStep(records: SiteRecords, step: Step): SiteRecords {
+  return afterSteps(records, [step]);
+}
+
+function afterEdit(records: SiteRecords, step: Step): SiteRecords {
+  const part = PARTS.get(step.type);
+  if (part) return part.edit(records, step);
+  const { policies: held = [], aclRules: acls = [] } = records;
+  const after = step.after ?? {};
+  switch (step.type) {
+    case policies.type:
+      return { ...records, policies: applied(policies, held, [withIndex(held, step)]) };
+    case pairOrders.type:
+      return { ...records, policies: renumbered(held, orderIn(after)) };
+    case PLACEMENT_TYPE: {
+      const policy = held.find(({ _id }) => _id === step.id);
+      const order = policy && orderAfterPlacement(held, policy, step.context);
+      return order ? { ...records, policies: renumbered(held, order) } : records;
+    }
+    case aclOrder.type: {
+      const places = valuesAt(after, 'orderedAclRuleIds').map((id, place) => [id, place] as const);
+      return { ...records, aclRules: withIndexes(acls, 'external_id', 'acl_index', places) };
+    }
+    default: {
+      const name = findKey(RESOURCES, ({ type }) => type === step.type);
+      if (!name) return records;
+      return { ...records, [name]: applied(RESOURCES[name], records[name] ?? [], [step]) };
+    }
+  }
+}
+
+/** The console puts a policy that is new to its pair of zones last in the first section. */
+function withIndex(held: readonly Fields[], step: Step): Step {
+  const current = held.find(({ _id }) => _id === step.id);
+  if (!step.after || (current && pairIdOf(current) === pairIdOf(patched(current, step.after)))) {
+    return step;
+  }
+  const early = held.filter(
+    (policy) => !policy.predefined && sectionOf(policy) === 'beforeSystemDefined',
+  );
+  const index = nextIndex(early, 'index', FIRST_INDEXES.beforeSystemDefined);
+  return { ...step, after: { ...step.after, index } };
+}
+
+function renumbered(held: readonly Fields[], order: PolicyOrder): Fields[] {
+  const indexes = SECTIONS.flatMap((section) =>
+    order[section].map((id, place) => [id, FIRST_INDEXES[section] + place] as const),
+  );
+  return withIndexes(held, '_id', 'index', indexes);
+}
+
+function withIndexes(
+  rules: readonly Fields[],
+  idField: string,
+  indexField: string,
+  indexes: readonly (readonly [string, number])[],
+): Fields[] {
+  const byId = new Map<unknown, number>(indexes);
+  return rules.map((rule) =>
+    byId.has(rule[idField]) ? { ...rule, [indexField]: byId.get(rule[idField]) } : rule,
+  );
+}
