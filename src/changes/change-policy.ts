@@ -13,9 +13,11 @@ import { assertMayExpose, meetsAny } from './plan/access-rules.js';
 import type { Consequences } from './plan/consequences.js';
 import type { Intent, Plan } from './plan/plan.js';
 import { inCall } from './sets/call-errors.js';
+import { invert } from './steps.js';
 import { ToolSource, type ToolTraits } from './tool-source.js';
 
-type ChangeRequest = Pick<Intent, 'originTool' | 'controller' | 'undoes' | 'redoes'>;
+type ChangeRequest = Pick<Intent, 'originTool' | 'controller' | 'undoes' | 'redoes'> &
+  Partial<Pick<Intent, 'args'>>;
 
 /** Checks each step of a change against the scope, confirmation and approval rules. */
 @Injectable()
@@ -91,14 +93,16 @@ export class ChangePolicy implements OnApplicationBootstrap {
    * did.
    */
   needsApproval(
-    { originTool, controller, undoes, redoes }: ChangeRequest,
+    { originTool, controller, undoes, redoes, args }: ChangeRequest,
     steps: readonly Step[],
     consequences?: Consequences,
   ): boolean {
     if (meetsAny(this.settings.changes.approvalWhen, consequences)) return true;
     const origins = this.tools.origins(originTool);
     if (!origins) return false;
-    const tools = steps.flatMap((step) => this.toolsOf(step, originTool));
+    // Nobody is asked when a change ends, so the steps of its end are judged now.
+    const judged = args?.undo_at === undefined ? steps : [...steps, ...steps.map(invert)];
+    const tools = judged.flatMap((step) => this.toolsOf(step, originTool));
     return (undoes && !redoes ? tools : [...origins, ...tools]).some(
       (tool) =>
         denies(this.needApproval, tool, controller) && !allows(this.exempt, tool, controller),

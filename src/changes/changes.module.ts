@@ -3,11 +3,16 @@ import { DiscoveryModule } from '@nestjs/core';
 import { ChangeRunner } from './apply/change-runner.js';
 import { ChangePolicy } from './change-policy.js';
 import { Changes } from './changes.js';
+import { EndingPlanner } from './ending/ending-planner.js';
+import { EndingRunner } from './ending/ending-runner.js';
+import { KeepPlanner } from './ending/keep-planner.js';
+import { TimedChanges } from './ending/timed-changes.js';
 import { ApprovalWebhook } from './hold/approval-webhook.js';
 import { Decisions } from './hold/decisions.js';
 import { PendingChanges } from './hold/pending-changes.js';
 import { ConsoleIdentities } from './identity/console-identities.js';
 import { ChangeHistory } from './journal/change-history.js';
+import { EndingJournal } from './journal/ending-journal.js';
 import { Journal } from './journal/journal.js';
 import { JournalReader } from './journal/journal-reader.js';
 import { JournalUpkeep } from './journal/journal-upkeep.js';
@@ -35,6 +40,11 @@ const exported = [Changes, Decisions, ChangeHistory, Journal, JournalReader];
     StepHandlers,
     StepJournal,
     JournalUpkeep,
+    EndingJournal,
+    EndingPlanner,
+    EndingRunner,
+    KeepPlanner,
+    TimedChanges,
   ],
   exports: exported,
 })

@@ -13,9 +13,13 @@ import { Planner } from './plan/planner.js';
 import { type SetArgs, setRequest } from './sets/calls.js';
 import { dryRunResult, type Presentation } from './show/results.js';
 
-interface UndoRequest {
+interface KeepRequest {
   readonly change_id: string;
   readonly dry_run?: boolean;
+  readonly undo_at?: string;
+}
+
+interface UndoRequest extends KeepRequest {
   /** The dry run that the undo must match. Defaults to the actor's latest, if there is one. */
   readonly preview_id?: string;
 }
@@ -42,7 +46,7 @@ export class Changes {
   }
 
   async undo(
-    { change_id, dry_run, preview_id }: UndoRequest,
+    { change_id, dry_run, preview_id, undo_at }: UndoRequest,
     context: ChangeContext,
   ): Promise<Outcome> {
     const entry = await this.history.find(context.actor, change_id);
@@ -50,11 +54,22 @@ export class Changes {
       tool: 'undo_change',
       originTool: entry.origin_tool,
       controller: entry.controller,
-      args: { change_id: entry.id, dry_run, preview_id },
+      args: { change_id: entry.id, dry_run, preview_id, undo_at },
       undoes: entry.id,
       redoes: entry.undoes !== null,
     };
     return withFacts({ controller: entry.controller }, () => this.start(request, context));
+  }
+
+  /** Moves the end of a timed change, or without `undo_at` cancels it. */
+  async keep(
+    { change_id, dry_run, undo_at }: KeepRequest,
+    context: ChangeContext,
+  ): Promise<Outcome> {
+    const { id, origin_tool, controller } = await this.history.find(context.actor, change_id);
+    const args = { change_id: id, dry_run, undo_at };
+    const request = { tool: 'keep_change', originTool: origin_tool, controller, args, keeps: id };
+    return withFacts({ controller }, () => this.start(request, context));
   }
 
   private start(

@@ -27,6 +27,12 @@ export class ToolError extends Error {
   }
 }
 
+/** Whether trying again later may get past it, with nothing else changed. */
+export function isTemporary(error: unknown): boolean {
+  const kinds: FailureKind[] = ['console', 'timeout', 'unavailable', 'internal'];
+  return !(error instanceof ToolError) || kinds.includes(error.kind);
+}
+
 /** Stops start-up. The message says what to change and holds no secret. */
 export class StartupError extends Error {}
 

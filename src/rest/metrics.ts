@@ -1,7 +1,15 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { once } from 'es-toolkit/function';
-import { collectDefaultMetrics, Counter, Histogram, type Metric, Registry } from 'prom-client';
+import {
+  collectDefaultMetrics,
+  Counter,
+  Gauge,
+  Histogram,
+  type Metric,
+  Registry,
+} from 'prom-client';
 import { FailedLogins } from '../auth/failed-logins.js';
+import { Journal } from '../changes/journal/journal.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
 
 /** Made once, since their observers cannot be stopped and would keep a closed server in memory. */
@@ -41,7 +49,20 @@ export class Metrics implements OnModuleInit {
     },
   });
 
+  private readonly overdue: Gauge = new Gauge({
+    name: 'mcp_unifi_overdue_changes',
+    help: 'Changes that are past their undo_at and still in force.',
+    registers: [this.registry],
+    // A database that is away must not take the other series with it.
+    collect: () =>
+      this.journal.overdue().then(
+        ({ length }) => this.overdue.set(length),
+        () => this.overdue.set(Number.NaN),
+      ),
+  });
+
   constructor(
+    private readonly journal: Journal,
     private readonly dispatcher: Dispatcher,
     private readonly failedLogins: FailedLogins,
   ) {}

@@ -37,11 +37,15 @@ export interface ClaimedWork {
   readonly signal: AbortSignal;
 }
 
+export interface Retry {
+  readonly retryInMs: number;
+}
+
 /**
  * Resolving ends the work, unless the handler has scheduled it anew or gives `retryInMs`. Work that
  * throws, or whose process dies, runs again, so a handler must find out how far it got.
  */
-export type WorkHandler = (work: ClaimedWork) => Promise<{ retryInMs: number } | void>;
+export type WorkHandler = (work: ClaimedWork) => Promise<Retry | void>;
 
 export function backOff(attempts: number, maxMs = MAX_RETRY_MS): number {
   return Math.min(FIRST_RETRY_MS * 2 ** attempts, maxMs);

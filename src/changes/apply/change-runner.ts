@@ -7,6 +7,8 @@ import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { StepOutcome } from '../change.js';
 import type { ChangeContext } from '../context.js';
+import { momentOf } from '../ending/ending.js';
+import { EndingJournal } from '../journal/ending-journal.js';
 import { type EntryIds, Journal, journalDown } from '../journal/journal.js';
 import type { ChangeStatus } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
@@ -41,13 +43,14 @@ export class ChangeRunner {
     private readonly handlers: StepHandlers,
     private readonly journal: Journal,
     private readonly stepJournal: StepJournal,
+    private readonly endings: EndingJournal,
   ) {}
 
   /** `enter` puts the change into the journal as `applying`. One that was held has an entry already. */
   async apply(
     plan: Plan,
     presentation: Presentation,
-    { actor, signal, lockLost }: ApplyContext,
+    { actor, clock, signal, lockLost }: ApplyContext,
     enter = (): Promise<EntryIds> =>
       this.journal.add(plan, { status: 'applying' }).catch(journalDown),
   ): Promise<Outcome> {
@@ -58,9 +61,15 @@ export class ChangeRunner {
     // The actor may have waited long for the lock and for the console.
     await actor.recheck();
     const ids = await enter();
-    return withFacts({ ...ids, applied: true }, () =>
-      this.run(ids.changeId, plan, presentation, lockLost),
-    );
+    const { keeps, controller } = plan.intent;
+    const endsAt = plan.ending && momentOf(plan.ending, clock());
+    return withFacts({ ...ids, applied: true }, async () => {
+      const id = ids.changeId;
+      if (keeps === undefined) return this.run(id, plan, presentation, lockLost, endsAt);
+      await this.journal.finishKeeping(id, keeps, controller, endsAt).catch(journalDown);
+      const end = endsAt ? this.endings.receipt(endsAt) : { undo_at: null };
+      return { result: { ...presentation.result(), ...end, controller, change_id: id }, facts: {} };
+    });
   }
 
   private async run(
@@ -68,9 +77,11 @@ export class ChangeRunner {
     plan: Plan,
     presentation: Presentation,
     lockLost: AbortSignal,
+    endsAt: Date | undefined,
   ): Promise<Outcome> {
     const { intent, identity, steps, consequences } = plan;
     const { controller, undoes } = intent;
+    if (endsAt) await this.journal.scheduleEnd(id, controller, endsAt).catch(journalDown);
     const saveIds = (changes: readonly IdChange[]): Promise<void> =>
       this.stepJournal.saveIds(controller, identity, changes);
     const run = new ChangeRun({
@@ -105,6 +116,7 @@ export class ChangeRunner {
       ...impact,
       ...error?.details,
       ...warned,
+      ...(endsAt && status !== 'failed' && this.endings.receipt(endsAt)),
       ...note,
       controller,
       change_id: id,

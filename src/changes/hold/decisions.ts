@@ -3,7 +3,7 @@ import { SET_TOOL } from '../../audit/audit-event.js';
 import { type Caller, Callers } from '../../auth/caller.js';
 import { holdsRole } from '../../auth/grants.js';
 import { ScopeError } from '../../auth/scope-error.js';
-import { type FailureKind, ToolError } from '../../common/errors.js';
+import { isTemporary, ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
 import { Locks } from '../../store/locks.js';
 import { ChangeRunner } from '../apply/change-runner.js';
@@ -21,14 +21,6 @@ import { Planner } from '../plan/planner.js';
 import { type Presentation, previewIdOf } from '../show/results.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
 import { hashToken } from './pending-changes.js';
-
-/** After these, a change that waits for approval goes on waiting; a token is spent all the same. */
-const TEMPORARY_FAILURES: readonly FailureKind[] = [
-  'console',
-  'timeout',
-  'unavailable',
-  'internal',
-];
 
 interface DecisionRequest {
   readonly change_id: string;
@@ -172,8 +164,8 @@ export class Decisions {
 
   private async refuse(entry: JournalEntry, error: unknown, decision?: Decision): Promise<never> {
     const known = error instanceof ToolError ? error : undefined;
-    const isFinal = known !== undefined && !TEMPORARY_FAILURES.includes(known.kind);
-    if (isFinal || entry.status === 'pending_confirmation') {
+    // A change that waits for approval outlasts a temporary failure; a token is spent all the same.
+    if (!isTemporary(error) || entry.status === 'pending_confirmation') {
       const closing = { ...decision, error: known && redactText(known.message) };
       await this.journal.move(entry.id, entry.status, 'refused', closing);
     }

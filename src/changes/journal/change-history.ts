@@ -3,6 +3,7 @@ import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { Actor } from '../context.js';
+import { GRACE_MS, isDue } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import type { ConsoleMatch } from '../identity/console-identity.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
@@ -20,6 +21,10 @@ const UNREACHABLE =
 
 const ASK_AGAIN =
   'This was asked for before an upgrade and can no longer be approved. Ask for it again, or reject it.';
+
+const UNATTENDED = 'No running server has ended it.';
+
+const MAX_OVERDUE_NAMED = 10;
 
 const LISTED: readonly ConsoleMatch[] = ['same', 'unsure'];
 
@@ -55,16 +60,20 @@ export class ChangeHistory {
     await this.upkeep.catchUp();
     const { entries, notes } = await this.latest(actor, query);
     const result = await Promise.all(entries.map(async (entry) => asRow(entry)));
-    return notes.length === 0 ? result : { result, complete: false, note: notes.join(' ') };
+    const note = [...(await this.overdueNote(actor, query)), ...notes].join(' ');
+    return note === '' ? result : { result, ...(notes.length > 0 && { complete: false }), note };
   }
 
   /** With the plan, and how far each step got. */
   async detailOf(entry: JournalEntry): Promise<Fields> {
-    const [{ steps, impact }, progress] = await Promise.all([
+    const [{ steps, impact, undoable: _, ...end }, progress] = await Promise.all([
       this.journal.view(entry.id),
       this.stepJournal.progressIfReadable(entry.id),
     ]);
-    if (!progress) return { ...rowOf(entry), impact, steps, undoable: false, note: UNREADABLE };
+    // Until it is applied, only the plan says when it would end.
+    const row = { ...(entry.ending === null && end), ...rowOf(entry) };
+    if (entry.keeps !== null) return { ...row, impact, steps };
+    if (!progress) return { ...row, impact, steps, undoable: false, note: UNREADABLE };
     const byPosition = new Map(progress.map((item) => [item.position, item]));
     const detailed = steps.map((step, position) => {
       const reached = byPosition.get(position);
@@ -72,7 +81,23 @@ export class ChangeHistory {
       const verification = redact(reached.verification, { secrets: reached.step.secrets });
       return { ...step, id: reached.step.id, state: reached.state, verification };
     });
-    return { ...rowOf(entry), impact, steps: detailed };
+    return { ...row, impact, steps: detailed };
+  }
+
+  /** On every page of the history, since an overdue change may be far down it. */
+  private async overdueNote(actor: Actor, { status, controller }: JournalQuery): Promise<string[]> {
+    if (status === 'pending_approval') return [];
+    const ids = (await this.journal.overdue())
+      .filter((entry) => entry.controller === (controller ?? entry.controller))
+      .filter((entry) => this.policy.covers(actor, entry))
+      .map(({ id }) => id);
+    if (ids.length === 0) return [];
+    const more =
+      ids.length > MAX_OVERDUE_NAMED ? ` and ${ids.length - MAX_OVERDUE_NAMED} more` : '';
+    const named = ids.slice(0, MAX_OVERDUE_NAMED).join(', ') + more;
+    return [
+      `Past their end and still in force: ${named}. Each says why in ending_error; undo it or keep it.`,
+    ];
   }
 
   /** Scope is judged here and not in SQL, which has no room for a condition for each of many sites. */
@@ -122,5 +147,13 @@ export function rowOf({
     made_on: label,
     ...(entry.status === 'pending_approval' && { note: ASK_AGAIN }),
   };
-  return { change_id: id, ...Object.fromEntries(present), ...madeOn, undoable: undoable === 1 };
+  const late = entry.ending === 'scheduled' &&
+    isDue(entry, GRACE_MS) && { ending_error: UNATTENDED };
+  return {
+    change_id: id,
+    ...Object.fromEntries(present),
+    ...madeOn,
+    ...late,
+    undoable: undoable === 1,
+  };
 }

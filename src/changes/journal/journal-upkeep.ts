@@ -11,6 +11,7 @@ import { Locks } from '../../store/locks.js';
 import { RetentionClock } from '../../store/retention-clock.js';
 import { Store } from '../../store/store.js';
 import { controllerLock } from '../controller-lock.js';
+import { PENDING_STATES } from '../ending/ending.js';
 import { Journal, type JournalEntry } from './journal.js';
 import { StepJournal } from './step-journal.js';
 
@@ -105,7 +106,7 @@ export class JournalUpkeep implements OnApplicationBootstrap, BeforeApplicationS
     await this.journal.markAudited(entry.id);
   }
 
-  private async prune(): Promise<void> {
+  async prune(): Promise<void> {
     const { db } = this.store;
     const { journalRetentionDays } = this.settings.changes;
     const oldest = (await this.clock.daysAgo(journalRetentionDays)).toISOString();
@@ -114,15 +115,25 @@ export class JournalUpkeep implements OnApplicationBootstrap, BeforeApplicationS
       .where('status', '=', 'pending_confirmation')
       .where('expires_at', '<', new Date().toISOString())
       .execute();
+    const timed = db.selectFrom('changes').where('ending', 'in', PENDING_STATES);
+    const recent = db.selectFrom('changes').select('id').where('created_at', '>=', oldest);
     const old = db
       .selectFrom('changes')
       .select('id')
       .where('created_at', '<', oldest)
       .where('finished_at', 'is not', null)
-      .where('awaits_audit', '=', 0);
+      .where('awaits_audit', '=', 0)
+      .where('id', 'not in', timed.select('id'))
+      // Ending a change needs the attempts that were cut short, and reviving it needs its entry.
+      .where((eb) => eb('undoes', 'is', null).or('undoes', 'not in', timed.select('id')))
+      .where((eb) =>
+        eb('ending', 'is', null).or('undone_by', 'is', null).or('undone_by', 'not in', recent),
+      );
     await db.deleteFrom('change_steps').where('change_id', 'in', old).execute();
     await db.deleteFrom('changes').where('id', 'in', old).execute();
-    await db.deleteFrom('changed_ids').where('created_at', '<', oldest).execute();
+    const first = await timed.select('created_at').orderBy('created_at').executeTakeFirst();
+    const needed = first && first.created_at < oldest ? first.created_at : oldest;
+    await db.deleteFrom('changed_ids').where('created_at', '<', needed).execute();
   }
 }
 

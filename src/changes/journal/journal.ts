@@ -8,9 +8,11 @@ import type { ChangesTable, Database } from '../../store/schema.js';
 import { Store } from '../../store/store.js';
 import { Vault } from '../../store/vault.js';
 import type { Step } from '../change.js';
+import { type Ending, type EndingState, GRACE_MS, PENDING_STATES } from '../ending/ending.js';
 import type { Fingerprint } from '../plan/fingerprint.js';
 import type { Intent, Plan, StoredPlan } from '../plan/plan.js';
 import { type PlanView, viewOf } from '../show/plan-view.js';
+import { EndingJournal } from './ending-journal.js';
 import type { ChangeStatus } from './progress.js';
 
 const LISTED_COLUMNS = [
@@ -35,13 +37,21 @@ const LISTED_COLUMNS = [
   'error',
   'undoes',
   'undone_by',
+  'keeps',
+  'undo_at',
+  'ending',
+  'ending_error',
 ] as const;
 
 export type JournalEntry = Pick<Selectable<ChangesTable>, (typeof LISTED_COLUMNS)[number]> & {
   readonly status: ChangeStatus;
+  readonly ending: EndingState | null;
 };
 
-export interface NewEntry extends Pick<Insertable<ChangesTable>, 'expires_at' | 'token_hash'> {
+export interface NewEntry extends Pick<
+  Insertable<ChangesTable>,
+  'expires_at' | 'token_hash' | 'reason'
+> {
   readonly status: ChangeStatus;
 }
 
@@ -56,6 +66,7 @@ interface Sealed {
   readonly intent: Intent;
   readonly steps: readonly Step[];
   readonly basis?: readonly Fingerprint[];
+  readonly ending?: Ending;
 }
 
 type PlanColumns = Pick<ChangesTable, 'plan' | 'sealed'>;
@@ -64,6 +75,7 @@ export interface JournalQuery {
   readonly controller?: string;
   readonly status?: ChangeStatus;
   readonly before?: string;
+  readonly ending?: EndingState;
 }
 
 const BATCH_SIZE = 1000;
@@ -86,10 +98,11 @@ export class Journal {
   constructor(
     private readonly store: Store,
     private readonly vault: Vault,
+    private readonly endings: EndingJournal,
   ) {}
 
   async add(plan: Plan, entry: NewEntry): Promise<EntryIds> {
-    const { intent, identity, steps } = plan;
+    const { intent, identity, steps, ending } = plan;
     const view = viewOf(plan);
     const changeId = `chg_${randomBytes(8).toString('hex')}`;
     const eventId = randomBytes(16).toString('hex');
@@ -109,11 +122,17 @@ export class Journal {
         client_id: intent.caller.clientId,
         subject: intent.caller.subject,
         undoes: intent.undoes,
+        keeps: intent.keeps,
         undoable: Number(view.undoable),
         awaits_audit: Number(entry.status === 'applying'),
         created_at: new Date().toISOString(),
         plan: JSON.stringify(view),
-        sealed: this.vault.seal({ intent, steps, basis: plan.fingerprints } satisfies Sealed),
+        sealed: this.vault.seal({
+          intent,
+          steps,
+          basis: plan.fingerprints,
+          ending,
+        } satisfies Sealed),
       })
       .execute();
     return { changeId, eventId };
@@ -128,7 +147,12 @@ export class Journal {
   }
 
   /** Latest first, in batches. Previews that nobody confirmed are not changes. */
-  async *list({ controller, status, before }: JournalQuery): AsyncGenerator<JournalEntry[]> {
+  async *list({
+    controller,
+    status,
+    before,
+    ending,
+  }: JournalQuery): AsyncGenerator<JournalEntry[]> {
     let query = this.entries()
       .orderBy('created_at', 'desc')
       .orderBy('id', 'desc')
@@ -137,6 +161,7 @@ export class Journal {
       ? query.where('status', '=', status)
       : query.where('status', '!=', 'pending_confirmation');
     if (controller) query = query.where('controller', '=', controller);
+    if (ending) query = query.where('ending', '=', ending);
     if (before) query = query.where('created_at', '<', before);
     let batch = await query.execute();
     for (let last = batch.at(-1); last; last = batch.at(-1)) {
@@ -147,6 +172,22 @@ export class Journal {
         .where((eb) => eb(eb.refTuple('created_at', 'id'), '<', eb.tuple(created_at, id)))
         .execute();
     }
+  }
+
+  /** Oldest first. */
+  yetToEnd(controller: string): Promise<JournalEntry[]> {
+    const query = this.entries().where('ending', 'in', PENDING_STATES);
+    return query.where('controller', '=', controller).orderBy('finished_at').execute();
+  }
+
+  /** The changes that should have ended by now. */
+  overdue(): Promise<JournalEntry[]> {
+    const late = new Date(Date.now() - GRACE_MS).toISOString();
+    return this.entries()
+      .where('ending', 'in', PENDING_STATES)
+      .where((eb) => eb('ending', '!=', 'scheduled').or('undo_at', '<=', late))
+      .orderBy('undo_at')
+      .execute();
   }
 
   /** Oldest first. */
@@ -225,12 +266,37 @@ export class Journal {
         .set({ status, error, finished_at })
         .where('id', '=', id)
         .execute();
+      if (status === 'failed') await this.endings.close(db, id, null);
       if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return;
+      // A console that took the undo and kept the change has not ended it.
+      if (error === undefined) await this.endings.close(db, undoes, 'ended');
       await db
         .updateTable('changes')
         .set({ status: 'undone', undone_by: id })
         .where('id', '=', undoes)
+        .where((eb) => eb('ending', 'is', null).or('ending', 'not in', PENDING_STATES))
         .execute();
+    });
+  }
+
+  /** Call before the first write, so that a change which a crash cuts short ends too. */
+  async scheduleEnd(id: string, controller: string, at: Date): Promise<void> {
+    await this.store.db
+      .transaction()
+      .execute((db) => this.endings.schedule(db, id, controller, at));
+  }
+
+  /** Finishes a `keep_change`: the end of the change `keeps` moves to `at`, or is cancelled. */
+  async finishKeeping(id: string, keeps: string, controller: string, at?: Date): Promise<void> {
+    await this.store.db.transaction().execute(async (db) => {
+      await db
+        .updateTable('changes')
+        .set({ status: 'applied', finished_at: new Date().toISOString() })
+        .where('id', '=', id)
+        .execute();
+      await (at
+        ? this.endings.schedule(db, keeps, controller, at)
+        : this.endings.close(db, keeps, 'kept'));
     });
   }
 
@@ -279,12 +345,13 @@ export class Journal {
   }
 
   private unseal({ plan, sealed }: PlanColumns): StoredPlan {
-    const { intent, steps, basis } = this.vault.open<Sealed>(sealed);
+    const { intent, steps, basis, ending } = this.vault.open<Sealed>(sealed);
     return {
       intent,
       steps,
       consequences: (JSON.parse(plan) as PlanView).impact,
       fingerprints: basis,
+      ending,
     };
   }
 }

@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { groupBy } from 'es-toolkit/array';
+import { mapValues } from 'es-toolkit/object';
 import { attempt } from 'es-toolkit/util';
 import { Store } from '../../store/store.js';
 import { Vault } from '../../store/vault.js';
 import { type IdChange, IdMap } from '../apply/id-map.js';
+import { PENDING_STATES } from '../ending/ending.js';
 import {
   type ConsoleIdentity,
   matchConsoles,
@@ -39,6 +42,24 @@ export class StepJournal {
     const steps = await this.sealedSteps(changeId);
     return (
       attempt(() => steps.map((sealed) => this.vault.open<StepProgress>(sealed)))[1] ?? undefined
+    );
+  }
+
+  /** By change, for those that have yet to end. A step that the key cannot open is left out. */
+  async progressOfTimed(controller: string): Promise<Record<string, StepProgress[]>> {
+    const rows = await this.store.db
+      .selectFrom('changes')
+      .innerJoin('change_steps', 'change_id', 'id')
+      .select(['id', 'change_steps.sealed'])
+      .where('ending', 'in', PENDING_STATES)
+      .where('controller', '=', controller)
+      .orderBy('position')
+      .execute();
+    const open = ({ sealed }: { sealed: string }): StepProgress | [] =>
+      attempt(() => this.vault.open<StepProgress>(sealed))[1] ?? [];
+    return mapValues(
+      groupBy(rows, ({ id }) => id),
+      (steps) => steps.flatMap(open),
     );
   }
 

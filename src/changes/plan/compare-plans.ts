@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { difference, differenceBy } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
 import type { AccessChange, Step } from '../change.js';
+import { describeEnding } from '../ending/ending.js';
 import { matchConsoles, parseIdentity } from '../identity/console-identity.js';
 import type { JournalEntry } from '../journal/journal.js';
 import { describeRecord, describeStep } from '../show/plan-view.js';
@@ -25,6 +26,9 @@ export function whyStale(
   }
   if (matchConsoles(parseIdentity(entry.identity), plan.identity) !== 'same') {
     return `It was planned on ${entry.console}, and nothing shows that this is the same console.`;
+  }
+  if (!isDeepStrictEqual(shown.ending, plan.ending)) {
+    return `It was shown as made ${describeEnding(shown.ending)}, and would now be made ${describeEnding(plan.ending)}.`;
   }
   const [then, now] = [shown.fingerprints, asStored(plan.fingerprints ?? [])];
   // One cause has many effects, so only the first sort of difference is named.

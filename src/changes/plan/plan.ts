@@ -2,6 +2,7 @@ import type { Caller } from '../../auth/caller.js';
 import type { Fields } from '../../common/json.js';
 import type { IdChange } from '../apply/id-map.js';
 import type { Step } from '../change.js';
+import type { Ending } from '../ending/ending.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
 import type { Consequences } from './consequences.js';
 import type { Fingerprint } from './fingerprint.js';
@@ -22,6 +23,8 @@ export interface Intent {
   readonly undoes?: string;
   /** That change was an undo too, so this one may do again what the origin tool did. */
   readonly redoes?: boolean;
+  /** The id of the change whose end this one moves or cancels. Its steps are judged, not sent. */
+  readonly keeps?: string;
 }
 
 /** A validated change, ready to be shown, held or applied. It is plain data. */
@@ -36,6 +39,8 @@ export interface Plan {
   /** A step that fails neither stops nor reverses the others. */
   readonly independent?: boolean;
   readonly consequences: Consequences;
+  /** When it is to be undone by itself. */
+  readonly ending?: Ending;
   /** The records that it rests on. Only a plan that is shown before it runs needs them. */
   readonly fingerprints?: readonly Fingerprint[];
   /** In an undo: the records that an earlier attempt made again before it was cut short. */
@@ -43,4 +48,7 @@ export interface Plan {
 }
 
 /** A plan as the journal gives it back. Entries of the first format have no fingerprints. */
-export type StoredPlan = Pick<Plan, 'intent' | 'steps' | 'consequences' | 'fingerprints'>;
+export type StoredPlan = Pick<
+  Plan,
+  'intent' | 'steps' | 'consequences' | 'fingerprints' | 'ending'
+>;

@@ -6,6 +6,8 @@ import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { snapshotOf } from '../../unifi/relayed-reader.js';
 import type { Change, Impact, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
+import { EndingPlanner } from '../ending/ending-planner.js';
+import { KeepPlanner } from '../ending/keep-planner.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { type ConsoleIdentity, consoleLabel } from '../identity/console-identity.js';
 import { inCall } from '../sets/call-errors.js';
@@ -13,6 +15,7 @@ import { callsOf } from '../sets/calls.js';
 import { planSet } from '../sets/plan-set.js';
 import { PlannedConsole } from '../sets/planned-console.js';
 import { StepHandlers } from '../step-handlers.js';
+import { invert } from '../steps.js';
 import { ToolSource } from '../tool-source.js';
 import { UndoPlanner } from '../undo/undo-planner.js';
 import { consequencesOf } from './consequences.js';
@@ -22,7 +25,7 @@ import { PlanChecks } from './plan-checks.js';
 import { InUseError, withoutDenied } from './references.js';
 
 /** The steps that a tool or an undo proposes, before they are validated. */
-interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges'> {
+interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges' | 'ending'> {
   readonly change: Change;
   /** What a set's calls have read, so that validating them reads none of it again. */
   readonly snapshot?: ConsoleReader;
@@ -38,6 +41,8 @@ export class Planner {
     private readonly handlers: StepHandlers,
     private readonly checks: PlanChecks,
     private readonly undos: UndoPlanner,
+    private readonly keeps: KeepPlanner,
+    private readonly endings: EndingPlanner,
     private readonly policy: ChangePolicy,
   ) {}
 
@@ -49,15 +54,18 @@ export class Planner {
 
   /** Pass `identified` only straight from `identify`. */
   async draft(intent: Intent, signal: AbortSignal, identified?: ConsoleIdentity): Promise<Draft> {
-    const { caller, undoes } = intent;
+    const { caller, undoes, keeps } = intent;
     this.policy.assertAllowed(caller, intent, []);
     // Not awaited yet, so that it shares a round trip with the tool's own reads.
     const identity = identified ?? this.identify(intent);
     const proposed = undoes
       ? await this.undos.plan(undoes, await identity)
-      : await this.propose(intent, signal);
+      : keeps
+        ? await this.keeps.plan(keeps, intent, await identity)
+        : await this.propose(intent, signal);
     this.policy.assertAllowed(caller, intent, proposed.change.steps);
-    return { ...proposed, intent, identity: await identity };
+    const timed = await this.endings.plan(intent, proposed.change, await identity);
+    return { ...proposed, ...timed, intent, identity: await identity };
   }
 
   /** Validates the steps as the write would, and works out what they touch. */
@@ -66,9 +74,12 @@ export class Planner {
     const unifi = snapshot ?? this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
     const impacts: Impact[] = [{ warnings, needsConfirmation }];
-    const ofWholePlan = this.checks.start({ steps, unifi, mayRead });
+    // A change that is kept is on the console already, so it is judged by taking it back.
+    const reversed = draft.intent.keeps !== undefined;
+    const checked = reversed ? steps.toReversed().map(invert) : steps;
+    const ofWholePlan = this.checks.start({ steps: checked, unifi, mayRead, reversed });
     const planned = new PlannedConsole(unifi, this.handlers);
-    for (const [position, step] of steps.entries()) {
+    for (const [position, step] of reversed ? [] : steps.entries()) {
       const assess = (reader: ConsoleReader): Promise<Impact> =>
         this.handlers.of(step).assess(step, reader, steps);
       try {

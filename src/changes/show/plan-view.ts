@@ -2,6 +2,7 @@ import { isDeepStrictEqual as isEqual } from 'node:util';
 import type { Fields } from '../../common/json.js';
 import { redact, secretsIn } from '../../common/redact.js';
 import type { Step } from '../change.js';
+import { type EndingView, viewEnding } from '../ending/ending.js';
 import type { Consequences } from '../plan/consequences.js';
 import type { Plan } from '../plan/plan.js';
 
@@ -19,15 +20,21 @@ export interface StepView {
 }
 
 /** A plan as people and models see it, in previews, listings and webhooks. It holds no secret. */
-export interface PlanView {
+export interface PlanView extends EndingView {
   readonly steps: readonly StepView[];
   readonly impact: Consequences;
   readonly undoable: boolean;
 }
 
-export function viewOf({ steps, consequences }: Plan): PlanView {
-  const undoable = steps.every((step) => step.irreversible === undefined);
-  return { steps: steps.map(viewStep), impact: consequences, undoable };
+export function viewOf({ intent, steps, consequences, ending }: Plan): PlanView {
+  const undoable =
+    intent.keeps === undefined && steps.every((step) => step.irreversible === undefined);
+  return {
+    steps: steps.map(viewStep),
+    impact: consequences,
+    undoable,
+    ...viewEnding(ending, consequences),
+  };
 }
 
 function viewStep(step: Step): StepView {

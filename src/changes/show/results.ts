@@ -1,6 +1,7 @@
 import type { Fields } from '../../common/json.js';
 import { Revealed } from '../../common/redact.js';
 import type { Change } from '../change.js';
+import { momentOf } from '../ending/ending.js';
 import type { Plan } from '../plan/plan.js';
 import { viewOf } from './plan-view.js';
 
@@ -9,7 +10,8 @@ export type Presentation = Pick<Change, 'dryRun' | 'resource' | 'result'>;
 
 export function dryRunResult(plan: Plan, { dryRun }: Presentation): Fields {
   const { intent, summary } = plan;
-  return { dry_run: true, controller: intent.controller, ...dryRun, summary, ...viewOf(plan) };
+  const { controller } = intent;
+  return { dry_run: true, controller, ...dryRun, summary, ...viewOf(plan), ...endIfNow(plan) };
 }
 
 export function tokenResult(
@@ -29,7 +31,13 @@ export function tokenResult(
     confirm_with: 'confirm_destructive_action',
     summary: plan.summary,
     ...viewOf(plan),
+    ...endIfNow(plan),
   };
+}
+
+/** When the change would end if it were applied at once. */
+function endIfNow({ ending, intent }: Plan): Fields {
+  return ending ? { undo_at: momentOf(ending, new Date(intent.requestedAt)).toISOString() } : {};
 }
 
 /** The part of a confirm token that may be logged. */

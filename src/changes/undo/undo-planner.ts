@@ -4,6 +4,7 @@ import { type ConsoleReader, Consoles } from '../../unifi/console.js';
 import { checkLanded } from '../apply/check-landed.js';
 import { type IdChange, IdMap } from '../apply/id-map.js';
 import type { Change } from '../change.js';
+import { isDue } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { type ConsoleIdentity, consoleLabel } from '../identity/console-identity.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
@@ -34,6 +35,10 @@ export class UndoPlanner {
     if (!entry) throw noSuchChange(id);
     const unifi = this.consoles.reader(entry.controller);
     const doubts = await this.doubtsAboutConsole(entry, here, unifi);
+    if (entry.keeps !== null) {
+      const problem = `Change ${id} only moved or cancelled the end of ${entry.keeps}.`;
+      throw new ToolError('conflict', `${problem} Undo that change, or move its end again.`);
+    }
     if (!UNDOABLE.includes(entry.status)) {
       const problem = `Change ${id} is ${entry.status}, so there is nothing to undo.`;
       throw new ToolError('conflict', problem);
@@ -50,8 +55,9 @@ export class UndoPlanner {
     });
     await undo.reverse(await this.stepJournal.progress(id));
     const { steps, idChanges } = undo;
-    // An attempt that was cut short may have done it all. Then this one only marks it undone.
-    if (steps.length === 0 && attempts.length === 0) {
+    // An attempt that was cut short may have done it all. Then this one only marks it undone,
+    // as does the end of a timed change that somebody has taken back by hand.
+    if (steps.length === 0 && attempts.length === 0 && !isDue(entry)) {
       const problem = `Change ${id} left nothing that can be undone.`;
       throw new ToolError('conflict', [problem, ...undo.warnings].join(' '));
     }

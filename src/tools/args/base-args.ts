@@ -34,4 +34,9 @@ export class ListArgs extends RowArgs implements ControllerArgs {
 export class WriteArgs extends ControllerArgs {
   @Arg.flag('Preview only')
   dry_run: boolean = false;
+
+  /** The host acts on it, and a tool never sees it. The server's instructions describe it once. */
+  @IsOptional()
+  @Arg.text()
+  declare undo_at?: string;
 }

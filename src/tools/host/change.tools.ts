@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { IsOptional } from 'class-validator';
 import { parseTime } from '../../audit/search/parse-time.js';
 import { Changes } from '../../changes/changes.js';
+import { ENDING_STATES, type EndingState } from '../../changes/ending/ending.js';
 import { Decisions } from '../../changes/hold/decisions.js';
 import { ChangeHistory, rowOf } from '../../changes/journal/change-history.js';
 import { CHANGE_STATUSES, type ChangeStatus } from '../../changes/journal/progress.js';
@@ -35,6 +36,10 @@ class ListChangesArgs extends RowArgs {
   @IsOptional()
   @Arg.text('ISO time with zone')
   before?: string;
+
+  @IsOptional()
+  @Arg.choice(ENDING_STATES)
+  ending?: EndingState;
 }
 
 class UndoArgs {
@@ -47,6 +52,22 @@ class UndoArgs {
   @IsOptional()
   @Arg.text('From the dry run. Default: your latest', { maxLength: 128 })
   preview_id?: string;
+
+  @IsOptional()
+  @Arg.text()
+  undo_at?: string;
+}
+
+class KeepArgs {
+  @Arg.text('', { maxLength: 128 })
+  change_id!: string;
+
+  @IsOptional()
+  @Arg.text('The new end: 2h from now, 07:00 or an ISO time. Default: never')
+  undo_at?: string;
+
+  @Arg.flag('Preview only')
+  dry_run: boolean = false;
 }
 
 export class DecisionArgs {
@@ -96,7 +117,8 @@ export class ChangeTools {
         ? this.scope.controllerFor(call.caller, undefined, args.controller)
         : undefined;
     const before = args.before ? parseTime('before', args.before).toISOString() : undefined;
-    return this.history.list(actor, { status: args.status, before, controller }, rowOf);
+    const { status, ending } = args;
+    return this.history.list(actor, { status, ending, before, controller }, rowOf);
   }
 
   @Tool({
@@ -108,6 +130,17 @@ export class ChangeTools {
   })
   undo(args: UndoArgs, call: Invocation): Promise<Fields> {
     return this.calls.run(call, (context) => this.changes.undo(args, context));
+  }
+
+  @Tool({
+    name: 'keep_change',
+    effect: 'destructive',
+    description:
+      'Cancel or move the end of a change that was made with undo_at. It needs the same rights and approval as the change.',
+    keywords: 'extend prolong longer shorten permanent temporary timer expiry postpone',
+  })
+  keep(args: KeepArgs, call: Invocation): Promise<Fields> {
+    return this.calls.run(call, (context) => this.changes.keep(args, context));
   }
 
   @Tool({

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { omit } from 'es-toolkit/object';
 import type { Change } from '../../changes/change.js';
 import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Intent } from '../../changes/plan/plan.js';
@@ -35,7 +36,7 @@ export class CatalogueToolSource extends ToolSource {
     const tool = this.find(name);
     if (!tool) throw notAvailable(name);
     const call = { caller, controller, signal, now: new Date(requestedAt) };
-    const change = await invoke(tool, parseArgs(tool.argsClass, args), call);
+    const change = await invoke(tool, parseArgs(tool.argsClass, omit(args, ['undo_at'])), call);
     if (isFields(change) && Array.isArray(change.steps)) return change as unknown as Change;
     throw new TypeError(`${name} is declared as a ${tool.effect} tool but returned no Change.`);
   }

@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import type { Kysely, Updateable } from 'kysely';
+import { DueWork } from '../../store/due-work.js';
+import type { ChangesTable, Database } from '../../store/schema.js';
+import { Store } from '../../store/store.js';
+import { type EndingState, PENDING_STATES } from '../ending/ending.js';
+
+/** The kind of due work that undoes a change when its time has come. */
+export const ENDING_WORK = 'ending';
+
+const NEEDS_SERVER =
+  'Only a running server ends a change. If none runs on this data folder at that time, the change stays until one starts.';
+
+/** Keeps a change's end in its entry and in the due work, always in one transaction. */
+@Injectable()
+export class EndingJournal {
+  constructor(
+    private readonly store: Store,
+    private readonly dueWork: DueWork,
+  ) {}
+
+  /** What a result says of an end that has been stored. */
+  receipt(at: Date): { undo_at: string; undo_note?: string } {
+    const undo_at = at.toISOString();
+    return this.dueWork.runsUnattended ? { undo_at } : { undo_at, undo_note: NEEDS_SERVER };
+  }
+
+  /** Sets the end, or moves it. */
+  async schedule(db: Kysely<Database>, id: string, controller: string, at: Date): Promise<void> {
+    await db
+      .updateTable('changes')
+      .set({ undo_at: at.toISOString(), ending: 'scheduled', ending_error: null })
+      .where('id', '=', id)
+      .execute();
+    await this.dueWork.schedule({ kind: ENDING_WORK, key: id, lane: controller, dueAt: at }, db);
+  }
+
+  /** Null is for a change that failed, and so left nothing to end. */
+  async close(db: Kysely<Database>, id: string, ending: 'ended' | 'kept' | null): Promise<void> {
+    const time = ending === 'ended' ? {} : { undo_at: null };
+    const closed = await this.update(db, id, PENDING_STATES, {
+      ...time,
+      ending,
+      ending_error: null,
+    });
+    if (closed) await this.dueWork.cancel({ kind: ENDING_WORK, key: id }, db);
+  }
+
+  /** Says why a change has not ended. False if its state is no longer `from`. */
+  noteFailure(id: string, from: EndingState, to: EndingState, error: string): Promise<boolean> {
+    return this.update(this.store.db, id, [from], { ending: to, ending_error: error });
+  }
+
+  private async update(
+    db: Kysely<Database>,
+    id: string,
+    from: readonly EndingState[],
+    values: Updateable<ChangesTable>,
+  ): Promise<boolean> {
+    const { numUpdatedRows } = await db
+      .updateTable('changes')
+      .set(values)
+      .where('id', '=', id)
+      .where('ending', 'in', from)
+      .executeTakeFirstOrThrow();
+    return numUpdatedRows > 0n;
+  }
+}
