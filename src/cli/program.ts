@@ -3,6 +3,7 @@ import { VERSION } from '../common/version.js';
 import { addAudit } from './audit/commands.js';
 import { addApprovals, addChanges } from './changes/commands.js';
 import { addClientCommands } from './client/commands.js';
+import { addConfig } from './config/commands.js';
 import { addConsoleCommands } from './console/commands.js';
 import { addPlugin } from './plugin/commands.js';
 import { addServerCommands } from './server/commands.js';
@@ -15,6 +16,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addServerCommands,
   addClientCommands,
   addConsoleCommands,
+  addConfig,
   addToken,
   addChanges,
   addApprovals,

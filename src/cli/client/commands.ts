@@ -1,19 +1,12 @@
 import { type Command, Option } from 'commander';
-import { jsonOption, portOption } from '../options.js';
+import { collect, jsonOption, portOption } from '../options.js';
 import type { CallOptions } from './call-arguments.js';
 import type { ClientOptions } from './server-client.js';
 
 /** The commands that talk to a running server. */
 export function addClientCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>
-    program
-      .command(usage)
-      .description(description)
-      .option('--host <host>', "the server's host (default: this machine)")
-      .addOption(portOption("the server's port (default: MCP_PORT, or 3714)"))
-      .addOption(new Option('--url <url>', "the server's URL").conflicts(['host', 'port']))
-      .option('--auth-token <token>', 'your token (default: MCP_UNIFI_AUTH_TOKEN)')
-      .addOption(jsonOption());
+    withServerOptions(program.command(usage).description(description));
 
   command('status', 'show the modules, tools and controllers that your token reaches').action(
     async (options: ClientOptions) => (await import('./status.js')).status(options),
@@ -32,6 +25,12 @@ export function addClientCommands(program: Command): void {
     );
 }
 
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
+/** The flags that name a running server. */
+export function withServerOptions(command: Command): Command {
+  return command
+    .option('--host <host>', "the server's host (default: this machine)")
+    .addOption(portOption("the server's port (default: MCP_PORT, or 3714)"))
+    .addOption(new Option('--url <url>', "the server's URL").conflicts(['host', 'port']))
+    .option('--auth-token <token>', 'your token (default: MCP_UNIFI_AUTH_TOKEN)')
+    .addOption(jsonOption());
 }

@@ -3,10 +3,11 @@ import { CoreModule } from '../core/index.js';
 import { NetworksModule } from '../networks/networks.module.js';
 import { BackupTools } from './backup/backup.tools.js';
 import { CompositeTools } from './composites/composite.tools.js';
+import { ConfigTools } from './config/config.tools.js';
 import { DriftTools } from './drift/drift.tools.js';
 
 @Module({
   imports: [CoreModule, NetworksModule],
-  providers: [CompositeTools, BackupTools, DriftTools],
+  providers: [CompositeTools, BackupTools, DriftTools, ConfigTools],
 })
 export class WorkflowsModule {}

@@ -102,6 +102,8 @@ export interface Resource extends RecordDescription<SiteApi, SiteWriter> {
   readonly requires?: (site: Site, purpose: 'read' | 'write') => Awaitable<void>;
   /** Completes a caller's patch with what the console needs for it to take effect. */
   readonly adjust?: (patch: Fields, current: Fields | undefined, site: Site) => Awaitable<Fields>;
+  /** For a resource of thousands: `validate` gets only the others that share one of these fields. */
+  readonly unique?: readonly string[];
   /** Throws what the console would refuse or get wrong. Runs for undo and restore too. */
   readonly validate?: (draft: Draft) => Awaitable<void>;
   /** Turns the fields that an earlier release stored in a step or backup into today's. */

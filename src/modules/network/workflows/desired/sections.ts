@@ -1,7 +1,7 @@
 import { sortBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { type Fields, parseMac, type Step, textOf } from '../../../../index.js';
-import { fold, identityOf } from '../../../../internal.js';
+import { fold, identityOf, memoizeWeakly } from '../../../../internal.js';
 import { clients } from '../../clients/clients.js';
 import {
   allRefsOf,
@@ -71,6 +71,9 @@ export interface Section extends SectionRules {
 /** Each section's records, in the order of `sectionsOf`. Undefined where the site has no such records. */
 export type SiteRecords = ReadonlyMap<Section, readonly Fields[] | undefined>;
 
+// Once for each list that the console sent, since every step of a long plan asks.
+const byMac = memoizeWeakly((known: Fields[]) => new Map(known.map((each) => [each.mac, each])));
+
 const SECTION_RULES: Readonly<Record<string, Partial<SectionRules>>> = {
   networks: {
     separate: ['mdns_enabled'],
@@ -115,7 +118,7 @@ const SECTION_RULES: Readonly<Record<string, Partial<SectionRules>>> = {
     adapt: (lease) => ({ ...asLease(lease), use_fixedip: true }),
     async steps(site, { name, ...lease }, create) {
       const step = create(lease);
-      const known = (await site.list(clients)).find(({ mac }) => mac === lease.mac);
+      const known = byMac(await clients.at.list(site)).get(lease.mac);
       const naming = await labelSteps(site, known ?? { mac: lease.mac }, { name }, step.tool);
       return [{ ...step, name: textOf(name) || step.name }, ...naming];
     },

@@ -34,8 +34,8 @@ export interface Task {
   readonly section: Section;
   readonly name: string;
   readonly id?: string;
-  /** The id that the desired record came with. */
-  readonly desiredId?: string;
+  /** As `id`, and for a record to be made its placeholder. */
+  readonly plannedId?: string;
   /** It depends on what all the others do, so it is planned after their last try. */
   readonly isLast?: boolean;
   /**
@@ -164,7 +164,7 @@ export function writeTask(
   let current = existing;
   return {
     ...about(existing ? 'update' : 'create', section, { ...existing, ...stored }, existing),
-    desiredId: idOf(resource, stored),
+    plannedId: id,
     async plan(planned) {
       const saved = await upToDate(planned, section, await wholeRecord(planned, current), links);
       if (!current || place) return create(await withDefaults(planned, resource, saved));

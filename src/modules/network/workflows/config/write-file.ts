@@ -1,0 +1,104 @@
+import { sortBy, uniq } from 'es-toolkit/array';
+import { omitBy, pick } from 'es-toolkit/object';
+import { type Fields, isFields, textOf } from '../../../../index.js';
+import { escapeVariables, mapStrings, yaml } from '../../../../internal.js';
+import { fieldRulesOf, itemRule, pathOf, type Rule, scalarType } from './field-types.js';
+import { type FileSection, keyAt, PORTS, SETTINGS, settingKeyOf } from './file-sections.js';
+import { compareText, isExported, type Item, type SiteConfig, unknownIn } from './site-config.js';
+
+export const WITHHELD = 'This client may not list these records.';
+const HEADER = [
+  'A field that is left out has its default. With prune, applying this file resets such fields,',
+  'and deletes the records that these sections do not list. Secrets are left out, and stay as they are.',
+];
+/** What people look for first. The other sections follow by name. */
+const FIRST = ['networks', 'wlans', 'firewall_zones', 'firewall_groups', 'firewall_policies'];
+const MAX_INLINE_LENGTH = 60;
+
+/** The site as YAML, and why each part that is missing from it is. Equal sites give equal text. */
+export function writeConfig({ items, withheld }: SiteConfig): { text: string; leftOut: Fields } {
+  const top: Record<string, unknown> = {};
+  const settings: Record<string, unknown> = {};
+  const leftOut = Object.fromEntries(withheld.map(({ name }) => [name, WITHHELD]));
+  for (const file of inFileOrder([...items.keys()])) {
+    const exported = (items.get(file) ?? []).filter((item) => isExported(file, item));
+    const stated = exported.filter(
+      ({ entry }) => file.name !== PORTS || Object.keys(entry).length > 2,
+    );
+    const entries = stated.map((item) => fileEntry(file, item));
+    const key = settingKeyOf(file);
+    if (key)
+      Object.assign(top, { [SETTINGS]: Object.assign(settings, { [key]: entries[0] ?? {} }) });
+    else top[file.name] = entries;
+    const unknown = uniq(exported.flatMap(({ record }) => unknownIn(file, record))).sort();
+    if (unknown.length > 0)
+      leftOut[file.name] = `Fields that this release does not know: ${unknown.join(', ')}.`;
+  }
+
+  const document = new (yaml().Document)(mapStrings(top, escapeVariables), {
+    aliasDuplicateObjects: false,
+    // Older readers of YAML take `off` for a flag, and some MACs for numbers.
+    compat: 'yaml-1.1',
+  });
+  const missing = withheld.map(({ name }) => `Left out: ${name}. ${WITHHELD}`);
+  document.commentBefore = [...HEADER, ...missing].map((line) => ` ${line}`).join('\n');
+  yaml().visit(document, {
+    Seq(_, list) {
+      list.flow =
+        list.items.every(yaml().isScalar) && list.items.join().length <= MAX_INLINE_LENGTH;
+    },
+  });
+  const text = document.toString({
+    lineWidth: 0,
+    flowCollectionPadding: false,
+    blockQuote: false,
+    doubleQuotedAsJSON: true,
+  });
+  return { text, leftOut };
+}
+
+/** An item under the file's keys, in the file's order. */
+export function fileEntry(file: FileSection, item: Item): Fields {
+  const fields = Object.entries(fileValue(file, item.entry) as Fields);
+  const marks = omitBy(pick(item, ['label', 'built_in', 'after_built_in']), (mark) => !mark);
+  return Object.fromEntries(fields.toSpliced(1, 0, ...Object.entries(marks)));
+}
+
+export function fileValue(
+  file: FileSection,
+  value: unknown,
+  rule: Rule = { fields: file.fields },
+  path = '',
+): unknown {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => fileValue(file, item, itemRule(rule), path));
+    const isSet = items.every((item) => typeof item !== 'object');
+    return isSet
+      ? uniq(items).sort((one, other) => compareText(textOf(one), textOf(other)))
+      : items;
+  }
+  if (!isFields(value)) {
+    // Consoles hold many numbers as text, and some either way. Reading a file restores the type.
+    const isNumber = scalarType(file, path, rule) && /^(0|-?[1-9]\d{0,8})$/.test(textOf(value));
+    return isNumber ? Number(value) : value;
+  }
+  const rules = fieldRulesOf(rule);
+  const order = rules ? [...rules.keys()] : Object.keys(value).sort();
+  return Object.fromEntries(
+    order
+      .filter((field) => value[field] !== undefined)
+      .map((field) => {
+        const inner = pathOf(path, field);
+        return [
+          keyAt(file, inner),
+          fileValue(file, value[field], rules?.get(field) ?? 'any', inner),
+        ];
+      }),
+  );
+}
+
+export function inFileOrder(files: readonly FileSection[]): FileSection[] {
+  const rank = ({ name }: FileSection): number =>
+    FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length + Number(name.startsWith(SETTINGS));
+  return sortBy(files, [rank, 'name']);
+}
