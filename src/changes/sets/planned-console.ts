@@ -106,7 +106,7 @@ function project(
 ): readonly unknown[] {
   const isAt = (end: string): boolean => path.endsWith(end);
   if (only && !only.some((part) => `${path}/`.includes(`${part}/`))) return rows;
-  const index = rows.findIndex((row) => isFields(row) && textOf(row[field]) === id);
+  const index = rows.findIndex((row) => isFields(row) && (!field || textOf(row[field]) === id));
   if (index !== -1) {
     const edited = edit(fieldsIn(rows[index]));
     return edited ? rows.with(index, edited) : rows.toSpliced(index, 1);

@@ -5,8 +5,8 @@ import type { ConsoleApp } from '../../unifi/console.js';
 export interface Projection {
   /** Without it, the replies of every application are looked through. */
   readonly app?: ConsoleApp;
-  /** The field by which replies show the record, and its value. */
-  readonly field: string;
+  /** The field that holds `id` in replies. Leave it out for a reply at `only` that has no id. */
+  readonly field?: string;
   readonly id: string;
   /** The record as it will be, or undefined if it will be gone. */
   readonly edit: (record: Fields) => Fields | undefined;

@@ -4,6 +4,7 @@ import {
   type ConsoleWriter,
   type Fields,
   type Impact,
+  type Projection,
   type Step,
   type StepHandler,
   StepKind,
@@ -50,12 +51,12 @@ export class PrivateKeyHandler implements StepHandler {
       throw new ToolError('conflict', `WLAN '${step.name}' already has that key.`);
     if (step.before && held?.networkconf_id !== step.before.networkconf_id)
       throw new ToolError('not_found', `WLAN '${step.name}' has no such key for that network.`);
-    const others = keysOf(wlan).filter((key) => key !== held);
-    await wlans.at.update(site, wlan, {
-      private_preshared_keys: step.after ? [...others, step.after] : others,
-      private_preshared_keys_enabled: !!step.after || keysInUse(wlan).length > 1,
-    });
+    await wlans.at.update(site, wlan, keyPatch(wlan, step));
     return { id: step.id };
+  }
+
+  async project(step: Step): Promise<Projection[]> {
+    return [{ field: '_id', id: step.id, edit: (wlan) => ({ ...wlan, ...keyPatch(wlan, step) }) }];
   }
 
   async assess(step: Step, unifi: ConsoleReader): Promise<Impact> {
@@ -76,6 +77,15 @@ export class PrivateKeyHandler implements StepHandler {
   async lookalikes(step: Step, unifi: ConsoleReader): Promise<string[]> {
     return (await this.read(step, unifi)) ? [step.id] : [];
   }
+}
+
+function keyPatch(wlan: Fields, step: Step): Fields {
+  const held = keyIn(wlan, step);
+  const others = keysOf(wlan).filter((key) => key !== held);
+  return {
+    private_preshared_keys: step.after ? [...others, step.after] : others,
+    private_preshared_keys_enabled: !!step.after || keysInUse(wlan).length > 1,
+  };
 }
 
 function keyIn(wlan: Fields | undefined, { before, after }: Step): Fields | undefined {
