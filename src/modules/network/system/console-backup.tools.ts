@@ -23,7 +23,7 @@ import {
 
 const PATH = 'cmd/backup';
 
-const backups: Resource = {
+export const backups: Resource = {
   type: 'console_backup',
   noun: 'console backup',
   at: {

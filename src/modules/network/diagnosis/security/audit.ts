@@ -1,0 +1,78 @@
+import { countBy, sortBy } from 'es-toolkit/array';
+import type { Fields } from '../../../../index.js';
+import { maySee } from '../../reachability/site-view.js';
+import { dnsBypass, ipv6Bypass } from './bypasses.js';
+import { type Check, type Finding, type Review, SEVERITIES, type Severity } from './check.js';
+import { exposure } from './exposure.js';
+import { guestIsolation, isolationHoles } from './isolation.js';
+import { switchPorts } from './ports.js';
+import { backups, firmware, intrusionPrevention, snmp, ssh, upnp } from './settings.js';
+import { smartDevices } from './smart-devices.js';
+import { unusedRules } from './unused-rules.js';
+import { weakWifi } from './wifi.js';
+
+export const CHECKS: readonly Check[] = [
+  ...[exposure, isolationHoles, guestIsolation, ipv6Bypass, unusedRules, dnsBypass, weakWifi],
+  ...[smartDevices, switchPorts, upnp, snmp, ssh, intrusionPrevention, firmware, backups],
+];
+
+/** What no list of the console shows. */
+const OUT_OF_SIGHT =
+  "DNS over HTTPS, the hosts' own software and firewalls, and the passwords and second factors of admins.";
+
+interface Options {
+  readonly checks: readonly Check[];
+  readonly controller: string;
+  /** The nouns of the lists that the console failed to give. */
+  readonly unread: readonly string[];
+  readonly least: Severity;
+}
+
+export function audit(review: Review, { checks, controller, unread, least }: Options): Fields {
+  const results = checks.map((check) => ({
+    check: check.id,
+    result: resultOf(check, review, unread),
+  }));
+  const skipped = results.flatMap(({ check, result }) =>
+    typeof result === 'string' ? [{ check, reason: result }] : [],
+  );
+  const found = results.flatMap(({ check, result }) =>
+    typeof result === 'string'
+      ? []
+      : result.map(({ severity, fix, ...finding }) => ({
+          severity,
+          check,
+          ...finding,
+          fix: fix && { ...fix, arguments: { ...fix.arguments, controller } },
+        })),
+  );
+  const counted = countBy(found, ({ severity }) => severity);
+  const counts = SEVERITIES.map((severity) => `${counted[severity] ?? 0} ${severity}`);
+  const gaps =
+    skipped.length > 0 ? ` Not checked: ${skipped.map(({ check }) => check).join(', ')}.` : '';
+  const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
+  return {
+    summary: `Findings: ${counts.join(', ')}.${gaps}`,
+    findings: sortBy(
+      found.filter(({ severity }) => rank(severity) <= rank(least)),
+      [({ severity }) => rank(severity)],
+    ),
+    not_checked: [
+      ...skipped,
+      { check: 'other', reason: `The console does not show ${OUT_OF_SIGHT}` },
+    ],
+    ...(unread.length > 0 && { complete: false }),
+  };
+}
+
+function resultOf(check: Check, review: Review, unread: readonly string[]): Finding[] | string {
+  const denied = check.shows.find((tool) => !maySee(review, tool));
+  if (denied) return `${denied} is denied to this client.`;
+  const lacks = check.needs === 'all' || check.needs.some((list) => !review.records[list]);
+  if (unread.length > 0 && lacks)
+    return `The console failed to give a list (${unread.join(', ')}).`;
+  if (check.needs === 'all' && !review.model.devices.some(({ isGateway }) => isGateway)) {
+    return 'The site has no UniFi gateway, so its firewall is not known.';
+  }
+  return check.run(review);
+}

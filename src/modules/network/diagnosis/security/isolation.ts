@@ -1,0 +1,158 @@
+import { type Fields, textOf } from '../../../../index.js';
+import { type Network, TCP } from '../../model/index.js';
+import { gatewayEnd, networkEnd, ssidEnd } from '../../reachability/ends.js';
+import type { Part } from '../../reachability/parts.js';
+import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
+import { type Check, call, type Finding, type Review, switchOff } from './check.js';
+import { MANAGEMENT_PORTS } from './exposure.js';
+import {
+  blockCall,
+  byRule,
+  evidenceOf,
+  innerNetworks,
+  only,
+  onPorts,
+  openBetween,
+  openerOf,
+  opensManyPorts,
+  openTo,
+} from './traffic.js';
+
+/** Names by which people mark a network for visitors. */
+const FOR_GUESTS = /guest|visitor|public|hotspot/i;
+
+const isUserMade = (part: Part): boolean => openerOf(part)?.isPredefined === false;
+
+export const isolationHoles: Check = {
+  id: 'isolation',
+  shows: ['list_networks', 'list_firewall_zones'],
+  needs: 'all',
+  run(review) {
+    const networks = innerNetworks(review);
+    const apart = networks.filter(({ isIsolated, kind }) => isIsolated || kind === 'guest');
+    return apart.flatMap((network) => [
+      ...holesOf(review, network, networks),
+      ...managementOf(review, network),
+    ]);
+  },
+};
+
+export const guestIsolation: Check = {
+  id: 'guest_isolation',
+  shows: ['list_networks', 'list_wlans', 'list_firewall_zones'],
+  needs: 'all',
+  run(review) {
+    const networks = innerNetworks(review);
+    const wlans = (review.records.wlans ?? []).filter(({ enabled }) => enabled !== false);
+    const forGuests = networks.filter(
+      ({ kind, name }) => kind === 'guest' || FOR_GUESTS.test(name),
+    );
+    return [
+      ...forGuests.flatMap((network) => unseparated(review, network, networks)),
+      ...wlans.flatMap((wlan) => guestWlanFindings(review, wlan, forGuests)),
+    ];
+  },
+};
+
+/** The user's own allows out of a network that is meant to be apart. */
+function holesOf(review: Review, network: Network, networks: readonly Network[]): Finding[] {
+  const open = openTo(review, networkEnd(review, network), networks).map((each) =>
+    only(each, isUserMade),
+  );
+  const what = network.kind === 'guest' ? 'guest network' : 'isolated network';
+  return byRule(open, openerOf).map(([rule, traffic]) => {
+    const isWide = opensManyPorts(traffic);
+    const isVisible = maySeeRule(review, rule);
+    return {
+      severity: isWide ? (network.kind === 'guest' ? 'high' : 'medium') : 'info',
+      subject: describeRule(review, rule),
+      finding: `It lets the ${what} ${network.name} reach other networks${isWide ? ' on most ports' : ' on a few ports'}.`,
+      evidence: isVisible ? evidenceOf(review, traffic) : [],
+      fix: isWide && isVisible ? switchOff(rule) : undefined,
+    };
+  });
+}
+
+function managementOf(review: Review, network: Network): Finding[] {
+  const open = openBetween(review, networkEnd(review, network), gatewayEnd(review));
+  const traffic = onPorts(open, MANAGEMENT_PORTS, TCP);
+  if (traffic.parts.length === 0) return [];
+  const name = `Block ${network.name} from gateway management`;
+  return [
+    {
+      severity: network.kind === 'guest' ? 'medium' : 'low',
+      subject: `network '${network.name}'`,
+      finding: "It is meant to be apart, yet it reaches the gateway's management.",
+      evidence: evidenceOf(review, [traffic]),
+      fix: traffic.parts.some(isUserMade)
+        ? undefined
+        : blockCall(review, {
+            name,
+            from: network,
+            to: 'gateway',
+            protocol: 'tcp',
+            ports: '22,80,443,8443',
+          }),
+    },
+  ];
+}
+
+/** A network for guests that the console's defaults leave open to the others. */
+function unseparated(review: Review, network: Network, networks: readonly Network[]): Finding[] {
+  const open = openTo(review, networkEnd(review, network), networks)
+    .map((each) => only(each, (part) => !isUserMade(part) && part.verdict === 'allowed'))
+    .filter((each) => opensManyPorts([each]));
+  if (open.length === 0) return [];
+  const updates = { network_isolation_enabled: true };
+  return [
+    {
+      severity: 'high',
+      subject: `network '${network.name}'`,
+      finding: `${network.kind === 'guest' ? 'It' : 'By its name it'} is for guests, and nothing keeps it from other networks.`,
+      evidence: evidenceOf(review, open),
+      fix:
+        network.kind === 'guest'
+          ? undefined
+          : call('update_vlan', { network_id: network.id, updates }),
+    },
+  ];
+}
+
+function guestWlanFindings(
+  review: Review,
+  record: Fields,
+  forGuests: readonly Network[],
+): Finding[] {
+  const name = textOf(record.name);
+  const networks = ssidEnd(review, record).endpoints.flatMap(({ network }) => network ?? []);
+  const shared = networks.filter((network) => !forGuests.includes(network) && !network.isIsolated);
+  const isForGuests =
+    record.is_guest === true ||
+    FOR_GUESTS.test(name) ||
+    networks.some((each) => forGuests.includes(each));
+  if (!isForGuests) return [];
+  const subject = `Wi-Fi '${name}'`;
+  const update = (updates: Fields): Finding['fix'] =>
+    call('update_wlan', { wlan_id: record._id, updates });
+  const findings: (Finding | false)[] = [
+    record.is_guest !== true &&
+      shared.length > 0 && {
+        severity: shared.some(({ isDefault }) => isDefault) ? 'high' : 'medium',
+        subject,
+        finding: 'By its name it is for guests, but they join an ordinary network.',
+        evidence: [
+          `Its clients join ${shared.map((network) => network.name).join(', ')}.`,
+          'is_guest is off.',
+        ],
+        fix: update({ is_guest: true }),
+      },
+    record.l2_isolation !== true && {
+      severity: 'low',
+      subject,
+      finding: "Its guests can reach each other's devices.",
+      evidence: ['l2_isolation is off.'],
+      fix: update({ l2_isolation: true }),
+    },
+  ];
+  return findings.filter((finding) => finding !== false);
+}

@@ -1,0 +1,60 @@
+import { memoize } from 'es-toolkit/function';
+import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
+import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
+import type { End } from '../../reachability/ends.js';
+import { type Part, partsOf } from '../../reachability/parts.js';
+import { readSiteModel } from '../../reachability/site-records.js';
+import { backups } from '../../system/console-backup.tools.js';
+import { audit, CHECKS } from './audit.js';
+import { SEVERITIES, type Severity } from './check.js';
+
+class AuditArgs extends ListArgs {
+  @Arg.choice(SEVERITIES, 'The least to list') severity: Severity = 'info';
+}
+
+@NetworkArea('observability')
+export class SecurityTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'audit_security',
+    effect: 'read',
+    description:
+      'Review exposure, isolation, rules, Wi-Fi, ports, firmware and backups. Gives findings by severity, with evidence and fixes.',
+    keywords:
+      'secure safe hardening vulnerabilities risks weak posture misconfiguration dead shadowed redundant firewall check',
+    rows: ['severity', 'check', 'subject', 'finding', 'evidence', 'fix', 'advice'],
+    rowsKey: 'findings',
+  })
+  async audit({ controller, severity }: AuditArgs, call: ToolCall): Promise<Fields> {
+    const site = this.network.on(controller);
+    const [{ records, model, unread }, files] = await Promise.all([
+      readSiteModel(site),
+      listBackups(site),
+    ]);
+    const known = new Map<string, Part[]>();
+    const between = (from: End, to: End): Part[] => {
+      const key = `${from.id} ${to.id}`;
+      const parts = known.get(key) ?? partsOf(model, { from, to, service: { at: 'best' } });
+      known.set(key, parts);
+      return parts;
+    };
+    const review = {
+      records,
+      model,
+      mayRead: memoize(call.mayRead),
+      now: call.now,
+      backups: files,
+      between,
+    };
+    return audit(review, { checks: CHECKS, controller, unread, least: severity });
+  }
+}
+
+/** The review says that it could not check them, and goes on. */
+function listBackups(site: Site): Promise<Fields[] | undefined> {
+  return site.list(backups).catch((error: unknown) => {
+    if (error instanceof ToolError) return undefined;
+    throw error;
+  });
+}
