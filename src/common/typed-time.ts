@@ -1,3 +1,4 @@
+import { range } from 'es-toolkit/math';
 import type { DateTime } from 'luxon';
 import { parseDuration } from './duration.js';
 import { ToolError } from './errors.js';
@@ -14,16 +15,23 @@ export interface TimeContext {
 
 const MAX_LENGTH = 64;
 const DURATION_PART = /\d+(?:\.\d+)? ?[a-z]+/g;
+const NAMED_DAY = /^([a-z]{3,9}),? (?:at )?(.+)$/;
+const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+const DAYS_FROM_TODAY = new Map<string | undefined, number>([
+  ['yesterday', -1],
+  ['today', 0],
+  ['tomorrow', 1],
+]);
 const CLOCK = /^(\d\d?)(?::(\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\.?)?$/;
 // A space stands for T as people type it, and for + once a query string is decoded.
 const ISO_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)( ?z| ?utc|(?: ?[-+]| )\d\d(?::?\d\d)?)?)?$/;
 
 /**
- * The moment that a person means by a duration (`2h`, `1h 30m`), a clock time (`07:00`, `7pm`) or an
- * ISO date or time. A duration is elapsed time, so `1d` is 24 hours on any day. A clock time is its
- * next, or last, occurrence. A local time that daylight saving skips is taken as late as the clocks
- * jumped, and of a dated one that it repeats, the first is taken.
+ * The moment that a person means by a duration (`2h`, `1h 30m`), a clock time (`07:00`, `tomorrow
+ * 7pm`, `sat 22:00`) or an ISO date or time. A duration is elapsed time, so `1d` is 24 hours on any
+ * day. A clock time is its next, or last, occurrence. A local time that daylight saving skips is
+ * taken as late as the clocks jumped, and of a dated one that it repeats, the first is taken.
  */
 export async function parseTypedTime(text: string, context: TimeContext): Promise<Date> {
   const typed = text.trim().toLowerCase().replaceAll(/\s+/g, ' ');
@@ -59,22 +67,26 @@ export async function inZone(time: Date, zone: string): Promise<DateTime> {
 }
 
 function afterDuration(typed: string, { now, direction }: TimeContext): Date | undefined {
-  const length = typedDuration(typed);
+  const length = typed === 'now' ? 0 : typedDuration(typed);
   if (length === undefined) return undefined;
   return new Date(now.getTime() + (direction === 'past' ? -length : length));
 }
 
 async function atClockTime(typed: string, context: TimeContext): Promise<Date | undefined> {
-  const clock = clockOf(typed);
+  const [, day, rest = typed] = NAMED_DAY.exec(typed) ?? [];
+  const clock = clockOf(rest);
   if (!clock) return undefined;
   const { DateTime } = await import('luxon');
   const zone = await context.zone();
   const today = await inZone(context.now, zone);
-  const times = [-1, 0, 1]
+  const fixed = DAYS_FROM_TODAY.get(day);
+  const times = (fixed === undefined ? range(-7, 8) : [fixed])
     .map((days) => DateTime.utc(today.year, today.month, today.day).plus({ days }))
+    .filter(({ weekday }) => fixed !== undefined || WEEKDAYS[weekday - 1]?.startsWith(day ?? ''))
     .map(({ year, month, day }) => DateTime.fromObject({ year, month, day, ...clock }, { zone }))
     .flatMap((time) => time.getPossibleOffsets().map((each) => each.toJSDate()))
     .sort((one, other) => one.getTime() - other.getTime());
+  if (fixed !== undefined) return times[0];
   return context.direction === 'past'
     ? times.findLast((time) => time <= context.now)
     : times.find((time) => time > context.now);

@@ -14,6 +14,7 @@ describe('a typed time', () => {
   it.each([
     ['2h', '2027-01-15T14:00Z'],
     [' In 2 Hours ', '2027-01-15T14:00Z'],
+    ['now', NOW],
     ['1h30m', '2027-01-15T13:30Z'],
     ['1 day 1.5 h', '2027-01-16T13:30Z'],
     ['2027-02-01T07:00Z', '2027-02-01T07:00Z'],
@@ -33,6 +34,10 @@ describe('a typed time', () => {
     ['12:30am', '2027-01-15T23:30Z'],
     ['24:00', '2027-01-15T23:00Z'],
     ['2027-07-01T07:00', '2027-07-01T05:00Z'],
+    ['today 07:00', '2027-01-15T06:00Z'],
+    ['Tomorrow at 7pm', '2027-01-16T18:00Z'],
+    ['Saturday 22:00', '2027-01-16T21:00Z'],
+    ['fri 07:00', '2027-01-22T06:00Z'],
     ['2027-07-01', '2027-06-30T22:00Z'],
   ])('%s is read in the zone', async (text, moment) => {
     expect(await parse(text, NOW)).toBe(moment);
@@ -57,10 +62,18 @@ describe('a typed time', () => {
     expect(await parse(text, now)).toBe(moment);
   });
 
-  it.each(['', '7', '-2h', '2 fortnights', '25:00', '13pm', '7:60', '2027-02-30', '1/2/2027'])(
-    "refuses '%s'",
-    (text) => expect(parse(text, NOW)).rejects.toThrow("'at' must be a duration"),
-  );
+  it.each([
+    '',
+    '7',
+    '-2h',
+    '2 fortnights',
+    '25:00',
+    'someday 07:00',
+    '13pm',
+    '7:60',
+    '2027-02-30',
+    '1/2/2027',
+  ])("refuses '%s'", (text) => expect(parse(text, NOW)).rejects.toThrow("'at' must be a duration"));
 
   it('finds a clock time within the next 25 hours, showing that time or an hour later', () => {
     const zones = ['Europe/Berlin', 'America/Santiago', 'Pacific/Auckland', 'Asia/Kathmandu'];
