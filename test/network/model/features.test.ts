@@ -100,6 +100,12 @@ describe.for(FIREWALLS)('NAT with %s', ([, records]) => {
     expect(open(both, INTERNET, B)[0]!.through).toBeUndefined();
   });
 
+  it('does not follow a forward that a rule in doubt may come before', () => {
+    const natRules = [{ description: 'Pool', type: 'DNAT', ip_address: '10.0.2.8-10.0.2.9' }];
+    const given = siteWith(records, { natRules, forwards: [ssh] });
+    expect(answer(given, INTERNET, WAN, 'tcp/443')).toBe('unknown by Pool');
+  });
+
   it('counts a UPnP mapping while UPnP is on', () => {
     const given = (upnp_enabled) =>
       siteWith(records, {

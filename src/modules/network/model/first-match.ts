@@ -1,5 +1,6 @@
 import { groupBy, minBy } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
+import { isEqual } from 'es-toolkit/predicate';
 import { ANY_FLOW, FIELDS, type Flows, flowsOverlap, split } from './flows.js';
 import { cutAt, span, union } from './ranges.js';
 import type { Rule } from './site-model.js';
@@ -8,7 +9,7 @@ export interface Match {
   readonly flows: Flows;
   /** The first rule that is sure to match. Without one the flows pass. */
   readonly rule?: Rule;
-  /** The earlier rules that may match too, and would then do the opposite. */
+  /** The earlier rules that may match too, and would then do something else. */
   readonly doubts: readonly Rule[];
 }
 
@@ -124,7 +125,10 @@ function walk(rules: readonly Rule[], { place, flows: all }: Part): Found[] {
     if (rule?.doubt) {
       open.push({ flows: inside, list, next, doubts: [...doubts, rule] });
     } else {
-      const opposed = doubts.filter(({ action }) => action !== (rule?.action ?? 'allow'));
+      const opposed = doubts.filter(
+        ({ action, sendsTo }) =>
+          action !== (rule?.action ?? 'allow') || !isEqual(sendsTo, rule?.sendsTo),
+      );
       matches.push({ place, flows: inside, rule, doubts: opposed });
     }
   }

@@ -1,4 +1,4 @@
-import { presentOf } from '../../../changes/sets/planned-console.js';
+import { presentOf } from '../../../internal.js';
 import { type Step } from '../../../index.js';
 import { locateServer, type ServerLocation, type Site, SitePlanner } from '../core/index.js';
 import { type SiteModel, type SiteRecords } from '../model/index.js';
