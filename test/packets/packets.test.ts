@@ -2,7 +2,7 @@ import { countBy } from 'es-toolkit/array';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { Dice } from '../support/dice.js';
-import { loadRandomSite, randomSite, recordsOf } from '../support/random-site.js';
+import { loadRandomSite, randomSite, recordsOf, WAN_ADDRESS } from '../support/random-site.js';
 import { useServer } from '../support/server.js';
 import { type Flow, Lab, type Observation, whyNoLab } from './lab.js';
 import { randomFlow } from './random-flows.js';
@@ -43,8 +43,10 @@ function agrees(flow: Flow, { fate, host, rule }: Observation, answer: Row): boo
   const isDiverted = verdict === 'blocked' && decided_by.type === 'nat_rule';
   if (fate === 'passed') {
     if (host === flow.to) return verdict === 'allowed';
+    // The gateway's addresses are the exception: they stand for the hosts behind them.
+    const isFront = flow.to === WAN_ADDRESS || flow.to.endsWith('.1');
     const end = host!.endsWith('.1') ? 'gateway' : host;
-    return (verdict === 'allowed' || isDiverted) && request.at(-1).includes(end);
+    return (isDiverted || (isFront && verdict === 'allowed')) && request.at(-1).includes(end);
   }
   const isInDoubt = [...request, ...reply].some((hop) => hop.includes(' may '));
   const sameRule = !rule || rule.name === decided_by.name;
