@@ -1,14 +1,15 @@
+import { uniq } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import { type Fields, fieldsIn, itemsIn, textOf } from '../../../index.js';
 import { formats, formatted, refuse } from '../core/index.js';
+import { DAYS, parseDays } from '../wifi/wlans/parse-days.js';
 
-const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 const WHOLE_DAY = { time_range_start: '00:00', time_range_end: '23:59' };
 
-const day = formats.format('a day such as mon', (value) => {
-  const typed = textOf(value).trim().toLowerCase();
-  return DAYS.find((name) => typed.length >= 3 && name.startsWith(typed))?.slice(0, 3);
-});
+const days = formats.format('a day such as mon', (value) => parseDays(textOf(value)));
+
+const weekdays: formats.Format = (value, field) =>
+  uniq(formats.listOf(days)(value, field).flat()).map((day) => DAYS[day]);
 
 const time = formats.format('a time such as 08:00', (value) =>
   /^([01]?\d|2[0-4]):[0-5]\d$/.exec(textOf(value).trim())?.[0].padStart(5, '0'),
@@ -16,7 +17,7 @@ const time = formats.format('a time such as 08:00', (value) =>
 
 const FORMATS = {
   mode: formats.oneOf('ALWAYS', 'EVERY_DAY', 'EVERY_WEEK', 'ONE_TIME_ONLY', 'CUSTOM'),
-  repeat_on_days: formats.listOf(day),
+  repeat_on_days: weekdays,
   time_range_start: time,
   time_range_end: time,
 };

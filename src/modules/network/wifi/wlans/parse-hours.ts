@@ -1,8 +1,5 @@
-import { range } from 'es-toolkit/math';
+import { parseDays, withPlainRanges } from './parse-days.js';
 
-const DAY_NAMES = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
-
-export const DAYS = DAY_NAMES.map((name) => name.slice(0, 3));
 export const DAY_MINUTES = 1440;
 
 /** A stretch of a week, in minutes from Monday midnight. It may run on into the next week. */
@@ -11,14 +8,6 @@ export interface Span {
   readonly length: number;
 }
 
-const DAY_SETS = new Map([
-  ['weekdays', 'mon-fri'],
-  ['weekends', 'sat-sun'],
-  ['weekend', 'sat-sun'],
-  ['daily', 'mon-sun'],
-  ['everyday', 'mon-sun'],
-]);
-const FILLERS = ['', 'and', 'from', 'on'];
 const TIME = String.raw`\d{1,4}(?::\d\d)?(?: ?[ap]m)?`;
 const ENTRY = new RegExp(String.raw`(\D+)(${TIME})-(${TIME})`, 'gy');
 
@@ -26,13 +15,7 @@ const ENTRY = new RegExp(String.raw`(\D+)(${TIME})-(${TIME})`, 'gy');
 export function parseHours(typed: unknown): Span[] | undefined {
   const parts: unknown[] = [typed ?? ''].flat();
   if (!parts.every((part) => typeof part === 'string')) return undefined;
-  const text = parts
-    .join(';')
-    .toLowerCase()
-    .replace(/\s+/g, ' ')
-    .replace(/ ?(?:[-–—]|\bto\b) ?/g, '-')
-    .replaceAll('every day', 'daily')
-    .trim();
+  const text = withPlainRanges(parts.join(';'));
   if (text === 'never') return [];
   if (text === '' || text === 'always') return [{ start: 0, length: 7 * DAY_MINUTES }];
   if (/[^ ,;]/.test(text.replace(ENTRY, ''))) return undefined;
@@ -44,25 +27,11 @@ export function parseHours(typed: unknown): Span[] | undefined {
 
 /** Hours that end before they start run past midnight. */
 function spansOf(dayText: string, fromText: string, toText: string): Span[] | undefined {
-  const [days, from, to] = [daysIn(dayText), minutesIn(fromText), minutesIn(toText)];
+  const [days, from, to] = [parseDays(dayText), minutesIn(fromText), minutesIn(toText)];
   if (!days || from === undefined || to === undefined || from === to || from === DAY_MINUTES)
     return undefined;
   const length = to > from ? to - from : to + DAY_MINUTES - from;
   return days.map((day) => ({ start: day * DAY_MINUTES + from, length }));
-}
-
-function daysIn(text: string): number[] | undefined {
-  const words = text.split(/[ ,;:|&]/).filter((word) => !FILLERS.includes(word));
-  const ranges = words.map((word) => (DAY_SETS.get(word) ?? word).split('-').map(dayOf));
-  if (ranges.length === 0 || ranges.some((ends) => ends.length > 2 || ends.includes(-1)))
-    return undefined;
-  return ranges.flatMap(([first = 0, last = first]) =>
-    range(((last - first + 7) % 7) + 1).map((offset) => (first + offset) % 7),
-  );
-}
-
-function dayOf(word: string): number {
-  return word.length < 3 ? -1 : DAY_NAMES.findIndex((name) => `${name}s`.startsWith(word));
 }
 
 /** A bare hour is refused, because `9-5` could end in the morning or the afternoon. */

@@ -2,7 +2,8 @@ import { groupBy } from 'es-toolkit/array';
 import { range } from 'es-toolkit/math';
 import { type Fields, itemsIn, numberOf, recordsIn } from '../../../../index.js';
 import { refuse, valuesAt } from '../../core/index.js';
-import { DAY_MINUTES, DAYS, parseHours, type Span } from './parse-hours.js';
+import { DAYS } from './parse-days.js';
+import { DAY_MINUTES, parseHours, type Span } from './parse-hours.js';
 
 const WEEK_MINUTES = 7 * DAY_MINUTES;
 
