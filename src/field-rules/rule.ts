@@ -7,6 +7,8 @@ interface ValueRule {
   readonly accepts: (text: string) => boolean;
   /** Its JSON type, where that is not text. */
   readonly type?: 'boolean' | 'integer';
+  /** Its lowest and highest value, where it is a whole number. */
+  readonly range?: { readonly min: number; readonly max: number };
   /** What the console does while the field is not set. An update sends it to unset the field. */
   readonly usual?: string | number | true;
 }
@@ -47,6 +49,7 @@ export function between(min: number, max = Infinity): ValueRule {
     expected: `a whole number from ${min}${max === Infinity ? '' : ` to ${max}`}`,
     accepts: (text) => /^-?\d+$/.test(text) && Number(text) >= min && Number(text) <= max,
     type: 'integer',
+    range: { min, max },
   };
 }
 

@@ -12,6 +12,7 @@ import { RouteTools } from './routing/route.tools.js';
 import { NetworkUseTools } from './vlans/network-use.tools.js';
 import { VlanSettings } from './vlans/vlan-settings.js';
 import { VlanTools } from './vlans/vlan.tools.js';
+import { WidenedPortsCheck } from './vlans/widened-ports.js';
 import { TeleportTools } from './vpn/teleport.tools.js';
 import { VpnTools } from './vpn/vpn.tools.js';
 
@@ -20,6 +21,7 @@ import { VpnTools } from './vpn/vpn.tools.js';
   providers: [
     provideSettings(VlanSettings),
     VlanTools,
+    WidenedPortsCheck,
     NetworkUseTools,
     DhcpTools,
     DnsRecordTools,

@@ -1,4 +1,5 @@
 import { omit } from 'es-toolkit/object';
+import { rangeOf } from '../../../field-rules/index.js';
 import {
   Arg,
   type Change,
@@ -47,11 +48,11 @@ class SnmpArgs extends WriteArgs {
 class NetflowArgs extends WriteArgs {
   @Arg.flag() enabled: boolean | null = null;
   @Arg.text('Collector') server: string = '';
-  @Arg.integer('', { min: 1024, max: 65_535 }) port: number | null = null;
+  @Arg.integer('', rangeOf('setting/netflow', 'port')) port: number | null = null;
   @Arg.choice([5, 9, 10]) version: number | null = null;
   @Arg.list('string', 'Ids or names') network_ids: string[] | null = null;
   @Arg.choice(['', 'off', 'hash', 'random', 'deterministic']) sampling_mode: string = '';
-  @Arg.integer('', { min: 2, max: 16_383 }) sampling_rate: number | null = null;
+  @Arg.integer('', rangeOf('setting/netflow', 'sampling_rate')) sampling_rate: number | null = null;
   @Arg.clear(['network_ids']) clear?: string[];
 }
 

@@ -30,6 +30,10 @@ export function integer(min: number, max: number): Format<number> {
   });
 }
 
+export function within({ min, max }: { min: number; max: number }): Format<number> {
+  return integer(min, max);
+}
+
 /** Empty entries and repeats are dropped. */
 export function listOf<T>(item: Format<T>): Format<T[]> {
   const list = format('a list', (value) => (Array.isArray(value) ? value : undefined));

@@ -1,3 +1,4 @@
+import { rangeOf } from '../../../../field-rules/index.js';
 import type { Fields } from '../../../../index.js';
 import { formats, given, refuse } from '../../core/index.js';
 
@@ -29,6 +30,9 @@ export function wanPatch(asked: WanIpv6): Fields {
     wan_ipv6_dns_preference: asked.dns_preference,
   });
   if (asked.pd_size === 0) return patch;
-  const size = formats.integer(48, 64)(asked.pd_size, 'pd_size');
+  const size = formats.within(rangeOf('networkconf', 'wan_dhcpv6_pd_size'))(
+    asked.pd_size,
+    'pd_size',
+  );
   return { ...patch, wan_dhcpv6_pd_size_auto: false, wan_dhcpv6_pd_size: size };
 }

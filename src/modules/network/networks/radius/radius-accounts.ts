@@ -1,3 +1,4 @@
+import { rangeOf } from '../../../../field-rules/index.js';
 import { type Fields, textOf, ToolError } from '../../../../index.js';
 import { classic, crud, formats, given, type Resource } from '../../core/index.js';
 import { networks } from '../vlans/networks.js';
@@ -16,7 +17,11 @@ export const radiusAccounts: Resource = {
   summary: ['_id', 'name', 'vlan', 'networkconf_id', 'tunnel_type', 'tunnel_medium_type', 'ip'],
   required: ['name', 'x_password'],
   strict: true,
-  formats: { name: userName, vlan: formats.integer(2, 4009), ip: formats.ipv4Address },
+  formats: {
+    name: userName,
+    vlan: formats.within(rangeOf('account', 'vlan')),
+    ip: formats.ipv4Address,
+  },
   looseRefs: { networkconf_id: networks },
   // The RADIUS server hands out `vlan`. A network alone assigns nothing.
   async adjust(asked, current, site) {

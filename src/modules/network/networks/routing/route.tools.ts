@@ -1,3 +1,4 @@
+import { rangeOf } from '../../../../field-rules/index.js';
 import {
   Arg,
   type Change,
@@ -18,7 +19,7 @@ class CreateArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
   @Arg.text('CIDR') destination!: string;
   @Arg.text('IP address') next_hop!: string;
-  @Arg.integer('', { min: 1, max: 255 }) distance: number = 1;
+  @Arg.integer('', rangeOf('routing', 'static-route_distance')) distance: number = 1;
   @Arg.flag() enabled: boolean = true;
 }
 

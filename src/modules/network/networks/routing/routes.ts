@@ -1,3 +1,4 @@
+import { rangeOf } from '../../../../field-rules/index.js';
 import { type Impact, textOf, ToolError } from '../../../../index.js';
 import { classic, crud, type Edit, formats, type Resource } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
@@ -32,7 +33,7 @@ export const routes: Resource = {
     name: formats.trimmed,
     [DESTINATION]: formats.subnet,
     [NEXT_HOP]: formats.ipAddress,
-    [DISTANCE]: formats.integer(1, 255),
+    [DISTANCE]: formats.within(rangeOf('routing', DISTANCE)),
   },
   inputFormats: { [DESTINATION]: withoutHostPart },
   validate({ after, changes }) {

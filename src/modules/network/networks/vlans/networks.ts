@@ -1,3 +1,4 @@
+import { rangeOf } from '../../../../field-rules/index.js';
 import { type Fields, type Impact, numberOf, textOf, ToolError } from '../../../../index.js';
 import {
   classic,
@@ -22,6 +23,8 @@ import { adjustNetwork, NETWORK_PREFERENCES } from './adjust-network.js';
 import { poolBeside, refuseBadDhcp } from './dhcp-options.js';
 import { officialNetworks } from './official-networks.js';
 import { lostUsers } from './vpn-users.js';
+
+export const VLAN_IDS = rangeOf('networkconf', 'vlan');
 
 /** People write `10.0.50.0/24`; the console wants the gateway's address, `10.0.50.1/24`. */
 export const gatewaySubnet = formats.format('an IPv4 subnet such as 10.0.50.0/24', (value) => {
@@ -93,7 +96,7 @@ export const networks: Resource = {
   required: ['name'],
   formats: {
     name: formats.trimmed,
-    vlan: formats.integer(2, 4018),
+    vlan: formats.within(VLAN_IDS),
     ip_subnet: gatewaySubnet,
     dhcpd_start: formats.ipv4Address,
     dhcpd_stop: formats.ipv4Address,
@@ -128,7 +131,7 @@ function lacksPrefixSize(network: Fields): boolean {
   return network.wan_dhcpv6_pd_size_auto === false && !network.wan_dhcpv6_pd_size;
 }
 
-function tagOf(network: Fields): number | undefined {
+export function tagOf(network: Fields): number | undefined {
   return isLan(network) && network.vlan_enabled !== false ? numberOf(network.vlan) : undefined;
 }
 

@@ -12,12 +12,11 @@ import {
 } from '../../../../index.js';
 import { formats, maySeeNetwork, NetworkApi, NetworkArea } from '../../core/index.js';
 import { mdnsScope } from './mdns.js';
-import { networks } from './networks.js';
+import { networks, VLAN_IDS } from './networks.js';
 import { newVlan } from './new-vlan.js';
 import { planVlanUpdate } from './update-vlan.js';
 import { VlanSettings } from './vlan-settings.js';
 import { planDeleteWithUsers } from './vpn-users.js';
-import { withWidenedPorts } from './widened-ports.js';
 
 const IDENTITY = [
   '_id',
@@ -37,7 +36,7 @@ class DetailsArgs extends ControllerArgs {
 
 class CreateArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
-  @Arg.integer('', { min: 2, max: 4018 }) vlan_id!: number;
+  @Arg.integer('', VLAN_IDS) vlan_id!: number;
   @Arg.text('e.g. 10.0.50.0/24') subnet!: string;
   @Arg.text('First pool address') dhcp_start: string = '';
   @Arg.text() dhcp_stop: string = '';
@@ -105,11 +104,10 @@ export class VlanTools {
     description: 'Add a VLAN with DHCP. It is not isolated; create_iot_network builds one that is.',
     keywords: 'new network subnet lan segment',
   })
-  async create(args: CreateArgs, call: ToolCall): Promise<Change> {
+  create(args: CreateArgs): Promise<Change> {
     const purpose = formats.oneOf('corporate', 'guest')(args.purpose, 'purpose');
     const fields = { ...newVlan(args, this.settings), purpose };
-    const site = this.network.on(args.controller);
-    return withWidenedPorts(await site.planCreate(networks, fields), site, call);
+    return this.network.on(args.controller).planCreate(networks, fields);
   }
 
   @Tool({

@@ -1,4 +1,5 @@
 import { range } from 'es-toolkit/math';
+import { rangeOf } from '../../../../field-rules/index.js';
 import { type Fields, numberOf, textOf, ToolError } from '../../../../index.js';
 import { formats } from '../../core/index.js';
 
@@ -51,5 +52,8 @@ export function powerPatch(radio: Fields, mode: string, dbm: number): Fields {
 
 export function minRssiPatch(enabled: boolean, dbm: number): Fields {
   if (!enabled) return { min_rssi_enabled: false };
-  return { min_rssi_enabled: true, min_rssi: formats.integer(-90, -67)(dbm, 'rssi_dbm') };
+  return {
+    min_rssi_enabled: true,
+    min_rssi: formats.within(rangeOf('device', 'radio_table.min_rssi'))(dbm, 'rssi_dbm'),
+  };
 }

@@ -12,15 +12,15 @@ import {
 import { redact } from '../../../../internal.js';
 import { blockStep, findCurrentClient } from '../../clients/clients.js';
 import { NetworkApi, NetworkArea } from '../../core/index.js';
+import { VLAN_IDS } from '../../networks/vlans/networks.js';
 import { VlanSettings } from '../../networks/vlans/vlan-settings.js';
-import { withWidenedPorts } from '../../networks/vlans/widened-ports.js';
 import { planService } from './homelab-service.js';
 import { openPorts } from './open-ports.js';
 import { planWifiNetwork, USUAL_MAIN_LAN } from './wifi-network.js';
 
 class WifiNetworkArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
-  @Arg.integer('', { min: 2, max: 4018 }) vlan_id!: number;
+  @Arg.integer('', VLAN_IDS) vlan_id!: number;
   @Arg.text('', { maxLength: 128 }) passphrase!: string;
   @Arg.text() main_lan_subnet: string = USUAL_MAIN_LAN;
   @Arg.text('Default: from the VLAN id') subnet: string = '';
@@ -66,10 +66,9 @@ export class CompositeTools {
       'Build a VLAN and a WPA2 SSID of one name, cut off from all other internal networks.',
     keywords: 'isolate isolated segment smart home devices wifi separate gadgets bulbs untrusted',
   })
-  async createIot(args: IotArgs, call: ToolCall): Promise<Change> {
+  createIot(args: IotArgs): Promise<Change> {
     const kind = { ssid: args.name.trim(), isolate: args.isolate, is_guest: false };
-    const site = this.network.on(args.controller);
-    return withWidenedPorts(await planWifiNetwork(site, args, kind, this.settings), site, call);
+    return planWifiNetwork(this.network.on(args.controller), args, kind, this.settings);
   }
 
   @Tool({
@@ -79,10 +78,9 @@ export class CompositeTools {
       'Build a guest VLAN and Wi-Fi network (SSID), cut off from all other internal networks.',
     keywords: 'visitors wifi isolated hotspot',
   })
-  async createGuest(args: GuestArgs, call: ToolCall): Promise<Change> {
+  createGuest(args: GuestArgs): Promise<Change> {
     const kind = { ssid: args.ssid, schedule: args.schedule, isolate: true, is_guest: true };
-    const site = this.network.on(args.controller);
-    return withWidenedPorts(await planWifiNetwork(site, args, kind, this.settings), site, call);
+    return planWifiNetwork(this.network.on(args.controller), args, kind, this.settings);
   }
 
   @Tool({
