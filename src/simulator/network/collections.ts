@@ -85,7 +85,11 @@ const COLLECTIONS = {
     required: ['action', 'matching_target'],
     normalise: checkTrafficMatch,
   },
-  trafficroutes: { api: 'v2', required: ['matching_target'], normalise: checkTrafficMatch },
+  trafficroutes: {
+    api: 'v2',
+    required: ['matching_target', 'network_id'],
+    normalise: checkTrafficMatch,
+  },
   'content-filtering': {
     api: 'v2',
     required: ['name', 'schedule'],

@@ -21,6 +21,12 @@ export default [
     args: { rule_id: 'Block telemetry', updates: { action: 'allow' } },
   },
   { tool: 'toggle_traffic_rule', args: { rule_id: 'Block telemetry', enabled: false } },
+  { tool: 'delete_traffic_rule', args: { rule_id: 'Block telemetry' } },
+  {
+    tool: 'create_traffic_route',
+    args: { description: 'Case Route', network_id: 'Internet 1', source_network_ids: ['IoT'] },
+  },
+  { tool: 'delete_traffic_route', args: { route_id: 'Video calls' } },
   { tool: 'update_traffic_route', args: { route_id: 'Video calls', kill_switch_enabled: true } },
   { tool: 'toggle_traffic_route', args: { route_id: 'Video calls', enabled: false } },
   {

@@ -94,4 +94,15 @@ export class TrafficRuleTools {
     const options = { diff: true, tool: 'toggle_traffic_rule' };
     return this.network.on(controller).planUpdate(trafficRules, rule_id, { enabled }, options);
   }
+
+  @Tool({
+    name: 'delete_traffic_rule',
+    effect: 'destructive',
+    confirm: true,
+    description: 'Delete a traffic rule.',
+    keywords: 'remove parental bedtime',
+  })
+  delete({ controller, rule_id }: RuleRef): Promise<Change> {
+    return this.network.on(controller).planDelete(trafficRules, rule_id);
+  }
 }

@@ -2,6 +2,7 @@ import { type Impact, recordsIn, valueAt } from '../../../index.js';
 import { macOf } from '../clients/clients.js';
 import {
   clientImpact,
+  crud,
   type Edit,
   formats,
   type Resource,
@@ -40,7 +41,7 @@ export const trafficRules: Resource = {
   noun: 'traffic rule',
   at: v2('trafficrules'),
   idKey: 'rule_id',
-  tools: { create: 'create_traffic_rule', update: 'update_traffic_rule' },
+  tools: crud('traffic_rule'),
   summary: [
     '_id',
     'description',
@@ -81,7 +82,7 @@ export const trafficRoutes: Resource = {
   noun: 'traffic route',
   at: v2('trafficroutes'),
   idKey: 'route_id',
-  tools: { update: 'update_traffic_route' },
+  tools: crud('traffic_route'),
   summary: [
     '_id',
     'description',
