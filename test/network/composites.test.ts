@@ -188,6 +188,7 @@ describe('with zones', () => {
     await site.run('create_firewall_policy', {
       ...allow,
       name: 'Replies',
+      position: 'first',
       connection_states: ['ESTABLISHED'],
     });
     const audit = await site.run('audit_open_ports');

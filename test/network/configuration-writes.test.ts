@@ -195,8 +195,9 @@ describe('order', () => {
       .map(({ name }: any) => name);
 
   it('puts the named policies first and keeps the order of the rest', async () => {
-    for (const name of ['Order A', 'Order B', 'Order C', 'Order D']) {
-      await site.run('create_firewall_policy', { ...internal, name, source_network_ids: ['IoT'] });
+    for (const [place, name] of ['Order A', 'Order B', 'Order C', 'Order D'].entries()) {
+      const source_addresses = [`192.168.20.${10 + place}`];
+      await site.run('create_firewall_policy', { ...internal, name, source_addresses });
     }
     await site.run('reorder_firewall_policies', { order: ['order d', 'Order B', 'Order D'] });
     expect(await ownPolicies()).toEqual(['Order D', 'Order B', 'Order A', 'Order C']);

@@ -70,8 +70,10 @@ describe('a site with zones', () => {
 
   it('puts undeleted policies back in their order', async () => {
     const names = ['A', 'B', 'C'];
-    for (const name of names)
-      await site.run('create_firewall_policy', { ...policy, name, source_zone: 'VPN' });
+    for (const [place, name] of names.entries()) {
+      const own = { name, source_zone: 'VPN', source_addresses: [`10.9.0.${place}`] };
+      await site.run('create_firewall_policy', { ...policy, ...own });
+    }
     const first = await site.run('delete_firewall_policy', { policy: 'A' });
     await site.undo(await site.run('delete_firewall_policy', { policy: 'B' }));
 
@@ -141,14 +143,17 @@ describe('a site with legacy rules', () => {
   it('leaves out what was not given and finds the default index a free place', async () => {
     const [{ body }] = await site.writes('create_firewall_rule', {
       ...rule,
-      src_networkconf_id: 'IoT',
+      src_networkconf_id: 'Cameras',
     });
     expect(body).toEqual({
       ...rule,
       enabled: true,
       protocol: 'all',
       rule_index: 20_000,
-      src_networkconf_id: site.row('networkconf', 'IoT')._id,
+      setting_preference: 'manual',
+      state_new: true,
+      state_invalid: true,
+      src_networkconf_id: site.row('networkconf', 'Cameras')._id,
       src_networkconf_type: 'NETv4',
     });
     expect((await site.run('create_firewall_rule', { ...rule, name: 'Next' })).rule_index).toBe(

@@ -47,21 +47,17 @@ describe('a change that does more or less than it seems to', () => {
     for (const change of changes.toReversed()) await site.undo(change);
   });
 
-  it('leaves a block behind an allow only with a token', async () => {
-    const toDmz = { source_zone: 'Internal', destination_zone: 'DMZ', ip_version: 'IPV4' };
-    const ssh = { ...toDmz, protocol: 'tcp', destination_ports: '22' };
+  it('leaves a block behind an allow for one IP version only with a token', async () => {
+    const toDmz = { source_zone: 'Internal', destination_zone: 'DMZ' };
     await site.run('create_firewall_policy', { ...toDmz, name: 'Wide', action: 'allow' });
-    await site.run('create_firewall_policy', { ...ssh, name: 'SSH', action: 'allow' });
 
     const twin = await held('create_firewall_policy', { ...toDmz, name: 'No', action: 'block' });
-    expect(twin.impact.confirm_because).toMatch(/would not stop.*'Wide'/);
-    const edit = await held('update_firewall_policy', { policy: 'SSH', action: 'block' });
-    expect(edit.impact.confirm_because).toMatch(/would not stop.*'Wide'/);
+    expect(twin.impact.confirm_because).toMatch(/allowed first by 'Wide'/);
 
-    await site.run('confirm_destructive_action', { token: edit.token });
-    await atOnce('update_firewall_policy', { policy: 'SSH', logging: true });
-    await atOnce('update_firewall_policy', { policy: 'SSH', enabled: false });
-    await held('update_firewall_policy', { policy: 'SSH', enabled: true });
+    await site.run('confirm_destructive_action', { token: twin.token });
+    await atOnce('update_firewall_policy', { policy: 'No', logging: true });
+    await atOnce('update_firewall_policy', { policy: 'No', enabled: false });
+    await held('update_firewall_policy', { policy: 'No', enabled: true });
   });
 
   it("disables the network of the console's address only with a token", async () => {

@@ -64,7 +64,7 @@ describe('legacy rules', () => {
       .map(({ name }) => name);
 
   it('isolate ahead of an accept that has the first index, in both IP versions', async () => {
-    await site.run('create_firewall_rule', { ...rule, ruleset: 'LAN_IN' });
+    await site.run('create_firewall_rule', { ...rule, ruleset: 'LAN_IN', position: 'first' });
     await site.run('create_firewall_rule', { ...rule, ruleset: 'LANv6_OUT' });
     const before = site.server.simulator.snapshot();
     const made = await site.run('create_iot_network', iot);

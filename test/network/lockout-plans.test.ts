@@ -22,9 +22,11 @@ describe('legacy rules, in their order', () => {
   const rule = (name, action, rule_index) => ({ name, action, rule_index, ruleset: 'LAN_LOCAL' });
 
   it('cut the server off when a drop moves ahead of its accept', async () => {
-    await site.run('create_firewall_rule', rule('Admins', 'accept', 20_010));
-    expect(await site.reason('create_firewall_rule', rule('Wall', 'drop', 20_020))).toBeUndefined();
-    await site.run('create_firewall_rule', rule('Wall', 'drop', 20_020));
+    const accept = { ...rule('Admins', 'accept', 20_010), protocol: 'tcp_udp' };
+    const drop = { ...rule('Wall', 'drop', 20_020), protocol: 'all', src_networkconf_id: 'Staff' };
+    await site.run('create_firewall_rule', accept);
+    expect(await site.reason('create_firewall_rule', drop)).toBeUndefined();
+    await site.run('create_firewall_rule', drop);
     const move = (rule_id, rule_index) =>
       site.reason('update_firewall_rule', { rule_id, updates: { rule_index } });
 
@@ -39,7 +41,12 @@ describe('ACL rules', () => {
   const site = useSeatedSite(10);
 
   it('cut the server off when a block gets an index ahead of the allow, or the same', async () => {
-    await site.run('create_acl_rule', { name: 'In', action: 'ALLOW', source: ['Staff'] });
+    await site.run('create_acl_rule', {
+      name: 'In',
+      action: 'ALLOW',
+      source: ['Staff'],
+      protocol: 'TCP',
+    });
     await site.run('create_acl_rule', { name: 'Out', action: 'BLOCK', source: ['Staff'] });
     const move = (acl_index) =>
       site.reason('update_acl_rule', { id: 'Out', updates: { acl_index } });
@@ -67,7 +74,8 @@ describe('a new policy', () => {
 
   it('cuts it off if it blocks the replies', async () => {
     const back = { source_zone: 'Gateway', destination_zone: 'Internal' };
-    expect(await create(back)).toContain("'Wall'");
+    expect(await create({ ...back, connection_states: ['ESTABLISHED'] })).toContain("'Wall'");
+    expect(await create(back)).toBeUndefined();
     expect(await create({ ...back, connection_states: ['NEW'] })).toBeUndefined();
   });
 
@@ -99,9 +107,9 @@ describe('a server that is connected though the model finds it blocked', () => {
   const site = useSeatedSite(10);
 
   it('is still warned of a block that comes first', async () => {
-    await site.run('create_firewall_policy', { ...wall, name: 'Old' });
+    await site.run('create_firewall_policy', { ...wall, name: 'Old', protocol: 'tcp' });
+    expect(await site.reason('create_firewall_policy', wall)).toBeUndefined();
     await site.run('create_firewall_policy', wall);
-    expect(await site.reason('create_firewall_policy', { ...wall, name: 'Last' })).toBeUndefined();
     expect(await site.reason('reorder_firewall_policies', { order: ['Wall'] })).toContain("'Wall'");
   });
 });
@@ -189,7 +197,12 @@ describe('a restore', () => {
       action: 'drop',
       rule_index: 20_020,
     });
-    await site.run('create_firewall_rule', { ...rule, name: 'Admins', action: 'accept' });
+    await site.run('create_firewall_rule', {
+      ...rule,
+      name: 'Admins',
+      action: 'accept',
+      position: 'first',
+    });
     const backup_json = JSON.stringify(await site.run('backup_config'));
     for (const rule_id of ['Wall', 'Admins']) await site.run('delete_firewall_rule', { rule_id });
     expect(await site.reason('restore_config', { backup_json })).toContain('A later step');
@@ -238,7 +251,8 @@ describe('a list that the console fails to give', () => {
     ['stat/device', 'device'],
   ])('makes a write need a token and no more: %s', async (list, noun) => {
     fail(list);
-    const { body } = await site.server.call('create_firewall_policy', { ...ssh, name: noun });
+    const own = { name: noun, destination_ports: String(2200 + list.length) };
+    const { body } = await site.server.call('create_firewall_policy', { ...ssh, ...own });
     expect(body.impact.cuts_off_server).toBe(
       `The console failed to give a list (${noun}), so nothing shows whether this server stays connected.`,
     );

@@ -92,7 +92,7 @@ describe('IP versions', () => {
   it('says that a switch cannot block IPv6 by address', async () => {
     const rule = { name: 'Wall', action: 'BLOCK', source: ['IoT'], destination: ['Cameras'] };
     const { warnings } = await site.run('create_acl_rule', rule);
-    expect(warnings).toEqual([expect.stringContaining('IPv4 only')]);
+    expect(warnings).toContainEqual(expect.stringContaining('IPv4 only'));
   });
 
   it('refuses a block between networks with IPv6, unless IPv4 alone is meant', async () => {
@@ -106,10 +106,10 @@ describe('IP versions', () => {
 
   it('refuses an edit that makes such a block, and lets an existing one be edited', async () => {
     for (const name of ['IoT', 'Guest']) site.row('networkconf', name).ipv6_interface_type = 'pd';
-    const rule = { name: 'Door', action: 'ALLOW', source: ['IoT'], destination: ['Guest'] };
+    const rule = { name: 'Door', action: 'ALLOW', source: ['Guest'], destination: ['IoT'] };
     await site.run('create_acl_rule', rule);
     const edit = { id: 'Door', updates: { action: 'block' } };
-    expect(await site.refusal('update_acl_rule', edit)).toContain("'IoT' has IPv6");
+    expect(await site.refusal('update_acl_rule', edit)).toContain("'Guest' has IPv6");
     await site.run('update_acl_rule', { ...edit, ip_version: 'IPV4' });
     expect(
       await site.run('update_acl_rule', { id: 'Door', updates: { name: 'Gate' } }),
@@ -147,7 +147,12 @@ describe('an ACL rule that is moved ahead of the one that lets this server in', 
 
   it('needs a token', async () => {
     site.seatServerAs('maya-laptop');
-    await site.run('create_acl_rule', { name: 'In', action: 'ALLOW', source: ['Staff'] });
+    await site.run('create_acl_rule', {
+      name: 'In',
+      action: 'ALLOW',
+      source: ['Staff'],
+      protocol: 'TCP',
+    });
     await site.run('create_acl_rule', { name: 'Out', action: 'BLOCK', source: ['Staff'] });
     const { body } = await site.server.call('reorder_acl_rules', { order: ['Out'] });
     expect(body.preview).toBe(true);

@@ -87,7 +87,10 @@ describe('a zone policy', () => {
 
   it('has return traffic elsewhere, until an edit rules that out', async () => {
     expect(await planned(allow)).toMatchObject({ create_allow_respond: true });
-    for (const updates of [{ action: 'block' }, { destination: { zone_id: 'External' } }]) {
+    for (const updates of [
+      { action: 'block' },
+      { destination: { zone_id: 'External', matching_target: 'ANY' } },
+    ]) {
       expect((await edited('Allow Guest Printing', updates)).create_allow_respond).toBe(false);
     }
   });
@@ -120,21 +123,6 @@ describe('a zone policy', () => {
     const { action, ip_version } = site.row('firewall-policies', 'Allow');
     await site.undo(made);
     expect([change.ip_version, action, ip_version]).toEqual([version, 'ALLOW', 'IPV4']);
-  });
-
-  it('says so when an earlier policy leaves its edit without effect', async () => {
-    const toDmz = { ...allow, destination_zone: 'DMZ' };
-    const first = await site.run('create_firewall_policy', toDmz);
-    const second = await site.run('create_firewall_policy', { ...toDmz, name: 'Second' });
-    const warningsOn = async (policy) =>
-      (await site.preview('update_firewall_policy', { policy, action: 'block' })).impact?.warnings;
-    const warnings = [await warningsOn('Allow'), await warningsOn('Second')];
-    await site.undo(second);
-    await site.undo(first);
-    expect(warnings.map(String)).toEqual([
-      expect.not.stringContaining('comes first'),
-      expect.stringContaining("'Allow' comes first"),
-    ]);
   });
 
   it('takes a schedule as people type it, and refuses times that would not be read', async () => {
@@ -281,7 +269,7 @@ describe('a zone policy', () => {
     const { simulator } = site.server;
     const toVpn = { destination_zone: 'VPN' };
     await site.run('create_firewall_policy', { ...allow, ...toVpn });
-    await site.run('create_firewall_policy', { ...block, ...toVpn });
+    await site.run('create_firewall_policy', { ...block, ...toVpn, ip_version: 'IPV6' });
     const { change_id } = await site.run('delete_firewall_policy', { policy: 'Allow' });
 
     const seen = simulator.requests.length;
@@ -347,15 +335,14 @@ describe('a new policy among migrated ones', () => {
 
   it('returns to its place when a move to other zones is undone', async () => {
     const before = order();
-    const updates = { destination: { zone_id: 'DMZ' } };
+    const updates = { destination: { zone_id: 'DMZ', matching_target: 'ANY' } };
     await site.undo(await site.run('update_firewall_policy', { policy: 'Printer', updates }));
     expect(order()).toEqual(before);
   });
 
-  it('never allows ahead of a block, and says so', async () => {
+  it('allows ahead of a broader block', async () => {
     const sides = { source_network_ids: ['IoT'], destination_addresses: ['192.168.10.5'] };
-    const { warnings } = await site.run('create_firewall_policy', { ...allow, ...sides });
-    expect(warnings).toEqual([expect.stringContaining("'Block IoT to Staff' comes first")]);
-    expect(order().at(-1)).toBe('Allow');
+    await site.run('create_firewall_policy', { ...allow, ...sides });
+    expect(order().slice(0, 2)).toEqual(['Allow', 'Block IoT to Staff']);
   });
 });

@@ -1,10 +1,9 @@
 import { groupBy, partition } from 'es-toolkit/array';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { builtIn, defaultPolicies } from './built-in-rules.js';
-import { ANY_PORT, reversed } from './flows.js';
+import { ANY_PORT, EPHEMERAL_PORTS, reversed } from './flows.js';
 import { whyNeverMatches } from './never-matches.js';
 import { overlap } from './ranges.js';
-import { EPHEMERAL_PORTS } from './reach.js';
 import { mayOverlap, RuleList } from './rule-list.js';
 import { EVERY_CHAIN, type Rule, type SiteModel } from './site-model.js';
 
@@ -31,10 +30,14 @@ const UNLISTED = (['allow', 'block'] as const).map((action) =>
  */
 export function deadRules(site: SiteModel): DeadRule[] {
   const pairs = new Map(chainsOf(site.policies).map((rules) => [rules[0]?.chain ?? '', rules]));
-  const pairOf = (chain: string): Rule[] => [
-    ...(pairs.get(chain) ?? []),
-    ...defaultsOfPair(site, chain),
-  ];
+  // The console may act on these among its own policies, without listing them.
+  const unlisted = [...site.objects.policies, ...site.upnpAllows, ...site.vpnAllows].map(
+    (rule) => ({ ...rule, isPredefined: true, doubt: 'no list shows it' }),
+  );
+  const pairOf = (chain: string): Rule[] => {
+    const [early, late] = partition(pairs.get(chain) ?? [], isEarly);
+    return [...early, ...unlisted, ...late, ...defaultsOfPair(site, chain)];
+  };
   const policies = [...pairs.keys()].flatMap((chain) => {
     const carriesReplies = replyCheck(site, pairOf(chain), pairOf(reversePair(chain)));
     return deadIn(site, pairOf(chain)).filter(({ rule }) => !carriesReplies(rule));
@@ -152,9 +155,8 @@ function isEarly(policy: Rule): boolean {
   return isUserMade(policy) && policy.index < 30_000;
 }
 
-export function isUserMade({ type, index, origin }: Rule): boolean {
-  if (type !== 'firewall_policy') return ['firewall_rule', 'acl_rule'].includes(type);
-  return !origin && (index < 30_000 || (index >= 40_000 && index < 2 ** 31 - 1));
+export function isUserMade({ type, isPredefined }: Rule): boolean {
+  return !isPredefined && ['firewall_policy', 'firewall_rule', 'acl_rule'].includes(type);
 }
 
 /** A return policy goes when its allow does. */

@@ -142,6 +142,7 @@ function matches(rule: Rule, packets: Packets, ifUnknown: boolean): boolean {
   return (
     rule.states.includes(packets.state) &&
     SIDES.every((side) => {
+      if (rule[side].isUnauthorized && !ifUnknown) return false;
       const [macs, mac] = [rule[side].macs, packets[side]];
       return !macs || (mac === undefined ? ifUnknown : macs.includes(mac));
     })

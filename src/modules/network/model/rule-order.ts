@@ -1,3 +1,4 @@
+import { groupBy } from 'es-toolkit/array';
 import { hiddenBy, type DeadRule, inSections, whyUnused } from './dead-rules.js';
 import { mayOverlap, RuleList } from './rule-list.js';
 import { type RuleSpace, spacesOf } from './rule-space.js';
@@ -6,19 +7,17 @@ import type { Rule, SiteModel, State } from './site-model.js';
 
 // Where a rule must stand to take effect, and whether it does where it stands.
 
-export { deadRules, type DeadRule, isUserMade } from './dead-rules.js';
+export { type DeadRule, isUserMade } from './dead-rules.js';
 export { stopsReplies } from './stopped-replies.js';
 export { mayOverlap, RuleList };
 
-/** The list that holds the rule with this id. Undefined if the rule is disabled or gone. */
-export function listHolding(site: SiteModel, id: string): RuleList | undefined {
-  for (const all of [site.policies, site.legacyRules, site.macAcls, site.ipAcls]) {
-    const chain = all.find((rule) => rule.id === id)?.chain;
-    if (chain === undefined) continue;
-    const rules = all.filter((rule) => rule.chain === chain);
-    return new RuleList(site, all === site.legacyRules ? inSections(rules) : rules);
-  }
-  return undefined;
+/** The lists that hold the rules with these ids. A disabled rule is in none. */
+export function listsHolding(site: SiteModel, ids: ReadonlySet<string>): RuleList[] {
+  return [site.policies, site.legacyRules, site.macAcls, site.ipAcls].flatMap((all) =>
+    Object.values(groupBy(all, ({ chain }) => chain))
+      .filter((rules) => rules.some(({ id }) => ids.has(id)))
+      .map((rules) => new RuleList(site, all === site.legacyRules ? inSections(rules) : rules)),
+  );
 }
 
 /**

@@ -2,7 +2,7 @@ import { groupBy } from 'es-toolkit/array';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { type Flows, IPV4, IPV6 } from './flows.js';
 import { locate } from './locate.js';
-import { difference, intersection, overlap, range, type Ranges, union } from './ranges.js';
+import { difference, intersection, overlap, type Ranges, union } from './ranges.js';
 import {
   type HostFilter,
   isOutside,
@@ -12,7 +12,7 @@ import {
 } from './site-model.js';
 
 // Rules name hosts by address or by network. To compare them, each network becomes its addresses.
-// A delegated IPv6 prefix is not known, so each network also gets one number that stands for it.
+// A delegated IPv6 prefix is not known, so a rule by address may or may not match its hosts.
 
 /** What a rule matches in one IP version. */
 export interface Extent<T = Flows> {
@@ -26,8 +26,6 @@ export interface Extent<T = Flows> {
 
 /** Undefined for a rule that matches nothing in this version. */
 export type RuleSpace = (rule: Rule) => Extent | undefined;
-
-const FIRST_STAND_IN = 2n ** 130n;
 
 /** A site's two spaces: IPv4, then IPv6. */
 export const spacesOf = memoizeWeakly((site: SiteModel): RuleSpace[] =>
@@ -60,9 +58,9 @@ function sidesIn(
   const byNetwork = groupBy(places, ({ network }) => network?.id ?? '');
   const unplaced = union(places.filter(isOutside).map(({ addresses }) => addresses));
   const standIns = new Map(
-    site.networks
-      .filter(() => version === IPV6)
-      .map(({ id }, place) => [id, range(FIRST_STAND_IN + BigInt(place))]),
+    site.networks.flatMap(({ id, delegatedPrefix }) =>
+      delegatedPrefix && version === IPV6 ? [[id, delegatedPrefix] as const] : [],
+    ),
   );
   const allStandIns = union([...standIns.values()]);
   const knownIn = (networks: readonly Network[]): Ranges =>
@@ -74,7 +72,7 @@ function sidesIn(
     networks.some(({ id }) => standIns.has(id) || (version === IPV4 && !byNetwork[id]));
 
   return (listed, { networks, exceptNetworks = [] }) => {
-    const addresses = intersection(listed, version);
+    const addresses = difference(intersection(listed, version), allStandIns);
     const outside = intersection(addresses, unplaced);
     const admitted = difference(addresses, knownIn(exceptNetworks));
     const known = networks ? intersection(admitted, knownIn(networks)) : admitted;
@@ -82,7 +80,7 @@ function sidesIn(
       outside.length > 0
         ? difference(networks ? standInsOf(networks) : allStandIns, standInsOf(exceptNetworks))
         : [];
-    const hasEveryPrefix = !overlap(difference(version, addresses), unplaced);
+    const hasEveryPrefix = !overlap(difference(version, listed), unplaced);
     const possible = union([known, prefixes, networks && areOpen(networks) ? outside : []]);
     const ownOfNetworks = version === IPV4 ? possible : union([known, prefixes]);
     return {

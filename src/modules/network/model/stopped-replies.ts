@@ -1,11 +1,11 @@
 import { partition } from 'es-toolkit/array';
 import { builtIn, legacyDefaults } from './built-in-rules.js';
 import { defaultsOfPair, reversePair, turned } from './dead-rules.js';
+import { EPHEMERAL_PORTS } from './flows.js';
 import { intersection } from './ranges.js';
-import { EPHEMERAL_PORTS } from './reach.js';
 import { RuleList } from './rule-list.js';
 import { spacesOf } from './rule-space.js';
-import type { HostFilter, Rule, SiteModel } from './site-model.js';
+import type { HostFilter, Network, Rule, SiteModel } from './site-model.js';
 
 const RULESET_KINDS = { LAN: ['lan', 'vpn'], GUEST: ['guest'], WAN: [] };
 type Prefix = keyof typeof RULESET_KINDS;
@@ -60,5 +60,7 @@ function within({ networks }: SiteModel, filter: HostFilter, prefix: string): Ho
   if (prefix === 'WAN') return { ...filter, exceptNetworks: networks };
   const kinds: readonly string[] = RULESET_KINDS[prefix as Prefix];
   const named = filter.networks ?? networks;
-  return { ...filter, networks: named.filter(({ kind }) => kinds.includes(kind)) };
+  const isMeant = ({ kind, addresses }: Network): boolean =>
+    kinds.includes(kind) && addresses.length > 0;
+  return { ...filter, networks: named.filter(isMeant) };
 }

@@ -1,6 +1,5 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../../index.js';
 import {
-  createChange,
   leadersOf,
   NetworkApi,
   NetworkArea,
@@ -8,12 +7,15 @@ import {
   patched,
   RecordRef,
   RecordUpdate,
-  updateChange,
 } from '../../core/index.js';
+import { checkEffect } from '../order/check-effect.js';
+import { planNewRule, planRuleEdit } from '../order/plan-rule.js';
+import { PositionArg } from '../order/position.js';
 import { refuseOpenIpv6 } from './acl-ipv6.js';
 import { aclOrder, planOrder } from './acl-order.js';
 import { ACL_PROTOCOLS, aclRules } from './acl-rules.js';
 import { newSide } from './acl-side.js';
+import { orderedAclRules } from './ordered-acl-rules.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
@@ -25,6 +27,7 @@ class CreateArgs extends WriteArgs {
   @Arg.choice(ACL_PROTOCOLS) protocol: string = 'ALL';
   @Arg.list('integer') destination_ports: number[] | null = null;
   @Arg.choice(['', 'IPV4'], 'Accepts that IPv6 is not blocked') ip_version: string = '';
+  @PositionArg() position: string = '';
   @Arg.flag() enabled: boolean = true;
 }
 
@@ -62,7 +65,7 @@ export class AclTools {
     const { name, action, enabled, network, destination_ports: ports } = args;
     const isMacRule = network !== '';
     const site = this.network.on(args.controller);
-    const step = await site.createStep(aclRules, {
+    const rule = {
       name,
       action,
       enabled,
@@ -74,9 +77,10 @@ export class AclTools {
         ...newSide(args.destination, 'destination', isMacRule),
         ...(ports && { ports }),
       },
-    });
-    if (!args.ip_version) await refuseOpenIpv6(site, step.after ?? {});
-    return createChange(aclRules, step);
+    };
+    const { after } = await site.createStep(aclRules, rule);
+    if (!args.ip_version) await refuseOpenIpv6(site, after ?? {});
+    return planNewRule(site, orderedAclRules, rule, { position: args.position });
   }
 
   @Tool({
@@ -90,7 +94,7 @@ export class AclTools {
     const rule = await site.getToWrite(aclRules, id);
     const step = await site.updateStep(aclRules, rule, updates);
     if (!ip_version) await refuseOpenIpv6(site, patched(rule, step.after ?? {}), rule);
-    return updateChange(aclRules, step);
+    return planRuleEdit(site, orderedAclRules, rule, updates);
   }
 
   @Tool({
@@ -102,7 +106,9 @@ export class AclTools {
   async reorder({ controller, order }: OrderArgs): Promise<Change> {
     const site = this.network.on(controller);
     const leaders = await leadersOf(site, aclRules, order);
-    return { ...(await planOrder(site, leaders)), summary: orderSummary(aclRules, leaders) };
+    const change = await planOrder(site, leaders);
+    const findings = await checkEffect(site, orderedAclRules, change.steps, leaders);
+    return { ...change, ...findings, summary: orderSummary(aclRules, leaders) };
   }
 
   @Tool({

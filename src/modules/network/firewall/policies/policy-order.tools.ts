@@ -1,8 +1,10 @@
 import { difference, union } from 'es-toolkit/array';
 import { Arg, type Change, textOf, Tool, ToolError, WriteArgs } from '../../../../index.js';
 import { leadersOf, NetworkApi, NetworkArea, orderSummary } from '../../core/index.js';
+import { checkEffect } from '../order/check-effect.js';
 import { pairIdOf } from './evaluation-order.js';
 import { orderFields, orderIn, orderOf, pairOrders } from './pair-orders.js';
+import { orderedPolicies } from './plan-policy.js';
 import { policies, policyToWrite } from './policies.js';
 
 class OrderArgs extends WriteArgs {
@@ -45,6 +47,7 @@ export class PolicyOrderTools {
       }),
     );
     const place = after_built_in ? ' behind the built-in ones' : '';
-    return { ...change, summary: orderSummary(policies, leaders) + place };
+    const findings = await checkEffect(site, orderedPolicies, change.steps, leaders);
+    return { ...change, ...findings, summary: orderSummary(policies, leaders) + place };
   }
 }

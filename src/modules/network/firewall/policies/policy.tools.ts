@@ -1,5 +1,6 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../../index.js';
 import { given, NetworkApi, NetworkArea } from '../../core/index.js';
+import { PositionArg } from '../order/position.js';
 import { readZones, zones } from '../zones/zones.js';
 import { formerSteps } from './former-steps.js';
 import { inV2Form } from './integration-form.js';
@@ -38,6 +39,7 @@ class CreateArgs extends WriteArgs {
   @Arg.text('e.g. 53,8000-8010') destination_ports: string = '';
   @Arg.flag('Default: on where possible') allow_return_traffic: boolean | null = null;
   @Arg.list('string') connection_states: string[] | null = null;
+  @PositionArg() position: string = '';
   @Arg.flag() logging: boolean = false;
   @Arg.flag() enabled: boolean = true;
   @Arg.text('', { maxLength: 256 }) description: string = '';
@@ -93,7 +95,8 @@ export class FirewallPolicyTools {
     keywords: 'rule isolate vlan port deny reach talk inter-vlan lan ip prevent stop',
   })
   async create(args: CreateArgs): Promise<Change> {
-    return withId(await planNewPolicy(this.network.on(args.controller), newPolicy(args)));
+    const site = this.network.on(args.controller);
+    return withId(await planNewPolicy(site, newPolicy(args), args.position));
   }
 
   @Tool({

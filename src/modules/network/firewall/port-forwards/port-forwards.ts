@@ -21,6 +21,8 @@ import {
 } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
 import { portsOverlap } from '../../addresses/ports.js';
+import { dhcpLeases } from '../../networks/dhcp/leases.js';
+import { networks } from '../../networks/vlans/networks.js';
 import { firewallGroups } from '../groups/firewall-groups.js';
 import { destinationsFor, forwardInterface, shareAddress } from './forward-wans.js';
 
@@ -83,12 +85,28 @@ export const portForwards: Resource = {
   impact,
 };
 
-function impact({ after, changes }: Edit): Impact {
+async function impact(edit: Edit): Promise<Impact> {
+  const warnings = [openToAll(edit), await unreserved(edit)];
+  return { warnings: warnings.filter((warning) => warning !== undefined) };
+}
+
+function openToAll({ after, changes }: Edit): string | undefined {
   const isOpen = after?.enabled && !(after.src_limiting_enabled ?? (after.src ?? 'any') !== 'any');
   const widening = ['enabled', 'src', 'src_limiting_enabled', 'dst_port', 'fwd', 'pfwd_interface'];
-  if (!isOpen || !changes(...widening)) return {};
-  const target = `${textOf(after.fwd)} on port ${textOf(after.dst_port)}`;
-  return { warnings: [`Anyone on the internet can reach ${target}.`] };
+  if (!isOpen || !changes(...widening)) return undefined;
+  return `Anyone on the internet can reach ${textOf(after.fwd)} on port ${textOf(after.dst_port)}.`;
+}
+
+/** When the address passes to another client, so does the open port. */
+async function unreserved({ site, after, changes }: Edit): Promise<string | undefined> {
+  if (!after || after.enabled === false) return undefined;
+  if (!changes('fwd', 'enabled', 'dst_port', 'fwd_port', 'proto')) return undefined;
+  const [leases, lans] = await Promise.all([site.list(dhcpLeases), site.list(networks)]);
+  const isFixed =
+    leases.some(({ fixed_ip }) => fixed_ip === after.fwd) ||
+    lans.some(({ ip_subnet }) => ip.gatewayOf(ip_subnet) === after.fwd);
+  if (isFixed) return undefined;
+  return `${textOf(after.fwd)} is not reserved, so another client may get that address and the open port with it. Unless it is set on the host itself, reserve it with create_static_dhcp_lease.`;
 }
 
 /**

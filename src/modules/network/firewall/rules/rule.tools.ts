@@ -1,5 +1,8 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../../index.js';
 import { fieldsOf, NetworkApi, NetworkArea } from '../../core/index.js';
+import { planRuleEdit } from '../order/plan-rule.js';
+import { PositionArg } from '../order/position.js';
+import { orderedLegacyRules, planNewLegacyRule, stateFlags } from './plan-legacy-rule.js';
 import { firewallRules, newRule } from './rules.js';
 
 class CreateArgs extends WriteArgs {
@@ -18,6 +21,8 @@ class CreateArgs extends WriteArgs {
   @Arg.text('e.g. 53,8000-8010') dst_port: string = '';
   @Arg.list('string') src_firewallgroup_ids: string[] | null = null;
   @Arg.list('string') dst_firewallgroup_ids: string[] | null = null;
+  @Arg.list('string') connection_states: string[] | null = null;
+  @PositionArg() position: string = '';
   @Arg.flag() logging: boolean = false;
   @Arg.flag() enabled: boolean = true;
 }
@@ -51,8 +56,9 @@ export class FirewallRuleTools {
     description: 'Add a legacy firewall rule. On a zone-based site use create_firewall_policy.',
     keywords: 'block allow traffic ruleset',
   })
-  create(args: CreateArgs): Promise<Change> {
-    return this.network.on(args.controller).planCreate(firewallRules, newRule(fieldsOf(args)));
+  create({ position, connection_states, ...args }: CreateArgs): Promise<Change> {
+    const rule = newRule({ ...fieldsOf(args), ...stateFlags(connection_states) });
+    return planNewLegacyRule(this.network.on(args.controller), rule, position);
   }
 
   @Tool({
@@ -61,8 +67,10 @@ export class FirewallRuleTools {
     description: 'Change, enable or disable a legacy firewall rule.',
     keywords: 'toggle ruleset',
   })
-  update(args: UpdateArgs): Promise<Change> {
-    return this.network.on(args.controller).planUpdate(firewallRules, args.rule_id, args.updates);
+  async update({ controller, rule_id, updates }: UpdateArgs): Promise<Change> {
+    const site = this.network.on(controller);
+    const rule = await site.getToWrite(firewallRules, rule_id);
+    return planRuleEdit(site, orderedLegacyRules, rule, updates);
   }
 
   @Tool({

@@ -24,8 +24,8 @@ const RULESETS = ['LAN', 'WAN', 'GUEST', 'LANv6', 'WANv6', 'GUESTv6'].flatMap((o
   ['IN', 'OUT', 'LOCAL'].map((direction) => `${origin}_${direction}`),
 );
 const STATES = ['state_new', 'state_established', 'state_related', 'state_invalid'];
-/** The create tool's default, which stands for the ruleset's first free index. */
-const DEFAULT_INDEX = 20_000;
+/** The create tool's default, which leaves the index to be chosen. */
+export const DEFAULT_INDEX = 20_000;
 
 export const firewallRules: Resource = {
   type: 'firewall_rule',

@@ -1,22 +1,18 @@
-import {
-  type Change,
-  type Fields,
-  numberOf,
-  type Step,
-  textOf,
-  ToolError,
-} from '../../../../index.js';
+import { type Change, type Fields, type Step, textOf, ToolError } from '../../../../index.js';
 import { knownClient, macOf } from '../../clients/clients.js';
-import { formats, type Site } from '../../core/index.js';
+import { formats, type Site, someOf } from '../../core/index.js';
+import { DeadRuleError } from '../../firewall/order/check-effect.js';
+import { planNewRule } from '../../firewall/order/plan-rule.js';
 import { newPolicy } from '../../firewall/policies/new-policy.js';
-import { policies } from '../../firewall/policies/policies.js';
+import { orderedPolicies } from '../../firewall/policies/plan-policy.js';
 import { portForwards } from '../../firewall/port-forwards/port-forwards.js';
-import { firewallRules, freeIndex, newRule } from '../../firewall/rules/rules.js';
+import { orderedLegacyRules } from '../../firewall/rules/plan-legacy-rule.js';
+import { newRule } from '../../firewall/rules/rules.js';
 import { zones } from '../../firewall/zones/zones.js';
 import { dhcpLeases } from '../../networks/dhcp/leases.js';
 import { labelSteps, reservationSteps } from '../../networks/dhcp/reservation-steps.js';
 import { networks } from '../../networks/vlans/networks.js';
-import { isIsolationRule } from './legacy-isolation.js';
+import { isIsolationBlock } from './legacy-isolation.js';
 import { ALL_OR_NOTHING, firewallOf, type Parts, planned, stored } from './parts.js';
 import { internalZone, zoneHolding } from '../../firewall/zones/zone-lookup.js';
 
@@ -42,9 +38,11 @@ export async function planService(site: Site, asked: Service): Promise<Change> {
   }
   const network = await site.get(networks, asked.network_id);
   const service = { ...asked, name, ip, ports, mac: await macOf(site, asked.mac) };
+  const lease = await leaseSteps(site, service, network);
+  const allow = ports.length > 0 ? await opening(site, service, network) : { steps: [] };
   const steps = [
-    ...(await leaseSteps(site, service, network)),
-    ...(ports.length > 0 ? [await allowStep(site, service, network)] : []),
+    ...lease,
+    ...allow.steps,
     ...(asked.wan_expose ? await forwardSteps(site, service) : []),
   ];
 
@@ -57,6 +55,7 @@ export async function planService(site: Site, asked: Service): Promise<Change> {
     port_forwards: parts(portForwards.type),
   });
   return {
+    ...allow,
     summary,
     steps,
     dryRun: { would_create: envelope(planned(steps)), note: ALL_OR_NOTHING },
@@ -77,8 +76,28 @@ async function leaseSteps(
   return [moved, ...(await labelSteps(site, client, { name }, moved.tool))];
 }
 
+type Opening = Pick<Change, 'steps' | 'warnings' | 'needsConfirmation'>;
+
 /** It goes after the blocks of isolated networks, which stay cut off from the service. */
-async function allowStep(site: Site, service: Service, network: Fields): Promise<Step> {
+async function opening(site: Site, service: Service, network: Fields): Promise<Opening> {
+  try {
+    const { steps, warnings, overtaken } = await planAllow(site, service, network);
+    const block = overtaken.find(isIsolationBlock);
+    const needsConfirmation = block && `The service's ports then get past '${block.name}' too.`;
+    return { steps, warnings, needsConfirmation };
+  } catch (error) {
+    const causes = error instanceof DeadRuleError ? error.dead.causes : [];
+    if (causes.length === 0 || causes.some(({ action }) => action === 'block')) throw error;
+    const names = someOf(causes.map(({ name }) => `'${name}'`));
+    return { steps: [], warnings: [`No rule is added: these ports are allowed by ${names}.`] };
+  }
+}
+
+async function planAllow(
+  site: Site,
+  service: Service,
+  network: Fields,
+): ReturnType<typeof planNewRule> {
   const shared = { name: `Allow ${service.name}`, protocol: 'tcp' };
   const ports = service.ports?.join();
   if ((await site.firewallModel()) === 'zones') {
@@ -92,20 +111,17 @@ async function allowStep(site: Site, service: Service, network: Fields): Promise
       destination_addresses: [service.ip],
       destination_ports: ports,
     });
-    return site.createStep(policies, policy);
+    return planNewRule(site, orderedPolicies, policy);
   }
-  const rules = await site.list(firewallRules);
-  const blocks = rules.filter(isIsolationRule).map((rule) => numberOf(rule.rule_index) ?? 0);
-  const place = { ruleset: 'LAN_IN', rule_index: Math.max(USUAL_INDEX, ...blocks) };
   const rule = newRule({
     ...shared,
-    ...place,
-    rule_index: freeIndex(rules, place),
+    ruleset: 'LAN_IN',
+    rule_index: USUAL_INDEX,
     action: 'accept',
     dst_address: service.ip,
     dst_port: ports,
   });
-  return site.createStep(firewallRules, rule);
+  return planNewRule(site, orderedLegacyRules, rule);
 }
 
 function forwardSteps(site: Site, { name, ip, ports }: Service): Promise<Step[]> {

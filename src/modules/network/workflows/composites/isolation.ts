@@ -1,8 +1,7 @@
 import { type Fields, type Step, textOf } from '../../../../index.js';
 import type { Site } from '../../core/index.js';
-import { pairIdOf, policiesOfPair, sectionOf } from '../../firewall/policies/evaluation-order.js';
 import { newPolicy } from '../../firewall/policies/new-policy.js';
-import { aheadOf, withPlacement } from '../../firewall/policies/placement.js';
+import { orderedPolicies } from '../../firewall/policies/plan-policy.js';
 import { policies } from '../../firewall/policies/policies.js';
 import { internalZone, isExternal, zoneHolding } from '../../firewall/zones/zone-lookup.js';
 import { zones } from '../../firewall/zones/zones.js';
@@ -34,7 +33,7 @@ async function blockPolicies(
   mainLan?: Fields,
 ): Promise<Step[]> {
   await policies.requires?.(site, 'write');
-  const [all, existing] = await Promise.all([site.list(zones), site.list(policies)]);
+  const [all] = await Promise.all([site.list(zones), site.list(policies)]);
   const inner = all.filter((zone) => !isExternal(zone) && zone.zone_key !== 'gateway');
   const internal = internalZone(all);
   const home = all.find((zone) => zone._id === made.after?.firewall_zone_id) ?? internal;
@@ -51,10 +50,8 @@ async function blockPolicies(
     });
     const step = await site.createStep(policies, policy);
     // The first match wins, so every older policy must come after.
-    const older = policiesOfPair(existing, pairIdOf(policy)).filter(
-      (other) => sectionOf(other) === 'beforeSystemDefined',
-    );
-    return withPlacement({ ...step, context: aheadOf(older) });
+    const peers = await orderedPolicies.peers(site, policy);
+    return orderedPolicies.insert(site, step, { peers, at: 0, earliest: 0 });
   });
   return (await Promise.all(steps)).flat();
 }

@@ -1,7 +1,9 @@
-import { type Fields, numberOf, type Step, textOf } from '../../../../index.js';
+import { type Fields, type Step, textOf } from '../../../../index.js';
 import { ifOffered, type Site, valuesAt } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
 import { firewallGroups } from '../../firewall/groups/firewall-groups.js';
+import { insertNumbered } from '../../firewall/order/numbered-rules.js';
+import { indexOf, RULE_NUMBERING, stateFlags } from '../../firewall/rules/plan-legacy-rule.js';
 import { firstIndexOf } from '../../firewall/rules/rule-family.js';
 import { firewallRules, freeIndex, newRule } from '../../firewall/rules/rules.js';
 import {
@@ -10,6 +12,7 @@ import {
   decodeNamedRecords,
   IPV6,
   mayOpenFrom,
+  type Rule,
   union,
 } from '../../model/index.js';
 import { routes } from '../../networks/routing/routes.js';
@@ -23,8 +26,8 @@ export function blockName(network: Step, target = MAIN_LAN): string {
   return `Block ${network.name} -> ${target}`;
 }
 
-export function isIsolationRule(rule: Fields): boolean {
-  return textOf(rule.name).endsWith(` -> ${MAIN_LAN}`);
+export function isIsolationBlock({ name }: Pick<Rule, 'name'>): boolean {
+  return name.endsWith(` -> ${MAIN_LAN}`);
 }
 
 /** The legacy rules that drop a new network's connections in these states, or in all if none is named. */
@@ -53,10 +56,9 @@ export async function dropRules(
     { name: blockName(made, 'LANs (IPv6)'), ruleset: 'LANv6_OUT', ...ipv6 },
     { name: blockName(made, 'guests (IPv6)'), ruleset: 'GUESTv6_OUT', ...ipv6 },
   ];
-  const flags = Object.fromEntries(states.map((state) => [`state_${state.toLowerCase()}`, true]));
   const steps = [group];
   for (const rule of rules) {
-    const fields = newRule({ ...rule, ...flags, action: 'drop' });
+    const fields = newRule({ ...rule, ...stateFlags(states), action: 'drop' });
     steps.push(...(await aheadOfAccepts(site.after(steps), fields, network)));
   }
   const untested = `No report from a real console confirms the IPv6 rules. Test them if you give '${made.name}' IPv6.`;
@@ -66,20 +68,11 @@ export async function dropRules(
 /** Makes a rule ahead of each one that may admit the network. Those move back if no index is free. */
 async function aheadOfAccepts(site: Site, rule: Fields, network: Fields): Promise<Step[]> {
   const others = (await site.list(firewallRules)).filter(({ ruleset }) => ruleset === rule.ruleset);
-  const indexOf = (other: Fields): number => numberOf(other.rule_index) ?? 0;
   const opening = Math.min(...others.filter(await admitsFrom(site, network)).map(indexOf));
-  const freeFrom = (rule_index: number): number => freeIndex(others, { ...rule, rule_index });
   const first = firstIndexOf(rule);
-  const rule_index =
-    [first + Number(network.vlan), first].map(freeFrom).find((free) => free < opening) ?? opening;
-
-  const steps: Step[] = [];
-  for (let index = freeFrom(rule_index); index > rule_index; index -= 1) {
-    for (const other of others.filter((held) => indexOf(held) === index - 1)) {
-      steps.push(await site.updateStep(firewallRules, other, { rule_index: index }));
-    }
-  }
-  return [...steps, await site.after(steps).createStep(firewallRules, { ...rule, rule_index })];
+  const usual = first + Number(network.vlan);
+  const lowest = freeIndex(others, { ...rule, rule_index: usual }) < opening ? usual : first;
+  return insertNumbered(site, RULE_NUMBERING, rule, others, [lowest, opening]);
 }
 
 /** Tells whether a rule, once enabled, may accept new connections from a network. */
