@@ -10,7 +10,7 @@ import { takeWrites } from './load.js';
 
 const KILLS = Number(process.env.TEST_KILLS ?? 1);
 /** Most of a round is waiting, so a long run is split over installations that work side by side. */
-const PARTS = Math.ceil(KILLS / 40);
+const PARTS = Math.ceil(KILLS / 70);
 const seed = Number(process.env.TEST_SEED ?? 1);
 const env = { MCP_UNIFI_MODULES_ENABLED: 'network', MCP_UNIFI_SECRET_KEY: 'k'.repeat(64) };
 

@@ -23,6 +23,8 @@ const LATEST = Date.UTC(9999, 0);
 interface WithEnding {
   readonly change: Change;
   readonly ending?: Ending;
+  /** The timed changes that will end while this one is still in force. */
+  readonly outlasted: readonly TimedChange[];
 }
 
 /** Reads `undo_at`, and settles now whether the change may and can end then. */
@@ -39,21 +41,26 @@ export class EndingPlanner {
     const ending = await this.endingOf(intent);
     const timed = await this.timed.on(intent.controller, here);
     const others = timed.filter(({ entry }) => entry.id !== intent.keeps);
+    const endsTimed = others.some(({ entry }) => entry.id === intent.undoes);
     if (!ending) {
       const judged = await this.withRevivalConfirmed(intent, change);
-      return { change: withWarnings(judged, editWarnings(intent, change, others)) };
+      const outlasted = endsTimed ? [] : others;
+      return { change: withWarnings(judged, editWarnings(intent, change, others)), outlasted };
     }
 
     this.assertCanEnd(intent, change.steps);
-    if (others.some(({ entry }) => entry.id === intent.undoes)) {
+    if (endsTimed) {
       const problem = `Change ${intent.undoes} ends by itself, and undo_at here would bring it back for good.`;
       throw refusal(`${problem} Undo it without undo_at`);
     }
     const kept = timed.findIndex(({ entry }) => entry.id === intent.keeps);
-    assertEndsInTurn(change.steps, ending, others, kept === -1 ? others.length : kept);
+    const at = momentOf(ending, new Date()).toISOString();
+    assertEndsInTurn(change.steps, at, others, kept === -1 ? others.length : kept);
+    const outlasted = others.filter(({ entry }) => (entry.undo_at ?? '') < at);
     if (intent.keeps !== undefined || !change.steps.every(changesNothing))
-      return { change, ending };
-    return { change: withWarnings(change, ['This changes nothing, so undo_at ends nothing.']) };
+      return { change, ending, outlasted };
+    const warning = 'This changes nothing, so undo_at ends nothing.';
+    return { change: withWarnings(change, [warning]), outlasted };
   }
 
   /** A clock time counts from the request, so that planning again gives the same moment. */
@@ -101,11 +108,10 @@ export class EndingPlanner {
  */
 function assertEndsInTurn(
   steps: readonly Step[],
-  ending: Ending,
+  at: string,
   others: readonly TimedChange[],
   older: number,
 ): void {
-  const at = momentOf(ending, new Date()).toISOString();
   for (const [index, { entry, steps: written }] of others.entries()) {
     const theirs = entry.undo_at ?? '';
     if ((index < older ? at <= theirs : at >= theirs) || !overlap(steps, written)) continue;

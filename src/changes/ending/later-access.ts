@@ -1,0 +1,49 @@
+import { difference, union } from 'es-toolkit/array';
+import { ToolError } from '../../common/errors.js';
+import type { ConsoleReader } from '../../unifi/console.js';
+import type { Impact } from '../change.js';
+import { type Consequences, consequencesOf } from '../plan/consequences.js';
+import type { PlannedConsole } from '../sets/planned-console.js';
+import { invert } from '../steps.js';
+import type { TimedChange } from './timed-changes.js';
+
+const LATER = 'Once the timed changes before it have ended';
+
+/**
+ * Adds what a plan opens after the timed changes that it outlasts have ended. While a timed rule is
+ * in force, a lasting copy of it opens nothing new, and would pass every rule about consequences.
+ */
+export async function withLaterAccess(
+  consequences: Consequences,
+  outlasted: readonly TimedChange[],
+  planned: PlannedConsole,
+  check: (unifi: ConsoleReader) => Promise<Impact[]>,
+): Promise<Consequences> {
+  const { access: now } = consequences;
+  if (!now || outlasted.length === 0) return consequences;
+  const timedSteps = outlasted.flatMap(({ steps }) => steps);
+  await planned.advanceTo(timedSteps.toReversed().map(invert));
+  const { access: later } = consequencesOf(await planned.run(check).catch(refuseLater));
+  if (later?.fingerprint === undefined || later.fingerprint === now.fingerprint)
+    return consequences;
+
+  const joined = (list: 'opens' | 'unknown'): string[] => [
+    ...(now[list] ?? []),
+    ...difference(later[list] ?? [], now[list] ?? []).map((sentence) => `${LATER}: ${sentence}`),
+  ];
+  const access = {
+    ...now,
+    opens: joined('opens'),
+    unknown: later.unknown ? joined('unknown') : now.unknown,
+    left_out: now.left_out ?? later.left_out,
+    conditions: union(now.conditions ?? [], later.conditions ?? []),
+    exposes: now.exposes ?? later.exposes,
+    fingerprint: [now.fingerprint, later.fingerprint].join(':'),
+  };
+  return { ...consequences, access };
+}
+
+function refuseLater(error: unknown): never {
+  if (!(error instanceof ToolError) || error.kind !== 'forbidden') throw error;
+  throw new ToolError(error.kind, `${LATER}: ${error.message}`, error.details);
+}
