@@ -34,6 +34,8 @@ const SCENARIOS: Record<string, [string, object][]> = {
     ['create_vlan', LAB],
     ['update_vlan', { network_id: 'Lab', updates: { name: 'Bench' } }],
     ['create_wlan', { ...LAB_WIFI, network_id: 'Bench' }],
+    // The console cannot unset this field again.
+    ['update_wlan', { wlan_id: 'Lab Wi-Fi', updates: { minrate_ng_data_rate_kbps: 6000 } }],
     ['add_wlan_key', { wlan_id: 'Lab Wi-Fi', passphrase: 'a-private-key', network_id: 'IoT' }],
     policy('No bench', { destination_network_ids: ['Bench'] }),
   ],

@@ -147,6 +147,16 @@ describe('apply_changes', () => {
     expect((await server.call('undo_change', { change_id })).status).toBe(404);
   });
 
+  it('runs a tool that previews by default only when told to', async () => {
+    const server = await fresh();
+    const config_yaml =
+      'firewall_groups:\n  - {name: Mail, group_type: port-group, group_members: [25]}';
+    const set = calls(['apply_config', { config_yaml }]);
+    expect((await server.call('apply_changes', set)).body.error).toContain('would only preview');
+    await server.run('apply_changes', { ...set, dry_run: false });
+    expect(await server.run('list_firewall_groups', { search: 'Mail' })).toHaveLength(1);
+  });
+
   it('ends as a whole', async () => {
     const server = await fresh();
     const set = { ...calls(...labCalls), undo_at: '2h', dry_run: true };

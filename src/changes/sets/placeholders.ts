@@ -3,6 +3,13 @@ import { mapStrings } from '../../common/json.js';
 import { isPlaceholder } from '../../unifi/console.js';
 import type { Step } from '../change.js';
 
+/** An edit of a record that the same change makes goes away with the record, even one with no inverse. */
+export function withNewRecordsUndoable(step: Step, earlier: readonly Step[]): Step {
+  if (step.action !== 'update' || !isPlaceholder(step.id)) return step;
+  const create = earlier.find(({ id }) => id === step.id);
+  return create && create.irreversible === undefined ? { ...step, irreversible: undefined } : step;
+}
+
 /** A call's steps, with another placeholder for each new record whose own an earlier call has used. */
 export function withOwnPlaceholders(
   steps: readonly Step[],

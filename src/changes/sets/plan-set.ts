@@ -7,7 +7,7 @@ import type { ToolSource } from '../tool-source.js';
 import { inCall } from './call-errors.js';
 import type { Call, PlannedCall } from './calls.js';
 import { joinCalls } from './join-calls.js';
-import { withOwnPlaceholders } from './placeholders.js';
+import { withNewRecordsUndoable, withOwnPlaceholders } from './placeholders.js';
 import type { PlannedConsole } from './planned-console.js';
 import { rebased } from './rebase.js';
 
@@ -50,7 +50,7 @@ async function planInTurn(
       )
       .catch((error: unknown) => Promise.reject(inCall(call, error)));
     const own = withOwnPlaceholders(change.steps, earlier, call.number);
-    const steps = own.map((step) => ({ ...step, call }));
+    const steps = own.map((step) => ({ ...withNewRecordsUndoable(step, earlier), call }));
     assertAllowed(steps);
     const fitted = rebased(steps, earlier);
     earlier.push(...fitted);

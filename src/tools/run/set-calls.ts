@@ -4,7 +4,7 @@ import { omit } from 'es-toolkit/object';
 import { inCall } from '../../changes/sets/call-errors.js';
 import type { Call } from '../../changes/sets/calls.js';
 import { ToolError } from '../../common/errors.js';
-import type { Fields } from '../../common/json.js';
+import { type Fields, flagOf } from '../../common/json.js';
 import { parseArgs } from '../args/parse-args.js';
 import { Catalogue } from '../catalogue/catalogue.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
@@ -14,7 +14,6 @@ import { Scope } from '../scope/scope.js';
 
 interface SentSet {
   readonly controller: string;
-  readonly dry_run: boolean;
   readonly changes: readonly Call[];
 }
 
@@ -27,7 +26,7 @@ export class SetCalls {
   ) {}
 
   /** The set's controller by its real name, and its calls with their arguments validated. */
-  admit(set: SentSet, { request, caller, audit }: Invocation): Omit<SentSet, 'dry_run'> {
+  admit(set: SentSet, { request, caller, audit, sent: sentSet }: Invocation): SentSet {
     // First, so that the entry of a refused set also names its calls and masks their secrets.
     const known = set.changes.flatMap(({ tool }) => this.catalogue.find(tool) ?? []);
     audit.tools = uniq(known.map(({ name }) => name));
@@ -51,7 +50,7 @@ export class SetCalls {
             'invalid',
             `All calls of a set go to one controller, here '${controller}'.`,
           );
-        return { tool: name, arguments: ownArguments(tool, sent, set) };
+        return { tool: name, arguments: ownArguments(tool, sent, flagOf(sentSet?.dry_run)) };
       } catch (error) {
         throw inCall({ number: index + 1, tool: name }, error);
       }
@@ -62,12 +61,14 @@ export class SetCalls {
 }
 
 /** Validated, and without those that apply to the whole set. */
-function ownArguments(tool: ModuleTool, sent: Fields, set: SentSet): Fields {
+function ownArguments(tool: ModuleTool, sent: Fields, setDryRun: boolean | undefined): Fields {
   const args = parseArgs(tool.argsClass, sent) as Fields;
   if (args.undo_at !== undefined)
     throw new ToolError('invalid', 'A set ends as a whole: give undo_at beside changes.');
-  if (args.dry_run === true && !set.dry_run) {
-    const advice = 'Give dry_run beside changes to preview the set, or dry_run: false in this call';
+  // A tool that previews by default runs only if the call or the set says so.
+  const isAsked = flagOf(sent.dry_run) === true;
+  if (args.dry_run === true && !setDryRun && (isAsked || setDryRun === undefined)) {
+    const advice = 'Give dry_run beside changes, true to preview the set or false to apply it';
     throw new ToolError('invalid', `This call would only preview. ${advice}.`);
   }
   return omit(args, ['controller']);

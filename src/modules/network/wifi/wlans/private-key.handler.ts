@@ -51,12 +51,20 @@ export class PrivateKeyHandler implements StepHandler {
       throw new ToolError('conflict', `WLAN '${step.name}' already has that key.`);
     if (step.before && held?.networkconf_id !== step.before.networkconf_id)
       throw new ToolError('not_found', `WLAN '${step.name}' has no such key for that network.`);
-    await wlans.at.update(site, wlan, keyPatch(wlan, step));
+    await wlans.at.update(site, wlan, keyPatch(wlan, step, held));
     return { id: step.id };
   }
 
   async project(step: Step): Promise<Projection[]> {
-    return [{ field: '_id', id: step.id, edit: (wlan) => ({ ...wlan, ...keyPatch(wlan, step) }) }];
+    const edit = (wlan: Fields): Fields => {
+      // By its network and not its password, or a later call could tell whether a guess is right.
+      const network = step.before?.networkconf_id;
+      const removed = step.before
+        ? keysOf(wlan).findLast((key) => key.networkconf_id === network)
+        : undefined;
+      return { ...wlan, ...keyPatch(wlan, step, removed) };
+    };
+    return [{ field: '_id', id: step.id, edit }];
   }
 
   async assess(step: Step, unifi: ConsoleReader): Promise<Impact> {
@@ -79,8 +87,7 @@ export class PrivateKeyHandler implements StepHandler {
   }
 }
 
-function keyPatch(wlan: Fields, step: Step): Fields {
-  const held = keyIn(wlan, step);
+function keyPatch(wlan: Fields, step: Step, held: Fields | undefined): Fields {
   const others = keysOf(wlan).filter((key) => key !== held);
   return {
     private_preshared_keys: step.after ? [...others, step.after] : others,
