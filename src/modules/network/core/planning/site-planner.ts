@@ -10,7 +10,6 @@ import {
 import { earlierSteps } from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import { SiteApi } from '../api/site-api.js';
-import { aliasesOf, patched } from '../collections/collection.js';
 import {
   hasId,
   idOf,
@@ -20,29 +19,40 @@ import {
   type Target,
 } from '../resources/resource.js';
 import { createChange, deleteChange, updateChange, type UpdateEnvelope } from './envelopes.js';
+import { PlannedSteps } from './planned-steps.js';
 import { prepare } from './prepare.js';
-import { creation, deletion, externalIdOf, RECORD_STEP, revision } from './record-steps.js';
+import { creation, deletion, externalIdOf, revision } from './record-steps.js';
+
+export { applied } from './planned-steps.js';
 
 /** A `Site` that can also plan the whole change of a plain create, update or delete tool. */
 export class SitePlanner extends SiteApi implements Site {
-  constructor(
-    unifi: ConsoleReader,
-    readonly pending: readonly Step[] = [],
-  ) {
+  private readonly planned: PlannedSteps;
+
+  constructor(unifi: ConsoleReader, pending: readonly Step[] | PlannedSteps = []) {
     super(unifi);
+    this.planned = pending instanceof PlannedSteps ? pending : PlannedSteps.of(pending);
+  }
+
+  get pending(): readonly Step[] {
+    return this.planned.all;
   }
 
   after(steps: readonly Step[]): SitePlanner {
-    return new SitePlanner(this.unifi, [...this.pending, ...steps]);
+    return new SitePlanner(this.unifi, this.planned.followedBy(steps));
+  }
+
+  isPlanned(type: string, id: string): boolean {
+    return this.planned.touches(type, id);
   }
 
   async list(resource: Resource): Promise<Fields[]> {
     await resource.requires?.(this, 'read');
-    const records = await resource.at.list(this);
-    const steps = this.pending.filter(
-      ({ kind, type }) => kind === RECORD_STEP && type === resource.type,
-    );
-    return steps.length > 0 ? applied(resource, records, steps) : records;
+    return this.planned.records(resource, await resource.at.list(this));
+  }
+
+  async sharing(resource: Resource, record: Fields, fields: readonly string[]): Promise<Fields[]> {
+    return this.planned.sharing(resource, await resource.at.list(this), record, fields);
   }
 
   async listIfAny(resource: Resource): Promise<Fields[]> {
@@ -136,32 +146,4 @@ async function findByOtherApiId(
   if (linked) return linked;
   const namesakes = records.filter((record) => nameOf(resource, record) === name);
   return namesakes.length === 1 ? namesakes[0] : undefined;
-}
-
-/** The records as these steps will leave them. */
-export function applied(
-  resource: Resource,
-  records: readonly Fields[],
-  steps: readonly Step[],
-): Fields[] {
-  const byId = new Map(records.map((record) => [idOf(resource, record) || record, record]));
-  for (const step of steps) {
-    const current = byId.get(step.id);
-    if (!step.after) byId.delete(step.id);
-    else if (step.action === 'create') byId.set(step.id, madeBy(resource, step));
-    else if (current) byId.set(step.id, patched(current, step.after));
-  }
-  return [...byId.values()];
-}
-
-/** Each step of a long plan lists what the earlier ones made. */
-const made = new WeakMap<Step, Fields>();
-
-function madeBy({ at }: Resource, step: Step): Fields {
-  let record = made.get(step);
-  if (!record) {
-    record = { ...step.after, ...aliasesOf(step, at.ids[0]), [at.ids[0]]: step.id };
-    made.set(step, record);
-  }
-  return record;
 }

@@ -23,7 +23,11 @@ export interface Site extends SiteApi {
   /** Steps that are planned but not applied. Lists show the records as these will leave them. */
   readonly pending: readonly Step[];
   after(steps: readonly Step[]): Site;
+  /** Whether a pending step writes this record. */
+  isPlanned(type: string, id: string): boolean;
   list(resource: Resource): Promise<Fields[]>;
+  /** The listed records that hold the same as this one in any of these fields. */
+  sharing(resource: Resource, record: Fields, fields: readonly string[]): Promise<Fields[]>;
   /** Empty where this firmware, firewall model or credential has no such records. */
   listIfAny(resource: Resource): Promise<Fields[]>;
   get(resource: Resource, target: Target): Promise<Fields>;
