@@ -124,7 +124,7 @@ async function withJob<T>(
       // A site's name may be a variable's value too, and later calls need it as it is.
       return {
         ...mapStrings(fieldsIn(Array.isArray(result) ? result[0] : result), hide),
-        ...pick(fieldsIn(result), ['controller', 'token', 'change_id']),
+        ...pick(fieldsIn(result), ['controller', 'token', 'change_id', 'status']),
       };
     };
     return work({ call, args: { config_yaml: text, prune: options.prune ?? false } });

@@ -123,7 +123,7 @@ const SECTION_RULES: Readonly<Record<string, Partial<SectionRules>>> = {
       return [{ ...step, name: textOf(name) || step.name }, ...naming];
     },
   },
-  switch_ports: { updates: portSteps },
+  switch_ports: { holds: (port) => !!port.port_idx, updates: portSteps },
   firewall_rules: {
     // Far enough on that no other rule is likely to want the place.
     release: ({ ruleset, rule_index }, all) => ({
