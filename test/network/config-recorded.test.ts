@@ -59,3 +59,11 @@ describe.skipIf(withoutReference)('the export of a recorded site', () => {
 
       const { exported, plan } = configTools(server);
       const text = await exported();
+      expect(text).toContain('purpose: corporate');
+      expect(text).not.toMatch(/PLACEHOLDER-(?!ssid)/);
+      for (const prune of [false, true]) {
+        expect(await plan(text, { prune })).toMatchObject({ in_sync: true, steps: [] });
+      }
+    },
+  );
+});
