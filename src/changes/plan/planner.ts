@@ -8,6 +8,8 @@ import type { Change, Impact, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { EndingPlanner } from '../ending/ending-planner.js';
 import { KeepPlanner } from '../ending/keep-planner.js';
+import { withLaterAccess } from '../ending/later-access.js';
+import type { TimedChange } from '../ending/timed-changes.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { type ConsoleIdentity, consoleLabel } from '../identity/console-identity.js';
 import { inCall } from '../sets/call-errors.js';
@@ -27,6 +29,7 @@ import { InUseError, withoutDenied } from './references.js';
 /** The steps that a tool or an undo proposes, before they are validated. */
 interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges' | 'ending'> {
   readonly change: Change;
+  readonly outlasted: readonly TimedChange[];
   /** What a set's calls have read, so that validating them reads none of it again. */
   readonly snapshot?: ConsoleReader;
 }
@@ -69,7 +72,7 @@ export class Planner {
   }
 
   /** Validates the steps as the write would, and works out what they touch. */
-  async assess({ change, snapshot, ...draft }: Draft): Promise<Plan> {
+  async assess({ change, snapshot, outlasted, ...draft }: Draft): Promise<Plan> {
     const { summary, steps, independent, warnings, needsConfirmation } = change;
     const unifi = snapshot ?? this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
@@ -77,7 +80,9 @@ export class Planner {
     // A change that is kept is on the console already, so it is judged by taking it back.
     const reversed = draft.intent.keeps !== undefined;
     const checked = reversed ? steps.toReversed().map(invert) : steps;
-    const ofWholePlan = this.checks.start({ steps: checked, unifi, mayRead, reversed });
+    const check = (reader: ConsoleReader): Promise<Impact[]> =>
+      this.checks.start({ steps: checked, unifi: reader, mayRead, reversed });
+    const ofWholePlan = check(unifi);
     const planned = new PlannedConsole(unifi, this.handlers);
     for (const [position, step] of reversed ? [] : steps.entries()) {
       const assess = (reader: ConsoleReader): Promise<Impact> =>
@@ -92,7 +97,9 @@ export class Planner {
         throw inCall(step.call, error instanceof InUseError ? error.forCaller(mayRead) : error);
       }
     }
-    const consequences = consequencesOf([...impacts, ...(await ofWholePlan)]);
+    const atOnce = consequencesOf([...impacts, ...(await ofWholePlan)]);
+    const later = new PlannedConsole(unifi, this.handlers);
+    const consequences = await withLaterAccess(atOnce, outlasted, later, check);
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
     return { ...draft, console: label, summary, steps, independent, consequences };
