@@ -76,8 +76,9 @@ const SCENARIOS: Record<string, [string, object][]> = {
     ['update_traffic_matching_list', { id: 'Web', members: ['443'] }],
   ],
   'policies that are made and then ordered': [
-    policy('First'),
-    policy('Second'),
+    ['create_firewall_zone', { name: 'Lab zone' }],
+    policy('First', { source_zone: 'Lab zone' }),
+    policy('Second', { source_zone: 'Lab zone' }),
     ['reorder_firewall_policies', { order: ['Second', 'First'] }],
   ],
   'a Protect record that is made and then used': [

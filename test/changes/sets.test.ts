@@ -207,10 +207,12 @@ describe('apply_changes', () => {
 
   it.for(['full', 'compact'])('works over MCP with the %s listing', async (listing) => {
     const server = await fresh();
-    const [{ create, Http }] = CLIENTS;
-    const client = create();
+    const [sdk] = CLIENTS;
+    const client = sdk.create();
     const requestInit = { headers: { authorization: `Bearer ${server.tokens.network}` } };
-    await client.connect(new Http(new URL(`/mcp?listing=${listing}`, server.url), { requestInit }));
+    await client.connect(
+      new sdk.Http(new URL(`/mcp?listing=${listing}`, server.url), { requestInit }),
+    );
     // Some clients send a list as JSON text.
     const changes = JSON.stringify(calls(...labCalls).changes);
     const call = { name: 'apply_changes', arguments: { changes } };

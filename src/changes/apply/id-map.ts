@@ -78,7 +78,12 @@ export class IdMap {
 
   /** A copy of a value, with the new ids in place of the old. */
   inside<T>(value: T): T {
-    return mapStrings(value, (text) => this.anywhere.get(text) ?? text);
+    return mapStrings(value, (text) => this.anywhere.get(text) ?? this.inParts(text));
+  }
+
+  /** An id may be made of others, as that of a pair of zones is. */
+  private inParts(text: string): string {
+    return text.replaceAll(/(?<=^|\/)<[^<>]+>(?=\/|$)/g, (part) => this.anywhere.get(part) ?? part);
   }
 }
 
