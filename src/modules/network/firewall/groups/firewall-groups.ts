@@ -1,6 +1,7 @@
 import { pick } from 'es-toolkit/object';
 import { textOf, ToolError } from '../../../../index.js';
-import { classic, crud, formats, type Resource } from '../../core/index.js';
+import { crud, formats, type Resource } from '../../core/index.js';
+import { groupStore } from './group-views.js';
 
 export const MEMBERS: Readonly<Record<string, formats.Format<string>>> = {
   'address-group': formats.span(
@@ -15,17 +16,16 @@ export const MEMBERS: Readonly<Record<string, formats.Format<string>>> = {
 export const GROUP_TYPES = Object.keys(MEMBERS);
 
 const FIELDS = ['name', 'group_type', 'group_members'];
-const records = classic('rest/firewallgroup');
 
 export const firewallGroups: Resource = {
   type: 'firewall_group',
   section: 'firewall_groups',
   noun: 'firewall group',
   at: {
-    ...records,
+    ...groupStore,
     // Every client that is known to work on hardware sends the whole group.
     update: (site, current, patch) =>
-      records.update(site, current, { ...pick(current, FIELDS), ...patch }),
+      groupStore.update(site, current, { ...pick(current, FIELDS), ...patch }),
   },
   idKey: 'group_id',
   tools: crud('firewall_group'),
