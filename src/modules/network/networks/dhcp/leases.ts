@@ -86,6 +86,7 @@ export const dhcpLeases: Resource = {
     ...asLease(patch),
     ...(!current && { use_fixedip: true }),
   }),
+  unique: ['mac', 'fixed_ip'],
   async validate(draft) {
     const held = draft.others.find(({ mac }) => mac === draft.after.mac);
     if (held) {
