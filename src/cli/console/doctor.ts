@@ -11,6 +11,7 @@ import { withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
 import { printJson, printLine } from '../print.js';
 import { checkConsole, type Finding } from './doctor-console.js';
+import { checkGuardrails } from './doctor-guardrails.js';
 
 export async function doctor({ json }: OutputOptions): Promise<void> {
   const findings = await examine().catch((error: unknown): Finding[] => {
@@ -44,6 +45,7 @@ async function examine(): Promise<Finding[]> {
       })),
       ...(await checkTokens(app, settings)),
       ...consoles.flat(),
+      ...(await checkGuardrails(app, settings)),
     ];
   }, settings);
 }

@@ -2,10 +2,10 @@ import { applyDecorators, Injectable } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { uniqBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
-import { CommonFields, type Impact, ModuleTag, type Step } from '../../../index.js';
+import { CommonFields, ModuleTag, type Step } from '../../../index.js';
 import type { Command } from './resources/command.js';
 import { commonFields } from './resources/common-fields.js';
-import type { Resource, Site } from './resources/resource.js';
+import type { Resource } from './resources/resource.js';
 
 /** Steps that an earlier release journaled under another type, or with other fields. */
 export interface FormerSteps {
@@ -14,16 +14,7 @@ export interface FormerSteps {
   readonly resource: Resource;
 }
 
-/** Judges what only a plan's steps together decide. */
-export interface PlanCheck {
-  /** `site` is as it is now, with none of the steps pending. */
-  readonly assessPlan: (
-    site: Site,
-    steps: readonly Step[],
-  ) => Promise<Pick<Impact, 'cutsOffServer' | 'cutOffListTool'>>;
-}
-
-type Description = Resource | Command | FormerSteps | PlanCheck;
+type Description = Resource | Command | FormerSteps;
 
 /** Registers descriptions on a provider. `NetworkArea` does so for one that has tools. */
 export const Describes = DiscoveryService.createDecorator<readonly Description[]>();
@@ -49,10 +40,6 @@ export class Descriptions {
 
   get resources(): Resource[] {
     return this.all().filter((entry) => 'at' in entry);
-  }
-
-  get planChecks(): PlanCheck[] {
-    return this.all().filter((entry) => 'assessPlan' in entry);
   }
 
   /** The resources that backups and drift specs cover, by their key there. */

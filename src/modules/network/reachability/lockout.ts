@@ -1,11 +1,10 @@
 import { chunk } from 'es-toolkit/array';
 import { type Fields, type Impact, type Step, textOf } from '../../../index.js';
-import type { PlanCheck, ServerLocation, Site } from '../core/index.js';
+import type { ServerLocation } from '../core/index.js';
 import { portsOverlap } from '../addresses/ports.js';
 import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';
 import {
   addressesOf,
-  decodeSite,
   type Endpoint,
   flowsOverlap,
   locate,
@@ -17,9 +16,9 @@ import {
   type SiteModel,
   TCP,
   union,
-  withGeneratedPolicies,
 } from '../model/index.js';
-import { afterStep, asListedSteps, listToolOfRule, readSiteRecords } from './site-records.js';
+import { afterSteps, modelOf } from './planned-records.js';
+import { listToolOfRule, type readSiteRecords } from './site-records.js';
 
 /** The console's port on UniFi OS, a standalone controller and UniFi OS Server. */
 const CONSOLE_PORTS = [443, 8443, 11_443];
@@ -64,37 +63,43 @@ const NOUNS: Readonly<Record<string, string>> = {
   wlan: 'WLAN',
 };
 
-/** A plan cuts the server off if its connection to the console is allowed before, and not after. */
-export const lockoutCheck: PlanCheck = {
-  async assessPlan(site: Site, planned: readonly Step[]): Promise<Impact> {
-    if (!planned.some((step) => MAY_MATTER.get(step.type)?.(step))) return {};
-    const { records: stored, location, unread } = await readSiteRecords(site);
-    const steps = await asListedSteps(site, stored, planned);
-    const present = decodeSite(stored);
-    const before = connectionsIn(present, location);
-    const hidden = hiddenConnections(present, location, before);
-    const admitted = hidden(present).filter((outcome) => !isBlocked(outcome));
-    const edited = new Set(steps.map(({ id }) => id));
+/** False if the step cannot change what reaches the console. */
+export function mayLockOut(step: Step): boolean {
+  return MAY_MATTER.get(step.type)?.(step) ?? false;
+}
 
-    let records = stored;
-    const losses = chunk(steps, Math.ceil(steps.length / MAX_CHECKS)).map((next) => {
-      records = next.reduce(afterStep, records);
-      const model = withGeneratedPolicies(present, decodeSite(records));
-      return [
-        ...obstaclesSince(before, connectionsIn(model, location), edited),
-        ...obstaclesSince(admitted, hidden(model), edited),
-      ];
-    });
-    const lasting = losses.pop()?.[0];
-    if (lasting) return blockedBy(lasting);
-    // Once the server is cut off, it cannot send the steps that would let it back in.
-    const passing = losses.flat().find((rule) => !rule.doubt);
+/**
+ * A plan cuts the server off if its connection to the console is allowed before, and not after.
+ * `steps` are from `asListedSteps`, and `planned` is the site as they leave it.
+ */
+export function lockoutOf(
+  { records: stored, location, unread }: Awaited<ReturnType<typeof readSiteRecords>>,
+  steps: readonly Step[],
+  planned: SiteModel,
+): Impact {
+  const present = modelOf(stored);
+  const before = connectionsIn(present, location);
+  const hidden = hiddenConnections(present, location, before);
+  const admitted = hidden(present).filter((outcome) => !isBlocked(outcome));
+  const edited = new Set(steps.map(({ id }) => id));
+  const obstaclesIn = (model: SiteModel): Rule[] => [
+    ...obstaclesSince(before, connectionsIn(model, location), edited),
+    ...obstaclesSince(admitted, hidden(model), edited),
+  ];
+  const [lasting] = obstaclesIn(planned);
+  if (lasting) return blockedBy(lasting);
+
+  // Once the server is cut off, it cannot send the steps that would let it back in.
+  let records = stored;
+  for (const next of chunk(steps, Math.ceil(steps.length / MAX_CHECKS)).slice(0, -1)) {
+    records = afterSteps(records, next);
+    const passing = obstaclesIn(modelOf(records)).find((rule) => !rule.doubt);
     if (passing) return blockedBy(passing, ' A later step would lift that.');
-    if (unread.length === 0) return {};
-    const problem = `The console failed to give a list (${unread.join(', ')})`;
-    return { cutsOffServer: `${problem}, so nothing shows whether this server stays connected.` };
-  },
-};
+  }
+  if (unread.length === 0) return {};
+  const problem = `The console failed to give a list (${unread.join(', ')})`;
+  return { cutsOffServer: `${problem}, so nothing shows whether this server stays connected.` };
+}
 
 const isBlocked = ({ verdict }: Outcome): boolean => verdict === 'blocked';
 

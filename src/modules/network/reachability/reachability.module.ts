@@ -1,10 +1,8 @@
 import { Module } from '@nestjs/common';
-import { CoreModule, Describes } from '../core/index.js';
+import { CoreModule } from '../core/index.js';
 import { AccessTools } from './access.tools.js';
-import { lockoutCheck } from './lockout.js';
+import { GuardrailsModule } from './guardrails/guardrails.module.js';
+import { AccessCheck } from './impact/access-check.js';
 
-@Describes([lockoutCheck])
-class PlanChecks {}
-
-@Module({ imports: [CoreModule], providers: [AccessTools, PlanChecks] })
+@Module({ imports: [CoreModule, GuardrailsModule], providers: [AccessTools, AccessCheck] })
 export class ReachabilityModule {}

@@ -15,7 +15,7 @@ export interface SiteView {
 }
 
 /** The whole site decides an answer, so a list that cannot be read is an error. */
-export async function readSiteView(site: Site, call: ToolCall): Promise<SiteView> {
+export async function readSiteView(site: Site, call: Pick<ToolCall, 'mayRead'>): Promise<SiteView> {
   const { records, model, unread } = await readSiteModel(site);
   if (unread.length === 0) return { records, model, mayRead: memoize(call.mayRead) };
   const problem = `The console failed to give a list (${unread.join(', ')})`;

@@ -30,15 +30,7 @@ export class RecordHandler extends ResourceHandler<SiteApi, SiteWriter> {
 
   async assess(step: Step, unifi: ConsoleReader, allSteps: readonly Step[]): Promise<Impact> {
     const site = new SitePlanner(unifi, allSteps.slice(0, Math.max(allSteps.indexOf(step), 0)));
-    const { resources, planChecks } = this.descriptions;
-    let impact = await assess(site, this.resourceOf(step), step, resources);
-    // The whole plan is judged once, when each of its records has been found valid.
-    if (step !== allSteps.findLast(({ kind }) => kind === RECORD_STEP)) return impact;
-    for (const check of planChecks) {
-      if (impact.cutsOffServer) break;
-      impact = { ...impact, ...(await check.assessPlan(new SitePlanner(unifi), allSteps)) };
-    }
-    return impact;
+    return assess(site, this.resourceOf(step), step, this.descriptions.resources);
   }
 
   override async project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {

@@ -1,0 +1,279 @@
+import { groupBy } from 'es-toolkit/array';
+import { isEqual } from 'es-toolkit/predicate';
+import {
+  type ChangedFlows,
+  changedFlows,
+  changedFlowsOfMoved,
+  changedRedirects,
+  direct,
+  without,
+} from './difference-outcomes.js';
+import {
+  addressesAt,
+  type BeforeAndAfter,
+  byAddress,
+  type Group,
+  grouped,
+  pairsOf,
+  type Place,
+  withAddresses,
+} from './difference-places.js';
+import { changedRules, FIREWALL_LISTS, ruleLists } from './difference-rules.js';
+import { ANY_FLOW, EPHEMERAL_PORTS, type Flows, flowsOverlap, reversed, split } from './flows.js';
+import { locate } from './locate.js';
+import type { Outcome } from './outcome.js';
+import { intersection, overlap, union } from './ranges.js';
+import { reach } from './reach.js';
+import { distinctMoments, type Moment } from './schedule.js';
+import {
+  type Endpoint,
+  EVERY_CHAIN,
+  isSwitched,
+  type Rule,
+  type SiteModel,
+  WAN_CHAIN,
+  zonePair,
+} from './site-model.js';
+
+/** Connections from any of `from` to any other of `to` whose verdict differs. */
+export interface Difference extends ChangedFlows {
+  readonly from: readonly Place[];
+  /** Empty for what a forward delivers. The outcome's `redirect` then says where that goes. */
+  readonly to: readonly Place[];
+  /** A schedule limits it to some times. */
+  readonly isAtTimes: boolean;
+}
+
+type Services = Partial<Pick<Flows, 'protocol' | 'destinationPort'>>;
+
+/**
+ * Compares two states of a site. It asks only about the flows that a changed rule matches and the
+ * places that changed, so its cost follows the size of the change.
+ */
+export class SiteDifference {
+  /** The changed rules, by the pair of zones that they are in. Those of other lists are under `*`. */
+  private readonly changed: Partial<Record<string, Rule[]>>;
+
+  private scheduled?: Rule[];
+
+  constructor(readonly sites: BeforeAndAfter<SiteModel>) {
+    const changed = changedRules(sites.before, sites.after);
+    const chains = groupBy(changed, ({ list, rule }) =>
+      list === 'policies' ? rule.chain : EVERY_CHAIN,
+    );
+    this.changed = Object.fromEntries(
+      Object.entries(chains).map(([chain, listed]) => [
+        chain,
+        listed.flatMap(({ list, rule }) =>
+          FIREWALL_LISTS.includes(list)
+            ? [withAddresses(sites.before, rule), withAddresses(sites.after, rule)]
+            : rule,
+        ),
+      ]),
+    );
+  }
+
+  /** What differs in the connections that go straight to their target. */
+  between(
+    sources: readonly Place[],
+    targets: readonly Place[],
+    services: Services = {},
+  ): Difference[] {
+    const to = grouped(this.sites, targets);
+    return grouped(this.sites, sources)
+      .flatMap((source) =>
+        to.flatMap((target) => (this.mayDiffer(source, target) ? pairsOf(source, target) : [])),
+      )
+      .flatMap(([source, target]) => this.ofPair(source, target, services));
+  }
+
+  /** What differs in the connections that forwards and other redirects let in from this place. */
+  forwarded(internet: Place): Difference[] {
+    const { before, after } = this.sites;
+    const entrances = [...before.redirects, ...after.redirects].filter(({ chain }) =>
+      [WAN_CHAIN, EVERY_CHAIN].includes(chain),
+    );
+    if (entrances.length === 0) return [];
+    const { destination, protocol, destinationPort } = bounds(entrances.map(({ flows }) => flows));
+    const delivered = entrances.flatMap(({ sendsTo }) => (sendsTo ? [sendsTo.address] : []));
+    const moments = this.momentsOf({
+      ...ANY_FLOW,
+      destination: union([destination, ...delivered]),
+    });
+    const found = atEach(moments, (at) => {
+      const ask = (site: SiteModel, from: readonly Endpoint[]): readonly Outcome[] => {
+        const outside = locate(site, destination).filter(({ network }) => !network);
+        return reach(site, from, outside, { protocol, destinationPort, at }).outcomes;
+      };
+      return changedRedirects({
+        before: ask(before, internet.before),
+        after: ask(after, internet.after),
+      });
+    });
+    return found.map((each) => ({ ...each, from: [internet], to: [] }));
+  }
+
+  private mayDiffer(from: Group, to: Group): boolean {
+    const kind = from.places[0]?.kind;
+    if (kind === to.places[0]?.kind && (kind === 'gateway' || kind === 'internet')) return false;
+    // From inside, the gateway's outside address is one more way to what is compared anyway.
+    const isWan = ({ after: [end] }: Group): boolean => !!end?.isGateway && !end.network;
+    if ([from, to].some(isWan) && ![from, to].some(({ places }) => places[0]?.kind === 'internet'))
+      return false;
+    return (
+      this.isChanged(from) || this.isChanged(to) || this.changedFlows(from, to, true).length > 0
+    );
+  }
+
+  private isChanged({ isChanged, after }: Group): boolean {
+    const isGuest = after.some(({ network }) => network?.kind === 'guest');
+    return isChanged || (isGuest && !isEqual(this.sites.before.hotspot, this.sites.after.hotspot));
+  }
+
+  private ofPair(from: Group, to: Group, services: Services): Difference[] {
+    const isSelf =
+      from.places.length === 1 && from.places[0]?.id === to.places[0]?.id && to.places.length === 1;
+    const exists = from.before.length > 0 && from.after.length > 0;
+    if (isSelf && (!exists || from.after.some(({ macs }) => macs))) return [];
+    const affected =
+      this.isChanged(from) || this.isChanged(to) ? [ANY_FLOW] : this.changedFlows(from, to);
+    const asked =
+      affected.length > 0 &&
+      split(bounds(affected), { ...ANY_FLOW, sourcePort: EPHEMERAL_PORTS, ...services }).inside;
+    if (!asked) return [];
+    const ends = {
+      source: addressesAt([...from.before, ...from.after]),
+      destination: addressesAt([...to.before, ...to.after]),
+    };
+    const found = atEach(this.momentsOf(split(asked, { ...ANY_FLOW, ...ends }).inside), (at) => {
+      const outcomes = {
+        before: this.ask('before', from, to, asked, at),
+        after: this.ask('after', from, to, asked, at),
+      };
+      return from.isMoved || to.isMoved
+        ? changedFlowsOfMoved(outcomes, from, to)
+        : changedFlows(outcomes);
+    });
+    return found.flatMap((each) => {
+      const [sources, targets] = [
+        within(from, each.flows.source),
+        within(to, each.flows.destination),
+      ];
+      // A group's answer about one of its networks and itself is wrong, and is asked for apart.
+      const isWithinOne =
+        !isSelf &&
+        sources.length === 1 &&
+        targets.length === 1 &&
+        sources[0]?.id === targets[0]?.id;
+      return isWithinOne ? [] : [{ ...each, from: sources, to: targets }];
+    });
+  }
+
+  private ask(
+    side: 'before' | 'after',
+    from: Group,
+    to: Group,
+    asked: Flows,
+    at?: Moment,
+  ): Outcome[] {
+    const { source, destination, ...service } = asked;
+    const narrowed = (group: Group, limit: Flows['source']): Endpoint[] =>
+      group[side].map((each) => ({ ...each, addresses: intersection(each.addresses, limit) }));
+    const site = byAddress(this.sites[side]);
+    return reach(site, narrowed(from, source), narrowed(to, destination), {
+      ...service,
+      at,
+    }).outcomes.map(direct);
+  }
+
+  /** The flows between two groups whose request or reply meets a changed rule. */
+  private changedFlows(from: Group, to: Group, mayBeRouted = false): Flows[] {
+    const source = addressesAt(from.after);
+    const between = {
+      ...ANY_FLOW,
+      sourcePort: EPHEMERAL_PORTS,
+      source,
+      destination: addressesAt(to.after),
+    };
+    const met = (sender: Group, receiver: Group): Rule[] =>
+      sender.after.flatMap((one) =>
+        receiver.after.flatMap((other) => {
+          const isRouted = mayBeRouted || !isSwitched(one, other);
+          const chain = zonePair({ id: this.zoneOf(one) }, { id: this.zoneOf(other) });
+          const others = (this.changed[EVERY_CHAIN] ?? []).filter(
+            ({ type }) => isRouted || type !== 'firewall_rule',
+          );
+          return [...others, ...((isRouted && this.changed[chain]) || [])];
+        }),
+      );
+    const replies = met(to, from).filter(({ states }) => states.includes('established'));
+    return [
+      ...met(from, to).map(({ flows }) => flows),
+      ...replies.map(({ flows }) => reversed(flows)),
+    ].flatMap((flows) => split(between, flows).inside ?? []);
+  }
+
+  private zoneOf({ isGateway, network }: Endpoint): string {
+    if (network?.zone && !isGateway) return network.zone.id;
+    const kind = isGateway ? 'gateway' : network ? 'internal' : 'external';
+    return this.sites.after.zones.find((zone) => zone.kind === kind)?.id ?? kind;
+  }
+
+  /** One moment for each combination of the schedules that can act on these flows. */
+  private momentsOf(flows?: Flows): Moment[] {
+    if (!flows) return [];
+    this.scheduled ??= [this.sites.before, this.sites.after]
+      .flatMap((site) => [...ruleLists(byAddress(site)).values()].flat())
+      .filter(({ schedule }) => schedule);
+    const replies = reversed(flows);
+    return distinctMoments(
+      this.scheduled.filter(
+        (rule) => flowsOverlap(rule.flows, flows) || flowsOverlap(rule.flows, replies),
+      ),
+    );
+  }
+}
+
+/** The smallest set of this shape that holds them all. */
+function bounds(all: readonly Flows[]): Flows {
+  const of = (field: keyof Flows): Flows[typeof field] => union(all.map((flows) => flows[field]));
+  return {
+    protocol: of('protocol'),
+    destinationPort: of('destinationPort'),
+    destination: of('destination'),
+    source: of('source'),
+    sourcePort: of('sourcePort'),
+  };
+}
+
+function within({ places }: Group, addresses: Flows['source']): readonly Place[] {
+  if (places.length === 1) return places;
+  const holds = (endpoint: Endpoint): boolean => overlap(endpoint.addresses, addresses);
+  return places.filter(({ before, after }) => after.some(holds) || before.some(holds));
+}
+
+function atEach(
+  moments: readonly Moment[],
+  compare: (at: Moment) => ChangedFlows[],
+): (ChangedFlows & { isAtTimes: boolean })[] {
+  const found = moments.map(compare);
+  const holdsIn = ({ flows, was, now }: ChangedFlows, others: readonly ChangedFlows[]): boolean => {
+    const alike = others.filter(
+      (other) => other.was?.verdict === was?.verdict && other.now?.verdict === now?.verdict,
+    );
+    return (
+      without(
+        flows,
+        alike.map((other) => other.flows),
+      ).length === 0
+    );
+  };
+  return found.flatMap((changes, place) =>
+    changes
+      .filter((each) => !found.slice(0, place).some((others) => holdsIn(each, others)))
+      .map((each) => ({
+        ...each,
+        isAtTimes: found.some((others) => others !== changes && !holdsIn(each, others)),
+      })),
+  );
+}

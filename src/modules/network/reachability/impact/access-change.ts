@@ -1,0 +1,77 @@
+import { hash } from 'node:crypto';
+import { mapValues, pickBy } from 'es-toolkit/object';
+import type { AccessChange } from '../../../../changes/change.js';
+import type { Place } from '../../model/difference-places.js';
+import { macsIn } from '../../model/difference-rules.js';
+import { SiteDifference } from '../../model/difference.js';
+import { type Ranges, rulesOf, union } from '../../model/index.js';
+import type { SiteView } from '../site-view.js';
+import { conditionsOf, exposureOf } from './conditions.js';
+import { type AccessEntry, merged, servicesKey } from './merge.js';
+import { isHosts, siteDifferences, type Views } from './places.js';
+import { sentencesOf } from './sentences.js';
+
+export function differenceOf({ before, after }: Views): SiteDifference {
+  return new SiteDifference({ before: before.model, after: after.model });
+}
+
+/** What opens and closes from one state of a site to another. It is pure. */
+export function accessChangeOf(views: Views, difference = differenceOf(views)): AccessChange {
+  const entries = merged(siteDifferences(views, difference));
+  if (entries.length === 0) return { opens: [], closes: [] };
+  const lists = mapValues({ opens: /^opens/, closes: /^closes/, unknown: /^may/ }, (pattern) =>
+    sentencesOf(
+      views,
+      entries.filter(({ direction }) => pattern.test(direction)),
+    ),
+  );
+  const leftOut = pickBy(
+    mapValues(lists, (list) => list.leftOut),
+    (count) => count > 0,
+  );
+  const conditions = conditionsOf(views.before.model, entries);
+  return {
+    opens: lists.opens.shown,
+    closes: lists.closes.shown,
+    unknown: lists.unknown.shown.length > 0 ? lists.unknown.shown : undefined,
+    left_out: Object.keys(leftOut).length > 0 ? leftOut : undefined,
+    conditions: conditions.length > 0 ? conditions : undefined,
+    exposes: exposureOf(views.after.model, entries),
+    fingerprint: fingerprintOf(views, entries),
+  };
+}
+
+/** It leaves out what moves by itself: the clients' addresses and the gateway's outside address. */
+function fingerprintOf(views: Views, found: readonly AccessEntry[]): string {
+  const { before, after } = views;
+  const withoutClients = (view: SiteView): SiteView => ({
+    ...view,
+    model: { ...view.model, clients: [] },
+  });
+  const bare = { before: withoutClients(before), after: withoutClients(after) };
+  const namesClients = [before, after].some(({ model }) =>
+    rulesOf(model).some((rule) => macsIn(rule).length > 0),
+  );
+  const entries = namesClients ? merged(siteDifferences(bare, differenceOf(bare))) : found;
+
+  const isClient = (place: Place): boolean => isHosts(place) && place.sort === 'client';
+  const endOf = (places: readonly Place[], addresses: Ranges): unknown[] => {
+    const kind = places[0]?.kind;
+    const steady = kind === 'internet' ? union([addresses, after.model.wanAddresses]) : addresses;
+    return [places.map(({ id }) => id).sort(), kind !== 'gateway' && steady];
+  };
+  const lines = entries
+    .filter(({ from, to }) => ![...from, ...to].some(isClient))
+    .map((entry) =>
+      [
+        entry.direction,
+        entry.isAtTimes,
+        endOf(entry.from, entry.source),
+        endOf(entry.to, entry.destination),
+        servicesKey(entry.services),
+        entry.sourcePort,
+        entry.forward?.outsidePorts,
+      ].join(' '),
+    );
+  return hash('sha256', lines.sort().join('\n')).slice(0, 12);
+}

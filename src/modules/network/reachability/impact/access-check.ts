@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { memoize } from 'es-toolkit/function';
+import type { AccessChange } from '../../../../changes/change.js';
+import {
+  ChecksPlans,
+  type PlanCheck,
+  type PlanUnderCheck,
+} from '../../../../changes/plan/plan-checks.js';
+import { APPROVAL_CONDITIONS } from '../../../../config/variables.js';
+import { type Impact, type Step, ToolError } from '../../../../index.js';
+import { SitePlanner } from '../../core/index.js';
+import { Guardrails } from '../guardrails/guardrails.js';
+import { mayRename } from '../guardrails/names.js';
+import { lockoutOf, mayLockOut } from '../lockout.js';
+import { afterSteps, asListedSteps, mayChangeAccess, modelOf } from '../planned-records.js';
+import { readSiteRecords } from '../site-records.js';
+import type { SiteView } from '../site-view.js';
+import { accessChangeOf, differenceOf } from './access-change.js';
+
+/** Reads the site once for each plan: for what it opens and closes, its guardrails and a lockout. */
+@ChecksPlans()
+@Injectable()
+export class AccessCheck implements PlanCheck {
+  constructor(private readonly guardrails: Guardrails) {}
+
+  async assessPlan({ steps: all, unifi, mayRead, reversed }: PlanUnderCheck): Promise<Impact> {
+    const { name: controller } = unifi.controller;
+    const planned = all.filter(isOfNetwork);
+    const isGuarded = this.guardrails.of(controller).length > 0;
+    if (!planned.some((step) => mayMatter(step) || (isGuarded && mayRename(step)))) return {};
+
+    const site = new SitePlanner(unifi);
+    const reading = await readSiteRecords(site);
+    const unread =
+      reading.unread.length > 0 &&
+      `The console failed to give a list (${reading.unread.join(', ')})`;
+    if (unread && isGuarded) {
+      throw new ToolError(
+        'console',
+        `${unread}, so nothing shows that this change keeps the guardrails.`,
+      );
+    }
+    const steps = await asListedSteps(site, reading.records, planned);
+    const isReadable = memoize(mayRead);
+    const viewOf = (records: SiteView['records']): SiteView => ({
+      records,
+      model: modelOf(records),
+      mayRead: isReadable,
+    });
+    const [present, changed] = [
+      viewOf(reading.records),
+      viewOf(afterSteps(reading.records, steps)),
+    ];
+    const views = reversed
+      ? { before: changed, after: present }
+      : { before: present, after: changed };
+    const difference = differenceOf(views);
+
+    const breach = this.guardrails.breachOf(views, controller, reversed ? [] : planned, difference);
+    if (breach)
+      throw new ToolError('forbidden', `${breach} Only the operator can change a guardrail.`);
+    const access = accessChangeOf(views, difference);
+    return {
+      ...(!reversed && planned.some(mayLockOut) && lockoutOf(reading, steps, changed.model)),
+      access: unread ? inDoubt(access, unread) : access,
+      needsConfirmation: access.exposes,
+      warnings: this.warningsOf(views.after, controller),
+    };
+  }
+
+  /** They give no example, which would name clients: a warning that changes makes a preview stale. */
+  private warningsOf(view: SiteView, controller: string): string[] {
+    return this.guardrails.statesOf(view, controller).flatMap(({ name, state }) => {
+      if (state === 'holds') return [];
+      const what = state === 'broken' ? 'is already broken' : 'cannot be checked in full';
+      return `Guardrail '${name}' ${what}, whether or not this change is made. audit_security says why.`;
+    });
+  }
+}
+
+/** Other modules have types of the same names, such as `device`. */
+function isOfNetwork({ kind }: Step): boolean {
+  return kind.startsWith('network');
+}
+
+function mayMatter(step: Step): boolean {
+  const switchesWlan = step.type === 'wlan' && step.after?.enabled !== undefined;
+  return mayChangeAccess(step) || mayLockOut(step) || switchesWlan;
+}
+
+function inDoubt(access: AccessChange, problem: string): AccessChange {
+  const unknown = [`${problem}, so it may open or close more.`, ...(access.unknown ?? [])];
+  return {
+    ...access,
+    unknown,
+    conditions: APPROVAL_CONDITIONS,
+    fingerprint: access.fingerprint ?? 'unread',
+  };
+}

@@ -1,0 +1,186 @@
+import { groupBy } from 'es-toolkit/array';
+import {
+  type BeforeAndAfter,
+  isMoved,
+  type Place,
+  placesFrom,
+} from '../../model/difference-places.js';
+import type { Difference, SiteDifference } from '../../model/difference.js';
+import { linksOf } from '../../model/hosts.js';
+import type { Client, Endpoint, SwitchPort } from '../../model/index.js';
+import { anyEnd, hostEnd, networkEnd, ssidEnd } from '../ends.js';
+import { listToolOfHost, maySee, type SiteView } from '../site-view.js';
+import { listed } from '../words.js';
+
+export type Views = BeforeAndAfter<SiteView>;
+
+/** An SSID, some switch ports or a client that a plan moves, cuts off or lets in. */
+export interface Hosts extends Place {
+  readonly kind: 'hosts';
+  readonly label: string;
+  readonly sort: 'ssid' | 'ports' | 'client';
+  /** No client is known to use it. */
+  readonly isUnused?: boolean;
+}
+
+export const isHosts = (place: Place): place is Hosts => place.kind === 'hosts';
+
+const both = <T>(views: Views, get: (view: SiteView) => T): BeforeAndAfter<T> => ({
+  before: get(views.before),
+  after: get(views.after),
+});
+
+/** All that differs between the networks, the gateway, the internet and the hosts that move. */
+export function siteDifferences(views: Views, difference: SiteDifference): Difference[] {
+  const places = placesFrom(both(views, (view) => anyEnd(view).endpoints));
+  const lasts = (place: Place): boolean =>
+    place.before.length > 0 && place.after.length > 0 && !isMoved(place);
+  // That the gateway gains or loses an address is news only to the network at that address.
+  const common = places.filter((place) => place.kind !== 'gateway' || lasts(place));
+  const gateways = common.filter(({ kind }) => kind === 'gateway');
+  const senders = common.filter(({ kind }) => kind !== 'gateway');
+  const ownGateways = places
+    .filter((place) => !common.includes(place))
+    .flatMap((gateway) => {
+      const id = gateway.id.replace('gateway', 'network');
+      return difference.between(
+        senders.filter((place) => place.id === id),
+        [gateway],
+      );
+    });
+  const internet = places.filter(({ kind }) => kind === 'internet');
+  const wlans = changedWlans(views);
+  const ports = changedPorts(views);
+  const moved = [...wlans, ...ports, ...changedClients(views, wlans, ports)];
+  return [
+    ...internet.flatMap((place) => difference.forwarded(place)),
+    ...difference.between(senders, common),
+    ...difference.between(gateways, senders.filter(lasts)),
+    ...ownGateways,
+    ...difference.between(moved, common),
+    ...difference.between(senders, moved),
+    ...wlans.flatMap((wlan) => difference.between([wlan], [wlan])),
+    ...isolatedPorts(views, difference),
+  ];
+}
+
+function changedWlans(views: Views): Hosts[] {
+  const records = both(
+    views,
+    ({ records: { wlans = [] } }) => new Map(wlans.map((each) => [each._id, each])),
+  );
+  return [...new Map([...records.before, ...records.after])].flatMap(([id, record]): Hosts[] => {
+    const endpointsIn = (side: keyof Views): readonly Endpoint[] => {
+      const wlan = records[side].get(id);
+      return wlan && wlan.enabled !== false ? ssidEnd(views[side], wlan).endpoints : [];
+    };
+    const [before, after] = [endpointsIn('before'), endpointsIn('after')];
+    const keyOf = (endpoints: readonly Endpoint[]): string =>
+      endpoints
+        .map(({ network, wlan }) => [network?.id, wlan?.isGuest, wlan?.isolatesClients])
+        .join();
+    const isHotspotChanged =
+      after.some(({ wlan }) => wlan?.isGuest) &&
+      String(Object.values(views.before.model.hotspot)) !==
+        String(Object.values(views.after.model.hotspot));
+    if (keyOf(before) === keyOf(after) && !isHotspotChanged) return [];
+    const end = ssidEnd(views.after, record);
+    const label = maySee(views.after, end.listTool) ? end.label : 'an SSID';
+    return [{ id: end.id, kind: 'hosts', sort: 'ssid', label, before, after }];
+  });
+}
+
+/** Ports that move between the same two networks are one place. */
+function changedPorts(views: Views): Hosts[] {
+  const earlier = new Map(views.before.model.ports.map((port) => [port.id, port]));
+  const networkOf = (port?: SwitchPort): SwitchPort['network'] =>
+    port?.isOff ? undefined : port?.network;
+  const moveOf = (port: SwitchPort): (string | undefined)[] =>
+    [earlier.get(port.id), port].map((each) => networkOf(each)?.id);
+  const changed = views.after.model.ports.filter((port) => new Set(moveOf(port)).size > 1);
+  const { clients, devices } = views.before.model;
+  const used = new Set(changed.length > 0 ? [...clients, ...devices].map(portIdOf) : []);
+  return Object.values(groupBy(changed, (port) => moveOf(port).join())).map((ports): Hosts => {
+    const endpointsAt = (view: SiteView, port?: SwitchPort): readonly Endpoint[] => {
+      const network = networkOf(port);
+      return network ? networkEnd(view, network).endpoints : [];
+    };
+    const [first] = ports;
+    const names =
+      ports.length > 3 ? `${ports.length} switch ports` : listed(ports.map(({ name }) => name));
+    return {
+      id: ports.map(({ id }) => `port:${id}`).join(),
+      kind: 'hosts',
+      sort: 'ports',
+      label: `a host on ${maySee(views.after, 'list_switch_ports') ? names : 'a switch port'}`,
+      isUnused: !ports.some(({ id }) => used.has(id)),
+      before: endpointsAt(views.before, first && earlier.get(first.id)),
+      after: endpointsAt(views.after, first),
+    };
+  });
+}
+
+function portIdOf({ uplink }: Client): string {
+  return `${uplink?.mac}/${uplink?.port}`;
+}
+
+/** A client that follows its SSID or port is told of by that. */
+function changedClients(views: Views, wlans: readonly Hosts[], ports: readonly Hosts[]): Hosts[] {
+  const told = new Set([...wlans, ...ports].flatMap(({ id }) => id.split(',')));
+  const hasPorts = views.before.model.ports !== views.after.model.ports;
+  const keyOf = ({ model }: SiteView, client: Client): string => {
+    const isShut = hasPorts && linksOf(model, client).some(({ port }) => port?.isOff);
+    return [client.network?.id, client.address, !!client.isBlocked, isShut].join();
+  };
+  return pairedClients(views)
+    .filter(({ before, after }) => keyOf(views.before, before) !== keyOf(views.after, after))
+    .filter(
+      ({ before, after }) =>
+        !!before.isBlocked !== !!after.isBlocked ||
+        !(told.has(`ssid:${before.wlan?.id}`) || told.has(`port:${portIdOf(before)}`)),
+    )
+    .map((client) => clientPlace(views, client));
+}
+
+/** Isolation acts between the clients of two isolated ports of one switch. */
+function isolatedPorts(views: Views, difference: SiteDifference): Difference[] {
+  const isolated = both(
+    views,
+    ({ model }) => new Set(model.ports.filter((port) => port.isIsolated).map(({ id }) => id)),
+  );
+  const ever = [...isolated.before, ...isolated.after];
+  const changed = ever.filter((id) => isolated.before.has(id) !== isolated.after.has(id));
+  if (changed.length === 0) return [];
+  const clientsAt = (ids: string[]): Hosts[] =>
+    pairedClients(views).flatMap((client) =>
+      ids.includes(portIdOf(client.before)) ? clientPlace(views, client) : [],
+    );
+  const [edited, others] = [
+    clientsAt(changed),
+    clientsAt(ever.filter((id) => !changed.includes(id))),
+  ];
+  return [
+    ...difference.between(edited, [...edited, ...others]),
+    ...difference.between(others, edited),
+  ];
+}
+
+function pairedClients({ before, after }: Views): BeforeAndAfter<Client>[] {
+  const earlier = new Map(before.model.clients.map((client) => [client.mac, client]));
+  return after.model.clients.flatMap((client) => {
+    const was = earlier.get(client.mac);
+    return was ? { before: was, after: client } : [];
+  });
+}
+
+function clientPlace(views: Views, { before, after }: BeforeAndAfter<Client>): Hosts {
+  const end = hostEnd(views.after, after);
+  return {
+    id: end.id,
+    kind: 'hosts',
+    sort: 'client',
+    label: maySee(views.after, listToolOfHost(views.after, after)) ? end.label : 'a client',
+    before: hostEnd(views.before, before).endpoints,
+    after: end.endpoints,
+  };
+}
