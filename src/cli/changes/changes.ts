@@ -18,10 +18,15 @@ export interface UndoOptions extends OutputOptions {
   readonly yes?: boolean;
 }
 
+export interface KeepOptions extends OutputOptions {
+  readonly until?: string;
+  readonly dryRun?: boolean;
+}
+
 const COLUMNS = ['change_id', 'created_at', 'status', 'client_id', 'controller', 'summary'];
 
 export async function listChanges(options: ListOptions): Promise<void> {
-  print(await call('list_changes', { status: options.status }), options, COLUMNS);
+  printChanges(await call('list_changes', { status: options.status }), options, COLUMNS);
 }
 
 export async function showChange(id: string, options: OutputOptions): Promise<void> {
@@ -39,6 +44,17 @@ export async function undoChange(id: string, options: UndoOptions): Promise<void
     if (surprise && !options.yes) {
       throw new CommandError(`${surprise} Nothing was changed. To go ahead, add --yes.`);
     }
+    return callAsOperator(app, 'confirm_destructive_action', { token: first.token });
+  });
+  printChange(result, options);
+}
+
+/** Typing the command is the operator's confirmation: they saw the change when it was made. */
+export async function keepChange(id: string, options: KeepOptions): Promise<void> {
+  const result = await withLocalApp(async (app) => {
+    const args = { change_id: id, undo_at: options.until, dry_run: options.dryRun };
+    const first = await callAsOperator(app, 'keep_change', args);
+    if (!isFields(first) || first.preview !== true) return first;
     return callAsOperator(app, 'confirm_destructive_action', { token: first.token });
   });
   printChange(result, options);

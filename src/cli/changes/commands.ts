@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { jsonOption, type OutputOptions } from '../options.js';
-import type { DecisionOptions, ListOptions, UndoOptions } from './changes.js';
+import type { DecisionOptions, KeepOptions, ListOptions, UndoOptions } from './changes.js';
 
 const DECISIONS = {
   approve: 'apply a held change',
@@ -9,7 +9,7 @@ const DECISIONS = {
 };
 
 export function addChanges(program: Command): void {
-  const changes = program.command('changes').description('list, show and undo changes');
+  const changes = program.command('changes').description('list, show, undo and keep changes');
 
   changes
     .command('list')
@@ -34,6 +34,16 @@ export function addChanges(program: Command): void {
     .addOption(jsonOption())
     .action(async (id: string, options: UndoOptions) =>
       (await import('./changes.js')).undoChange(id, options),
+    );
+
+  changes
+    .command('keep <id>')
+    .description('cancel or move the end of a timed change')
+    .option('--until <time>', 'the new end, such as 2h or 07:00; without it, never')
+    .option('--dry-run', 'show what would be kept')
+    .addOption(jsonOption())
+    .action(async (id: string, options: KeepOptions) =>
+      (await import('./changes.js')).keepChange(id, options),
     );
 }
 

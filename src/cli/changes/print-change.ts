@@ -13,11 +13,25 @@ export function printChange(change: unknown, options: OutputOptions): void {
   printAccess(change, '');
 }
 
-/** Prints a table of changes, and below it what each opens and closes. */
+/** Prints a table of changes, and below it when each ends and what it opens and closes. */
 export function printChanges(changes: unknown, options: OutputOptions, columns: string[]): void {
   print(changes, options, columns);
   if (options.json) return;
-  for (const change of recordsIn(changes)) printAccess(change, ` (${textOf(change.change_id)})`);
+  for (const change of recordsIn(isFields(changes) ? changes.result : changes)) {
+    const label = ` (${textOf(change.change_id)})`;
+    printEnding(change, label);
+    printAccess(change, label);
+  }
+}
+
+function printEnding({ ending, ending_error, undo_at, undo_after }: Fields, label: string): void {
+  if (ending === 'ended' || !(undo_at ?? undo_after)) return;
+  const when = undo_after ? `${textOf(undo_after)} after it is approved` : textOf(undo_at);
+  printLine(
+    ending_error
+      ? `Overdue since ${when}${label}: ${textOf(ending_error)}`
+      : `Ends${label}: ${when}`,
+  );
 }
 
 function printAccess({ impact }: Fields, label: string): void {

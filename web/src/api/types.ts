@@ -1,5 +1,6 @@
 // The server's own types, so that a change to a route fails the page's type check.
 import type { Verification } from '../../../src/changes/change';
+import type { EndingState } from '../../../src/changes/ending/ending';
 import type { ChangeStatus, StepProgress } from '../../../src/changes/journal/progress';
 import type { PlanView, StepView } from '../../../src/changes/show/plan-view';
 
@@ -32,6 +33,10 @@ export interface ChangeRow {
   readonly error?: string;
   readonly undoes?: string;
   readonly undone_by?: string;
+  readonly keeps?: string;
+  readonly undo_at?: string;
+  readonly ending?: EndingState;
+  readonly ending_error?: string;
   /** Where it was made, if the console's identity was not recorded. */
   readonly made_on?: string;
   readonly undoable: boolean;

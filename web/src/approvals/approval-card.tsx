@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Decision } from '../api/approvals';
 import { useStatus } from '../api/status';
 import type { ChangeDetail } from '../api/types';
+import { EndingNotice } from '../changes/ending';
 import { Age } from '../components/age';
 import { Muted } from '../components/muted';
 import { Notice } from '../components/notice';
@@ -43,6 +44,7 @@ export function ApprovalCard({ change, onChoose }: Props): ReactNode {
               <bdi>{change.controller}</bdi>
             </p>
             {change.note && <Notice tone="warn">{change.note}</Notice>}
+            <EndingNotice change={change} />
             <Steps steps={change.steps} />
           </Stack>
           <Stack justify="space-between">

@@ -13,6 +13,7 @@ import { Impact } from '../plan/impact';
 import { Steps } from '../plan/steps';
 import { ChangeLink } from './change-link';
 import { ChangeStatusPill } from './change-status';
+import { EndingNotice } from './ending';
 import { UndoDialog } from './undo-dialog';
 import { WithdrawDialog } from './withdraw-dialog';
 
@@ -56,6 +57,7 @@ export function ChangeDrawer({ id, onClose }: { id: string; onClose: () => void 
               )}
             </Group>
             {change.error && <Notice tone="bad">{change.error}</Notice>}
+            <EndingNotice change={change} />
             {change.note && <Notice tone="warn">{change.note}</Notice>}
             <Facts facts={factsOf(change)} />
             <Steps steps={change.steps} />
@@ -77,6 +79,7 @@ function factsOf(change: ChangeDetail): Record<string, ReactNode> {
     'Decided by': change.decided_by,
     Reason: change.reason,
     Undoes: change.undoes && <ChangeLink id={change.undoes} />,
+    Keeps: change.keeps && <ChangeLink id={change.keeps} />,
     'Undone by': change.undone_by && <ChangeLink id={change.undone_by} />,
     Id: <code>{change.change_id}</code>,
   };

@@ -1,3 +1,4 @@
+import { Group } from '@mantine/core';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
@@ -8,10 +9,19 @@ import { Empty } from '../components/empty';
 import { Muted } from '../components/muted';
 import { callerOf } from '../format';
 import { ChangeStatusPill } from './change-status';
+import { EndingPill } from './ending';
 
 const COLUMNS: readonly Column<ChangeRow>[] = [
   { title: 'Change', cell: ({ summary }) => summary },
-  { title: 'Status', cell: ({ status }) => <ChangeStatusPill status={status} /> },
+  {
+    title: 'Status',
+    cell: (change) => (
+      <Group gap="xs">
+        <ChangeStatusPill status={change.status} />
+        <EndingPill change={change} />
+      </Group>
+    ),
+  },
   { title: 'Client', wide: true, cell: callerOf },
   { title: 'Controller', wide: true, cell: ({ controller }) => controller },
   {
