@@ -89,6 +89,33 @@ describe('apply_config', () => {
     expect(await exported()).toBe(before);
   });
 
+  it('completes what people write as the plain tools do, and is then settled', async () => {
+    const { site, row, plan, apply } = await open();
+    const file = `
+wlans: [{name: Slow, network: IoT, passphrase: slow-phrase, wlan_band: 2g}]
+nat_rules: [{description: NTP, type: dnat, protocol: udp, in_interface: IoT, ip_address: 192.168.20.1, destination_filter: {port: 123}}]
+acl_rules: [{name: No telnet, type: ipv4, action: block, traffic_source: {networks: [IoT]}, traffic_destination: {networks: [Staff]}}]
+qos_rules: [{name: Slow IoT, objective: limit, upload_limit_kbps: 500, source: {networks: [IoT]}}]
+port_profiles: [{name: Sensor, native_network: IoT, tagged_vlan_mgmt: block_all}]
+switch_ports: [{device: Core Switch, port: 7, forward: disabled}]
+port_forwards: [{name: Door, proto: tcp, dst_port: 4443, fwd: 192.168.1.20, fwd_port: 443}]
+dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
+`;
+    await apply(file);
+    expect(site.find('nat', 'NTP', 'description')!.destination_filter).toMatchObject({
+      filter_type: 'ADDRESS_AND_PORT',
+    });
+    expect(row('qos-rules', 'Slow IoT').source.matching_target).toBe('NETWORK');
+    expect(row('portconf', 'Sensor').forward).toBe('native');
+    expect(row('device', 'Core Switch').port_overrides.at(-1).port_security_enabled).toBe(true);
+    expect((await plan(file)).in_sync).toBe(true);
+    const { changes } = await plan(file, { prune: true });
+    const edits = changes.filter(
+      ({ line, fields }) => line > 0 && fields.some(({ secret }) => !secret),
+    );
+    expect(edits.filter(({ name }) => !/port [456]/.test(name))).toEqual([]);
+  });
+
   it('shows each change by name, field and line', async () => {
     const { plan } = await open();
     const { changes } = await plan(
@@ -231,6 +258,10 @@ describe('apply_config', () => {
     ['wlans:\n- name: Harbour\n  passphrase: ${HOME}', 'line 3: The server fills in no variables'],
     ['wlans:\n- name: Harbour\n  passphrase: "[REDACTED]"', /line 3: .*placeholder/],
     ['wlans:\n- name: Harbour\n- name: harbour', 'line 3: This WLAN is already on line 2'],
+    [
+      'firewall_policies:\n- {name: A, schedule: {time_all_day: true}}',
+      /line 2: Give schedule.mode/,
+    ],
     ['wlans:', 'line 1: wlans must be a list'],
     ['\nnetworks:\n- {name: B, vlan: 20, subnet: 10.9.0.0/24}', /line 3: .*VLAN 20 is taken/],
     ['switch_ports:\n- {device: Core Swich, port: 1}', /line 2: .*'Core Switch'/],

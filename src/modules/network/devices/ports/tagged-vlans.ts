@@ -59,6 +59,13 @@ export async function withTagging(site: Site, patch: Fields, current?: Fields): 
   return { ...fields, ...decided, [EXCLUDED]: difference(idsIn(others), tagged) };
 }
 
+/** Settings with both `tagged_vlan_mgmt` and `forward`, where one of them or a list decides the rest. */
+export function withTaggingMode(settings: Fields): Fields {
+  const isCustom = itemsIn(settings[EXCLUDED]).length > 0;
+  const mode = settings.tagged_vlan_mgmt ?? MODE_OF.get(settings.forward) ?? (isCustom && 'custom');
+  return mode ? { tagged_vlan_mgmt: mode, forward: FORWARD_OF.get(mode), ...settings } : settings;
+}
+
 /** Earlier releases stored `forward` alone, or with a list that counted under `customize`. */
 export async function migrateTagging(fields: Fields, site: Site): Promise<Fields> {
   const stored = omit(fields, [TAGGED]);

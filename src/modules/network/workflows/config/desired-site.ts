@@ -161,7 +161,7 @@ export class DesiredSite {
     const present = attemptEffective(file, held.entry, builtIn);
     const emptied = pick(
       effective(file, kept, builtIn),
-      Object.keys(entry).filter((field) => entry[field] === null),
+      Object.keys(entry).filter((field) => entry[field] === null && held.entry[field] !== null),
     );
     const wanted = resets
       ? attemptEffective(
@@ -198,7 +198,9 @@ export class DesiredSite {
       // What the file states stays as stated, whatever the changes would imply.
       ...pick(
         held.record,
-        resets ? [] : Object.keys(omitBy(entry, (_, field) => hasSecret(file, held.record, field))),
+        resets && this.isWhole(file)
+          ? []
+          : Object.keys(omitBy(entry, (_, field) => hasSecret(file, held.record, field))),
       ),
       ...mapValues(patch, (value, field) => (isDefault(field) ? null : value)),
     };
@@ -214,7 +216,7 @@ export class DesiredSite {
     const { resource } = file.section;
     const own = pick(desired, [resource.at.ids[0], ...(file.section.order ? ['index'] : [])]);
     const fields: Fields = omit(desired, Object.keys(own));
-    if (current && this.prune) return desired;
+    if (current && this.isWhole(file)) return desired;
     if (!current) {
       const whole = { ...given((await file.forNew?.(fields, site, this.vlans)) ?? {}), ...fields };
       const adjusted = await resource.adjust?.(withoutPreferences(whole), undefined, site);
@@ -230,6 +232,11 @@ export class DesiredSite {
     });
     const adjusted = (await resource.adjust?.(stated, current, site)) ?? stated;
     return { ...adjusted, ...omit(fields, Object.keys(stated)), ...own };
+  }
+
+  /** With prune an entry says all, so nothing is added to it. Settings leave out too much for that. */
+  private isWhole(file: FileSection): boolean {
+    return this.prune && !settingKeyOf(file);
   }
 
   private withIds(file: FileSection, item: FileItem, fields: Fields, entry: Fields): Fields {

@@ -4,6 +4,7 @@ import { attempt } from 'es-toolkit/util';
 import { type Fields, fieldsIn, isFields } from '../../../../index.js';
 import { isSameValue, isUnsetOrOff } from '../../../../internal.js';
 import { equalityOf, isBlank, mapAt } from '../../core/index.js';
+import { completeSchedule } from '../../firewall/schedule.js';
 import type { BuiltInName } from './file-rules.js';
 import { type FileSection, targetAt } from './file-sections.js';
 
@@ -13,6 +14,9 @@ import { type FileSection, targetAt } from './file-sections.js';
 export function completed(file: FileSection, entry: Fields, builtIn: BuiltInName): Fields {
   const stated = omitBy(entry, (value) => value === null);
   const defaults = omitBy(file.defaults?.(stated, builtIn) ?? {}, (value) => value === undefined);
+  // Times without a mode would get the default, under which the console does not read them.
+  const lacksMode = isFields(stated.schedule) && !stated.schedule.mode;
+  if (lacksMode) completeSchedule('schedule', fieldsIn(stated.schedule), {});
   return merged(defaults, file.complete?.(stated) ?? stated);
 }
 
@@ -34,10 +38,9 @@ export function shortEntry(file: FileSection, fields: Fields, builtIn: BuiltInNa
   // What one stated field implies for another may not hold for this record.
   for (let round = 0; round < 3; round += 1) {
     const [, meant] = attempt(() => effective(file, entry, builtIn));
-    const next = merged(
-      entry,
-      meant ? differences(file, whole, meant) : differences(file, whole, defaults),
-    );
+    const nested = pickBy(pick(whole, Object.keys(entry)), isFields);
+    // A part that no tool would take is stated whole, and then it needs no completing.
+    const next = merged(entry, meant ? differences(file, whole, meant) : nested);
     if (JSON.stringify(next) === JSON.stringify(entry)) break;
     entry = next;
   }

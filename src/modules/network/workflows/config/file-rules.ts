@@ -1,4 +1,4 @@
-import { omit } from 'es-toolkit/object';
+import { omit, omitBy, pickBy } from 'es-toolkit/object';
 import {
   type Fields,
   fieldsIn,
@@ -7,17 +7,24 @@ import {
   textOf,
   ToolError,
 } from '../../../../index.js';
-import { formats, type Site, withManual } from '../../core/index.js';
-import { SIDES } from '../../firewall/policies/evaluation-order.js';
+import { formats, type Site, withAdjusted, withManual } from '../../core/index.js';
+import { SHUT } from '../../devices/ports/port-shutdown.js';
+import { withTaggingMode } from '../../devices/ports/tagged-vlans.js';
+import { completeSide as aclSide } from '../../firewall/acl/acl-side.js';
+import { completeFilter } from '../../firewall/nat/nat-filter.js';
+import type { Side } from '../../firewall/policies/evaluation-order.js';
 import { completeSide } from '../../firewall/policies/policy-side.js';
 import { inFieldsOfFamily } from '../../firewall/rules/rule-family.js';
 import { freeIndex, firewallRules } from '../../firewall/rules/rules.js';
+import { ALWAYS } from '../../firewall/schedule.js';
 import { networkHolding } from '../../networks/dhcp/lease-address.js';
 import { NETWORK_PREFERENCES } from '../../networks/vlans/adjust-network.js';
 import { dhcpSwitches } from '../../networks/vlans/dhcp-options.js';
 import { isLan } from '../../networks/vlans/networks.js';
 import { newVlan } from '../../networks/vlans/new-vlan.js';
 import type { VlanSettings } from '../../networks/vlans/vlan-settings.js';
+import { qosDestination, qosSource } from '../../traffic/qos/qos-match.js';
+import { WLAN_PREFERENCES } from '../../wifi/wlans/adjust-wlan.js';
 import { wlanBands } from '../../wifi/wlans/bands.js';
 import { withWpa3 } from '../../wifi/wlans/security.js';
 
@@ -59,7 +66,6 @@ export interface FileRules {
 }
 
 const ON = { enabled: true };
-const ALWAYS = { mode: 'ALWAYS' };
 const MATCH_LISTS = { domains: [], ip_addresses: [], ip_ranges: [], regions: [] };
 const NO_FILTER = {
   filter_type: 'NONE',
@@ -72,6 +78,10 @@ const PORT_REFS = {
   voice_networkconf_id: 'networks',
   multicast_router_networkconf_ids: 'networks',
 };
+const NUMBERS_OF = new Map<unknown, string[]>([
+  ['MX', ['priority']],
+  ['SRV', ['port', 'priority', 'weight']],
+]);
 const NETWORK_SECRETS = new Map<unknown, string>([
   ['pppoe', 'x_wan_password'],
   ['wireguard-server', 'x_wireguard_private_key'],
@@ -83,6 +93,27 @@ const by =
   (...paths: string[]): (() => string[]) =>
   () =>
     paths;
+type Completer = Parameters<typeof withAdjusted>[2][string];
+
+/** Completes each nested part as the plain tools do, unless it states what it matches by. */
+function withParts(
+  entry: Fields,
+  selectors: readonly string[],
+  parts: Record<string, Completer>,
+): Fields {
+  const isOpen = (_: Completer, part: string): boolean =>
+    isFields(entry[part]) && selectors.some((selector) => !fieldsIn(entry[part])[selector]);
+  return withAdjusted(entry, {}, pickBy(parts, isOpen) as Record<string, Completer>);
+}
+
+const policySide: Completer = (side, asked) => completeSide(side as Side, asked, {});
+/** The console ignores `forward: disabled` by itself. */
+const withPortModes = (port: Fields): Fields =>
+  withTaggingMode(port.forward === 'disabled' ? { ...SHUT, ...port } : port);
+const PORT: FileRules = { view: withTaggingMode, respell: withPortModes, complete: withPortModes };
+
+const isAddressRecord = ({ record_type }: Fields): boolean =>
+  /^(A|AAAA|CNAME)$/.test(textOf(record_type));
 const isIpv6 = ({ ruleset }: Fields): boolean => textOf(ruleset).includes('v6');
 const unless = (entry: Fields, field?: string): string | undefined =>
   field && !entry[field] ? field : undefined;
@@ -150,12 +181,16 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
       usergroup_id: builtIn('bandwidth_groups'),
       mac_filter_policy: 'allow',
       bss_transition: true,
+      minrate_setting_preference: 'auto',
       minrate_ng_enabled: false,
       minrate_na_enabled: false,
       minrate_ng_data_rate_kbps: 1000,
       minrate_na_data_rate_kbps: 6000,
     }),
     complete: (entry) => ({
+      ...withManual(WLAN_PREFERENCES, withoutPreferences(entry)),
+      ...(!!entry.minrate_ng_data_rate_kbps && { minrate_ng_enabled: true }),
+      ...(!!entry.minrate_na_data_rate_kbps && { minrate_na_enabled: true }),
       ...withWpa3(omit(entry, ['wpa_mode'])),
       ...(!!entry.ap_group_ids && { ap_group_mode: 'groups' }),
       ...entry,
@@ -190,14 +225,10 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
     complete: (entry) => ({
       ...(Array.isArray(entry.connection_states) &&
         entry.connection_states.length > 0 && { connection_state_type: 'CUSTOM' }),
-      ...entry,
-      ...Object.fromEntries(
-        SIDES.filter((side) => isFields(entry[side])).map((side) => {
-          const asked = fieldsIn(entry[side]);
-          const isComplete = asked.matching_target && asked.port_matching_type;
-          return [side, isComplete ? asked : completeSide(side, asked, {})];
-        }),
-      ),
+      ...withParts(entry, ['matching_target', 'port_matching_type'], {
+        source: policySide,
+        destination: policySide,
+      }),
     }),
   },
   firewall_rules: {
@@ -234,12 +265,19 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
     kept: ['acl_index'],
     hidden: ['predefined', 'origin_id', 'origin_type'],
     defaults: () => ({ ...ON, specific_enforcers: [] }),
+    complete: (rule) =>
+      withParts(rule, ['type'], { traffic_source: aclSide, traffic_destination: aclSide }),
   },
   nat_rules: {
     identity: by('description'),
     sortBy: ['rule_index'],
     kept: ['rule_index'],
     hidden: ['is_predefined'],
+    complete: (rule) =>
+      withParts(rule, ['filter_type'], {
+        source_filter: completeFilter,
+        destination_filter: completeFilter,
+      }),
     defaults: () => ({
       ...ON,
       ip_version: 'IPV4',
@@ -258,11 +296,15 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
   static_routes: { defaults: () => ({ ...ON, type: 'static-route' }) },
   dns_records: {
     // A name has one address, as a rule, but any number of TXT or MX records.
-    identity: ({ record_type }) =>
-      /^(A|AAAA|CNAME)$/.test(textOf(record_type))
-        ? ['key', 'record_type']
-        : ['key', 'record_type', 'value'],
-    defaults: () => ({ ...ON, ttl: 0 }),
+    identity: (record) =>
+      isAddressRecord(record) ? ['key', 'record_type'] : ['key', 'record_type', 'value'],
+    // A console shows 0 for the numbers that a record's type does not have.
+    view: (record) =>
+      omitBy(
+        record,
+        (value, field) => value === 0 && !NUMBERS_OF.get(record.record_type)?.includes(field),
+      ),
+    defaults: (record) => ({ ...ON, ...(isAddressRecord(record) && { ttl: 0 }) }),
   },
   dynamic_dns: { identity: by('host_name'), lacks: (entry) => unless(entry, 'x_password') },
   dhcp_leases: {
@@ -280,7 +322,11 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
       throw new ToolError('not_found', `No network holds ${textOf(fixed_ip)}.`);
     },
   },
-  radius_accounts: { hidden: ['ulp_user_id'], lacks: (entry) => unless(entry, 'x_password') },
+  radius_accounts: {
+    hidden: ['ulp_user_id'],
+    kept: ['vlan', 'tunnel_type', 'tunnel_medium_type'],
+    lacks: (entry) => unless(entry, 'x_password'),
+  },
   radius_profiles: {
     lacks: (profile) =>
       ['auth_servers', 'acct_servers'].find((list) =>
@@ -289,7 +335,11 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
   },
   ap_groups: { defaults: () => ({ device_macs: [], for_wlanconf: false }) },
   client_groups: { defaults: () => ({ type: 'CLIENTS', members: [] }) },
-  port_profiles: { refs: PORT_REFS, defaults: () => ({ poe_mode: 'auto' }) },
+  port_profiles: {
+    ...PORT,
+    refs: PORT_REFS,
+    defaults: () => ({ forward: 'all', poe_mode: 'auto' }),
+  },
   content_filters: {
     defaults: () => ({
       ...ON,
@@ -304,6 +354,13 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
   qos_rules: {
     sortBy: ['index'],
     kept: ['index'],
+    implied: ['matching_target', 'matching_target_type', 'port_matching_type'],
+    complete: (rule) =>
+      withParts(
+        withParts(rule, ['matching_target'], { source: qosSource }),
+        ['matching_target', 'port_matching_type'],
+        { destination: qosDestination },
+      ),
     defaults: () => ({
       ...ON,
       download_burst: 'OFF',
@@ -343,6 +400,7 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
     defaults: () => ({ ...ON, ...MATCH_LISTS, next_hop: '', kill_switch_enabled: false }),
   },
   switch_ports: {
+    ...PORT,
     identity: by('parent_id', 'port_idx'),
     refs: { ...PORT_REFS, parent_id: 'devices' },
     keys: { parent_id: 'device', port_idx: 'port' },

@@ -40,7 +40,8 @@ export async function planRecords(
     for (const record of records) links.addCurrent(section, record);
   }
   const comparisons = [...current].flatMap(([section, held]) => {
-    const records = desired.records.get(section.name)?.filter(section.holds);
+    const all = desired.records.get(section.name);
+    const records = desired.patching ? all : all?.filter(section.holds);
     return records ? [compare(section, records, held, links, desired)] : [];
   });
 
