@@ -95,7 +95,7 @@ export class AccessTools {
     const source = args.from ? findEnd(view, args.from) : undefined;
     return {
       controller,
-      ...accessMatrix(view, at, source),
+      ...(await accessMatrix(view, at, source)),
       assumed: [
         ...describeTime(view.model, at),
         ...(source?.assumed ?? []),

@@ -1,9 +1,11 @@
 import { uniqBy } from 'es-toolkit/array';
+import { once } from 'es-toolkit/function';
 import { type Fields, parseMac, textOf, ToolError } from '../../../index.js';
 import { didYouMean, fold, foldWords } from '../../../internal.js';
 import { parseSpan } from '../addresses/ip.js';
 import { refuse, someOf } from '../core/index.js';
-import { addressesOf } from '../model/index.js';
+import { addressesOf, type SiteModel, type SiteRecords } from '../model/index.js';
+import { memoizeOn } from '../model/memoize-on.js';
 import {
   addressEnd,
   anyEnd,
@@ -32,7 +34,7 @@ interface Candidate {
   readonly otherName?: string;
   readonly ids: readonly unknown[];
   readonly listTool: string;
-  readonly end: () => End;
+  readonly end: (view: SiteView) => End;
 }
 
 const KINDS = new Map<string, End['kind']>([
@@ -43,6 +45,8 @@ const KINDS = new Map<string, End['kind']>([
   ['wlan', 'ssid'],
   ['wifi', 'ssid'],
 ]);
+
+const HOST_LISTS = ['list_clients', 'list_known_clients', 'list_devices'];
 
 const KEYWORDS = new Map([
   ['internet', internetEnd],
@@ -55,6 +59,8 @@ const KEYWORDS = new Map([
  * `zone:IoT`, picks among records of one name. Throws `not_found` for none and `invalid` for several.
  */
 export function findEnd(view: SiteView, typed: string): End {
+  // Asked whatever the name is, so that the note on withheld records tells nothing about it.
+  for (const tool of HOST_LISTS) maySee(view, tool);
   const text = typed.trim();
   const keyword = KEYWORDS.get(fold(text).replace(/^the /, ''));
   if (keyword) return keyword(view);
@@ -66,11 +72,12 @@ export function findEnd(view: SiteView, typed: string): End {
   const span = parseSpan(reference);
   if (span && !kind) return addressEnd(view, span);
   const mac = parseMac(reference) ?? (span && hostAt(view, addressesOf(span.text))?.mac);
-  const ofKind = candidatesIn(view).filter((each) => !kind || each.kind === kind);
-  const visible = ofKind.filter(({ listTool }) => maySee(view, listTool));
-  const matches = matching(visible, reference, mac).map((match) => match.end());
+  const isOffered = (candidate: Candidate): boolean =>
+    (!kind || candidate.kind === kind) && maySee(view, candidate.listTool);
+  const { candidates, lookUp } = namesIn(view.model, view.records);
+  const matches = lookUp(reference, mac, isOffered).map((match) => match.end(view));
   const ends = uniqBy(matches, ({ id }) => id);
-  if (ends.length === 0) throw notFound(visible, reference, kind);
+  if (ends.length === 0) throw notFound(candidates.filter(isOffered), reference, kind);
   return onlyOf(ends, reference);
 }
 
@@ -86,8 +93,8 @@ export function lookUpEnd(view: SiteView, typed: string): End | ToolError {
 
 const ENDS = 'a client, device, network, SSID, zone, address, subnet or range, internet or gateway';
 
-function candidatesIn(view: SiteView): Candidate[] {
-  const { records, model } = view;
+function candidatesIn(site: SiteView): Candidate[] {
+  const { records, model } = site;
   const idsOf = (record: Fields): unknown[] => [record._id, record.external_id, record.legacy_id];
   const named = (record: Fields): Pick<Candidate, 'name' | 'ids'> => ({
     name: textOf(record.name),
@@ -97,53 +104,68 @@ function candidatesIn(view: SiteView): Candidate[] {
   const stored = new Map([...devices, ...connected, ...known].map((each) => [each.mac, each]));
   return [
     ...model.networks.map((network): Candidate => {
-      const record = networkRecord(view, network);
+      const record = networkRecord(site, network);
       const vlan = textOf(record.vlan);
       return {
         ...named(record),
         kind: 'network',
         otherName: vlan && `VLAN ${vlan}`,
-        listTool: listToolOfNetwork(view, network),
-        end: () => networkEnd(view, network),
+        listTool: listToolOfNetwork(site, network),
+        end: (view) => networkEnd(view, network),
       };
     }),
     ...(records.wlans ?? []).map((wlan): Candidate => {
-      const end = (): End => ssidEnd(view, wlan);
+      const end = (view: SiteView): End => ssidEnd(view, wlan);
       return { ...named(wlan), kind: 'ssid', listTool: 'list_wlans', end };
     }),
     ...(records.zones ?? []).map((zone): Candidate => {
-      const end = (): End => zoneEnd(view, zone);
+      const end = (view: SiteView): End => zoneEnd(view, zone);
       return { ...named(zone), kind: 'zone', listTool: 'list_firewall_zones', end };
     }),
     ...[...model.devices, ...model.clients].map((host): Candidate => {
       const record = stored.get(host.mac) ?? {};
       return {
-        kind: isDevice(view, host) ? 'device' : 'client',
+        kind: isDevice(site, host) ? 'device' : 'client',
         name: host.name,
         otherName: textOf(record.hostname),
         ids: [host.mac, record._id],
-        listTool: listToolOfHost(view, host),
-        end: () => hostEnd(view, host),
+        listTool: listToolOfHost(site, host),
+        end: (view) => hostEnd(view, host),
       };
     }),
   ];
 }
 
 /** An id counts first, then a name, then a host name, then either with other separators. */
-function matching(candidates: Candidate[], reference: string, mac?: string): Candidate[] {
-  const [exact, loose] = [fold(reference), foldWords(reference)];
-  const tests: ((candidate: Candidate) => boolean)[] = [
-    ({ ids }) => ids.includes(mac ?? exact) || ids.includes(reference),
-    ({ name }) => fold(name) === exact,
-    ({ otherName = '' }) => fold(otherName) === exact,
-    ({ name, otherName = '' }) => [name, otherName].some((each) => foldWords(each) === loose),
-  ];
-  for (const test of tests) {
-    const found = candidates.filter(test);
-    if (found.length > 0) return found;
-  }
-  return [];
+const namesIn = memoizeOn((model: SiteModel, records: SiteRecords) => {
+  const candidates = candidatesIn({ model, records });
+  const indexBy = (keysOf: (candidate: Candidate) => readonly unknown[]): (() => Map<unknown, Candidate[]>) =>
+    once(() => {
+      const index = new Map<unknown, Candidate[]>();
+      for (const candidate of candidates) {
+        for (const key of new Set(keysOf(candidate))) {
+const alike = index.get(key) ?? [];
+alike.push(candidate);
+index.set(key, alike);
 }
+      }
+      return index;
+    });
+  const byId = indexBy(({ ids }) => ids.map((id) => textOf(id).toLowerCase()));
+  const byName = indexBy(({ name }) => [fold(name)]);
+  const byOtherName = indexBy(({ otherName = '' }) => [fold(otherName)]);
+  const byWords = indexBy(({ name, otherName = '' }) => [name, otherName].map(foldWords));
+  const lookUp = (reference: string, mac: string | undefined, isOffered: (candidate: Candidate) => boolean): Candidate[] => {
+    const exact = fold(reference);
+    const tries = [[byId, mac ?? exact], [byName, exact], [byOtherName, exact], [byWords, foldWords(reference)]] as const;
+    for (const [index, key] of tries) {
+      const found = index().get(key)?.filter(isOffered);
+      if (found?.length) return found;
+    }
+    return [];
+  };
+  return { candidates, lookUp };
+});
 
 /** A network often shares its name with its SSID and its zone. If they hold no other, it is meant. */
 function onlyOf(ends: readonly End[], reference: string): End {

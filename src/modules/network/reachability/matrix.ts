@@ -1,5 +1,7 @@
+import { setImmediate } from 'node:timers/promises';
 import { groupBy, maxBy } from 'es-toolkit/array';
 import type { Fields } from '../../../index.js';
+import { refuse } from '../core/index.js';
 import { range, type Reach, union, type When } from '../model/index.js';
 import { type End, gatewayEnd, internetEnd, networkEnd } from './ends.js';
 import { describeGroups, groupParts } from './part-groups.js';
@@ -9,6 +11,9 @@ import { formatNumbers } from './words.js';
 
 /** Above this the matrix is told more briefly, though never with a cell less. */
 const USUAL_BYTES = 6000;
+
+/** The work grows with the square of this. */
+const MAX_NETWORKS = 128;
 
 interface Cell {
   readonly verdict: Reach['verdict'];
@@ -23,19 +28,23 @@ interface Row {
 }
 
 /** Each network, the internet and the gateway against the others, or `source` against them all. */
-export function accessMatrix(view: SiteView, at: When, source?: End): Fields {
+export async function accessMatrix(view: SiteView, at: When, source?: End): Promise<Fields> {
   const networks = view.model.networks
     .filter((network) => network.kind !== 'wan' && networkRecord(view, network).enabled !== false)
     .map((network) => networkEnd(view, network))
     .filter(({ listTool }) => maySee(view, listTool));
   const ends = [...networks, internetEnd(view), gatewayEnd(view)];
   const names = ends.map(({ kind, label }) => (kind === 'network' ? label : kind));
-  const rows = (source ? [source] : ends).map((from, place) => ({
-    sources: [place],
-    cells: ends.map((to) =>
-      to.id === from.id ? undefined : cellOf(view, { from, to, service: { at } }),
-    ),
-  }));
+  if (!source && networks.length > MAX_NETWORKS) {
+    refuse(`A matrix takes up to ${MAX_NETWORKS} networks. Give from, to see one row at a time.`);
+  }
+  const rows: Row[] = [];
+  for (const [place, from] of (source ? [source] : ends).entries()) {
+    const cells = ends.map((to) => (to.id === from.id ? undefined : cellOf(view, { from, to, service: { at } })));
+    rows.push({ sources: [place], cells });
+    // Other calls go on between the rows.
+    await setImmediate();
+  }
 
   const named = (places: readonly number[]): string[] => places.map((place) => names[place] ?? '');
   if (source) return { rows: rows.map((row) => ({ ...shown(row, named), from: [source.label] })) };

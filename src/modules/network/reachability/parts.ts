@@ -1,25 +1,7 @@
 import { sumBy } from 'es-toolkit/math';
 import { memoizeWeakly } from '../../../internal.js';
-import {
-  difference,
-  type Endpoint,
-  ICMP,
-  ICMPV6,
-  intersection,
-  IPV6,
-  isOutside,
-  union,
-  type Outcome,
-  overlap,
-  type Ranges,
-  type Reach,
-  reach,
-  type Service,
-  type SiteModel,
-  TCP_AND_UDP,
-} from '../model/index.js';
+import { difference, type Endpoint, ICMP, ICMPV6, intersection, IPV6, isOutside, type Outcome, overlap, type Ranges, type Reach, reach, type Service, type SiteModel, sizeOf, TCP_AND_UDP, union } from '../model/index.js';
 import { type End, PUBLIC_ADDRESSES } from './ends.js';
-import { sizeOf } from './words.js';
 
 export interface Question {
   readonly from: End;

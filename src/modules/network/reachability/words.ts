@@ -1,23 +1,5 @@
 import { someOf } from '../core/index.js';
-import {
-  ANY_PORT,
-  ANY_PROTOCOL,
-  difference,
-  type Endpoint,
-  type Flows,
-  hostOf,
-  ICMP,
-  ICMPV6,
-  intersection,
-  IPV4,
-  IPV6,
-  overlap,
-  type Ranges,
-  TCP,
-  TCP_AND_UDP,
-  UDP,
-  union,
-} from '../model/index.js';
+import { ANY_PORT, ANY_PROTOCOL, difference, type Endpoint, type Flows, hostOf, ICMP, ICMPV6, intersection, IPV4, IPV6, overlap, type Ranges, sizeOf, TCP, TCP_AND_UDP, UDP, union } from '../model/index.js';
 import { formatAddresses } from './address-text.js';
 import { hostAt, internetEnd, labelOf } from './ends.js';
 import { listToolOfHost, listToolOfNetwork, maySee, type SiteView } from './site-view.js';
@@ -38,7 +20,6 @@ const PROTOCOL_NAMES = new Map<bigint, string>([
 ]);
 
 const holds = (set: Ranges, part: Ranges): boolean => difference(part, set).length === 0;
-export const sizeOf = (set: Ranges): bigint => set.reduce((sum, [a, b]) => sum + b - a + 1n, 0n);
 
 /** `a`, `a and b`, `a, b and c`. */
 export function listed(items: readonly string[]): string {

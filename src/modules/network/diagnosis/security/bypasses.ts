@@ -1,22 +1,9 @@
 import { textOf } from '../../../../index.js';
-import {
-  addressesOf,
-  intersection,
-  IPV4,
-  IPV6,
-  type Network,
-  overlap,
-  PRIVATE_ADDRESSES,
-  range,
-  type Rule,
-  TCP_AND_UDP,
-  union,
-} from '../../model/index.js';
+import { addressesOf, intersection, IPV4, IPV6, type Network, overlap, PRIVATE_ADDRESSES, range, type Rule, sizeOf, TCP_AND_UDP, union } from '../../model/index.js';
 import { gatewayEnd, internetEnd, networkEnd } from '../../reachability/ends.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
 import { networkRecord } from '../../reachability/site-view.js';
-import { sizeOf } from '../../reachability/words.js';
 import { type Call, call, type Check, type Finding, type Review } from './check.js';
 import {
   blockCall,

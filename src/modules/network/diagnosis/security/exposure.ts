@@ -1,19 +1,8 @@
-import {
-  intersection,
-  IPV4,
-  IPV6,
-  overlap,
-  PRIVATE_ADDRESSES,
-  range,
-  type Ranges,
-  type Rule,
-  TCP,
-  union,
-} from '../../model/index.js';
+import { intersection, IPV4, IPV6, overlap, PRIVATE_ADDRESSES, range, type Ranges, type Rule, sizeOf, TCP, union } from '../../model/index.js';
 import { gatewayEnd, internetEnd } from '../../reachability/ends.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
-import { listed, sizeOf } from '../../reachability/words.js';
+import { listed } from '../../reachability/words.js';
 import { type Check, type Finding, type Review, type Severity, switchOff } from './check.js';
 import {
   byRule,

@@ -1,20 +1,12 @@
 import { groupBy } from 'es-toolkit/array';
 import { given } from '../../core/index.js';
-import {
-  intersection,
-  type Network,
-  overlap,
-  type Ranges,
-  type Rule,
-  TCP_AND_UDP,
-  union,
-} from '../../model/index.js';
+import { intersection, type Network, overlap, type Ranges, type Rule, sizeOf, TCP_AND_UDP, union } from '../../model/index.js';
 import { type End, networkEnd } from '../../reachability/ends.js';
 import { describeGroup, groupParts } from '../../reachability/part-groups.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeDoubt } from '../../reachability/rule-words.js';
 import { listToolOfNetwork, maySee } from '../../reachability/site-view.js';
-import { capitalised, sizeOf } from '../../reachability/words.js';
+import { capitalised } from '../../reachability/words.js';
 import { type Call, call, type Review } from './check.js';
 
 // What the checks that follow traffic share.

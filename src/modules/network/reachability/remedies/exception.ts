@@ -1,32 +1,13 @@
 import { sortBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import type { Fields } from '../../../../index.js';
-import { builtIn } from '../../model/built-in-rules.js';
-import {
-  ANY_FLOW,
-  ANY_PORT,
-  difference,
-  type Endpoint,
-  type Flows,
-  type Hop,
-  intersection,
-  IPV4,
-  IPV6,
-  isOutside,
-  overlap,
-  type Ranges,
-  type Rule,
-  type SiteModel,
-  type SiteRecords,
-  TCP_AND_UDP,
-  union,
-} from '../../model/index.js';
+import { ANY_FLOW, ANY_PORT, builtIn, difference, type Endpoint, type Flows, type Hop, intersection, IPV4, IPV6, isOutside, overlap, type Ranges, type Rule, type SiteModel, type SiteRecords, sizeOf, TCP_AND_UDP, union } from '../../model/index.js';
 import { formatAddresses } from '../address-text.js';
 import { hostAt } from '../ends.js';
 import type { Part, Question } from '../parts.js';
 import { PROTOCOLS } from '../service.js';
 import { isDevice, type SiteView } from '../site-view.js';
-import { describeServices, formatNumbers, sizeOf } from '../words.js';
+import { describeServices, formatNumbers } from '../words.js';
 
 export interface Remedy {
   readonly calls: readonly { readonly tool: string; readonly arguments: Fields }[];

@@ -2,24 +2,12 @@ import { groupBy, uniq } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import type { Fields } from '../../../../index.js';
-import {
-  addressesOf,
-  decodeSite,
-  type Endpoint,
-  intersection,
-  IPV4,
-  IPV6,
-  isOutside,
-  overlap,
-  PRIVATE_ADDRESSES,
-  reversed,
-} from '../../model/index.js';
+import { addressesOf, decodeSite, type Endpoint, intersection, IPV4, IPV6, isOutside, overlap, PRIVATE_ADDRESSES, reversed, sizeOf } from '../../model/index.js';
 import type { End } from '../ends.js';
 import { findEnd } from '../find-end.js';
 import { type Part, partsOf, type Question } from '../parts.js';
 import { maySeeRule } from '../rule-words.js';
 import { maySee, type SiteView } from '../site-view.js';
-import { sizeOf } from '../words.js';
 import { allowAclRule, allowLegacyRule, allowPolicy, forwardPort } from './allow-rules.js';
 import type { Blocked, Remedy } from './exception.js';
 import { lift } from './lifts.js';
