@@ -84,6 +84,7 @@ describe.each(FIREWALLS)('check_access on %s', (_, profile) => {
           enabled: true,
           action: 'BLOCK',
           matching_target: 'INTERNET',
+          schedule: { mode: 'ALWAYS' },
           target_devices: [{ type: 'NETWORK', network_id: network('Cameras')._id }],
         }),
     ],
@@ -229,7 +230,7 @@ describe('get_access_matrix', () => {
   });
 
   it('keeps every cell of 50 unlike networks in a few KB', async () => {
-    const view = viewOf(recordsOf(randomSite({ seed: 1, networks: 50, rules: 150 }).site));
+    const view = viewOf(recordsOf(randomSite({ seed: 1, networks: 50, rules: 500 }).site));
     const matrix: any = await accessMatrix(view, 'best');
     expect(JSON.stringify(matrix).length).toBeLessThan(8000);
     const holds = (list: string[] = [], name: string) =>

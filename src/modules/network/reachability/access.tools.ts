@@ -9,6 +9,7 @@ import {
 import { parseTypedTime } from '../../../internal.js';
 import { NetworkApi, NetworkArea, refuse } from '../core/index.js';
 import { answerTo, assumedIn } from './answer.js';
+import type { End } from './ends.js';
 import { findEnd } from './find-end.js';
 import { accessMatrix } from './matrix.js';
 import { partsOf, verdictOf } from './parts.js';
@@ -62,12 +63,7 @@ export class AccessTools {
       to: findEnd(view, args.to),
       service: { ...service, at },
     };
-    if (
-      question.from.id === question.to.id &&
-      ['client', 'device', 'gateway', 'internet'].includes(question.to.kind)
-    ) {
-      refuse(`from and to are both ${question.to.label}. Name two different ends.`);
-    }
+    refuseSameHost(question.from, question.to);
     const parts = partsOf(view.model, question);
     const verdict = verdictOf(parts);
     const wantsRemedy = verdict === 'blocked' || (verdict === 'partial' && args.port !== '');
@@ -109,4 +105,12 @@ export class AccessTools {
     if (at === '') return now;
     return parseTypedTime(at, { name: 'at', now, zone: () => this.timeZones.of(controller) });
   }
+}
+
+/** A network may be asked about itself, since it has many hosts. */
+function refuseSameHost(from: End, to: End): void {
+  const [one, other] = [from, to].map(({ id, kind, endpoints: [first] }) =>
+    ['gateway', 'internet'].includes(kind) ? id : first?.macs?.[0],
+  );
+  if (one && one === other) refuse(`from and to are both ${to.label}. Name two different ends.`);
 }

@@ -3,7 +3,7 @@ import type { Fields } from '../../../index.js';
 import { type Hop, isSwitched, type Verdict } from '../model/index.js';
 import { describeGroups, groupParts, type PartGroup } from './part-groups.js';
 import { breadthOf, type Part, type Question, verdictOf } from './parts.js';
-import { describeDoubt, describeRule, referenceTo, type RuleReference } from './rule-words.js';
+import { describeDoubt, describeRule, maySeeRule, referenceTo, type RuleReference } from './rule-words.js';
 import { maySee, type SiteView } from './site-view.js';
 import { capitalised, describeHosts, describeServices, type Service } from './words.js';
 
@@ -125,6 +125,7 @@ function reasonOf(view: SiteView, part: Part): string {
   }
   if (verdict === 'unknown') return describeDoubt(view, decidedBy);
   const rule = describeRule(view, decidedBy);
+  if (part.isDiverted && !maySeeRule(view, decidedBy)) return `${rule} sends it elsewhere`;
   if (redirect && part.isDiverted) return `${rule} sends it to ${describeHosts(view, redirect.to)}`;
   if (verdict === 'allowed') return `${rule} allows it`;
   return stopsReply ? `the request arrives, but ${rule} blocks the reply` : `${rule} blocks it`;
@@ -142,7 +143,8 @@ function wayOf(view: SiteView, part: Part, packet: 'request' | 'reply'): string[
   if (packet === 'reply' && part.verdict === 'blocked' && !part.stopsReply) return [];
   const { flows, from, to, redirect } = part;
   const client = describeHosts(view, { ...from, addresses: flows.source });
-  const server = describeHosts(view, redirect?.to ?? { ...to, addresses: flows.destination });
+  const target = redirect && maySeeRule(view, redirect.rule) ? redirect.to : undefined;
+  const server = describeHosts(view, target ?? { ...to, addresses: flows.destination });
   const [start, end] = packet === 'request' ? [client, server] : [server, client];
   const forwards = packet === 'request' ? (part.through ?? []).slice(0, 1) : [];
   return [

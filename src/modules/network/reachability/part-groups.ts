@@ -12,6 +12,7 @@ import {
 } from '../model/index.js';
 import type { End } from './ends.js';
 import { breadthOf, type Part, type Question } from './parts.js';
+import { maySeeRule } from './rule-words.js';
 import type { SiteView } from './site-view.js';
 import {
   describeHosts,
@@ -128,6 +129,8 @@ function nameOf(
 }
 
 function natOf(view: SiteView, { redirect, through, from }: Part): string | undefined {
+  const rules = [...(through ?? []), ...(redirect ? [redirect] : [])].map(({ rule }) => rule);
+  if (!rules.every((rule) => maySeeRule(view, rule))) return 'through NAT';
   if (redirect) {
     const host = describeHosts(view, redirect.to);
     const port = redirect.rule.sendsTo?.port;

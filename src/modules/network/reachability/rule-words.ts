@@ -20,7 +20,11 @@ const NOUNS: Readonly<Record<string, string>> = {
   client: 'the block on client',
 };
 
+/** A generated policy shows the name of the record that it was made for. */
 export function maySeeRule(view: SiteView, rule: Rule): boolean {
+  const { redirects, objects } = view.model;
+  const cause = rule.origin && [...redirects, ...objects.policies].find(({ id }) => id === rule.origin);
+  if (cause && !maySee(view, listToolOfRule(cause))) return false;
   const network =
     rule.type === 'network' ? view.model.networks.find(({ id }) => id === rule.id) : undefined;
   return maySee(view, network ? listToolOfNetwork(view, network) : listToolOfRule(rule));

@@ -101,6 +101,7 @@ function inBothVersions(calls: Remedy['calls']): Remedy['calls'] {
 function whyKept({ from, to }: Question, part: Part): string | undefined {
   const { decidedBy, stopsReply, isIpv6, isDiverted } = part;
   if (isDiverted) return 'What NAT sends elsewhere needs a change to that rule.';
+  if (decidedBy?.type === 'client') return undefined;
   const isUnplaced = ({ kind }: End, { addresses }: Endpoint): boolean =>
     (kind === 'client' || kind === 'device') &&
     sizeOf(intersection(addresses, isIpv6 ? IPV6 : IPV4)) > MAX_HOST_ADDRESSES;
