@@ -21,7 +21,7 @@ import { readSiteView } from './site-view.js';
 const END = { maxLength: 256 };
 
 class TimeArgs extends ControllerArgs {
-  @Arg.text('For schedules, e.g. 22:30; default now') at: string = '';
+  @Arg.text('For schedules, e.g. sat 22:30; default now') at: string = '';
 }
 
 class CheckArgs extends TimeArgs {
