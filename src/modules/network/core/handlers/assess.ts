@@ -55,7 +55,7 @@ export async function assess(
 }
 
 async function editable(site: Site, resource: Resource, step: Step): Promise<Fields> {
-  const isPlanned = site.pending.some(({ type, id }) => type === step.type && id === step.id);
+  const isPlanned = site.isPlanned(step.type, step.id);
   const held = isPlanned ? site.find(resource, step.id) : readFrom(resource.at, site, step.id);
   const record = (await held) ?? gone(resource, step);
   if (isBuiltIn(resource, record) || (step.action === 'delete' && record.attr_no_delete === true)) {
@@ -82,7 +82,9 @@ async function validate(
     if (!held.includes(value)) await site.get(target, value);
   }
   if (!resource.validate) return;
-  const others = (await site.list(resource)).filter((other) => idOf(resource, other) !== step.id);
+  const { unique } = resource;
+  const records = await (unique ? site.sharing(resource, after, unique) : site.list(resource));
+  const others = records.filter((other) => idOf(resource, other) !== step.id);
   await resource.validate({ ...edit, others });
 }
 
@@ -94,8 +96,9 @@ function isDeletedThroughOtherApi(
 ): boolean {
   const counterpart = resources.find(({ viewOf }) => viewOf === referrer.resource);
   const name = nameOf(referrer.resource, referrer.record);
+  if (!counterpart) return false;
   return site.pending.some(
-    (step) => !step.after && step.type === counterpart?.type && step.name === name,
+    (step) => !step.after && step.type === counterpart.type && step.name === name,
   );
 }
 

@@ -13,6 +13,7 @@ import type { Projection } from '../../../../changes/sets/projection.js';
 import { type SiteApi, SiteWriter } from '../api/site-api.js';
 import { Descriptions } from '../network-area.js';
 import { asStorable } from '../planning/console-rules.js';
+import { PlannedSteps } from '../planning/planned-steps.js';
 import { RECORD_STEP, revision } from '../planning/record-steps.js';
 import { SitePlanner } from '../planning/site-planner.js';
 import { referrersOf } from '../resources/references.js';
@@ -29,7 +30,7 @@ export class RecordHandler extends ResourceHandler<SiteApi, SiteWriter> {
   }
 
   async assess(step: Step, unifi: ConsoleReader, allSteps: readonly Step[]): Promise<Impact> {
-    const site = new SitePlanner(unifi, allSteps.slice(0, Math.max(allSteps.indexOf(step), 0)));
+    const site = new SitePlanner(unifi, PlannedSteps.before(step, allSteps));
     return assess(site, this.resourceOf(step), step, this.descriptions.resources);
   }
 

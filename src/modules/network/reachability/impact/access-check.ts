@@ -6,6 +6,7 @@ import {
   type PlanCheck,
   type PlanUnderCheck,
 } from '../../../../changes/plan/plan-checks.js';
+import { earlierSteps, presentOf } from '../../../../changes/sets/planned-console.js';
 import { APPROVAL_CONDITIONS } from '../../../../config/variables.js';
 import { type Impact, type Step, ToolError } from '../../../../index.js';
 import { SitePlanner } from '../../core/index.js';
@@ -29,7 +30,7 @@ export class AccessCheck implements PlanCheck {
     const isGuarded = this.guardrails.of(controller).length > 0;
     if (!planned.some((step) => mayMatter(step) || (isGuarded && mayRename(step)))) return {};
 
-    const site = new SitePlanner(unifi);
+    const site = new SitePlanner(presentOf(unifi));
     const reading = await readSiteRecords(site);
     const unread =
       reading.unread.length > 0 &&
@@ -40,17 +41,17 @@ export class AccessCheck implements PlanCheck {
         `${unread}, so nothing shows that this change keeps the guardrails.`,
       );
     }
-    const steps = await asListedSteps(site, reading.records, planned);
+    // The reader may show the site as it will be, such as after the timed changes have ended.
+    const earlier = (earlierSteps(unifi) ?? []).filter(isOfNetwork);
+    const start = afterSteps(reading.records, await asListedSteps(site, reading.records, earlier));
+    const steps = await asListedSteps(site, start, planned);
     const isReadable = memoize(mayRead);
     const viewOf = (records: SiteView['records']): SiteView => ({
       records,
       model: modelOf(records),
       mayRead: isReadable,
     });
-    const [present, changed] = [
-      viewOf(reading.records),
-      viewOf(afterSteps(reading.records, steps)),
-    ];
+    const [present, changed] = [viewOf(start), viewOf(afterSteps(start, steps))];
     const views = reversed
       ? { before: changed, after: present }
       : { before: present, after: changed };
@@ -61,7 +62,10 @@ export class AccessCheck implements PlanCheck {
       throw new ToolError('forbidden', `${breach} Only the operator can change a guardrail.`);
     const access = accessChangeOf(views, difference);
     return {
-      ...(!reversed && planned.some(mayLockOut) && lockoutOf(reading, steps, changed.model)),
+      ...(!reversed &&
+        earlier.length === 0 &&
+        planned.some(mayLockOut) &&
+        lockoutOf(reading, steps, changed.model)),
       access: unread ? inDoubt(access, unread) : access,
       needsConfirmation: access.exposes,
       warnings: this.warningsOf(views.after, controller),

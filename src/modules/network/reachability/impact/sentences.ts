@@ -161,10 +161,10 @@ function nameList(names: readonly string[]): string {
   const all = uniq(
     names.filter(isTold).map((name) => name.replace(MOST_OF_INTERNET, 'the internet')),
   );
-  const named = sortBy(
-    all.filter((name) => !name.startsWith(UNNAMED)),
-    [(name) => Number(name !== 'the internet')],
-  ).slice(0, MAX_NAMES);
+  const named = all
+    .filter((name) => !name.startsWith(UNNAMED))
+    .toSorted((one, other) => Number(other === 'the internet') - Number(one === 'the internet'))
+    .slice(0, MAX_NAMES);
   return listed([
     ...named,
     ...(all.length > named.length ? [`${all.length - named.length} more`] : []),
