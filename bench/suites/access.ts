@@ -91,7 +91,7 @@ async function costsOn(size: typeof USUAL, env: Env): Promise<Record<Job, number
       await cpuPerCall(session, call, SECONDS);
       costs[job] = await cpuPerCall(session, call, SECONDS);
     }
-    return costs as Record<Job, number>;
+    return costs;
   } finally {
     await simulator.close();
   }

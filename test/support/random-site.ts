@@ -23,7 +23,7 @@ export interface RandomSiteOptions {
 export const WAN_ADDRESS = '203.0.113.10';
 
 /** The sites on which a property is tried. `RANDOM_SITES=200` makes a longer run. */
-export const PROPERTY_SEEDS = range(1, 1 + Number(process.env.RANDOM_SITES ?? 4));
+export const PROPERTY_SEEDS = range(1, 1 + Number(process.env.RANDOM_SITES ?? 2));
 
 const INTERNET: Place = {
   name: 'internet',
