@@ -61,6 +61,20 @@ describe('a site with zones', () => {
     expect(site.server.simulator.snapshot()).toEqual(before);
   });
 
+  it('places each rule of a set among those that the set makes', async () => {
+    const calls = [
+      { name: 'Wall', action: 'block', ...cameras },
+      { name: 'Web', action: 'allow', ...cameras, ...tcp('1-1000') },
+      { name: 'SSH', action: 'block', ...cameras, ...tcp('22') },
+    ];
+    const changes = calls.map((args) => ({
+      tool: 'create_firewall_policy',
+      arguments: { ...inside, ...args },
+    }));
+    await site.run('apply_changes', { changes });
+    expect(order()).toEqual([WALL, 'SSH', 'Web', 'Wall']);
+  });
+
   it('puts an exception no further ahead than needed', async () => {
     const one = { source_addresses: ['192.168.20.7'], position: 'first' };
     await create('One bulb', 'block', one);

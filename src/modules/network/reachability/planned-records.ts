@@ -1,23 +1,18 @@
 import { findKey } from 'es-toolkit/object';
 import { type Fields, type Step, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
-import { applied, hasId, nextIndex, patched, type Site, valuesAt } from '../core/index.js';
+import { applied, hasId, type Site } from '../core/index.js';
 import { portProfiles } from '../devices/ports/port-profiles.js';
 import { aclOrder } from '../firewall/acl/acl-order.js';
+import { afterAclStep } from '../firewall/acl/ordered-acl-rules.js';
 import { firewallGroups } from '../firewall/groups/firewall-groups.js';
 import { asGroupFields, matchingLists } from '../firewall/groups/matching-lists.js';
-import {
-  FIRST_INDEXES,
-  pairIdOf,
-  type PolicyOrder,
-  sectionOf,
-  SECTIONS,
-} from '../firewall/policies/evaluation-order.js';
 import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';
 import { inV2Form } from '../firewall/policies/integration-form.js';
 import { policyWithId } from '../firewall/policies/integration-policies.js';
-import { orderIn, pairOrders } from '../firewall/policies/pair-orders.js';
-import { orderAfterPlacement, PLACEMENT_TYPE } from '../firewall/policies/placement.js';
+import { pairOrders } from '../firewall/policies/pair-orders.js';
+import { PLACEMENT_TYPE } from '../firewall/policies/placement.js';
+import { afterPolicyStep } from '../firewall/policies/planned-policies.js';
 import { policies } from '../firewall/policies/policies.js';
 import {
   decodeSite,
@@ -115,57 +110,13 @@ function afterEdit(records: SiteRecords, step: Step): SiteRecords {
   const part = PARTS.get(step.type);
   if (part) return part.edit(records, step);
   const { policies: held = [], aclRules: acls = [] } = records;
-  const after = step.after ?? {};
-  switch (step.type) {
-    case policies.type:
-      return { ...records, policies: applied(policies, held, [withIndex(held, step)]) };
-    case pairOrders.type:
-      return { ...records, policies: renumbered(held, orderIn(after)) };
-    case PLACEMENT_TYPE: {
-      const policy = held.find(({ _id }) => _id === step.id);
-      const order = policy && orderAfterPlacement(held, policy, step.context);
-      return order ? { ...records, policies: renumbered(held, order) } : records;
-    }
-    case aclOrder.type: {
-      const places = valuesAt(after, 'orderedAclRuleIds').map((id, place) => [id, place] as const);
-      return { ...records, aclRules: withIndexes(acls, 'external_id', 'acl_index', places) };
-    }
-    default: {
-      const name = findKey(RESOURCES, ({ type }) => type === step.type);
-      if (!name) return records;
-      return { ...records, [name]: applied(RESOURCES[name], records[name] ?? [], [step]) };
-    }
-  }
-}
-
-/** The console puts a policy that is new to its pair of zones last in the first section. */
-function withIndex(held: readonly Fields[], step: Step): Step {
-  const current = held.find(({ _id }) => _id === step.id);
-  if (!step.after || (current && pairIdOf(current) === pairIdOf(patched(current, step.after)))) {
-    return step;
-  }
-  const early = held.filter(
-    (policy) => !policy.predefined && sectionOf(policy) === 'beforeSystemDefined',
-  );
-  const index = nextIndex(early, 'index', FIRST_INDEXES.beforeSystemDefined);
-  return { ...step, after: { ...step.after, index } };
-}
-
-function renumbered(held: readonly Fields[], order: PolicyOrder): Fields[] {
-  const indexes = SECTIONS.flatMap((section) =>
-    order[section].map((id, place) => [id, FIRST_INDEXES[section] + place] as const),
-  );
-  return withIndexes(held, '_id', 'index', indexes);
-}
-
-function withIndexes(
-  rules: readonly Fields[],
-  idField: string,
-  indexField: string,
-  indexes: readonly (readonly [string, number])[],
-): Fields[] {
-  const byId = new Map<unknown, number>(indexes);
-  return rules.map((rule) =>
-    byId.has(rule[idField]) ? { ...rule, [indexField]: byId.get(rule[idField]) } : rule,
-  );
+  const reordered = {
+    policies: afterPolicyStep(held, step),
+    aclRules: afterAclStep(acls, step),
+  };
+  if (reordered.policies !== held) return { ...records, policies: reordered.policies };
+  if (reordered.aclRules !== acls) return { ...records, aclRules: reordered.aclRules };
+  const name = findKey(RESOURCES, ({ type }) => type === step.type);
+  if (!name) return records;
+  return { ...records, [name]: applied(RESOURCES[name], records[name] ?? [], [step]) };
 }

@@ -82,7 +82,7 @@ export async function planRuleEdit(
   const { resource, newOnly } = kind;
   let step = await site.updateStep(resource, current, patch);
   const record = patched(current, step.after ?? {});
-  const hasStates = Object.keys(step.after ?? {}).some((field) => field.includes('state'));
+  const hasStates = Object.keys(patch).some((field) => /state/i.test(field));
   const dropsReplies =
     !hasStates &&
     record.action !== current.action &&
