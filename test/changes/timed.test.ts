@@ -142,6 +142,22 @@ describe('a change with undo_at', () => {
     expect(server.simulator.snapshot()).toEqual(before);
   });
 
+  it('ends a change that might have cut the server off, and did not', async () => {
+    const before = server.simulator.snapshot();
+    const args = {
+      device_mac: 'Core Switch',
+      stp_priority: 0,
+      stp_version: 'stp',
+      jumbo_frames: true,
+      undo_at: '5m',
+    };
+    const { body: preview } = await server.call('update_device_settings', args);
+    expect(preview.undo_note).toMatch(/cut off from the console cannot end/);
+    await server.run('confirm_destructive_action', { token: preview.token });
+    await pass(server, 5 * MINUTE);
+    expect(server.simulator.snapshot()).toEqual(before);
+  });
+
   it('ends although its token has been revoked', async () => {
     const issued = await server.request('/tokens', { body: { name: 'brief', scope: 'network' } });
     (server.tokens as any).brief = issued.body.token;

@@ -89,7 +89,8 @@ export class EndingRunner implements OnModuleInit {
     this.assertServed(entry);
     await this.awaitCutShort(entry);
 
-    const intent = await this.intentOf(entry);
+    const made = await this.journal.plan(id);
+    const intent = intentOf(entry, made.intent.caller);
     const here = await this.planner.identify(intent);
     if ((await this.identities.compare(entry, here)) === 'different')
       throw new NotHereError(`Controller '${entry.controller}' is now another console`);
@@ -97,8 +98,11 @@ export class EndingRunner implements OnModuleInit {
     const secrets = this.policy.secretFields(intent, draft.change.steps);
     return withFacts({ secrets }, async () => {
       const plan = await this.planner.assess(draft);
-      // Other reasons for a token or an approval are about the state from before the change.
-      const doubt = draft.change.needsConfirmation ?? plan.consequences.cuts_off_server;
+      // Other reasons for a token are about the state from before the change. Whoever accepted the
+      // risk of a lockout, as with a switch's spanning tree, accepted it for the way back too.
+      const isAccepted = made.consequences.cuts_off_server !== undefined;
+      const lockout = isAccepted ? undefined : plan.consequences.cuts_off_server;
+      const doubt = draft.change.needsConfirmation ?? lockout;
       if (doubt !== undefined) throw new ToolError('conflict', `It needs a person: ${doubt}`);
       const actor = { caller: intent.caller, sees: () => true, recheck: async () => {} };
       const context = { actor, clock: () => new Date(), signal, lockLost };
@@ -122,25 +126,6 @@ export class EndingRunner implements OnModuleInit {
     const finishedAt = (await this.journal.undosOf(id, ['interrupted'])).at(-1)?.finished_at;
     const waitMs = finishedAt ? Date.parse(finishedAt) + SETTLE_MS - Date.now() : 0;
     if (waitMs > 0) await sleep(Math.min(waitMs, SETTLE_MS));
-  }
-
-  /**
-   * The right to end was settled when the change was made, so no token is looked up. The requester's
-   * denials of that time still hold, since the requester will read what comes of it.
-   */
-  private async intentOf(entry: JournalEntry): Promise<Intent> {
-    const { caller: requester } = (await this.journal.plan(entry.id)).intent;
-    const denials = requester.grants.filter(({ deny }) => deny);
-    const caller: Caller = { ...requester, grants: [...LOCAL_OPERATOR.grants, ...denials] };
-    return {
-      caller,
-      tool: 'undo_change',
-      originTool: entry.origin_tool,
-      controller: entry.controller,
-      args: argsOf(entry),
-      requestedAt: new Date().toISOString(),
-      undoes: entry.id,
-    };
   }
 
   /** True if the change has a new state, which only one replica finds. */
@@ -182,6 +167,24 @@ export class EndingRunner implements OnModuleInit {
     await this.audit.record(event, { sync: true });
     if (applied && facts.changeId) await this.journal.markAudited(facts.changeId);
   }
+}
+
+/**
+ * The right to end was settled when the change was made, so no token is looked up. The requester's
+ * denials of that time still hold, since the requester will read what comes of it.
+ */
+function intentOf(entry: JournalEntry, requester: Caller): Intent {
+  const denials = requester.grants.filter(({ deny }) => deny);
+  const caller: Caller = { ...requester, grants: [...LOCAL_OPERATOR.grants, ...denials] };
+  return {
+    caller,
+    tool: 'undo_change',
+    originTool: entry.origin_tool,
+    controller: entry.controller,
+    args: argsOf(entry),
+    requestedAt: new Date().toISOString(),
+    undoes: entry.id,
+  };
 }
 
 /** `due_at` tells the audit log's reader that the timer, and no call, made this undo. */
