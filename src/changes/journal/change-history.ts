@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { filterAsync } from 'es-toolkit/array';
 import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
 import { ChangePolicy } from '../change-policy.js';
@@ -84,13 +85,28 @@ export class ChangeHistory {
     return { ...row, impact, steps: detailed };
   }
 
+  /**
+   * Cancels the end of an overdue change whose console this server no longer has, which would
+   * otherwise be reported for ever. Undefined for any other change.
+   */
+  async abandonEnd(id: string): Promise<JournalEntry | undefined> {
+    const entry = await this.journal.find(id.trim().toLowerCase());
+    if (!entry || !isDue(entry, GRACE_MS) || (await this.locate(entry)) !== 'different')
+      return undefined;
+    await this.journal.cancelEnd(entry.id);
+    return entry;
+  }
+
   /** On every page of the history, since an overdue change may be far down it. */
   private async overdueNote(actor: Actor, { status, controller }: JournalQuery): Promise<string[]> {
     if (status === 'pending_approval') return [];
-    const ids = (await this.journal.overdue())
+    const inScope = (await this.journal.overdue())
       .filter((entry) => entry.controller === (controller ?? entry.controller))
-      .filter((entry) => this.policy.covers(actor, entry))
-      .map(({ id }) => id);
+      .filter((entry) => this.policy.covers(actor, entry));
+    const here = await filterAsync(inScope, async (entry) =>
+      LISTED.includes(await this.locate(entry)),
+    );
+    const ids = here.map(({ id }) => id);
     if (ids.length === 0) return [];
     const more =
       ids.length > MAX_OVERDUE_NAMED ? ` and ${ids.length - MAX_OVERDUE_NAMED} more` : '';

@@ -286,6 +286,10 @@ export class Journal {
       .execute((db) => this.endings.schedule(db, id, controller, at));
   }
 
+  async cancelEnd(id: string): Promise<void> {
+    await this.store.db.transaction().execute((db) => this.endings.close(db, id, 'kept'));
+  }
+
   /** Finishes a `keep_change`: the end of the change `keeps` moves to `at`, or is cancelled. */
   async finishKeeping(id: string, keeps: string, controller: string, at?: Date): Promise<void> {
     await this.store.db.transaction().execute(async (db) => {

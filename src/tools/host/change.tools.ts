@@ -139,7 +139,11 @@ export class ChangeTools {
       'Cancel or move the end of a change that was made with undo_at. It needs the same rights and approval as the change.',
     keywords: 'extend prolong longer shorten permanent temporary timer expiry postpone',
   })
-  keep(args: KeepArgs, call: Invocation): Promise<Fields> {
+  async keep(args: KeepArgs, call: Invocation): Promise<Fields> {
+    // Only from the command line, whose user controls the store anyway.
+    const mayAbandon = call.request.unlisted && args.undo_at === undefined && !args.dry_run;
+    const gone = mayAbandon && (await this.history.abandonEnd(args.change_id));
+    if (gone) return { kept: true, kept_change_id: gone.id, summary: gone.summary, undo_at: null };
     return this.calls.run(call, (context) => this.changes.keep(args, context));
   }
 
