@@ -221,8 +221,8 @@ describe('the lists that the check reads', () => {
   }
 
   it('are left alone for a change that cannot matter', async () => {
-    const args = { ...forward, dst_port: '8081' };
-    expect(await readsOf('create_port_forward', args, 'nat', 'firewall-policies')).toEqual([0, 0]);
+    const args = { wlan_id: 'Harbour IoT', updates: { uapsd_enabled: true } };
+    expect(await readsOf('update_wlan', args, 'nat', 'firewall-policies')).toEqual([0, 0]);
   });
 
   it('are read once for a plan of many steps', async () => {
