@@ -1,4 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { startTestServer } from '../../../src/testing/index.js';
 import { FIREWALLS, useSite } from './support.js';
 
 const open = useSite();
@@ -101,6 +105,27 @@ describe('audit_security', () => {
       'Ports that tag all VLANs: 7, 10.',
       'Ports without a link now: 12-23.',
       'Ports without a link now: 4-8.',
+    ]);
+  });
+
+  it('reports the guardrails that are broken or name nothing', async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'guardrails-'));
+    const file = join(folder, 'guardrails.yaml');
+    const never = [
+      { name: 'Cameras stay in', from: 'Cameras', to: 'Staff' },
+      { name: 'No remote desktop', from: 'internet', to: 'any', port: 3389 },
+      { name: 'Lab stays in', from: 'Lab', to: 'Staff' },
+    ];
+    writeFileSync(file, JSON.stringify({ never }));
+    const server = await startTestServer({ env: { MCP_UNIFI_GUARDRAILS_FILE: file } });
+    onTestFinished(async () => {
+      await server.close();
+      rmSync(folder, { recursive: true });
+    });
+    const { findings } = await server.run('audit_security');
+    expect(findings.filter(({ check }) => check === 'guardrails')).toMatchObject([
+      { severity: 'high', subject: "guardrail 'Cameras stay in'", evidence: [expect.stringContaining('can reach')] },
+      { severity: 'medium', subject: "guardrail 'Lab stays in'" },
     ]);
   });
 

@@ -1,7 +1,8 @@
 import { Module } from '@nestjs/common';
 import { CoreModule } from '../core/index.js';
+import { GuardrailsModule } from '../reachability/guardrails/guardrails.module.js';
 import { DiagnosisTools } from './diagnosis.tools.js';
 import { SecurityTools } from './security/security.tools.js';
 
-@Module({ imports: [CoreModule], providers: [DiagnosisTools, SecurityTools] })
+@Module({ imports: [CoreModule, GuardrailsModule], providers: [DiagnosisTools, SecurityTools] })
 export class DiagnosisModule {}

@@ -4,6 +4,7 @@ import { maySee } from '../../reachability/site-view.js';
 import { dnsBypass, ipv6Bypass } from './bypasses.js';
 import { type Check, type Finding, type Review, SEVERITIES, type Severity } from './check.js';
 import { exposure } from './exposure.js';
+import { brokenGuardrails } from './guardrails.js';
 import { guestIsolation, isolationHoles } from './isolation.js';
 import { switchPorts } from './ports.js';
 import { backups, firmware, intrusionPrevention, snmp, ssh, upnp } from './settings.js';
@@ -11,9 +12,10 @@ import { smartDevices } from './smart-devices.js';
 import { unusedRules } from './unused-rules.js';
 import { weakWifi } from './wifi.js';
 
-export const CHECKS: readonly Check[] = [
-  ...[exposure, isolationHoles, guestIsolation, ipv6Bypass, unusedRules, dnsBypass, weakWifi],
-  ...[smartDevices, switchPorts, upnp, snmp, ssh, intrusionPrevention, firmware, backups],
+const CHECKS: readonly Check[] = [
+  ...[brokenGuardrails, exposure, isolationHoles, guestIsolation, ipv6Bypass, unusedRules],
+  ...[dnsBypass, weakWifi, smartDevices, switchPorts, upnp, snmp, ssh, intrusionPrevention],
+  ...[firmware, backups],
 ];
 
 /** What no list of the console shows. */
@@ -21,15 +23,14 @@ const OUT_OF_SIGHT =
   "DNS over HTTPS, the hosts' own software and firewalls, and the passwords and second factors of admins.";
 
 interface Options {
-  readonly checks: readonly Check[];
   readonly controller: string;
   /** The nouns of the lists that the console failed to give. */
   readonly unread: readonly string[];
   readonly least: Severity;
 }
 
-export function audit(review: Review, { checks, controller, unread, least }: Options): Fields {
-  const results = checks.map((check) => ({
+export function audit(review: Review, { controller, unread, least }: Options): Fields {
+  const results = CHECKS.map((check) => ({
     check: check.id,
     result: resultOf(check, review, unread),
   }));

@@ -1,6 +1,7 @@
 import type { Fields } from '../../../../index.js';
 import type { Rule, SiteRecords } from '../../model/index.js';
 import type { End } from '../../reachability/ends.js';
+import type { GuardrailState } from '../../reachability/guardrails/judge.js';
 import type { Part } from '../../reachability/parts.js';
 import type { SiteView } from '../../reachability/site-view.js';
 
@@ -29,6 +30,7 @@ export interface Review extends SiteView {
   readonly now: Date;
   /** Undefined where they could not be listed. */
   readonly backups?: readonly Fields[];
+  readonly guardrails: () => readonly GuardrailState[];
   /** All that passes from one end to another at some time, worked out once for all checks. */
   readonly between: (from: End, to: End) => readonly Part[];
 }

@@ -2,11 +2,12 @@ import { memoize } from 'es-toolkit/function';
 import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
 import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
 import type { End } from '../../reachability/ends.js';
+import { Guardrails } from '../../reachability/guardrails/guardrails.js';
 import { type Part, partsOf } from '../../reachability/parts.js';
 import { readSiteModel } from '../../reachability/site-records.js';
 import { backups } from '../../system/console-backup.tools.js';
-import { audit, CHECKS } from './audit.js';
-import { SEVERITIES, type Severity } from './check.js';
+import { audit } from './audit.js';
+import { type Review, SEVERITIES, type Severity } from './check.js';
 
 class AuditArgs extends ListArgs {
   @Arg.choice(SEVERITIES, 'The least to list') severity: Severity = 'info';
@@ -14,7 +15,7 @@ class AuditArgs extends ListArgs {
 
 @NetworkArea('observability')
 export class SecurityTools {
-  constructor(private readonly network: NetworkApi) {}
+  constructor(private readonly network: NetworkApi, private readonly guardrails: Guardrails) {}
 
   @Tool({
     name: 'audit_security',
@@ -39,15 +40,10 @@ export class SecurityTools {
       known.set(key, parts);
       return parts;
     };
-    const review = {
-      records,
-      model,
-      mayRead: memoize(call.mayRead),
-      now: call.now,
-      backups: files,
-      between,
-    };
-    return audit(review, { checks: CHECKS, controller, unread, least: severity });
+    const view = { records, model, mayRead: memoize(call.mayRead) };
+    const guardrails: Review['guardrails'] = () => this.guardrails.statesOf(view, controller);
+    const review = { ...view, now: call.now, backups: files, guardrails, between };
+    return audit(review, { controller, unread, least: severity });
   }
 }
 
