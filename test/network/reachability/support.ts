@@ -6,7 +6,8 @@ import { useResetServer } from '../../support/reset-server.js';
 const DENIALS = {
   'no-rules': 'network|!network/list_firewall_policies|!network/list_firewall_rules',
   'no-hosts': 'network|!network/list_clients|!network/list_known_clients',
-  'no-forwards': 'network|!network/list_port_forwards|!network/list_wlans|!network/list_vpn_servers',
+  'no-forwards':
+    'network|!network/list_port_forwards|!network/list_wlans|!network/list_vpn_servers',
 };
 
 export const FIREWALLS = [
@@ -45,14 +46,20 @@ export function useSite() {
       setting: (key: string): any => site.find('setting', key, 'key'),
       add: (table: any, fields: any): any => createRecord(site, table, fields),
       /** Blocks all of one network's packets to another, as the UniFi app would. */
-      block(name: string, from: string, to: string, fields: object = {}) {
+      block: (name: string, from: string, to: string, fields: object = {}) => {
         const [source, destination] = [from, to].map((each) => ({
           zone_id: site.idOf('firewall/zone', 'Internal'),
           matching_target: 'NETWORK',
           network_ids: [network(each)._id],
         }));
         if (profile === 10) {
-          const policy = { name, action: 'BLOCK', source, destination, schedule: { mode: 'ALWAYS' } };
+          const policy = {
+            name,
+            action: 'BLOCK',
+            source,
+            destination,
+            schedule: { mode: 'ALWAYS' },
+          };
           return createRecord(site, 'firewall-policies', { ...policy, ...fields });
         }
         return createRecord(site, 'firewallrule', {
@@ -69,7 +76,7 @@ export function useSite() {
           ...fields,
         });
       },
-      giveIpv6(...names: string[]) {
+      giveIpv6: (...names: string[]) => {
         for (const name of names) {
           const ipv6_subnet = `2001:db8:${network(name).vlan}::1/64`;
           Object.assign(network(name), { ipv6_interface_type: 'static', ipv6_subnet });

@@ -40,7 +40,9 @@ export async function accessMatrix(view: SiteView, at: When, source?: End): Prom
   }
   const rows: Row[] = [];
   for (const [place, from] of (source ? [source] : ends).entries()) {
-    const cells = ends.map((to) => (to.id === from.id ? undefined : cellOf(view, { from, to, service: { at } })));
+    const cells = ends.map((to) =>
+      to.id === from.id ? undefined : cellOf(view, { from, to, service: { at } }),
+    );
     rows.push({ sources: [place], cells });
     // Other calls go on between the rows.
     await setImmediate();
@@ -120,7 +122,7 @@ function shown({ sources, cells }: Row, name: (places: readonly number[]) => str
   const otherwise = maxBy(plain, (alike) => alike.length)?.[0]?.verdict;
   const lists = Object.entries(byVerdict)
     .filter(([verdict]) => verdict !== otherwise)
-    .map(([verdict, alike]) => [
+    .map(([verdict, alike]): [string, string[]] => [
       verdict,
       Object.entries(groupBy(alike, ({ detail = '' }) => detail)).flatMap(([detail, same]) => {
         const targets = name(same.map(({ place }) => place));
