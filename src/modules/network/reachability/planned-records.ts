@@ -1,5 +1,5 @@
 import { findKey } from 'es-toolkit/object';
-import { type Fields, type Step, textOf } from '../../../index.js';
+import { type Step, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
 import { applied, hasId, type Site } from '../core/index.js';
 import { portProfiles } from '../devices/ports/port-profiles.js';
