@@ -149,6 +149,14 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
     expect(row('portforward', 'NAS HTTPS')).toBeDefined();
   });
 
+  it('with prune, renames the network that holds the VLAN of a new name', async () => {
+    const { row, apply, exported } = await open();
+    const { _id } = row('networkconf', 'IoT');
+    const text = (await exported()).replace(/(name: |network: |\[)IoT(?=\n|])/g, '$1Things');
+    expect((await apply(text, { prune: true })).changes).toHaveLength(1);
+    expect(row('networkconf', 'Things')._id).toBe(_id);
+  });
+
   it('switches off a flag that is on while the console leaves it out', async () => {
     const { row, edit, apply } = await open();
     edit(() => delete row('networkconf', 'IoT').internet_access_enabled);

@@ -6,7 +6,7 @@ import { isSameValue, isUnsetOrOff } from '../../../../internal.js';
 import { equalityOf, isBlank, mapAt } from '../../core/index.js';
 import { completeSchedule } from '../../firewall/schedule.js';
 import type { BuiltInName } from './file-rules.js';
-import { type FileSection, targetAt } from './file-sections.js';
+import { type FileSection, settingKeyOf, targetAt } from './file-sections.js';
 
 // An entry is a record as a file states it: names for ids, and no field that has its default.
 
@@ -30,7 +30,8 @@ export function shortEntry(file: FileSection, fields: Fields, builtIn: BuiltInNa
   const defaults = { ...file.usual, ...file.defaults?.(fields, builtIn) };
   const whole = merged(defaults, fields);
   const always = [...file.kept, ...file.identity(fields)];
-  const stated = pickBy(pick(fields, always), (value) => !isBlank(value));
+  // A setting that was emptied, such as a subnet that guests may now reach, is stated as empty.
+  const stated = pickBy(pick(fields, always), (value) => !isBlank(value) || !!settingKeyOf(file));
   let entry = merged(
     mapValues(stated, (value) => (isFields(value) ? {} : value)),
     withoutKeys(differences(file, whole, defaults), file.implied ?? []),
@@ -53,7 +54,9 @@ export function differences(file: FileSection, wanted: Fields, held: Fields): Fi
   const differing = union(Object.keys(wanted), Object.keys(held)).flatMap(
     (field): [string, unknown][] => {
       const [value, was] = [wanted[field], held[field]];
-      if (isSameValue(value, was, equality)) return [];
+      const isExact = file.section.exact?.includes(field);
+      if (isExact ? (value ?? null) === (was ?? null) : isSameValue(value, was, equality))
+        return [];
       if (!isFields(value)) return [[field, value ?? emptyLike(was)]];
       const inner = differences(file, value, fieldsIn(was));
       return Object.keys(inner).length > 0 ? [[field, inner]] : [];

@@ -1,3 +1,4 @@
+import { isNull } from 'es-toolkit/predicate';
 import { omit, omitBy, pickBy } from 'es-toolkit/object';
 import {
   type Fields,
@@ -38,6 +39,11 @@ export type BuiltInName = (section: string) => string | undefined;
 export interface FileRules {
   /** The paths that tell one record from another. The first is its name. Defaults to `name`. */
   readonly identity?: (entry: Fields) => readonly string[];
+  /**
+   * Fields that no two records share. With `prune`, a record that holds one is renamed: it could not
+   * be deleted while in use, nor its successor made beside it.
+   */
+  readonly successorBy?: readonly string[];
   /** The fields that an export sorts by, before the identity. */
   readonly sortBy?: readonly string[];
   /** The only fields that a file has. Defaults to those of the field rules. */
@@ -109,8 +115,16 @@ function withParts(
 const policySide: Completer = (side, asked) => completeSide(side as Side, asked, {});
 /** The console ignores `forward: disabled` by itself. */
 const withPortModes = (port: Fields): Fields =>
-  withTaggingMode(port.forward === 'disabled' ? { ...SHUT, ...port } : port);
-const PORT: FileRules = { view: withTaggingMode, respell: withPortModes, complete: withPortModes };
+  withTaggingMode(
+    port.forward === 'disabled'
+      ? { ...SHUT, portconf_id: null, voice_networkconf_id: null, ...port }
+      : port,
+  );
+const PORT: FileRules = {
+  view: withTaggingMode,
+  respell: withPortModes,
+  complete: (port) => omitBy(withPortModes(port), isNull),
+};
 
 const isAddressRecord = ({ record_type }: Fields): boolean =>
   /^(A|AAAA|CNAME)$/.test(textOf(record_type));
@@ -129,6 +143,7 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
       local_vpn_networkconf_ids: 'networks',
       igmp_proxy_downstream_networkconf_ids: 'networks',
     },
+    successorBy: ['vlan', 'ip_subnet'],
     keys: { ip_subnet: 'subnet', firewall_zone_id: 'zone' },
     view: (network) => (isLan(network) ? { dhcpd_enabled: false, ...network } : network),
     defaults: ({ purpose = 'corporate', vlan, ip_subnet, dhcp_relay_enabled }) => ({
@@ -336,6 +351,7 @@ export const FILE_RULES: Readonly<Record<string, FileRules>> = {
   ap_groups: { defaults: () => ({ device_macs: [], for_wlanconf: false }) },
   client_groups: { defaults: () => ({ type: 'CLIENTS', members: [] }) },
   port_profiles: {
+    kept: ['native_networkconf_id'],
     ...PORT,
     refs: PORT_REFS,
     defaults: () => ({ forward: 'all', poe_mode: 'auto' }),

@@ -1,5 +1,5 @@
 import { countBy } from 'es-toolkit/array';
-import { valueAt } from '../../../../index.js';
+import { textOf, valueAt } from '../../../../index.js';
 import { fold, reconcile } from '../../../../internal.js';
 import { isBlank } from '../../core/index.js';
 import { type FileSection, keyAt } from './file-sections.js';
@@ -38,6 +38,11 @@ export function pairItems(
     ...sure,
     (item: Item) => [identity(item)],
     (item: Item) => ('record' in item || isPartial(item) ? [title(item)] : []),
+    ...((prune && file.successorBy) || []).map(
+      (field) =>
+        ({ entry }: Item) =>
+          [textOf(entry[field])].filter(Boolean),
+    ),
   ];
   const operations = reconcile(stated, held, { keys, prune: true });
 

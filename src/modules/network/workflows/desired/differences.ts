@@ -37,7 +37,7 @@ export function fieldsToCreate({ resource: { secrets } }: Section, saved: Fields
  * that the backup is from, since an upgrade adds fields that the console then needs.
  */
 export function fieldsToUpdate(
-  { resource, separate = [], kept = [] }: Section,
+  { resource, separate = [], kept = [], exact = [] }: Section,
   saved: Fields,
   current: Fields,
   unsets: boolean,
@@ -69,6 +69,8 @@ export function fieldsToUpdate(
       if (isUnsetOrOff(held) || secretsIn({ [field]: held }, secrets).length > 0) continue;
       if (unsets && field !== 'enabled') patch.set(field, null);
       else left.push(field);
+    } else if (exact.includes(field)) {
+      if (wanted !== (held ?? null)) patch.set(field, wanted);
     } else if (isOnByDefault(field) ? wanted !== (held ?? true) : !isSame(wanted, held)) {
       patch.set(field, wanted);
     }

@@ -45,6 +45,8 @@ interface SectionRules {
   readonly separate?: readonly string[];
   /** Fields that stay where a saved record lacks them. */
   readonly kept?: readonly string[];
+  /** Fields in which an empty text means something else than no value. */
+  readonly exact?: readonly string[];
   /** Secrets without which a record is not written: the console refuses it, or a WAN goes down. */
   readonly vital?: readonly string[];
   /** Where order matters: a record's list, and its section there. `index` is its place. */
@@ -123,7 +125,12 @@ const SECTION_RULES: Readonly<Record<string, Partial<SectionRules>>> = {
       return [{ ...step, name: textOf(name) || step.name }, ...naming];
     },
   },
-  switch_ports: { holds: (port) => !!port.port_idx, updates: portSteps },
+  // Without a native network a port is on the default one. With "" it has none.
+  switch_ports: {
+    exact: ['native_networkconf_id'],
+    holds: (port) => !!port.port_idx,
+    updates: portSteps,
+  },
   firewall_rules: {
     // Far enough on that no other rule is likely to want the place.
     release: ({ ruleset, rule_index }, all) => ({
