@@ -9,6 +9,7 @@ import { addressItem, membersOf, portItems } from './matching-items.js';
 export const LISTS_PATH = 'traffic-matching-lists';
 const GROUPS_PATH = 'rest/firewallgroup';
 const GROUP_ID = 'firewall_group_id';
+const STEP_TYPES = ['firewall_group', 'traffic_matching_list'];
 const OBJECT_ID = /^[\da-f]{24}$/;
 
 /** The type of firewall group that holds the same members as each type of list. */
@@ -58,6 +59,25 @@ export function asGroupFields({ name, type, items }: Fields): Fields {
   };
 }
 
+/** The id of the group that a list's step writes, given the plan's steps and the groups before it. */
+export function groupIdOfList(step: Step, steps: readonly Step[], held: readonly Fields[]): string {
+  const create = steps.find(({ action, id }) => action === 'create' && id === step.id);
+  if (create) return groupIdOf(create) ?? step.id;
+  // An earlier call may have given the group the name that this step knows it by.
+  const name = steps
+    .slice(0, steps.indexOf(step))
+    .filter(({ action, type }) => action === 'update' && STEP_TYPES.includes(type))
+    .reduceRight(
+      (now, { before, after }) => (after?.name === now ? textOf(before?.name) : now),
+      nameBefore(step),
+    );
+  // Not every console gives a group the id that it has as a list.
+  const group =
+    held.find((each) => groups.ids.some((field) => each[field] === step.id)) ??
+    held.find((each) => each.name === name);
+  return textOf(group?._id) || step.id;
+}
+
 export function itemsOf(type: unknown, members: readonly string[]): Fields[] {
   return type === 'PORTS' ? portItems(members.join()) : members.map(addressItem);
 }
@@ -73,9 +93,14 @@ function groupIdOf(step: Step | undefined): string | undefined {
   return invert(step?.aliases ?? {})[GROUP_ID];
 }
 
+function nameBefore({ before, name }: Step): string {
+  return textOf(before?.name) || name;
+}
+
 function inOtherApi(step: Step, path: string, after: Fields | null, id: Fields): Projection {
-  const name = textOf(step.before?.name) || step.name;
   const fields = step.action === 'create' ? { ...after, ...id } : after;
-  const projection = projectionOf({ ...step, id: name, after: fields }, 'name', [`/${path}`]);
+  const projection = projectionOf({ ...step, id: nameBefore(step), after: fields }, 'name', [
+    `/${path}`,
+  ]);
   return { ...projection, only: [`/${path}`] };
 }
