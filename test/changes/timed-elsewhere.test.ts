@@ -9,7 +9,7 @@ import { HOUR, MINUTE, pass } from './timed-helpers.js';
 afterEach(() => void vi.useRealTimers());
 
 it("leaves another console's timed change to its server, and reports it if none comes", async () => {
-  const start = sharedFolder({ LOG_LEVEL: 'CRITICAL' });
+  const start = sharedFolder();
   const [home, office] = [await start(), await start()];
   const { change_id } = await home.run('create_port_forward', newForward('T', { undo_at: '1h' }));
   await home.app.get(DueWork).stop();

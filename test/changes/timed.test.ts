@@ -26,7 +26,6 @@ describe('a change with undo_at', () => {
         MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_firewall_group|network/delete_route',
         MCP_UNIFI_APPROVAL_WEBHOOK_URL: `http://127.0.0.1:${(hook.address() as any).port}/`,
         MCP_UNIFI_APPROVAL_WEBHOOK_SECRET: 'a-secret-that-is-long-enough-for-it',
-        LOG_LEVEL: 'CRITICAL',
       },
     });
   });

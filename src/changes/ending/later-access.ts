@@ -40,7 +40,11 @@ export async function withLaterAccess(
     exposes: now.exposes ?? later.exposes,
     fingerprint: [now.fingerprint, later.fingerprint].join(':'),
   };
-  return { ...consequences, access };
+  return {
+    ...consequences,
+    access,
+    confirm_because: consequences.confirm_because ?? later.exposes,
+  };
 }
 
 function refuseLater(error: unknown): never {
