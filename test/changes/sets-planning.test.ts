@@ -77,8 +77,8 @@ const SCENARIOS: Record<string, [string, object][]> = {
   ],
   'policies that are made and then ordered': [
     ['create_firewall_zone', { name: 'Lab zone' }],
-    policy('First', { source_zone: 'Lab zone' }),
-    policy('Second', { source_zone: 'Lab zone' }),
+    policy('First', { source_zone: 'Lab zone', protocol: 'tcp', action: 'ALLOW' }),
+    policy('Second', { source_zone: 'Lab zone', protocol: 'udp', action: 'ALLOW' }),
     ['reorder_firewall_policies', { order: ['Second', 'First'] }],
   ],
   'a Protect record that is made and then used': [
@@ -157,11 +157,14 @@ describe('a later call sees the earlier ones', () => {
 
   it('gives each new rule an index of its own', async () => {
     const server = await reset({ simulator: { profile: '9' } });
-    const rule = (name): [string, object] => [
+    const rule = (name, src_address): [string, object] => [
       'create_firewall_rule',
-      { name, ruleset: 'LAN_IN', action: 'drop', src_address: '10.9.0.0/24' },
+      { name, ruleset: 'LAN_IN', action: 'drop', src_address },
     ];
-    const { results } = await server.run('apply_changes', calls(rule('A'), rule('B')));
+    const { results } = await server.run(
+      'apply_changes',
+      calls(rule('A', '10.9.0.0/24'), rule('B', '10.8.0.0/24')),
+    );
     expect(results[1].result.rule_index).toBeGreaterThan(results[0].result.rule_index);
   });
 

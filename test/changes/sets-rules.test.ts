@@ -1,5 +1,8 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { afterAll, expect, it } from 'vitest';
 import { parseGrants } from '../../src/auth/grants.js';
 import { Dispatcher } from '../../src/tools/dispatch/dispatcher.js';
 import { useResetServer } from '../support/reset-server.js';
@@ -8,7 +11,17 @@ import { calls, LAB } from './set-calls.js';
 // A set is never a way round a rule: for any caller it is judged as its calls are, one by one.
 
 const reset = useResetServer();
-const env = { MCP_UNIFI_APPROVAL_REQUIRED: 'network/delete_vlan|network/create_firewall_*' };
+const folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-sets-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+const guardrails = join(folder, 'guardrails.yaml');
+writeFileSync(
+  guardrails,
+  'never:\n  - { name: No guest SSH, from: "network:Guest", to: "network:Staff", port: 22 }\n',
+);
+const env = {
+  MCP_UNIFI_GUARDRAILS_FILE: guardrails,
+  MCP_UNIFI_APPROVAL_REQUIRED: 'network/delete_vlan|network/create_firewall_*',
+};
 
 /** None depends on another, so each can also come alone. */
 const POOL: [string, object][] = [
@@ -93,6 +106,66 @@ it('is listed and undone only by those who could list and undo each call', async
   expect(new Set(alone.map(({ listed }) => listed)).size).toBe(2);
   expect(new Set(alone.map(({ undo }) => undo))).toEqual(new Set([2, 3]));
 });
+
+const allow = { name: 'In', action: 'ALLOW', source_zone: 'Hotspot', destination_zone: 'Internal' };
+const hidden: [string, object] = [
+  'create_firewall_policy',
+  { ...allow, protocol: 'tcp', enabled: false },
+];
+const enabled = (more = {}): [string, object] => [
+  'update_firewall_policy',
+  { policy: 'In', enabled: true, ...more },
+];
+const byList = enabled({ updates: { destination: { port_group_id: 'Ports' } } });
+const list = (port): [string, object] => [
+  'create_traffic_matching_list',
+  { name: 'Ports', type: 'PORTS', members: [port] },
+];
+
+it.for([
+  ['a policy that is made off and then switched on', [hidden, enabled()], false],
+  ['a list of other ports', [list('631'), hidden, byList], true],
+  [
+    'a list that a later call edits as a group',
+    [
+      list('631'),
+      hidden,
+      byList,
+      ['update_firewall_group', { group_id: 'Ports', members: ['22'] }],
+    ],
+    false,
+  ],
+  [
+    'a group that a later call edits as a list',
+    [
+      ['create_firewall_group', { name: 'Ports', group_type: 'port-group', members: ['631'] }],
+      hidden,
+      byList,
+      ['update_traffic_matching_list', { id: 'Ports', members: ['22'] }],
+    ],
+    false,
+  ],
+  [
+    'a group that is renamed and then edited as a list',
+    [
+      ['update_firewall_group', { group_id: 'Web Ports', name: 'Ports' }],
+      hidden,
+      byList,
+      ['update_traffic_matching_list', { id: 'Ports', members: ['22'] }],
+    ],
+    false,
+  ],
+] as [string, [string, object][], boolean][])(
+  'holds %s against a guardrail',
+  async ([, pairs, passes]) => {
+    const server = await reset({ env });
+    const { ok, body } = await server.call('apply_changes', { ...calls(...pairs), dry_run: true });
+    expect([ok, body.error]).toEqual([
+      passes,
+      passes ? undefined : expect.stringMatching(/would break guardrail/),
+    ]);
+  },
+);
 
 it("waits for one approval, from somebody who holds every call's grant", async () => {
   const server = await reset({ env });
