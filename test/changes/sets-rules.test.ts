@@ -160,10 +160,7 @@ it.for([
   async ([, pairs, passes]) => {
     const server = await reset({ env });
     const { ok, body } = await server.call('apply_changes', { ...calls(...pairs), dry_run: true });
-    expect([ok, body.error]).toEqual([
-      passes,
-      passes ? undefined : expect.stringMatching(/would break guardrail/),
-    ]);
+    expect([ok, /would break guardrail/.test(body.error)]).toEqual([passes, !passes]);
   },
 );
 
