@@ -59,6 +59,7 @@ function jobsOn(session: Session, places: readonly Place[]) {
       destination_zone: internal,
       protocol: 'tcp',
       destination_ports: String(2000 + dice.below(5000)),
+      position: 'first',
       enabled,
       dry_run: true,
     });
