@@ -1,12 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  covers,
-  decodeNamedRecords,
-  decodePolicy,
-  decodeSite,
-} from '../../../src/modules/network/model/index.js';
-import { answer, ask, ips, lan, macs, nets, policy, ports, siteWith, zone } from './support.js';
+import { decodeSite } from '../../../src/modules/network/model/index.js';
+import { answer, ask, ips, lan, macs, nets, policy, siteWith, zone } from './support.js';
 
 const INNER = ['internal', 'internal'];
 const [A, B, INTERNET] = ['10.0.1.5', '10.0.2.5', '198.51.100.7'];
@@ -177,24 +172,5 @@ describe('legacy rules', () => {
     [{ ruleset: 'WAN_IN' }, guest, A, 'blocked by Block Guests From Inner Networks'],
   ] as const)('%j from %s to %s: %s', ([rule, from, to, expected]) => {
     expect(answer(given(rule), from, to, 'tcp/443')).toBe(expected);
-  });
-});
-
-describe('one policy covers another', () => {
-  const named = decodeNamedRecords(base);
-
-  it.for([
-    [true, { source: ips('10.0.0.0/16') }, { source: nets('a') }],
-    [true, { source: ips('10.0.1.0/25', '10.0.1.128/25') }, { source: nets('a') }],
-    [true, { source: { ...nets('b'), match_opposite_networks: true } }, { source: ips(A) }],
-    [true, { protocol: 'tcp_udp' }, { protocol: 'tcp', destination: ports('22') }],
-    [false, { source: nets('a') }, { source: ips('10.0.0.0/16') }],
-    [false, { source: macs('02:00:00:00:00:01') }, { source: nets('a') }],
-    [false, { schedule: { mode: 'EVERY_DAY' } }, {}],
-    [false, { connection_state_type: 'RESPOND_ONLY' }, {}],
-    [false, { ip_version: 'IPV4' }, { ip_version: 'IPV6' }],
-  ] as const)('is %s for %j and %j', ([expected, outer, inner]) => {
-    const rule = (fields) => decodePolicy(policy('', 'ALLOW', INNER, fields), named);
-    expect(covers(rule(outer), rule(inner))).toBe(expected);
   });
 });

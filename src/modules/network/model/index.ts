@@ -1,5 +1,4 @@
 export { builtIn } from './built-in-rules.js';
-export { covers } from './covers.js';
 export { decodeLegacyRule, legacyStates } from './decode/legacy-rules.js';
 export { decodeNamedRecords, portsIn, sectionOf } from './decode/named-records.js';
 export { decodePolicy, policyStates } from './decode/policies.js';

@@ -19,8 +19,6 @@ import {
 } from './site-model.js';
 import type { Leg, Stage } from './stage.js';
 
-export { EPHEMERAL_PORTS };
-
 export interface Reach {
   readonly verdict: Verdict | 'partial';
   /** Each connection is in exactly one of these. */

@@ -1,10 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import {
-  ChecksPlans,
-  type PlanCheck,
-  type PlanUnderCheck,
-} from '../../../../changes/plan/plan-checks.js';
 import { type Fields, type Impact, recordsIn, textOf } from '../../../../index.js';
+import { ChecksPlans, type PlanCheck, type PlanUnderCheck } from '../../../../internal.js';
 import { RECORD_STEP, SiteApi, someOf } from '../../core/index.js';
 import { networks, tagOf } from './networks.js';
 
