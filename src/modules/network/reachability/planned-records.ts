@@ -1,12 +1,13 @@
 import { findKey } from 'es-toolkit/object';
 import { type Step, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
-import { applied, hasId, type Site } from '../core/index.js';
+import { applied, type Site } from '../core/index.js';
 import { portProfiles } from '../devices/ports/port-profiles.js';
 import { aclOrder } from '../firewall/acl/acl-order.js';
 import { afterAclStep } from '../firewall/acl/ordered-acl-rules.js';
 import { firewallGroups } from '../firewall/groups/firewall-groups.js';
-import { asGroupFields, matchingLists } from '../firewall/groups/matching-lists.js';
+import { asGroupFields, groupIdOfList } from '../firewall/groups/group-views.js';
+import { matchingLists } from '../firewall/groups/matching-lists.js';
 import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';
 import { inV2Form } from '../firewall/policies/integration-form.js';
 import { policyWithId } from '../firewall/policies/integration-policies.js';
@@ -70,16 +71,13 @@ export async function asListedSteps(
 ): Promise<Step[]> {
   const made = new Set(steps.filter(({ action }) => action === 'create').map(({ id }) => id));
   const listed = steps.map(async (step): Promise<Step> => {
-    const { type, id, name, after } = step;
+    const { type, id, after } = step;
     const purpose = VPN_PURPOSES.get(type);
     if (purpose) return { ...step, type: networks.type, after: after && { purpose, ...after } };
     if (type === matchingLists.type) {
-      // Not every console gives a group the id that it has as a list.
-      const group =
-        records.groups?.find((each) => hasId(firewallGroups, each, id)) ??
-        records.groups?.find((each) => each.name === name && !made.has(id));
+      const groupId = groupIdOfList(step, steps, records.groups ?? []);
       const fields = after && asGroupFields(after);
-      return { ...step, type: firewallGroups.type, id: textOf(group?._id) || id, after: fields };
+      return { ...step, type: firewallGroups.type, id: groupId, after: fields };
     }
     if (![policies.type, FORMER_POLICY_TYPE, PLACEMENT_TYPE].includes(type)) return step;
     const policy = made.has(id) ? undefined : await policyWithId(site, records.policies ?? [], id);
