@@ -32,8 +32,12 @@ export interface Group extends BeforeAndAfter<readonly Endpoint[]> {
   readonly isMoved: boolean;
 }
 
-export const addressesAt = (endpoints: readonly Endpoint[]): Ranges =>
-  union(endpoints.map(({ addresses }) => addresses));
+export const addressesAt = memoizeWeakly((endpoints: readonly Endpoint[]): Ranges => {
+  const [only] = endpoints;
+  return only && endpoints.length === 1
+    ? only.addresses
+    : union(endpoints.map(({ addresses }) => addresses));
+});
 
 /** Pairs the endpoints that `locate` gives for each state, by network. */
 export function placesFrom({ before, after }: BeforeAndAfter<readonly Endpoint[]>): Place[] {

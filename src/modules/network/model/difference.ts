@@ -93,7 +93,8 @@ export class SiteDifference {
     const entrances = [...before.redirects, ...after.redirects].filter(({ chain }) =>
       [WAN_CHAIN, EVERY_CHAIN].includes(chain),
     );
-    if (entrances.length === 0) return [];
+    if (entrances.length === 0 || (internet.before.length > 0 && !this.touchesForwards()))
+      return [];
     const { destination, protocol, destinationPort } = bounds(entrances.map(({ flows }) => flows));
     const delivered = entrances.flatMap(({ sendsTo }) => (sendsTo ? [sendsTo.address] : []));
     const moments = this.momentsOf({
@@ -111,6 +112,16 @@ export class SiteDifference {
       });
     });
     return found.map((each) => ({ ...each, from: [internet], to: [] }));
+  }
+
+  private touchesForwards(): boolean {
+    const { before, after } = this.sites;
+    const external = this.zoneOf({ addresses: [] });
+    const isOnTheWay = (chain: string): boolean =>
+      chain === EVERY_CHAIN || chain.split('/').includes(external);
+    const isSame = (part: 'networks' | 'hotspot'): boolean =>
+      before[part] === after[part] || isEqual(before[part], after[part]);
+    return Object.keys(this.changed).some(isOnTheWay) || !isSame('networks') || !isSame('hotspot');
   }
 
   private mayDiffer(from: Group, to: Group): boolean {
@@ -188,13 +199,6 @@ export class SiteDifference {
 
   /** The flows between two groups whose request or reply meets a changed rule. */
   private changedFlows(from: Group, to: Group, mayBeRouted = false): Flows[] {
-    const source = addressesAt(from.after);
-    const between = {
-      ...ANY_FLOW,
-      sourcePort: EPHEMERAL_PORTS,
-      source,
-      destination: addressesAt(to.after),
-    };
     const met = (sender: Group, receiver: Group): Rule[] =>
       sender.after.flatMap((one) =>
         receiver.after.flatMap((other) => {
@@ -207,8 +211,12 @@ export class SiteDifference {
         }),
       );
     const replies = met(to, from).filter(({ states }) => states.includes('established'));
+    const requests = met(from, to);
+    if (requests.length + replies.length === 0) return [];
+    const ends = { source: addressesAt(from.after), destination: addressesAt(to.after) };
+    const between = { ...ANY_FLOW, sourcePort: EPHEMERAL_PORTS, ...ends };
     return [
-      ...met(from, to).map(({ flows }) => flows),
+      ...requests.map(({ flows }) => flows),
       ...replies.map(({ flows }) => reversed(flows)),
     ].flatMap((flows) => split(between, flows).inside ?? []);
   }
