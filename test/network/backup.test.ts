@@ -127,7 +127,12 @@ describe('a restore', () => {
 
   it('puts policies back in their order, and so does its undo', async () => {
     const policy = { action: 'block', source_zone: 'DMZ', destination_zone: 'VPN' };
-    const add = (name) => site.run('create_firewall_policy', { ...policy, name });
+    const add = (name) =>
+      site.run('create_firewall_policy', {
+        ...policy,
+        name,
+        source_addresses: [`10.9.0.${name.charCodeAt(0)}`],
+      });
     const remove = (name) => site.run('delete_firewall_policy', { policy: name });
     const order = () =>
       site
