@@ -263,12 +263,13 @@ export class DesiredSite {
     const namesakes = [this.names, this.site.names]
       .map((names) => names.idsOf(target, name).map((id) => names.nameOf(target, id)))
       .find((labels) => labels.length > 1);
-    const shown = `'${name.slice(0, 100)}'`;
+    // The name is not quoted, since it may be a variable that stands in the wrong place.
+    const key = keyAt(file, path);
     const problem = !this.site.names.has(target)
-      ? `${target} cannot be read here, so ${keyAt(file, path)} cannot name one.`
+      ? `${target} cannot be read here, so ${key} cannot name one.`
       : namesakes
-        ? `${shown} fits more than one of ${target}. Use '${namesakes.slice(0, 5).join("' or '")}'.`
-        : `Neither the file nor the site has ${shown} among its ${target}.${didYouMean(name, all)}`;
+        ? `The name in ${key} fits more than one of ${target}. Use '${namesakes.slice(0, 5).join("' or '")}'.`
+        : `The name in ${key} is none of the ${target} in the file or on the site.${didYouMean(name, all)}`;
     throw invalidAt(item.lineOf(path), problem, 'not_found');
   }
 }

@@ -7,7 +7,9 @@ import { devices } from '../../devices/devices.js';
 import { portOverrides } from '../../devices/ports/port-overrides.js';
 import { TIMEOUTS } from '../../system/gateway-modes.js';
 import { type Section, sectionsOf } from '../desired/sections.js';
-import { FILE_RULES, type FileRules } from './file-rules.js';
+import type { FileRules } from './file-rules.js';
+import { NETWORK_RULES } from './network-rules.js';
+import { TRAFFIC_RULES } from './traffic-rules.js';
 
 /** One section of a configuration file. A `settings.` section is a single record. */
 export interface FileSection extends FileRules {
@@ -66,9 +68,11 @@ export function deviceSection(): Section {
 function fileSectionOf(section: Section, names: ReadonlyMap<Resource, string>): FileSection {
   const { name, resource } = section;
   const setting = SETTING_TYPES[settingKeyOf(section) ?? ''];
-  const rules = setting ? settingRules(resource, setting.only) : (FILE_RULES[name] ?? {});
+  const rules = setting
+    ? settingRules(resource, setting.only)
+    : (NETWORK_RULES[name] ?? TRAFFIC_RULES[name] ?? {});
   const identity = rules.identity ?? (() => ['name']);
-  const known = resource.at.rules ?? new Map();
+  const known: FieldRules = resource.at.rules ?? new Map();
   const hidden = [...(rules.hidden ?? []), ...(resource.readOnly ?? [])];
   const first = uniq([...identity({}).slice(0, name === PORTS ? 2 : 1), ...resource.summary]);
   const fields: FieldRules = new Map(

@@ -5,6 +5,7 @@ import {
   fieldsIn,
   isFields,
   type Step,
+  textOf,
   type ToolCall,
   ToolError,
 } from '../../../../index.js';
@@ -195,7 +196,7 @@ class ChangeView {
     const file = this.fileOf(task);
     const { item } = this.statementOf(task) ?? {};
     if (item?.entry.port_idx)
-      return `${String(item.entry.parent_id)} port ${String(item.entry.port_idx)}`;
+      return `${textOf(item.entry.parent_id)} port ${textOf(item.entry.port_idx)}`;
     return settingKeyOf(file) ?? item?.label ?? task.name;
   }
 }
