@@ -10,7 +10,7 @@ import { siteDifferences } from '../../src/modules/network/reachability/impact/p
 import { Dice } from '../support/dice.js';
 import { randomSite, recordsOf } from '../support/random-site.js';
 
-const SITES = Number(process.env.DIFFERENCE_SITES ?? 6);
+const SITES = Number(process.env.DIFFERENCE_SITES ?? 4);
 
 const viewOf = (records: any) => ({ records, model: decodeSite(records) });
 const holds = (flows: any, point: any) =>

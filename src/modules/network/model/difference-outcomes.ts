@@ -19,7 +19,9 @@ export function without(flows: Flows, removed: readonly Flows[]): Flows[] {
 
 /** Connections that NAT sends elsewhere do not reach the host that they were meant for. */
 export function direct(outcome: Outcome): Outcome {
-  return outcome.redirect ? { ...outcome, verdict: 'blocked', redirect: undefined } : outcome;
+  return outcome.redirect
+    ? { ...outcome, verdict: 'blocked', doubts: [], redirect: undefined }
+    : outcome;
 }
 
 /** Both sides must divide the same flows, unless one of them is empty. */

@@ -1,11 +1,10 @@
 import { groupBy, partition } from 'es-toolkit/array';
-import { isEqual } from 'es-toolkit/predicate';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { FIREWALL_LISTS, macsIn, ruleLists } from './difference-rules.js';
 import { ANY_ADDRESS } from './flows.js';
 import { hostWithMac } from './hosts.js';
 import { locate } from './locate.js';
-import { difference, intersection, type Ranges, union } from './ranges.js';
+import { difference, includes, intersection, type Ranges, union } from './ranges.js';
 import type { Endpoint, HostFilter, Network, Rule, SiteModel } from './site-model.js';
 
 // Networks that differ only in their addresses are asked about together. So the work grows with the
@@ -57,7 +56,8 @@ export function placesFrom({ before, after }: BeforeAndAfter<readonly Endpoint[]
 }
 
 export function isMoved({ before, after }: Place): boolean {
-  return before.length > 0 && after.length > 0 && !isEqual(addressesAt(before), addressesAt(after));
+  const [was, is] = [addressesAt(before), addressesAt(after)];
+  return was.length > 0 && is.length > 0 && !(includes(was, is) && includes(is, was));
 }
 
 export function grouped(sites: BeforeAndAfter<SiteModel>, places: readonly Place[]): Group[] {

@@ -1,5 +1,6 @@
 import { groupBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
+import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import {
   type ChangedFlows,
   changedFlows,
@@ -18,7 +19,7 @@ import {
   type Place,
   withAddresses,
 } from './difference-places.js';
-import { changedRules, FIREWALL_LISTS, ruleLists } from './difference-rules.js';
+import { changedRules, FIREWALL_LISTS } from './difference-rules.js';
 import { ANY_FLOW, EPHEMERAL_PORTS, type Flows, flowsOverlap, reversed, split } from './flows.js';
 import { locate } from './locate.js';
 import type { Outcome } from './outcome.js';
@@ -30,6 +31,7 @@ import {
   EVERY_CHAIN,
   isSwitched,
   type Rule,
+  rulesOf,
   type SiteModel,
   WAN_CHAIN,
   zonePair,
@@ -54,6 +56,9 @@ export class SiteDifference {
   /** The changed rules, by the pair of zones that they are in. Those of other lists are under `*`. */
   private readonly changed: Partial<Record<string, Rule[]>>;
 
+  private readonly groupsOf = memoizeWeakly((places: readonly Place[]) =>
+    grouped(this.sites, places),
+  );
   private scheduled?: Rule[];
 
   constructor(readonly sites: BeforeAndAfter<SiteModel>) {
@@ -79,8 +84,9 @@ export class SiteDifference {
     targets: readonly Place[],
     services: Services = {},
   ): Difference[] {
-    const to = grouped(this.sites, targets);
-    return grouped(this.sites, sources)
+    if (sources.length === 0 || targets.length === 0) return [];
+    const to = this.groupsOf(targets);
+    return this.groupsOf(sources)
       .flatMap((source) =>
         to.flatMap((target) => (this.mayDiffer(source, target) ? pairsOf(source, target) : [])),
       )
@@ -230,9 +236,11 @@ export class SiteDifference {
   /** One moment for each combination of the schedules that can act on these flows. */
   private momentsOf(flows?: Flows): Moment[] {
     if (!flows) return [];
-    this.scheduled ??= [this.sites.before, this.sites.after]
-      .flatMap((site) => [...ruleLists(byAddress(site)).values()].flat())
-      .filter(({ schedule }) => schedule);
+    this.scheduled ??= [this.sites.before, this.sites.after].flatMap((site) =>
+      rulesOf(site)
+        .filter(({ schedule }) => schedule)
+        .map((rule) => withAddresses(site, rule)),
+    );
     const replies = reversed(flows);
     return distinctMoments(
       this.scheduled.filter(
