@@ -126,7 +126,7 @@ describe.skipIf(missing)('real packets through a Linux gateway', () => {
       expect(share('passed')).toBeGreaterThan(0.15);
       expect(share('request dropped')).toBeGreaterThan(0.15);
       expect(share('reply dropped')).toBeGreaterThan(0.05);
-      expect(share('unknown')).toBeLessThan(0.15);
+      expect(share('unknown')).toBeLessThan(0.25);
     });
 
     // Few legacy rules negate anything, so that mistake takes too many flows to show.

@@ -50,7 +50,9 @@ export function hotspotAllow({ hotspot }: SiteModel): Rule {
 }
 
 const guestRestriction = memoizeWeakly(({ hotspot, networks }: SiteModel): Rule => {
-  const destination = union([hotspot.restricted, ...networks.map(({ addresses }) => addresses)]);
+  // Only the restricted subnets, which are IPv4, keep guests out of another guest network.
+  const inner = networks.filter(({ kind }) => kind !== 'guest');
+  const destination = union([hotspot.restricted, ...inner.map(({ addresses }) => addresses)]);
   return builtIn('Block Guests From Inner Networks', 'block', {
     flows: { ...ANY_FLOW, destination },
   });
