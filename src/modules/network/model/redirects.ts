@@ -1,15 +1,19 @@
 import { firstMatch } from './first-match.js';
 import { ANY_FLOW, type Flows, split } from './flows.js';
 import { locate } from './locate.js';
+import { memoizeOn } from './memoize-on.js';
 import type { Outcome, Translation } from './outcome.js';
 import { overlap } from './ranges.js';
 import type { Endpoint, Rule, SiteModel } from './site-model.js';
+
+/** The same endpoint each time, since the rules that apply to it are kept under it. */
+const targetAt = memoizeOn(locate);
 
 /** What a redirect that is sure to match makes of these flows. Undefined for an exclusion. */
 export function translate(site: SiteModel, rule: Rule, sent: Flows): Translation | undefined {
   if (!rule.sendsTo) return undefined;
   const { address, port = sent.destinationPort } = rule.sendsTo;
-  const [to] = locate(site, address);
+  const [to] = targetAt(site, address);
   return (
     to && { rule, sent, delivered: { ...sent, destination: address, destinationPort: port }, to }
   );
