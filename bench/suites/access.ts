@@ -33,8 +33,9 @@ export async function access(): Promise<void> {
       row('listing every policy'),
       row('`check_access`, one port', 'listing every policy'),
       row('`check_access`, all ports', 'listing every policy'),
-      row('preview without consequences'),
-      row('preview with consequences', 'preview without consequences'),
+      row('preview of a DNS record'),
+      row('preview of a disabled policy'),
+      row('preview of a policy', 'preview of a disabled policy'),
     ]);
   }
 }
@@ -48,7 +49,8 @@ function jobsOn(session: Session, places: readonly Place[]) {
   };
   const internal = places.find(({ name }) => name === 'Default')!.network!.firewall_zone_id;
   const others = places.filter(({ network }) => network && network.firewall_zone_id !== internal);
-  // A policy that is switched off takes the same checks and reads, and changes nobody's access.
+  // The server has no switch for consequences, so two previews bound their cost. A disabled policy
+  // is modelled but opens nothing. A DNS record skips the model, and a policy's own checks too.
   const preview = (enabled: boolean) => {
     const { _id, firewall_zone_id } = dice.pick(others).network!;
     return session.call('create_firewall_policy', {
@@ -70,8 +72,10 @@ function jobsOn(session: Session, places: readonly Place[]) {
     '`check_access`, one port': () =>
       session.call('check_access', { ...ends(), protocol: 'tcp', port: dice.pick(PORTS) }),
     '`check_access`, all ports': () => session.call('check_access', ends()),
-    'preview without consequences': () => preview(false),
-    'preview with consequences': () => preview(true),
+    'preview of a DNS record': () =>
+      session.call('create_dns_record', { key: 'bench.example', value: '10.0.0.1', dry_run: true }),
+    'preview of a disabled policy': () => preview(false),
+    'preview of a policy': () => preview(true),
   };
 }
 
