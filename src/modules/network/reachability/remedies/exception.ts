@@ -1,7 +1,27 @@
-import { sortBy } from 'es-toolkit/array';
+import { minBy, sortBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import type { Fields } from '../../../../index.js';
-import { ANY_FLOW, ANY_PORT, builtIn, difference, type Endpoint, type Flows, type Hop, intersection, IPV4, IPV6, isOutside, overlap, type Ranges, type Rule, type SiteModel, type SiteRecords, sizeOf, TCP_AND_UDP, union } from '../../model/index.js';
+import {
+  ANY_FLOW,
+  ANY_PORT,
+  builtIn,
+  difference,
+  type Endpoint,
+  type Flows,
+  type Hop,
+  intersection,
+  IPV4,
+  IPV6,
+  isOutside,
+  overlap,
+  type Ranges,
+  type Rule,
+  type SiteModel,
+  type SiteRecords,
+  sizeOf,
+  TCP_AND_UDP,
+  union,
+} from '../../model/index.js';
 import { formatAddresses } from '../address-text.js';
 import { hostAt } from '../ends.js';
 import type { Part, Question } from '../parts.js';
@@ -46,8 +66,8 @@ export interface Exception {
   /** Empty for all. */
   readonly ports: string;
   readonly states?: string[];
-  /** Undefined where blocks of particular internet addresses should stay ahead of it. */
-  readonly position?: 'first';
+  /** Undefined for the end of the user's own rules. */
+  readonly position?: string;
   readonly rule: Rule;
   readonly note?: string;
 }
@@ -91,9 +111,7 @@ export function exceptionFor({ view, question, parts, part, number }: Blocked): 
     name,
     from: sideOf(from, question),
     to: sideOf(to, question),
-    position: [question.from, question.to].some(({ kind }) => kind === 'internet')
-      ? undefined
-      : 'first',
+    position: positionFor(question, parts),
     protocol: protocol === 'icmp' && part.isIpv6 ? 'icmpv6' : protocol,
     ports: isEqual(destinationPort, ANY_PORT) ? '' : formatNumbers(destinationPort).join(),
     states: part.stopsReply ? REPLY_STATES.map((state) => state.toUpperCase()) : undefined,
@@ -113,4 +131,17 @@ function sideOf(end: Endpoint, { from, to }: Question): Side {
     : end.isGateway === true || difference(ofVersion, addresses).length === 0;
   const isDelegated = !end.isGateway && overlap(addresses, network?.delegatedPrefix ?? []);
   return { ...end, listed: isWhole ? undefined : formatAddresses(addresses), isDelegated };
+}
+
+/** An allow for all of the internet goes only as far ahead as it must, so that blocklists stay in force. */
+function positionFor({ from, to }: Question, parts: readonly Part[]): string | undefined {
+  if (from.kind !== 'internet' && to.kind !== 'internet') return 'first';
+  const blocks = parts.flatMap(({ decidedBy }) =>
+    decidedBy?.isPredefined === false ? decidedBy : [],
+  );
+  const first = minBy(
+    blocks.filter(({ type }) => type.startsWith('firewall_')),
+    ({ index }) => index,
+  );
+  return first && `before ${first.id}`;
 }

@@ -2,7 +2,18 @@ import { groupBy, uniq } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import type { Fields } from '../../../../index.js';
-import { addressesOf, decodeSite, type Endpoint, intersection, IPV4, IPV6, isOutside, overlap, PRIVATE_ADDRESSES, reversed, sizeOf } from '../../model/index.js';
+import {
+  addressesOf,
+  decodeSite,
+  type Endpoint,
+  intersection,
+  IPV4,
+  IPV6,
+  isOutside,
+  overlap,
+  PRIVATE_ADDRESSES,
+  sizeOf,
+} from '../../model/index.js';
 import type { End } from '../ends.js';
 import { findEnd } from '../find-end.js';
 import { type Part, partsOf, type Question } from '../parts.js';
@@ -99,7 +110,7 @@ function inBothVersions(calls: Remedy['calls']): Remedy['calls'] {
 
 /** Why a block is better left, although the question covers it. */
 function whyKept({ from, to }: Question, part: Part): string | undefined {
-  const { decidedBy, stopsReply, isIpv6, isDiverted } = part;
+  const { decidedBy, isIpv6, isDiverted } = part;
   if (isDiverted) return 'What NAT sends elsewhere needs a change to that rule.';
   if (decidedBy?.type === 'client') return undefined;
   const isUnplaced = ({ kind }: End, { addresses }: Endpoint): boolean =>
@@ -112,8 +123,8 @@ function whyKept({ from, to }: Question, part: Part): string | undefined {
   }
   const outer =
     from.kind === 'internet' ? 'source' : to.kind === 'internet' ? 'destination' : undefined;
-  const named =
-    outer && decidedBy && (stopsReply ? reversed(decidedBy.flows) : decidedBy.flows)[outer];
+  // The rule of a reply comes turned, so that its flows describe the request too.
+  const named = outer && decidedBy?.flows[outer];
   const isBlocklist =
     named &&
     sizeOf(intersection(named, isIpv6 ? IPV6 : IPV4)) <
