@@ -48,6 +48,8 @@ export interface Blocked {
   readonly hop: Hop;
   /** Which remedy of the question this is, from 1. */
   readonly number: number;
+  /** The same list also blocks particular internet addresses, and should go on doing so. */
+  readonly keepsBlocklist: boolean;
 }
 
 export interface Side extends Endpoint {
@@ -75,7 +77,14 @@ export interface Exception {
 export const REPLY_STATES = ['established', 'related'] as const;
 
 /** The narrowest set of packets that a rule can name and that lets these parts through. */
-export function exceptionFor({ view, question, parts, part, number }: Blocked): Exception {
+export function exceptionFor({
+  view,
+  question,
+  parts,
+  part,
+  number,
+  keepsBlocklist,
+}: Blocked): Exception {
   const delivered = parts.map(({ flows, redirect }) => redirect?.delivered ?? flows);
   const all = (field: keyof Flows): Ranges => union(delivered.map((flows) => flows[field]));
   const [protocol = 'all', protocols = ANY_FLOW.protocol] =
@@ -111,7 +120,7 @@ export function exceptionFor({ view, question, parts, part, number }: Blocked): 
     name,
     from: sideOf(from, question),
     to: sideOf(to, question),
-    position: positionFor(question, parts),
+    position: positionFor(parts, keepsBlocklist),
     protocol: protocol === 'icmp' && part.isIpv6 ? 'icmpv6' : protocol,
     ports: isEqual(destinationPort, ANY_PORT) ? '' : formatNumbers(destinationPort).join(),
     states: part.stopsReply ? REPLY_STATES.map((state) => state.toUpperCase()) : undefined,
@@ -133,14 +142,17 @@ function sideOf(end: Endpoint, { from, to }: Question): Side {
   return { ...end, listed: isWhole ? undefined : formatAddresses(addresses), isDelegated };
 }
 
-/** An allow for all of the internet goes only as far ahead as it must, so that blocklists stay in force. */
-function positionFor({ from, to }: Question, parts: readonly Part[]): string | undefined {
-  if (from.kind !== 'internet' && to.kind !== 'internet') return 'first';
+/** Beside a blocklist, an allow goes only as far ahead as it must. */
+function positionFor(parts: readonly Part[], keepsBlocklist: boolean): string | undefined {
+  if (!keepsBlocklist) return 'first';
   const blocks = parts.flatMap(({ decidedBy }) =>
     decidedBy?.isPredefined === false ? decidedBy : [],
   );
+  // The end of the user's first section is already ahead of a block at 40000 and up.
   const first = minBy(
-    blocks.filter(({ type }) => type.startsWith('firewall_')),
+    blocks.filter(
+      ({ type, index }) => type.startsWith('firewall_') && !String(index).startsWith('4'),
+    ),
     ({ index }) => index,
   );
   return first && `before ${first.id}`;

@@ -29,6 +29,7 @@ const MAX_CALLS = 6;
 /** A host with more stands for all of its network, because its own address is not known. */
 const MAX_HOST_ADDRESSES = 16n;
 
+const BLOCKLIST = 'Blocks of particular internet addresses stay.';
 const TOO_WIDE = 'No small change allows all of this. Ask about one host or network, and a port.';
 
 /** By the stage that blocks, where no tool can lift the block. */
@@ -55,7 +56,13 @@ export function howToAllow(
     const open = parts.filter((part) => isBlocked(part) && !whyKept(question, part));
     const [first] = Object.values(groupBy(open, placeOfBlock));
     if (!first) break;
-    const remedy = remedyFor(site, question, first, applied);
+    const blocklists = parts.filter(
+      (part) => isBlocked(part) && whyKept(question, part) === BLOCKLIST,
+    );
+    const keepsBlocklist = blocklists.some((kept) =>
+      first.some((part) => placeOfBlock(part) === placeOfBlock(kept)),
+    );
+    const remedy = remedyFor({ view: site, question, parts: first, keepsBlocklist }, applied);
     if (typeof remedy === 'string') return { to_allow_note: remedy };
     applied.push(remedy);
     if (applied.flatMap(({ calls }) => calls).length > MAX_CALLS)
@@ -129,7 +136,7 @@ function whyKept({ from, to }: Question, part: Part): string | undefined {
     named &&
     sizeOf(intersection(named, isIpv6 ? IPV6 : IPV4)) <
       sizeOf(isIpv6 ? addressesOf('2000::/4') : addressesOf('0.0.0.0/1'));
-  return isBlocklist ? 'Blocks of particular internet addresses stay.' : undefined;
+  return isBlocklist ? BLOCKLIST : undefined;
 }
 
 /** Parts that one exception can cover have the same. */
@@ -143,16 +150,15 @@ function placeOfBlock({ request, reply, stopsReply, isIpv6, from, to, redirect }
 
 /** A text says why there is none. */
 function remedyFor(
-  view: SiteView,
-  question: Question,
-  parts: readonly Part[],
+  asked: Omit<Blocked, 'part' | 'hop' | 'number'>,
   applied: readonly Remedy[],
 ): Remedy | string {
+  const { view, parts } = asked;
   const [part] = parts;
   const hop = (part?.stopsReply ? part.reply : part?.request)?.at(-1);
   if (!part || !hop) return TOO_WIDE;
   const { rule, stage } = hop;
-  const blocked: Blocked = { view, question, parts, part, hop, number: applied.length + 1 };
+  const blocked: Blocked = { ...asked, part, hop, number: applied.length + 1 };
   if (
     !maySeeRule(view, rule) ||
     (view.model.zones.length > 0 && !maySee(view, 'list_firewall_zones'))
