@@ -27,13 +27,14 @@ it.for(cases.map((each) => [each.label, each] as const))(
     const args = await argsOf(server, each);
     const { undoable } = await server.run(each.tool, { ...args, dry_run: true });
     const [before, writes] = [server.simulator.snapshot(), writesTo(server).length];
-    const making = server.run(each.tool, { ...args, dry_run: false, undo_at: '30s' });
-    if (!undoable) {
-      await expect(making).rejects.toThrow("takes no 'undo_at'");
-      expect(writesTo(server)).toHaveLength(writes);
-      return;
-    }
-    const { change_id } = await making;
+    const made = await server
+      .run(each.tool, { ...args, dry_run: false, undo_at: '30s' })
+      .catch(String);
+    expect(typeof made === 'string' && made.includes("takes no 'undo_at'")).toBe(!undoable);
+    expect(writesTo(server).length > writes).toBe(undoable);
+    if (!undoable) return;
+
+    const { change_id } = made;
     expect(JSON.stringify(writesTo(server))).not.toContain('undo_at');
     await pass(server, 30_000);
     expect(await server.run('list_changes', { change_id })).toMatchObject([{ ending: 'ended' }]);

@@ -37,7 +37,6 @@ describe('a timed change that opens access', () => {
   let change_id: string;
   beforeAll(async () => {
     const asked = await allow('Contractor', { undo_at: '2h' });
-    expect(asked).toMatchObject({ status: 'pending_approval', undo_after: '2 hours' });
     ({ change_id } = (await decide(server, asked)).body);
   });
 

@@ -13,9 +13,11 @@ import { entryOf, HOUR, MINUTE, pass, setClock } from './timed-helpers.js';
 describe('a change with undo_at', () => {
   let server: TestServer;
   let heard: any[];
-  const hook = createServer(async (request, response) => {
-    heard.push(JSON.parse(await text(request)));
-    response.end();
+  const hook = createServer((request, response) => {
+    void text(request).then((body) => {
+      heard.push(JSON.parse(body));
+      response.end();
+    });
   });
 
   beforeAll(async () => {
@@ -170,7 +172,7 @@ describe('a change with undo_at', () => {
 
   it('leaves nothing to end if it failed, changed nothing or was undone', async () => {
     server.simulator.faults.failWrite(1);
-    await expect(open('1h')).rejects.toThrow();
+    await expect(open('1h')).rejects.toThrow('returned 400');
     expect((await edit({ enabled: true }, '1h')).body.warnings).toContain(
       'This changes nothing, so undo_at ends nothing.',
     );

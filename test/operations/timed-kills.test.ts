@@ -11,14 +11,19 @@ import { takeWrites } from './load.js';
 const KILLS = Number(process.env.TEST_KILLS ?? 1);
 /** Most of a round is waiting, so a long run is split over installations that work side by side. */
 const PARTS = Math.ceil(KILLS / 70);
+const WRITE_MS = 20;
 const seed = Number(process.env.TEST_SEED ?? 1);
 const env = { MCP_UNIFI_MODULES_ENABLED: 'network', MCP_UNIFI_SECRET_KEY: 'k'.repeat(64) };
 
-/** The kill comes `afterMs` after the console's nth request. With 0 it comes ahead of the due time. */
-const moments = fc.sample(fc.noBias(fc.record({ requests: fc.nat(16), afterMs: fc.nat(8) })), {
-  seed,
-  numRuns: KILLS,
-});
+/**
+ * The kill comes shortly after the nth of a round's three ends has been sent. With 0 it comes at any
+ * time from before they are due until they are done.
+ */
+const moments = fc.sample(
+  fc.noBias(fc.record({ ends: fc.nat(3), share: fc.nat(100).map((number) => number / 100) })),
+  // The quick run's only kill strikes while a write is on its way.
+  { seed, numRuns: KILLS, examples: [{ ends: 1, share: 0 }] },
+);
 
 /** One of each sort, since ending a create, an update and a delete can each go wrong in its own way. */
 async function makeTimed(server: Server, round: number) {
@@ -40,6 +45,7 @@ async function killAndCount(
   findWorker: () => Promise<number>,
 ) {
   const simulator = await simulate();
+  simulator.faults.add({ write: true, delayMs: WRITE_MS });
   const sites = settings.map((more) => new Installation({ ...simulator.env, ...env, ...more }));
   const servers = await Promise.all(sites.map((site) => site.serve()));
   for (const name of ['Edited', 'Deleted'])
@@ -49,14 +55,14 @@ async function killAndCount(
     (await servers[0].call('list_changes', { limit: 200, ...args })).body;
   const endings: any[] = [];
 
-  for (const [round, { requests, afterMs }] of own.entries()) {
+  for (const [round, { ends, share }] of own.entries()) {
     takeWrites(simulator);
     const ids = await makeTimed(servers[round % servers.length], round);
     const writes = takeWrites(simulator);
     const sent = () => writes.length + simulator.requests.filter(({ write }) => write).length;
-    while (simulator.requests.length < requests && sent() < 6) await sleep(1);
+    while (sent() < 3 + ends) await sleep(1);
+    await sleep(share * (ends === 0 ? 2_000 : 3 * WRITE_MS));
     const victim = await findWorker();
-    await sleep(afterMs);
     servers[victim].child.kill('SIGKILL');
     await servers[victim].ended;
     servers[victim] = await sites[victim].serve();
@@ -87,19 +93,20 @@ async function inParts(title: string, run: (own: typeof moments) => Promise<any[
   const parts = range(PARTS).map((part) => moments.filter((_, index) => index % PARTS === part));
   const endings = (await Promise.all(parts.map(run))).flat();
   const { applied, interrupted = 0 } = countBy(endings, ({ status }) => status);
-  expect(applied).toBe(3 * KILLS);
   console.info(`${title}, ${KILLS} kills: ${applied} changes ended, ${interrupted} ends cut short`);
+  return applied;
 }
 
 const timeout = 60_000 * KILLS;
 
-it(`ends each timed change once over ${KILLS} kills`, { timeout }, () =>
-  inParts('SQLite', (own) => killAndCount(own, [{}], async () => 0)),
-);
+it(`ends each timed change once over ${KILLS} kills`, { timeout }, async () => {
+  const ended = await inParts('SQLite', (own) => killAndCount(own, [{}], async () => 0));
+  expect(ended).toBe(3 * KILLS);
+});
 
 describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, () => {
-  it(`end each timed change once over ${KILLS} kills`, { timeout }, () =>
-    inParts('PostgreSQL', async (own) => {
+  it(`end each timed change once over ${KILLS} kills`, { timeout }, async () => {
+    const ended = await inParts('PostgreSQL', async (own) => {
       const database = await createDatabase();
       const client = new pg.Client(database.url);
       await client.connect();
@@ -113,6 +120,7 @@ describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, () => {
       const findWorker = async () =>
         Number((await client.query(holders)).rows[0]?.application_name ?? 0);
       return killAndCount(own, replicas, findWorker);
-    }),
-  );
+    });
+    expect(ended).toBe(3 * KILLS);
+  });
 });

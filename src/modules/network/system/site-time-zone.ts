@@ -1,6 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { textOf } from '../../../index.js';
-import { TimeZones } from '../../../unifi/time-zones.js';
+import { textOf, TimeZones } from '../../../index.js';
 import { NetworkApi } from '../core/index.js';
 
 /** Tells the host where Network shows a site's time zone. */

@@ -1,6 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { textOf } from '../../../index.js';
-import { TimeZones } from '../../../unifi/time-zones.js';
+import { textOf, TimeZones } from '../../../index.js';
 import { ProtectApi } from '../api/protect-api.js';
 
 /** Tells the host the time zone of a recorder that runs no Network. Only the internal API shows it. */
