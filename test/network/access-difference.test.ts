@@ -45,6 +45,7 @@ describe('the difference of two sites', () => {
       const [before, after] = [views.before, views.after].map(
         (view) => anyEnd(view).endpoints,
       ) as any;
+      const wrong: object[] = [];
       let changed = 0;
 
       for (const [row, from] of before.entries()) {
@@ -75,12 +76,13 @@ describe('the difference of two sites', () => {
               if (one !== other) changed += 1;
               const expected = one === other ? undefined : `${one} to ${other}`;
               const got = told && `${told.was?.verdict} to ${told.now?.verdict}`;
-              if (got !== expected) expect({ got, point }).toEqual({ got: expected, point });
+              if (got !== expected) wrong.push({ got, expected, point });
             }
           }
         }
       }
 
+      expect(wrong.slice(0, 1)).toEqual([]);
       const { opens, closes, unknown = [] } = accessChangeOf(views);
       const directions = found.map(directionOf);
       expect(closes.length > 0 || !directions.includes('closes')).toBe(true);

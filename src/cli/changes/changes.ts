@@ -1,7 +1,6 @@
 import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
 import { callAsOperator, withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
-import { print } from '../print.js';
 import { CommandError } from '../run-command.js';
 import { printChange, printChanges } from './print-change.js';
 
