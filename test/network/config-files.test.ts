@@ -270,6 +270,7 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
       'firewall_policies:\n- {name: A, schedule: {time_all_day: true}}',
       /line 2: Give schedule.mode/,
     ],
+    ['wlans:\n- {name: New, security: open}', /line 2: .*WLAN's network cannot be empty/],
     ['wlans:', 'line 1: wlans must be a list'],
     ['\nnetworks:\n- {name: B, vlan: 20, subnet: 10.9.0.0/24}', /line 3: .*VLAN 20 is taken/],
     ['switch_ports:\n- {device: Core Swich, port: 1}', /line 2: .*'Core Switch'/],

@@ -99,7 +99,7 @@ function refuseBlocked({ refused }: Schedule, view: ChangeView, call: ToolCall):
       const verb = task.action === 'delete' ? 'prune' : task.action;
       return invalidAt(
         view.lineOf(task),
-        `Cannot ${verb} ${view.labelOf(task)}. ${message}`,
+        `Cannot ${verb} ${view.labelOf(task)}. ${inFileWords(view.fileOf(task), message)}`,
         error.kind,
       );
     });
@@ -110,6 +110,13 @@ function refuseBlocked({ refused }: Schedule, view: ChangeView, call: ToolCall):
     ...first.details,
     problems: problems.map(({ message }) => message),
   });
+}
+
+/** The checks of a resource speak of `networkconf_id`, where a file has `network`. */
+function inFileWords(file: FileSection, message: string): string {
+  return message.replace(/\b[a-z]+_\w+/g, (word) =>
+    file.fields.has(word) ? keyAt(file, word) : word,
+  );
 }
 
 /** Whether a step changes nothing that a caller may see. */

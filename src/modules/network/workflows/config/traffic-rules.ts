@@ -34,8 +34,6 @@ function withParts(
 
 const policySide: Completer = (side, asked) => completeSide(side as Side, asked, {});
 const isIpv6 = ({ ruleset }: Fields): boolean => textOf(ruleset).includes('v6');
-const unless = (entry: Fields, field?: string): string | undefined =>
-  field && !entry[field] ? field : undefined;
 
 /** The sections that filter, translate and shape traffic. */
 export const TRAFFIC_RULES: Readonly<Record<string, FileRules>> = {
