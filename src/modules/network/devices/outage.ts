@@ -1,6 +1,11 @@
 import { type Fields, fieldsIn, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
+import { memoizeWeakly } from '../../../internal.js';
 import { clientImpact, locateServer, pathsThrough, type Site } from '../core/index.js';
 import { devices, findDevice, isGateway, labelOf } from './devices.js';
+
+// Once for each list that the console sent, since a plan may change hundreds of ports.
+const pathsOf = memoizeWeakly((all: Fields[]) => memoizeWeakly(pathsThrough(all)));
+const wiredClientOf = memoizeWeakly(asWiredClient);
 
 /** Who loses the network while a device, or one of its ports, is down. */
 export async function outageOf(site: Site, mac: string, port?: number): Promise<Impact> {
@@ -11,10 +16,10 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
   ]);
   const isUplink = port !== undefined && uplinkPortsOf(device).includes(port);
   const isWhole = port === undefined || (isUplink && !isGateway(device));
-  const pathFrom = pathsThrough(all);
+  const pathFrom = pathsOf(all);
   const passes = (end: Fields): boolean =>
     pathFrom(end).some((hop) => hop.mac === mac && (isWhole || hop.ports.includes(port)));
-  const behind = all.filter((other) => other.mac !== mac && passes(asWiredClient(other)));
+  const behind = all.filter((other) => other.mac !== mac && passes(wiredClientOf(other)));
 
   const place = `${port === undefined ? '' : `port ${port} of `}'${labelOf(device)}'`;
   const impact = await clientImpact(

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { groupBy, maxBy } from 'es-toolkit/array';
+import { groupBy, maxBy, sortBy } from 'es-toolkit/array';
 import type { Fields } from '../../../index.js';
 import { refuse } from '../core/index.js';
 import { range, type Reach, union, type When } from '../model/index.js';
@@ -29,8 +29,15 @@ interface Row {
 
 /** Each network, the internet and the gateway against the others, or `source` against them all. */
 export async function accessMatrix(view: SiteView, at: When, source?: End): Promise<Fields> {
-  const networks = view.model.networks
-    .filter((network) => network.kind !== 'wan' && networkRecord(view, network).enabled !== false)
+  const listed = view.model.networks.filter(
+    (network) => network.kind !== 'wan' && networkRecord(view, network).enabled !== false,
+  );
+  // Not in the order in which they were made, so that equal sites have equal matrices.
+  const networks = sortBy(listed, [
+    ({ kind }) => Number(kind === 'vpn'),
+    (network) => Number(networkRecord(view, network).vlan) || 0,
+    'name',
+  ])
     .map((network) => networkEnd(view, network))
     .filter(({ listTool }) => maySee(view, listTool));
   const ends = [...networks, internetEnd(view), gatewayEnd(view)];
