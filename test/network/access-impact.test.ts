@@ -116,6 +116,14 @@ describe('what a change opens and closes', () => {
     });
   });
 
+  it("counts a forward to the gateway's own address as a way to its management", async () => {
+    const { preview } = await start();
+    const { impact } = await preview('create_port_forward', { ...ssh, fwd: '192.168.1.1' });
+    expect(impact.confirm_because).toBe(
+      "This may let the internet reach the gateway's management.",
+    );
+  });
+
   it('lets a writer forward one port at once', async () => {
     const { server } = await start();
     const { body } = await server.call('create_port_forward', ssh, { as: 'writer' });

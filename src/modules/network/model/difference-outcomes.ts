@@ -87,7 +87,7 @@ export function changedFlowsOfMoved(
 /** What NAT delivers is compared target by target: a forward that moves closes one way and opens another. */
 export function changedRedirects(outcomes: BeforeAndAfter<readonly Outcome[]>): ChangedFlows[] {
   const passing = (side: readonly Outcome[]): Outcome[] =>
-    side.filter(({ redirect, verdict }) => redirect && verdict !== 'blocked');
+    side.map(doubtedAtGateway).filter(({ redirect, verdict }) => redirect && verdict !== 'blocked');
   const [before, after] = [passing(outcomes.before), passing(outcomes.after)];
   const alike = (one: Outcome, side: readonly Outcome[]): Outcome[] =>
     side.filter(
@@ -105,6 +105,16 @@ export function changedRedirects(outcomes: BeforeAndAfter<readonly Outcome[]>): 
     ...after.flatMap((now) => rest(now, before).map((flows) => ({ flows, now }))),
     ...before.flatMap((was) => rest(was, after).map((flows) => ({ flows, was }))),
   ];
+}
+
+/** A console admits what it forwards to a host, and may do the same for its own address. */
+function doubtedAtGateway(outcome: Outcome): Outcome {
+  const { redirect, verdict, decidedBy } = outcome;
+  const isDefaultBlock =
+    verdict === 'blocked' && (decidedBy?.isPredefined ?? decidedBy?.type === 'built_in');
+  if (!redirect?.to.isGateway || !isDefaultBlock) return outcome;
+  const doubt = 'it is not known whether the console lets in what it forwards to itself';
+  return { ...outcome, verdict: 'unknown', doubts: [{ ...redirect.rule, action: 'allow', doubt }] };
 }
 
 function overlapsOf(before: readonly Outcome[], now: Outcome): ChangedFlows[] {
