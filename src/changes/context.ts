@@ -1,4 +1,5 @@
 import type { Caller } from '../auth/caller.js';
+import type { ReportProgress } from '../common/progress.js';
 import type { ToolTraits } from './tool-source.js';
 
 /** On whose behalf a change is planned, decided on or listed. */
@@ -16,4 +17,6 @@ export interface ChangeContext {
   readonly clock: () => Date;
   /** Once aborted, no change is begun. One that has begun runs to its end. */
   readonly signal: AbortSignal;
+  /** Hears of each step of a change that has several. */
+  readonly progress?: ReportProgress;
 }

@@ -58,6 +58,11 @@ export function resultOf<T>(head: Buffer): T {
   return (JSON.parse(`${head.toString()}null}`) as { result: T }).result;
 }
 
+/** A notification from the server, or with an `id` a request. */
+export function serverMessage(method: string, params: Fields, id?: RequestId): string {
+  return JSON.stringify({ jsonrpc: '2.0', id, method, params });
+}
+
 export function errorResponse(code: number, message: string, id: RequestId | null = null): Fields {
   return { jsonrpc: '2.0', error: { code, message }, id };
 }

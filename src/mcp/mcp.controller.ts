@@ -1,6 +1,4 @@
-import type { OutgoingHttpHeaders } from 'node:http';
 import { Controller, Delete, Get, HttpStatus, Post, Res } from '@nestjs/common';
-import { sumBy } from 'es-toolkit/math';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
 import { RateLimit } from '../auth/rate-limit.js';
@@ -9,7 +7,7 @@ import { CurrentCaller } from '../auth/route.decorators.js';
 import { textOf } from '../common/json.js';
 import { MalformedMessage } from '../http/parse-message.js';
 import { InFlightRequests, tryElsewhere } from '../http/in-flight-requests.js';
-import type { Answer } from './json-rpc.js';
+import { HttpResponse } from './http-response.js';
 import { McpFactory } from './mcp-factory.js';
 import { ASSUMED_REVISION, type McpClient } from './protocol.js';
 import { Views } from './views.js';
@@ -29,10 +27,12 @@ export class McpController {
     const { request } = reply;
     if (request.body === undefined) throw new MalformedMessage('The request has no body.');
     const queryAt = request.url.indexOf('?');
+    const response = new HttpResponse(reply);
     const client: McpClient = {
       caller,
       view: queryAt < 0 ? undefined : await this.views.of(caller, request.url.slice(queryAt)),
       revision: textOf(request.headers['mcp-protocol-version']) || ASSUMED_REVISION,
+      channel: response,
     };
     const session = this.factory.open(client, `${caller.key} ${request.socket.remoteAddress}`);
     // The guard has counted the first message of a batch.
@@ -45,7 +45,7 @@ export class McpController {
     const answer = await this.inFlight.attend(reply, (abort) =>
       session.answer(request.body, abort, request.headers),
     );
-    send(reply, answer);
+    response.end(answer);
   }
 
   @Get()
@@ -61,16 +61,4 @@ export class McpController {
 
 function postOnly(reason: string): HttpRefusal {
   return new HttpRefusal(HttpStatus.METHOD_NOT_ALLOWED, `${reason} Use POST.`, { allow: 'POST' });
-}
-
-/** Writes straight to the socket, since Fastify takes a body only in one piece. */
-function send(reply: FastifyReply, { status, parts }: Answer): void {
-  const { raw } = reply.hijack();
-  raw.writeHead(status, {
-    ...(reply.getHeaders() as OutgoingHttpHeaders),
-    ...(parts.length > 0 && { 'content-type': 'application/json' }),
-    'content-length': sumBy(parts, (part) => Buffer.byteLength(part)),
-  });
-  for (const part of parts) raw.write(part);
-  raw.end();
 }

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Fields } from '../common/json.js';
 import { VERSION } from '../common/version.js';
 import type { ListRequest } from '../tools/tool-request.js';
+import type { Channel } from './channel.js';
 import type { RpcMessage } from './json-rpc.js';
 
 /** The revision in which each request carries its own envelope, with no handshake. */
@@ -44,6 +45,7 @@ export interface McpClient extends ListRequest {
   readonly revision: string;
   /** From the handshake or the envelope. Over HTTP, which has no sessions, only from the envelope. */
   readonly capabilities?: Fields;
+  readonly channel?: Channel;
 }
 
 /** Gives a response head. */

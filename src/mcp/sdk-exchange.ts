@@ -1,16 +1,17 @@
 // Both SDKs are driven as web handlers, one message at a time, whichever way the message came.
 import { pickBy } from 'es-toolkit/object';
-import { type Fields, textOf } from '../common/json.js';
+import { textOf } from '../common/json.js';
 import { type Answer, resultOf } from './json-rpc.js';
 import type { Exchange, Method } from './protocol.js';
 
-type SdkHandler = (request: { params?: Fields }) => Promise<never>;
+type SdkHandler = () => Promise<never>;
 
 /** Each method as an SDK server takes it. That server serves one exchange: ids would cross. */
-export function handlersOf({ methods, client, abort }: Exchange): [string, SdkHandler][] {
+export function handlersOf({ methods, client, message, abort }: Exchange): [string, SdkHandler][] {
   return Object.entries<Method>(methods).map(([name, method]) => [
     name,
-    async ({ params = {} }) => resultOf(await method(client, params, abort)),
+    // The params as they came, like the shortcut's: an SDK takes some out once it has checked them.
+    async () => resultOf(await method(client, message.params, abort)),
   ]);
 }
 

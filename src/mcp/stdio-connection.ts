@@ -10,11 +10,13 @@ import type { McpFactory } from './mcp-factory.js';
 import { ASSUMED_REVISION } from './protocol.js';
 import { readLines } from './read-lines.js';
 import type { McpSession } from './session.js';
+import { StdioChannel } from './stdio-channel.js';
 
 /** MCP over a pair of streams, for the local operator. */
 export class StdioConnection {
   private readonly logger = new Logger(StdioConnection.name);
   private readonly pending = new PendingWork();
+  private readonly channel = new StdioChannel((line) => this.output.write(`${line}\n`));
   private readonly session: McpSession;
 
   constructor(
@@ -22,7 +24,8 @@ export class StdioConnection {
     private readonly input: Readable,
     private readonly output: Writable,
   ) {
-    this.session = factory.open({ caller: LOCAL_OPERATOR, revision: ASSUMED_REVISION }, 'stdio');
+    const client = { caller: LOCAL_OPERATOR, revision: ASSUMED_REVISION, channel: this.channel };
+    this.session = factory.open(client, 'stdio');
   }
 
   /** Serves until the client closes either stream. */
@@ -37,6 +40,7 @@ export class StdioConnection {
   /** Stops reading, and answers the requests in flight. */
   async close(): Promise<void> {
     this.input.destroy();
+    this.channel.close();
     await settled(this.pending);
   }
 
@@ -49,6 +53,7 @@ export class StdioConnection {
       return this.fail(rpc.PARSE_ERROR, messageOf(error));
     }
     if (body === undefined) return;
+    if (rpc.isResponse(body)) return this.channel.receive(body);
     const size = this.session.sizeOf(body);
     // A notification always passes: it may be the cancellation that makes room.
     const wantsAnswer = Array.isArray(body) || rpc.idIn(body) !== undefined;

@@ -6,6 +6,7 @@ import { Dispatcher } from '../tools/dispatch/dispatcher.js';
 import { argumentsOf } from '../tools/args/parse-args.js';
 import type { CallRequest, View } from '../tools/tool-request.js';
 import { INVALID_PARAMS, type RpcMessage } from './json-rpc.js';
+import { progressFor } from './progress.js';
 import type { McpClient } from './protocol.js';
 import { ResultEncoder } from './result-encoder.js';
 
@@ -36,7 +37,8 @@ export class ToolMethods {
     const view = this.viewOf(client);
     const tool = String(params.name);
     const args = params.arguments;
-    const reply = await this.dispatcher.call({ caller, view, tool, args, abort });
+    const progress = progressFor(params, client.channel);
+    const reply = await this.dispatcher.call({ caller, view, tool, args, abort, progress });
     return this.encoder(revision).reply(reply);
   }
 

@@ -1,6 +1,7 @@
 import type { AuditEvent } from '../audit/audit-event.js';
 import type { Caller } from '../auth/caller.js';
 import type { Fields } from '../common/json.js';
+import type { ReportProgress } from '../common/progress.js';
 import type { ToolDefinition } from './catalogue/tool-definition.js';
 import type { CallRequest } from './tool-request.js';
 
@@ -35,6 +36,10 @@ export class Invocation {
 
   get signal(): AbortSignal {
     return this.combinedSignal ?? this.request.abort?.signal ?? NEVER_ABORTED;
+  }
+
+  get progress(): ReportProgress | undefined {
+    return this.request.progress;
   }
 
   /** Adds a second cause for which `signal` aborts. */

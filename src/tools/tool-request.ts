@@ -1,4 +1,6 @@
 import type { Caller } from '../auth/caller.js';
+import type { UserAnswer } from '../changes/hold/user-answer.js';
+import type { ReportProgress } from '../common/progress.js';
 
 /** Narrows what one connection lists and may call. It never widens the caller's grants. */
 export interface View {
@@ -19,6 +21,10 @@ export interface CallRequest extends ListRequest {
   readonly args: unknown;
   /** Aborts when the client goes away. Node makes the signal on first use, which most calls skip. */
   readonly abort?: Pick<AbortController, 'signal'>;
+  /** Set if the client wants to hear how far a long call has got. */
+  readonly progress?: ReportProgress;
+  /** For a confirmation that the server put to the client's user. No argument can set it. */
+  readonly answer?: UserAnswer;
   /** Reaches the unlisted tools behind `/approvals`. Never set for a name that a client chose. */
   readonly unlisted?: boolean;
 }

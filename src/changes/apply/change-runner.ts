@@ -3,6 +3,7 @@ import { union } from 'es-toolkit/array';
 import { AuditLog } from '../../audit/audit-log.js';
 import { messageOf, ToolError } from '../../common/errors.js';
 import { type Fields, itemsIn } from '../../common/json.js';
+import type { ReportProgress } from '../../common/progress.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { StepOutcome } from '../change.js';
@@ -50,10 +51,11 @@ export class ChangeRunner {
   async apply(
     plan: Plan,
     presentation: Presentation,
-    { actor, clock, signal, lockLost }: ApplyContext,
+    context: ApplyContext,
     enter = (): Promise<EntryIds> =>
       this.journal.add(plan, { status: 'applying' }).catch(journalDown),
   ): Promise<Outcome> {
+    const { actor, clock, signal } = context;
     if (signal.aborted)
       throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
     await this.journal.markInterrupted(plan.intent.controller).catch(journalDown);
@@ -65,7 +67,7 @@ export class ChangeRunner {
     const endsAt = plan.ending && momentOf(plan.ending, clock());
     return withFacts({ ...ids, applied: true }, async () => {
       const id = ids.changeId;
-      if (keeps === undefined) return this.run(id, plan, presentation, lockLost, endsAt);
+      if (keeps === undefined) return this.run(id, plan, presentation, context, endsAt);
       await this.journal.finishKeeping(id, keeps, controller, endsAt).catch(journalDown);
       const end = endsAt ? this.endings.receipt(endsAt) : { undo_at: null };
       return { result: { ...presentation.result(), ...end, controller, change_id: id }, facts: {} };
@@ -76,7 +78,7 @@ export class ChangeRunner {
     id: string,
     plan: Plan,
     presentation: Presentation,
-    lockLost: AbortSignal,
+    { lockLost, progress: report }: ApplyContext,
     endsAt: Date | undefined,
   ): Promise<Outcome> {
     const { intent, identity, steps, consequences } = plan;
@@ -92,7 +94,7 @@ export class ChangeRunner {
       saveProgress: (progress) => this.stepJournal.save(id, progress).catch(journalDown),
       saveIds,
     });
-    const { status, result, error } = await this.applySteps(run, plan).then(
+    const { status, result, error } = await this.applySteps(run, plan, report).then(
       (outcomes) => conclude(run, presentation, outcomes),
       (failure: unknown) => rollBack(run, asToolError(failure)),
     );
@@ -125,10 +127,16 @@ export class ChangeRunner {
     return { error: new ToolError(error.kind, error.message, details), facts: { result: details } };
   }
 
-  private async applySteps(run: ChangeRun, { steps, independent }: Plan): Promise<StepOutcome[]> {
+  private async applySteps(
+    run: ChangeRun,
+    { steps, independent }: Plan,
+    report?: ReportProgress,
+  ): Promise<StepOutcome[]> {
     await run.prepare(steps);
     const outcomes: StepOutcome[] = [];
     for (const [position, step] of steps.entries()) {
+      if (steps.length > 1)
+        report?.(position, steps.length, `Step ${position + 1}: ${describeStep(step)}`);
       try {
         const applied = await run.apply(step, position);
         const { contradicted, verification } = applied;

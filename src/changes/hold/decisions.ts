@@ -21,6 +21,7 @@ import { Planner } from '../plan/planner.js';
 import { type Presentation, previewIdOf } from '../show/results.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
 import { hashToken } from './pending-changes.js';
+import { type UserAnswer, WHY_NOT_CONFIRMED } from './user-answer.js';
 
 interface DecisionRequest {
   readonly change_id: string;
@@ -44,18 +45,31 @@ export class Decisions {
     private readonly runner: ChangeRunner,
   ) {}
 
-  async confirm(token: string, context: ChangeContext): Promise<Outcome> {
+  /** `answer` is set if the server held the token itself, and asked the client's user. */
+  async confirm(token: string, context: ChangeContext, answer?: UserAnswer): Promise<Outcome> {
     const { actor } = context;
     const entry = await this.journal.findByToken(hashToken(token));
-    if (entry?.status !== 'pending_confirmation') throw unknownToken();
+    if (entry?.status !== 'pending_confirmation') throw answer ? questionClosed() : unknownToken();
     const shown = await this.journal.plan(entry.id);
     const origins = this.tools.origins(entry.origin_tool);
     const isOwn = shown.intent.caller.key === actor.caller.key;
     if (!isOwn || origins?.some((origin) => !actor.sees(origin))) throw unknownToken();
 
-    const args = { token, preview_id: previewIdOf(token), action: entry.tool };
+    const args = {
+      token,
+      preview_id: previewIdOf(token),
+      action: entry.tool,
+      ...(answer && { answer }),
+    };
     const facts = { args, controller: entry.controller, operationId: entry.event_id };
-    return withFacts(facts, () => this.resume(entry, shown, context));
+    return withFacts(facts, async () => {
+      if (answer === undefined || answer === 'accept') return this.resume(entry, shown, context);
+      const reason = WHY_NOT_CONFIRMED[answer];
+      if (!(await this.journal.move(entry.id, entry.status, 'rejected', { reason })))
+        throw noLongerWaits(entry);
+      const advice = 'Nothing was changed. Do not try again unless the user asks for it.';
+      throw new ToolError('forbidden', `${reason} ${advice}`, { answer, summary: entry.summary });
+    });
   }
 
   async approve(request: DecisionRequest, context: ChangeContext): Promise<Outcome> {
@@ -202,6 +216,10 @@ function noLongerWaits({ id, status }: JournalEntry): ToolError {
 
 function unknownToken(): ToolError {
   return new ToolError('not_found', 'unknown or expired token. Call the tool again for a new one.');
+}
+
+function questionClosed(): ToolError {
+  return new ToolError('not_found', 'That confirmation has expired or was answered already.');
 }
 
 /** Only the caller's own party counts, so two tokens from one issuer cannot withdraw for each other. */

@@ -2,11 +2,9 @@ import { Console } from 'node:console';
 import { createApp } from '../../app.js';
 import { Shutdown } from '../../common/shutdown.js';
 import type { Settings } from '../../config/settings.js';
-import { McpFactory } from '../../mcp/mcp-factory.js';
+import { standaloneFactory } from '../../mcp/standalone.js';
 import { StdioConnection } from '../../mcp/stdio-connection.js';
-import { ToolMethods } from '../../mcp/tool-methods.js';
 import { DueWork } from '../../store/due-work.js';
-import { Dispatcher } from '../../tools/dispatch/dispatcher.js';
 import { stopSignal } from '../stop-signal.js';
 
 export async function serveStdio(settings: Settings): Promise<void> {
@@ -15,8 +13,7 @@ export async function serveStdio(settings: Settings): Promise<void> {
   const stopped = stopSignal();
   const app = await createApp(settings);
   await app.get(DueWork).start({ unattended: false });
-  const factory = new McpFactory(new ToolMethods(app.get(Dispatcher), settings));
-  const connection = new StdioConnection(factory, process.stdin, process.stdout);
+  const connection = new StdioConnection(standaloneFactory(app), process.stdin, process.stdout);
   await Promise.race([connection.serve(), stopped]);
   app.get(Shutdown).begin();
   await Promise.all([connection.close(), app.get(DueWork).stop()]);

@@ -16,6 +16,7 @@ import { EventTools } from './events/event.tools.js';
 import { FootageTools } from './events/footage.tools.js';
 import { ProtectFeed } from './events/protect-feed.js';
 import { SearchTools } from './events/search.tools.js';
+import { guidance } from './guidance.js';
 import { LiveViewTools } from './live-views/live-view.tools.js';
 import { RecordSteps } from './steps/record.steps.js';
 import { SwitchSteps } from './steps/switch.steps.js';
@@ -46,6 +47,7 @@ import { SystemTools } from './system/system.tools.js';
     ArmProfileTools,
     SystemTools,
     RecorderTimeZone,
+    ...guidance,
   ],
 })
 export class ProtectModule {}

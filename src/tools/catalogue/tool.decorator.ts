@@ -2,6 +2,7 @@ import { DiscoveryService } from '@nestjs/core';
 import type { Effect } from '../../auth/caller.js';
 import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Fields } from '../../common/json.js';
+import type { ReportProgress } from '../../common/progress.js';
 
 export interface ToolOptions {
   readonly name: string;
@@ -50,6 +51,8 @@ export interface ToolCall {
    * that tool. Leave those records out; the host then names the tool in the result's `withheld`.
    */
   readonly mayRead: (tool: string) => boolean;
+  /** For a long read, if the client wants to hear of it. The host reports a change's steps itself. */
+  readonly progress?: ReportProgress;
 }
 
 /** A tool provider may implement this to let a setting switch its tools off. */

@@ -97,7 +97,9 @@ export class ChangeTools {
     keywords: 'proceed go ahead yes apply',
   })
   confirm({ token }: ConfirmArgs, call: Invocation): Promise<Fields> {
-    return this.calls.run(call, (context) => this.decisions.confirm(token, context));
+    return this.calls.run(call, (context) =>
+      this.decisions.confirm(token, context, call.request.answer),
+    );
   }
 
   @Tool({

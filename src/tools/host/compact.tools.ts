@@ -92,6 +92,7 @@ function forward(args: CallArgs, { caller, request }: Invocation, narrowing?: Vi
     caller,
     view,
     abort: request.abort,
+    progress: request.progress,
     tool: args.name,
     args: args.arguments,
   });

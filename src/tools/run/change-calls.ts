@@ -23,7 +23,8 @@ export class ChangeCalls {
     write: (context: ChangeContext) => Promise<Outcome>,
   ): Promise<Fields> {
     const actor = this.actorOf(call);
-    const outcome = await write({ actor, clock: () => new Date(), signal: call.signal });
+    const { signal, progress } = call;
+    const outcome = await write({ actor, clock: () => new Date(), signal, progress });
     Object.assign(call.audit, outcome.facts);
     if ('error' in outcome) throw outcome.error;
     return outcome.result;

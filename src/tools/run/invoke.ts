@@ -16,7 +16,7 @@ const READ_TIMEOUT_MS = 90_000;
 export async function invoke(
   tool: ModuleTool,
   args: object,
-  call: Pick<Invocation, 'caller' | 'controller' | 'now' | 'signal'>,
+  call: Pick<Invocation, 'caller' | 'controller' | 'now' | 'signal'> & Pick<ToolCall, 'progress'>,
 ): Promise<unknown> {
   const timeoutMs =
     tool.timeoutMs ?? (tool.effect === 'read' ? READ_TIMEOUT_MS : PLANNING_TIMEOUT_MS);
@@ -27,6 +27,7 @@ export async function invoke(
     fannedOut: call.controller === ALL_CONTROLLERS,
     reaches: (controller) => allows(call.caller, tool, controller),
     rowsNeeded: tool.rows ? rowsNeeded(args) : Infinity,
+    progress: call.controller === ALL_CONTROLLERS ? undefined : call.progress,
     mayRead(name) {
       const read = { ...tool, name, effect: 'read' } as const;
       if (denies(call.caller, read, (args as ListArgs).controller)) withheld.add(name);
