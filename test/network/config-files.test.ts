@@ -287,6 +287,17 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
     expect(await (await open()).error(file)).toMatch(message);
   });
 
+  it('is one call of a set, and can name what an earlier call makes', async () => {
+    const { server, row } = await open();
+    const config_yaml = 'wlans: [{name: Harbour, network: Lab}]';
+    const changes = [
+      { tool: 'create_vlan', arguments: { name: 'Lab', vlan_id: 60, subnet: '10.0.60.0/24' } },
+      { tool: 'apply_config', arguments: { config_yaml } },
+    ];
+    await server.run('apply_changes', { changes, dry_run: false });
+    expect(row('wlanconf', 'Harbour').networkconf_id).toBe(row('networkconf', 'Lab')._id);
+  });
+
   it('does nothing if one part cannot be done', async () => {
     const { server, error } = await open();
     const file = 'port_forwards: []\nfirewall_groups: []';
