@@ -40,6 +40,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     await expectText(card, 'bot asks to run create_port_forward on default');
     await expectText(card, MARKUP);
     await expectText(card, 'Anyone on the internet can reach 192.168.1.50');
+    await expectText(card, /Opens\s+The internet can reach .* 7001, through outside port 7001/);
     expect(await card.locator('img').count()).toBe(0);
     await expectAccessible(page);
 
