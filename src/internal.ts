@@ -46,3 +46,5 @@ export { FileWatcher } from './audit/file-watcher.js';
 export { readReloadableFile } from './config/reloadable-file.js';
 export { Settings } from './config/settings.js';
 export { reachesController } from './auth/grant-reach.js';
+export { provideEverydayTools } from './tools/catalogue/everyday-tools.js';
+export { providePrompts } from './tools/prompts/prompt.js';

@@ -1,5 +1,4 @@
-import { provideEverydayTools } from '../../tools/catalogue/everyday-tools.js';
-import { providePrompts } from '../../tools/prompts/prompt.js';
+import { provideEverydayTools, providePrompts } from '../../internal.js';
 
 /** What Protect adds to the core listing and to the prompts. */
 export const guidance = [

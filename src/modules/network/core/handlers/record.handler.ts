@@ -5,11 +5,11 @@ import {
   type ConsoleWriter,
   type Impact,
   invert,
+  type Projection,
   type Step,
   StepKind,
 } from '../../../../index.js';
 import { ResourceHandler } from '../../../../internal.js';
-import type { Projection } from '../../../../changes/sets/projection.js';
 import { type SiteApi, SiteWriter } from '../api/site-api.js';
 import { Descriptions } from '../network-area.js';
 import { asStorable } from '../planning/console-rules.js';

@@ -1,10 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { xorWith } from 'es-toolkit/array';
-import { AuditLog } from '../../../../audit/audit-log.js';
-import { FileWatcher } from '../../../../audit/file-watcher.js';
-import { readReloadableFile } from '../../../../config/reloadable-file.js';
-import { Settings } from '../../../../config/settings.js';
+import { AuditLog, FileWatcher, readReloadableFile, Settings } from '../../../../internal.js';
 import { type Guardrail, parseGuardrails, VARIABLE } from './parse-guardrails.js';
 
 /** The guardrails in force. A bad file stops the start, and a bad edit leaves the last good ones. */

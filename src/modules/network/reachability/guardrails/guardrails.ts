@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { reachesController } from '../../../../auth/grant-reach.js';
 import { Consoles, type Step } from '../../../../index.js';
-import { didYouMean } from '../../../../internal.js';
+import { didYouMean, reachesController } from '../../../../internal.js';
 import { SitePlanner } from '../../core/index.js';
 import { differenceOf } from '../impact/access-change.js';
 import type { Views } from '../impact/places.js';

@@ -1,6 +1,5 @@
-import { StartupError } from '../../../../common/errors.js';
 import { isFields, parseYaml, textOf } from '../../../../index.js';
-import { didYouMean, fold, messageOf } from '../../../../internal.js';
+import { didYouMean, fold, messageOf, StartupError } from '../../../../internal.js';
 import { parseService, PROTOCOLS } from '../service.js';
 import type { Service } from '../words.js';
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { mapValues, pickBy } from 'es-toolkit/object';
-import type { AccessChange } from '../../../../changes/change.js';
+import type { AccessChange } from '../../../../internal.js';
 import type { Place } from '../../model/difference-places.js';
 import { macsIn } from '../../model/difference-rules.js';
 import { SiteDifference } from '../../model/difference.js';

@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit/function';
-import type { AccessChange } from '../../../../changes/change.js';
+import { type Impact, type Step, ToolError } from '../../../../index.js';
 import {
+  type AccessChange,
+  APPROVAL_CONDITIONS,
   ChecksPlans,
+  earlierSteps,
   type PlanCheck,
   type PlanUnderCheck,
-} from '../../../../changes/plan/plan-checks.js';
-import { earlierSteps, presentOf } from '../../../../changes/sets/planned-console.js';
-import { APPROVAL_CONDITIONS } from '../../../../config/variables.js';
-import { type Impact, type Step, ToolError } from '../../../../index.js';
+  presentOf,
+} from '../../../../internal.js';
 import { SitePlanner } from '../../core/index.js';
 import { Guardrails } from '../guardrails/guardrails.js';
 import { mayRename } from '../guardrails/names.js';

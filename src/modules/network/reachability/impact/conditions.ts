@@ -1,4 +1,4 @@
-import type { AccessChange } from '../../../../changes/change.js';
+import type { AccessChange } from '../../../../internal.js';
 import { isOpening } from '../../model/difference-direction.js';
 import { addressesAt, type Place } from '../../model/difference-places.js';
 import {
