@@ -16,13 +16,25 @@ import { EndingJournal } from './journal/ending-journal.js';
 import { Journal } from './journal/journal.js';
 import { JournalReader } from './journal/journal-reader.js';
 import { JournalUpkeep } from './journal/journal-upkeep.js';
+import { OwnWrites } from './journal/own-writes.js';
 import { StepJournal } from './journal/step-journal.js';
 import { PlanChecks } from './plan/plan-checks.js';
 import { Planner } from './plan/planner.js';
 import { StepHandlers } from './step-handlers.js';
+import { OutsideChanges } from './undo/outside-changes.js';
 import { UndoPlanner } from './undo/undo-planner.js';
 
-const exported = [Changes, Decisions, ChangeHistory, Journal, JournalReader];
+const exported = [
+  Changes,
+  Decisions,
+  ChangeHistory,
+  Journal,
+  JournalReader,
+  OwnWrites,
+  OutsideChanges,
+  ConsoleIdentities,
+  ApprovalWebhook,
+];
 
 @Global()
 @Module({
@@ -35,8 +47,6 @@ const exported = [Changes, Decisions, ChangeHistory, Journal, JournalReader];
     ChangeRunner,
     UndoPlanner,
     ChangePolicy,
-    ApprovalWebhook,
-    ConsoleIdentities,
     StepHandlers,
     StepJournal,
     JournalUpkeep,

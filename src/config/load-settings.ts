@@ -106,6 +106,8 @@ function changeSettings(variables: Variables): ChangeSettings {
     approvalTtlMs: variables.MCP_UNIFI_APPROVAL_TTL,
     webhook: url && secret ? { url, secret } : undefined,
     journalRetentionDays: variables.MCP_UNIFI_JOURNAL_RETENTION_DAYS,
+    historyIntervalMs: variables.MCP_UNIFI_HISTORY_INTERVAL,
+    historyRetentionDays: variables.MCP_UNIFI_HISTORY_RETENTION_DAYS,
   };
 }
 

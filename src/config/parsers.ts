@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import untildify from 'untildify';
-import { parseDuration } from '../common/duration.js';
+import { DAY_MS, parseDuration } from '../common/duration.js';
 import { readTextFile } from '../common/text-file.js';
 
 /**
@@ -8,6 +8,8 @@ import { readTextFile } from '../common/text-file.js';
  * setting's name in the message and never quotes the text, which may be a misplaced secret.
  */
 export type Parser<T> = (typed: string, cwd: string) => T;
+
+const OFF = /^(off|none|false|0)$/i;
 
 export const text: Parser<string> = (typed) => typed;
 
@@ -62,8 +64,16 @@ export const duration: Parser<number> = (typed) => {
   return milliseconds;
 };
 
+/** How often something is done. Undefined for never. */
+export const interval: Parser<number | undefined> = (typed) => {
+  if (OFF.test(typed)) return undefined;
+  const milliseconds = parseDuration(typed) ?? 0;
+  if (milliseconds >= 1_000 && milliseconds <= 30 * DAY_MS) return milliseconds;
+  throw new Error('must be a duration from 1s to 30d, such as 15m, or off');
+};
+
 export const rate: Parser<{ requests: number; seconds: number } | undefined> = (typed) => {
-  if (/^(off|none|false|0)$/i.test(typed)) return undefined;
+  if (OFF.test(typed)) return undefined;
   const [, count, period = ''] = /^(\d{1,9}) *\/ *(\w[\w ]*)$/.exec(typed) ?? [];
   const seconds = (parseDuration(/^\d/.test(period) ? period : `1${period}`) ?? 0) / 1000;
   if (Number(count) > 0 && Number.isInteger(seconds) && seconds > 0 && seconds <= 86_400) {

@@ -65,6 +65,9 @@ export interface ChangeSettings {
   readonly guardrailsFile?: string;
   readonly webhook?: { readonly url: string; readonly secret: string };
   readonly journalRetentionDays: number;
+  /** Undefined if the configuration is noted only when somebody asks for its history. */
+  readonly historyIntervalMs?: number;
+  readonly historyRetentionDays: number;
 }
 
 export interface ResultSettings {

@@ -67,6 +67,8 @@ export const VARIABLES = {
   MCP_UNIFI_APPROVAL_WEBHOOK_SECRET: [parse.text],
   MCP_UNIFI_GUARDRAILS_FILE: [parse.path],
   MCP_UNIFI_JOURNAL_RETENTION_DAYS: [parse.days, '90'],
+  MCP_UNIFI_HISTORY_INTERVAL: [parse.interval, '15m'],
+  MCP_UNIFI_HISTORY_RETENTION_DAYS: [parse.days, '90'],
 
   MCP_UNIFI_DATA_DIR: [parse.path],
   MCP_UNIFI_DATABASE_URL: [parse.postgresUrl],

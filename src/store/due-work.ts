@@ -62,6 +62,7 @@ export class DueWork {
   /** Kept in memory, so that a start, or a replica that can reach the console, tries at once. */
   private readonly retries = new Map<string, { attempts: number; at: number }>();
   private readonly stopping = new AbortController();
+  private readonly firstTasks: (() => Promise<void>)[] = [];
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -72,6 +73,29 @@ export class DueWork {
   /** Rows of a kind that has no handler here are left to other processes. */
   handle(kind: string, handler: WorkHandler): void {
     this.kinds.set(kind, { handler, limit: pLimit(MAX_LANES_AT_ONCE) });
+  }
+
+  /** Runs `task` before the first due work, and so never in a one-shot command. */
+  atStart(task: () => Promise<void>): void {
+    this.firstTasks.push(task);
+  }
+
+  /** When each row of a kind is due, by its key. */
+  async scheduled(kind: string): Promise<Map<string, Date>> {
+    const query = this.store.db.selectFrom('due_work').select(['key', 'due_at']);
+    const rows = await query.where('kind', '=', kind).execute();
+    return new Map(rows.map(({ key, due_at }) => [key, new Date(due_at)]));
+  }
+
+  /** Makes the work, if there is any, due at `dueAt` at the latest. */
+  async hasten({ kind, key }: WorkId, dueAt: Date, db: Kysely<Database>): Promise<void> {
+    const due_at = dueAt.toISOString();
+    await db
+      .updateTable('due_work')
+      .set({ due_at })
+      .where((eb) => eb.and({ kind, key }))
+      .where('due_at', '>', due_at)
+      .execute();
   }
 
   /** Adds the work, or moves it. Pass a transaction to store it with what it belongs to. */
@@ -97,6 +121,7 @@ export class DueWork {
   /** Runs what is overdue, and from then on what falls due. */
   async start({ unattended }: { unattended: boolean }): Promise<void> {
     this.runsUnattended = unattended;
+    await Promise.all(this.firstTasks.map((task) => task()));
     const look = (): Promise<void> =>
       // The readiness check reports a database that is away.
       this.runDue().catch((error: unknown) => this.logger.debug(messageOf(error)));

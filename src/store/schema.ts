@@ -9,6 +9,9 @@ export interface Database {
   change_steps: ChangeStepsTable;
   changed_ids: ChangedIdsTable;
   due_work: DueWorkTable;
+  config_histories: ConfigHistoriesTable;
+  config_lists: ConfigListsTable;
+  config_changes: ConfigChangesTable;
   known_consoles: KnownConsolesTable;
   audit_entries: AuditEntriesTable;
   audit_counts: AuditCountsTable;
@@ -100,6 +103,38 @@ export interface DueWorkTable {
   lane: string;
   due_at: string;
   created_at: string;
+}
+
+/** One for each console that a controller's name has pointed at. */
+export interface ConfigHistoriesTable {
+  id: string;
+  controller: string;
+  /** A `ConsoleIdentity`. */
+  identity: string;
+  started_at: string;
+  noted_at: string;
+  /** The ids of the latest journal entries that have been noted, with spaces between. */
+  seen_changes: string;
+}
+
+/** A section's records as they were last noted, encrypted. */
+interface ConfigListsTable {
+  history_id: string;
+  section: string;
+  sealed: string;
+}
+
+export interface ConfigChangesTable {
+  id: string;
+  history_id: string;
+  noted_at: string;
+  /** Its place among the changes of one note. */
+  position: number;
+  section: string;
+  /** The journal entry that made it. Null for a change that was made elsewhere. */
+  change_id: string | null;
+  /** The record before and after, encrypted. */
+  sealed: string;
 }
 
 interface ChangeStepsTable {

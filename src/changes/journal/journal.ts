@@ -4,6 +4,7 @@ import { attempt } from 'es-toolkit/util';
 import type { Insertable, Selectable, SelectQueryBuilder, Updateable } from 'kysely';
 import { ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
+import { DueWork } from '../../store/due-work.js';
 import type { ChangesTable, Database } from '../../store/schema.js';
 import { Store } from '../../store/store.js';
 import { Vault } from '../../store/vault.js';
@@ -80,6 +81,11 @@ export interface JournalQuery {
 
 const BATCH_SIZE = 1000;
 
+/** The kind of due work that notes a controller's configuration. Each change brings it forward. */
+export const NOTING_WORK = 'configuration note';
+/** Changes that follow each other closely share one note. */
+const NOTE_AFTER_MS = 5_000;
+
 /** The same for a change that does not exist, is outside the caller's scope or is another console's. */
 export function noSuchChange(id: string): ToolError {
   return new ToolError('not_found', `No change has the id '${id}'.`);
@@ -99,6 +105,7 @@ export class Journal {
     private readonly store: Store,
     private readonly vault: Vault,
     private readonly endings: EndingJournal,
+    private readonly dueWork: DueWork,
   ) {}
 
   async add(plan: Plan, entry: NewEntry): Promise<EntryIds> {
@@ -261,11 +268,15 @@ export class Journal {
   ): Promise<void> {
     await this.store.db.transaction().execute(async (db) => {
       const finished_at = new Date().toISOString();
-      await db
+      const finished = await db
         .updateTable('changes')
         .set({ status, error, finished_at })
         .where('id', '=', id)
+        .returning('controller')
         .execute();
+      const soon = new Date(Date.now() + NOTE_AFTER_MS);
+      for (const { controller } of finished)
+        await this.dueWork.hasten({ kind: NOTING_WORK, key: controller }, soon, db);
       if (status === 'failed') await this.endings.close(db, id, null);
       if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return;
       // A console that took the undo and kept the change has not ended it.

@@ -11,6 +11,7 @@ import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js'
 import type { ChangeStatus } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { StepHandlers } from '../step-handlers.js';
+import { type OutsideChange, OutsideChanges } from './outside-changes.js';
 import { UndoBuilder } from './undo-builder.js';
 
 const CUT_SHORT: readonly ChangeStatus[] = ['partial', 'interrupted'];
@@ -25,12 +26,15 @@ export class UndoPlanner {
     private readonly handlers: StepHandlers,
     private readonly journal: Journal,
     private readonly stepJournal: StepJournal,
+    private readonly outside: OutsideChanges,
   ) {}
 
   async plan(
     id: string,
     here: ConsoleIdentity,
   ): Promise<{ change: Change; idChanges: IdChange[] }> {
+    const foreign = await this.outside.find(id);
+    if (foreign) return { change: await this.revert(foreign, here), idChanges: [] };
     const entry = await this.journal.find(id);
     if (!entry) throw noSuchChange(id);
     const unifi = this.consoles.reader(entry.controller);
@@ -62,31 +66,16 @@ export class UndoPlanner {
       throw new ToolError('conflict', [problem, ...undo.warnings].join(' '));
     }
 
-    const summary = `Undo: ${entry.summary}`;
     const reasons = [...doubts, ...undo.lostEdits];
-    return {
-      idChanges,
-      change: {
-        summary,
-        steps,
-        warnings: [...reasons, ...undo.warnings],
-        needsConfirmation: reasons.join(' ') || undefined,
-        dryRun: { would_undo: { change_id: id, tool: entry.tool } },
-        resource: { change_id: id, summary },
-        result: (...outcomes) => ({
-          undone: true,
-          undone_change_id: id,
-          summary,
-          steps: outcomes.map(({ step: { action, type, name, id } }) => ({
-            action,
-            type,
-            name,
-            id,
-          })),
-          warnings: [],
-        }),
-      },
-    };
+    const warnings = [...reasons, ...undo.warnings];
+    const needsConfirmation = reasons.join(' ') || undefined;
+    return { idChanges, change: { ...presentationOf(entry), steps, warnings, needsConfirmation } };
+  }
+
+  private async revert(change: OutsideChange, here: ConsoleIdentity): Promise<Change> {
+    if ((await this.identities.compare(change, here)) !== 'same') throw noSuchChange(change.id);
+    const inverse = await change.inverse(await this.stepJournal.ids(change, here));
+    return { ...presentationOf({ ...change, tool: change.origin_tool }), ...inverse };
   }
 
   /** Throws for another console's change. */
@@ -130,4 +119,22 @@ export class UndoPlanner {
     for (const change of made) ids.add(change);
     return ids;
   }
+}
+
+function presentationOf(
+  undone: Pick<JournalEntry, 'id' | 'tool' | 'summary'>,
+): Omit<Change, 'steps'> {
+  const summary = `Undo: ${undone.summary}`;
+  return {
+    summary,
+    dryRun: { would_undo: { change_id: undone.id, tool: undone.tool } },
+    resource: { change_id: undone.id, summary },
+    result: (...outcomes) => ({
+      undone: true,
+      undone_change_id: undone.id,
+      summary,
+      steps: outcomes.map(({ step: { action, type, name, id } }) => ({ action, type, name, id })),
+      warnings: [],
+    }),
+  };
 }
