@@ -68,6 +68,8 @@ export interface SimulatorOptions {
   readonly aggregate?: boolean;
   /** One SSID has private pre-shared keys. */
   readonly privateKeys?: boolean;
+  /** Clients, radios, cables and the internet line have the faults that administrators meet. */
+  readonly troubled?: boolean;
   /** The login and the API key may only view: each write gets a 403. */
   readonly viewOnly?: boolean;
   /** Simulators with the same value are the same console, wherever they listen. Random by default. */

@@ -16,7 +16,7 @@ describe('diagnose_site', () => {
       'alarms.active',
       'threats.detected',
     ]);
-    expect(report.rules_evaluated).toHaveLength(12);
+    expect(report.rules_evaluated).toHaveLength(23);
   });
 
   it('is healthy only if every read that the firmware offers has worked', async () => {

@@ -67,6 +67,11 @@ export const SOURCES: Source[] = [
     from: NOTES,
   },
   {
+    at: ['system-log/all'],
+    fields: 'categories clientDeviceMacs',
+    from: 'Ozark-Connect/NetworkOptimizer, UniFiApiClient.cs',
+  },
+  {
     at: ['traffic-flows'],
     fields: `${flowEnds.join(' ')} action direction except_for in_network_id out_network_id
       next_ai_query policy policy_type protocol risk search_text service skip_count pageNumber

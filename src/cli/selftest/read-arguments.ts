@@ -35,6 +35,7 @@ export const ARGUMENT_SOURCES: Readonly<Record<string, ArgumentSource>> = {
     wanted: 'local network',
     args: ({ name }) => ({ spec_yaml: JSON.stringify({ networks: [{ name }] }) }),
   },
+  diagnose_client: { list: 'list_clients', args: ({ mac }) => ({ client: mac }) },
   get_client_stats: { list: 'list_clients', args: ({ mac }) => ({ mac }) },
   get_content_filter_details: byId('list_content_filters', 'filter_id'),
   get_device_radios: accessPoint,

@@ -17,6 +17,7 @@ export function addSimulator(program: Command): void {
     .option('--clients <count>', 'number of clients', wholeNumber(0, 50_000))
     .option('--devices <count>', 'number of devices', wholeNumber(1, 2000))
     .option('--sites <count>', 'number of sites', wholeNumber(1, 100))
+    .option('--troubled', 'give clients, radios and cables faults to diagnose')
     .option('--standalone', 'a self-hosted controller in place of a UniFi OS console')
     .option('--delay <ms>', 'wait this long before each reply', wholeNumber(0, 600_000))
     .addOption(jsonOption())

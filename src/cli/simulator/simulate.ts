@@ -12,6 +12,7 @@ export interface SimulatorFlags extends OutputOptions {
   readonly clients?: number;
   readonly devices?: number;
   readonly sites?: number;
+  readonly troubled?: boolean;
   readonly standalone?: boolean;
   readonly delay?: number;
 }

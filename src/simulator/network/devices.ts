@@ -1,4 +1,4 @@
-import { itemsIn, recordsIn, type Fields } from '../../common/json.js';
+import { itemsIn, numberOf, recordsIn, type Fields } from '../../common/json.js';
 import type { Row } from '../simulated-app.js';
 import { normaliseForwarding, showPort } from './ports.js';
 import { RuleRefusal } from './replies.js';
@@ -25,8 +25,20 @@ export function normaliseDevice(next: Row, site: Site, before?: Fields): void {
 }
 
 /** A port shows its override, so one that loses its override is back at the defaults. */
-export function showDevice(device: Row): Row {
+export function showDevice(stored: Row): Row {
+  const device = withRadiosAsSet(stored);
   if (recordsIn(device.port_overrides).length === 0) return device;
   const ports = recordsIn(device.port_table).map((port) => showPort(port, device));
   return { ...device, port_table: ports };
+}
+
+/** A radio runs on the channel and at the width that it is given. With `auto` it stays where it is. */
+function withRadiosAsSet(device: Row): Row {
+  if (!device.radio_table_stats) return device;
+  const radios = recordsIn(device.radio_table_stats).map((stats) => {
+    const set = recordsIn(device.radio_table).find(({ name }) => name === stats.name) ?? {};
+    const [channel = stats.channel, bw = stats.bw] = [set.channel, set.ht].map(numberOf);
+    return channel === stats.channel && bw === stats.bw ? stats : { ...stats, channel, bw };
+  });
+  return { ...device, radio_table_stats: radios };
 }

@@ -1,6 +1,6 @@
 import { pick } from 'es-toolkit/object';
 import { HOUR_MS } from '../../common/duration.js';
-import { type Fields, itemsIn, numberOf } from '../../common/json.js';
+import { type Fields, fieldsIn, itemsIn, numberOf } from '../../common/json.js';
 import type { Row, SimulatedRequest } from '../simulated-app.js';
 import { health, sysinfo } from './health.js';
 import { isUnreadAlarm } from './operations/console.js';
@@ -99,8 +99,17 @@ function log(
   };
 }
 
+/** An empty filter lets everything through. `clientDeviceMacs` takes clients and devices alike. */
+function isEntryWanted(row: Row, { categories, clientDeviceMacs }: Fields): boolean {
+  const passes = (filter: unknown, values: () => unknown[]): boolean =>
+    itemsIn(filter).length === 0 || values().some((value) => itemsIn(filter).includes(value));
+  const ids = (): unknown[] =>
+    Object.values(fieldsIn(row.parameters)).map((slot) => fieldsIn(slot).id);
+  return passes(categories, () => [row.category]) && passes(clientDeviceMacs, ids);
+}
+
 export const logRoutes: SiteRoute[] = [
-  ['SEARCH', 'system-log/all', log('system-log', 'timestamp', () => true)],
+  ['SEARCH', 'system-log/all', log('system-log', 'timestamp', isEntryWanted)],
   ['SEARCH', 'system-log/critical', log('system-log', 'timestamp', (row) => isUnreadAlarm(row))],
   [
     'SEARCH',

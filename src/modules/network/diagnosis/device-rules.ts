@@ -1,7 +1,8 @@
 import { type Fields, textOf } from '../../../index.js';
 import { isGateway, labelOf } from '../devices/devices.js';
 import { loadOf } from '../monitoring/figures.js';
-import { type Finding, type Rule, THRESHOLDS } from './rule.js';
+import type { Finding, Rule } from './rule.js';
+import { THRESHOLDS } from './thresholds.js';
 
 type Verdict = Pick<Finding, 'severity' | 'facts' | 'inferred'>;
 

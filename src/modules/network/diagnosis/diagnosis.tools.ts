@@ -1,46 +1,87 @@
-import { sortBy, uniqBy } from 'es-toolkit/array';
-import { ControllerArgs, type Fields, Tool, type ToolCall } from '../../../index.js';
+import { uniqBy } from 'es-toolkit/array';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  TimeZones,
+  Tool,
+  type ToolCall,
+} from '../../../index.js';
 import { NetworkApi, NetworkArea } from '../core/index.js';
+import { gatherClientEvidence } from './client/evidence.js';
+import { clientReport } from './client/report.js';
 import { coverageOf } from './coverage.js';
 import { DEVICE_RULES } from './device-rules.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
 import { INTERNET_RULES } from './internet-rules.js';
-import { type Finding, type NextCall, type Rule, type Severity, THRESHOLDS } from './rule.js';
+import { gravestFirst, onController } from './findings.js';
+import { LINK_RULES } from './link-rules.js';
+import { OUTAGE_RULE } from './outages.js';
+import { POOL_RULE } from './pools.js';
+import type { Rule, Severity } from './rule.js';
+import { siteClock } from './site-clock.js';
 import { SITE_RULES } from './site-rules.js';
+import { THRESHOLDS } from './thresholds.js';
 
-const RULES = [...DEVICE_RULES, ...SITE_RULES, ...INTERNET_RULES];
-const GRAVEST_FIRST: readonly Severity[] = ['critical', 'warning', 'info'];
+const RULES = [
+  ...DEVICE_RULES,
+  ...SITE_RULES,
+  ...INTERNET_RULES,
+  OUTAGE_RULE,
+  ...LINK_RULES,
+  POOL_RULE,
+];
 const NEXT_CALLS = 5;
+
+class ClientArgs extends ControllerArgs {
+  @Arg.text('Name, MAC or IP', { maxLength: 256 }) client!: string;
+}
 
 @NetworkArea('observability')
 export class DiagnosisTools {
-  constructor(private readonly network: NetworkApi) {}
+  constructor(
+    private readonly network: NetworkApi,
+    private readonly timeZones: TimeZones,
+  ) {}
 
   @Tool({
     name: 'diagnose_site',
     effect: 'read',
     description:
-      'Check devices, WANs, VPNs, Wi-Fi, alarms and threats in one call. Gives a verdict, findings and what to call next.',
+      'Check devices, WANs, VPNs, Wi-Fi channels, cables, DHCP pools, alarms and threats. Gives a verdict, findings and what to call next.',
     keywords:
-      "troubleshoot what's wrong broken slow problems status dropping not working issues health bad",
+      "troubleshoot what's wrong broken slow problems status dropping not working issues health bad interference congested overloaded flapping outages exhausted",
   })
   async diagnose({ controller }: ControllerArgs, call: ToolCall): Promise<Fields> {
     const site = this.network.on(controller);
-    const evidence = await gatherEvidence(site, call);
+    const evidence = await gatherEvidence(site, call, siteClock(this.timeZones, controller));
     const stub_mode = site.unifi.controller.simulated;
     return { diagnosis: 'site', controller, stub_mode, ...diagnose(evidence, controller) };
+  }
+
+  @Tool({
+    name: 'diagnose_client',
+    effect: 'read',
+    description:
+      'Why is one client slow, dropping or offline? Checks its signal or port, address, DNS, blocks and speed limits. Gives a verdict and what to try.',
+    keywords:
+      "troubleshoot laptop phone printer computer can't connect no internet keeps disconnecting roaming buffering wifi",
+  })
+  async diagnoseClient({ controller, client }: ClientArgs, call: ToolCall): Promise<Fields> {
+    const clock = siteClock(this.timeZones, controller);
+    const evidence = await gatherClientEvidence(this.network.on(controller), client, call, clock);
+    return { controller, ...clientReport(evidence, controller) };
   }
 }
 
 function diagnose(evidence: Evidence, controller: string): Fields {
+  const names = { devices: evidence.devices.rows, connected: evidence.clients.rows };
   const results = RULES.flatMap((rule) => {
     const { rows } = evidence[rule.source];
-    return rows
-      ? [{ rule, found: gravestFirst(rule.find(rows, evidence.devices.rows ?? [])) }]
-      : [];
+    return rows ? [{ rule, found: gravestFirst(rule.find(rows, names)) }] : [];
   });
   const { findings_per_rule: most } = THRESHOLDS;
-  const aimed = ({ tool, args }: NextCall): Fields => ({ tool, args: { ...args, controller } });
+  const aimed = onController(controller);
   const findings = gravestFirst(
     results.flatMap(({ rule, found }) =>
       found.slice(0, most).map(({ facts, next, ...finding }) => ({
@@ -84,10 +125,6 @@ function diagnose(evidence: Evidence, controller: string): Fields {
     next: uniqBy(next, (call) => JSON.stringify(call)).slice(0, NEXT_CALLS),
     thresholds: THRESHOLDS,
   };
-}
-
-function gravestFirst<T extends Pick<Finding, 'severity'>>(findings: T[]): T[] {
-  return sortBy(findings, [({ severity }) => GRAVEST_FIRST.indexOf(severity)]);
 }
 
 function gapsOf({ id: rule, source, blindTo }: Rule, evidence: Evidence): Fields[] {

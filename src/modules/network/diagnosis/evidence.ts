@@ -1,29 +1,29 @@
-import { ConsoleError, type Fields, type ToolCall } from '../../../index.js';
+import { once } from 'es-toolkit/function';
+import type { Fields, ToolCall } from '../../../index.js';
 import type { Site } from '../core/index.js';
 import { readWanLinks } from '../wan/wan-links.js';
 import { readDetections } from '../threats/detections.js';
 import { ALARMS, readEvents } from '../monitoring/logs/events.js';
 import { isRouteMissing } from '../monitoring/logs/system-log.js';
 import { lastHours } from '../monitoring/window.js';
-import { type Source, THRESHOLDS } from './rule.js';
-
-/** How one read went. `unsupported` is a route that this firmware lacks, which is no fault. */
-interface Reading {
-  readonly status: 'ok' | 'partial' | 'unsupported' | 'withheld' | 'failed';
-  readonly rows?: readonly Fields[];
-  /** The log holds more rows than were read. */
-  readonly capped?: boolean;
-  readonly error?: string;
-}
+import { networks } from '../networks/vlans/networks.js';
+import { readOutages } from './outages.js';
+import { poolsOf } from './pools.js';
+import { optional, readAs, type Reading } from './reading.js';
+import type { Source } from './rule.js';
+import type { SiteClock } from './site-clock.js';
+import { THRESHOLDS } from './thresholds.js';
 
 export type Evidence = Readonly<Record<Source, Reading>>;
 
-export async function gatherEvidence(site: Site, call: ToolCall): Promise<Evidence> {
+export async function gatherEvidence(
+  site: Site,
+  call: ToolCall,
+  clock: Promise<SiteClock>,
+): Promise<Evidence> {
   const window = lastHours(THRESHOLDS.window_hours, call.now);
-  const list = async (path: string): Promise<Reading> => ({
-    status: 'ok',
-    rows: await site.classic(path),
-  });
+  const allDevices = once(() => site.classic('stat/device'));
+  const connected = once(() => site.classic('stat/sta'));
   const alarmLog = async (): Promise<Reading> => {
     const { rows, complete } = await readEvents(site, ALARMS, window, THRESHOLDS.log_rows);
     return { status: 'ok', rows, capped: !complete };
@@ -37,27 +37,20 @@ export async function gatherEvidence(site: Site, call: ToolCall): Promise<Eviden
       error: sources.find(({ ok }) => !ok)?.error,
     };
   };
-  const wanLinks = async (): Promise<Reading> => ({ status: 'ok', rows: await readWanLinks(site) });
-  const ifAllowed = async (tool: string, read: () => Promise<Reading>): Promise<Reading> =>
-    call.mayRead(tool)
-      ? read()
-      : { status: 'withheld', error: `${tool} is denied to this caller.` };
-  const [devices, health, wans, clients, alarms, threats] = await Promise.all([
-    ifAllowed('list_devices', () => list('stat/device')).catch(failed),
-    ifAllowed('get_site_health', () => list('stat/health')).catch(failed),
-    ifAllowed('list_wans', wanLinks).catch(failed),
-    ifAllowed('list_clients', () => list('stat/sta')).catch(failed),
-    ifAllowed('list_alarms', alarmLog).catch(failedUnlessMissing),
-    ifAllowed('list_threat_detections', threatLogs).catch(failedUnlessMissing),
-  ]);
-  return { devices, health, wans, clients, alarms, threats };
-}
-
-function failed(error: unknown): Reading {
-  if (error instanceof ConsoleError) return { status: 'failed', error: error.message };
-  throw error;
-}
-
-function failedUnlessMissing(error: unknown): Reading {
-  return { ...failed(error), ...(isRouteMissing(error) && { status: 'unsupported' }) };
+  const addressPools = async (): Promise<Fields[]> =>
+    poolsOf(...(await Promise.all([site.list(networks), connected()])));
+  const [devices, health, wans, clients, alarms, threats, radios, ports, pools, outages] =
+    await Promise.all([
+      readAs(call, ['list_devices'], allDevices),
+      readAs(call, ['get_site_health'], () => site.classic('stat/health')),
+      readAs(call, ['list_wans'], () => readWanLinks(site)),
+      readAs(call, ['list_clients'], connected),
+      readAs(call, ['list_alarms'], optional(alarmLog)),
+      readAs(call, ['list_threat_detections'], optional(threatLogs)),
+      readAs(call, ['list_devices', 'get_device_radios'], allDevices),
+      readAs(call, ['list_devices', 'list_switch_ports'], allDevices),
+      readAs(call, ['list_networks', 'list_clients'], addressPools),
+      readOutages(site, call, clock),
+    ]);
+  return { devices, health, wans, clients, alarms, threats, radios, ports, pools, outages };
 }

@@ -1,17 +1,17 @@
 import type { Fields } from '../../../index.js';
 
-export const THRESHOLDS = {
-  cpu_pct: 90,
-  mem_pct: 90,
-  weak_signal_dbm: -75,
-  weak_signal_clients: 3,
-  window_hours: 24,
-  log_rows: 100,
-  findings_per_rule: 10,
-};
-
 export type Severity = 'critical' | 'warning' | 'info';
-export type Source = 'devices' | 'health' | 'wans' | 'clients' | 'alarms' | 'threats';
+export type Source =
+  | 'devices'
+  | 'health'
+  | 'wans'
+  | 'clients'
+  | 'alarms'
+  | 'threats'
+  | 'radios'
+  | 'ports'
+  | 'pools'
+  | 'outages';
 
 export interface NextCall {
   readonly tool: string;
@@ -27,14 +27,19 @@ export interface Finding {
   readonly next: readonly NextCall[];
 }
 
+/** These serve only to name things, and are empty if they could not be read. */
+export interface Names {
+  readonly devices?: readonly Fields[];
+  readonly connected?: readonly Fields[];
+}
+
 export interface Rule {
   readonly id: string;
   readonly source: Source;
   readonly confidence: 'high' | 'medium';
   /** What the rule cannot tell. */
   readonly limitation: string;
-  /** `devices` serves only to name things, and is empty if it could not be read. */
-  readonly find: (rows: readonly Fields[], devices: readonly Fields[]) => Finding[];
+  readonly find: (rows: readonly Fields[], names: Names) => Finding[];
   /** The part of the rows that lacks what the rule needs, if any does. */
   readonly blindTo?: (rows: readonly Fields[]) => string | undefined;
 }

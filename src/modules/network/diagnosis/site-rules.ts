@@ -1,9 +1,8 @@
-import { groupBy } from 'es-toolkit/array';
-import { type Fields, numberOf, textOf } from '../../../index.js';
-import { labelOf } from '../devices/devices.js';
+import { type Fields, textOf } from '../../../index.js';
 import { messageIn } from '../monitoring/logs/system-log.js';
 import { unknownSubsystems } from './coverage.js';
-import { type Finding, type Rule, THRESHOLDS } from './rule.js';
+import type { Finding, Rule } from './rule.js';
+import { WIFI_RULES } from './wifi-rules.js';
 
 const isInternet = ({ subsystem }: Fields): boolean => subsystem === 'wan' || subsystem === 'www';
 const isOutage = (entry: Fields): boolean => isInternet(entry) && entry.status === 'error';
@@ -17,22 +16,24 @@ function together(rows: readonly Fields[], finding: () => Finding): Finding[] {
   return rows.length > 0 ? [finding()] : [];
 }
 
+export const INTERNET_DOWN: Rule = {
+  id: 'wan.down',
+  source: 'health',
+  confidence: 'high',
+  limitation: 'A fault of the modem and one of the provider look alike.',
+  find: (health) =>
+    together(health.filter(isOutage), () => ({
+      severity: 'critical',
+      subject: 'internet',
+      facts: health.filter(isInternet).map(statusOf),
+      inferred: 'The site has no working internet connection.',
+      next: [{ tool: 'get_wan_status' }, { tool: 'list_events' }],
+    })),
+  blindTo: (health) => (health.filter(isInternet).some(isJudged) ? undefined : 'the WAN'),
+};
+
 export const SITE_RULES: readonly Rule[] = [
-  {
-    id: 'wan.down',
-    source: 'health',
-    confidence: 'high',
-    limitation: 'A fault of the modem and one of the provider look alike.',
-    find: (health) =>
-      together(health.filter(isOutage), () => ({
-        severity: 'critical',
-        subject: 'internet',
-        facts: health.filter(isInternet).map(statusOf),
-        inferred: 'The site has no working internet connection.',
-        next: [{ tool: 'get_wan_status' }, { tool: 'list_events' }],
-      })),
-    blindTo: (health) => (health.filter(isInternet).some(isJudged) ? undefined : 'the WAN'),
-  },
+  INTERNET_DOWN,
   {
     id: 'health.subsystem_not_ok',
     source: 'health',
@@ -51,27 +52,7 @@ export const SITE_RULES: readonly Rule[] = [
         })),
     blindTo: (health) => unknownSubsystems(health).join(', ') || undefined,
   },
-  {
-    id: 'wifi.weak_signal_clients',
-    source: 'clients',
-    confidence: 'medium',
-    limitation: 'Clients that are leaving look the same.',
-    find(clients, devices) {
-      const { weak_signal_dbm: floor, weak_signal_clients: enough } = THRESHOLDS;
-      const weak = clients.filter(
-        ({ is_wired, ap_mac, signal }) => !is_wired && ap_mac && (numberOf(signal) ?? 0) < floor,
-      );
-      return Object.entries(groupBy(weak, ({ ap_mac }) => textOf(ap_mac)))
-        .filter(([, group]) => group.length >= enough)
-        .map(([mac, group]) => ({
-          severity: 'warning',
-          subject: labelOf(devices.find((device) => device.mac === mac) ?? { mac }),
-          facts: [`${group.length} clients are below ${floor} dBm`],
-          inferred: 'Coverage is poor here, or clients cling to a distant access point.',
-          next: [{ tool: 'get_device_radios', args: { device_mac: mac } }],
-        }));
-    },
-  },
+  ...WIFI_RULES,
   {
     id: 'alarms.active',
     source: 'alarms',

@@ -79,6 +79,7 @@ function newDevice(site: Site, [name, type, model, version, uplink]: Plan, index
       type: 'wire',
       up: true,
       speed: 1000,
+      max_speed: 1000,
       full_duplex: true,
       ...(uplink && {
         port_idx: 1,

@@ -29,6 +29,7 @@ export function ports(count: number, isSwitch: boolean): Fields {
       satisfaction: 100,
       port_poe: isSwitch,
       ...(isSwitch && {
+        link_down_count: 0,
         poe_caps: 7,
         poe_mode: 'auto',
         poe_enable: true,
@@ -76,6 +77,8 @@ export function radios(site: Site, index: number, triBand: boolean): Fields {
       state: 'RUN',
       tx_power: 20,
       cu_total: spread(index, 4, 35),
+      cu_self_rx: Math.floor(spread(index, 4, 35) / 4),
+      cu_self_tx: Math.floor(spread(index, 4, 35) / 3),
       tx_retries_pct: spread(index, 2, 12),
       ...retries,
     })),

@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit/object';
-import { textOf, type Fields } from '../../../common/json.js';
+import { isFields, textOf, type Fields } from '../../../common/json.js';
 import { HOUR } from '../../time.js';
 import { logAdminActivity } from '../admin-log.js';
 import type { Site } from '../site.js';
@@ -22,7 +22,7 @@ export function seedHistory(site: Site): void {
 
   const log = (hours: number, fields: Fields, names: Record<string, unknown>): void => {
     const parameters = Object.entries(names).map(
-      ([slot, name]) => [slot, { id: name, name }] as const,
+      ([slot, name]) => [slot, isFields(name) ? name : { id: name, name }] as const,
     );
     const row = {
       id: site.newId(),
@@ -78,7 +78,11 @@ export function seedHistory(site: Site): void {
         title_raw: 'WiFi Client Connected',
         message_raw: '{CLIENT} joined {WLAN}.',
       },
-      { CLIENT: hostname, WLAN: essid },
+      {
+        CLIENT: { id: mac, name: hostname },
+        WLAN: essid,
+        DEVICE: { id: client.ap_mac, name: client.last_uplink_name },
+      },
     );
     oldLog('event', hours, {
       key: 'EVT_WU_Connected',

@@ -8,12 +8,15 @@ import { seedOperations } from './operations.js';
 import { seedPolicies } from './policies.js';
 import { seedPolicyTables } from './policy-tables.js';
 import { seedServices } from './services.js';
+import { countRadioClients, seedSlowLaptop, seedTroubles } from './troubles.js';
 
 const BRANCH = { clients: 8, devices: 4 };
 
 /** A design studio as the default site, and smaller branches laid out like it. */
 export function seedSites(options: SimulatorOptions): [Site, ...Site[]] {
-  const { clients = CAST_SIZE, devices = USUAL_DEVICES, sites = 1 } = options;
+  const { clients = CAST_SIZE, sites = 1, troubled } = options;
+  // Without a floor for each hundred clients, every access point would be overloaded.
+  const { devices = USUAL_DEVICES + (troubled ? 4 * Math.floor(clients / 100) : 0) } = options;
   const names =
     typeof sites === 'number'
       ? Array.from({ length: sites - 1 }, (_, index) => `branch${index + 1}`)
@@ -37,5 +40,8 @@ function seed(site: Site, size: typeof BRANCH): Site {
   seedPolicyTables(site);
   seedHistory(site);
   seedOperations(site);
+  seedSlowLaptop(site);
+  if (site.options.troubled) seedTroubles(site);
+  countRadioClients(site);
   return site;
 }

@@ -11,6 +11,7 @@ import { taggingOf } from './tagged-vlans.js';
 
 export const PORT_ROW = [
   ...['device', 'port_idx', 'name', 'enable', 'up', 'speed', 'full_duplex', 'is_uplink'],
+  ...['connected', 'connected_count', 'native_network', 'vlan', 'tagged_networks', 'profile'],
   ...['op_mode', 'aggregated_by', 'aggregate_members', 'stp_state', 'poe_mode', 'poe_power'],
   ...['portconf_id', 'native_networkconf_id', 'tagged_vlan_mgmt', 'tagged_networkconf_ids'],
   ...['bytes', 'bytes-r', 'errors', 'dropped'].flatMap((name) => [`rx_${name}`, `tx_${name}`]),

@@ -1,5 +1,13 @@
 import { IsOptional } from 'class-validator';
-import { Arg, type Change, type Fields, ListArgs, Tool, ToolError } from '../../../../index.js';
+import {
+  Arg,
+  type Change,
+  type Fields,
+  ListArgs,
+  Tool,
+  type ToolCall,
+  ToolError,
+} from '../../../../index.js';
 import { clients } from '../../clients/clients.js';
 import { roleOf } from '../device-role.js';
 import {
@@ -24,6 +32,7 @@ import {
   labelOf,
 } from '../devices.js';
 import { modeFields, portToChange } from './port-modes.js';
+import { portNamer } from './port-names.js';
 import { memberResets, portOverrides, portStep } from './port-overrides.js';
 import { portProfiles } from './port-profiles.js';
 import { isShut } from './port-shutdown.js';
@@ -62,18 +71,29 @@ export class SwitchTools {
     name: 'list_switch_ports',
     effect: 'read',
     description:
-      'List switch and gateway ports with link speed, PoE draw, live traffic and error counters.',
+      'List switch and gateway ports with their VLAN, what is plugged in, link speed, PoE draw, traffic and errors.',
     keywords: 'ethernet cable bad duplex lldp statistics watts free unused plugged',
     rows: PORT_ROW,
   })
-  async list({ controller, device_mac }: PortListArgs): Promise<Fields[]> {
+  async list({ controller, device_mac }: PortListArgs, call: ToolCall): Promise<Fields[]> {
     const site = this.network.on(controller);
-    const [listed, profiles, lans] = await Promise.all([
-      device_mac.trim() ? findDevice(site, device_mac) : wiredDevices(site),
+    const [chosen, all, profiles, lans, connected] = await Promise.all([
+      device_mac.trim() ? findDevice(site, device_mac) : undefined,
+      site.list(devices),
       site.list(portProfiles),
       lansOf(site),
+      call.mayRead('list_clients') ? site.classic('stat/sta') : [],
     ]);
-    return [listed].flat().flatMap((device) => portRows(device, profiles, lans));
+    const withNames = portNamer({
+      connected,
+      devices: call.mayRead('list_devices') ? all : [],
+      lans: call.mayRead('list_networks') ? lans : [],
+      profiles: call.mayRead('list_port_profiles') ? profiles : [],
+    });
+    const listed = chosen ? [chosen] : all.filter((device) => roleOf(device) !== 'access_point');
+    return listed.flatMap((device) =>
+      portRows(device, profiles, lans).map((row) => withNames(device, row)),
+    );
   }
 
   @Tool({
@@ -154,10 +174,6 @@ export class SwitchTools {
   groups({ controller }: ListArgs): Promise<Fields[]> {
     return needs('Network 10', readSwitchGroups(this.network.on(controller)));
   }
-}
-
-async function wiredDevices(site: Site): Promise<Fields[]> {
-  return (await site.list(devices)).filter((device) => roleOf(device) !== 'access_point');
 }
 
 async function vlanFields(site: Site, args: PortArgs, current: Fields): Promise<Fields> {

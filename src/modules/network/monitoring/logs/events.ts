@@ -15,6 +15,8 @@ import {
 /** A system log, and the classic route that held its rows until Network 10. */
 interface Routes {
   readonly current: string;
+  /** Narrows the current route. The former one ignores it, so check each row as well. */
+  readonly filter?: Fields;
   readonly former: string;
   /** The body for a former route that takes no window or limit. */
   readonly formerFilter?: Fields;
@@ -39,7 +41,7 @@ export async function readEvents(
   maxRows?: number,
 ): Promise<SourcedLog> {
   try {
-    const log = await readLog(site, routes.current, window, { maxRows });
+    const log = await readLog(site, routes.current, window, { filter: routes.filter, maxRows });
     return { ...log, source: routes.current };
   } catch (error) {
     const former = isRouteMissing(error) && (await readFormer(site, routes, window, maxRows));

@@ -11,6 +11,7 @@ import {
 import { BandArg, entryId, NetworkApi, NetworkArea } from '../../core/index.js';
 import { DeviceWriteArgs, findAdopted, findDevice, labelOf } from '../../devices/devices.js';
 import { channelPatch, minRssiPatch, powerPatch } from './radio-settings.js';
+import { radioState } from './radio-state.js';
 import { BANDS, radioOf, radios, showRadio } from './radios.js';
 
 class GetArgs extends ControllerArgs {
@@ -43,14 +44,18 @@ export class RadioTools {
   @Tool({
     name: 'get_device_radios',
     effect: 'read',
-    description: "Show the channel, width, power and minimum RSSI of an access point's radios.",
+    description:
+      "Show an access point's radios: channel, width and power as set and in use, load and minimum RSSI.",
     keywords: 'wifi ap band 2.4 5 6 ghz',
   })
   async get({ controller, device_mac }: GetArgs): Promise<Fields> {
     const device = await findDevice(this.network.on(controller), device_mac);
     return {
       ...pick(device, ['mac', 'name', 'model', 'type', 'state']),
-      radios: recordsIn(device.radio_table).map(showRadio),
+      radios: recordsIn(device.radio_table).map((entry) => ({
+        ...showRadio(entry),
+        ...radioState(device, entry),
+      })),
     };
   }
 

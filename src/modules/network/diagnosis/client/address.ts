@@ -1,0 +1,110 @@
+import { type Fields, numberOf, textOf } from '../../../../index.js';
+import * as ip from '../../addresses/ip.js';
+import { clients } from '../../clients/clients.js';
+import { nameOf } from '../../core/index.js';
+import { tagOf } from '../../networks/vlans/networks.js';
+import { addressesOf } from '../../model/index.js';
+import { hostAt } from '../../reachability/ends.js';
+import { firstOf, preview } from '../findings.js';
+import { judgePool, poolsOf } from '../pools.js';
+import { CLIENT_THRESHOLDS } from '../thresholds.js';
+import { type Examination, labelled, type Problem, problem, type Subject } from './subject.js';
+
+/** What a host gives itself when DHCP does not answer. */
+const SELF_ASSIGNED = '169.254.0.0/16';
+
+/** The DNS servers that DHCP hands out. Empty where another server does DHCP. */
+export function dnsServersOf(network: Fields = {}): string[] {
+  if (!network.dhcpd_enabled) return [];
+  const own = [1, 2, 3, 4].map((slot) => textOf(network[`dhcpd_dns_${slot}`])).filter(Boolean);
+  return network.dhcpd_dns_enabled && own.length > 0 ? own : [ip.gatewayOf(network.ip_subnet)];
+}
+
+export function examineAddress(subject: Subject): Examination {
+  const { client, network, isOnline, rows } = subject;
+  const servers = dnsServersOf(network);
+  const lacksAddress = !client.ip || ip.contains(SELF_ASSIGNED, client.ip);
+  // A full pool does not trouble a client that has its address.
+  const needsLease = network && lacksAddress && !client.use_fixedip;
+  const pools = needsLease ? poolsOf([network], rows('connected_clients')) : [];
+  return {
+    shown: {
+      address: {
+        ...(isOnline ? { ip: client.ip ?? null } : { last_ip: client.last_ip ?? null }),
+        reserved_ip: client.use_fixedip ? client.fixed_ip : undefined,
+        network: network?.name,
+        vlan: network && tagOf(network),
+        dns_servers: servers.length > 0 ? servers : undefined,
+      },
+    },
+    problems: [
+      ...(isOnline ? (lacksAddress ? judgeLack(subject) : judgeAddress(subject)) : []),
+      ...labelled('dhcp.pool_low', pools.flatMap(judgePool)),
+      ...judgeDnsHosts(subject, servers),
+    ],
+  };
+}
+
+function judgeLack({ client, network }: Subject): Problem[] {
+  const hasNoServer = network && !network.dhcpd_enabled && !network.dhcp_relay_enabled;
+  const advice = hasNoServer
+    ? `The gateway serves no DHCP on '${textOf(network.name)}'. Check the server that should.`
+    : 'Check that the pool has room and that each port on its way carries its VLAN, then reconnect it.';
+  if (client.ip) {
+    const fact = `It got no answer from DHCP, and gave itself ${textOf(client.ip)}`;
+    return [problem('address.none', 'critical', fact, advice)];
+  }
+  // The console often misses the address of a quiet wired host, or one that another router serves.
+  const hasWaited = (numberOf(client.uptime) ?? 0) > CLIENT_THRESHOLDS.address_wait_seconds;
+  const isOverdue = hasWaited && !client.is_wired && !!network?.dhcpd_enabled;
+  const fact = 'The console knows no address of it';
+  return [problem('address.none', isOverdue ? 'warning' : 'info', fact, advice)];
+}
+
+function judgeAddress({ client, network, rows }: Subject): Problem[] {
+  const address = textOf(client.ip);
+  const problems: Problem[] = [];
+  const rivals = rows('connected_clients').filter(
+    (other) => other.ip === address && other.mac !== client.mac,
+  );
+  if (rivals.length > 0) {
+    const names = rivals.map((other) => `${nameOf(clients, other)} (${textOf(other.mac)})`);
+    const fact = `Its address ${address} is also used by ${firstOf(names)}`;
+    const advice = 'One of them probably has it set by hand. Put that one on DHCP.';
+    problems.push(problem('address.conflict', 'warning', fact, advice));
+  }
+  const isIpv4 = ip.parseSpan(address)?.family === 'ipv4';
+  if (network?.dhcpd_enabled && isIpv4 && !ip.contains(network.ip_subnet, address)) {
+    const fact = `Its address ${address} is outside '${textOf(network.name)}' (${ip.networkOf(network.ip_subnet)})`;
+    const advice = 'It is set by hand, or came from a stray DHCP server such as a home router.';
+    problems.push(problem('address.wrong_subnet', 'warning', fact, advice));
+  } else if (client.use_fixedip && client.fixed_ip && client.fixed_ip !== address) {
+    const fact = `It uses ${address}, and not its reserved ${textOf(client.fixed_ip)}`;
+    const isElsewhere = network && !ip.contains(network.ip_subnet, client.fixed_ip);
+    const advice = isElsewhere
+      ? 'The reservation is for another network than the one it has joined.'
+      : 'Reconnect it, so that it asks for its address again.';
+    const next =
+      isElsewhere || client.is_wired ? [] : [preview('reconnect_client', { mac: client.mac })];
+    problems.push(problem('address.not_reserved', 'warning', fact, advice, ...next));
+  }
+  return problems;
+}
+
+/** A DNS server of one's own, such as a Pi-hole, that has an address reserved and is not connected. */
+function judgeDnsHosts({ view, readings }: Subject, servers: readonly string[]): Problem[] {
+  if (!view || readings.known_clients?.status !== 'ok') return [];
+  const absent = servers.flatMap((server) => {
+    const host = hostAt(view, addressesOf(server));
+    return host && !host.isConnected ? [`${host.name} (${server})`] : [];
+  });
+  if (absent.length === 0) return [];
+  return [
+    problem(
+      'dns.server_offline',
+      absent.length === servers.length ? 'critical' : 'warning',
+      `Its DNS server ${absent.join(' and ')} is not connected`,
+      "Bring that host back, or change the network's DNS servers with update_vlan.",
+    ),
+  ];
+}
