@@ -143,6 +143,32 @@ describe('diagnose_client', () => {
     ]);
   });
 
+  it('finds the port that keeps a VLAN from the gateway', async () => {
+    const trunk = { device_mac: 'Core Switch', port_idx: 3, tagged_networks: ['Staff'] };
+    const change = await site.run('update_switch_port', trunk);
+    const { summary } = await diagnose('kitchen-speaker');
+    await site.undo(change);
+    expect(summary).toContain(
+      "Core Switch port 3, on its way to the gateway, does not carry 'IoT'",
+    );
+  });
+
+  it('stays under 6 KB when every link on the way is bad', async () => {
+    const bad = { full_duplex: false, rx_errors: 9e6, link_down_count: 9e4 };
+    const data = site
+      .state()
+      .rows('device')
+      .map((device: any) => ({
+        ...device,
+        name: `${device.name} in the east wing`,
+        port_table: device.port_table?.map((port) => ({ ...port, ...bad })),
+      }));
+    site.server.simulator.faults.add({ path: 'stat/device', status: 200, body: { data } });
+    const report = await diagnose('jonas-laptop');
+    expect(report.findings_not_shown).toEqual(['wan.outages']);
+    expect(JSON.stringify(report).length).toBeLessThan(6000);
+  });
+
   it('finds a slow uplink further along the way', async () => {
     const ap_mac = site.row('device', 'Workshop AP').mac;
     const report = await having(connection('maya-laptop'), { ap_mac }, () =>
@@ -153,8 +179,8 @@ describe('diagnose_client', () => {
 
   it("asks the model about the network's own DNS server, and notices if that is off", async () => {
     const dns = { dhcpd_dns_enabled: true, dhcpd_dns_1: '192.168.1.20' };
-    await having(site.row('networkconf', 'Guest'), dns, async () => {
-      const report = await diagnose('visitor-phone');
+    await having(site.row('networkconf', 'IoT'), dns, async () => {
+      const report = await diagnose('thermostat');
       expect([report.access.dns.verdict, faultsIn(report)]).toEqual(['blocked', ['blocked.dns']]);
       await expectCallsToWork(report);
     });

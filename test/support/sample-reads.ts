@@ -27,6 +27,7 @@ const door = first('list_doors', 'door_id');
 const SAMPLES: Record<string, Sample> = {
   audit_network_drift: given({ spec_yaml: 'networks: [{ name: Staff, vlan: 10 }]' }),
   check_access: given({ from: '192.168.30.0/24', to: '192.168.1.20' }),
+  diagnose_client: first('list_clients', 'client', 'mac'),
   get_client_stats: first('list_clients', 'mac', 'mac'),
   get_device_stats: first('list_devices', 'mac', 'mac'),
   get_device_radios: accessPoint('device_mac'),

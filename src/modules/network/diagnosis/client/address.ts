@@ -1,8 +1,10 @@
-import { type Fields, numberOf, textOf } from '../../../../index.js';
+import { type Fields, itemsIn, numberOf, textOf } from '../../../../index.js';
 import * as ip from '../../addresses/ip.js';
 import { clients } from '../../clients/clients.js';
-import { nameOf } from '../../core/index.js';
-import { tagOf } from '../../networks/vlans/networks.js';
+import { hasId, nameOf } from '../../core/index.js';
+import { roleOf } from '../../devices/device-role.js';
+import { portRows } from '../../devices/ports/ports.js';
+import { isLan, networks, tagOf } from '../../networks/vlans/networks.js';
 import { addressesOf } from '../../model/index.js';
 import { hostAt } from '../../reachability/ends.js';
 import { firstOf, preview } from '../findings.js';
@@ -38,7 +40,11 @@ export function examineAddress(subject: Subject): Examination {
       },
     },
     problems: [
-      ...(isOnline ? (lacksAddress ? judgeLack(subject) : judgeAddress(subject)) : []),
+      ...(isOnline
+        ? lacksAddress
+          ? [...judgeTrunks(subject), ...judgeLack(subject)]
+          : judgeAddress(subject)
+        : []),
       ...labelled('dhcp.pool_low', pools.flatMap(judgePool)),
       ...judgeDnsHosts(subject, servers),
     ],
@@ -59,6 +65,33 @@ function judgeLack({ client, network }: Subject): Problem[] {
   const isOverdue = hasWaited && !client.is_wired && !!network?.dhcpd_enabled;
   const fact = 'The console knows no address of it';
   return [problem('address.none', isOverdue ? 'warning' : 'info', fact, advice)];
+}
+
+/** A port on its way that does not carry its VLAN, so that its requests never reach the gateway. */
+function judgeTrunks({ network, path, rows, readings }: Subject): Problem[] {
+  if (!network || !tagOf(network) || readings.port_profiles?.status !== 'ok') return [];
+  const lans = rows('networks').filter(isLan);
+  const carries = (port: Fields): boolean =>
+    !!port.aggregated_by ||
+    port.tagged_vlan_mgmt === 'auto' ||
+    [port.native_networkconf_id, ...itemsIn(port.tagged_networkconf_ids)].some((id) =>
+      hasId(networks, network, id),
+    );
+  const barrier = path
+    .flatMap(({ mac, ports }) =>
+      rows('ports')
+        .filter((device) => device.mac === mac && roleOf(device) !== 'access_point')
+        .flatMap((device) => portRows(device, [...rows('port_profiles')], lans))
+        .filter(({ port_idx }) => ports.includes(Number(port_idx))),
+    )
+    .find((port) => !carries(port));
+  if (!barrier) return [];
+  const { device, device_mac, port_idx } = barrier;
+  const fact = `${textOf(device)} port ${textOf(port_idx)}, on its way to the gateway, does not carry '${textOf(network.name)}'`;
+  const advice =
+    "Add that network to the port's tagged VLANs, with update_switch_port or in its profile.";
+  const next = { tool: 'list_switch_ports', args: { device_mac } };
+  return [problem('port.vlan_missing', 'critical', fact, advice, next)];
 }
 
 function judgeAddress({ client, network, rows }: Subject): Problem[] {

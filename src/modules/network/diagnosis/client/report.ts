@@ -14,7 +14,7 @@ import { examineHistory } from './history.js';
 import { examineSpeedLimits } from './speed-limits.js';
 import { type Examination, labelled, type Problem, type Subject, subjectOf } from './subject.js';
 
-/** With these bounds a reply stays under 6 KB, whatever is wrong. */
+/** These keep the reply under 6 KB for a client with many faults. */
 const MAX_FINDINGS = 6;
 const MAX_REASON_LENGTH = 160;
 
