@@ -3,13 +3,16 @@ import { AuditModule } from './audit/audit.module.js';
 import { AuthModule } from './auth/auth.module.js';
 import { ConfigModule } from './config/config.module.js';
 import { Settings } from './config/settings.js';
+import { McpFactoryModule } from './mcp/mcp-factory.module.js';
 import { PluginsModule } from './plugins/plugins.module.js';
 import { StoreModule } from './store/store.module.js';
 import { ToolsModule } from './tools/tools.module.js';
 import { UnifiModule } from './unifi/unifi.module.js';
 
 /** Everything behind the interfaces: what HTTP, stdio and the CLI have in common. */
-@Module({ imports: [StoreModule, UnifiModule, AuditModule, AuthModule, ToolsModule] })
+@Module({
+  imports: [StoreModule, UnifiModule, AuditModule, AuthModule, ToolsModule, McpFactoryModule],
+})
 export class AppModule implements OnModuleInit {
   private readonly logger = new Logger(AppModule.name);
 

@@ -21,9 +21,9 @@ export function handshakeIn(params: Fields): Handshake | undefined {
   return { revision, capabilities };
 }
 
-export function initializeResult(protocolVersion: string): Buffer {
+export function initializeResult(protocolVersion: string, instructions: string): Buffer {
   return responseHead(
-    JSON.stringify({ protocolVersion, serverInfo: SERVER_INFO, ...SERVER_OPTIONS }),
+    JSON.stringify({ protocolVersion, serverInfo: SERVER_INFO, ...SERVER_OPTIONS, instructions }),
   );
 }
 

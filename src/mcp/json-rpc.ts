@@ -24,6 +24,21 @@ export interface Answer {
   readonly cancelled?: true;
 }
 
+/** The SDKs answer a method that throws this with its code and message. */
+export class RpcError extends Error {
+  constructor(
+    readonly code: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Each listing is one page, so no cursor can have come from this server. */
+export function assertNoCursor(cursor: unknown): void {
+  if (cursor !== undefined) throw new RpcError(INVALID_PARAMS, 'Unknown cursor. List without one.');
+}
+
 export const NO_ANSWER: Answer = { status: 202, parts: [] };
 
 /** A single well-formed request or notification, else undefined. */

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
+import { Settings } from '../config/settings.js';
+import { Dispatcher } from '../tools/dispatch/dispatcher.js';
+import { listsAllTools } from '../tools/tool-request.js';
 import { Cancellations } from './cancellations.js';
-import type { McpClient, Methods } from './protocol.js';
+import { canAskUser } from './elicitation.js';
+import { instructionsFor } from './instructions.js';
+import { PromptMethods } from './prompt-methods.js';
+import type { McpClient, McpServer } from './protocol.js';
 import { McpSession } from './session.js';
 import { ToolMethods } from './tool-methods.js';
 
@@ -9,16 +15,39 @@ import { ToolMethods } from './tool-methods.js';
 export class McpFactory {
   private readonly cancellations = new Cancellations();
 
-  /** A method added here is served on both transports and in every revision. */
-  private readonly methods: Methods = {
-    'tools/list': (client, params) => this.tools.list(client, params.cursor),
-    'tools/call': (client, params, abort) => this.tools.call(client, params, abort),
+  private readonly server: McpServer = {
+    // A method added here is served on both transports and in every revision.
+    methods: {
+      'tools/list': (client, params) => this.tools.list(client, params.cursor),
+      'tools/call': (client, params, abort) => this.tools.call(client, params, abort),
+      'prompts/list': (client, params) => this.prompts.list(client, params.cursor),
+      'prompts/get': (client, params) => this.prompts.get(client, params),
+    },
+    instructions: (client) => this.instructions(client),
   };
 
-  constructor(private readonly tools: ToolMethods) {}
+  constructor(
+    private readonly tools: ToolMethods,
+    private readonly prompts: PromptMethods,
+    private readonly dispatcher: Dispatcher,
+    private readonly settings: Settings,
+  ) {}
 
   /** Sessions with the same `sender` can cancel each other's requests. */
   open(client: McpClient, sender: string): McpSession {
-    return new McpSession(this.methods, this.cancellations, client, sender);
+    const listing = client.view?.listing ?? this.settings.results.toolListing;
+    const view = { ...client.view, listing };
+    return new McpSession(this.server, this.cancellations, { ...client, view }, sender);
+  }
+
+  private async instructions(client: McpClient): Promise<string> {
+    const { caller, view } = client;
+    // The compact listing tells as much, and the handshake then waits for only four schemas.
+    const { tools } = await this.dispatcher.list({ caller, view: { ...view, listing: 'compact' } });
+    return instructionsFor({
+      listsAllTools: listsAllTools(view),
+      mayWrite: tools.some(({ effect }) => effect !== 'read'),
+      asksUser: canAskUser(client),
+    });
   }
 }

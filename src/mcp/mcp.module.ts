@@ -1,14 +1,13 @@
 import { Module } from '@nestjs/common';
 import { HttpModule } from '../http/http.module.js';
-import { McpFactory } from './mcp-factory.js';
+import { McpFactoryModule } from './mcp-factory.module.js';
 import { McpController } from './mcp.controller.js';
-import { ToolMethods } from './tool-methods.js';
 import { Views } from './views.js';
 
 /** MCP over HTTP. */
 @Module({
-  imports: [HttpModule],
+  imports: [HttpModule, McpFactoryModule],
   controllers: [McpController],
-  providers: [McpFactory, ToolMethods, Views],
+  providers: [Views],
 })
 export class McpModule {}

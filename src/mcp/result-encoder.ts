@@ -2,7 +2,7 @@ import { type Fields, isFields } from '../common/json.js';
 import { memoizeWeakly } from '../common/memoize-weakly.js';
 import type { Settings } from '../config/settings.js';
 import type { Reply } from '../tools/exit/reply.js';
-import type { Listing } from '../tools/tool-request.js';
+import { type Listing, publicFormOf } from '../tools/tool-request.js';
 import { responseHead } from './json-rpc.js';
 import { FIRST_STRUCTURED_REVISION, META, MODERN_REVISION, SERVER_INFO } from './protocol.js';
 import { summarise } from './summarise.js';
@@ -26,13 +26,13 @@ export class ResultEncoder {
     this.structured = revision >= FIRST_STRUCTURED_REVISION && settings.results.form !== 'text';
   }
 
+  /** A result that has a `resultType` of its own. */
+  unfinished(result: Fields): Buffer {
+    return responseHead(this.stamp(result));
+  }
+
   private listingJson(listing: Listing): string {
-    const tools = listing.tools.map(({ name, description, inputSchema, annotations }) => ({
-      name,
-      description,
-      inputSchema,
-      annotations,
-    }));
+    const tools = listing.tools.map(publicFormOf);
     // A listing is one caller's, and changes with its grants.
     const caching = this.modern ? { ttlMs: 0, cacheScope: 'private' } : {};
     return this.stamp({ tools, ...caching });
@@ -73,6 +73,6 @@ export class ResultEncoder {
 
   private stamp(result: Fields): string {
     const envelope = { resultType: 'complete', _meta: { [META.serverInfo]: SERVER_INFO } };
-    return JSON.stringify(this.modern ? { ...result, ...envelope } : result);
+    return JSON.stringify(this.modern ? { ...envelope, ...result } : result);
   }
 }

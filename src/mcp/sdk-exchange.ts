@@ -2,13 +2,13 @@
 import { pickBy } from 'es-toolkit/object';
 import { textOf } from '../common/json.js';
 import { type Answer, resultOf } from './json-rpc.js';
-import type { Exchange, Method } from './protocol.js';
+import type { Exchange } from './protocol.js';
 
 type SdkHandler = () => Promise<never>;
 
 /** Each method as an SDK server takes it. That server serves one exchange: ids would cross. */
-export function handlersOf({ methods, client, message, abort }: Exchange): [string, SdkHandler][] {
-  return Object.entries<Method>(methods).map(([name, method]) => [
+export function handlersOf({ server, client, message, abort }: Exchange): [string, SdkHandler][] {
+  return Object.entries(server.methods).map(([name, method]) => [
     name,
     // The params as they came, like the shortcut's: an SDK takes some out once it has checked them.
     async () => resultOf(await method(client, message.params, abort)),

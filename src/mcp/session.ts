@@ -9,7 +9,7 @@ import {
   type Exchange,
   isKnownRevision,
   type McpClient,
-  type Methods,
+  type McpServer,
   MODERN_REVISION,
 } from './protocol.js';
 import { takesShortcut } from './shortcut.js';
@@ -21,7 +21,7 @@ import { normaliseParams } from './tool-methods.js';
  */
 export class McpSession {
   constructor(
-    private readonly methods: Methods,
+    private readonly server: McpServer,
     private readonly cancellations: Cancellations,
     private client: McpClient,
     private readonly sender: string,
@@ -55,7 +55,7 @@ export class McpSession {
     // Over HTTP the header names the revision, and the SDK refuses an envelope that differs.
     const revision = (headers ? undefined : envelope?.revision) ?? this.client.revision;
     const client = envelope ? { ...this.client, ...envelope, revision } : this.client;
-    const exchange: Exchange = { methods: this.methods, client, message, headers, abort };
+    const exchange: Exchange = { server: this.server, client, message, headers, abort };
     const isModern = envelope !== undefined || revision >= MODERN_REVISION;
 
     const { id } = message;
@@ -67,7 +67,7 @@ export class McpSession {
     if (message.method === 'initialize' && !isModern) return this.initialize(message, id);
 
     const request: RunningRequest = { sender: this.sender, id, abort };
-    const method = takesShortcut(exchange) ? this.methods[message.method] : undefined;
+    const method = takesShortcut(exchange) ? this.server.methods[message.method] : undefined;
     const answer = await this.cancellations.during(
       request,
       method?.(client, message.params, abort).then((head) => rpc.resultAnswer(head, id)) ??
@@ -76,7 +76,7 @@ export class McpSession {
     return request.cancelled ? { ...answer, cancelled: true } : answer;
   }
 
-  private initialize({ params }: rpc.RpcMessage, id: rpc.RequestId): rpc.Answer {
+  private async initialize({ params }: rpc.RpcMessage, id: rpc.RequestId): Promise<rpc.Answer> {
     const handshake = handshakeIn(params);
     if (!handshake) {
       const problem =
@@ -84,7 +84,8 @@ export class McpSession {
       return rpc.errorAnswer(rpc.INVALID_PARAMS, problem, id);
     }
     this.client = { ...this.client, ...handshake };
-    return rpc.resultAnswer(initializeResult(handshake.revision), id);
+    const instructions = await this.server.instructions(this.client);
+    return rpc.resultAnswer(initializeResult(handshake.revision, instructions), id);
   }
 
   /** The SDKs get one message at a time: they never end a batch in which one was cancelled. */

@@ -4,11 +4,15 @@ import type { Fields } from '../common/json.js';
 import { Settings } from '../config/settings.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
 import { argumentsOf } from '../tools/args/parse-args.js';
-import type { CallRequest, View } from '../tools/tool-request.js';
-import { INVALID_PARAMS, type RpcMessage } from './json-rpc.js';
+import { type CallRequest, listsAllTools } from '../tools/tool-request.js';
+import { canAskUser, Elicitation, previewIn } from './elicitation.js';
+import { assertNoCursor, type RpcMessage } from './json-rpc.js';
 import { progressFor } from './progress.js';
-import type { McpClient } from './protocol.js';
+import { type McpClient, MODERN_REVISION } from './protocol.js';
 import { ResultEncoder } from './result-encoder.js';
+
+/** A client that asks for a short listing has little room for results either. */
+const SMALL_PAGE_BYTES = 12_000;
 
 /** `tools/list` and `tools/call` over the dispatcher. Each gives a response head. */
 @Injectable()
@@ -20,36 +24,38 @@ export class ToolMethods {
   constructor(
     private readonly dispatcher: Dispatcher,
     private readonly settings: Settings,
+    private readonly elicitation: Elicitation,
   ) {}
 
-  /** The listing is one page, so no cursor can have come from this server. */
-  async list(client: McpClient, cursor?: unknown): Promise<Buffer> {
-    if (cursor !== undefined) {
-      throw Object.assign(new Error('Unknown cursor. List without one.'), { code: INVALID_PARAMS });
-    }
-    const { caller, revision } = client;
-    const listing = await this.dispatcher.list({ caller, view: this.viewOf(client) });
-    return this.encoder(revision).listing(listing);
+  async list({ caller, view, revision }: McpClient, cursor?: unknown): Promise<Buffer> {
+    assertNoCursor(cursor);
+    return this.encoder(revision).listing(await this.dispatcher.list({ caller, view }));
   }
 
   async call(client: McpClient, params: Fields, abort: CallRequest['abort']): Promise<Buffer> {
-    const { caller, revision } = client;
-    const view = this.viewOf(client);
-    const tool = String(params.name);
-    const args = params.arguments;
-    const progress = progressFor(params, client.channel);
-    const reply = await this.dispatcher.call({ caller, view, tool, args, abort, progress });
-    return this.encoder(revision).reply(reply);
-  }
-
-  private viewOf({ view }: McpClient): View {
-    return { ...view, listing: view?.listing ?? this.settings.results.toolListing };
+    const { caller, view, revision, channel } = client;
+    const call: CallRequest = {
+      caller,
+      view,
+      abort,
+      tool: String(params.name),
+      args: params.arguments,
+      maxPageBytes: listsAllTools(view) ? undefined : SMALL_PAGE_BYTES,
+      progress: progressFor(params, channel),
+    };
+    const encoder = this.encoder(revision);
+    const reply = await (this.elicitation.resume(params, call) ?? this.dispatcher.call(call));
+    const preview = canAskUser(client) ? previewIn(reply) : undefined;
+    if (!preview) return encoder.reply(reply);
+    if (revision >= MODERN_REVISION)
+      return encoder.unfinished(this.elicitation.inputRequired(preview, call));
+    return encoder.reply(await this.elicitation.ask(preview, call, channel));
   }
 }
 
 /** Corrects, in place, what clients commonly send and the SDKs would refuse. */
 export function normaliseParams({ method, params }: RpcMessage): void {
-  if (method === 'tools/list' && (params.cursor === null || params.cursor === '')) {
+  if (method.endsWith('/list') && (params.cursor === null || params.cursor === '')) {
     delete params.cursor;
   }
   if (method !== 'tools/call') return;

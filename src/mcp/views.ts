@@ -56,7 +56,7 @@ function parseView(text: string, { tools }: Listing): View {
   const own = (key: 'module' | 'area'): string[] => uniq(tools.flatMap((tool) => tool[key] ?? []));
 
   return {
-    listing: single('listing', ['full', 'compact']) as View['listing'],
+    listing: single('listing', ['full', 'core', 'compact']) as View['listing'],
     // One URL can then serve clients of different scopes. These names are no secret.
     modules: values('modules', own('module'), BUILT_IN_MODULES),
     areas: values('areas', own('area')),

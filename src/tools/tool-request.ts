@@ -4,10 +4,15 @@ import type { ReportProgress } from '../common/progress.js';
 
 /** Narrows what one connection lists and may call. It never widens the caller's grants. */
 export interface View {
-  readonly listing?: 'full' | 'compact';
+  readonly listing?: 'full' | 'core' | 'compact';
   readonly modules?: readonly string[];
   readonly areas?: readonly string[];
   readonly readonly?: boolean;
+}
+
+/** Any other listing has the tools that search for, describe and call the rest. */
+export function listsAllTools(view: View | undefined): boolean {
+  return (view?.listing ?? 'full') === 'full';
 }
 
 export interface ListRequest {
@@ -21,6 +26,8 @@ export interface CallRequest extends ListRequest {
   readonly args: unknown;
   /** Aborts when the client goes away. Node makes the signal on first use, which most calls skip. */
   readonly abort?: Pick<AbortController, 'signal'>;
+  /** The most that a page of a list may take, whatever its `limit`. */
+  readonly maxPageBytes?: number;
   /** Set if the client wants to hear how far a long call has got. */
   readonly progress?: ReportProgress;
   /** For a confirmation that the server put to the client's user. No argument can set it. */
@@ -52,6 +59,11 @@ export interface ListedTool {
   readonly description: string;
   readonly inputSchema: JsonSchema & { readonly type: 'object' };
   readonly annotations: Readonly<Record<string, boolean>>;
+}
+
+/** What `tools/list` says of a tool. */
+export function publicFormOf({ name, description, inputSchema, annotations }: ListedTool): object {
+  return { name, description, inputSchema, annotations };
 }
 
 /** What one caller can reach. The object is reused while that stays so: cache on its identity. */

@@ -5,6 +5,7 @@ import { ChangesModule } from '../changes/changes.module.js';
 import { ToolSource } from '../changes/tool-source.js';
 import { CatalogueNames } from './catalogue/catalogue-names.js';
 import { Catalogue } from './catalogue/catalogue.js';
+import { provideEverydayTools } from './catalogue/everyday-tools.js';
 import { CallAuditor } from './dispatch/call-auditor.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { Exit } from './exit/exit.js';
@@ -12,13 +13,16 @@ import { ApprovalTools } from './host/approval.tools.js';
 import { ChangeTools } from './host/change.tools.js';
 import { CompactTools } from './host/compact.tools.js';
 import { ControllerTools } from './host/controller.tools.js';
+import { PromptTools } from './host/prompt.tools.js';
 import { SetTools } from './host/set.tools.js';
 import { ToolSearch } from './host/tool-search.js';
+import { Prompts } from './prompts/prompts.js';
 import { CatalogueToolSource } from './run/catalogue-tool-source.js';
 import { ChangeCalls } from './run/change-calls.js';
 import { SetCalls } from './run/set-calls.js';
 import { ToolRunner } from './run/tool-runner.js';
 import { ControllerShares } from './scope/controller-shares.js';
+import { CoreListing } from './scope/core-listing.js';
 import { Scope } from './scope/scope.js';
 
 const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, ControllerShares, Exit];
@@ -32,9 +36,21 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     ChangeCalls,
     SetCalls,
     ...hostTools,
+    CoreListing,
+    Prompts,
+    PromptTools,
+    provideEverydayTools(
+      'list_controllers',
+      'get_timeline',
+      'list_changes',
+      'apply_changes',
+      'confirm_destructive_action',
+      'undo_change',
+      'keep_change',
+    ),
     { provide: KnownNames, useClass: CatalogueNames },
     { provide: ToolSource, useClass: CatalogueToolSource },
   ],
-  exports: [Catalogue, Dispatcher, Scope, KnownNames, ToolSource],
+  exports: [Catalogue, Dispatcher, Scope, Prompts, KnownNames, ToolSource],
 })
 export class ToolsModule {}

@@ -57,11 +57,12 @@ export async function demo({ port }: PortOptions): Promise<void> {
 
   await serveHttp(settings, async ({ url }) => {
     await makeFirstCalls((name) => new ServerClient(url, tokenOf(name)));
+    const endpoint = `${url}/mcp?listing=core`;
     printLine('mcp-unifi is serving a simulated UniFi site. No real console is touched.');
     printLine();
     print(
       {
-        'MCP endpoint': `${url}/mcp`,
+        'MCP endpoint': endpoint,
         'Operator page': `${url}/ui`,
         'Audit log': settings.audit.path,
       },
@@ -72,7 +73,7 @@ export async function demo({ port }: PortOptions): Promise<void> {
     printLine();
     printLine("Paste this into your MCP client's configuration:");
     const headers = { Authorization: `Bearer ${tokenOf('admin')}` };
-    printJson({ mcpServers: { unifi: { type: 'http', url: `${url}/mcp`, headers } } });
+    printJson({ mcpServers: { unifi: { type: 'http', url: endpoint, headers } } });
     printLine();
     printLine("Sign in to the page with the operator's token: a port forward waits for approval.");
     printLine('Ctrl-C stops the demo.');

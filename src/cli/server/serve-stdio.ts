@@ -2,7 +2,7 @@ import { Console } from 'node:console';
 import { createApp } from '../../app.js';
 import { Shutdown } from '../../common/shutdown.js';
 import type { Settings } from '../../config/settings.js';
-import { standaloneFactory } from '../../mcp/standalone.js';
+import { McpFactory } from '../../mcp/mcp-factory.js';
 import { StdioConnection } from '../../mcp/stdio-connection.js';
 import { DueWork } from '../../store/due-work.js';
 import { stopSignal } from '../stop-signal.js';
@@ -13,7 +13,7 @@ export async function serveStdio(settings: Settings): Promise<void> {
   const stopped = stopSignal();
   const app = await createApp(settings);
   await app.get(DueWork).start({ unattended: false });
-  const connection = new StdioConnection(standaloneFactory(app), process.stdin, process.stdout);
+  const connection = new StdioConnection(app.get(McpFactory), process.stdin, process.stdout);
   await Promise.race([connection.serve(), stopped]);
   app.get(Shutdown).begin();
   await Promise.all([connection.close(), app.get(DueWork).stop()]);

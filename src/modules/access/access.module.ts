@@ -11,6 +11,7 @@ import { emergency, lockRules, UnlockSteps } from './doors/door.steps.js';
 import { DoorTools } from './doors/door.tools.js';
 import { DoorFeed } from './events/door-feed.js';
 import { EventTools } from './events/event.tools.js';
+import { guidance } from './guidance.js';
 import { PolicyTools } from './policies/policy.tools.js';
 import { SystemTools } from './system/system.tools.js';
 import { UserControlTools } from './users/user-control.tools.js';
@@ -52,6 +53,7 @@ const resources = [
     ...writeTools,
     UnlockSteps,
     ...provideResources(...resources),
+    ...guidance,
   ],
 })
 export class AccessModule {}

@@ -1,14 +1,12 @@
 import { provideEverydayTools, providePrompts } from '../../internal.js';
+import { MONTHLY_REPORT, OFFBOARD_PERSON } from '../../tools/prompts/shared-prompts.js';
 
 /** What Protect adds to the core listing and to the prompts. */
 export const guidance = [
   provideEverydayTools('list_cameras', 'get_snapshot', 'list_camera_events'),
   providePrompts(
     {
-      name: 'offboard_person',
-      title: 'Off-board a person',
-      description: 'Take away the access of someone who has left.',
-      arguments: [{ name: 'person', description: 'Their name', required: true }],
+      ...OFFBOARD_PERSON,
       steps: [
         {
           tools: ['list_protect_users'],
@@ -18,12 +16,7 @@ export const guidance = [
       ],
     },
     {
-      name: 'monthly_report',
-      title: 'Monthly report',
-      description: 'Write a one-page report on a month, and change nothing.',
-      arguments: [
-        { name: 'month', description: 'Such as December. Default: the last whole month' },
-      ],
+      ...MONTHLY_REPORT,
       steps: [
         {
           tools: ['list_cameras', 'get_nvr'],

@@ -60,6 +60,8 @@ export class CallAuditor {
     const { request, startedAt, notes, tool } = trace;
     const { applied, ...noted } = notes;
     const success = reply.failure === undefined;
+    // The server wrote these arguments itself, to pass on a user's answer.
+    const isOwnCall = request.answer !== undefined;
     const event = {
       tool: request.tool.slice(0, 128),
       controller: null,
@@ -70,7 +72,7 @@ export class CallAuditor {
       latencyMs: notes.deniedBy ? 0 : performance.now() - startedAt,
       secrets: this.catalogue.find(request.tool)?.secrets,
       ...noted,
-      args: (success || applied) && notes.args ? notes.args : this.argsOfFailed(trace),
+      args: (success || applied || isOwnCall) && notes.args ? notes.args : this.argsOfFailed(trace),
     };
     const { controller, clientId, latencyMs } = event;
     const failure = notes.deniedBy ? 'refused' : 'error';

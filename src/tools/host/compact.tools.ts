@@ -93,6 +93,7 @@ function forward(args: CallArgs, { caller, request }: Invocation, narrowing?: Vi
     view,
     abort: request.abort,
     progress: request.progress,
+    maxPageBytes: request.maxPageBytes,
     tool: args.name,
     args: args.arguments,
   });

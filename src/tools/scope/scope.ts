@@ -15,13 +15,20 @@ import {
   type ToolDefinition,
 } from '../catalogue/tool-definition.js';
 import { ALL_CONTROLLERS } from '../invocation.js';
-import type { CallRequest, Listing, ListRequest, View } from '../tool-request.js';
+import {
+  type CallRequest,
+  type Listing,
+  type ListRequest,
+  listsAllTools,
+  type View,
+} from '../tool-request.js';
 import {
   controllersCalled,
   listControllers,
   typedController,
   UNNAMED,
 } from './controller-names.js';
+import { CoreListing } from './core-listing.js';
 
 /** Views come from URLs, so a caller can make any number of them. */
 const MAX_CACHED_VIEWS = 32;
@@ -36,6 +43,7 @@ export class Scope {
     private readonly catalogue: Catalogue,
     private readonly consoles: ConsoleRegistry,
     private readonly callers: Callers,
+    private readonly core: CoreListing,
   ) {}
 
   /** The controllers on which the caller may call `tool`, or any tool. */
@@ -67,13 +75,15 @@ export class Scope {
     const key = JSON.stringify([view, this.consoles.names()]);
     let listing = cached.get(key);
     if (!listing) {
-      const compact = view.listing === 'compact';
-      const shown = tools.filter(
+      const reached = tools.filter(
         (tool) =>
-          compact === (tool.audience === 'compact') &&
+          (view.listing === 'compact'
+            ? tool.audience === 'compact'
+            : tool.audience !== 'unlisted') &&
           this.reaches(request, tool) &&
           !this.readonlyReason(tool, view),
       );
+      const shown = view.listing === 'core' ? this.core.select(reached) : reached;
       listing = { tools: shown.map(listedForm) };
       if (cached.size >= MAX_CACHED_VIEWS) cached.clear();
       this.listings.set(caller.grants, cached.set(key, listing));
@@ -184,7 +194,7 @@ export class Scope {
     { audience, effect }: HostTool,
   ): boolean {
     if (audience === 'approvers') return request.unlisted === true;
-    if (audience === 'compact' && request.view?.listing !== 'compact') return false;
+    if (audience === 'compact' && listsAllTools(request.view)) return false;
     const needsWrites = audience === 'writers' || effect !== 'read';
     return this.catalogue.tools.some(
       (tool) =>

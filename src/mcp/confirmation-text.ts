@@ -1,0 +1,74 @@
+import { accessLists } from '../changes/show/access-lists.js';
+import {
+  describeRecord,
+  describeStep,
+  type PlanView,
+  type StepView,
+} from '../changes/show/plan-view.js';
+import { isFields } from '../common/json.js';
+import { printable } from '../common/printable.js';
+
+const MAX_ITEMS = 15;
+const MAX_FIELDS = 6;
+const MAX_VALUE_LENGTH = 60;
+
+/** The result of a change that waits for its token. It has passed the exit, so it holds no other secret. */
+export interface Preview extends PlanView {
+  readonly token: string;
+  readonly summary: string;
+  readonly controller: string;
+}
+
+/** The question to a person. Consequences come before steps, and no warning is left out. */
+export function confirmationText(preview: Preview): string {
+  const { summary, controller, steps, impact, undoable } = preview;
+  const { access, references, connected_clients: clients } = impact;
+  const warnings = [impact.cuts_off_server, impact.confirm_because, ...impact.warnings];
+  const users = references.map((record) => describeRecord(record));
+  const paragraphs = [
+    [summary, `Controller: ${controller}`],
+    section('Warnings', [...new Set(warnings.flatMap((warning) => warning ?? []))]),
+    ...(access ? accessLists(access) : []).map(({ title, sentences }) => section(title, sentences)),
+    section('Affects', [
+      ...(clients > 0 ? [`Connected clients: ${clients}`] : []),
+      ...some(users, MAX_ITEMS),
+    ]),
+    section('Steps', some(steps.map(stepText), MAX_ITEMS)),
+    [...endingText(preview), undoable ? 'It can be undone.' : 'It cannot be undone.'],
+    ['Accept to apply this change.'],
+  ];
+  // Each line is escaped by itself, so that a record's name cannot pose as another line.
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(printable).join('\n'))
+    .join('\n\n');
+}
+
+function section(title: string, items: readonly string[]): string[] {
+  return items.length > 0 ? [`${title}:`, ...items.map((item) => `- ${item}`)] : [];
+}
+
+function some(items: string[], max: number): string[] {
+  return items.length > max ? [...items.slice(0, max), `and ${items.length - max} more`] : items;
+}
+
+function stepText(step: StepView): string {
+  if (step.action !== 'update') return describeStep(step);
+  const fields = Object.entries(step.diff).map(([field, change]) =>
+    isFields(change)
+      ? `${field} from ${valueText(change.before)} to ${valueText(change.after)}`
+      : field,
+  );
+  return `${describeStep(step)}: ${some(fields, MAX_FIELDS).join(', ')}`;
+}
+
+function valueText(value: unknown): string {
+  const text = value === undefined || value === null ? 'nothing' : JSON.stringify(value);
+  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
+}
+
+function endingText({ undo_after, undo_at, undo_note }: PlanView): string[] {
+  const when = undo_after ? `${undo_after} after it is applied` : undo_at && `at ${undo_at}`;
+  if (!when) return [];
+  return [`It ends by itself ${when}.`, ...(undo_note ? [undo_note] : [])];
+}

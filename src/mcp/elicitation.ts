@@ -1,0 +1,153 @@
+import { hash } from 'node:crypto';
+import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
+import { attempt } from 'es-toolkit/util';
+import { hashToken } from '../changes/hold/pending-changes.js';
+import type { UserAnswer } from '../changes/hold/user-answer.js';
+import { Journal } from '../changes/journal/journal.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../common/json.js';
+import { Vault } from '../store/vault.js';
+import { Dispatcher } from '../tools/dispatch/dispatcher.js';
+import type { Reply } from '../tools/exit/reply.js';
+import type { CallRequest } from '../tools/tool-request.js';
+import type { Channel } from './channel.js';
+import { confirmationText, type Preview } from './confirmation-text.js';
+import { INVALID_PARAMS, RpcError } from './json-rpc.js';
+import { type McpClient, MODERN_REVISION } from './protocol.js';
+
+const CONFIRM_TOOL = 'confirm_destructive_action';
+const ELICIT = 'elicitation/create';
+const QUESTION = 'confirmation';
+
+/** What the client echoes with its user's answer. It is encrypted, so the token stays unknown. */
+interface RequestState {
+  readonly token: string;
+  /** Ties the state to one caller and one call. */
+  readonly call: string;
+  readonly deadline: number;
+}
+
+/** Whether the client shows forms, and the server has a way to send it one. */
+export function canAskUser({ capabilities, revision, channel }: McpClient): boolean {
+  const modes = capabilities?.elicitation;
+  // A client that names no mode has forms.
+  if (!isFields(modes) || (modes.form === undefined && modes.url !== undefined)) return false;
+  return revision >= MODERN_REVISION || channel?.request !== undefined;
+}
+
+/** The reply as a preview, if it is one that waits for a token. */
+export function previewIn({ value }: Reply): Preview | undefined {
+  const isHeld = isFields(value) && value.confirm_with === CONFIRM_TOOL && 'token' in value;
+  return isHeld ? (value as unknown as Preview) : undefined;
+}
+
+/**
+ * Puts a confirmation to the client's user, and keeps its token from the model. Every answer, and the
+ * lack of one, becomes a call of the confirm tool, which applies or closes the change and is audited.
+ */
+@Injectable()
+export class Elicitation implements OnModuleDestroy {
+  /** Less than a token lasts, so that the change is still there to be closed. */
+  timeoutMs = 280_000;
+  private readonly logger = new Logger(Elicitation.name);
+  private readonly open = new Map<string, { timer: NodeJS.Timeout; call: CallRequest }>();
+
+  constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly journal: Journal,
+    private readonly vault: Vault,
+  ) {}
+
+  /** Up to revision 2025-11-25, the server sends a request of its own while the call waits. */
+  async ask(preview: Preview, call: CallRequest, channel?: Channel): Promise<Reply> {
+    const timeout = AbortSignal.timeout(this.timeoutMs);
+    const ended = AbortSignal.any(call.abort ? [timeout, call.abort.signal] : [timeout]);
+    const answer = await channel
+      ?.request?.(ELICIT, formOf(preview), ended)
+      .then(answerIn, (cause: unknown) => {
+        if (timeout.aborted) return 'timeout';
+        return cause instanceof DOMException ? 'cancel' : 'error';
+      });
+    return this.settle(preview.token, answer ?? 'error', call);
+  }
+
+  /** From 2026-07-28, the call ends with this result and the client repeats it with the answer. */
+  inputRequired(preview: Preview, call: CallRequest): Fields {
+    const { token } = preview;
+    const timer = setTimeout(() => void this.giveUp(token, 'timeout'), this.timeoutMs).unref();
+    this.open.set(token, {
+      timer,
+      call: { caller: call.caller, view: call.view, tool: CONFIRM_TOOL, args: {} },
+    });
+    const state: RequestState = {
+      token,
+      call: hashOf(call),
+      deadline: Date.now() + this.timeoutMs,
+    };
+    return {
+      resultType: 'input_required',
+      inputRequests: { [QUESTION]: { method: ELICIT, params: formOf(preview) } },
+      requestState: this.vault.seal(state),
+    };
+  }
+
+  /** Undefined for a call that brings no answer, which is then planned and asked about anew. */
+  resume({ requestState, inputResponses }: Fields, call: CallRequest): Promise<Reply> | undefined {
+    const response = fieldsIn(inputResponses)[QUESTION];
+    if (requestState === undefined || response === undefined) return undefined;
+    const [, state] = attempt(() => this.vault.open<RequestState>(textOf(requestState)));
+    if (state?.call !== hashOf(call))
+      throw new RpcError(
+        INVALID_PARAMS,
+        'This requestState is not for this call. Nothing was changed.',
+      );
+    this.forget(state.token);
+    return this.settle(
+      state.token,
+      Date.now() < state.deadline ? answerIn(response) : 'timeout',
+      call,
+    );
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all([...this.open.keys()].map((token) => this.giveUp(token, 'cancel')));
+  }
+
+  private async giveUp(token: string, answer: UserAnswer): Promise<void> {
+    const call = this.forget(token);
+    try {
+      // The answer may have gone to another replica.
+      const entry = await this.journal.findByToken(hashToken(token));
+      if (call && entry?.status === 'pending_confirmation') await this.settle(token, answer, call);
+    } catch (error) {
+      this.logger.error(error);
+    }
+  }
+
+  private forget(token: string): CallRequest | undefined {
+    const question = this.open.get(token);
+    clearTimeout(question?.timer);
+    this.open.delete(token);
+    return question?.call;
+  }
+
+  private settle(token: string, answer: UserAnswer, call: CallRequest): Promise<Reply> {
+    return this.dispatcher.call({ ...call, tool: CONFIRM_TOOL, args: { token }, answer });
+  }
+}
+
+/** A form without fields: the client's own accept and decline are the whole question. */
+function formOf(preview: Preview): Fields {
+  return {
+    message: confirmationText(preview),
+    requestedSchema: { type: 'object', properties: {} },
+  };
+}
+
+function answerIn(result: unknown): UserAnswer {
+  const { action } = fieldsIn(result);
+  return action === 'accept' || action === 'decline' || action === 'cancel' ? action : 'error';
+}
+
+function hashOf({ caller, tool, args }: CallRequest): string {
+  return hash('sha256', JSON.stringify([caller.key, tool, args]));
+}
