@@ -3,6 +3,7 @@ import { ClientsModule } from './clients/clients.module.js';
 import { DevicesModule } from './devices/devices.module.js';
 import { DiagnosisModule } from './diagnosis/diagnosis.module.js';
 import { FirewallModule } from './firewall/firewall.module.js';
+import { guidance } from './guidance.js';
 import { HotspotModule } from './hotspot/hotspot.module.js';
 import { MonitoringModule } from './monitoring/monitoring.module.js';
 import { NetworksModule } from './networks/networks.module.js';
@@ -32,5 +33,6 @@ import { WorkflowsModule } from './workflows/workflows.module.js';
     SystemModule,
     WorkflowsModule,
   ],
+  providers: guidance,
 })
 export class NetworkModule {}
