@@ -48,7 +48,10 @@ export class ChangePolicy implements OnApplicationBootstrap {
   }
 
   /** Whether a change is in the caller's scope: to see, undo or decide on. */
-  covers(actor: Actor, entry: JournalEntry): boolean {
+  covers(
+    actor: Actor,
+    entry: Pick<JournalEntry, 'origin_tool' | 'step_tools' | 'controller'>,
+  ): boolean {
     const { caller } = actor;
     const origins = this.tools.origins(entry.origin_tool);
     if (!origins?.every((tool) => actor.sees(tool) && allows(caller, tool, entry.controller)))
@@ -121,7 +124,7 @@ export class ChangePolicy implements OnApplicationBootstrap {
   }
 
   /** False if the requester is denied this read tool, and so may not be shown its records. */
-  mayRead({ caller, controller }: Intent, name: string): boolean {
+  mayRead({ caller, controller }: Pick<Intent, 'caller' | 'controller'>, name: string): boolean {
     const tool = this.tools.find(name);
     return !tool || !denies(caller, tool, controller);
   }

@@ -49,7 +49,7 @@ export class Changes {
     { change_id, dry_run, preview_id, undo_at }: UndoRequest,
     context: ChangeContext,
   ): Promise<Outcome> {
-    const entry = await this.history.find(context.actor, change_id);
+    const entry = await this.history.findToUndo(context.actor, change_id);
     const request = {
       tool: 'undo_change',
       originTool: entry.origin_tool,

@@ -7,6 +7,7 @@ import type { Actor } from '../context.js';
 import { GRACE_MS, isDue } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import type { ConsoleMatch } from '../identity/console-identity.js';
+import { OutsideChanges } from '../undo/outside-changes.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
 import { JournalUpkeep } from './journal-upkeep.js';
 import { StepJournal } from './step-journal.js';
@@ -38,11 +39,28 @@ export class ChangeHistory {
     private readonly stepJournal: StepJournal,
     private readonly upkeep: JournalUpkeep,
     private readonly policy: ChangePolicy,
+    private readonly outside: OutsideChanges,
   ) {}
 
   async find(actor: Actor, id: string): Promise<JournalEntry> {
     const entry = await this.findInAnyScope(id);
     if (this.policy.covers(actor, entry)) return entry;
+    throw noSuchChange(id);
+  }
+
+  /** As `find`, but also for a change that was made elsewhere. */
+  async findToUndo(
+    actor: Actor,
+    id: string,
+  ): Promise<Pick<JournalEntry, 'id' | 'controller' | 'origin_tool' | 'undoes'>> {
+    const change = await this.outside.find(id.trim().toLowerCase());
+    if (!change) return this.find(actor, id);
+    const reader = { caller: actor.caller, controller: change.controller };
+    const isInScope =
+      this.policy.covers(actor, { ...change, step_tools: '' }) &&
+      change.isShown((tool) => this.policy.mayRead(reader, tool));
+    if (isInScope && (await this.identities.locate(change)) === 'same')
+      return { ...change, undoes: null };
     throw noSuchChange(id);
   }
 
