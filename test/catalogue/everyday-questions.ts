@@ -9,7 +9,7 @@ export const EVERYDAY_QUESTIONS: [query: string, ...tools: string[]][] = [
   ['open a port for my minecraft server', 'create_port_forward'],
   ['what is exposed to the internet', 'audit_open_ports', 'list_port_forwards'],
   ['is the internet down', 'get_wan_status', 'get_site_health', 'diagnose_site'],
-  ['why is my laptop slow', 'get_client_stats', 'diagnose_site'],
+  ['why is my laptop slow', 'diagnose_client', 'get_client_stats', 'diagnose_site'],
   ['who is using all the bandwidth', 'list_top_talkers'],
   ['how fast is my connection', 'trigger_speedtest', 'get_speedtest_results'],
   ['reboot the access point', 'restart_device'],

@@ -178,14 +178,16 @@ describe('diagnose_client', () => {
   });
 
   it("asks the model about the network's own DNS server, and notices if that is off", async () => {
-    const dns = { dhcpd_dns_enabled: true, dhcpd_dns_1: '192.168.1.20' };
+    const dns = { dhcpd_dns_enabled: true, dhcpd_dns_1: '192.168.10.22' };
     await having(site.row('networkconf', 'IoT'), dns, async () => {
       const report = await diagnose('thermostat');
       expect([report.access.dns.verdict, faultsIn(report)]).toEqual(['blocked', ['blocked.dns']]);
       await expectCallsToWork(report);
     });
     await having(site.row('networkconf', 'Staff'), dns, async () => {
-      const report = await having(user('nas'), { blocked: true }, () => diagnose('maya-laptop'));
+      const report = await having(user('printer'), { blocked: true }, () =>
+        diagnose('maya-laptop'),
+      );
       expect(faultsIn(report)).toContain('dns.server_offline');
     });
   });

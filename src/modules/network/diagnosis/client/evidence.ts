@@ -68,9 +68,10 @@ export async function gatherClientEvidence(
   clock: Promise<SiteClock>,
 ): Promise<ClientEvidence> {
   const allDevices = once(() => site.classic('stat/device'));
-  const firewall = readView(site, call);
-  const [own, readings, { view, reading }, format] = await Promise.all([
+  // A console gets eight requests at a time, so those that others wait for are sent first.
+  const [own, { view, reading }, readings, format] = await Promise.all([
     readOwn(site, reference, call),
+    readView(site, call),
     allOf({
       ...mapValues(LISTS, (resource: Resource) =>
         readAs(
@@ -85,7 +86,6 @@ export async function gatherClientEvidence(
       health: readAs(call, ['get_site_health'], () => site.classic('stat/health')),
       outages: readOutages(site, call, clock),
     }),
-    firewall,
     clock,
   ]);
   return {
@@ -104,8 +104,11 @@ async function readOwn(
 ): Promise<Pick<ClientEvidence, 'client' | 'isOnline' | 'successors' | 'readings'>> {
   const typedMac = parseMac(reference);
   // The list of known clients is cut short on a large site, and one record is not.
-  const stored = async (): Promise<Fields[]> =>
-    typedMac ? compact([await knownClient(site, typedMac)]) : site.list(clients);
+  const stored = async (): Promise<Fields[]> => {
+    const listed = await clients.at.list(site);
+    const isMissing = typedMac && !listed.some(({ mac }) => mac === typedMac);
+    return isMissing ? compact([await knownClient(site, typedMac)]) : listed;
+  };
   // Without these two lists there is nothing to diagnose, so their failure is the call's.
   const [connected, known] = await Promise.all([
     call.mayRead('list_clients') ? site.classic('stat/sta') : undefined,
