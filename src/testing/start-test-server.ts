@@ -40,6 +40,8 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
     MCP_UNIFI_MODULES_ENABLED: BUILT_IN_MODULES.join(','),
     MCP_UNIFI_PLUGINS: options.plugins?.map((plugin) => resolve(plugin)).join(','),
     MCP_UNIFI_AUTH_TOKENS: entries.join(','),
+    // Notes in the background would disturb a test that counts requests.
+    MCP_UNIFI_HISTORY_INTERVAL: 'off',
     LOG_LEVEL: 'ERROR',
     ...options.env,
   };

@@ -8,7 +8,16 @@ import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { TimeZones } from '../../src/unifi/time-zones.js';
 import { startWholeServer } from './whole-catalogue.js';
 
-const JOURNAL_TABLES = ['change_steps', 'changed_ids', 'changes', 'known_consoles'] as const;
+const JOURNAL_TABLES = [
+  'change_steps',
+  'changed_ids',
+  'changes',
+  'config_changes',
+  'config_histories',
+  'config_lists',
+  'due_work',
+  'known_consoles',
+] as const;
 
 /**
  * Gives a function that returns a server with every tool, a console as it was seeded, an empty
