@@ -93,8 +93,9 @@ export class Scope {
 
   /** Judged before anything else, so that no later message can name what lies outside the scope. */
   toolFor(request: CallRequest): ToolDefinition {
-    // Anybody may withdraw a request of their own, which that tool checks itself.
-    const needsRole = request.unlisted && request.tool !== 'reject_change';
+    // Withdrawing one's own request and collecting a secret take no role. Those tools check the caller.
+    const needsRole =
+      request.unlisted && !['reject_change', 'collect_secrets'].includes(request.tool);
     if (needsRole && !holdsRole(request.caller, 'approve')) {
       throw new ScopeError('scope', 'forbidden', "This needs the grant 'approve'.");
     }
