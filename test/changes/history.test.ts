@@ -1,3 +1,4 @@
+import { chunk } from 'es-toolkit/array';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Store } from '../../src/store/store.js';
 import { Vault } from '../../src/store/vault.js';
@@ -69,7 +70,7 @@ describe.for([
       id: `chg_${n}`,
       created_at: new Date(Date.parse(row.created_at) - 1 - Math.floor(n / 7)).toISOString(),
     }));
-    await db.insertInto('changes').values(copies).execute();
+    for (const some of chunk(copies, 500)) await db.insertInto('changes').values(some).execute();
 
     expect(await server.run('list_changes', { limit: 2 })).toMatchObject({
       result: { length: 2 },
