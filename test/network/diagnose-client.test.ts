@@ -93,9 +93,17 @@ describe('diagnose_client', () => {
     expect(await errorOf('192.168.20.114')).toContain('fits 2 records');
   });
 
-  it('reads each list once', async () => {
+  it('points from an old private MAC to the new one', async () => {
+    const named = { name: 'Old phone', hostname: 'maya-phone' };
+    const report = await having(user('old-laptop'), named, () => diagnose('Old phone'));
+    expect(report.findings).toMatchObject([
+      { id: 'client.new_mac', observed: expect.stringContaining('02:00:00:01:00:05 (online now)') },
+    ]);
+  });
+
+  it.each(['jonas-laptop', 'old-laptop'])('reads each list once for %s', async (name) => {
     const seen = new Set(site.server.simulator.requests);
-    await diagnose('jonas-laptop');
+    await diagnose(name);
     const paths = site.server.simulator.requests
       .filter((request) => !seen.has(request) && !request.path.includes('system-log'))
       .map(({ path }) => path);

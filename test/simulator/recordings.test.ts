@@ -18,6 +18,7 @@ const FROM_OTHER_CLIENTS = [
   'firewall_zone_id',
   'internet_access_enabled',
   'led_enabled',
+  'link_down_count',
   'matching_target_type',
   'network_isolation_enabled',
   'source_interface',

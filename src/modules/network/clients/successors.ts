@@ -15,13 +15,22 @@ export async function describeSuccessors(
   site: SiteApi,
   client: Fields,
 ): Promise<string | undefined> {
-  const hostname = fold(textOf(client.hostname));
-  if (!hostname) return undefined;
+  if (!client.hostname) return undefined;
   const [connected, known] = await Promise.all([
     site.classic('stat/sta'),
     site.classic('list/user'),
   ]);
-  if (connected.some(({ mac }) => mac === client.mac)) return undefined;
+  return describeSuccessorsAmong(client, connected, known);
+}
+
+/** As `describeSuccessors`, for lists that are already read. */
+export function describeSuccessorsAmong(
+  client: Fields,
+  connected: readonly Fields[],
+  known: readonly Fields[],
+): string | undefined {
+  const hostname = fold(textOf(client.hostname));
+  if (!hostname || connected.some(({ mac }) => mac === client.mac)) return undefined;
 
   const left = seconds(client.last_seen);
   const successors = [...new Map([...known, ...connected].map((each) => [each.mac, each])).values()]

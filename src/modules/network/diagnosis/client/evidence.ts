@@ -3,7 +3,7 @@ import { once } from 'es-toolkit/function';
 import { mapValues } from 'es-toolkit/object';
 import { type Fields, parseMac, textOf, type ToolCall, ToolError } from '../../../../index.js';
 import { clients, knownClient } from '../../clients/clients.js';
-import { describeSuccessors } from '../../clients/successors.js';
+import { describeSuccessorsAmong } from '../../clients/successors.js';
 import { ifOffered, listToolOf, type Resource, type Site } from '../../core/index.js';
 import { portProfiles } from '../../devices/ports/port-profiles.js';
 import { guestPasses } from '../../hotspot/guest-passes.js';
@@ -129,15 +129,13 @@ async function readOwn(
     return { status: 'ok', rows, capped: !complete };
   };
   const passes = (): Promise<Fields[]> => site.list(guestPasses);
-  const [readings, successors] = await Promise.all([
-    allOf({
-      log: readAs(call, ['list_events'], optional(log)),
-      ...(client.is_guest === true && {
-        guest_passes: readAs(call, ['list_guests'], optional(passes)),
-      }),
+  const readings = await allOf({
+    log: readAs(call, ['list_events'], optional(log)),
+    ...(client.is_guest === true && {
+      guest_passes: readAs(call, ['list_guests'], optional(passes)),
     }),
-    isOnline === false ? describeSuccessors(site, client) : undefined,
-  ]);
+  });
+  const successors = connected && known && describeSuccessorsAmong(client, connected, known);
   return { client, isOnline, successors, readings: { ...lists, ...readings } };
 }
 
