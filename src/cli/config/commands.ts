@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { withServerOptions } from '../client/commands.js';
 import { collect } from '../options.js';
 import type { ApplyOptions, ExportOptions, PlanOptions } from './config.js';
+import type { HistoryOptions } from './history.js';
 
 export function addConfig(program: Command): void {
   const config = program.command('config').description('keep a site in a YAML file');
@@ -33,6 +34,15 @@ export function addConfig(program: Command): void {
     .action(async (path: string, options: ApplyOptions) =>
       (await import('./config.js')).applyConfig(path, options),
     );
+
+  command('history', 'show who changed what, latest first')
+    .option('--controller <name>', 'the site')
+    .option('--section <name>', 'only this section')
+    .option('--search <text>', 'only changes that mention this, such as a name')
+    .option('--elsewhere', 'only changes that were not made through this server')
+    .option('--from <time>', 'such as 2h, yesterday or 2027-01-31')
+    .option('--to <time>', 'the same forms')
+    .action(async (options: HistoryOptions) => (await import('./history.js')).showHistory(options));
 
   config
     .command('schema')

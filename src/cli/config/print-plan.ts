@@ -4,7 +4,7 @@ import { type Fields, fieldsIn, itemsIn, numberOf, recordsIn, textOf } from '../
 import { printable } from '../../common/printable.js';
 
 type Style = Parameters<typeof styleText>[0];
-type Line = readonly [text: string, style?: Style];
+export type Line = readonly [text: string, style?: Style];
 
 const SIGNS: Readonly<Record<string, [string, Style]>> = {
   create: ['+', 'green'],
@@ -17,7 +17,14 @@ export function printPlan(plan: Fields): void {
   const lines: Line[] = [
     [`${textOf(plan.controller)}: ${headline(plan)}`, plan.error ? 'red' : 'bold'],
   ];
-  lines.push(...recordsIn(plan.changes).flatMap(changeLines), ...consequenceLines(plan));
+  lines.push(
+    ...recordsIn(plan.changes).flatMap((change) => changeLines(change)),
+    ...consequenceLines(plan),
+  );
+  printStyled(lines);
+}
+
+export function printStyled(lines: readonly Line[]): void {
   const styled = lines.map(([text, style]) =>
     style ? styleText(style, printable(text), { stream: process.stdout }) : printable(text),
   );
@@ -29,7 +36,10 @@ function headline({ error, in_sync, summary }: Fields): string {
   return in_sync ? 'no differences' : textOf(summary).replace(/^.*?: /, '');
 }
 
-function changeLines({ action, section, name, line, moved, fields }: Fields): Line[] {
+export function changeLines(
+  { action, section, name, line, moved, fields }: Fields,
+  forSecret = '(a secret, written without comparing)',
+): Line[] {
   const [sign, style] = SIGNS[textOf(action)] ?? ['?', 'bold'];
   const title = textOf(section).startsWith('settings.')
     ? textOf(section)
@@ -41,10 +51,7 @@ function changeLines({ action, section, name, line, moved, fields }: Fields): Li
     [`  ${sign} ${title}${notes.length > 0 ? ` (${notes.map(textOf).join(', ')})` : ''}`, style],
     ...recordsIn(fields).map(({ field, before, after, secret }): Line => {
       const change = action === 'create' ? shown(after) : `${shown(before)} → ${shown(after)}`;
-      return [
-        `      ${textOf(field)}: ${secret ? '(a secret, written without comparing)' : change}`,
-        style,
-      ];
+      return [`      ${textOf(field)}: ${secret ? forSecret : change}`, style];
     }),
   ];
 }

@@ -7,14 +7,11 @@ import {
   Revealed,
   Tool,
   type ToolCall,
-  ToolError,
   WriteArgs,
 } from '../../../../index.js';
 import { Descriptions, NetworkApi, NetworkArea } from '../../core/index.js';
 import { VlanSettings } from '../../networks/vlans/vlan-settings.js';
-import { unknownName } from '../drift/compare.js';
-import { plainKey } from '../drift/spec.js';
-import { type FileSection, fileSectionsOf, SETTINGS } from './file-sections.js';
+import { fileSectionsOf, sectionsNamed } from './file-sections.js';
 import { planConfig } from './plan-config.js';
 import { schemaOf } from './schema.js';
 import { readSiteConfig } from './site-config.js';
@@ -76,14 +73,4 @@ export class ConfigTools {
   schema(): Fields {
     return schemaOf(fileSectionsOf(this.descriptions));
   }
-}
-
-function sectionsNamed(all: readonly FileSection[], typed: string): FileSection[] {
-  const key = plainKey(typed);
-  const found = all.filter(({ name }) => name === key || name.startsWith(`${key}.`));
-  if (found.length > 0) return found;
-  throw new ToolError(
-    'invalid',
-    unknownName('section', key, [SETTINGS, ...all.map(({ name }) => name)]),
-  );
 }

@@ -1,12 +1,14 @@
 import { difference, sortBy, uniq } from 'es-toolkit/array';
 import { mapValues, omit, pickBy } from 'es-toolkit/object';
 import { type FieldRules, usualValue } from '../../../../field-rules/index.js';
-import type { Fields, ToolCall } from '../../../../index.js';
+import { type Fields, type ToolCall, ToolError } from '../../../../index.js';
 import { allRefsOf, type Descriptions, mayListAll, type Resource } from '../../core/index.js';
 import { devices } from '../../devices/devices.js';
 import { portOverrides } from '../../devices/ports/port-overrides.js';
 import { TIMEOUTS } from '../../system/gateway-modes.js';
 import { type Section, sectionsOf } from '../desired/sections.js';
+import { unknownName } from '../drift/compare.js';
+import { plainKey } from '../drift/spec.js';
 import type { FileRules } from './file-rules.js';
 import { NETWORK_RULES } from './network-rules.js';
 import { TRAFFIC_RULES } from './traffic-rules.js';
@@ -54,6 +56,17 @@ export function fileSectionsOf(descriptions: Descriptions): FileSection[] {
   const resources = new Map([...descriptions.sections, ...settings, [PORTS, portOverrides]]);
   const names = new Map([...resources].map(([name, resource]) => [resource, name]));
   return sectionsOf(resources).map((section) => fileSectionOf(section, names));
+}
+
+/** `settings` names several. */
+export function sectionsNamed(all: readonly FileSection[], typed: string): FileSection[] {
+  const key = plainKey(typed);
+  const found = all.filter(({ name }) => name === key || name.startsWith(`${key}.`));
+  if (found.length > 0) return found;
+  throw new ToolError(
+    'invalid',
+    unknownName('section', key, [SETTINGS, ...all.map(({ name }) => name)]),
+  );
 }
 
 export function settingKeyOf({ name }: { name: string }): string | undefined {

@@ -208,7 +208,7 @@ class ChangeView {
   }
 }
 
-function changedLeaves(before: Fields, after: Fields, parent = ''): Fields[] {
+export function changedLeaves(before: Fields, after: Fields, parent = ''): Fields[] {
   return Object.keys({ ...after, ...before }).flatMap((key) => {
     const [was, willBe, field] = [before[key], after[key], parent + key];
     if (isFields(was ?? willBe) && isFields(willBe ?? was)) {
