@@ -153,11 +153,18 @@ describe('the history of the configuration', () => {
   it.each([
     { path: 'rest/wlanconf', status: 500 },
     { path: 'rest/wlanconf', status: 404 },
-    { path: 'static-dns', status: 404 },
+    { path: /static-dns|dns\/policies/, status: 404 },
     { path: 'rest/networkconf', status: 200, body: { meta: { rc: 'ok' }, data: [] } },
   ])('never takes $status for $path as deleted records', async (fault) => {
     const remove = server.simulator.faults.add(fault);
     expect(await server.run('list_config_history')).toMatchObject({ history: [], complete: false });
+    remove();
+    expect(await history()).toEqual([]);
+  });
+
+  it('knows a DNS record again when the other API lists it', async () => {
+    const remove = server.simulator.faults.add({ path: 'dns/policies', status: 404 });
+    expect(await history()).toEqual([]);
     remove();
     expect(await history()).toEqual([]);
   });
@@ -197,12 +204,12 @@ describe('the history of the configuration', () => {
   it('reverts an edit as a journaled undo, which can be undone in turn', async () => {
     admin('wlanconf', WLAN, { hide_ssid: true });
     const [change] = await history();
-    row('wlanconf', WLAN).l2_isolation = true;
+    row('wlanconf', WLAN).enabled = false;
     expect((await undo(change, { dry_run: true })).body.steps).toMatchObject([{ name: WLAN }]);
     expect(row('wlanconf', WLAN).hide_ssid).toBe(true);
 
     const { body } = await undo(change);
-    expect(row('wlanconf', WLAN)).toMatchObject({ hide_ssid: false, l2_isolation: true });
+    expect(row('wlanconf', WLAN)).toMatchObject({ hide_ssid: false, enabled: false });
     expect(await server.run('list_changes')).toMatchObject([{ undoes: change.change_id }]);
     expect((await history()).at(-1)).toMatchObject({ undone_by: body.change_id });
     expect((await undo(change)).body.error).toContain('back as it was');

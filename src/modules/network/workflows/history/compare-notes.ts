@@ -63,7 +63,15 @@ function pairsOf(
   own: readonly OwnWrite[],
 ): Pair[] {
   const { resource } = file.section;
-  const keys = [(record: Fields): string[] => idsOf(resource, record)];
+  const written = new Set(own.map(({ step }) => step.id));
+  const keys = [
+    (record: Fields): string[] => idsOf(resource, record),
+    // These are read from either of two APIs, which give them different ids.
+    (record: Fields): string[] =>
+      file.name === 'dns_records' && !written.has(idOf(resource, record))
+        ? [file.section.keyOf(record)]
+        : [],
+  ];
   const pairs = reconcile(later, earlier, { keys, prune: true }).map((operation): Pair => {
     const before = 'current' in operation ? operation.current : undefined;
     const after = 'desired' in operation ? operation.desired : undefined;
@@ -73,7 +81,9 @@ function pairsOf(
   if (file.name === PORTS) return pairs.filter(({ before, after }) => before && after);
   const listed = new Set([...earlier, ...later].flatMap((record) => idsOf(resource, record)));
   const passing = own.filter(({ step }) => step.action !== 'update' && !listed.has(step.id));
-  return [...pairs, ...uniq(passing.map(({ step }) => step.id)).map((id) => ({ id }))];
+  const all: Pair[] = [...pairs, ...uniq(passing.map(({ step }) => step.id)).map((id) => ({ id }))];
+  // Of a record that is made again, the delete comes first.
+  return sortBy(all, [({ after }) => Number(!!after)]);
 }
 
 /**
@@ -93,6 +103,7 @@ class RecordReplay {
   }
 
   through(writes: readonly OwnWrite[]): RecordChange[] {
+    this.moveUnwritten(writes);
     for (const [position, write] of writes.entries()) {
       const { step } = write;
       const found = this.foundBy(step, writes.slice(position));
@@ -103,6 +114,19 @@ class RecordReplay {
     }
     this.moveUnexplained(this.pair.after);
     return this.changes.filter(({ before, after }) => this.differ(before, after));
+  }
+
+  /** Nothing shows when others changed the fields that no write names, so that counts as first. */
+  private moveUnwritten(writes: readonly OwnWrite[]): void {
+    const { before, after } = this.pair;
+    if (!before || !after || writes.length === 0) return;
+    if (writes.some(({ step }) => step.action !== 'update')) return;
+    const named = new Set(writes.flatMap(({ step }) => Object.keys(step.after ?? {})));
+    const others = Object.keys({ ...before, ...after }).filter(
+      (field) =>
+        !named.has(field) && !causeOf({ file: this.file, before, after, field }, this.allWrites),
+    );
+    this.move(withFieldsOf(before, after, others));
   }
 
   /** `rest` are the writes from this one on. */
@@ -148,7 +172,7 @@ class RecordReplay {
     const [from, last] = [this.state, this.changes.at(-1)];
     this.state = to;
     if (!this.differ(from, to)) return;
-    const continues = write && last?.madeBy?.change_id === write.change.id;
+    const continues = last && last.madeBy?.change_id === write?.change.id;
     if (continues) this.changes.pop();
     this.changes.push({
       section: this.file.name,

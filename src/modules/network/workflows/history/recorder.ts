@@ -145,17 +145,33 @@ export class Recorder {
     const window = { from, to, hours: (to - from) / HOUR_MS };
     const isAllOurs = found.every(({ madeBy }) => madeBy);
     const log = isAllOurs ? new AdminLog([]) : await readAdminLog(site, window);
-    const keyOf = ({ section, recordId }: RecordChange): string => `${section} ${recordId}`;
     const own = groupBy(
       found.filter(({ madeBy }) => madeBy),
       keyOf,
     );
-    return found.map((change) => {
+    const noted = found.map((change): NotedChange => {
       const file = this.files().find(({ name }) => name === change.section) as FileSection;
       const authors = !change.madeBy && log.authorsOf(file, change, own[keyOf(change)] ?? []);
       return { ...change, ...authors, since, names: names.usedBy(file, change) };
     });
+    return inTimeOrder(noted);
   }
+}
+
+/** Oldest first, as far as is known. The changes to one record stay in their order. */
+function inTimeOrder(changes: readonly NotedChange[]): NotedChange[] {
+  const latest = new Map<string, number>();
+  const timed = changes.toReversed().map((change) => {
+    const own = Date.parse(change.madeBy?.time ?? change.loggedAt ?? '') || Infinity;
+    const time = Math.min(own, latest.get(keyOf(change)) ?? Infinity);
+    latest.set(keyOf(change), time);
+    return { change, time };
+  });
+  return sortBy(timed.toReversed(), ['time']).map(({ change }) => change);
+}
+
+function keyOf({ section, recordId }: RecordChange): string {
+  return `${section} ${recordId}`;
 }
 
 /** In a steady order, and without the counters that would have a list stored anew at each note. */
