@@ -74,7 +74,7 @@ export interface ResultSettings {
   readonly detail: 'summary' | 'full';
   /** `summary` replaces the JSON text by a sentence; `text` leaves out the parsed form. */
   readonly form: 'json' | 'summary' | 'text';
-  readonly toolListing: 'full' | 'compact';
+  readonly toolListing: 'full' | 'core' | 'compact';
 }
 
 /** Everything the operator configured, validated. A class, so that Nest can inject it. */

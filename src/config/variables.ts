@@ -84,7 +84,7 @@ export const VARIABLES = {
   MCP_UNIFI_AUDIT_INDEX_RETENTION_DAYS: [parse.days, '90'],
 
   MCP_UNIFI_RESPONSE_DETAIL: [parse.oneOf(['summary', 'full']), 'summary'],
-  MCP_UNIFI_TOOL_LISTING: [parse.oneOf(['full', 'compact']), 'full'],
+  MCP_UNIFI_TOOL_LISTING: [parse.oneOf(['full', 'core', 'compact']), 'full'],
   MCP_UNIFI_COMPACT_RESPONSES: [parse.flag, 'false'],
   MCP_UNIFI_FORCE_FULL_TEXT_RESPONSES: [parse.flag],
   FORCE_FULL_TEXT_RESPONSES: [parse.flag, 'false'],
