@@ -12,6 +12,7 @@ import type { JournalEntry } from './journal/journal.js';
 import { assertMayExpose, meetsAny } from './plan/access-rules.js';
 import type { Consequences } from './plan/consequences.js';
 import type { Intent, Plan } from './plan/plan.js';
+import { partsOf, scopesOf } from './rollouts/rollout.js';
 import { inCall } from './sets/call-errors.js';
 import { invert } from './steps.js';
 import { ToolSource, type ToolTraits } from './tool-source.js';
@@ -53,11 +54,13 @@ export class ChangePolicy implements OnApplicationBootstrap {
     entry: Pick<JournalEntry, 'origin_tool' | 'step_tools' | 'controller'>,
   ): boolean {
     const { caller } = actor;
-    const origins = this.tools.origins(entry.origin_tool);
-    if (!origins?.every((tool) => actor.sees(tool) && allows(caller, tool, entry.controller)))
-      return false;
-    const stepTools = entry.step_tools.split(' ').flatMap((name) => this.tools.find(name) ?? []);
-    return !stepTools.some((tool) => denies(caller, tool, entry.controller));
+    return scopesOf(entry).every(({ controller, origin_tool, step_tools }) => {
+      const origins = this.tools.origins(origin_tool);
+      if (!origins?.every((tool) => actor.sees(tool) && allows(caller, tool, controller)))
+        return false;
+      const stepTools = step_tools.split(' ').flatMap((name) => this.tools.find(name) ?? []);
+      return !stepTools.some((tool) => denies(caller, tool, controller));
+    });
   }
 
   /** Each call needs its own grant and no denied step. An undo needs a grant for each step. */
@@ -112,8 +115,16 @@ export class ChangePolicy implements OnApplicationBootstrap {
     );
   }
 
+  /** A rollout waits for approval if one of its parts would. */
+  holdsForApproval(plan: Plan): boolean {
+    return partsOf(plan).some(({ intent, steps, consequences }) =>
+      this.needsApproval(intent, steps, consequences),
+    );
+  }
+
   /** Taking back a create, or putting back what was deleted, needs no token; redoing a delete does. */
-  needsConfirmation({ intent, steps, consequences }: Plan): boolean {
+  needsConfirmation({ intent, steps, consequences, parts }: Plan): boolean {
+    if (parts) return parts.some((part) => !!part.intent.stage || this.needsConfirmation(part));
     if ((consequences.cuts_off_server ?? consequences.confirm_because) !== undefined) return true;
     const confirms = (tools: string): boolean =>
       this.tools.origins(tools)?.some((tool) => tool.confirm) ?? false;

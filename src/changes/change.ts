@@ -28,6 +28,8 @@ export interface StepTarget extends Equality {
   readonly writeOnly?: readonly string[];
   /** Fields that a device takes on later. One that a read does not show yet counts as write-only. */
   readonly showsLate?: readonly string[];
+  /** For a command in a stage: how long the handler's `missingEffect` is asked before it fails. */
+  readonly takesUpToMs?: number;
 }
 
 /** One write, as plain data. In `before` and `after`, a null field means "not set". */
@@ -125,6 +127,11 @@ export interface Change {
   readonly needsConfirmation?: string;
   /** The steps stand alone: one that fails neither stops nor reverses the others. */
   readonly independent?: boolean;
+  /**
+   * Makes the change a rollout. The tool is called again with each stage's arguments, and those
+   * changes run one at a time until one fails. Such a change always needs a token.
+   */
+  readonly stages?: readonly { readonly name: string; readonly args: Fields }[];
   /** The tool's result, from one outcome per step. It may throw a `ToolError`. */
   result(...outcomes: StepOutcome[]): Fields;
 }

@@ -20,7 +20,14 @@ import { OwnWrites } from './journal/own-writes.js';
 import { StepJournal } from './journal/step-journal.js';
 import { PlanChecks } from './plan/plan-checks.js';
 import { Planner } from './plan/planner.js';
+import { PartRecovery } from './rollouts/part-recovery.js';
+import { PartRunner } from './rollouts/part-runner.js';
+import { RolloutJournal } from './rollouts/rollout-journal.js';
+import { RolloutPlanner } from './rollouts/rollout-planner.js';
+import { RolloutRunner } from './rollouts/rollout-runner.js';
+import { RolloutWatcher } from './rollouts/rollout-watcher.js';
 import { StepHandlers } from './step-handlers.js';
+import { UnattendedAudit } from './unattended-audit.js';
 import { OutsideChanges } from './undo/outside-changes.js';
 import { UndoPlanner } from './undo/undo-planner.js';
 
@@ -55,6 +62,13 @@ const exported = [
     EndingRunner,
     KeepPlanner,
     TimedChanges,
+    UnattendedAudit,
+    RolloutJournal,
+    RolloutPlanner,
+    RolloutRunner,
+    RolloutWatcher,
+    PartRunner,
+    PartRecovery,
   ],
   exports: exported,
 })

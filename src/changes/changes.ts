@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { SET_TOOL } from '../audit/audit-event.js';
 import type { Fields } from '../common/json.js';
 import { Locks } from '../store/locks.js';
 import { ChangeRunner } from './apply/change-runner.js';
@@ -7,9 +8,13 @@ import type { ChangeContext } from './context.js';
 import { controllerLock } from './controller-lock.js';
 import { PendingChanges } from './hold/pending-changes.js';
 import { ChangeHistory } from './journal/change-history.js';
+import { Journal, journalDown, type JournalEntry } from './journal/journal.js';
 import { type Outcome, withFacts } from './outcome.js';
 import type { Intent, Plan } from './plan/plan.js';
 import { Planner } from './plan/planner.js';
+import { RolloutPlanner, type SiteCalls } from './rollouts/rollout-planner.js';
+import { RolloutWatcher } from './rollouts/rollout-watcher.js';
+import { controllerShown, controllersOf, isRollout, partsOf } from './rollouts/rollout.js';
 import { type SetArgs, setRequest } from './sets/calls.js';
 import { dryRunResult, type Presentation } from './show/results.js';
 
@@ -24,6 +29,11 @@ interface UndoRequest extends KeepRequest {
   readonly preview_id?: string;
 }
 
+type Request = Omit<Intent, 'caller' | 'requestedAt'>;
+
+/** A rollout adds nothing to its previews, and its result is the state of each part. */
+const PLAIN: Presentation = { result: () => ({}) };
+
 /** Where every write begins: it is planned, and then shown, held or applied. */
 @Injectable()
 export class Changes {
@@ -34,6 +44,9 @@ export class Changes {
     private readonly policy: ChangePolicy,
     private readonly pending: PendingChanges,
     private readonly runner: ChangeRunner,
+    private readonly journal: Journal,
+    private readonly rollouts: RolloutPlanner,
+    private readonly watcher: RolloutWatcher,
   ) {}
 
   submit(tool: string, controller: string, args: Fields, context: ChangeContext): Promise<Outcome> {
@@ -43,6 +56,16 @@ export class Changes {
   /** Several calls as one change. */
   submitSet(controller: string, args: SetArgs, context: ChangeContext): Promise<Outcome> {
     return this.start(setRequest(controller, args), context);
+  }
+
+  /** The same calls on several sites, one after another. */
+  submitRollout(
+    sites: readonly SiteCalls[],
+    args: Fields,
+    context: ChangeContext,
+  ): Promise<Outcome> {
+    const request = { tool: SET_TOOL, args, ...askedBy(context) };
+    return this.rollOut(this.rollouts.ofSites(request, sites, context.signal), context);
   }
 
   async undo(
@@ -58,7 +81,7 @@ export class Changes {
       undoes: entry.id,
       redoes: entry.undoes !== null,
     };
-    return withFacts({ controller: entry.controller }, () => this.start(request, context));
+    return this.startOn(entry, request, context);
   }
 
   /** Moves the end of a timed change, or without `undo_at` cancels it. */
@@ -66,22 +89,52 @@ export class Changes {
     { change_id, dry_run, undo_at }: KeepRequest,
     context: ChangeContext,
   ): Promise<Outcome> {
-    const { id, origin_tool, controller } = await this.history.find(context.actor, change_id);
+    const entry = await this.history.find(context.actor, change_id);
+    const { id, origin_tool, controller } = entry;
     const args = { change_id: id, dry_run, undo_at };
     const request = { tool: 'keep_change', originTool: origin_tool, controller, args, keeps: id };
-    return withFacts({ controller }, () => this.start(request, context));
+    return this.startOn(entry, request, context);
   }
 
-  private start(
-    request: Omit<Intent, 'caller' | 'requestedAt'>,
+  /** Starts a change to an earlier one. That to a rollout is a rollout too. */
+  private startOn(
+    entry: Pick<JournalEntry, 'id' | 'controller'>,
+    request: Request,
     context: ChangeContext,
   ): Promise<Outcome> {
-    const { actor, clock, signal } = context;
-    const intent = { ...request, caller: actor.caller, requestedAt: clock().toISOString() };
+    return withFacts({ controller: controllerShown(controllersOf(entry)) }, () => {
+      if (!isRollout(entry)) return this.start(request, context);
+      const intent = { ...request, ...askedBy(context) };
+      return this.rollOut(this.rollouts.ofEarlier(intent, entry.id, context.signal), context);
+    });
+  }
+
+  /** It takes no lock, since each part is compared with its plan when its turn comes. */
+  private async rollOut(planning: Promise<Plan>, context: ChangeContext): Promise<Outcome> {
+    const plan = await planning;
+    const steps = partsOf(plan).flatMap((part) => part.steps);
+    return withFacts({ secrets: this.policy.secretFields(plan.intent, steps) }, async () => {
+      if (plan.intent.args.dry_run === true) return this.dryRun(plan, PLAIN, context);
+      const held = await this.hold(plan, PLAIN, context);
+      if (held) return held;
+      await context.actor.recheck();
+      const ids = await this.journal.add(plan, { status: 'applying' }).catch(journalDown);
+      return withFacts({ ...ids, applied: true }, () =>
+        this.watcher.outcomeOf(ids.changeId, context),
+      );
+    });
+  }
+
+  private start(request: Request, context: ChangeContext): Promise<Outcome> {
+    const { signal } = context;
+    const intent = { ...request, ...askedBy(context) };
     const planThen = async (
       next: (plan: Plan, presentation: Presentation) => Promise<Outcome>,
     ): Promise<Outcome> => {
       const draft = await this.planner.draft(intent, signal);
+      const { change, identity } = draft;
+      if (change.stages)
+        return this.rollOut(this.rollouts.ofStages(intent, change, identity, signal), context);
       // Known before the steps are validated, since a refusal may quote a secret.
       const secrets = this.policy.secretFields(intent, draft.change.steps);
       return withFacts({ secrets }, async () =>
@@ -101,7 +154,7 @@ export class Changes {
     presentation: Presentation,
     context: ChangeContext,
   ): Promise<Outcome> {
-    const needs_approval = this.policy.needsApproval(plan.intent, plan.steps, plan.consequences);
+    const needs_approval = this.policy.holdsForApproval(plan);
     const needs_confirmation = !needs_approval && this.policy.needsConfirmation(plan);
     const result = { ...dryRunResult(plan, presentation), needs_approval, needs_confirmation };
     if (!plan.intent.undoes) return { result, facts: {} };
@@ -115,11 +168,24 @@ export class Changes {
     context: ChangeContext,
     lockLost: AbortSignal,
   ): Promise<Outcome> {
+    const held = await this.hold(plan, presentation, context);
+    return held ?? this.runner.apply(plan, presentation, { ...context, lockLost });
+  }
+
+  /** Undefined for a change that need not wait. */
+  private async hold(
+    plan: Plan,
+    presentation: Presentation,
+    context: ChangeContext,
+  ): Promise<Outcome | undefined> {
     if (plan.intent.undoes) await this.pending.assertAsPreviewed(plan, context);
-    if (this.policy.needsApproval(plan.intent, plan.steps, plan.consequences))
-      return this.pending.holdForApproval(plan, context);
+    if (this.policy.holdsForApproval(plan)) return this.pending.holdForApproval(plan, context);
     if (this.policy.needsConfirmation(plan))
       return this.pending.holdForToken(plan, presentation, context);
-    return this.runner.apply(plan, presentation, { ...context, lockLost });
+    return undefined;
   }
+}
+
+function askedBy({ actor, clock }: ChangeContext): Pick<Intent, 'caller' | 'requestedAt'> {
+  return { caller: actor.caller, requestedAt: clock().toISOString() };
 }

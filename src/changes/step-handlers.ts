@@ -53,6 +53,7 @@ function withDeadlines(kind: string, handler: StepHandler): Required<StepHandler
     settings: (step, record) => withoutMeasurements(handler.settings?.(step, record) ?? record),
     related: (step, unifi) => reading(handler.related?.(step, unifi) ?? []),
     project: (step, unifi) => reading(handler.project?.(step, unifi) ?? []),
+    missingEffect: (step, unifi) => reading(handler.missingEffect?.(step, unifi)),
     inverse: (step, unifi) => reading(handler.inverse?.(step, unifi) ?? [invert(step)]),
   };
 }

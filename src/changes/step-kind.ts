@@ -31,6 +31,8 @@ export interface StepHandler {
   related?(step: Step, unifi: ConsoleReader): Promise<Fingerprint[]>;
   /** How reads will show the step, so that the later calls of `apply_changes` can build on it. */
   project?(step: Step, unifi: ConsoleReader): Promise<Projection[]>;
+  /** For a step with `takesUpToMs`: says what has yet to happen, or undefined once it has. */
+  missingEffect?(step: Step, unifi: ConsoleReader): Promise<string | undefined>;
   /** Replaces `invert(step)` where undoing takes more, such as repairing references. */
   inverse?(step: Step, unifi: ConsoleReader): Promise<Step[]>;
 }

@@ -70,6 +70,11 @@ export class DueWork {
     private readonly locks: Locks,
   ) {}
 
+  /** False in a command, which runs only the work that it asks for with `runNow`. */
+  get isStarted(): boolean {
+    return this.timer !== undefined;
+  }
+
   /** Rows of a kind that has no handler here are left to other processes. */
   handle(kind: string, handler: WorkHandler): void {
     this.kinds.set(kind, { handler, limit: pLimit(MAX_LANES_AT_ONCE) });
@@ -146,11 +151,23 @@ export class DueWork {
       .execute();
     const ids = new Set(due.map(idOf));
     for (const id of this.retries.keys()) if (!ids.has(id)) this.retries.delete(id);
-    const ready = due.filter((row) => (this.retries.get(idOf(row))?.at ?? 0) <= Date.now());
-    const byLane = groupBy(ready, ({ kind, lane }) => `due ${kind} ${lane}`);
+    const ready = due.filter((row) => this.isReady(row));
+    const byLane = groupBy(ready, lockOf);
     await Promise.all(
       Object.entries(byLane).map(([lock, rows]) => this.lanes.get(lock) ?? this.claim(lock, rows)),
     );
+  }
+
+  /** Tries one piece of work at once. Unless `isEager`, one that asked for a pause gets it. */
+  async runNow({ kind, key }: WorkId, { isEager }: { isEager: boolean }): Promise<void> {
+    const query = this.store.db.selectFrom('due_work').selectAll();
+    const row = await query.where((eb) => eb.and({ kind, key })).executeTakeFirst();
+    if (!row || !(isEager || this.isReady(row))) return;
+    await (this.lanes.get(lockOf(row)) ?? this.claim(lockOf(row), [row]));
+  }
+
+  private isReady(row: DueWorkTable): boolean {
+    return (this.retries.get(idOf(row))?.at ?? 0) <= Date.now();
   }
 
   private async claim(lock: string, rows: DueWorkTable[]): Promise<void> {
@@ -190,6 +207,10 @@ export class DueWork {
       .where((eb) => eb.and(same))
       .execute();
   }
+}
+
+function lockOf({ kind, lane }: DueWorkTable): string {
+  return `due ${kind} ${lane}`;
 }
 
 function idOf({ kind, key, due_at }: DueWorkTable): string {

@@ -9,6 +9,7 @@ export interface Database {
   change_steps: ChangeStepsTable;
   changed_ids: ChangedIdsTable;
   due_work: DueWorkTable;
+  rollout_parts: RolloutPartsTable;
   config_histories: ConfigHistoriesTable;
   config_lists: ConfigListsTable;
   config_changes: ConfigChangesTable;
@@ -91,9 +92,28 @@ export interface ChangesTable {
   ending_error: string | null;
   /** For `keep_change`: the change whose end it moves or cancels. */
   keeps: string | null;
+  /** Only on a rollout: the controller and tools of each part. `controller` is then the first's. */
+  scopes: string | null;
+  /** The rollout that this change is a part of. */
+  rollout_id: string | null;
   /** The plan as it is shown, without secrets. */
   plan: string;
   /** The arguments and steps, encrypted. */
+  sealed: string;
+}
+
+/** One site or stage of a rollout. */
+export interface RolloutPartsTable {
+  rollout_id: string;
+  position: number;
+  controller: string;
+  stage: string | null;
+  state: string;
+  change_id: string | null;
+  error: string | null;
+  /** When it counts as failed if it has still not taken effect. */
+  wait_until: string | null;
+  /** Its plan, encrypted. */
   sealed: string;
 }
 

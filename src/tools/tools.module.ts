@@ -19,6 +19,7 @@ import { ToolSearch } from './host/tool-search.js';
 import { Prompts } from './prompts/prompts.js';
 import { CatalogueToolSource } from './run/catalogue-tool-source.js';
 import { ChangeCalls } from './run/change-calls.js';
+import { RolloutSites } from './run/rollout-sites.js';
 import { SetCalls } from './run/set-calls.js';
 import { ToolRunner } from './run/tool-runner.js';
 import { ControllerShares } from './scope/controller-shares.js';
@@ -35,6 +36,7 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     ...callPath,
     ChangeCalls,
     SetCalls,
+    RolloutSites,
     ...hostTools,
     CoreListing,
     Prompts,

@@ -3,6 +3,9 @@ import type { Step } from '../change.js';
 import type { StepHandler } from '../step-kind.js';
 import { differences } from '../verify.js';
 
+/** A write that a dying process had sent may still be on its way, and must not be sent twice. */
+export const SETTLE_MS = 2_000;
+
 /** Reads to see whether a write without an answer landed. Gives its record's id if it did. */
 export async function checkLanded(
   step: Step,

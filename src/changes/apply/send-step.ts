@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { intersection, union } from 'es-toolkit/array';
 import { messageOf, ToolError } from '../../common/errors.js';
 import { type Fields, textOf } from '../../common/json.js';
-import { ConsoleError, type ConsoleWriter } from '../../unifi/console.js';
+import { ConsoleError, type ConsoleReader, type ConsoleWriter } from '../../unifi/console.js';
 import type { Step, StepOutcome } from '../change.js';
 import type { StepHandler, WriteReceipt } from '../step-kind.js';
 import { deviations, differences, verify } from '../verify.js';
@@ -33,11 +33,15 @@ export interface AppliedStep extends StepOutcome {
   readonly failure?: Error;
 }
 
-interface SendContext {
+interface ReadContext {
   readonly handler: Required<StepHandler>;
-  readonly unifi: ConsoleWriter;
+  readonly unifi: ConsoleReader;
   /** Makes the next read a fresh one. */
   readonly refresh: () => void;
+}
+
+interface SendContext extends ReadContext {
+  readonly unifi: ConsoleWriter;
 }
 
 /** Sends one step, once, and reads it back. `existing` are the lookalikes from before a create. */
@@ -46,7 +50,15 @@ export async function sendStep(
   existing: readonly string[],
   context: SendContext,
 ): Promise<AppliedStep> {
-  const receipt = await write(planned, existing, context);
+  return readLanded(planned, await write(planned, existing, context), context);
+}
+
+/** Reads back a step that the console has taken. */
+export async function readLanded(
+  planned: Step,
+  receipt: WriteReceipt & Pick<AppliedStep, 'failure'>,
+  context: ReadContext,
+): Promise<AppliedStep> {
   const sent = { ...planned, id: receipt.id ?? planned.id };
   const record = await readBack(sent, context);
   const step = withLateFields(sent, record);
@@ -87,7 +99,7 @@ async function write(
 /** Undefined when the read fails: the write has landed, so that must not fail the step. */
 async function readBack(
   step: Step,
-  { handler, unifi, refresh }: SendContext,
+  { handler, unifi, refresh }: ReadContext,
 ): Promise<Fields | null | undefined> {
   if (step.action === 'command') return null;
   try {

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
-import { AuditLog } from '../../audit/audit-log.js';
 import type { Caller } from '../../auth/caller.js';
-import { LOCAL_OPERATOR } from '../../auth/local-operator.js';
 import { isTemporary, messageOf, ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
@@ -10,6 +8,7 @@ import { backOff, type ClaimedWork, DueWork, type Retry } from '../../store/due-
 import { Locks } from '../../store/locks.js';
 import { Consoles } from '../../unifi/console.js';
 import { ChangeRunner } from '../apply/change-runner.js';
+import { SETTLE_MS } from '../apply/check-landed.js';
 import { ChangePolicy } from '../change-policy.js';
 import { controllerLock } from '../controller-lock.js';
 import { ApprovalWebhook } from '../hold/approval-webhook.js';
@@ -19,11 +18,11 @@ import { Journal, journalDown, type JournalEntry } from '../journal/journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import type { Intent } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
+import { withSettledRights } from '../plan/requester.js';
 import { ToolSource } from '../tool-source.js';
+import { UnattendedAudit } from '../unattended-audit.js';
 import { GRACE_MS, isDue } from './ending.js';
 
-/** A write that a dying process had sent may still be on its way, and must not be sent twice. */
-const SETTLE_MS = 2_000;
 /** Each write that the console refuses leaves a journal entry, so these tries thin out further. */
 const MAX_WRITE_RETRY_MS = 3_600_000;
 
@@ -51,7 +50,7 @@ export class EndingRunner implements OnModuleInit {
     private readonly policy: ChangePolicy,
     private readonly planner: Planner,
     private readonly runner: ChangeRunner,
-    private readonly audit: AuditLog,
+    private readonly audit: UnattendedAudit,
     private readonly webhook: ApprovalWebhook,
   ) {}
 
@@ -148,36 +147,14 @@ export class EndingRunner implements OnModuleInit {
   }
 
   private async record(entry: JournalEntry, outcome: Outcome, startedAt: number): Promise<void> {
-    const { applied, ...facts } = outcome.facts;
-    const end =
-      'error' in outcome
-        ? { success: false, error: messageOf(outcome.error) }
-        : { success: true, result: outcome.result };
-    const event = {
-      tool: 'undo_change',
-      controller: entry.controller,
-      clientId: entry.client_id,
-      subject: entry.subject ?? undefined,
-      args: argsOf(entry),
-      operationId: entry.event_id,
-      latencyMs: performance.now() - startedAt,
-      ...end,
-      ...facts,
-    };
-    await this.audit.record(event, { sync: true });
-    if (applied && facts.changeId) await this.journal.markAudited(facts.changeId);
+    const write = { tool: 'undo_change', controller: entry.controller, args: argsOf(entry) };
+    await this.audit.record(entry, write, outcome, startedAt);
   }
 }
 
-/**
- * The right to end was settled when the change was made, so no token is looked up. The requester's
- * denials of that time still hold, since the requester will read what comes of it.
- */
 function intentOf(entry: JournalEntry, requester: Caller): Intent {
-  const denials = requester.grants.filter(({ deny }) => deny);
-  const caller: Caller = { ...requester, grants: [...LOCAL_OPERATOR.grants, ...denials] };
   return {
-    caller,
+    caller: withSettledRights(requester),
     tool: 'undo_change',
     originTool: entry.origin_tool,
     controller: entry.controller,

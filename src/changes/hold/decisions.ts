@@ -18,6 +18,10 @@ import { type AuditFacts, type Outcome, withFacts } from '../outcome.js';
 import { staleError, whyStale } from '../plan/compare-plans.js';
 import type { Plan, StoredPlan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
+import { requesterOf } from '../plan/requester.js';
+import { RolloutJournal } from '../rollouts/rollout-journal.js';
+import { RolloutWatcher } from '../rollouts/rollout-watcher.js';
+import { controllerShown, controllersOf, isRollout } from '../rollouts/rollout.js';
 import { type Presentation, previewIdOf } from '../show/results.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
 import { hashToken } from './pending-changes.js';
@@ -43,6 +47,8 @@ export class Decisions {
     private readonly policy: ChangePolicy,
     private readonly planner: Planner,
     private readonly runner: ChangeRunner,
+    private readonly rollouts: RolloutJournal,
+    private readonly watcher: RolloutWatcher,
   ) {}
 
   /** `answer` is set if the server held the token itself, and asked the client's user. */
@@ -61,7 +67,11 @@ export class Decisions {
       action: entry.tool,
       ...(answer && { answer }),
     };
-    const facts = { args, controller: entry.controller, operationId: entry.event_id };
+    const facts = {
+      args,
+      controller: controllerShown(controllersOf(entry)),
+      operationId: entry.event_id,
+    };
     return withFacts(facts, async () => {
       if (answer === undefined || answer === 'accept') return this.resume(entry, shown, context);
       const reason = WHY_NOT_CONFIRMED[answer];
@@ -76,14 +86,16 @@ export class Decisions {
     const { caller } = context.actor;
     const entry = await this.history.find(context.actor, request.change_id);
     const shown = await this.journal.plan(entry.id);
-    return withFacts(factsOf(entry, request), () => {
+    return withFacts(factsOf(entry, request), async () => {
       assertAwaitsApproval(entry);
       if (caller.parties.some((party) => shown.intent.caller.parties.includes(party))) {
         const rule = 'Someone other than the requester, or the issuer of its token, must approve.';
         throw new ScopeError('scope', 'forbidden', rule);
       }
-      this.policy.assertAllowed(caller, shown.intent, shown.steps);
-      this.policy.assertMayCause(caller, shown.intent, shown.consequences);
+      for (const plan of isRollout(entry) ? await this.rollouts.plans(entry.id) : [shown]) {
+        this.policy.assertAllowed(caller, plan.intent, plan.steps);
+        this.policy.assertMayCause(caller, plan.intent, plan.consequences);
+      }
       return this.resume(entry, shown, context, decisionOf(caller, request));
     });
   }
@@ -99,21 +111,29 @@ export class Decisions {
 
   private async close(
     request: DecisionRequest,
-    { actor }: ChangeContext,
+    context: ChangeContext,
     asApprover: boolean,
   ): Promise<Outcome> {
+    const { actor } = context;
     const entry = await this.history.findInAnyScope(request.change_id);
-    const { id, controller } = entry;
+    const { id } = entry;
+    const controller = controllerShown(controllersOf(entry));
     const requester = (await this.journal.planIfReadable(id))?.intent.caller;
     const isOwn = requester !== undefined && isOrIssued(actor.caller, requester);
     if (!isOwn && !this.policy.covers(actor, entry)) throw noSuchChange(request.change_id);
     return withFacts(factsOf(entry, request), async () => {
+      const decision = decisionOf(actor.caller, request);
+      // Whoever could undo a rollout may stop it.
+      if (isRollout(entry) && entry.status === 'applying') {
+        const why = decision.reason ? `: ${decision.reason}` : '.';
+        const reason = `It was stopped by ${decision.decided_by}${why}`;
+        return { result: await this.watcher.stop(id, reason, context), facts: {} };
+      }
       assertAwaitsApproval(entry);
       if (!isOwn && !asApprover) {
         const rule = `Only the requester or the issuer of its token may withdraw it. Rejecting it needs the grant 'approve'.`;
         throw new ScopeError('scope', 'forbidden', rule);
       }
-      const decision = decisionOf(actor.caller, request);
       if (!(await this.journal.move(id, entry.status, 'rejected', decision)))
         throw noLongerWaits(entry);
       return { result: { change_id: id, controller, status: 'rejected', ...decision }, facts: {} };
@@ -127,9 +147,20 @@ export class Decisions {
     decision?: Decision,
   ): Promise<Outcome> {
     const { id, status, controller, expires_at } = entry;
+    const hasExpired = (): boolean =>
+      expires_at !== null && new Date(expires_at) <= context.clock();
+    // Each of its parts is planned again when its turn comes.
+    const rollOut = async (): Promise<Outcome> => {
+      await this.requester(entry, shown, context).catch((error: unknown) =>
+        this.refuse(entry, error, decision),
+      );
+      await context.actor.recheck();
+      if (hasExpired() || !(await this.journal.startRollout(id, status, decision)))
+        throw noLongerWaits(entry);
+      return this.watcher.outcomeOf(id, context);
+    };
     const underLock = async (lockLost: AbortSignal): Promise<Outcome> => {
-      const hasExpired = expires_at !== null && new Date(expires_at) <= context.clock();
-      if (hasExpired || (await this.journal.find(id))?.status !== status)
+      if (hasExpired() || (await this.journal.find(id))?.status !== status)
         throw noLongerWaits(entry);
       const here = await this.planner.identify(shown.intent);
       // Another console's change goes on waiting for the server whose console that is.
@@ -146,6 +177,7 @@ export class Decisions {
     const secrets = this.policy.secretFields(shown.intent, shown.steps);
     const tools = entry.tool === SET_TOOL ? splitOrigins(entry.origin_tool) : undefined;
     const facts = { secrets, tools };
+    if (isRollout(entry)) return withFacts(facts, rollOut);
     return withFacts(facts, () => this.locks.withLock(controllerLock(controller), underLock));
   }
 
@@ -153,18 +185,12 @@ export class Decisions {
     entry: JournalEntry,
     shown: StoredPlan,
     here: ConsoleIdentity,
-    { actor, signal }: ChangeContext,
+    context: ChangeContext,
   ): Promise<[Plan, Presentation]> {
     const hasToken = entry.status === 'pending_confirmation';
-    // With the rights that it has now. A token is redeemed by the requester itself.
-    const requester = async (): Promise<Caller> => {
-      const caller = hasToken ? actor.caller : await this.callers.current(shown.intent.caller);
-      if (caller) return caller;
-      throw new ToolError('forbidden', 'The client that asked is no longer allowed in.');
-    };
+    const requester = (): Promise<Caller> => this.requester(entry, shown, context);
     const intent = { ...shown.intent, caller: await requester() };
-    const draft = await this.planner.draft(intent, signal, here);
-    const plan = await this.planner.withFingerprints(await this.planner.assess(draft));
+    const [plan, presentation] = await this.planner.planToShow(intent, context.signal, here);
     const problem = whyStale(entry, shown, plan);
     if (problem) throw staleError(problem, 'ask again');
     // Once more, because the console may have been slow to answer.
@@ -173,7 +199,16 @@ export class Decisions {
       const rule = 'This change now needs approval. Nothing was changed; ask again.';
       throw new ToolError('forbidden', rule);
     }
-    return [plan, draft.change];
+    return [plan, presentation];
+  }
+
+  /** With the rights that it has now. A token is redeemed by the requester itself. */
+  private async requester(
+    { status }: JournalEntry,
+    { intent }: StoredPlan,
+    { actor }: ChangeContext,
+  ): Promise<Caller> {
+    return status === 'pending_confirmation' ? actor.caller : requesterOf(intent, this.callers);
   }
 
   private async refuse(entry: JournalEntry, error: unknown, decision?: Decision): Promise<never> {
@@ -191,7 +226,7 @@ function factsOf(entry: JournalEntry, { change_id, reason }: DecisionRequest): A
   return {
     args: { change_id, reason, action: entry.tool },
     changeId: entry.id,
-    controller: entry.controller,
+    controller: controllerShown(controllersOf(entry)),
     operationId: entry.event_id,
     requestedBy: nameOf({ clientId: entry.client_id, subject: entry.subject ?? undefined }),
   };

@@ -100,7 +100,7 @@ export class PendingChanges {
     for (const entry of entries.filter((each) => each.summary === summary)) {
       const shown = await this.journal.planIfReadable(entry.id);
       if (shown?.intent.caller.key !== intent.caller.key) continue;
-      const hasSameSteps = isDeepStrictEqual(shown.steps, steps);
+      const hasSameSteps = !asked.parts && isDeepStrictEqual(shown.steps, steps);
       if (!hasSameSteps && !isDeepStrictEqual(shown.intent.args, args)) continue;
       // A request from an earlier release can never be approved, so the new one replaces it.
       const match = await this.identities.compare(entry, identity);
@@ -108,9 +108,10 @@ export class PendingChanges {
 
       // The steps may differ only by the time of asking, as in a visit that starts now.
       const asThen = { ...intent, requestedAt: shown.intent.requestedAt };
-      const plan = hasSameSteps
-        ? asked
-        : await this.planner.assess(await this.planner.draft(asThen, context.signal, identity));
+      const plan =
+        hasSameSteps || asked.parts
+          ? asked
+          : await this.planner.assess(await this.planner.draft(asThen, context.signal, identity));
       const problem = whyStale(entry, shown, await this.planner.withFingerprints(plan));
       const { id, expires_at } = entry;
       if (!problem)

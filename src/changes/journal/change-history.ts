@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { filterAsync } from 'es-toolkit/array';
+import { filterAsync, uniq } from 'es-toolkit/array';
+import { omit } from 'es-toolkit/object';
 import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
 import { ChangePolicy } from '../change-policy.js';
@@ -8,6 +9,10 @@ import { GRACE_MS, isDue } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import type { ConsoleMatch } from '../identity/console-identity.js';
 import { OutsideChanges } from '../undo/outside-changes.js';
+import { viewParts } from '../rollouts/part-states.js';
+import { RolloutJournal } from '../rollouts/rollout-journal.js';
+import { controllerShown, controllersOf, isRollout } from '../rollouts/rollout.js';
+import { viewOf } from '../show/plan-view.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
 import { JournalUpkeep } from './journal-upkeep.js';
 import { StepJournal } from './step-journal.js';
@@ -40,6 +45,7 @@ export class ChangeHistory {
     private readonly upkeep: JournalUpkeep,
     private readonly policy: ChangePolicy,
     private readonly outside: OutsideChanges,
+    private readonly rollouts: RolloutJournal,
   ) {}
 
   async find(actor: Actor, id: string): Promise<JournalEntry> {
@@ -83,14 +89,16 @@ export class ChangeHistory {
     return note === '' ? result : { result, ...(notes.length > 0 && { complete: false }), note };
   }
 
-  /** With the plan, and how far each step got. */
-  async detailOf(entry: JournalEntry): Promise<Fields> {
+  /** With the plan, and how far each step got. Of a rollout, `controller` picks one site's plan. */
+  async detailOf(entry: JournalEntry, controller?: string): Promise<Fields> {
     const [{ steps, impact, undoable: _, ...end }, progress] = await Promise.all([
       this.journal.view(entry.id),
       this.stepJournal.progressIfReadable(entry.id),
     ]);
     // Until it is applied, only the plan says when it would end.
     const row = { ...(entry.ending === null && end), ...rowOf(entry) };
+    if (isRollout(entry))
+      return { ...row, impact, steps, ...(await this.partsOf(entry, controller)) };
     if (entry.keeps !== null) return { ...row, impact, steps };
     if (!progress) return { ...row, impact, steps, undoable: false, note: UNREADABLE };
     const byPosition = new Map(progress.map((item) => [item.position, item]));
@@ -113,6 +121,32 @@ export class ChangeHistory {
       return undefined;
     await this.journal.cancelEnd(entry.id);
     return entry;
+  }
+
+  private async partsOf(entry: JournalEntry, controller?: string): Promise<Fields> {
+    const parts = await this.rollouts.parts(entry.id);
+    const site = parts.find((part) => part.controller === controller && part.stage === null);
+    if (!site) return viewParts(entry, parts);
+    const plan = viewOf(await this.rollouts.plan(entry.id, site.position));
+    return { ...plan, plans: undefined, controller, ...viewParts(entry, [site]) };
+  }
+
+  /** A rollout stands for its parts, unless the list is narrowed or a part is overdue. */
+  private async withoutParts(
+    actor: Actor,
+    entries: JournalEntry[],
+    { controller, status, ending }: JournalQuery,
+  ): Promise<JournalEntry[]> {
+    if (controller) return entries.filter((entry) => controllersOf(entry).includes(controller));
+    if (status ?? ending) return entries;
+    const ids = uniq(entries.flatMap(({ rollout_id }) => rollout_id ?? []));
+    const listed = new Set<string | null>(
+      await filterAsync(ids, async (id) => {
+        const rollout = await this.journal.find(id);
+        return rollout !== undefined && this.policy.covers(actor, rollout);
+      }),
+    );
+    return entries.filter((entry) => !listed.has(entry.rollout_id) || isDue(entry, GRACE_MS));
   }
 
   /** On every page of the history, since an overdue change may be far down it. */
@@ -142,7 +176,8 @@ export class ChangeHistory {
     const entries: JournalEntry[] = [];
     const notes = new Set<string>();
     for await (const batch of this.journal.list(query)) {
-      const inScope = batch.filter((entry) => this.policy.covers(actor, entry));
+      const asked = await this.withoutParts(actor, batch, query);
+      const inScope = asked.filter((entry) => this.policy.covers(actor, entry));
       const places = await Promise.all(inScope.map((entry) => this.locate(entry)));
       for (const [index, entry] of inScope.entries()) {
         if (places[index] === 'unreachable') notes.add(UNREACHABLE);
@@ -164,15 +199,15 @@ export class ChangeHistory {
   }
 }
 
-export function rowOf({
-  id,
-  undoable,
-  origin_tool: _origin,
-  step_tools: _tools,
-  console: label,
-  identity,
-  ...entry
-}: JournalEntry): Fields {
+export function rowOf(stored: JournalEntry): Fields {
+  const {
+    id,
+    undoable,
+    console: label,
+    identity,
+    ...entry
+  } = omit(stored, ['origin_tool', 'step_tools', 'scopes']);
+  const controllers = isRollout(stored) && controllersOf(stored);
   const present = Object.entries(entry).filter(
     ([field, value]) => value !== null || field === 'client_id',
   );
@@ -186,6 +221,7 @@ export function rowOf({
   return {
     change_id: id,
     ...Object.fromEntries(present),
+    ...(controllers && { controller: controllerShown(controllers), controllers }),
     ...madeOn,
     ...late,
     undoable: undoable === 1,

@@ -131,6 +131,8 @@ export class JournalUpkeep implements OnApplicationBootstrap, BeforeApplicationS
       );
     await db.deleteFrom('change_steps').where('change_id', 'in', old).execute();
     await db.deleteFrom('changes').where('id', 'in', old).execute();
+    const entries = db.selectFrom('changes').select('id');
+    await db.deleteFrom('rollout_parts').where('rollout_id', 'not in', entries).execute();
     const first = await timed.select('created_at').orderBy('created_at').executeTakeFirst();
     const needed = first && first.created_at < oldest ? first.created_at : oldest;
     await db.deleteFrom('changed_ids').where('created_at', '<', needed).execute();

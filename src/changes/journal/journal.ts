@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { attempt } from 'es-toolkit/util';
-import type { Insertable, Selectable, SelectQueryBuilder, Updateable } from 'kysely';
+import type { Insertable, Kysely, Selectable, SelectQueryBuilder, Updateable } from 'kysely';
 import { ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
 import { DueWork } from '../../store/due-work.js';
@@ -12,6 +12,8 @@ import type { Step } from '../change.js';
 import { type Ending, type EndingState, GRACE_MS, PENDING_STATES } from '../ending/ending.js';
 import type { Fingerprint } from '../plan/fingerprint.js';
 import type { Intent, Plan, StoredPlan } from '../plan/plan.js';
+import { RolloutJournal } from '../rollouts/rollout-journal.js';
+import { scopeOfPlan, storedScopes } from '../rollouts/rollout.js';
 import { type PlanView, viewOf } from '../show/plan-view.js';
 import { EndingJournal } from './ending-journal.js';
 import type { ChangeStatus } from './progress.js';
@@ -42,6 +44,8 @@ const LISTED_COLUMNS = [
   'undo_at',
   'ending',
   'ending_error',
+  'scopes',
+  'rollout_id',
 ] as const;
 
 export type JournalEntry = Pick<Selectable<ChangesTable>, (typeof LISTED_COLUMNS)[number]> & {
@@ -51,7 +55,7 @@ export type JournalEntry = Pick<Selectable<ChangesTable>, (typeof LISTED_COLUMNS
 
 export interface NewEntry extends Pick<
   Insertable<ChangesTable>,
-  'expires_at' | 'token_hash' | 'reason'
+  'expires_at' | 'token_hash' | 'reason' | 'decided_by' | 'rollout_id'
 > {
   readonly status: ChangeStatus;
 }
@@ -105,15 +109,28 @@ export class Journal {
     private readonly store: Store,
     private readonly vault: Vault,
     private readonly endings: EndingJournal,
+    private readonly rollouts: RolloutJournal,
     private readonly dueWork: DueWork,
   ) {}
 
   async add(plan: Plan, entry: NewEntry): Promise<EntryIds> {
+    const { parts } = plan;
+    if (!parts) return this.insert(plan, entry, this.store.db);
+    return this.store.db.transaction().execute(async (db) => {
+      const ids = await this.insert(plan, entry, db);
+      await this.rollouts.addParts(db, ids.changeId, parts);
+      if (entry.status === 'applying') await this.rollouts.schedule(db, ids.changeId);
+      return ids;
+    });
+  }
+
+  /** As `add`, in the caller's transaction. */
+  async insert(plan: Plan, entry: NewEntry, db: Kysely<Database>): Promise<EntryIds> {
     const { intent, identity, steps, ending } = plan;
     const view = viewOf(plan);
     const changeId = `chg_${randomBytes(8).toString('hex')}`;
     const eventId = randomBytes(16).toString('hex');
-    await this.store.db
+    await db
       .insertInto('changes')
       .values({
         ...entry,
@@ -122,9 +139,8 @@ export class Journal {
         summary: redactText(plan.summary),
         console: plan.console,
         tool: intent.tool,
-        origin_tool: intent.originTool,
-        step_tools: [...new Set(steps.map((step) => step.tool))].join(' '),
-        controller: intent.controller,
+        ...scopeOfPlan(plan),
+        scopes: storedScopes(plan),
         identity: JSON.stringify(identity),
         client_id: intent.caller.clientId,
         subject: intent.caller.subject,
@@ -167,7 +183,9 @@ export class Journal {
     query = status
       ? query.where('status', '=', status)
       : query.where('status', '!=', 'pending_confirmation');
-    if (controller) query = query.where('controller', '=', controller);
+    // Which controllers a rollout has is for the caller to check.
+    if (controller)
+      query = query.where((eb) => eb('controller', '=', controller).or('scopes', 'is not', null));
     if (ending) query = query.where('ending', '=', ending);
     if (before) query = query.where('created_at', '<', before);
     let batch = await query.execute();
@@ -249,10 +267,11 @@ export class Journal {
     from: ChangeStatus,
     to: ChangeStatus,
     also: Updateable<ChangesTable> = {},
+    db: Kysely<Database> = this.store.db,
   ): Promise<boolean> {
     const progress =
       to === 'applying' ? { awaits_audit: 1 } : { finished_at: new Date().toISOString() };
-    const { numUpdatedRows } = await this.store.db
+    const { numUpdatedRows } = await db
       .updateTable('changes')
       .set({ ...also, ...progress, status: to })
       .where('id', '=', id)
@@ -261,10 +280,19 @@ export class Journal {
     return numUpdatedRows > 0n;
   }
 
+  /** Lets a rollout that has waited begin. Only one of several who try at once gets true. */
+  startRollout(id: string, from: ChangeStatus, also?: Updateable<ChangesTable>): Promise<boolean> {
+    return this.store.db.transaction().execute(async (db) => {
+      const isOurs = await this.move(id, from, 'applying', also, db);
+      if (isOurs) await this.rollouts.schedule(db, id);
+      return isOurs;
+    });
+  }
+
   async finish(
     id: string,
     status: ChangeStatus,
-    { error, undoes }: { error?: string; undoes?: string },
+    { error, undoes }: { error?: string | null; undoes?: string },
   ): Promise<void> {
     await this.store.db.transaction().execute(async (db) => {
       const finished_at = new Date().toISOString();
@@ -280,13 +308,14 @@ export class Journal {
       if (status === 'failed') await this.endings.close(db, id, null);
       if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return;
       // A console that took the undo and kept the change has not ended it.
-      if (error === undefined) await this.endings.close(db, undoes, 'ended');
+      if (!error) await this.endings.close(db, undoes, 'ended');
       await db
         .updateTable('changes')
         .set({ status: 'undone', undone_by: id })
         .where('id', '=', undoes)
         .where((eb) => eb('ending', 'is', null).or('ending', 'not in', PENDING_STATES))
         .execute();
+      await this.rollouts.noteUndone(db, undoes);
     });
   }
 
@@ -321,6 +350,8 @@ export class Journal {
       .updateTable('changes')
       .set({ status: 'interrupted', finished_at: new Date().toISOString() })
       .where('status', '=', 'applying')
+      // A rollout holds no controller's lock, and outlasts its process.
+      .where('scopes', 'is', null)
       .where('controller', '=', controller)
       .execute();
   }

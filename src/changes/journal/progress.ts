@@ -22,6 +22,9 @@ export const CHANGE_STATUSES = [
 
 export type ChangeStatus = (typeof CHANGE_STATUSES)[number];
 
+/** Of a change with one of these, something may be on the console. */
+export const LANDED: readonly ChangeStatus[] = ['applied', 'unverified', 'partial', 'interrupted'];
+
 /** How far one step got. `sent` is stored before the write, so it means "may have landed". */
 export interface StepProgress {
   readonly position: number;

@@ -25,6 +25,8 @@ export interface Intent {
   readonly redoes?: boolean;
   /** The id of the change whose end this one moves or cancels. Its steps are judged, not sent. */
   readonly keeps?: string;
+  /** The name of the stage that this is, of a change that has stages. */
+  readonly stage?: string;
 }
 
 /** A validated change, ready to be shown, held or applied. It is plain data. */
@@ -45,6 +47,8 @@ export interface Plan {
   readonly fingerprints?: readonly Fingerprint[];
   /** In an undo: the records that an earlier attempt made again before it was cut short. */
   readonly idChanges?: readonly IdChange[];
+  /** A rollout has no steps, but a plan for each site or stage, in the order in which they run. */
+  readonly parts?: readonly Plan[];
 }
 
 /** A plan as the journal gives it back. Entries of the first format have no fingerprints. */

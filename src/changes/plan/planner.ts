@@ -71,6 +71,16 @@ export class Planner {
     return { ...proposed, ...timed, intent, identity: await identity };
   }
 
+  /** The plan with the records that it rests on, to be shown or compared with one that was. */
+  async planToShow(
+    intent: Intent,
+    signal: AbortSignal,
+    identified?: ConsoleIdentity,
+  ): Promise<[Plan, Change]> {
+    const draft = await this.draft(intent, signal, identified);
+    return [await this.withFingerprints(await this.assess(draft)), draft.change];
+  }
+
   /** Validates the steps as the write would, and works out what they touch. */
   async assess({ change, snapshot, outlasted, ...draft }: Draft): Promise<Plan> {
     const { summary, steps, independent, warnings, needsConfirmation } = change;
@@ -107,6 +117,7 @@ export class Planner {
 
   /** Adds the records that the steps write, and those that give the steps their meaning. */
   async withFingerprints(plan: Plan): Promise<Plan> {
+    if (plan.parts) return plan;
     const unifi = this.consoles.reader(plan.intent.controller);
     const found = new Map<string, Fingerprint>();
     const created = new Set<string>();

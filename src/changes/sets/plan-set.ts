@@ -49,6 +49,10 @@ async function planInTurn(
         planned.run(() => tools.plan({ ...intent, tool, originTool: tool, args }, signal)),
       )
       .catch((error: unknown) => Promise.reject(inCall(call, error)));
+    if (change.stages) {
+      const problem = 'This tool goes one step at a time and waits, so it cannot be part of a set.';
+      throw inCall(call, new ToolError('invalid', problem));
+    }
     const own = withOwnPlaceholders(change.steps, earlier, call.number);
     const steps = own.map((step) => ({ ...withNewRecordsUndoable(step, earlier), call }));
     assertAllowed(steps);

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual as isEqual } from 'node:util';
 import type { Fields } from '../../common/json.js';
-import { redact, secretsIn } from '../../common/redact.js';
+import { redact, redactText, secretsIn } from '../../common/redact.js';
 import type { Step } from '../change.js';
 import { type EndingView, viewEnding } from '../ending/ending.js';
 import type { Consequences } from '../plan/consequences.js';
 import type { Plan } from '../plan/plan.js';
+import { groupPlans, type PlanGroup } from '../rollouts/group-plans.js';
+import { controllerShown, partsOf } from '../rollouts/rollout.js';
 
 export interface StepView {
   readonly action: Step['action'];
@@ -24,17 +26,34 @@ export interface PlanView extends EndingView {
   readonly steps: readonly StepView[];
   readonly impact: Consequences;
   readonly undoable: boolean;
+  /** Only in a rollout to sites, which has no steps of its own. `*` stands for several. */
+  readonly controller?: string;
+  readonly plans?: readonly PlanGroup<StepView>[];
+  /** Only in a change with stages: the summary of each. */
+  readonly order?: readonly string[];
 }
 
-export function viewOf({ intent, steps, consequences, ending }: Plan): PlanView {
+export function viewOf(plan: Plan): PlanView {
+  const { intent, steps, consequences, ending, parts } = plan;
   const undoable =
-    intent.keeps === undefined && steps.every((step) => step.irreversible === undefined);
+    intent.keeps === undefined &&
+    partsOf(plan).every((part) => part.steps.every((step) => step.irreversible === undefined));
   return {
     steps: steps.map(viewStep),
     impact: consequences,
     undoable,
     ...viewEnding(ending, consequences),
+    ...(parts && viewRollout(parts)),
   };
+}
+
+function viewRollout(parts: readonly Plan[]): Partial<PlanView> {
+  if (parts.some(({ intent }) => intent.stage !== undefined)) {
+    const steps = parts.flatMap((part) => part.steps.map(viewStep));
+    return { steps, order: parts.map(({ summary }) => redactText(summary)) };
+  }
+  const controller = controllerShown(parts.map(({ intent }) => intent.controller));
+  return { controller, plans: groupPlans(parts, viewOf) };
 }
 
 function viewStep(step: Step): StepView {

@@ -8,14 +8,19 @@ import { isDue } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { type ConsoleIdentity, consoleLabel } from '../identity/console-identity.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
-import type { ChangeStatus } from '../journal/progress.js';
+import { type ChangeStatus, LANDED } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { StepHandlers } from '../step-handlers.js';
 import { type OutsideChange, OutsideChanges } from './outside-changes.js';
 import { UndoBuilder } from './undo-builder.js';
 
 const CUT_SHORT: readonly ChangeStatus[] = ['partial', 'interrupted'];
-const UNDOABLE: readonly ChangeStatus[] = ['applied', 'unverified', ...CUT_SHORT];
+
+export class NothingToUndoError extends ToolError {
+  constructor(message: string) {
+    super('conflict', message);
+  }
+}
 
 /** Plans the inverse of what a change left on the console. */
 @Injectable()
@@ -43,7 +48,7 @@ export class UndoPlanner {
       const problem = `Change ${id} only moved or cancelled the end of ${entry.keeps}.`;
       throw new ToolError('conflict', `${problem} Undo that change, or move its end again.`);
     }
-    if (!UNDOABLE.includes(entry.status)) {
+    if (!LANDED.includes(entry.status)) {
       const problem = `Change ${id} is ${entry.status}, so there is nothing to undo.`;
       throw new ToolError('conflict', problem);
     }
@@ -63,7 +68,7 @@ export class UndoPlanner {
     // as does the end of a timed change that somebody has taken back by hand.
     if (steps.length === 0 && attempts.length === 0 && !isDue(entry)) {
       const problem = `Change ${id} left nothing that can be undone.`;
-      throw new ToolError('conflict', [problem, ...undo.warnings].join(' '));
+      throw new NothingToUndoError([problem, ...undo.warnings].join(' '));
     }
 
     const reasons = [...doubts, ...undo.lostEdits];

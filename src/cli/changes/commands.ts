@@ -37,6 +37,15 @@ export function addChanges(program: Command): void {
     );
 
   changes
+    .command('stop <id>')
+    .description('stop a running rollout before its next site or device')
+    .option('--reason <text>', 'kept with the rollout')
+    .addOption(jsonOption())
+    .action(async (id: string, options: DecisionOptions) =>
+      (await import('./changes.js')).decide('withdraw_change', id, options),
+    );
+
+  changes
     .command('keep <id>')
     .description('cancel or move the end of a timed change')
     .option('--until <time>', 'the new end, such as 2h or 07:00; without it, never')

@@ -9,7 +9,15 @@ import { print, printLine } from '../print.js';
 export function printChange(change: unknown, options: OutputOptions): void {
   if (options.json || !isFields(change)) return print(change, options);
   const impact = omit(fieldsIn(change.impact), ['access']);
-  print({ ...change, impact: Object.keys(impact).length > 0 ? impact : undefined }, options);
+  const shown = Object.keys(impact).length > 0 ? impact : undefined;
+  print(
+    { ...change, impact: shown, plans: undefined, ...(!!change.plans && { steps: undefined }) },
+    options,
+  );
+  for (const plan of recordsIn(change.plans)) {
+    printLine();
+    print(plan, options);
+  }
   printAccess(change, '');
 }
 

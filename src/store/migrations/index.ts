@@ -2,6 +2,7 @@ import type { Migration } from 'kysely';
 import * as initial from './0001-initial.js';
 import * as consoleIdentity from './0002-console-identity.js';
 import * as dueWork from './0003-due-work.js';
+import * as rollouts from './0004-rollouts.js';
 import * as configHistory from './0005-config-history.js';
 
 /** Applied in the order of their names. A released migration is never edited. */
@@ -9,5 +10,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0001-initial': initial,
   '0002-console-identity': consoleIdentity,
   '0003-due-work': dueWork,
+  '0004-rollouts': rollouts,
   '0005-config-history': configHistory,
 };

@@ -112,12 +112,14 @@ export class ChangeTools {
   })
   async list(args: ListChangesArgs, call: Invocation): Promise<Fields[] | Fields> {
     const actor = this.calls.actorOf(call);
-    if (args.change_id)
-      return [await this.history.detailOf(await this.history.find(actor, args.change_id))];
     const controller =
       args.controller && args.controller !== '*'
         ? this.scope.controllerFor(call.caller, undefined, args.controller)
         : undefined;
+    if (args.change_id)
+      return [
+        await this.history.detailOf(await this.history.find(actor, args.change_id), controller),
+      ];
     const before = args.before ? parseTime('before', args.before).toISOString() : undefined;
     const { status, ending } = args;
     return this.history.list(actor, { status, ending, before, controller }, rowOf);
@@ -152,8 +154,8 @@ export class ChangeTools {
   @Tool({
     name: 'withdraw_change',
     effect: 'write',
-    description: 'Withdraw your own request that waits for approval.',
-    keywords: 'cancel reject retract pending',
+    description: 'Withdraw your own request that waits for approval, or stop a running rollout.',
+    keywords: 'cancel reject retract pending halt abort',
   })
   withdraw(args: DecisionArgs, call: Invocation): Promise<Fields> {
     return this.calls.run(call, (context) => this.decisions.withdraw(args, context));

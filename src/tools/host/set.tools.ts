@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ArrayMinSize } from 'class-validator';
+import { ArrayMinSize, IsOptional } from 'class-validator';
 import { SET_TOOL } from '../../audit/audit-event.js';
 import { Changes } from '../../changes/changes.js';
 import { type Fields, fieldsIn } from '../../common/json.js';
@@ -7,8 +7,9 @@ import { Arg } from '../args/arg.decorators.js';
 import { WriteArgs } from '../args/base-args.js';
 import { HostTools } from '../catalogue/tool-definition.js';
 import { Tool } from '../catalogue/tool.decorator.js';
-import type { Invocation } from '../invocation.js';
+import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
 import { ChangeCalls } from '../run/change-calls.js';
+import { MAX_SITES, RolloutSites } from '../run/rollout-sites.js';
 import { SetCalls } from '../run/set-calls.js';
 import { ControllerShares } from '../scope/controller-shares.js';
 
@@ -27,6 +28,12 @@ class ApplyChangesArgs extends WriteArgs {
   @ArrayMinSize(1)
   @Arg.list(CallArgs, 'In order', { maxItems: MAX_CALLS })
   changes!: CallArgs[];
+
+  @IsOptional()
+  @Arg.list('string', 'Roll out to these, or ["*"]: one site first, stopping at a failure', {
+    maxItems: MAX_SITES,
+  })
+  controllers?: string[];
 }
 
 @HostTools('writers')
@@ -35,6 +42,7 @@ export class SetTools {
   constructor(
     private readonly calls: ChangeCalls,
     private readonly setCalls: SetCalls,
+    private readonly sites: RolloutSites,
     private readonly shares: ControllerShares,
     private readonly changes: Changes,
   ) {}
@@ -44,13 +52,32 @@ export class SetTools {
     effect: 'destructive',
     description:
       'Make several write calls as one change, all or nothing, with one preview, approval and undo. A later call can name what an earlier one makes.',
-    keywords: 'batch bulk multiple together atomic transaction at once',
+    keywords:
+      'batch bulk multiple together atomic transaction at once rollout roll out every all sites',
   })
   apply(sent: ApplyChangesArgs, call: Invocation): Promise<Fields> {
+    if (sent.controllers) return this.rollOut(sent, sent.controllers, call);
     const args = { ...fieldsIn(sent), ...this.setCalls.admit(sent, call) };
     call.audit.args = args;
     return this.shares.hold(call.caller.key, args.controller, () =>
       this.calls.run(call, (context) => this.changes.submitSet(args.controller, args, context)),
     );
+  }
+
+  private async rollOut(
+    sent: ApplyChangesArgs,
+    named: string[],
+    call: Invocation,
+  ): Promise<Fields> {
+    const calls = this.setCalls.admitForRollout(sent, call);
+    const { sites, left_out } = this.sites.choose(call.caller, named, calls);
+    const { dry_run, undo_at } = sent;
+    const controllers = sites.map(({ controller }) => controller);
+    const args = { controllers, dry_run, undo_at, changes: calls.map((each) => each.call) };
+    call.audit.args = args;
+    const result = await this.shares.hold(call.caller.key, ALL_CONTROLLERS, () =>
+      this.calls.run(call, (context) => this.changes.submitRollout(sites, args, context)),
+    );
+    return left_out.length > 0 ? { ...result, left_out } : result;
   }
 }

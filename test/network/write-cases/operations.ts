@@ -65,6 +65,7 @@ export default [
   },
   { tool: 'provision_device', args: { device_mac: 'Lobby AP' } },
   { tool: 'upgrade_device', args: { device_mac: 'Workshop AP' } },
+  { tool: 'upgrade_devices', args: {} },
   { tool: 'remove_device', args: { device_mac: 'Workshop AP' } },
   { tool: 'move_device', sites: 2, args: { device_mac: 'Lobby AP', to_site: 'Harbour branch1' } },
   {

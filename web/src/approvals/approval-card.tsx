@@ -11,7 +11,7 @@ import { Notice } from '../components/notice';
 import { Panel } from '../components/panel';
 import { callerOf } from '../format';
 import { Impact } from '../plan/impact';
-import { Steps } from '../plan/steps';
+import { PlanSteps } from '../plan/plan-steps';
 import css from './approval-card.module.css';
 
 interface Props {
@@ -45,7 +45,7 @@ export function ApprovalCard({ change, onChoose }: Props): ReactNode {
             </p>
             {change.note && <Notice tone="warn">{change.note}</Notice>}
             <EndingNotice change={change} />
-            <Steps steps={change.steps} />
+            <PlanSteps plan={change} />
           </Stack>
           <Stack justify="space-between">
             <Impact plan={change} />

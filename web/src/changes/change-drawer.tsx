@@ -10,7 +10,7 @@ import { Loaded } from '../components/loaded';
 import { Notice } from '../components/notice';
 import { callerOf, formatTime } from '../format';
 import { Impact } from '../plan/impact';
-import { Steps } from '../plan/steps';
+import { PlanSteps } from '../plan/plan-steps';
 import { ChangeLink } from './change-link';
 import { ChangeStatusPill } from './change-status';
 import { EndingNotice } from './ending';
@@ -60,7 +60,7 @@ export function ChangeDrawer({ id, onClose }: { id: string; onClose: () => void 
             <EndingNotice change={change} />
             {change.note && <Notice tone="warn">{change.note}</Notice>}
             <Facts facts={factsOf(change)} />
-            <Steps steps={change.steps} />
+            <PlanSteps plan={change} />
             <Impact plan={change} />
           </Stack>
         )}

@@ -7,7 +7,7 @@ import { ActionDialog } from '../components/action-dialog';
 import { Loaded } from '../components/loaded';
 import { Notice } from '../components/notice';
 import { Impact } from '../plan/impact';
-import { Steps } from '../plan/steps';
+import { PlanSteps } from '../plan/plan-steps';
 
 export function UndoDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const preview = useUndoPreview(id);
@@ -38,7 +38,7 @@ export function UndoDialog({ id, onClose }: { id: string; onClose: () => void })
         {(plan) => (
           <Stack>
             <p>Nothing has been sent. The undo would take these steps:</p>
-            <Steps steps={(held ?? plan).steps} />
+            <PlanSteps plan={held ?? plan} />
             <Impact plan={held ?? plan} />
           </Stack>
         )}

@@ -7,8 +7,9 @@ import { Notice, Warnings } from '../components/notice';
 import { formatNumber, wordsOf } from '../format';
 import { Access } from './access';
 
-export function Impact({ plan: { impact, steps } }: { plan: PlanView }): ReactNode {
-  const irreversible = new Set(steps.flatMap((step) => step.irreversible ?? []));
+export function Impact({ plan: { impact, steps, plans } }: { plan: PlanView }): ReactNode {
+  const all = plans?.flatMap((group) => group.steps) ?? steps;
+  const irreversible = new Set(all.flatMap((step) => step.irreversible ?? []));
   const references = impact.references.map(({ type, name, id }) => (
     <p key={`${type} ${id}`}>
       <bdi>{name}</bdi> <Muted>{wordsOf(type)}</Muted>

@@ -3,6 +3,7 @@ import { CoreModule } from '../core/index.js';
 import { DeviceSettingTools } from './care/device-settings.tools.js';
 import { LifecycleTools } from './care/lifecycle.tools.js';
 import { MigrationTools } from './care/migration.tools.js';
+import { UpgradeTools } from './care/upgrade.tools.js';
 import { DeviceTagTools } from './device-tag.tools.js';
 import { DeviceTools } from './device.tools.js';
 import { MatterTools } from './matter.tools.js';
@@ -15,6 +16,7 @@ import { SwitchTools } from './ports/switch.tools.js';
     DeviceTools,
     DeviceSettingTools,
     LifecycleTools,
+    UpgradeTools,
     MigrationTools,
     SwitchTools,
     PortProfileTools,

@@ -30,6 +30,10 @@ export class CommandHandler implements StepHandler {
     return { reply: await (send?.(site, step) ?? site.send(api, 'POST', url, step.after)) };
   }
 
+  async missingEffect(step: Step, unifi: ConsoleReader): Promise<string | undefined> {
+    return this.descriptions.command(step.tool).missingEffect?.(new SitePlanner(unifi), step);
+  }
+
   async assess(step: Step, unifi: ConsoleReader): Promise<Impact> {
     const command = this.descriptions.command(step.tool);
     const impact = (await command.impact?.(new SitePlanner(unifi), step)) ?? {};

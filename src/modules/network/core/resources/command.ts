@@ -21,6 +21,8 @@ export interface Command {
   /** No code or report from real hardware confirms it. Its plans say so. */
   readonly unconfirmed?: boolean;
   readonly impact?: (site: Site, step: Step) => Promise<Impact>;
+  /** For a step with `takesUpToMs`: what has yet to happen, or undefined once it has. */
+  readonly missingEffect?: (site: Site, step: Step) => Promise<string | undefined>;
 }
 
 /** The step that posts `body`. The record that the console answers with is its outcome's `reply`. */

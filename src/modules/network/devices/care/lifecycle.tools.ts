@@ -10,8 +10,9 @@ import {
 } from '../../../../index.js';
 import { commandChange, NetworkApi, NetworkArea } from '../../core/index.js';
 import { deviceStep } from '../device-commands.js';
-import { DeviceWriteArgs, findAdopted, findOnline, labelOf } from '../devices.js';
-import { adopt, pendingDevices, provision, remove, upgrade } from './lifecycle.js';
+import { DeviceWriteArgs, findAdopted, findOnline } from '../devices.js';
+import { adopt, pendingDevices, provision, remove } from './lifecycle.js';
+import { upgrade, upgradeChange } from './upgrade.js';
 
 class AdoptArgs extends WriteArgs {
   @Arg.mac() mac!: string;
@@ -66,18 +67,7 @@ export class LifecycleTools {
     keywords: 'update patch version latest ap switch',
   })
   async upgrade(args: DeviceWriteArgs): Promise<Change> {
-    const device = await findOnline(this.network.on(args.controller), args.device_mac);
-    const [name, from, to] = [labelOf(device), device.version, device.upgrade_to_firmware];
-    if (!device.upgradable) {
-      throw new ToolError(
-        'conflict',
-        `No firmware after ${textOf(from)} is offered for '${name}'.`,
-      );
-    }
-    // With the versions in the step, a token stands for this firmware and no later one.
-    const step = { ...deviceStep(upgrade, device, { cmd: 'upgrade' }), context: { from, to } };
-    const target = textOf(to) || 'the latest firmware';
-    return commandChange(`Upgrade '${name}' from ${textOf(from)} to ${target}`, step);
+    return upgradeChange(await findOnline(this.network.on(args.controller), args.device_mac));
   }
 
   @Tool({

@@ -6,7 +6,6 @@ import { devices } from '../devices.js';
 
 export const adopt = deviceCommand('adopt_device', 'Only remove_device, a reset, takes it back.');
 export const provision = deviceCommand('provision_device', 'It changes no setting.');
-export const upgrade = deviceCommand('upgrade_device', 'Firmware is not rolled back.', outage);
 export const migrate = deviceCommand(
   'migrate_device',
   'Until the other console has taken the device, cancel calls it back.',

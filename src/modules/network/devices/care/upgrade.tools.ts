@@ -1,0 +1,92 @@
+import { IsOptional } from 'class-validator';
+import { sortBy } from 'es-toolkit/array';
+import {
+  Arg,
+  type Change,
+  type Fields,
+  textOf,
+  Tool,
+  ToolError,
+  WriteArgs,
+} from '../../../../index.js';
+import { NetworkApi, NetworkArea, pathsThrough, type Site } from '../../core/index.js';
+import { devices, findDevices, findOnline, isGateway, labelOf } from '../devices.js';
+import { upgradeChange } from './upgrade.js';
+
+const MINUTE_MS = 60_000;
+const RETURNS_WITHIN_MS = 15 * MINUTE_MS;
+/** A gateway may run the console, which then has to start too. */
+const GATEWAY_RETURNS_WITHIN_MS = 30 * MINUTE_MS;
+
+class UpgradeArgs extends WriteArgs {
+  @IsOptional()
+  @Arg.list('string', 'MACs or names. Default: all that are online and have an update')
+  devices?: string[];
+}
+
+@NetworkArea('device_care')
+export class UpgradeTools {
+  constructor(private readonly network: NetworkApi) {}
+
+  @Tool({
+    name: 'upgrade_devices',
+    effect: 'destructive',
+    confirm: true,
+    description:
+      "Upgrade a site's devices one at a time, the gateway last. It waits for each to return, and stops at one that does not.",
+    keywords: 'all every rolling staged fleet',
+  })
+  async upgradeAll(args: UpgradeArgs): Promise<Change> {
+    const site = this.network.on(args.controller);
+    const all = await site.list(devices);
+    const offered = all.filter(({ upgradable, adopted }) => upgradable && adopted !== false);
+    const chosen = args.devices ? await named(site, args.devices) : offered.filter(isOnline);
+    const offline = args.devices ? [] : offered.filter((device) => !isOnline(device));
+    const warnings = offline.map((device) => `'${labelOf(device)}' is offline, and is left out.`);
+    if (chosen.length === 0)
+      throw new ToolError(
+        'conflict',
+        ['No device is ready for an upgrade.', ...warnings].join(' '),
+      );
+
+    const ordered = leavesFirst(chosen, all);
+    const changes = ordered.map((device) => ({ device, ...upgradeChange(device) }));
+    const summary =
+      changes.length === 1
+        ? changes[0]!.summary
+        : `Upgrade ${changes.length} devices, one at a time`;
+    return {
+      summary,
+      warnings,
+      steps: changes.flatMap(({ device, steps }) => {
+        const takesUpToMs = isGateway(device) ? GATEWAY_RETURNS_WITHIN_MS : RETURNS_WITHIN_MS;
+        return steps.map((step) => ({ ...step, takesUpToMs }));
+      }),
+      stages: ordered.map((device) => ({
+        name: labelOf(device),
+        args: { devices: [textOf(device.mac)] },
+      })),
+      result: () => ({ accepted: true, summary }),
+    };
+  }
+}
+
+async function named(site: Site, references: readonly string[]): Promise<Fields[]> {
+  const found = await findDevices(site, references);
+  return Promise.all(found.map(({ mac }) => findOnline(site, textOf(mac))));
+}
+
+function isOnline({ state }: Fields): boolean {
+  return state !== 0;
+}
+
+/** The farthest from the gateway first, so that no device loses its uplink while it upgrades. */
+function leavesFirst(chosen: readonly Fields[], all: readonly Fields[]): Fields[] {
+  const pathFrom = pathsThrough(all);
+  const depthOf = ({ mac }: Fields): number => pathFrom({ is_wired: true, sw_mac: mac }).length;
+  return sortBy(chosen, [
+    (device) => Number(isGateway(device)),
+    (device) => -depthOf(device),
+    labelOf,
+  ]);
+}

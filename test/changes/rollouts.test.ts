@@ -1,0 +1,240 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { eventually } from '../support/eventually.js';
+import { useResetServer } from '../support/reset-server.js';
+import { newForward } from './forwards.js';
+import { recordsOf, STANDARD, statesOf, writesOf } from './rollout-helpers.js';
+import { calls } from './set-calls.js';
+import { entryOf, HOUR, pass } from './timed-helpers.js';
+
+const SITES = ['default', 'north', 'south'].map((site) => `default/${site}`);
+const [HOME, NORTH, SOUTH] = SITES;
+const EVERYWHERE = { ...STANDARD, controllers: ['*'] };
+const HELD = {
+  ...calls(['create_dns_record', { key: 'nas.example.com', value: '10.0.0.9' }]),
+  controllers: ['*'],
+};
+
+const start = useResetServer();
+const fresh = () =>
+  start({
+    simulator: { sites: ['north', 'south'] },
+    env: { UNIFI_SITE: '*', MCP_UNIFI_APPROVAL_REQUIRED: `network/create_dns_record@${SOUTH}` },
+    tokens: {
+      bot: '*',
+      north: `network@${NORTH}|approve`,
+      barred: `network|!network/create_port_forward@${SOUTH}`,
+      maker: `network|!network/delete_port_forward@${NORTH}`,
+    },
+  });
+afterEach(() => void vi.useRealTimers());
+
+/** Holds the first write to a site until the returned function is called. */
+function holdAt(server, site: string) {
+  let resolve!: () => void;
+  const promise = new Promise<void>((done) => (resolve = done));
+  server.simulator.faults.add({ write: true, path: `/s/${site}/`, until: promise, times: 1 });
+  return resolve;
+}
+
+it('previews the sites that share a plan as one, applies each and undoes them all', async () => {
+  const server = await fresh();
+  const before = server.simulator.snapshot();
+  const preview = await server.run('apply_changes', {
+    ...STANDARD,
+    controllers: [NORTH, 'south'],
+    dry_run: true,
+  });
+  expect(preview).toMatchObject({ controller: '*', undoable: true, needs_approval: false });
+  expect(preview.plans).toMatchObject([
+    { controllers: [NORTH, SOUTH], steps: [{ name: 'First' }, { name: 'Standard' }] },
+  ]);
+  expect(writesOf(server.simulator)).toEqual([]);
+
+  const result = await server.run('apply_changes', EVERYWHERE);
+  expect(result).toMatchObject({
+    status: 'applied',
+    sites: SITES.map((controller) => ({ controller, state: 'applied' })),
+  });
+  expect(recordsOf(server.simulator)).toEqual([2, 2, 2]);
+  expect(
+    writesOf(server.simulator)
+      .slice(0, 2)
+      .map(({ path }) => path.includes('/s/default/')),
+  ).toEqual([true, true]);
+  expect(await server.run('list_changes')).toMatchObject([
+    { change_id: result.change_id, controllers: SITES },
+  ]);
+  const audited = (await server.auditEntries()).filter(
+    ({ args }) => args.rollout_id === result.change_id,
+  );
+  expect(audited.map(({ controller }) => controller).sort()).toEqual(SITES);
+
+  const { preview_id } = await server.run('undo_change', {
+    change_id: result.change_id,
+    dry_run: true,
+  });
+  const undo = await server.run('undo_change', { change_id: result.change_id, preview_id });
+  expect(undo).toMatchObject({ undone: true });
+  expect(server.simulator.snapshot()).toEqual(before);
+  expect(recordsOf(server.simulator)).toEqual([0, 0, 0]);
+  expect(await entryOf(server, result)).toMatchObject({
+    status: 'undone',
+    undone_by: undo.change_id,
+  });
+});
+
+it.each(
+  ['default', 'north', 'south'].flatMap((site, at) => [0, 1].map((skip) => ({ site, at, skip }))),
+)(
+  'leaves what the result says when $site refuses the write after $skip',
+  async ({ site, at, skip }) => {
+    const server = await fresh();
+    server.simulator.faults.add({ write: true, path: `/s/${site}/`, skip, times: 1, status: 400 });
+    const { ok, body } = await server.call('apply_changes', EVERYWHERE);
+    expect([ok, body.status]).toEqual([false, at === 0 ? 'failed' : 'partial']);
+    expect(body.error).toContain(`stopped at '${SITES[at]}'`);
+    expect(statesOf(body)[at]).toBe('failed');
+    expect(statesOf(body).includes('applied')).toBe(at > 0);
+    expect(recordsOf(server.simulator)).toEqual(
+      statesOf(body).map((state) => (state === 'applied' ? 2 : 0)),
+    );
+    expect((await entryOf(server, body)).sites).toEqual(body.sites);
+    expect((await server.call('undo_change', { change_id: body.change_id })).ok).toBe(at > 0);
+    expect(recordsOf(server.simulator)).toEqual([0, 0, 0]);
+  },
+);
+
+it('stops after a first site that does not store what it was sent', async () => {
+  const server = await fresh();
+  server.simulator.faults.add({ write: true, alterFields: { fwd_port: '1' }, times: 1 });
+  const { body } = await server.call('apply_changes', {
+    ...calls(['create_port_forward', newForward('Standard')]),
+    controllers: ['*'],
+  });
+  expect(statesOf(body)).toEqual(['unverified', 'not_started', 'not_started']);
+});
+
+it('writes nothing if one site cannot be planned', async () => {
+  const server = await fresh();
+  await server.run('apply_changes', { ...STANDARD, controller: SOUTH });
+  const { body } = await server.call('apply_changes', EVERYWHERE);
+  expect(body.failed).toMatchObject([{ controller: SOUTH }]);
+  expect(recordsOf(server.simulator)).toEqual([0, 0, 2]);
+});
+
+it('waits for one approval, from somebody with the rights for every site', async () => {
+  const server = await fresh();
+  const held = await server.run('apply_changes', HELD, { as: 'bot' });
+  expect(held.status).toBe('pending_approval');
+  expect((await server.run('apply_changes', HELD, { as: 'bot' })).change_id).toBe(held.change_id);
+  const approve = (as) => server.request(`/approvals/${held.change_id}/approve`, { as, body: {} });
+  expect((await approve('north')).status).toBe(404);
+  expect(writesOf(server.simulator)).toEqual([]);
+  expect(statesOf((await approve('admin')).body)).toEqual(['applied', 'applied', 'applied']);
+  expect((await approve('admin')).status).toBe(409);
+});
+
+it('refuses a site that has changed since the preview', async () => {
+  const server = await fresh();
+  await server.run('apply_changes', EVERYWHERE);
+  const remove = {
+    ...calls(['delete_port_forward', { forward_id: 'Standard' }]),
+    controllers: [HOME, NORTH],
+  };
+  const { token } = (await server.call('apply_changes', remove)).body;
+  await server.run('update_port_forward', {
+    controller: NORTH,
+    forward_id: 'Standard',
+    updates: { fwd_port: '99' },
+  });
+  const { body } = await server.call('confirm_destructive_action', { token });
+  expect(body.sites).toMatchObject([
+    { state: 'applied' },
+    { state: 'failed', error: expect.stringContaining('fwd_port is now') },
+  ]);
+  expect(recordsOf(server.simulator)).toEqual([1, 2, 2]);
+});
+
+it("keeps within the caller's scope, and shows no other site", async () => {
+  const server = await fresh();
+  const dry = { ...EVERYWHERE, dry_run: true };
+  expect(JSON.stringify(await server.run('apply_changes', dry, { as: 'north' }))).not.toMatch(
+    /south/,
+  );
+  expect(await server.run('apply_changes', dry, { as: 'barred' })).toMatchObject({
+    left_out: [SOUTH],
+  });
+  const refusal = async (name) =>
+    (
+      await server.call(
+        'apply_changes',
+        { ...STANDARD, controllers: [NORTH, name] },
+        { as: 'north' },
+      )
+    ).body.error.replace(name, 'X');
+  expect(await refusal(SOUTH)).toBe(await refusal('default/west'));
+
+  const { change_id } = await server.run('apply_changes', EVERYWHERE);
+  const seen = await server.run('list_changes', {}, { as: 'north' });
+  expect(seen).toMatchObject([{ controller: NORTH }]);
+  expect(JSON.stringify(await entryOf(server, seen[0], 'north'))).not.toMatch(/south/);
+  expect((await server.call('undo_change', { change_id }, { as: 'north' })).status).toBe(404);
+  expect((await server.call('undo_change', { change_id }, { as: 'maker' })).status).toBe(403);
+  expect(recordsOf(server.simulator)).toEqual([2, 2, 2]);
+});
+
+it("sends a console-wide call once for all of a console's sites", async () => {
+  const server = await fresh();
+  const [{ id }] = await server.run('list_cameras', { controller: HOME });
+  const set = calls(
+    ['set_camera_recording_mode', { camera_id: id, mode: 'never' }],
+    ['create_port_forward', newForward('Standard')],
+  );
+  await server.run('apply_changes', { ...set, controllers: ['*'] });
+  expect(writesOf(server.simulator).filter(({ path }) => path.includes('/protect/'))).toHaveLength(
+    1,
+  );
+  expect(recordsOf(server.simulator)).toEqual([1, 1, 1]);
+});
+
+it('ends on each site at undo_at, unless it is kept', async () => {
+  const server = await fresh();
+  const { change_id } = await server.run('apply_changes', { ...EVERYWHERE, undo_at: '1h' });
+  expect(await server.run('keep_change', { change_id, undo_at: '3h' })).toMatchObject({
+    kept: true,
+  });
+  await pass(server, 2 * HOUR);
+  expect(recordsOf(server.simulator)).toEqual([2, 2, 2]);
+  await pass(server, 2 * HOUR);
+  expect(recordsOf(server.simulator)).toEqual([0, 0, 0]);
+  expect((await entryOf(server, { change_id })).status).toBe('undone');
+});
+
+it('is stopped by withdraw_change after the site that has begun', async () => {
+  const server = await fresh();
+  const release = holdAt(server, 'default');
+  const running = server.call('apply_changes', EVERYWHERE, { as: 'bot' });
+  await eventually(() => expect(writesOf(server.simulator)).toHaveLength(1));
+  const [{ change_id }] = await server.run('list_changes');
+  expect((await server.call('undo_change', { change_id })).body.error).toContain('still running');
+  const stopping = server.run('withdraw_change', { change_id, reason: 'wrong VLAN' });
+  await eventually(async () => expect((await entryOf(server, { change_id })).error).toBeDefined());
+  release();
+  expect(statesOf(await stopping)).toEqual(['applied', 'not_started', 'not_started']);
+  expect((await running).body.error).toContain('stopped by admin: wrong VLAN');
+  expect(recordsOf(server.simulator)).toEqual([2, 0, 0]);
+});
+
+it('begins no further site once the token is revoked', async () => {
+  const server = await fresh();
+  const { body } = await server.request('/tokens', { body: { name: 'temp', scope: 'network' } });
+  Object.assign(server.tokens, { temp: body.token });
+  const release = holdAt(server, 'default');
+  const running = server.call('apply_changes', EVERYWHERE, { as: 'temp' });
+  await eventually(() => expect(writesOf(server.simulator)).toHaveLength(1));
+  const headers = { authorization: `Bearer ${server.tokens.admin}` };
+  await fetch(`${server.url}/tokens/temp`, { method: 'DELETE', headers });
+  release();
+  expect((await running).body.error).toContain('no longer allowed in');
+  expect(recordsOf(server.simulator)).toEqual([2, 0, 0]);
+});

@@ -1,0 +1,108 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { calls } from '../changes/set-calls.js';
+import { entryOf, MINUTE, pass } from '../changes/timed-helpers.js';
+import { useResetServer } from '../support/reset-server.js';
+
+const start = useResetServer();
+afterEach(() => void vi.useRealTimers());
+
+async function withUpdates(...names: string[]) {
+  const server = await start({ tokens: { barred: 'network|!network/upgrade_device' } });
+  const devices = server.simulator.state.network.site.rows('device');
+  const device = (name) => devices.find((each) => each.name === name)!;
+  for (const each of devices) each.upgradable = false;
+  for (const name of names)
+    Object.assign(device(name), { upgradable: true, upgrade_to_firmware: '9.9.9' });
+  const sent = () =>
+    server.simulator.requests
+      .filter(({ write }) => write)
+      .map(({ body }: any) => devices.find(({ mac }) => mac === body.mac)?.name);
+  /** The console takes the command, and the device shows nothing of it yet. */
+  const slow = () =>
+    server.simulator.faults.add({
+      write: true,
+      status: 200,
+      body: { meta: { rc: 'ok' }, data: [] },
+    });
+  return { server, device, sent, slow };
+}
+
+const statesOf = ({ stages }) => stages.map(({ state }) => state);
+
+it('upgrades leaves first and the gateway last, after one confirmation', async () => {
+  const { server, device, sent } = await withUpdates(
+    'Gateway',
+    'Core Switch',
+    'Workshop AP',
+    'Studio AP',
+  );
+  device('Studio AP').state = 0;
+  const { body } = await server.call('upgrade_devices');
+  expect(body.impact.warnings).toContain("'Studio AP' is offline, and is left out.");
+  expect([body.undoable, sent()]).toEqual([false, []]);
+  const result = await server.run('confirm_destructive_action', { token: body.token });
+  expect(statesOf(result)).toEqual(['applied', 'applied', 'applied']);
+  expect(sent()).toEqual(['Workshop AP', 'Core Switch', 'Gateway']);
+});
+
+it('waits until a device is connected with new firmware, and stops at one that stays away', async () => {
+  const { server, device, sent, slow } = await withUpdates('Gateway', 'Core Switch', 'Workshop AP');
+  slow();
+  const result = await server.run('upgrade_devices');
+  expect(result).toMatchObject({
+    status: 'applying',
+    next: expect.stringContaining('list_changes'),
+  });
+  for (const now of [{ state: 1 }, { state: 4 }, { state: 5, version: '9.9.9' }]) {
+    Object.assign(device('Workshop AP'), now);
+    await pass(server, MINUTE);
+    expect(sent()).toEqual(['Workshop AP']);
+  }
+  device('Workshop AP').state = 1;
+  await pass(server, MINUTE);
+  expect(statesOf(await entryOf(server, result))).toEqual(['applied', 'waiting', 'pending']);
+
+  device('Core Switch').state = 0;
+  await pass(server, 16 * MINUTE);
+  const entry = await entryOf(server, result);
+  expect(entry).toMatchObject({
+    status: 'partial',
+    error: expect.stringContaining("'Core Switch' is offline"),
+  });
+  expect(statesOf(entry)).toEqual(['applied', 'unverified', 'not_started']);
+  expect(sent()).toEqual(['Workshop AP', 'Core Switch']);
+});
+
+it('outlasts a console that drops the reply and is away while its gateway restarts', async () => {
+  const { server, sent } = await withUpdates('Gateway');
+  const { faults } = server.simulator;
+  faults.add({ write: true, dropConnection: true });
+  const { token } = (await server.call('upgrade_devices')).body;
+  let away = () => {};
+  const strike = faults.strike.bind(faults);
+  const spy = vi.spyOn(faults, 'strike').mockImplementation((request) => {
+    const fault = strike(request);
+    if (request.write) away = faults.add({ write: false, html: true });
+    return fault;
+  });
+  const result = await server.run('confirm_destructive_action', { token });
+  spy.mockRestore();
+  await pass(server, 20 * MINUTE);
+  expect(statesOf(await entryOf(server, result))).toEqual(['waiting']);
+  away();
+  await pass(server, MINUTE);
+  expect(await entryOf(server, result)).toMatchObject({ status: 'applied' });
+  expect(sent()).toEqual(['Gateway']);
+});
+
+it('is refused in a set, with undo_at, and to a client denied upgrade_device', async () => {
+  const { server, sent } = await withUpdates('Workshop AP');
+  expect((await server.call('apply_changes', calls(['upgrade_devices', {}]))).body.error).toContain(
+    'cannot be part of a set',
+  );
+  expect((await server.call('upgrade_devices', { undo_at: '1h' })).body.error).toContain(
+    'cannot be undone',
+  );
+  expect((await server.call('upgrade_devices', {}, { as: 'barred' })).status).toBe(403);
+  expect(sent()).toEqual([]);
+});
