@@ -1,3 +1,4 @@
+import type { EndingView } from '../changes/ending/ending.js';
 import { accessLists } from '../changes/show/access-lists.js';
 import {
   describeRecord,
@@ -17,6 +18,15 @@ export interface Preview extends PlanView {
   readonly token: string;
   readonly summary: string;
   readonly controller: string;
+  /** A change of several sites or devices has these in place of steps. */
+  readonly plans?: readonly SharedPlan[];
+}
+
+interface SharedPlan extends EndingView {
+  readonly controllers: readonly string[];
+  readonly summary: string;
+  readonly steps: readonly StepView[];
+  readonly steps_left_out?: number;
 }
 
 /** The question to a person. Consequences come before steps, and no warning is left out. */
@@ -25,6 +35,7 @@ export function confirmationText(preview: Preview): string {
   const { access, references, connected_clients: clients } = impact;
   const warnings = [impact.cuts_off_server, impact.confirm_because, ...impact.warnings];
   const users = references.map((record) => describeRecord(record));
+  const plansLeftOut = (preview.plans?.length ?? 0) - MAX_ITEMS;
   const paragraphs = [
     [summary, `Controller: ${controller}`],
     section('Warnings', [...new Set(warnings.flatMap((warning) => warning ?? []))]),
@@ -33,6 +44,8 @@ export function confirmationText(preview: Preview): string {
       ...(clients > 0 ? [`Connected clients: ${clients}`] : []),
       ...some(users, MAX_ITEMS),
     ]),
+    ...(preview.plans ?? []).slice(0, MAX_ITEMS).map(planText),
+    plansLeftOut > 0 ? [`And ${plansLeftOut} more plans.`] : [],
     section('Steps', some(steps.map(stepText), MAX_ITEMS)),
     [...endingText(preview), undoable ? 'It can be undone.' : 'It cannot be undone.'],
     ['Accept to apply this change.'],
@@ -48,8 +61,15 @@ function section(title: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`${title}:`, ...items.map((item) => `- ${item}`)] : [];
 }
 
-function some(items: string[], max: number): string[] {
-  return items.length > max ? [...items.slice(0, max), `and ${items.length - max} more`] : items;
+function planText(plan: SharedPlan): string[] {
+  const { controllers, summary, steps, steps_left_out } = plan;
+  const listed = some(steps.map(stepText), MAX_ITEMS, steps_left_out);
+  return [...section(`On ${controllers.join(', ')}`, [summary, ...listed]), ...endingText(plan)];
+}
+
+function some(items: string[], max: number, leftOut = 0): string[] {
+  const more = Math.max(items.length - max, 0) + leftOut;
+  return more > 0 ? [...items.slice(0, max), `and ${more} more`] : items;
 }
 
 function stepText(step: StepView): string {
@@ -67,7 +87,7 @@ function valueText(value: unknown): string {
   return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
 }
 
-function endingText({ undo_after, undo_at, undo_note }: PlanView): string[] {
+function endingText({ undo_after, undo_at, undo_note }: EndingView): string[] {
   const when = undo_after ? `${undo_after} after it is applied` : undo_at && `at ${undo_at}`;
   if (!when) return [];
   return [`It ends by itself ${when}.`, ...(undo_note ? [undo_note] : [])];

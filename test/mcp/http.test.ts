@@ -193,7 +193,7 @@ describe('the transport', () => {
     ['no body', '', 400, -32700],
     ['no JSON-RPC', { hello: 1 }, 400, -32600],
     ['a null id', rpc('tools/list', {}, null), 400, -32600],
-    ['an unknown method', rpc('prompts/list'), 200, -32601],
+    ['an unknown method', rpc('resources/list'), 200, -32601],
     ['a greeting without a revision', rpc('initialize'), 200, -32602],
     ['a call without a name', rpc('tools/call'), 200, -32602],
   ])('answers %s with an error', async (_, message, status, code) => {

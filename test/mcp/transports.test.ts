@@ -18,8 +18,12 @@ const server = useServer();
 const MODERN = '2026-07-28';
 const name = 'list_networks';
 const capabilities = { elicitation: { form: {} } };
-const greeting = (protocolVersion) =>
-  rpc('initialize', { protocolVersion, capabilities, clientInfo: { name: 't', version: '1' } });
+const greeting = (protocolVersion, offered: object = capabilities) =>
+  rpc('initialize', {
+    protocolVersion,
+    capabilities: offered,
+    clientInfo: { name: 't', version: '1' },
+  });
 
 function openStdio() {
   const [input, output] = [new PassThrough(), new PassThrough()];
@@ -102,9 +106,9 @@ describe.each(['2025-11-25', MODERN])('in %s', (revision) => {
 it.each([...SUPPORTED_PROTOCOL_VERSIONS, '1999-01-01'])(
   'settles a handshake for %s as the SDK would, on both transports',
   async (asked) => {
-    const reply = await openStdio().ask(greeting(asked));
+    const reply = await openStdio().ask(greeting(asked, {}));
     expect(reply.result.protocolVersion).toBe(asked < '2024' ? LATEST_PROTOCOL_VERSION : asked);
-    expect(reply).toEqual((await postMcp(server, greeting(asked))).body);
+    expect(reply).toEqual((await postMcp(server, greeting(asked, {}))).body);
   },
 );
 

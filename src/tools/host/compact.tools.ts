@@ -44,7 +44,8 @@ export class CompactTools {
   @Tool({
     name: 'search_tools',
     effect: 'read',
-    description: 'Find the UniFi tools for a task. Start here.',
+    description:
+      'Find the UniFi tools for a task. Word a change as an order: a question finds no destructive tool.',
   })
   async search({ query }: SearchArgs, call: Invocation): Promise<Fields[]> {
     const hits = await this.toolSearch.find(query, await this.reachable(call));

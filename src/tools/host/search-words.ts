@@ -1,14 +1,14 @@
 import type { ListedTool } from '../tool-request.js';
 
-type Intent = 'read' | 'create' | 'update' | 'delete';
+export type Intent = 'read' | 'create' | 'update' | 'delete';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
 const STOP_WORDS = new Set(
   words(`
-    a about all am an and any anyone anything are as at be been but by can could did do does for
+    a about all am an and another any anyone anything are as at be been but by can could did do does else for
     from had has have he her here his how i if in into is it its just me my need not of off on one or
-    our please she should so some that the their them there these they this those to too turn us want
+    our please she should so some that the their them there these tell they this those to too turn us want
     was we were what when where whether which why will with would you your`),
 );
 
@@ -45,8 +45,9 @@ const INTENTS: Record<Intent, string[]> = {
     which who why`),
   create: words('add build create generate make new setup'),
   update: words(`
-    adjust assign change configure disable edit enable extend give let lower modify move pause
-    put raise rename reset restart resume set start stop toggle turn update`),
+    adjust assign ban block change configure cut deactivate disable disconnect edit enable extend give
+    kick let lower modify move pause put quarantine raise reboot rename reset restart restore resume
+    revert set shut start stop take toggle turn unblock undo unlock update upgrade`),
   delete: words('cancel clear delete erase forget remove revoke rid'),
 };
 
@@ -75,22 +76,12 @@ export function termMaker(stemmer: (word: string) => string): (word: string) => 
   return (word) => (STOP_WORDS.has(word) ? null : (heads.get(stem(word)) ?? stem(word)));
 }
 
-/**
- * The first word that implies a read or a write decides, so "which rules did I add" is a read. So
- * is a query with no such word: "port forwards" should not offer a delete first.
- */
-export function intentOfQuery(query: string): Intent {
-  return firstIntent(query) ?? 'read';
+export function intentOfWord(word: string): Intent | undefined {
+  return INTENT_OF_WORD.get(word);
 }
 
 export function intentOfTool({ name, effect }: ListedTool): Intent {
   if (effect === 'read') return 'read';
-  const intent = firstIntent(name);
+  const intent = tokenize(name).map(intentOfWord).find(Boolean);
   return intent === 'create' || intent === 'delete' ? intent : 'update';
-}
-
-function firstIntent(text: string): Intent | undefined {
-  return tokenize(text)
-    .map((word) => INTENT_OF_WORD.get(word))
-    .find(Boolean);
 }

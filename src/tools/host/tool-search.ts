@@ -3,12 +3,17 @@ import type MiniSearch from 'minisearch';
 import { Catalogue } from '../catalogue/catalogue.js';
 import { listedForm, type ToolDefinition } from '../catalogue/tool-definition.js';
 import type { ListedTool } from '../tool-request.js';
-import { intentOfQuery, intentOfTool, termMaker, tokenize } from './search-words.js';
+import { readRequest } from './search-request.js';
+import { intentOfTool, termMaker, tokenize } from './search-words.js';
 
 const FIELD_WEIGHTS = { name: 1.5, keywords: 1.5, description: 1, args: 0.5 };
 const INTENT_WEIGHT = 1.6;
+const WRITE_FOR_QUESTION_WEIGHT = 0.5;
+/** Stems that people use for nearly anything, while in a tool's name they mean one sort of record. */
+const VAGUE_TERMS = new Set(['network', 'devic']);
+const VAGUE_WEIGHT = 0.5;
 
-/** Finds tools by a user's everyday words. */
+/** Finds tools for a request in a user's everyday words. A question finds no destructive tool. */
 @Injectable()
 export class ToolSearch {
   private index?: Promise<MiniSearch>;
@@ -19,18 +24,21 @@ export class ToolSearch {
   async find(query: string, tools: readonly ListedTool[]): Promise<ListedTool[]> {
     const index = await (this.index ??= this.build());
     const byName = new Map(tools.map((tool) => [tool.name, tool]));
-    const intent = intentOfQuery(query);
+    const { intent, isQuestion, text } = readRequest(query);
     const weightOf = (name: string): number => {
       const tool = byName.get(name);
-      if (!tool) return 0;
-      return intentOfTool(tool) === intent ? INTENT_WEIGHT : 1;
+      if (!tool || (isQuestion && tool.effect === 'destructive')) return 0;
+      if (intentOfTool(tool) === intent) return INTENT_WEIGHT;
+      return isQuestion ? WRITE_FOR_QUESTION_WEIGHT : 1;
     };
     // Only a word that no tool has is taken for a typo, or "block" would find "lock".
+    const boostDocument = (name: string): number => Number(byName.has(name));
     const isUnknown = (term: string): boolean =>
-      index.search(term, { processTerm: (same) => same, boostDocument: weightOf }).length === 0;
-    const hits = index.search(query, {
+      index.search(term, { processTerm: (same) => same, boostDocument }).length === 0;
+    const hits = index.search(text, {
       boost: FIELD_WEIGHTS,
       boostDocument: weightOf,
+      boostTerm: (term) => (VAGUE_TERMS.has(term) ? VAGUE_WEIGHT : 1),
       prefix: (term) => term.length > 3,
       fuzzy: (term) => term.length > 3 && isUnknown(term) && (term.length > 4 ? 2 : 1),
     });
