@@ -27,6 +27,11 @@ approvalWhen: []
 # What no assistant may do: the never and always lists of docs/guardrails.md. Edits need no restart.
 guardrails: {}
 
+history:
+  # How often each site's configuration is noted, such as 15m, or 'off'.
+  interval: 15m
+  retentionDays: 90
+
 audit:
   # stdout, file or syslog.
   sink: stdout

@@ -35,6 +35,8 @@ MCP_UNIFI_SECRET_KEY: {{ required "database.url needs database.secretKey too." .
   "MCP_UNIFI_AUTH_REQUIRED" .Values.auth.required
   "MCP_UNIFI_APPROVAL_WHEN" (join "," .Values.approvalWhen)
   "MCP_UNIFI_GUARDRAILS_FILE" (empty .Values.guardrails | ternary "" "/etc/mcp-unifi-guardrails/guardrails.yaml")
+  "MCP_UNIFI_HISTORY_INTERVAL" .Values.history.interval
+  "MCP_UNIFI_HISTORY_RETENTION_DAYS" .Values.history.retentionDays
   "MCP_UNIFI_AUDIT_SINK" .Values.audit.sink
   "MCP_UNIFI_AUDIT_PATH" .Values.audit.path
   "STUB_MODE" .Values.unifi.stubMode

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy, sortBy, uniq } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import type { OwnWrite } from '../../../../changes/journal/own-writes.js';
@@ -14,7 +15,7 @@ import {
   type RecordChange,
   withFieldsOf,
 } from './record-change.js';
-import { causeOf, isOfSection } from './side-effects.js';
+import { isOfSection, SideEffects } from './side-effects.js';
 
 /** A record at two notes. One of them is missing if it was made or deleted, and both if it was both. */
 interface Pair {
@@ -33,6 +34,8 @@ export function compareNotes(
   later: Lists,
   writes: readonly OwnWrite[],
 ): RecordChange[] {
+  const sideEffects = new SideEffects(writes);
+  const turns = new Map(writes.map((write, turn) => [write, turn]));
   return files.flatMap((file) => {
     const [before, after] = [earlier.get(file.name), later.get(file.name)];
     if (!before || !after) return [];
@@ -46,9 +49,10 @@ export function compareNotes(
       const ids = uniq([pair.id, ...idsOf(resource, record), textOf(record.mac)]);
       const direct = sortBy(
         ids.flatMap((id) => byId[`:${id}`] ?? []),
-        [(write) => own.indexOf(write)],
+        [(write) => turns.get(write)],
       );
-      return new RecordReplay(file, pair, writes).through(direct);
+      if (direct.length === 0 && isDeepStrictEqual(pair.before, pair.after)) return [];
+      return new RecordReplay(file, pair, sideEffects).through(direct);
     });
     if (!file.section.order) return changes;
     const placed = changes.map((change) => ({ ...change, place: placeOf(before, change) }));
@@ -97,7 +101,7 @@ class RecordReplay {
   constructor(
     private readonly file: FileSection,
     private readonly pair: Pair,
-    private readonly allWrites: readonly OwnWrite[],
+    private readonly sideEffects: SideEffects,
   ) {
     this.state = pair.before;
   }
@@ -124,7 +128,7 @@ class RecordReplay {
     const named = new Set(writes.flatMap(({ step }) => Object.keys(step.after ?? {})));
     const others = Object.keys({ ...before, ...after }).filter(
       (field) =>
-        !named.has(field) && !causeOf({ file: this.file, before, after, field }, this.allWrites),
+        !named.has(field) && !this.sideEffects.causeOf({ file: this.file, before, after, field }),
     );
     this.move(withFieldsOf(before, after, others));
   }
@@ -161,7 +165,7 @@ class RecordReplay {
     if (from && to) {
       for (const field of changedFields(this.file, from, to)) {
         const edit = { file: this.file, before: from, after: to, field };
-        const cause = causeOf(edit, this.allWrites);
+        const cause = this.sideEffects.causeOf(edit);
         if (cause) this.move(withFieldsOf(this.state ?? from, to, [field]), cause);
       }
     }

@@ -34,7 +34,7 @@ export interface StoredChange extends NotedChange {
 export interface HistoryQuery {
   readonly sections: readonly string[];
   readonly isOwn?: boolean;
-  /** Bounds on the time of the note. */
+  /** It gives the changes that may have been made in this time. */
   readonly from?: string;
   readonly to?: string;
   readonly limit: number;
@@ -135,7 +135,8 @@ export class HistoryStore {
       .limit(limit);
     if (isOwn !== undefined) rows = rows.where('change_id', isOwn ? 'is not' : 'is', null);
     if (from) rows = rows.where('noted_at', '>=', from);
-    if (to) rows = rows.where('noted_at', '<=', to);
+    const lastNote = to && (await this.firstNoteFrom(id, to));
+    if (lastNote) rows = rows.where('noted_at', '<=', lastNote);
     return (await rows.execute()).map((row) => this.open(row));
   }
 
@@ -166,6 +167,16 @@ export class HistoryStore {
       await transaction.deleteFrom('config_lists').where('history_id', 'in', unseen).execute();
       await transaction.deleteFrom('config_histories').where('noted_at', '<', cutoff).execute();
     });
+  }
+
+  private async firstNoteFrom(historyId: string, time: string): Promise<string | null> {
+    const { first } = await this.store.db
+      .selectFrom('config_changes')
+      .select((eb) => eb.fn.min('noted_at').as('first'))
+      .where('history_id', '=', historyId)
+      .where('noted_at', '>=', time)
+      .executeTakeFirstOrThrow();
+    return first;
   }
 
   private open({ id, noted_at, sealed }: ConfigChangesTable): StoredChange {

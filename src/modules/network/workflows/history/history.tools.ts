@@ -44,7 +44,7 @@ export class HistoryTools {
     const all = fileSectionsOf(this.descriptions);
     const asked = args.section ? sectionsNamed(all, args.section) : all;
     const [{ history, missing, failure }, keptFrom] = await Promise.all([
-      this.latestNote(args),
+      this.latestNote(args, call.signal),
       this.store.keptFrom(),
     ]);
     const sections = asked.filter((file) => file.mayRead(call)).map(({ name }) => name);
@@ -80,14 +80,14 @@ export class HistoryTools {
   }
 
   /** A later page goes on from the note of the first. While the console is away, the last one serves. */
-  private async latestNote({
-    controller,
-    cursor,
-  }: HistoryArgs): Promise<Note & { failure?: string }> {
+  private async latestNote(
+    { controller, cursor }: HistoryArgs,
+    signal: AbortSignal,
+  ): Promise<Note & { failure?: string }> {
     const paged = cursor && (await this.recorder.lastNote(controller));
     if (paged) return { history: paged, missing: [] };
     try {
-      return await this.recorder.note(controller);
+      return await this.recorder.note(controller, signal);
     } catch (error) {
       const history = error instanceof ToolError && (await this.recorder.lastNote(controller));
       if (!history) throw error;

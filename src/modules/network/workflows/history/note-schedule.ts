@@ -62,18 +62,18 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
       await this.schedule(name, now + (place + 1) * spacing);
   }
 
-  private async run({ key: controller, attempts }: ClaimedWork): Promise<Retry | void> {
+  private async run({ key: controller, attempts, signal }: ClaimedWork): Promise<Retry | void> {
     const period = this.settings.changes.historyIntervalMs;
     if (period === undefined || !this.consoles.names().includes(controller))
       return attempts === 0 ? { retryInMs: LEAVE_MS } : undefined;
     // First, so that a change which finishes during this note brings the next one forward.
     await this.schedule(controller, Date.now() + period);
     try {
-      await this.recorder.note(controller);
+      await this.recorder.note(controller, signal);
       this.failing.delete(controller);
     } catch (error) {
       const message = `The configuration of ${controller} was not noted: ${messageOf(error)}`;
-      this.logger[this.failing.has(controller) ? 'debug' : 'warn'](message);
+      this.logger[this.failing.has(controller) || signal.aborted ? 'debug' : 'warn'](message);
       this.failing.add(controller);
     }
     return undefined;

@@ -58,15 +58,16 @@ export class Recorder {
   ) {}
 
   /** Throws, and stores nothing, unless every list could be read. */
-  note(controller: string): Promise<Note> {
+  note(controller: string, signal: AbortSignal): Promise<Note> {
     // Not the controller's own lock, for which a change would have to wait.
     return this.locks.withLock(`configuration of ${controller}`, async () => {
       this.consoles.refresh(controller);
-      const identity = await this.identities.read(controller, 'network');
+      const identity = await unlessAborted(signal, this.identities.read(controller, 'network'));
       const known = await this.store.historyOf(controller, identity);
       const earlier = known && (await this.store.lists(known));
       const last = earlier && known;
-      return this.save(controller, identity, await this.read(controller, last), last, earlier);
+      const reading = await unlessAborted(signal, this.read(controller, last));
+      return this.save(controller, identity, reading, last, earlier);
     });
   }
 
@@ -156,6 +157,16 @@ export class Recorder {
     });
     return inTimeOrder(noted);
   }
+}
+
+/** A server that is stopping does not wait for a console that is slow to answer. */
+function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(new ToolError('unavailable', 'The reading was cancelled.'));
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
 }
 
 /** Oldest first, as far as is known. The changes to one record stay in their order. */

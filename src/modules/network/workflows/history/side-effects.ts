@@ -1,4 +1,4 @@
-import { xor } from 'es-toolkit/array';
+import { groupBy, xor } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
 import type { OwnWrite } from '../../../../changes/journal/own-writes.js';
 import { type Fields, invert, type Step, textOf } from '../../../../index.js';
@@ -19,6 +19,7 @@ import type { Lists } from './record-change.js';
 const GROUPS = 'firewall_groups';
 /** The type of the steps that add or remove one private key of a WLAN. */
 const KEY_TYPE = 'wlan_key';
+const KEYS = 'private_preshared_keys';
 
 /** The further types of step that write a section's records, in the same form. */
 const OTHER_TYPES: Readonly<Record<string, readonly string[]>> = {
@@ -26,10 +27,10 @@ const OTHER_TYPES: Readonly<Record<string, readonly string[]>> = {
   dhcp_leases: [clients.type],
 };
 
-/** By section and field: the types of step after which the console sets that field itself. */
-const DERIVED: Readonly<Record<string, readonly string[]>> = {
-  'networks mdns_enabled': [mdnsScope.type],
-  'acl_rules acl_index': [aclOrder.type],
+/** By section and field: the type of step after which the console sets that field itself. */
+const DERIVED: Readonly<Record<string, string>> = {
+  'networks mdns_enabled': mdnsScope.type,
+  'acl_rules acl_index': aclOrder.type,
 };
 
 interface FieldEdit {
@@ -68,33 +69,42 @@ export async function asListedWrites(
   });
 }
 
-/** The write of this server from which the console derives this field's new value, if any. */
-export function causeOf(
-  { file, before, after, field }: FieldEdit,
-  writes: readonly OwnWrite[],
-): OwnWrite | undefined {
-  if (writes.length === 0) return undefined;
-  const ids = idsOf(file.section.resource, after);
-  const moved = xor(leavesOf(before[field]), leavesOf(after[field])).filter(Boolean);
-  const isMadeOrGone = (id: string): boolean =>
-    writes.some(({ step }) => step.id === id && step.action !== 'update');
-  const keyWrites = writes.filter(({ step }) => step.type === KEY_TYPE && ids.includes(step.id));
-  if (field.startsWith('private_preshared_keys')) {
-    const written = leavesOf(keyWrites.map(({ step }) => [step.before, step.after]));
-    const keys = xor(
-      leavesOf(before.private_preshared_keys),
-      leavesOf(after.private_preshared_keys),
+/** Finds the write of this server from which the console derived a field's new value. */
+export class SideEffects {
+  private readonly byType: Partial<Record<string, OwnWrite[]>>;
+  private readonly madeOrGone: ReadonlyMap<string, OwnWrite>;
+
+  constructor(writes: readonly OwnWrite[]) {
+    this.byType = groupBy(writes, ({ step }) => step.type);
+    this.madeOrGone = new Map(
+      writes.flatMap((write) =>
+        ['create', 'delete'].includes(write.step.action) ? [[write.step.id, write]] : [],
+      ),
     );
-    return keys.every((part) => written.includes(part)) ? keyWrites.at(-1) : undefined;
   }
-  return writes.findLast(({ step }) => {
-    if (DERIVED[`${file.name} ${field}`]?.includes(step.type)) return true;
+
+  causeOf({ file, before, after, field }: FieldEdit): OwnWrite | undefined {
+    const ids = idsOf(file.section.resource, after);
+    const movedIn = (name: string): string[] =>
+      xor(leavesOf(before[name]), leavesOf(after[name])).filter(Boolean);
+    const derived = this.byType[DERIVED[`${file.name} ${field}`] ?? '']?.at(-1);
+    if (derived) return derived;
+    if (field.startsWith(KEYS)) {
+      const own = this.byType[KEY_TYPE]?.filter(({ step }) => ids.includes(step.id)) ?? [];
+      const written = new Set(leavesOf(own.map(({ step }) => [step.before, step.after])));
+      return movedIn(KEYS).every((part) => written.has(part)) ? own.at(-1) : undefined;
+    }
     // A zone lists its networks. Each network names its zone, and is for guests in the Hotspot zone.
-    if (step.type === zones.type && ['firewall_zone_id', 'purpose'].includes(field))
-      return xor(leavesOf(step.before), leavesOf(step.after)).some((id) => ids.includes(id));
+    if (['firewall_zone_id', 'purpose'].includes(field)) {
+      const move = this.byType[zones.type]?.findLast(({ step }) =>
+        xor(leavesOf(step.before), leavesOf(step.after)).some((id) => ids.includes(id)),
+      );
+      if (move) return move;
+    }
     // The console adds a new record to some lists of ids, and takes a deleted one out of them.
-    return moved.includes(step.id) && moved.every(isMadeOrGone);
-  });
+    const causes = movedIn(field).map((id) => this.madeOrGone.get(id));
+    return causes.every(Boolean) ? causes.at(-1) : undefined;
+  }
 }
 
 /** A matching list is tied to its firewall group only by the name that both have. */
