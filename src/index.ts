@@ -6,6 +6,12 @@ export { CommonFields, type FieldTypes } from './tools/args/common-fields.js';
 export { findRecord } from './tools/find-record.js';
 export { Picture } from './tools/exit/picture.js';
 export { ModuleTag, Tool, type ToolCall } from './tools/catalogue/tool.decorator.js';
+export {
+  type TimelineEvent,
+  type TimelineEvents,
+  type TimelineQuery,
+  TimelineSource,
+} from './tools/timeline/timeline-source.js';
 
 export type { Change, Impact, Reference, Step, StepOutcome, StepTarget } from './changes/change.js';
 export type { Fingerprint } from './changes/plan/fingerprint.js';

@@ -25,6 +25,8 @@ import { ToolRunner } from './run/tool-runner.js';
 import { ControllerShares } from './scope/controller-shares.js';
 import { CoreListing } from './scope/core-listing.js';
 import { Scope } from './scope/scope.js';
+import { JournalSource } from './timeline/journal-source.js';
+import { TimelineSources } from './timeline/timeline-sources.js';
 
 const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, ControllerShares, Exit];
 const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, CompactTools, ToolSearch];
@@ -38,6 +40,8 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     SetCalls,
     RolloutSites,
     ...hostTools,
+    TimelineSources,
+    JournalSource,
     CoreListing,
     Prompts,
     PromptTools,

@@ -54,6 +54,10 @@ const SAMPLES: Record<string, Sample> = {
   },
 
   get_door: door,
+  get_door_picture: async (read) => {
+    const entries = await read('list_access_events', { fields: ['capture_id'] });
+    return entries.find(({ capture_id }) => capture_id);
+  },
   get_door_lock_rule: door,
   get_access_policy: first('list_access_policies', 'policy_id'),
   get_access_schedule: first('list_access_schedules', 'schedule_id'),

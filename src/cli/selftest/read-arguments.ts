@@ -70,6 +70,12 @@ export const ARGUMENT_SOURCES: Readonly<Record<string, ArgumentSource>> = {
   search_detections: { list: 'list_detection_labels', args: ({ value }) => ({ labels: [value] }) },
 
   get_access_device: byId('list_access_devices', 'device_id'),
+  get_door_picture: {
+    list: 'list_access_events',
+    fits: ({ capture_id }) => Boolean(capture_id),
+    wanted: 'door event with a picture',
+    args: ({ capture_id }) => ({ capture_id }),
+  },
   get_access_policy: byId('list_access_policies', 'policy_id'),
   get_access_schedule: byId('list_access_schedules', 'schedule_id'),
   get_access_user: byId('list_access_users', 'user_id'),

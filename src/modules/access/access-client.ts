@@ -6,6 +6,7 @@ import {
   type Fields,
   fieldsIn,
   isFields,
+  pathSegment,
   recordsIn,
   type RequestOptions,
   ToolError,
@@ -72,6 +73,12 @@ export class AccessClient {
       if (!isFields(data)) throw unexpected(path);
       return pageOf(rowsOf(data.hits, path), pagination ?? data);
     }, enough);
+  }
+
+  /** A picture, by the path that a record gives for it. */
+  download(path: string): Promise<Buffer> {
+    const segments = path.split('/').filter(Boolean).map(pathSegment);
+    return this.unifi.download('access', `${API_ROOT}/system/static/${segments.join('/')}`);
   }
 
   private async read(path: string, query?: Query): Promise<Fields> {

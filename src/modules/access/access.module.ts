@@ -10,7 +10,9 @@ import { DoorControlTools } from './doors/door-control.tools.js';
 import { emergency, lockRules, UnlockSteps } from './doors/door.steps.js';
 import { DoorTools } from './doors/door.tools.js';
 import { DoorFeed } from './events/door-feed.js';
+import { DoorTimeline } from './events/door-timeline.js';
 import { EventTools } from './events/event.tools.js';
+import { PictureTools } from './events/picture.tools.js';
 import { guidance } from './guidance.js';
 import { PolicyTools } from './policies/policy.tools.js';
 import { SystemTools } from './system/system.tools.js';
@@ -28,6 +30,7 @@ const readTools = [
   VisitorTools,
   UserTools,
   EventTools,
+  PictureTools,
   DeviceTools,
   SystemTools,
 ];
@@ -49,6 +52,7 @@ const resources = [
     provideSettings(AccessSettings),
     AccessApi,
     DoorFeed,
+    DoorTimeline,
     ...readTools,
     ...writeTools,
     UnlockSteps,

@@ -11,6 +11,7 @@ import { TransactionTools } from './cameras/transaction.tools.js';
 import { DeviceTools } from './devices/device.tools.js';
 import { OutputTools } from './devices/output.tools.js';
 import { DeviceSettingsTools } from './devices/settings.tools.js';
+import { CameraTimeline } from './events/camera-timeline.js';
 import { EventHistory } from './events/event-history.js';
 import { EventTools } from './events/event.tools.js';
 import { FootageTools } from './events/footage.tools.js';
@@ -28,6 +29,7 @@ import { SystemTools } from './system/system.tools.js';
     ProtectApi,
     ProtectFeed,
     EventHistory,
+    CameraTimeline,
     RecordSteps,
     SwitchSteps,
     CameraTools,

@@ -47,7 +47,8 @@ export function simulateAccess({ identity }: SimulatorOptions): SimulatedApp<Acc
   const activity = new Activity(records);
   for (let day = 6; day >= 0; day--) {
     for (const { hoursAgo, ...attempt } of ROUTINE) {
-      activity.badge({ ...attempt, at: Date.now() - (day * 24 + hoursAgo) * HOUR_MS });
+      const at = Date.now() - (day * 24 + hoursAgo) * HOUR_MS;
+      activity.badge({ ...attempt, at, captured: attempt.door === 'Front Door' });
     }
   }
   const routes = [

@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import { objectId } from '../ids.js';
+import { objectId, uuid } from '../ids.js';
 import type { Row } from '../simulated-app.js';
 import { epochSeconds } from '../time.js';
 import { type AccessRecords, type Device, type Door, fullName, type LockRule } from './records.js';
@@ -17,6 +17,10 @@ interface Attempt {
   readonly method?: string;
   /** Epoch milliseconds. An attempt in the past is only logged. */
   readonly at?: number;
+  /** The reader takes a picture. */
+  readonly captured?: boolean;
+  /** The Protect event of a camera that is paired with the door. */
+  readonly filmed?: { readonly camera: string; readonly event: string };
 }
 
 /** What happens at the doors. Tests raise events through it. */
@@ -33,6 +37,8 @@ export class Activity {
     granted = name !== undefined,
     method = 'NFC',
     at,
+    captured,
+    filmed,
   }: Attempt): void {
     const { users, visitors, cards, log } = this.records;
     const door = this.door(doorName);
@@ -40,6 +46,10 @@ export class Activity {
     const person = [...users, ...visitors].find((each) => fullName(each) === name);
     const card = cards.find(({ user_id }) => user_id === person?.id);
     const published = at ?? Date.now();
+    const links = [
+      captured && ['activities_resource', `${hub?.id}-${uuid(`${doorName} ${published}`)}`],
+      filmed && ['camera event', `protect_${filmed.camera}_${filmed.event}`],
+    ].filter((link) => Array.isArray(link));
     const hit = {
       '@timestamp': new Date(published).toISOString().replace(/\.\d+/, ''),
       _id: '',
@@ -58,6 +68,7 @@ export class Activity {
           ...(hub ? [{ id: hub.id, type: hub.type, display_name: hub.name }] : []),
           // As in the manual's sample, the entry of an unknown card names only the hub.
           ...(name ? [{ id: door.id, type: 'door', display_name: door.name }] : []),
+          ...links.map(([type = '', id = '']) => ({ id, type, display_name: 'Resource' })),
         ],
       },
     };

@@ -19,6 +19,10 @@ export function readLogEntry(hit: Fields): Fields {
   const targets = recordsIn(source.target);
   const door = targets.find(({ type }) => type === 'door');
   const device = targets.find(({ type }) => /^U[AG]/.test(textOf(type)));
+  const idOf = (wanted: string): string => textOf(targets.find(({ type }) => type === wanted)?.id);
+  const captureId = idOf('activities_resource');
+  // The id is `protect_<camera>_<event>`.
+  const cameraId = /^protect_([^_]+)/.exec(idOf('camera event'))?.[1];
   const result = outcomeOf(event.result);
   const issuer = textOf(authentication.issuer);
   const safe = (text: unknown): string | null =>
@@ -36,5 +40,7 @@ export function readLogEntry(hit: Fields): Fields {
     reason: safe(event.reason) ?? (result === 'denied' ? message : null),
     message,
     device_id: textOrNull(device?.id),
+    ...(captureId && { capture_id: captureId }),
+    ...(cameraId && { camera_id: cameraId }),
   };
 }

@@ -6,6 +6,7 @@ import { HealthTools } from './health.tools.js';
 import { HistoryTools } from './history/history.tools.js';
 import { AlarmTools } from './logs/alarm.tools.js';
 import { LiveEventTools } from './logs/live-event.tools.js';
+import { LogTimeline } from './logs/log-timeline.js';
 import { LogTools } from './logs/log.tools.js';
 import { NetworkFeed } from './logs/network-feed.js';
 import { StatsTools } from './stats.tools.js';
@@ -17,6 +18,7 @@ import { TopologyTools } from './topology/topology.tools.js';
     NetworkFeed,
     HealthTools,
     LogTools,
+    LogTimeline,
     AlarmTools,
     LiveEventTools,
     StatsTools,

@@ -1,21 +1,15 @@
 import { type Fields, numberOf, textOf, valueAt } from '../../../../index.js';
 import { labelOf } from '../../devices/devices.js';
+import { type ClientMove, moveOf } from '../../monitoring/logs/client-moves.js';
 import { timeOf } from '../../monitoring/logs/system-log.js';
 import { CLIENT_THRESHOLDS, THRESHOLDS } from '../thresholds.js';
 import { type Examination, type Problem, problem, type Subject } from './subject.js';
 
 const LATEST = 5;
 
-/** By a log entry's key: the system log's, or that of the events before it. */
-const KINDS = [
-  ['connected', /^CLIENT_CONNECTED|^EVT_[WL][UG]_Connected/],
-  ['disconnected', /^CLIENT_DISCONNECTED|^EVT_[WL][UG]_Disconnected/],
-  ['roamed', /^CLIENT_ROAMED|^EVT_W[UG]_Roam$/],
-] as const;
-
 interface Move {
   readonly at: number;
-  readonly event: (typeof KINDS)[number][0];
+  readonly event: ClientMove['move'];
   readonly device?: string;
   readonly from?: string;
   readonly signal_dbm?: number;
@@ -59,8 +53,7 @@ function movesIn(log: readonly Fields[], { client, rows }: Subject): Move[] {
   };
   return log.flatMap((row) => {
     const named = (slot: string): string => textOf(valueAt(row, `parameters.${slot}.name`));
-    const mac = textOf(valueAt(row, 'parameters.CLIENT.id') ?? row.user ?? row.guest).toLowerCase();
-    const [event] = KINDS.find(([, key]) => key.test(textOf(row.key ?? row.event))) ?? [];
+    const { move: event, mac } = moveOf(row) ?? {};
     const at = timeOf(row);
     if (mac !== client.mac || !event || at === undefined) return [];
     return {
