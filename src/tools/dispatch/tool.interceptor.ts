@@ -73,7 +73,7 @@ export class ToolInterceptor implements NestInterceptor {
       const hasWaited = performance.now() - trace.startedAt > RECHECK_AFTER_MS;
       if (isRead && hasWaited && !call.forwarded) await this.scope.recheck(request.caller);
       // The operator page asks for the waiting approvals every few seconds, which would bury the calls.
-      const isPolling = request.unlisted && isRead;
+      const isPolling = request.unlisted && isRead && request.tool !== 'collect_secrets';
       if (call.forwarded || isPolling) return reply;
     } catch (error) {
       if (error instanceof ScopeError) trace.notes.deniedBy = error.deniedBy;
