@@ -1,6 +1,7 @@
 import type { Equality } from '../common/equality.js';
 import type { Fields } from '../common/json.js';
 import type { ApprovalCondition } from '../config/variables.js';
+import type { NewSecret } from './collect/new-secret.js';
 
 /** What a step acts on, and which tools stand for it when scope and approval rules are checked. */
 export interface StepTarget extends Equality {
@@ -132,6 +133,8 @@ export interface Change {
    * changes run one at a time until one fails. Such a change always needs a token.
    */
   readonly stages?: readonly { readonly name: string; readonly args: Fields }[];
+  /** Secrets that a person collects once the change is applied. */
+  readonly newSecrets?: readonly NewSecret[];
   /** The tool's result, from one outcome per step. It may throw a `ToolError`. */
   result(...outcomes: StepOutcome[]): Fields;
 }

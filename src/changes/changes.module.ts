@@ -26,12 +26,15 @@ import { RolloutJournal } from './rollouts/rollout-journal.js';
 import { RolloutPlanner } from './rollouts/rollout-planner.js';
 import { RolloutRunner } from './rollouts/rollout-runner.js';
 import { RolloutWatcher } from './rollouts/rollout-watcher.js';
+import { SecretCollector } from './collect/secret-collector.js';
+import { SecretStore } from './collect/secret-store.js';
 import { StepHandlers } from './step-handlers.js';
 import { UnattendedAudit } from './unattended-audit.js';
 import { OutsideChanges } from './undo/outside-changes.js';
 import { UndoPlanner } from './undo/undo-planner.js';
 
 const exported = [
+  SecretCollector,
   Changes,
   Decisions,
   ChangeHistory,
@@ -54,6 +57,7 @@ const exported = [
     ChangeRunner,
     UndoPlanner,
     ChangePolicy,
+    SecretStore,
     StepHandlers,
     StepJournal,
     JournalUpkeep,

@@ -62,6 +62,7 @@ export interface ChangeSettings {
   readonly approvalRequired: string;
   readonly approvalWhen: readonly ApprovalCondition[];
   readonly approvalTtlMs: number;
+  readonly collectTtlMs: number;
   readonly guardrailsFile?: string;
   readonly webhook?: { readonly url: string; readonly secret: string };
   readonly journalRetentionDays: number;

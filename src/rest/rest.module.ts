@@ -5,6 +5,7 @@ import { AuditController } from './audit.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { Metrics } from './metrics.js';
 import { RestCalls } from './rest-calls.js';
+import { SecretsController } from './secrets.controller.js';
 import { StatusController } from './status.controller.js';
 import { TokensController } from './tokens.controller.js';
 import { ToolsController } from './tools.controller.js';
@@ -16,6 +17,7 @@ import { ToolsController } from './tools.controller.js';
     ApprovalsController,
     AuditController,
     MetricsController,
+    SecretsController,
     StatusController,
     TokensController,
     ToolsController,

@@ -13,6 +13,7 @@ export interface Database {
   config_histories: ConfigHistoriesTable;
   config_lists: ConfigListsTable;
   config_changes: ConfigChangesTable;
+  new_secrets: NewSecretsTable;
   known_consoles: KnownConsolesTable;
   audit_entries: AuditEntriesTable;
   audit_counts: AuditCountsTable;
@@ -154,6 +155,13 @@ export interface ConfigChangesTable {
   /** The journal entry that made it. Null for a change that was made elsewhere. */
   change_id: string | null;
   /** The record before and after, encrypted. */
+  sealed: string;
+}
+
+/** The secrets that a change made, until a person has had time to collect them. */
+interface NewSecretsTable {
+  change_id: string;
+  expires_at: string;
   sealed: string;
 }
 

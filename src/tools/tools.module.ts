@@ -14,6 +14,7 @@ import { ChangeTools } from './host/change.tools.js';
 import { CompactTools } from './host/compact.tools.js';
 import { ControllerTools } from './host/controller.tools.js';
 import { PromptTools } from './host/prompt.tools.js';
+import { SecretTools } from './host/secret.tools.js';
 import { SetTools } from './host/set.tools.js';
 import { ToolSearch } from './host/tool-search.js';
 import { Prompts } from './prompts/prompts.js';
@@ -39,6 +40,7 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     ChangeCalls,
     SetCalls,
     RolloutSites,
+    SecretTools,
     ...hostTools,
     TimelineSources,
     JournalSource,

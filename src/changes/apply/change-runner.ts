@@ -16,6 +16,14 @@ import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import { appliedImpact } from '../plan/consequences.js';
 import type { Plan } from '../plan/plan.js';
+import {
+  type Drawn,
+  drawSecrets,
+  findSecrets,
+  type StepSecret,
+  withoutDrawn,
+} from '../collect/draw-secrets.js';
+import { SecretStore } from '../collect/secret-store.js';
 import { inCall } from '../sets/call-errors.js';
 import { describeStep } from '../show/plan-view.js';
 import type { Presentation } from '../show/results.js';
@@ -45,6 +53,7 @@ export class ChangeRunner {
     private readonly journal: Journal,
     private readonly stepJournal: StepJournal,
     private readonly endings: EndingJournal,
+    private readonly secrets: SecretStore,
   ) {}
 
   /** `enter` puts the change into the journal as `applying`. One that was held has an entry already. */
@@ -62,12 +71,13 @@ export class ChangeRunner {
     await this.audit.assertWritable();
     // The actor may have waited long for the lock and for the console.
     await actor.recheck();
-    const ids = await enter();
     const { keeps, controller } = plan.intent;
+    const drawn = drawSecrets(keeps === undefined ? plan.steps : [], presentation.newSecrets);
+    const ids = await enter();
     const endsAt = plan.ending && momentOf(plan.ending, clock());
     return withFacts({ ...ids, applied: true }, async () => {
       const id = ids.changeId;
-      if (keeps === undefined) return this.run(id, plan, presentation, context, endsAt);
+      if (keeps === undefined) return this.run(id, plan, drawn, presentation, context, endsAt);
       await this.journal.finishKeeping(id, keeps, controller, endsAt).catch(journalDown);
       const end = endsAt ? this.endings.receipt(endsAt) : { undo_at: null };
       return { result: { ...presentation.result(), ...end, controller, change_id: id }, facts: {} };
@@ -77,13 +87,16 @@ export class ChangeRunner {
   private async run(
     id: string,
     plan: Plan,
+    { steps, secrets: drawn }: Drawn,
     presentation: Presentation,
     { lockLost, progress: report }: ApplyContext,
     endsAt: Date | undefined,
   ): Promise<Outcome> {
-    const { intent, identity, steps, consequences } = plan;
+    const { intent, identity, consequences } = plan;
     const { controller, undoes } = intent;
     if (endsAt) await this.journal.scheduleEnd(id, controller, endsAt).catch(journalDown);
+    // Before the first write, so that a crash or a lost reply does not lose a passphrase.
+    if (drawn.length > 0) await this.secrets.keep(id, drawn).catch(journalDown);
     const saveIds = (changes: readonly IdChange[]): Promise<void> =>
       this.stepJournal.saveIds(controller, identity, changes);
     const run = new ChangeRun({
@@ -94,7 +107,7 @@ export class ChangeRunner {
       saveProgress: (progress) => this.stepJournal.save(id, progress).catch(journalDown),
       saveIds,
     });
-    const { status, result, error } = await this.applySteps(run, plan, report).then(
+    const { status, result, error } = await this.applySteps(run, { ...plan, steps }, report).then(
       (outcomes) => conclude(run, presentation, outcomes),
       (failure: unknown) => rollBack(run, asToolError(failure)),
     );
@@ -103,28 +116,51 @@ export class ChangeRunner {
     const idChanges = error ? made : [...(plan.idChanges ?? []), ...made];
     const secrets = steps.flatMap((step) => secretsIn(step.after, step.secrets));
     const message = error && maskQuoted(redactText(error.message), secrets);
+    const collect = await this.settleSecrets(id, run, drawn, presentation);
     const note = await saveIds(idChanges)
       .then(() => this.journal.finish(id, status, { error: message, undoes }))
       // The caller must still learn what happened on the console; recovery closes the entry.
       .catch(() => ({
         journal_note: 'The outcome could not be stored; the change will list as interrupted.',
       }));
+    // If this fails, the change's status still keeps them from being collected.
+    if (undoes && !error) await this.secrets.withdraw(undoes).catch(() => {});
 
     const warnings = union(itemsIn(result.warnings), consequences.warnings);
     const warned = status !== 'failed' && warnings.length > 0 && { warnings };
     const impact = ['applied', 'unverified'].includes(status) && appliedImpact(consequences);
-    const details = {
+    const details = withoutDrawn(drawn, {
       ...result,
       ...impact,
       ...error?.details,
       ...warned,
       ...(endsAt && status !== 'failed' && this.endings.receipt(endsAt)),
+      ...collect,
       ...note,
       controller,
       change_id: id,
-    };
+    });
     if (!error) return { result: details, facts: {} };
-    return { error: new ToolError(error.kind, error.message, details), facts: { result: details } };
+    const failure = new ToolError(error.kind, withoutDrawn(drawn, error.message), details);
+    return { error: failure, facts: { result: details } };
+  }
+
+  /** Keeps the secrets of the steps that are, or may be, on the console, and no others. */
+  private async settleSecrets(
+    id: string,
+    { landed, hasUnknownOutcome }: ChangeRun,
+    drawn: readonly StepSecret[],
+    { newSecrets = [] }: Presentation,
+  ): Promise<Fields> {
+    if (newSecrets.length === 0) return {};
+    const inUse = drawn.filter(({ position }) => hasUnknownOutcome || landed.has(position));
+    try {
+      return {
+        collect: await this.secrets.keep(id, [...inUse, ...findSecrets(landed, newSecrets)]),
+      };
+    } catch (error) {
+      return { collect_note: `There may be nothing to collect: ${messageOf(error)}` };
+    }
   }
 
   private async applySteps(

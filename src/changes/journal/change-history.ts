@@ -13,6 +13,7 @@ import { viewParts } from '../rollouts/part-states.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { controllerShown, controllersOf, isRollout } from '../rollouts/rollout.js';
 import { viewOf } from '../show/plan-view.js';
+import { SecretStore } from '../collect/secret-store.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
 import { JournalUpkeep } from './journal-upkeep.js';
 import { StepJournal } from './step-journal.js';
@@ -46,6 +47,7 @@ export class ChangeHistory {
     private readonly policy: ChangePolicy,
     private readonly outside: OutsideChanges,
     private readonly rollouts: RolloutJournal,
+    private readonly secrets: SecretStore,
   ) {}
 
   async find(actor: Actor, id: string): Promise<JournalEntry> {
@@ -108,7 +110,7 @@ export class ChangeHistory {
       const verification = redact(reached.verification, { secrets: reached.step.secrets });
       return { ...step, id: reached.step.id, state: reached.state, verification };
     });
-    return { ...row, impact, steps: detailed };
+    return { ...row, collect: await this.secrets.notice(entry.id), impact, steps: detailed };
   }
 
   /**

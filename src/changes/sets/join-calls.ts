@@ -25,6 +25,12 @@ export function joinCalls(calls: readonly PlannedCall[]): Change {
     steps,
     warnings: [...changes.flatMap(({ warnings }) => warnings ?? []), ...ordered.warnings],
     needsConfirmation: reasons.join(' ') || undefined,
+    newSecrets: changes.flatMap(({ steps: own, newSecrets = [] }) =>
+      newSecrets.map((secret) => ({
+        ...secret,
+        step: steps.findIndex((step) => step === own[secret.step ?? 0]),
+      })),
+    ),
     dryRun: shown(({ dryRun }) => dryRun),
     resource: shown(({ resource }) => resource && { resource }),
     result: (...outcomes) => resultsOf(calls, steps, outcomes),

@@ -6,7 +6,7 @@ import type { Plan } from '../plan/plan.js';
 import { viewOf } from './plan-view.js';
 
 /** The tool's own part of each result. It is code, so it is neither in the plan nor stored. */
-export type Presentation = Pick<Change, 'dryRun' | 'resource' | 'result'>;
+export type Presentation = Pick<Change, 'dryRun' | 'resource' | 'result' | 'newSecrets'>;
 
 export function dryRunResult(plan: Plan, { dryRun }: Presentation): Fields {
   const { intent, summary } = plan;

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import { withServerOptions } from '../client/commands.js';
 import { jsonOption, type OutputOptions } from '../options.js';
 import type { DecisionOptions, KeepOptions, ListOptions, UndoOptions } from './changes.js';
+import type { CollectOptions } from './collect.js';
 
 const DECISIONS = {
   approve: 'apply a held change',
@@ -24,6 +26,14 @@ export function addChanges(program: Command): void {
     .addOption(jsonOption())
     .action(async (id: string, options: OutputOptions) =>
       (await import('./changes.js')).showChange(id, options),
+    );
+
+  withServerOptions(changes.command('collect <id>'))
+    .description('show the passphrase, VPN profile or codes that a change made')
+    .option('--out <path>', 'save it to a new file instead')
+    .option('--qr', 'draw the QR code even if the output is no terminal')
+    .action(async (id: string, options: CollectOptions) =>
+      (await import('./collect.js')).collect(id, options),
     );
 
   changes

@@ -4,6 +4,7 @@ import * as consoleIdentity from './0002-console-identity.js';
 import * as dueWork from './0003-due-work.js';
 import * as rollouts from './0004-rollouts.js';
 import * as configHistory from './0005-config-history.js';
+import * as newSecrets from './0006-new-secrets.js';
 
 /** Applied in the order of their names. A released migration is never edited. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -12,4 +13,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0003-due-work': dueWork,
   '0004-rollouts': rollouts,
   '0005-config-history': configHistory,
+  '0006-new-secrets': newSecrets,
 };

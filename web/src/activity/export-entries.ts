@@ -1,10 +1,9 @@
 import { type AuditFilter, queryOf } from '../api/audit';
 import { request } from '../api/request';
 import type { AuditPage } from '../api/types';
+import { download } from '../download';
 
 const LARGEST_PAGE = 1_000;
-/** Time for the browser to start reading the file. */
-const KEEP_URL_MS = 60_000;
 
 /** Saves every entry that matches as CSV. Pages become blobs, which a browser can keep on disk. */
 export async function exportEntries(
@@ -24,9 +23,5 @@ export async function exportEntries(
     cursor = page.next_cursor ?? undefined;
   } while (cursor !== undefined);
 
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob(parts, { type: 'text/csv' }));
-  link.download = `mcp-unifi-audit-${new Date().toISOString().slice(0, 10)}.csv`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
+  download(`mcp-unifi-audit-${new Date().toISOString().slice(0, 10)}.csv`, parts, 'text/csv');
 }

@@ -48,6 +48,8 @@ export interface Step extends StepView {
 }
 
 export interface ChangeDetail extends ChangeRow, PlanView {
+  /** The secrets that it made, while they can be collected. */
+  readonly collect?: { readonly what: readonly string[]; readonly until: string };
   readonly steps: readonly Step[];
   readonly note?: string;
 }

@@ -13,6 +13,7 @@ import { Impact } from '../plan/impact';
 import { PlanSteps } from '../plan/plan-steps';
 import { ChangeLink } from './change-link';
 import { ChangeStatusPill } from './change-status';
+import { Collect } from './collect';
 import { EndingNotice } from './ending';
 import { UndoDialog } from './undo-dialog';
 import { WithdrawDialog } from './withdraw-dialog';
@@ -57,6 +58,7 @@ export function ChangeDrawer({ id, onClose }: { id: string; onClose: () => void 
               )}
             </Group>
             {change.error && <Notice tone="bad">{change.error}</Notice>}
+            <Collect key={change.change_id} change={change} />
             <EndingNotice change={change} />
             {change.note && <Notice tone="warn">{change.note}</Notice>}
             <Facts facts={factsOf(change)} />

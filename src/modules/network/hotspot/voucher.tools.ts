@@ -8,6 +8,7 @@ import {
   findRecord,
   ListArgs,
   Revealed,
+  textOf,
   Tool,
   ToolError,
   WriteArgs,
@@ -50,7 +51,7 @@ export class VoucherTools {
     name: 'create_vouchers',
     effect: 'write',
     description:
-      'Make guest Wi-Fi vouchers, valid for minutes from first use. Only this result shows the codes.',
+      'Make guest Wi-Fi vouchers, valid for minutes from first use. This result shows the codes, and a person can collect them.',
     keywords: 'hotspot captive portal visitor pass ticket generate print hotel',
     secrets: vouchers.secrets,
   })
@@ -69,6 +70,11 @@ export class VoucherTools {
       summary: `Create ${counted(args.count)} named '${step.name}'`,
       steps: range(args.count).map((index) => ({ ...step, id: `<new voucher ${index + 1}>` })),
       dryRun: { would_create: { voucher: step.after, count: args.count } },
+      newSecrets: range(args.count).map((index) => ({
+        step: index,
+        find: ({ code }) =>
+          code ? { title: `Voucher code for '${step.name}'`, text: textOf(code) } : undefined,
+      })),
       result: (...outcomes) => ({
         vouchers: outcomes.map(({ step: { id }, record }) => ({
           ...pick(record, vouchers.summary),
