@@ -152,6 +152,9 @@ export default [
       remote_subnets: ['10.9.0.0/24'],
     },
   },
+  { tool: 'create_vpn_user', args: { name: 'Ana' } },
+  { tool: 'delete_vpn_user', args: after('create_vpn_user', { name: 'Ben' }, { id: 'Ben' }) },
+  { tool: 'rotate_wifi_password', args: {} },
   { tool: 'update_vpn', args: { id: 'Contractors', updates: { enabled: true } } },
   { tool: 'delete_vpn', args: { id: 'Remote Staff' } },
   {

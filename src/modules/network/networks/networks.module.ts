@@ -14,6 +14,7 @@ import { VlanSettings } from './vlans/vlan-settings.js';
 import { VlanTools } from './vlans/vlan.tools.js';
 import { WidenedPortsCheck } from './vlans/widened-ports.js';
 import { TeleportTools } from './vpn/teleport.tools.js';
+import { VpnUserTools } from './vpn/vpn-user.tools.js';
 import { VpnTools } from './vpn/vpn.tools.js';
 
 @Module({
@@ -30,6 +31,7 @@ import { VpnTools } from './vpn/vpn.tools.js';
     RouteTools,
     ActiveRouteTools,
     VpnTools,
+    VpnUserTools,
     TeleportTools,
     RadiusProfileTools,
     RadiusAccountTools,

@@ -66,7 +66,7 @@ export function seedNetworks(site: Site, crowded: boolean): void {
     vpn_type: 'wireguard-server',
     ip_subnet: '192.168.200.1/24',
     local_port: 51820,
-    ...keys('x_wireguard_private_key'),
+    x_wireguard_private_key: btoa('simulated-wireguard-key-of-staff'),
   });
   network({
     name: 'Contractors',

@@ -9,10 +9,10 @@ import {
   tunnelFields,
 } from './new-vpn.js';
 import { withState } from './vpn-state.js';
-import { planDeleteWithUsers, vpnUsers } from '../vlans/vpn-users.js';
+import { planDeleteWithUsers } from '../vlans/vpn-users.js';
 import { vpnClients, vpnNamed, vpnServers, vpnTunnels } from './vpns.js';
 
-@NetworkArea('vpn', vpnServers, vpnClients, vpnTunnels, vpnUsers)
+@NetworkArea('vpn', vpnServers, vpnClients, vpnTunnels)
 export class VpnTools {
   constructor(private readonly network: NetworkApi) {}
 
@@ -52,7 +52,7 @@ export class VpnTools {
   @Tool({
     name: 'create_vpn_server',
     effect: 'write',
-    description: "Add a WireGuard server on the first WAN. Add its users in the console's own UI.",
+    description: 'Add a WireGuard server on the first WAN. create_vpn_user adds its users.',
     keywords: 'remote access away from home travel',
   })
   createServer(args: NewServer): Promise<Change> {

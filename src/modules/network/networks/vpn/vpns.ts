@@ -1,4 +1,3 @@
-import { generateKeyPairSync } from 'node:crypto';
 import { type Fields, findRecord, type Impact, textOf, ToolError } from '../../../../index.js';
 import {
   changesMoreThan,
@@ -14,6 +13,7 @@ import * as ip from '../../addresses/ip.js';
 import { networks, routesAny } from '../vlans/networks.js';
 import { validateType } from './vpn-rules.js';
 import { lostUsers } from '../vlans/vpn-users.js';
+import { isWireGuardKey, newPrivateKey } from './wireguard-keys.js';
 
 /** What a new VPN cannot leave empty, if it is of a type that has the field. */
 const NEEDED = [
@@ -29,7 +29,7 @@ const NEEDED = [
 const remoteSubnet = formats.span('an IPv4 subnet such as 10.1.0.0/24', ['subnet'], 'ipv4');
 const wireGuardKey: formats.Format<string> = (value, field) => {
   const key = textOf(value).trim();
-  if (/^[A-Za-z0-9+/]{43}=$/.test(key)) return key;
+  if (isWireGuardKey(key)) return key;
   // The usual message would quote the key.
   throw new ToolError('invalid', `${field} must be a WireGuard key: 44 characters of base64.`);
 };
@@ -108,8 +108,7 @@ export async function vpnNamed(site: Site, reference: string): Promise<[Resource
 /** The console makes no key. Made as the write is sent, this one is in no plan or preview. */
 function serverKey({ vpn_type, x_wireguard_private_key }: Fields): Fields {
   if (vpn_type !== 'wireguard-server' || x_wireguard_private_key) return {};
-  const { d = '' } = generateKeyPairSync('x25519').privateKey.export({ format: 'jwk' });
-  return { x_wireguard_private_key: Buffer.from(d, 'base64url').toString('base64') };
+  return { x_wireguard_private_key: newPrivateKey() };
 }
 
 async function validate(draft: Draft): Promise<void> {
