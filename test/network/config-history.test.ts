@@ -10,6 +10,7 @@ import { DueWork } from '../../src/store/due-work.js';
 import { Store } from '../../src/store/store.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { HOUR, MINUTE, pass, setClock } from '../changes/timed-helpers.js';
+import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
 import { clearHistory, disown, historyOf } from './history-helpers.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-history-'));
@@ -217,6 +218,15 @@ describe('the history of the configuration', () => {
     expect(row('wlanconf', WLAN).hide_ssid).toBe(true);
   });
 
+  it('reverts for a while', async () => {
+    admin('wlanconf', WLAN, { hide_ssid: true });
+    await undo((await history())[0], { undo_at: '1h' });
+    expect(row('wlanconf', WLAN).hide_ssid).toBe(false);
+    await pass(server, HOUR);
+    expect(row('wlanconf', WLAN).hide_ssid).toBe(true);
+    expect(await history({ made: 'elsewhere' })).toHaveLength(1);
+  });
+
   it('refuses to revert over a later edit', async () => {
     admin('wlanconf', WLAN, { name: 'Second' });
     const [change] = await history();
@@ -335,5 +345,35 @@ describe('a running server', () => {
     const [{ id }] = (await stored()).filter(({ change_id }) => !change_id);
     expect(await history()).toEqual([]);
     expect((await server.call('undo_change', { change_id: id })).status).toBe(404);
+  });
+});
+
+describe.skipIf(noPostgres)(`replicas on ${POSTGRES}`, () => {
+  it('share one history, which one of them notes in each period', async () => {
+    const database = await createDatabase();
+    const env = {
+      MCP_UNIFI_DATABASE_URL: database.url,
+      MCP_UNIFI_SECRET_KEY: 'one-key-for-all-replicas-of-this-test',
+      MCP_UNIFI_HISTORY_INTERVAL: '1h',
+    };
+    setClock(Date.now());
+    server = await startTestServer({ env });
+    const other = await startTestServer({ env: { ...server.simulator.env, ...env } });
+    try {
+      const reads = () => server.simulator.requests.filter(({ path }) => /wlanconf/.test(path));
+      const period = () => Promise.all([pass(server, HOUR), pass(other, 0)]);
+      await period();
+      admin('wlanconf', WLAN, { hide_ssid: true });
+      await period();
+      expect(reads()).toHaveLength(2);
+      const [one, two] = await Promise.all([history(), historyOf(other)]);
+      expect(one).toMatchObject([{ name: WLAN, made: 'elsewhere' }]);
+      expect(two).toEqual(one);
+      await other.run('undo_change', { change_id: one[0].change_id });
+      expect((await history())[0]).toMatchObject({ name: WLAN, made: 'here' });
+    } finally {
+      await Promise.all([server.close(), other.close()]);
+      await database.drop();
+    }
   });
 });

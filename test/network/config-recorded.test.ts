@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { mapValues } from 'es-toolkit';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { STANDARD_LISTS } from '../../src/modules/network/core/api/standard-lists.js';
 import { startTestServer } from '../../src/testing/index.js';
@@ -7,6 +8,7 @@ import { startRecordedConsole } from '../support/recorded-console.js';
 import { readReference, referencePath, withoutReference } from '../support/reference.js';
 import { KEY_ONLY } from '../support/server.js';
 import { configTools } from './config-support.js';
+import { clearHistory, historyOf } from './history-helpers.js';
 
 const CLASSIC = '/proxy/network/api/s/default';
 const V2 = '/proxy/network/v2/api/site/default';
@@ -24,6 +26,16 @@ function pathOf(file: string) {
   return api === 'v2'
     ? `${V2}/${rest!.replace('firewall-zone', 'firewall/zone')}`
     : `${CLASSIC}/${api}/${rest}`;
+}
+
+/** A copy in which each number under a key of this pattern is one more. */
+function counted(value: unknown, keys: RegExp): unknown {
+  if (typeof value === 'number') return value + 1;
+  if (Array.isArray(value)) return value.map((item) => counted(item, keys));
+  if (typeof value !== 'object' || value === null) return value;
+  return mapValues(value as Record<string, unknown>, (item, key) =>
+    keys.test(key) ? counted(item, keys) : item,
+  );
 }
 
 describe.skipIf(withoutReference)('the export of a recorded site', () => {
@@ -64,6 +76,19 @@ describe.skipIf(withoutReference)('the export of a recorded site', () => {
       for (const prune of [false, true]) {
         expect(await plan(text, { prune })).toMatchObject({ in_sync: true, steps: [] });
       }
+
+      // A note is as the one before once each measurement of a device or a policy has moved.
+      await clearHistory(server);
+      await historyOf(server);
+      for (const [path, { body }] of replies) {
+        const moving = path.endsWith('stat/device')
+          ? /^(?!port_overrides|port_idx)/
+          : /^(data|hits|last_hit)$/;
+        replies.set(path, { body: counted(body, moving) });
+      }
+      const noted = await server.run('list_config_history');
+      expect(noted.history).toEqual([]);
+      expect(noted).not.toHaveProperty('note');
     },
   );
 });

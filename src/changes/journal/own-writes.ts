@@ -42,6 +42,8 @@ export class OwnWrites {
       .selectFrom('changes')
       .select(COLUMNS)
       .where('controller', 'in', controllers)
+      // A rollout writes nothing itself: each of its parts has an entry.
+      .where('scopes', 'is', null)
       .$castTo<WritingChange>();
     const applying = changes.where('status', '=', 'applying');
     // One of them may belong to a process that has died.

@@ -101,6 +101,10 @@ export class SideEffects {
       );
       if (move) return move;
     }
+    if (field === 'purpose') {
+      const own = this.byType[file.section.resource.type];
+      return own?.findLast(({ step }) => ids.includes(step.id) && step.after?.firewall_zone_id);
+    }
     // The console adds a new record to some lists of ids, and takes a deleted one out of them.
     const causes = movedIn(field).map((id) => this.madeOrGone.get(id));
     return causes.every(Boolean) ? causes.at(-1) : undefined;
