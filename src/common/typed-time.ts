@@ -16,7 +16,15 @@ export interface TimeContext {
 const MAX_LENGTH = 64;
 const DURATION_PART = /\d+(?:\.\d+)? ?[a-z]+/g;
 const NAMED_DAY = /^([a-z]{3,9}),? (?:at )?(.+)$/;
-const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+export const WEEKDAYS = [
+  'monday',
+  'tuesday',
+  'wednesday',
+  'thursday',
+  'friday',
+  'saturday',
+  'sunday',
+];
 const DAYS_FROM_TODAY = new Map<string | undefined, number>([
   ['yesterday', -1],
   ['today', 0],
@@ -35,17 +43,21 @@ const ISO_TIME =
  */
 export async function parseTypedTime(text: string, context: TimeContext): Promise<Date> {
   const typed = text.trim().toLowerCase().replaceAll(/\s+/g, ' ');
-  const time =
-    typed.length > MAX_LENGTH
-      ? undefined
-      : (afterDuration(typed, context) ??
-        (await atClockTime(typed, context)) ??
-        (await atIsoTime(typed, context)));
-  if (time && !Number.isNaN(time.getTime())) return time;
+  const time = typed.length > MAX_LENGTH ? undefined : await tryTypedTime(typed, context);
+  if (time) return time;
   throw new ToolError(
     'invalid',
     `'${context.name}' must be a duration (2h), a clock time (07:00) or an ISO time (2027-01-31T07:00, with or without an offset).`,
   );
+}
+
+/** For a text in lower case with single spaces. Undefined if it names no moment. */
+export async function tryTypedTime(typed: string, context: TimeContext): Promise<Date | undefined> {
+  const time =
+    afterDuration(typed, context) ??
+    (await atClockTime(typed, context)) ??
+    (await atIsoTime(typed, context));
+  return time && !Number.isNaN(time.getTime()) ? time : undefined;
 }
 
 /** The milliseconds of `2h`, `in 90 minutes` or `1h 30m`. Undefined for any other text. */

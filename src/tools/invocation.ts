@@ -2,6 +2,7 @@ import type { AuditEvent } from '../audit/audit-event.js';
 import type { Caller } from '../auth/caller.js';
 import type { Fields } from '../common/json.js';
 import type { ReportProgress } from '../common/progress.js';
+import type { AskedPeriod } from './args/period.js';
 import type { ToolDefinition } from './catalogue/tool-definition.js';
 import type { CallRequest } from './tool-request.js';
 
@@ -9,6 +10,7 @@ import type { CallRequest } from './tool-request.js';
 export const ALL_CONTROLLERS = '*';
 
 const NEVER_ABORTED = new AbortController().signal;
+const everyRow = (): boolean => true;
 
 /** What the layers below learn about a call that belongs in its audit entry. */
 export type AuditNotes = { -readonly [Key in keyof AuditEvent]?: AuditEvent[Key] } & {
@@ -19,6 +21,10 @@ export type AuditNotes = { -readonly [Key in keyof AuditEvent]?: AuditEvent[Key]
 /** A call that has passed the scope check. */
 export class Invocation {
   readonly now = new Date();
+  /** For a host tool with `from` and `to`. */
+  period?: AskedPeriod;
+  /** For a host list that pages itself: whether a row meets the call's `search`, `where` and period. */
+  matches: (row: unknown) => boolean = everyRow;
   private combinedSignal?: AbortSignal;
 
   constructor(

@@ -9,6 +9,7 @@ import { provideEverydayTools } from './catalogue/everyday-tools.js';
 import { CallAuditor } from './dispatch/call-auditor.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
 import { Exit } from './exit/exit.js';
+import { Glossaries } from './exit/glossary.js';
 import { ApprovalTools } from './host/approval.tools.js';
 import { ChangeTools } from './host/change.tools.js';
 import { CompactTools } from './host/compact.tools.js';
@@ -21,6 +22,8 @@ import { Prompts } from './prompts/prompts.js';
 import { CatalogueToolSource } from './run/catalogue-tool-source.js';
 import { ChangeCalls } from './run/change-calls.js';
 import { RolloutSites } from './run/rollout-sites.js';
+import { ReadCalls } from './run/read-calls.js';
+import { ReplyLookups } from './run/reply-lookups.js';
 import { SetCalls } from './run/set-calls.js';
 import { ToolRunner } from './run/tool-runner.js';
 import { ControllerShares } from './scope/controller-shares.js';
@@ -37,6 +40,9 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
   imports: [DiscoveryModule, ChangesModule],
   providers: [
     ...callPath,
+    ReadCalls,
+    ReplyLookups,
+    Glossaries,
     ChangeCalls,
     SetCalls,
     RolloutSites,
@@ -59,6 +65,6 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     { provide: KnownNames, useClass: CatalogueNames },
     { provide: ToolSource, useClass: CatalogueToolSource },
   ],
-  exports: [Catalogue, Dispatcher, Scope, Prompts, KnownNames, ToolSource],
+  exports: [Glossaries, Catalogue, Dispatcher, Scope, Prompts, KnownNames, ToolSource],
 })
 export class ToolsModule {}

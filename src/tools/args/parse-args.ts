@@ -118,7 +118,7 @@ function coerceFields(
 }
 
 /** Models and forms send null, "", [] or {} for an optional argument that they do not use. */
-function isBlank(value: unknown): boolean {
+export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === 'string' && !/\S/.test(value));
 }
 

@@ -3,6 +3,7 @@ import type { Effect } from '../../auth/caller.js';
 import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Fields } from '../../common/json.js';
 import type { ReportProgress } from '../../common/progress.js';
+import type { AskedPeriod } from '../args/period.js';
 
 export interface ToolOptions {
   readonly name: string;
@@ -40,6 +41,8 @@ export interface ToolCall {
    * is rounded up to the second, so that callers who ask for the last hours share one request.
    */
   readonly now: Date;
+  /** With `@Period()`, what the caller gave as `from` and `to`. `periodOf` fills in the rest. */
+  readonly period?: AskedPeriod;
   /** The call named `*`, so each other controller in the caller's scope is being asked too. */
   readonly fannedOut: boolean;
   /** Whether the caller may call this tool on that controller as well. */

@@ -6,6 +6,7 @@ import {
 } from '@nestjs/common';
 import { lastValueFrom, map, type Observable, of } from 'rxjs';
 import { ScopeError } from '../../auth/scope-error.js';
+import { withOwnNames } from '../args/arg-names.js';
 import { argumentsOf } from '../args/parse-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import { Exit } from '../exit/exit.js';
@@ -117,6 +118,8 @@ export class ToolInterceptor implements NestInterceptor {
       tool.module === undefined
         ? null
         : this.scope.controllerFor(request.caller, tool, sent?.controller);
-    return new Invocation(request, tool, notes.controller, sent, notes);
+    const args = sent && withOwnNames(tool, sent);
+    if (args !== sent) notes.args = args;
+    return new Invocation(request, tool, notes.controller, args, notes);
   }
 }

@@ -5,12 +5,17 @@ import { maskQuoted, redact, redactText, secretsIn } from '../../common/redact.j
 import { Settings } from '../../config/settings.js';
 import type { ListArgs } from '../args/base-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
-import { pageOf } from './page.js';
+import { type ListShaping, pageOf } from './page.js';
 import { Picture } from './picture.js';
 import type { Reply } from './reply.js';
 
 /** Enough for the few ways in which clients read one list within the cache's lifetime. */
 const MAX_SHAPES_PER_RESULT = 16;
+
+export interface Shaping extends ListShaping {
+  /** Fields to mask in place of the tool's own. */
+  readonly secrets?: readonly string[];
+}
 
 /** Every result and every error passes through here, to be redacted and shaped into a reply. */
 @Injectable()
@@ -20,16 +25,24 @@ export class Exit {
 
   constructor(private readonly settings: Settings) {}
 
-  /** The reply to an immutable result, such as a console's cached list, is kept with it. */
-  success(tool: ToolDefinition, args: object, result: unknown, secrets = tool.secrets): Reply {
-    if (!isImmutable(result)) return this.shape(tool, args, result, secrets);
+  /** The reply that was kept with an immutable result. `variant` is whatever else it depends on. */
+  kept(tool: ToolDefinition, args: object, result: unknown, variant?: string): Reply | undefined {
+    if (variant === undefined || !isImmutable(result)) return undefined;
+    return this.shaped.get(result)?.get(tool.name + variant + JSON.stringify(args));
+  }
+
+  /** Keeps a reply for as long as its result lasts, if that is immutable, as a cached list is. */
+  keep(
+    tool: ToolDefinition,
+    args: object,
+    result: unknown,
+    variant: string | undefined,
+    reply: Reply,
+  ): Reply {
+    if (variant === undefined || !isImmutable(result)) return reply;
     const replies = this.shaped.get(result) ?? new Map<string, Reply>();
-    const key = tool.name + JSON.stringify(args);
-    let reply = replies.get(key);
-    if (!reply) {
-      if (replies.size >= MAX_SHAPES_PER_RESULT) replies.clear();
-      this.shaped.set(result, replies.set(key, (reply = this.shape(tool, args, result, secrets))));
-    }
+    if (replies.size >= MAX_SHAPES_PER_RESULT) replies.clear();
+    this.shaped.set(result, replies.set(tool.name + variant + JSON.stringify(args), reply));
     return reply;
   }
 
@@ -45,18 +58,28 @@ export class Exit {
     return { ...replyOf(value), failure: kind };
   }
 
-  private shape(
+  shape(
     tool: ToolDefinition,
     args: object,
     result: unknown,
-    secrets?: readonly string[],
+    { secrets = tool.secrets, ...shaping }: Shaping = {},
   ): Reply {
     const wholeRecords = this.settings.results.detail === 'full';
-    if (tool.rows) return pageOf(tool, result, args as ListArgs, wholeRecords);
+    if (tool.rows) return pageOf(tool, result, args as ListArgs, wholeRecords, shaping);
+    const annotated = <T>(value: T): T => {
+      const { controller = '' } = args as Partial<ListArgs>;
+      return wholeRecords
+        ? value
+        : ((shaping.annotator?.annotate(value, controller) ?? value) as T);
+    };
     if (!(result instanceof Picture))
-      return replyOf(redact(result ?? null, { secrets, reveal: true }));
+      return replyOf(annotated(redact(result ?? null, { secrets, reveal: true })));
 
-    const about = { ...redact(result.about), format: 'jpeg', size_bytes: result.jpeg.length };
+    const about = {
+      ...annotated(redact(result.about)),
+      format: 'jpeg',
+      size_bytes: result.jpeg.length,
+    };
     if (wholeRecords) return replyOf({ ...about, data: result.jpeg.toString('base64') });
     return { ...replyOf(about), picture: result };
   }

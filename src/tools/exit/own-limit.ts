@@ -6,10 +6,10 @@ import type { List } from './rows.js';
 
 /**
  * For a tool that reads a long log from its start: how many rows the call needs. That is one more
- * than the page, to tell whether others follow, and all of them for a search.
+ * than the page, to tell whether others follow, and all of them to search, filter or sort.
  */
-export function rowsNeeded({ limit = Infinity, cursor, search }: RowArgs): number {
-  return search ? Infinity : offsetOf(cursor) + limit + 1;
+export function rowsNeeded({ limit = Infinity, cursor, search, where, sort }: RowArgs): number {
+  return search || where || sort ? Infinity : offsetOf(cursor) + limit + 1;
 }
 
 /** With `*`, a tool's own limit holds for each controller, or the first would fill the page. */
@@ -23,8 +23,9 @@ export function limitEach({ rows, envelope }: List, limit: number): List {
   const counted = controllers.length > 0 ? { ...envelope, controllers } : envelope;
   if (more_on.length === 0) return { rows, envelope: counted };
   const note = `Only ${limit} rows of each controller are shown. Ask those in more_on one by one for the rest.`;
+  const kept = new Set([...groups.values()].flatMap((group) => group.slice(0, limit)));
   return {
-    rows: [...groups.values()].flatMap((group) => group.slice(0, limit)),
+    rows: rows.filter((row) => kept.has(row)),
     envelope: { ...counted, complete: false, more_on, note },
   };
 }
@@ -36,6 +37,27 @@ export function withCounts(envelope: Fields, returned: number, more: boolean): F
     ...('returned' in envelope && { returned }),
     ...('more_available' in envelope && more && { more_available: true }),
   };
+}
+
+/** A tool counts what it read. Where a filter then leaves rows out, the count is of those that match. */
+export function withTotal(envelope: Fields, rows: readonly unknown[]): Fields {
+  const counts = ['total', 'matched'].filter((name) => typeof envelope[name] === 'number');
+  const controllers = recordsIn(envelope.controllers);
+  const groups = controllers.length > 0 ? groupBy(rows, controllerOf) : {};
+  return {
+    ...envelope,
+    ...Object.fromEntries(counts.map((name) => [name, rows.length])),
+    ...(controllers.length > 0 && {
+      controllers: controllers.map((own) => withTotal(own, groups[controllerOf(own)] ?? [])),
+    }),
+  };
+}
+
+/** Whether the tool stopped reading before the end of what it was asked for. */
+export function isPartial(envelope: Fields): boolean {
+  const { complete, total, more_available, next_cursor, controllers } = envelope;
+  const isCut = complete === false || total === null || more_available === true;
+  return isCut || Boolean(next_cursor) || recordsIn(controllers).some(isPartial);
 }
 
 function controllerOf(row: unknown): string {

@@ -1,13 +1,16 @@
-import type { Fields } from '../../common/json.js';
-import { redact, type Redaction } from '../../common/redact.js';
+import { type Fields, recordsIn, textOf } from '../../common/json.js';
+import { redact } from '../../common/redact.js';
 import type { ListArgs } from '../args/base-args.js';
 import { schemaOf } from '../args/input-schema.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import { ALL_CONTROLLERS } from '../invocation.js';
+import type { Annotator } from './annotator.js';
 import { cursorAfter, positionOf } from './cursor.js';
-import { limitEach, withCounts } from './own-limit.js';
+import { findRows, type FoundRows, type RowContext, viewOf } from './find-rows.js';
+import type { ListQuery } from './list-query.js';
+import { isPartial, limitEach, withCounts, withTotal } from './own-limit.js';
 import type { Reply } from './reply.js';
-import { matcher, select, splitList, withoutDefaults } from './rows.js';
+import { type List, matcher, select, splitList, withoutDefaults } from './rows.js';
 
 /** About 15,000 tokens; Claude Code cuts a result at 25,000. */
 const MAX_LIST_BYTES = 48_000;
@@ -19,44 +22,101 @@ export function fitsReply(value: unknown): boolean {
   return byteLength(value) <= MAX_LIST_BYTES - PAGING_BYTES;
 }
 
-/** Searches, selects, redacts and pages a list. Rows beyond the page are never copied. */
+/** What a call brings to the shaping of a list, beside its arguments. */
+export interface ListShaping {
+  readonly query?: ListQuery;
+  readonly annotator?: Annotator;
+  /** For a client with little room. It holds whatever the call's `limit`. */
+  readonly maxBytes?: number;
+}
+
+/** Filters, sorts, searches, selects, redacts and pages a list. Rows beyond the page are not kept. */
 export function pageOf(
   tool: ToolDefinition,
   result: unknown,
   args: ListArgs,
   wholeRecords: boolean,
+  { query, annotator, maxBytes }: ListShaping = {},
 ): Reply {
-  const redaction: Redaction = { secrets: tool.secrets, reveal: true };
+  const isOfOne = tool.module !== undefined && args.controller !== ALL_CONTROLLERS;
+  const context: RowContext = {
+    redaction: { secrets: tool.secrets, reveal: true },
+    annotator,
+    controller: isOfOne ? args.controller : undefined,
+    declared: tool.rows ?? [],
+  };
   const list = splitList(tool, result);
+  const shape = shaperOf(tool, args, wholeRecords, context);
   const search = args.search?.trim() ?? '';
-  // Searching before redaction would let a caller spell out a passphrase letter by letter.
-  const matches = search && matcher(search);
-  const found = matches ? list.rows.filter((row) => matches(redact(row, redaction))) : list.rows;
+  const queried: FoundRows = query ? findRows(list.rows, query, context) : { rows: list.rows };
+  const found = search ? searchRows(queried.rows, search, context) : queried.rows;
+
+  if (list.envelope && 'next_cursor' in list.envelope) {
+    // The tool has paged its own rows.
+    const value = wrap(tool, found.map(shape), envelopeOf(list, found, query, context));
+    return { value, text: JSON.stringify(value) };
+  }
 
   const ownLimit = schemaOf(tool.argsClass).properties?.limit?.default;
   const { limit = Infinity } = args;
   const perController = ownLimit !== undefined && args.controller === ALL_CONTROLLERS;
-  const matched = { rows: found, envelope: list.envelope && redact(list.envelope, redaction) };
+  const around = wholeRecords ? { ...context, annotator: undefined } : context;
+  const matched = { rows: found, envelope: envelopeOf(list, found, query, around) };
   const { rows, envelope } = perController ? limitEach(matched, limit) : matched;
 
-  const query = `${tool.name} ${args.controller} ${search}`;
-  const start = args.cursor ? positionOf(args.cursor, rows, query) : 0;
-  const narrow = narrowerOf(tool, args, wholeRecords);
+  const { where, sort, from, to } = args as Fields & ListArgs;
+  const asked = query ? JSON.stringify([where, sort, from, to]) : '';
+  const identity = `${tool.name} ${args.controller} ${search}${asked}`;
+  const start = args.cursor ? positionOf(args.cursor, rows, identity, queried.sortedBy) : 0;
   const wanted = rows.slice(start, perController ? undefined : start + limit);
-  const shape = (row: unknown): unknown => redact(narrow(row), redaction);
-  const room = MAX_LIST_BYTES - PAGING_BYTES - (envelope ? byteLength(envelope) : 0);
-  const capped = !wholeRecords && args.limit === ownLimit;
+  const room = (maxBytes ?? MAX_LIST_BYTES) - PAGING_BYTES - (envelope ? byteLength(envelope) : 0);
+  const capped = maxBytes !== undefined || (!wholeRecords && args.limit === ownLimit);
   const page = capped ? shapeWithin(wanted, shape, room) : wanted.map(shape);
 
   const end = start + page.length;
   const more = end < rows.length || envelope?.total === null;
-  const next_cursor = more ? cursorAfter(rows, end, query) : null;
+  const next_cursor = more ? cursorAfter(rows, end, identity, queried.sortedBy) : null;
   // The Python server cut at a tool's own limit without a word, and its clients expect no more.
-  const silent = wholeRecords && ownLimit !== undefined && !search && !args.cursor;
+  const isPlain = !search && !query && !args.cursor && page.length === wanted.length;
+  const silent = wholeRecords && ownLimit !== undefined && isPlain;
   const paging = !silent && (start > 0 || more) ? { total: rows.length, next_cursor } : undefined;
   const rest = envelope && withCounts(envelope, page.length, more);
   const value = wrap(tool, page, silent ? withoutUnknownTotal(rest) : rest, paging);
   return { value, text: JSON.stringify(value) };
+}
+
+/** Searching before redaction would let a caller spell out a passphrase letter by letter. */
+function searchRows(rows: readonly unknown[], search: string, context: RowContext): unknown[] {
+  const matches = matcher(search);
+  // The names that a default row shows are searched as well as the record.
+  const references = context.declared.filter(
+    (path) => context.annotator?.vocabulary.sourcesOf([path]).length,
+  );
+  const isNamed = (row: unknown): boolean =>
+    references.length > 0 && matches(viewOf(row, select(row, references), context));
+  return rows.filter((row) => matches(redact(row, context.redaction)) || isNamed(row));
+}
+
+function envelopeOf(
+  { rows, envelope }: List,
+  found: readonly unknown[],
+  query: ListQuery | undefined,
+  context: RowContext,
+): Fields | undefined {
+  if (!envelope) return undefined;
+  const viewed = (part: Fields): Fields => viewOf(part, part, context) as Fields;
+  const { controllers } = envelope;
+  const shown = {
+    ...viewed(envelope),
+    ...(Array.isArray(controllers) && { controllers: recordsIn(controllers).map(viewed) }),
+  };
+  if (!query) return shown;
+  const isFiltered = query.conditions.length > 0 || found.length < rows.length;
+  const counted: Fields = isFiltered ? withTotal(shown, found) : shown;
+  if (!isPartial(envelope) || (query.fields.length === 0 && envelope.total === null))
+    return counted;
+  const notice = `Only the ${rows.length} rows that were read are ${query.sort.length > 0 ? 'sorted' : 'covered'}, and there may be others.`;
+  return { ...counted, complete: false, note: `${textOf(counted.note)} ${notice}`.trim() };
 }
 
 /** A bare array is always the complete list. */
@@ -75,20 +135,24 @@ function withoutUnknownTotal(envelope?: Fields): Fields | undefined {
   return Object.keys(rest).length > 0 ? rest : undefined;
 }
 
-/** Cuts a record down to the fields that were asked for, else to the tool's default row. */
-function narrowerOf(
+/** Shows the fields that were asked for, else the tool's default row. Whole records get no additions. */
+function shaperOf(
   { rows, rowDefaults }: ToolDefinition,
   args: ListArgs,
   wholeRecords: boolean,
+  context: RowContext,
 ): (row: unknown) => unknown {
   const asked = args.fields?.map((field) => field.trim()).filter(Boolean) ?? [];
   const isDefault = asked.length === 0 && !wholeRecords;
-  const named = (isDefault ? rows : asked) ?? [];
+  const named =
+    (isDefault ? rows : (context.annotator?.vocabulary.withOrigins(asked) ?? asked)) ?? [];
   const fields = args.controller === ALL_CONTROLLERS ? ['controller', ...named] : named;
   const isWhole = named.length === 0 || named.includes('*');
+  if (isWhole && !isDefault) return (row) => redact(row, context.redaction);
   return (row) => {
     const selected = isWhole ? row : select(row, fields);
-    return isDefault && rowDefaults ? withoutDefaults(selected, rowDefaults) : selected;
+    const narrowed = isDefault && rowDefaults ? withoutDefaults(selected, rowDefaults) : selected;
+    return viewOf(row, narrowed, context);
   };
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { omit } from 'es-toolkit/object';
+import { mapValues, omit } from 'es-toolkit/object';
 import type { Change } from '../../changes/change.js';
 import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Intent } from '../../changes/plan/plan.js';
@@ -10,12 +10,16 @@ import { Catalogue } from '../catalogue/catalogue.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
 import { notAvailable } from '../scope/scope.js';
 import { invoke } from './invoke.js';
+import { ReplyLookups } from './reply-lookups.js';
 
 @Injectable()
 export class CatalogueToolSource extends ToolSource {
   private apps?: Map<string | undefined, IdentifiedApp>;
 
-  constructor(private readonly catalogue: Catalogue) {
+  constructor(
+    private readonly catalogue: Catalogue,
+    private readonly lookups: ReplyLookups,
+  ) {
     super();
   }
 
@@ -36,7 +40,9 @@ export class CatalogueToolSource extends ToolSource {
     const tool = this.find(name);
     if (!tool) throw notAvailable(name);
     const call = { caller, controller, signal, now: new Date(requestedAt) };
-    const change = await invoke(tool, parseArgs(tool.argsClass, omit(args, ['undo_at'])), call);
+    const vocabulary = this.lookups.vocabularyOf(tool);
+    const own = mapValues(omit(args, ['undo_at']), (value) => vocabulary.withoutNames(value));
+    const change = await invoke(tool, parseArgs(tool.argsClass, own), call);
     if (isFields(change) && Array.isArray(change.steps)) return change as unknown as Change;
     throw new TypeError(`${name} is declared as a ${tool.effect} tool but returned no Change.`);
   }

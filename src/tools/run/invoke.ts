@@ -17,6 +17,7 @@ export async function invoke(
   tool: ModuleTool,
   args: object,
   call: Pick<Invocation, 'caller' | 'controller' | 'now' | 'signal'> & Pick<ToolCall, 'progress'>,
+  period?: ToolCall['period'],
 ): Promise<unknown> {
   const timeoutMs =
     tool.timeoutMs ?? (tool.effect === 'read' ? READ_TIMEOUT_MS : PLANNING_TIMEOUT_MS);
@@ -24,6 +25,7 @@ export async function invoke(
   // Only what ToolCall promises: the rest of an invocation is the host's.
   const narrowed: ToolCall = {
     now: tool.effect === 'read' ? endOfSecond(call.now) : call.now,
+    period,
     fannedOut: call.controller === ALL_CONTROLLERS,
     reaches: (controller) => allows(call.caller, tool, controller),
     rowsNeeded: tool.rows ? rowsNeeded(args) : Infinity,
@@ -41,7 +43,7 @@ export async function invoke(
   return withheld.size === 0 ? result : noteWithheld(tool, result, [...withheld].sort());
 }
 
-function endOfSecond(time: Date): Date {
+export function endOfSecond(time: Date): Date {
   return new Date(Math.ceil(time.getTime() / 1000) * 1000);
 }
 

@@ -1,4 +1,5 @@
 import { Arg, ControllerArgs, type Fields, ListArgs, Tool, type ToolCall } from '../../../index.js';
+import { Period } from '../../../tools/args/period.js';
 import { AccessApi } from '../access-api.js';
 import { AccessArea } from '../access-area.js';
 import { incompleteness, type ListResult, resultOf } from '../listing.js';
@@ -13,6 +14,9 @@ class ExpiryArgs extends ControllerArgs {
   @Arg.integer('', { min: 0 }) days_ahead: number = 30;
   @Arg.choice(['', 'nfc', 'pin', 'mobile']) credential_type: string = '';
 }
+
+@Period('expires_at', { direction: 'future' })
+class CredentialListArgs extends ListArgs {}
 
 @AccessArea('credentials')
 export class CredentialTools {
@@ -35,7 +39,7 @@ export class CredentialTools {
       'expires_at',
     ],
   })
-  async list(args: ListArgs): Promise<ListResult> {
+  async list(args: CredentialListArgs): Promise<ListResult> {
     return resultOf(await readCredentials(this.access.on(args.controller)));
   }
 

@@ -1,6 +1,6 @@
 import { countBy, groupBy } from 'es-toolkit/array';
 import { type Fields, textOf, type ToolCall } from '../../../index.js';
-import { HOUR_MS } from '../../../internal.js';
+import { periodOf } from '../../../tools/args/period.js';
 import type { AccessClient } from '../access-client.js';
 import type { Listing } from '../listing.js';
 import { DoorLocator } from './door-locator.js';
@@ -16,24 +16,27 @@ export interface LogSearch {
 export async function readDoorLog(
   access: AccessClient,
   { hours_back, door_id = '', result }: LogSearch,
-  { now, rowsNeeded }: Pick<ToolCall, 'now' | 'rowsNeeded'>,
+  call: Pick<ToolCall, 'now' | 'period' | 'rowsNeeded'>,
 ): Promise<Listing> {
+  const { from, to } = periodOf(call, hours_back);
   const locator = await DoorLocator.load(access, door_id);
   const search = {
     topic: 'door_openings',
-    since: Math.floor((now.getTime() - hours_back * HOUR_MS) / 1000),
-    until: Math.ceil(now.getTime() / 1000),
+    since: Math.floor(from / 1000),
+    until: Math.ceil(to / 1000),
   };
   const events: Fields[] = [];
   let doubtful = 0;
   const { gaps } = await access.searchLog(search, (hits) => {
     for (const entry of hits.map(readLogEntry)) {
       if (result && entry.result !== result) continue;
+      // Access takes whole seconds.
+      if (call.period && (Number(entry.timestamp) < from || Number(entry.timestamp) > to)) continue;
       const event = locator.place(entry);
       if (event) events.push(event);
       else if (locator.isInDoubt(entry)) doubtful++;
     }
-    return events.length >= rowsNeeded;
+    return events.length >= call.rowsNeeded;
   });
   events.sort((a, b) => Number(b.timestamp) - Number(a.timestamp));
   const doubt = `Entries that could not be put at a door are left out (${doubtful}). Ask without door_id to see them.`;

@@ -1,4 +1,5 @@
 import { Arg, ControllerArgs, type Fields, ListArgs, Tool, type ToolCall } from '../../../index.js';
+import { Period, periodOf } from '../../../tools/args/period.js';
 import { AccessApi } from '../access-api.js';
 import { AccessArea } from '../access-area.js';
 import { incompleteness, type ListResult, resultOf } from '../listing.js';
@@ -23,10 +24,12 @@ const LIMIT = { min: 1, max: 1000 };
 const SUMMARIZED = 500;
 const LONGEST_WAIT_SECONDS = 300;
 
+@Period('timestamp')
 class RecentArgs extends ListArgs {
   @Arg.integer('', LIMIT) override limit: number = 20;
 }
 
+@Period('timestamp')
 class AttemptArgs extends ListArgs {
   @Arg.integer('', HOURS) hours_back: number = 24;
   @Arg.text('Id or name') door_id: string = '';
@@ -37,6 +40,7 @@ class EventArgs extends AttemptArgs {
   @Arg.choice(RESULTS) result: string = '';
 }
 
+@Period(null)
 class SummaryArgs extends ControllerArgs {
   @Arg.integer('', HOURS) hours_back: number = 24;
 }
@@ -97,14 +101,14 @@ export class EventTools {
   })
   async summary(
     { controller, hours_back }: SummaryArgs,
-    { now, mayRead }: ToolCall,
+    { now, period, mayRead }: ToolCall,
   ): Promise<Fields> {
     if (!mayRead('list_access_events')) return {};
-    const extent = { now, rowsNeeded: SUMMARIZED + 1 };
+    const extent = { now, period, rowsNeeded: SUMMARIZED + 1 };
     const { rows, gaps } = await readDoorLog(this.access.on(controller), { hours_back }, extent);
     const truncated = rows.length > SUMMARIZED || gaps.length > 0;
     return {
-      hours_back,
+      ...(period ? periodOf(extent, hours_back) : { hours_back }),
       ...summarize(rows.slice(0, SUMMARIZED)),
       truncated,
       ...(truncated && {

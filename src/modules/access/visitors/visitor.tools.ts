@@ -1,4 +1,5 @@
 import { Arg, ControllerArgs, type Fields, ListArgs, Tool } from '../../../index.js';
+import { Period } from '../../../tools/args/period.js';
 import { AccessApi } from '../access-api.js';
 import { AccessArea } from '../access-area.js';
 import { type ListResult, resultOf } from '../listing.js';
@@ -7,6 +8,9 @@ import { findVisitor, readVisitors, visitorRow } from './visitors.js';
 class VisitorRef extends ControllerArgs {
   @Arg.text('Id or full name') visitor_id!: string;
 }
+
+@Period('valid_from', { end: 'valid_until' })
+class VisitorListArgs extends ListArgs {}
 
 @AccessArea('visitors')
 export class VisitorTools {
@@ -29,7 +33,7 @@ export class VisitorTools {
       'status',
     ],
   })
-  async list(args: ListArgs): Promise<ListResult> {
+  async list(args: VisitorListArgs): Promise<ListResult> {
     const { rows, gaps } = await readVisitors(this.access.on(args.controller));
     return resultOf({ rows: rows.map(visitorRow), gaps });
   }

@@ -8,6 +8,7 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../index.js';
+import { Period } from '../../../tools/args/period.js';
 import {
   clientImpact,
   type Command,
@@ -28,6 +29,7 @@ const forget: Command = {
     clientImpact(site, ({ mac }) => mac === id, 'This server runs on that client.'),
 };
 
+@Period('last_seen')
 class KnownArgs extends ListArgs {
   @Arg.flag() blocked_only: boolean = false;
 }

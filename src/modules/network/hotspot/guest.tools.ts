@@ -1,4 +1,5 @@
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
+import { Period } from '../../../tools/args/period.js';
 import { macOf } from '../clients/clients.js';
 import { createChange, NetworkApi, NetworkArea } from '../core/index.js';
 import { guestPasses } from './guest-passes.js';
@@ -12,6 +13,9 @@ class GuestRef extends WriteArgs {
   @Arg.text('MAC or name') mac!: string;
 }
 
+@Period('start', { end: 'end' })
+class GuestListArgs extends ListArgs {}
+
 @NetworkArea('hotspot', guestPasses)
 export class GuestTools {
   constructor(private readonly network: NetworkApi) {}
@@ -24,7 +28,7 @@ export class GuestTools {
     keywords: 'hotspot visitors authorized',
     rows: guestPasses.summary,
   })
-  list(args: ListArgs): Promise<Fields[]> {
+  list(args: GuestListArgs): Promise<Fields[]> {
     return this.network.on(args.controller).list(guestPasses);
   }
 

@@ -12,6 +12,7 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../index.js';
+import { Period } from '../../../tools/args/period.js';
 import { highestFirst, NetworkApi, NetworkArea, stepOf } from '../core/index.js';
 import { findGateway, labelOf } from '../devices/devices.js';
 import { readWanLinks, wanSummary } from '../wan/wan-links.js';
@@ -23,6 +24,7 @@ class SpeedTestArgs extends WriteArgs {
   @Arg.text('Default: the one in use') wan_name: string = '';
 }
 
+@Period()
 class ResultArgs extends TopTenArgs {
   @Arg.text() wan_name: string = '';
 }

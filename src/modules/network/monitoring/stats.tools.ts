@@ -8,8 +8,9 @@ import {
   Tool,
   type ToolCall,
 } from '../../../index.js';
+import { Period, periodOf } from '../../../tools/args/period.js';
 import { findConnected, macIfGiven } from '../clients/clients.js';
-import { highestFirst, NetworkApi, NetworkArea } from '../core/index.js';
+import { highestFirst, NetworkApi, NetworkArea, rowsOf } from '../core/index.js';
 import { findDevice, findGateway } from '../devices/devices.js';
 import { wansNamed } from '../networks/vlans/wans.js';
 import { clientFigures, deviceFigures, gatewayFigures } from './figures.js';
@@ -28,9 +29,13 @@ class MacArgs extends ControllerArgs {
   @Arg.text('MAC or name') mac!: string;
 }
 
+@Period('assoc_time')
 class SessionArgs extends WindowArgs {
   @Arg.text('MAC or name; empty for all') mac: string = '';
 }
+
+@Period('timestamps')
+class AnomalyArgs extends ListArgs {}
 
 @NetworkArea('stats')
 export class StatsTools {
@@ -83,15 +88,15 @@ export class StatsTools {
   @Tool({
     name: 'get_client_sessions',
     effect: 'read',
-    description: 'List past connections of one client or all, latest first. Times are in seconds.',
+    description: 'List past connections of one client or all, latest first.',
     keywords: 'history when last seen online dropping joined left disconnected roamed',
     rows: SESSION,
   })
-  async sessions(args: SessionArgs, { now }: ToolCall): Promise<Fields[]> {
+  async sessions(args: SessionArgs, call: ToolCall): Promise<Fields[]> {
     const site = this.network.on(args.controller);
     const mac = await macIfGiven(site, args.mac);
-    const end = Math.ceil(now.getTime() / 1000);
-    const query = { type: 'all', start: end - args.hours * 3600, end, mac };
+    const { from, to } = periodOf(call, args.hours);
+    const query = { type: 'all', start: Math.floor(from / 1000), end: Math.ceil(to / 1000), mac };
     const sessions = await site.classic('stat/session', query);
     return highestFirst(sessions, 'assoc_time');
   }
@@ -103,7 +108,10 @@ export class StatsTools {
     keywords: 'wifi issues dns dhcp timeout latency poor bad connectivity',
     rows: ['*'],
   })
-  anomalies(args: ListArgs): Promise<Fields[]> {
-    return this.network.on(args.controller).classic('stat/anomalies');
+  async anomalies(args: AnomalyArgs, call: ToolCall): Promise<Fields[]> {
+    const period = call.period && periodOf(call, 24);
+    const query = period && { start: period.from, end: period.to };
+    const site = this.network.on(args.controller);
+    return rowsOf(await site.read('classic', 'stat/anomalies', { query }), 'stat/anomalies');
   }
 }

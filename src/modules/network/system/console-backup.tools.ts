@@ -9,6 +9,7 @@ import {
   type ToolCall,
   WriteArgs,
 } from '../../../index.js';
+import { Period } from '../../../tools/args/period.js';
 import {
   classic,
   type Command,
@@ -53,6 +54,9 @@ class DeleteArgs extends WriteArgs {
   @Arg.text() filename!: string;
 }
 
+@Period()
+class BackupListArgs extends ListArgs {}
+
 @NetworkArea('console_backups', backups, backUp)
 export class ConsoleBackupTools {
   constructor(
@@ -67,7 +71,7 @@ export class ConsoleBackupTools {
     keywords: 'unf autobackup snapshots',
     rows: backups.summary,
   })
-  list({ controller }: ListArgs): Promise<Fields[]> {
+  list({ controller }: BackupListArgs): Promise<Fields[]> {
     return this.network.on(controller).list(backups);
   }
 

@@ -11,7 +11,7 @@ import { macOf } from '../clients/clients.js';
 import { formats, NetworkApi, NetworkArea, settingChange, type Site } from '../core/index.js';
 import * as ip from '../addresses/ip.js';
 import { RowLimit, WindowArgs } from '../monitoring/report-args.js';
-import { lastHours, showWindow } from '../monitoring/window.js';
+import { showWindow, windowOf } from '../monitoring/window.js';
 import { readDetections } from './detections.js';
 import {
   IPS_KEY,
@@ -79,9 +79,9 @@ export class ThreatTools {
     rows: ['*'],
     rowsKey: 'detections',
   })
-  async detections(args: DetectionArgs, { now }: ToolCall): Promise<Fields> {
+  async detections(args: DetectionArgs, call: ToolCall): Promise<Fields> {
     const client_filter = await endOf(this.network.on(args.controller), args.client);
-    const window = lastHours(args.hours, now);
+    const window = windowOf(call, args.hours);
     const { rows, sources } = await readDetections(this.network.on(args.controller), window);
     const matched = client_filter
       ? rows.filter((row) => ENDS.some((end) => row[end] === client_filter))

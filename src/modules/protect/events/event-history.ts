@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type Coverage, type Fields, textOf } from '../../../index.js';
-import { HOUR_MS, isoTime } from '../../../internal.js';
+import { type Coverage, type Fields, textOf, type ToolCall } from '../../../index.js';
+import { periodOf } from '../../../tools/args/period.js';
+import { isoTime } from '../../../internal.js';
 import { ProtectApi } from '../api/protect-api.js';
 import type { ProtectClient } from '../api/protect-client.js';
 import { type EventQuery, matches } from './event-types.js';
@@ -14,6 +15,8 @@ const CLOCK_SLACK_MS = 60_000;
 interface HistoryQuery extends EventQuery {
   readonly types: readonly string[];
   readonly since: number;
+  /** Set where the caller named an end. */
+  readonly until?: number;
   readonly now: Date;
   /** Reading stops once this many are found. */
   readonly rowsNeeded: number;
@@ -28,7 +31,14 @@ export interface EventList {
   readonly note?: string;
 }
 
-export const hoursBefore = (now: Date, hours: number): number => now.getTime() - hours * HOUR_MS;
+/** The part of a query that a call's period, or else its last `hours`, decides. */
+export function extentOf(
+  call: ToolCall,
+  hours: number,
+): Pick<HistoryQuery, 'since' | 'until' | 'now'> {
+  const { from, to } = periodOf(call, hours);
+  return { since: from, until: to < call.now.getTime() ? to : undefined, now: call.now };
+}
 
 /** A bare array stands for the whole answer, so one with a caveat keeps its envelope. */
 export const bareIfWhole = (list: EventList): EventList | Fields[] =>
@@ -80,7 +90,7 @@ export class EventHistory {
       types: query.types,
       smartDetectTypes: query.object,
       start: query.since,
-      end: query.now.getTime() + CLOCK_SLACK_MS,
+      end: query.until ?? query.now.getTime() + CLOCK_SLACK_MS,
       orderDirection: 'DESC',
       limit: PAGE_SIZE,
     };

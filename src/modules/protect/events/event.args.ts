@@ -1,5 +1,6 @@
 import { ArrayNotEmpty, IsOptional, Matches } from 'class-validator';
 import { Arg, ControllerArgs, ListArgs } from '../../../index.js';
+import { Period } from '../../../tools/args/period.js';
 import { PERCENT } from '../api/fields.js';
 import { OBJECT_TYPES } from '../cameras/camera.args.js';
 
@@ -8,6 +9,7 @@ const HOURS = { min: 1, max: 720 };
 const TYPES = 'Such as motion, ring, smartDetectZone, smartAudioDetect, sensorOpened, sensorMotion';
 export const MAX_WAIT_SECONDS = 300;
 
+@Period()
 export class HistoryArgs extends ListArgs {
   @Arg.text('Id or name; empty for all') camera_id: string = '';
   @Arg.integer('', LIMIT) override limit: number = 50;
@@ -32,6 +34,7 @@ export class SearchArgs extends HistoryArgs {
   @IsOptional() @Arg.integer('', PERCENT) min_confidence?: number;
 }
 
+@Period('start', { end: 'end' })
 export class RecordingListArgs extends ListArgs {
   @Arg.text('Id or name') camera_id!: string;
   @Arg.integer('', HOURS) hours_back: number = 24;

@@ -6,7 +6,7 @@ import {
   describeEvent,
   EventHistory,
   type EventList,
-  hoursBefore,
+  extentOf,
 } from './event-history.js';
 import {
   CAMERA_EVENT_TYPES,
@@ -97,15 +97,15 @@ export class EventTools {
     return { timed_out: !event, event: event && describeEvent(event, cameras), covered };
   }
 
-  private async past(
-    args: HistoryArgs,
-    { now, rowsNeeded }: ToolCall,
-    types: string[],
-    object?: string,
-  ): Events {
+  private async past(args: HistoryArgs, call: ToolCall, types: string[], object?: string): Events {
     const cameraId = await this.protect.on(args.controller).cameraId(args.camera_id);
-    const since = hoursBefore(now, args.hours_back);
-    const query = { types, object, cameraId, since, now, rowsNeeded };
+    const query = {
+      types,
+      object,
+      cameraId,
+      ...extentOf(call, args.hours_back),
+      rowsNeeded: call.rowsNeeded,
+    };
     return bareIfWhole(await this.history.list(args.controller, query));
   }
 }

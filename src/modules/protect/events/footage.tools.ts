@@ -19,7 +19,7 @@ import {
   describeEvent,
   EventHistory,
   type EventList,
-  hoursBefore,
+  extentOf,
 } from './event-history.js';
 import { CAMERA_EVENT_TYPES, DETECTION_TYPES, isForeign, readableTypes } from './event-types.js';
 import { EventRef, RecordingListArgs } from './event.args.js';
@@ -72,10 +72,9 @@ export class FootageTools {
     keywords: 'playback watch history how far back',
     rows: ['id', 'type', 'time', 'start', 'end', 'size', 'smartDetectTypes'],
   })
-  async recordings(
-    args: RecordingListArgs,
-    { now, mayRead }: ToolCall,
-  ): Promise<EventList | Fields[]> {
+  async recordings(args: RecordingListArgs, call: ToolCall): Promise<EventList | Fields[]> {
+    const { mayRead } = call;
+    const extent = extentOf(call, args.hours_back);
     const protect = this.protect.on(args.controller);
     const api = protect.require('Listing recordings', 'internal');
     const camera = await protect.find('camera', args.camera_id, api);
@@ -86,13 +85,13 @@ export class FootageTools {
         'This Protect version does not say what footage it holds.',
       );
     }
-    const end = numberOf(video.recordingEnd) ?? 0;
-    const start = Math.max(hoursBefore(now, args.hours_back), numberOf(video.recordingStart) ?? 0);
+    const end = Math.min(numberOf(video.recordingEnd) ?? 0, extent.until ?? Infinity);
+    const start = Math.max(extent.since, numberOf(video.recordingStart) ?? 0);
     if (end < start) return [];
 
     const cameraId = textOf(camera.id);
     const types = mayRead('list_camera_events') ? readableTypes(CAMERA_EVENT_TYPES, mayRead) : [];
-    const query = { types, cameraId, since: start, now, rowsNeeded: Infinity };
+    const query = { types, cameraId, ...extent, since: start, rowsNeeded: Infinity };
     const events = await this.history.list(args.controller, query);
     const span = describeEvent({ id: cameraId, type: 'span', start, end }, []);
     const clips = events.result.filter((event) => (numberOf(event.start) ?? 0) <= end);

@@ -6,9 +6,10 @@ import {
   Tool,
   type ToolCall,
 } from '../../../index.js';
+import { periodOf } from '../../../tools/args/period.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { ProtectArea } from '../protect-area.js';
-import { describeEvent, type EventList, hoursBefore } from './event-history.js';
+import { describeEvent, type EventList } from './event-history.js';
 import { EVENT_ROW, isForeign } from './event-types.js';
 import { SearchArgs } from './event.args.js';
 
@@ -26,16 +27,17 @@ export class SearchTools {
     rows: EVENT_ROW,
     keywords: 'find anything car colour van red white',
   })
-  async search(args: SearchArgs, { now, rowsNeeded }: ToolCall): Promise<EventList | Fields[]> {
+  async search(args: SearchArgs, call: ToolCall): Promise<EventList | Fields[]> {
     const protect = this.protect.on(args.controller);
     const api = protect.require('Searching detections', 'internal');
     const cameras = await protect.list('camera', api);
     const cameraId = await protect.cameraId(args.camera_id);
-    const limit = Math.min(rowsNeeded, MAX_HITS);
+    const limit = Math.min(call.rowsNeeded, MAX_HITS);
+    const { from, to } = periodOf(call, args.hours_back);
     const { events } = await protect.object(api, '/detection-search', {
       labels: cameraId ? [...args.labels, `camera:${cameraId}`] : args.labels,
-      start: hoursBefore(now, args.hours_back),
-      end: now.getTime(),
+      start: from,
+      end: to,
       minConfidence: args.min_confidence,
       limit,
       orderDirection: 'DESC',

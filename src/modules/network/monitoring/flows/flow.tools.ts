@@ -8,17 +8,20 @@ import {
   Tool,
   type ToolCall,
 } from '../../../../index.js';
+import { Period } from '../../../../tools/args/period.js';
 import { macIfGiven } from '../../clients/clients.js';
 import { type CappedList, needs, NetworkApi, NetworkArea } from '../../core/index.js';
-import { lastHours } from '../window.js';
+import { windowOf } from '../window.js';
 import { applicationUsage, TOP, topApplications, withNames } from './applications.js';
 import { FLOW_ROW, readFlows } from './flows.js';
 
+@Period(null)
 class UsageArgs extends ListArgs {
   @Arg.integer('', { min: 1, max: 744 }) hours: number = 24;
   @Arg.text('MAC or name') client_mac: string = '';
 }
 
+@Period()
 class FlowArgs extends UsageArgs {
   @IsOptional() @Arg.choice(['allowed', 'blocked']) action?: string;
   @Arg.text('Text for the console to look for', { maxLength: 256 }) matching: string = '';
@@ -45,13 +48,13 @@ export class FlowTools {
       'who talks to sessions domains destinations firewall log insights dropped contacted websites visited',
     rows: FLOW_ROW,
   })
-  async flows(args: FlowArgs, { now, mayRead }: ToolCall): Promise<Fields> {
+  async flows(args: FlowArgs, call: ToolCall): Promise<Fields> {
     const site = this.network.on(args.controller);
-    const window = lastHours(args.hours, now);
+    const window = windowOf(call, args.hours);
     const mac = await macIfGiven(site, args.client_mac);
     const [{ flows, note }, top] = await Promise.all([
       readFlows(site, { window, mac, action: args.action, text: args.matching.trim() }),
-      mayRead('list_application_usage') ? topApplications(site, window, mac) : undefined,
+      call.mayRead('list_application_usage') ? topApplications(site, window, mac) : undefined,
     ]);
     return {
       result: flows,
@@ -84,10 +87,10 @@ export class FlowTools {
       'dpi deep packet inspection apps bandwidth streaming data hog netflix youtube services most top',
     rows: ['*'],
   })
-  async usage(args: UsageArgs, { now }: ToolCall): Promise<Fields[] | Fields> {
+  async usage(args: UsageArgs, call: ToolCall): Promise<Fields[] | Fields> {
     const site = this.network.on(args.controller);
     const mac = await macIfGiven(site, args.client_mac);
-    const usage = await applicationUsage(site, lastHours(args.hours, now), mac);
+    const usage = await applicationUsage(site, windowOf(call, args.hours), mac);
     const { rows, note } = await withNames(site, usage);
     return note ? { result: rows, note } : rows;
   }

@@ -11,11 +11,14 @@ import {
   type ToolCall,
   ToolError,
 } from '../../../../index.js';
+import { Period } from '../../../../tools/args/period.js';
 import { fitsReply } from '../../../../internal.js';
 import { needs, NetworkApi, NetworkArea } from '../../core/index.js';
-import { lastHours } from '../window.js';
-import { intervalFor, readReport, subjectOf } from './reports.js';
+import { windowOf } from '../window.js';
+import { gapIn, intervalFor, readReport, subjectOf } from './reports.js';
 
+// The console picks the rows, so that they match the totals.
+@Period(null)
 class HistoryArgs extends ListArgs {
   @Arg.integer('', { min: 1, max: 8784 }) hours: number = 24;
   @IsOptional() @Arg.choice(['5minutes', 'hourly', 'daily']) interval?: string;
@@ -23,6 +26,7 @@ class HistoryArgs extends ListArgs {
   @Arg.text('AP or gateway, by MAC or name') device_mac: string = '';
 }
 
+@Period(null)
 class DashboardArgs extends ControllerArgs {
   @Arg.integer('', { min: 1, max: 744 }) hours: number = 24;
   @Arg.list('string', 'Only these') sections: string[] = [];
@@ -41,16 +45,19 @@ export class HistoryTools {
       'bandwidth data used yesterday week month trend graph report signal how much gigabytes consumption',
     rows: ['*'],
   })
-  async history(args: HistoryArgs, { now }: ToolCall): Promise<Fields> {
+  async history(args: HistoryArgs, call: ToolCall): Promise<Fields> {
     const site = this.network.on(args.controller);
     const subject = await subjectOf(site, args.client_mac.trim(), args.device_mac.trim());
-    const interval = args.interval ?? intervalFor(args.hours);
-    const result = await readReport(site, subject, interval, lastHours(args.hours, now));
+    const window = windowOf(call, args.hours);
+    const interval = args.interval ?? intervalFor(window.hours);
+    const result = await readReport(site, subject, interval, window);
     const counters = new Set(result.flatMap(Object.keys).filter((key) => key.endsWith('bytes')));
     const totals = [...counters].map(
       (key) => [key, Math.round(sumBy(result, (row) => numberOf(row[key]) ?? 0))] as const,
     );
-    return { result, interval, first_time: result[0]?.time, totals: Object.fromEntries(totals) };
+    const first_time = result[0]?.time;
+    const gap = call.period && gapIn(window, interval, numberOf(first_time));
+    return { result, interval, first_time, totals: Object.fromEntries(totals), ...gap };
   }
 
   @Tool({
@@ -60,8 +67,14 @@ export class HistoryTools {
       "Show the console's dashboard: Wi-Fi experience, activity and the busiest clients.",
     keywords: 'overview widgets summary score satisfaction',
   })
-  async dashboard({ controller, hours, sections }: DashboardArgs): Promise<Fields> {
-    const query = { historySeconds: hours * 3600 };
+  async dashboard({ controller, hours, sections }: DashboardArgs, call: ToolCall): Promise<Fields> {
+    const { from, to } = windowOf(call, hours);
+    if (to < call.now.getTime())
+      throw new ToolError(
+        'unsupported',
+        "The dashboard always ends now. Leave 'to' out, or use get_usage_history.",
+      );
+    const query = { historySeconds: Math.ceil((to - from) / 1000) };
     const read = this.network.on(controller).record('v2', 'aggregated-dashboard', query);
     const all = await needs('Network 9', read);
     const names = Object.keys(all);

@@ -1,6 +1,7 @@
 import { sortBy } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import { type Fields, textOf, ToolError } from '../../../../index.js';
+import { HOUR_MS } from '../../../../internal.js';
 import { macIfGiven } from '../../clients/clients.js';
 import { roleOf } from '../../devices/device-role.js';
 import type { Site } from '../../core/index.js';
@@ -36,6 +37,15 @@ export async function subjectOf(site: Site, client: string, device: string): Pro
 export function intervalFor(hoursBack: number): string {
   if (hoursBack <= 12) return '5minutes';
   return hoursBack <= 168 ? 'hourly' : 'daily';
+}
+
+/** Says so if the console's figures begin later than the window: it deletes old ones. */
+export function gapIn({ from }: Window, interval: string, first = Infinity): Fields | undefined {
+  const step = { '5minutes': HOUR_MS / 12, hourly: HOUR_MS }[interval] ?? 24 * HOUR_MS;
+  if (first - from <= step) return undefined;
+  const note =
+    'The console has no figures for the start of this period, so the totals cover only the rows shown.';
+  return { complete: false, note };
 }
 
 /** Oldest first. */

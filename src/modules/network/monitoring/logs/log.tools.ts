@@ -2,7 +2,7 @@ import { clamp } from 'es-toolkit/math';
 import { Arg, type Fields, Tool, type ToolCall } from '../../../../index.js';
 import { NetworkApi, NetworkArea } from '../../core/index.js';
 import { WindowArgs } from '../report-args.js';
-import { lastHours, showWindow, type Window } from '../window.js';
+import { showWindow, type Window, windowOf } from '../window.js';
 import {
   ALARMS,
   EVENTS,
@@ -33,13 +33,13 @@ export class LogTools {
     rows: ROWS,
     rowsKey: 'events',
   })
-  async events(args: WindowArgs, { now, rowsNeeded }: ToolCall): Promise<Fields> {
-    const window = lastHours(args.hours, now);
+  async events(args: WindowArgs, call: ToolCall): Promise<Fields> {
+    const window = windowOf(call, args.hours);
     const log = await readEvents(
       this.network.on(args.controller),
       EVENTS,
       window,
-      depthFor(rowsNeeded),
+      depthFor(call.rowsNeeded),
     );
     return report('events', log, window);
   }
@@ -53,12 +53,12 @@ export class LogTools {
     rows: ROWS,
     rowsKey: 'alarms',
   })
-  async alarms(args: AlarmArgs, { now, rowsNeeded }: ToolCall): Promise<Fields> {
+  async alarms(args: AlarmArgs, call: ToolCall): Promise<Fields> {
     const site = this.network.on(args.controller);
-    const window = lastHours(args.hours, now);
+    const window = windowOf(call, args.hours);
     const log = await (args.archived
-      ? readArchivedAlarms(site, window, depthFor(rowsNeeded))
-      : readEvents(site, ALARMS, window, depthFor(rowsNeeded)));
+      ? readArchivedAlarms(site, window, depthFor(call.rowsNeeded))
+      : readEvents(site, ALARMS, window, depthFor(call.rowsNeeded)));
     return report('alarms', log, window);
   }
 }

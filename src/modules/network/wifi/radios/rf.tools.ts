@@ -7,12 +7,16 @@ import {
   type Fields,
   ListArgs,
   Tool,
+  type ToolCall,
 } from '../../../../index.js';
+import { HOUR_MS } from '../../../../internal.js';
+import { Period, periodOf } from '../../../../tools/args/period.js';
 import { commandChange, NetworkApi, NetworkArea } from '../../core/index.js';
 import { deviceStep } from '../../devices/device-commands.js';
 import { DeviceWriteArgs } from '../../devices/devices.js';
 import { findAccessPoint, neighborsOf, readScan, rfScan } from './rf.js';
 
+@Period('last_seen')
 class NeighborArgs extends ListArgs {
   @Arg.integer('', { min: 1, max: 744 }) hours: number = 24;
 }
@@ -35,9 +39,10 @@ export class RfTools {
       ...['last_seen', 'ap_mac', 'heard_by'],
     ],
   })
-  async neighbors({ controller, hours }: NeighborArgs): Promise<Fields[]> {
+  async neighbors({ controller, hours }: NeighborArgs, call: ToolCall): Promise<Fields[]> {
     const site = this.network.on(controller);
-    return neighborsOf(await site.classic('stat/rogueap', { within: hours }));
+    const within = Math.ceil((call.now.getTime() - periodOf(call, hours).from) / HOUR_MS) || 1;
+    return neighborsOf(await site.classic('stat/rogueap', { within }));
   }
 
   @Tool({

@@ -1,0 +1,100 @@
+import { type Fields, isFields, numberOf } from '../../common/json.js';
+import { redactText } from '../../common/redact.js';
+import type { NameSource } from './glossary.js';
+import { epochIn, isoIn, isTimeField, type WriteTime } from './times.js';
+import { isoFieldOf, nameFieldOf, type Vocabulary } from './vocabulary.js';
+
+/** What has been looked up for a reply, by controller. */
+export interface Legend {
+  /** By key in lower case. Undefined if they are denied to the caller or could not be read. */
+  names(controller: string, source: NameSource): ReadonlyMap<string, string> | undefined;
+  timeWriter(controller: string): WriteTime;
+}
+
+/**
+ * Adds names beside references, ISO times beside epoch times, and units beside figures. It runs on
+ * redacted values, and never replaces a field.
+ */
+export class Annotator {
+  /** The added fields for which names were wanted and not to be had. */
+  readonly unnamed = new Set<string>();
+
+  constructor(
+    readonly vocabulary: Vocabulary,
+    private readonly legend: Legend,
+  ) {}
+
+  annotate(value: unknown, controller: string, parent = ''): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.annotate(item, controller, parent));
+    if (!isFields(value) || value instanceof Date) return value;
+    const entries: [string, unknown][] = [];
+    for (const [field, held] of Object.entries(value)) {
+      const isVerbatim = this.vocabulary.isVerbatim(field);
+      entries.push([field, isVerbatim ? held : this.rewritten(field, held, controller)]);
+      const added = isVerbatim ? undefined : this.addedFor(field, value, controller, parent);
+      if (added && !Object.hasOwn(value, added[0])) entries.push(added);
+    }
+    return Object.fromEntries(entries);
+  }
+
+  private rewritten(field: string, held: unknown, controller: string): unknown {
+    if (typeof held === 'object') return this.annotate(held, controller, field);
+    const time = isoIn(held);
+    return time !== undefined && isTimeField(field)
+      ? this.legend.timeWriter(controller)(time)
+      : held;
+  }
+
+  private addedFor(
+    field: string,
+    record: Fields,
+    controller: string,
+    parent: string,
+  ): [string, unknown] | undefined {
+    const held = record[field];
+    const sources = this.vocabulary.sourcesFor(field, parent);
+    if (sources) {
+      const added = nameFieldOf(field);
+      if (Object.hasOwn(record, added)) return undefined;
+      return eachOf(added, held, (key) => this.nameOf(key, sources, controller, added));
+    }
+    const figure = this.vocabulary.figureFieldOf(field, parent);
+    if (figure) {
+      const number = numberOf(held);
+      // Consoles give -1 for a figure that is unknown or unlimited.
+      return number === undefined || number === -1 ? undefined : [figure, number];
+    }
+    if (epochIn(Array.isArray(held) ? held[0] : held) === undefined || !isTimeField(field))
+      return undefined;
+    // Many rows already show their time in both forms.
+    if (!Array.isArray(held) && epochIn(held) === isoIn(record.time)) return undefined;
+    return eachOf(isoFieldOf(field), held, (item) => {
+      const time = epochIn(item);
+      return time === undefined ? undefined : this.legend.timeWriter(controller)(time);
+    });
+  }
+
+  private nameOf(
+    key: unknown,
+    sources: readonly NameSource[],
+    controller: string,
+    added: string,
+  ): string | undefined {
+    if (typeof key !== 'string' || key === '') return undefined;
+    const known = sources.map((source) => this.legend.names(controller, source));
+    const name = known.map((names) => names?.get(key.toLowerCase())).find(Boolean);
+    if (name === undefined && known.includes(undefined)) this.unnamed.add(added);
+    return name && redactText(name);
+  }
+}
+
+/** A list gives a list in the same order, with null where there is nothing to say. */
+function eachOf(
+  added: string,
+  held: unknown,
+  explain: (item: unknown) => string | undefined,
+): [string, unknown] | undefined {
+  const explained = [held].flat().map((item) => explain(item) ?? null);
+  if (explained.every((item) => item === null)) return undefined;
+  return [added, Array.isArray(held) ? explained : explained[0]];
+}

@@ -1,0 +1,97 @@
+import { ToolError } from '../../common/errors.js';
+import { fieldsIn, textOf } from '../../common/json.js';
+import { redact, type Redaction } from '../../common/redact.js';
+import { nearest } from '../../common/suggest.js';
+import type { RowArgs } from '../args/base-args.js';
+import type { ToolDefinition } from '../catalogue/tool-definition.js';
+import type { Annotator } from './annotator.js';
+import type { SortedBy } from './cursor.js';
+import type { ListQuery } from './list-query.js';
+import { compareSortValues, hasField, type RowTest, sortValues, unknownField } from './query.js';
+import { matcher, select } from './rows.js';
+
+/** Enough to name the fields that a list has. */
+const ROWS_FOR_HINT = 200;
+
+export interface RowContext {
+  readonly redaction: Redaction;
+  readonly annotator?: Annotator;
+  /** Undefined where each row names its own. */
+  readonly controller?: string;
+  /** The fields of a default row. */
+  readonly declared: readonly string[];
+}
+
+export interface FoundRows {
+  readonly rows: readonly unknown[];
+  readonly sortedBy?: SortedBy;
+}
+
+export function controllerOf(row: unknown, { controller }: Pick<RowContext, 'controller'>): string {
+  return controller ?? textOf(fieldsIn(row).controller);
+}
+
+/** These fields of a row as the caller may see them: redacted first, and then annotated. */
+export function viewOf(row: unknown, selected: unknown, context: RowContext): unknown {
+  const redacted = redact(selected, context.redaction);
+  return context.annotator?.annotate(redacted, controllerOf(row, context)) ?? redacted;
+}
+
+/** Filters and sorts by redacted values, or a caller could find a passphrase by halving. */
+export function findRows(
+  rows: readonly unknown[],
+  query: ListQuery,
+  context: RowContext,
+): FoundRows {
+  const { annotator } = context;
+  const named = annotator?.vocabulary.withOrigins(query.fields) ?? query.fields;
+  // A condition on `ap_mac` needs no name, and so no lookup.
+  const viewing =
+    named.length > new Set(query.fields).size ? context : { ...context, annotator: undefined };
+  const fields = [...named, ...query.timeFields];
+  const viewed = rows.map((row) => ({ row, view: viewOf(row, select(row, fields), viewing) }));
+  for (const field of query.fields) {
+    if (annotator?.unnamed.has(field.split('.').at(-1) ?? '')) throw namesUnavailable(field);
+    if (!viewed.some(({ view }) => hasField(view, field))) checkKnown(field, rows, context);
+  }
+
+  const kept = viewed.filter(({ row, view }) => query.testFor(controllerOf(row, context))(view));
+  const found = kept.map(({ row }) => row);
+  if (query.sort.length === 0) return { rows: found };
+  const sortedBy = new Map(kept.map(({ row, view }) => [row, sortValues(view, query.sort)]));
+  found.sort((a, b) => compareSortValues(sortedBy.get(a) ?? [], sortedBy.get(b) ?? [], query.sort));
+  return { rows: found, sortedBy };
+}
+
+/** The same `search`, `where` and period, for a list that has to apply them before it pages itself. */
+export function rowFilter(
+  { secrets }: ToolDefinition,
+  { search }: RowArgs,
+  query?: ListQuery,
+): RowTest {
+  const isFound = search?.trim() ? matcher(search.trim()) : undefined;
+  return (row) => {
+    if (!isFound && !query) return true;
+    const view = redact(row, { secrets, reveal: true });
+    return (isFound?.(view) ?? true) && (query?.testFor(controllerOf(row, {}))(view) ?? true);
+  };
+}
+
+/** A field of the default row is no mistake, even if no row has it just now. */
+function checkKnown(field: string, rows: readonly unknown[], context: RowContext): void {
+  const { declared, annotator, redaction } = context;
+  const origins = annotator?.vocabulary.withOrigins([field]) ?? [field];
+  if (origins.some((path) => declared.includes(path))) return;
+  // Without rows, only a slip for a default field can be told from a field that others would have.
+  if (rows.length === 0 && nearest(field, declared) === undefined) return;
+  const sample = rows.slice(0, ROWS_FOR_HINT);
+  const isWhole = declared.includes('*');
+  const shown = sample.map((row) => viewOf(row, isWhole ? row : select(row, declared), context));
+  const names = Object.fromEntries(isWhole ? [] : declared.map((name) => [name, null]));
+  throw unknownField(field, [...shown, names, ...redact(sample, redaction)]);
+}
+
+function namesUnavailable(field: string): ToolError {
+  const problem = `The names in '${field}' could not be read, or this client may not list them`;
+  return new ToolError('unavailable', `${problem}. Use the id or MAC instead.`);
+}

@@ -1,0 +1,159 @@
+import { Injectable } from '@nestjs/common';
+import type { Grant } from '../../auth/caller.js';
+import { type Fields, textOf } from '../../common/json.js';
+import { memoizeWeakly } from '../../common/memoize-weakly.js';
+import { Settings } from '../../config/settings.js';
+import { TimeZones } from '../../unifi/time-zones.js';
+import type { RowArgs } from '../args/base-args.js';
+import { parseArgs } from '../args/parse-args.js';
+import type { AskedPeriod } from '../args/period.js';
+import type { ModuleTool, ToolDefinition } from '../catalogue/tool-definition.js';
+import { Annotator } from '../exit/annotator.js';
+import { Exit, type Shaping } from '../exit/exit.js';
+import { rowFilter } from '../exit/find-rows.js';
+import { ListQuery } from '../exit/list-query.js';
+import type { Lookups, Subject } from '../exit/lookups.js';
+import type { Reply } from '../exit/reply.js';
+import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
+import { Scope } from '../scope/scope.js';
+import { fanOut } from './fan-out.js';
+import { endOfSecond, invoke } from './invoke.js';
+import { ReplyLookups } from './reply-lookups.js';
+
+/** Runs a read together with the lookups that its reply needs, and hands both to the exit. */
+@Injectable()
+export class ReadCalls {
+  /** What each tool's last default reply looked up, so that the next can do so while it reads. */
+  private readonly lastUsed = new WeakMap<ToolDefinition, readonly Subject[]>();
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly exit: Exit,
+    private readonly lookups: ReplyLookups,
+    private readonly zones: TimeZones,
+    private readonly settings: Settings,
+  ) {}
+
+  async run(call: Invocation, args: Fields): Promise<Reply> {
+    const { tool, controller, caller, request } = call;
+    const query = ListQuery.of(tool, args);
+    const maxBytes = request.maxPageBytes;
+    let lookups: Lookups | undefined;
+    const lookAhead = (name: string): void => {
+      lookups ??= this.lookups.for(call);
+      for (const subject of this.expected(tool, args, query)) lookups.start(name, subject);
+    };
+
+    let result: unknown;
+    if (tool.module === undefined) {
+      call.period = query && (await this.prepare(query, this.homeOf(call, args), call));
+      call.matches = rowFilter(tool, args, query);
+      result = await tool.method(args, call);
+    } else if (controller === null || controller === ALL_CONTROLLERS) {
+      result = await this.readAll(tool, call, query, lookAhead);
+    } else {
+      // A cached read ends before this runs, and its reply is usually kept with it.
+      const ahead = setImmediate(lookAhead, controller);
+      try {
+        const period = query && (await this.prepare(query, controller, call));
+        result = await invoke(tool, args, call, period);
+      } finally {
+        clearImmediate(ahead);
+      }
+    }
+
+    // A query may name a time that moves, such as `2h`, and denials hide names.
+    const variant = query ? undefined : `${maxBytes}${denialsOf(caller.grants)}`;
+    const kept = this.exit.kept(tool, args, result, variant);
+    if (kept) return kept;
+    if (controller !== null && controller !== ALL_CONTROLLERS) lookAhead(controller);
+    lookups ??= this.lookups.for(call);
+    const reply = await this.shaped(call, args, result, { query, maxBytes }, lookups);
+    if (!query && !args.fields && !args.search) this.lastUsed.set(tool, [...lookups.used]);
+    return this.exit.keep(tool, args, result, variant, reply);
+  }
+
+  private async readAll(
+    tool: ModuleTool,
+    call: Invocation,
+    query: ListQuery | undefined,
+    lookAhead: (controller: string) => void,
+  ): Promise<unknown> {
+    // A date that cannot be read is the caller's mistake, not a failure of each controller.
+    await query?.prepare('', { now: call.now, zone: () => 'UTC' });
+    const targets = this.scope.fanOutTargets(call.caller, tool);
+    return fanOut(tool, targets, this.scope.undiscovered(call.caller, tool), async (controller) => {
+      lookAhead(controller);
+      const period = query && (await this.prepare(query, controller, call));
+      return invoke(tool, parseArgs(tool.argsClass, { ...call.sent, controller }), call, period);
+    });
+  }
+
+  /** Shaping starts the lookups that it lacks, so it is repeated until it has lacked none. */
+  private async shaped(
+    { tool, audit }: Invocation,
+    args: Fields,
+    result: unknown,
+    shaping: Shaping,
+    lookups: Lookups,
+  ): Promise<Reply> {
+    const vocabulary = this.lookups.vocabularyOf(tool);
+    for (;;) {
+      await lookups.finish();
+      const annotator = vocabulary.isVerbatim(tool.name)
+        ? undefined
+        : new Annotator(vocabulary, lookups);
+      try {
+        const reply = this.exit.shape(tool, args, result, {
+          ...shaping,
+          annotator,
+          secrets: audit.secrets,
+        });
+        if (!lookups.isWaiting) return reply;
+      } catch (error) {
+        if (!lookups.isWaiting) throw error;
+      }
+    }
+  }
+
+  private expected(tool: ToolDefinition, { fields }: RowArgs, query?: ListQuery): Subject[] {
+    const vocabulary = this.lookups.vocabularyOf(tool);
+    const isWhole = fields ? fields.includes('*') : this.settings.results.detail === 'full';
+    const usual = this.lastUsed.get(tool) ?? [];
+    const shown = isWhole ? [] : (fields ?? tool.rows ?? []);
+    return [
+      ...(isWhole || fields ? [] : usual),
+      ...vocabulary.sourcesOf([...shown, ...(query?.fields.filter(isName) ?? [])]),
+    ];
+  }
+
+  private prepare(
+    query: ListQuery,
+    controller: string,
+    call: Invocation,
+  ): Promise<AskedPeriod | undefined> {
+    return query.prepare(controller, {
+      now: endOfSecond(call.now),
+      zone: () => this.zones.of(controller),
+    });
+  }
+
+  /** The controller in whose zone a host tool reads a time: the one named, the default or the first. */
+  private homeOf({ caller }: Invocation, args: Fields): string {
+    const typed = textOf(args.controller);
+    if (typed !== '' && typed !== ALL_CONTROLLERS)
+      return this.scope.controllerFor(caller, undefined, typed);
+    const reached = this.scope.controllers(caller);
+    return (
+      reached.find((name) => name === this.scope.namedController(undefined)) ?? reached[0] ?? ''
+    );
+  }
+}
+
+function isName(field: string): boolean {
+  return /names?$/i.test(field);
+}
+
+const denialsOf = memoizeWeakly((grants: readonly Grant[]) =>
+  JSON.stringify(grants.filter(({ deny }) => deny)),
+);
