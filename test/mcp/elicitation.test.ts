@@ -150,6 +150,21 @@ describe('the question', () => {
     expect(asked).toHaveLength(2);
   });
 
+  it("shows a rollout's sites and steps, and runs it only when accepted", async () => {
+    const server = await resetServer({ simulator: { sites: ['north'] }, env: { UNIFI_SITE: '*' } });
+    const args = { ...calls(['delete_wlan', WLAN]), controllers: ['*'] };
+    const { asked, user } = answering('decline');
+    const declining = await connect(server, modern, { user });
+    expect(await declining.call('apply_changes', args)).toMatchObject({ answer: 'decline' });
+    expect(asked[0]).toMatch(/default\/north[^]*deletion of wlan 'Harbour Guest'/);
+    expect(await declining.call('list_changes')).toMatchObject([{ status: 'rejected' }]);
+    expect(writesTo(server)).toEqual([]);
+
+    const { call } = await connect(server, modern, answering('accept'));
+    expect((await call('apply_changes', args)).sites).toHaveLength(2);
+    expect(writesTo(server)).toHaveLength(2);
+  });
+
   it('says what opens and when it ends, and keeps a name on its line', async () => {
     const { asked, user } = answering('decline');
     const { call } = await connect(server, modern, { user });

@@ -109,8 +109,8 @@ const offboardPerson: Prompt = {
       text: 'Search list_known_clients for their devices. Ask me which are theirs, and use block_client on those.',
     },
     {
-      tools: ['list_vpn_users', 'revoke_vpn_user'],
-      text: 'Look for them in list_vpn_users, and use revoke_vpn_user.',
+      tools: ['list_vpn_users', 'delete_vpn_user'],
+      text: 'Look for them in list_vpn_users, and use delete_vpn_user.',
     },
     {
       tools: ['list_radius_accounts', 'delete_radius_account'],
