@@ -101,9 +101,31 @@ describe('collecting a secret', () => {
     ]);
   });
 
+  const twoSites = () =>
+    reset({
+      tokens: { desk: 'network/rotate_wifi_password@default/north' },
+      simulator: { sites: ['north'] },
+      env: { UNIFI_SITE: '*', ROTATABLE_WLANS: 'Other, Harbour IoT' },
+    });
+
+  it('gives each site of a rollout its own, to those who hold that site', async () => {
+    const server = await twoSites();
+    const everywhere = { ...calls(['rotate_wifi_password', {}]), controllers: ['*'] };
+    const done = await server.run('apply_changes', everywhere);
+    expect(done.collect.how).toContain('Each site has its own');
+    const [home, north] = done.sites;
+    const [[one], [other]] = [await itemsOf(server, home), await itemsOf(server, north, 'desk')];
+    expect(one.text).toBe(wlanOf(server, 'Harbour IoT').x_passphrase);
+    expect(other.text).not.toBe(one.text);
+    expect((await collect(server, home, 'desk')).status).toBe(404);
+    await server.run('undo_change', { change_id: done.change_id });
+    expect(await isStored(server, north)).toBe(false);
+  });
+
   it('gives the desk the WLANs of ROTATABLE_WLANS instead', async () => {
-    const server = await reset({ tokens, env: { ROTATABLE_WLANS: 'Other, Harbour IoT' } });
-    const rotate = (args) => server.call('rotate_wifi_password', args, { as: 'desk' });
+    const server = await twoSites();
+    const rotate = (args) =>
+      server.call('rotate_wifi_password', { ...args, controller: 'default/north' }, { as: 'desk' });
     expect((await rotate({})).body.name).toBe('Harbour IoT');
     expect((await rotate({ wlan_id: 'Harbour Guest' })).status).toBe(403);
   });

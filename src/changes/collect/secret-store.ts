@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { uniq } from 'es-toolkit/array';
+import { compact, uniq } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import { Settings } from '../../config/settings.js';
 import { DueWork } from '../../store/due-work.js';
@@ -65,6 +65,15 @@ export class SecretStore {
     return kept ? noticeOf(changeId, kept) : undefined;
   }
 
+  /** For a rollout, each of whose sites has secrets of its own. */
+  async noticeOfParts(ids: readonly (string | null)[]): Promise<CollectNotice | undefined> {
+    const notices = compact(await Promise.all(compact(ids).map((id) => this.notice(id))));
+    const [until] = notices.map((notice) => notice.until).sort();
+    if (!until) return undefined;
+    const how = `Each site has its own, under the change_id that is listed for it. ${howToCollect('ID')}`;
+    return { what: uniq(notices.flatMap(({ what }) => what)), until, how };
+  }
+
   /** It checks the time and the status itself, since a crash or a stopped server leaves a row behind. */
   private find(changeId: string): Promise<{ sealed: string; until: string } | undefined> {
     return this.store.db
@@ -83,9 +92,9 @@ export class SecretStore {
 }
 
 function noticeOf(id: string, { secrets, until }: KeptSecrets): CollectNotice {
-  return {
-    what: uniq(secrets.map(({ title }) => title)),
-    until,
-    how: `Tell the user to open this change on the operator page (/ui/#/changes/${id}), or to run 'mcp-unifi changes collect ${id}'.`,
-  };
+  return { what: uniq(secrets.map(({ title }) => title)), until, how: howToCollect(id) };
+}
+
+function howToCollect(id: string): string {
+  return `Tell the user to open this change on the operator page (/ui/#/changes/${id}), or to run 'mcp-unifi changes collect ${id}'.`;
 }

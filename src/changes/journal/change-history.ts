@@ -128,7 +128,10 @@ export class ChangeHistory {
   private async partsOf(entry: JournalEntry, controller?: string): Promise<Fields> {
     const parts = await this.rollouts.parts(entry.id);
     const site = parts.find((part) => part.controller === controller && part.stage === null);
-    if (!site) return viewParts(entry, parts);
+    if (!site) {
+      const collect = await this.secrets.noticeOfParts(parts.map(({ change_id }) => change_id));
+      return { ...viewParts(entry, parts), collect };
+    }
     const plan = viewOf(await this.rollouts.plan(entry.id, site.position));
     return { ...plan, plans: undefined, controller, ...viewParts(entry, [site]) };
   }

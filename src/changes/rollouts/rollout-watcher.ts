@@ -4,6 +4,7 @@ import { within } from '../../common/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import { DueWork } from '../../store/due-work.js';
+import { SecretStore } from '../collect/secret-store.js';
 import type { ChangeContext } from '../context.js';
 import { EndingJournal } from '../journal/ending-journal.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
@@ -29,13 +30,15 @@ export class RolloutWatcher {
     private readonly journal: Journal,
     private readonly endings: EndingJournal,
     private readonly rollouts: RolloutJournal,
+    private readonly secrets: SecretStore,
   ) {}
 
   /** The outcome of the call that has started the rollout. */
   async outcomeOf(id: string, context: ChangeContext): Promise<Outcome> {
     // A command has no server to hand the rest to.
     const [entry, parts] = await this.watch(id, context, !this.dueWork.isStarted);
-    const result = this.resultOf(entry, parts);
+    const collect = await this.secrets.noticeOfParts(parts.map(({ change_id }) => change_id));
+    const result = { ...this.resultOf(entry, parts), collect };
     const facts = { changeId: id, applied: true };
     if (entry.status === 'applying' || entry.error === null) return { result, facts };
     const aftermath =

@@ -65,7 +65,15 @@ export function snapshotOf(site: Site): Fields {
     const keyed = rows.map((row) => ({ row, order: JSON.stringify([row.mac, row.name, row]) }));
     return [table, sortBy(keyed, ['order']).map(({ row }) => row)];
   });
-  return Object.fromEntries(tables) as Fields;
+  const vpnUsers = site
+    .rows('networkconf')
+    .filter(({ vpn_type }) => vpn_type === 'wireguard-server')
+    .flatMap(({ _id }) => site.rows(`wireguard/${textOf(_id)}/users`))
+    .map((user) => comparable(omit(user, NOT_CONFIGURATION)) as Fields);
+  return {
+    ...(Object.fromEntries(tables) as Fields),
+    vpn_users: sortBy(vpnUsers, ['interface_ip']),
+  };
 }
 
 /** Without idle fields and usual values. A flag that is off against the usual becomes `off`. */

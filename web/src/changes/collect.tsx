@@ -25,6 +25,9 @@ export function Collect({ change }: { change: ChangeDetail }): ReactNode {
     mutationFn: () => post<{ items: Item[] }>(`changes/${change_id}/collect`, {}),
   });
   if (!collect) return null;
+  if (change.sites) {
+    return <Notice tone="info">Open each site's change to collect its secret.</Notice>;
+  }
   const toggle = (
     <Button
       variant="default"
