@@ -4,6 +4,7 @@ import { Child, type Env, MAIN } from './child.js';
 export interface Site {
   readonly clients: number;
   readonly delayMs?: number;
+  readonly sites?: number;
 }
 
 export interface SimulatedConsole extends AsyncDisposable {
@@ -12,8 +13,12 @@ export interface SimulatedConsole extends AsyncDisposable {
 }
 
 /** The simulator in a process of its own, with a device for every ten clients, up to 200. */
-export async function startConsole({ clients, delayMs = 0 }: Site): Promise<SimulatedConsole> {
-  const flags = { clients, devices: Math.min(200, clients / 10), delay: delayMs };
+export async function startConsole({
+  clients,
+  delayMs = 0,
+  sites = 1,
+}: Site): Promise<SimulatedConsole> {
+  const flags = { clients, devices: Math.min(200, clients / 10), delay: delayMs, sites };
   const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
   const child = new Child([MAIN, 'simulator', '--json', ...args]);
   const env = await Promise.race([firstJson(child), child.ended]);

@@ -6,6 +6,7 @@ import { changes } from './suites/changes.js';
 import { memory } from './suites/memory.js';
 import { listClients, listTools } from './suites/peers.js';
 import { reads } from './suites/reads.js';
+import { rollout } from './suites/rollout.js';
 import { commands, startUp } from './suites/start-up.js';
 
 const suites: Readonly<Record<string, () => Promise<void>>> = {
@@ -15,6 +16,7 @@ const suites: Readonly<Record<string, () => Promise<void>>> = {
   commands,
   reads,
   changes,
+  rollout,
   access,
   audit,
   memory,

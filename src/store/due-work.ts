@@ -75,6 +75,10 @@ export class DueWork {
     return this.timer !== undefined;
   }
 
+  get isStopping(): boolean {
+    return this.stopping.signal.aborted;
+  }
+
   /** Rows of a kind that has no handler here are left to other processes. */
   handle(kind: string, handler: WorkHandler): void {
     this.kinds.set(kind, { handler, limit: pLimit(MAX_LANES_AT_ONCE) });

@@ -1,7 +1,13 @@
-import { afterEach, expect, it, vi } from 'vitest';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { range } from 'es-toolkit';
+import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import { joinParts } from '../../src/changes/rollouts/join-parts.js';
+import { viewOf } from '../../src/changes/show/plan-view.js';
+import { updateStep } from '../../src/changes/steps.js';
 import { eventually } from '../support/eventually.js';
 import { useResetServer } from '../support/reset-server.js';
-import { newForward } from './forwards.js';
+import { decide, newForward } from './forwards.js';
 import { recordsOf, STANDARD, statesOf, writesOf } from './rollout-helpers.js';
 import { calls } from './set-calls.js';
 import { entryOf, HOUR, pass } from './timed-helpers.js';
@@ -127,7 +133,7 @@ it('waits for one approval, from somebody with the rights for every site', async
   const held = await server.run('apply_changes', HELD, { as: 'bot' });
   expect(held.status).toBe('pending_approval');
   expect((await server.run('apply_changes', HELD, { as: 'bot' })).change_id).toBe(held.change_id);
-  const approve = (as) => server.request(`/approvals/${held.change_id}/approve`, { as, body: {} });
+  const approve = (as) => decide(server, held, 'approve', as);
   expect((await approve('north')).status).toBe(404);
   expect(writesOf(server.simulator)).toEqual([]);
   expect(statesOf((await approve('admin')).body)).toEqual(['applied', 'applied', 'applied']);
@@ -237,4 +243,51 @@ it('begins no further site once the token is revoked', async () => {
   release();
   expect((await running).body.error).toContain('no longer allowed in');
   expect(recordsOf(server.simulator)).toEqual([2, 0, 0]);
+});
+
+it('reports progress over MCP', async () => {
+  const server = await fresh();
+  const client = new Client({ name: 'test', version: '1' });
+  const requestInit = { headers: { authorization: `Bearer ${server.tokens.admin}` } };
+  await client.connect(
+    new StreamableHTTPClientTransport(new URL(`${server.url}/mcp`), { requestInit }),
+  );
+  onTestFinished(() => client.close());
+  const onprogress = vi.fn(holdAt(server, 'south'));
+  const result: any = await client.callTool(
+    { name: 'apply_changes', arguments: EVERYWHERE },
+    undefined,
+    { onprogress },
+  );
+  expect(onprogress).toHaveBeenCalledWith(expect.objectContaining({ total: 3 }));
+  expect(JSON.parse(result.content[0].text).status).toBe('applied');
+});
+
+it('keeps the preview of 100 sites short, whether or not their plans differ', () => {
+  const previewOf = (nameAt: (site: number) => string) => {
+    const parts = range(100).map((site) => {
+      const target = {
+        kind: 'k',
+        tool: 't',
+        type: 'wlan',
+        name: nameAt(site),
+        id: `${site}`.padStart(24, 'a'),
+      };
+      return {
+        intent: { controller: `customers/site-${site}`, originTool: 't' },
+        summary: `Change ${target.name}`,
+        steps: range(20).map(() => updateStep(target, { hidden: false }, { hidden: true })),
+        consequences: { references: [], connected_clients: 1, warnings: [`Mind ${target.name}.`] },
+      };
+    });
+    return viewOf(joinParts({} as any, 'All', parts as any));
+  };
+  expect(previewOf(() => 'Guests')).toMatchObject({
+    plans: [{ controllers: { length: 100 }, steps: { length: 20 } }],
+    impact: { connected_clients: 100, warnings: ['Mind Guests.'] },
+  });
+  const differing = previewOf((site) => `Guests ${site}`);
+  expect(differing.plans?.at(-1)).toMatchObject({ steps: [], steps_left_out: 20 });
+  expect(differing.impact.warnings[0]).toBe('customers/site-0: Mind Guests 0.');
+  expect(JSON.stringify(differing).length).toBeLessThan(48_000);
 });

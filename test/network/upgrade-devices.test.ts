@@ -58,6 +58,8 @@ it('waits until a device is connected with new firmware, and stops at one that s
     await pass(server, MINUTE);
     expect(sent()).toEqual(['Workshop AP']);
   }
+  const second = await server.run('upgrade_devices', { devices: ['Gateway'] }).catch(String);
+  expect(second).toContain('still at work on this site');
   device('Workshop AP').state = 1;
   await pass(server, MINUTE);
   expect(statesOf(await entryOf(server, result))).toEqual(['applied', 'waiting', 'pending']);

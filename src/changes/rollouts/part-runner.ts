@@ -84,6 +84,9 @@ export class PartRunner {
 
   private async apply(turn: Turn, lockLost: AbortSignal): Promise<Outcome> {
     const { rollout, shown, signal, part } = turn;
+    // Two at once could restart a device while the one behind it writes its firmware.
+    const other = part.stage !== null && (await this.rollouts.waitingOn(part.controller));
+    if (other) throw new ToolError('conflict', `Change ${other} is still at work on this site.`);
     const intent = { ...shown.intent, caller: await requesterOf(shown.intent, this.callers) };
     const [plan, presentation] = await this.planner.planToShow(intent, signal);
     const planned = { console: shown.console, identity: JSON.stringify(shown.identity) };

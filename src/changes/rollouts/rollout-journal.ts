@@ -96,6 +96,20 @@ export class RolloutJournal {
     return (await running.executeTakeFirst()) !== undefined;
   }
 
+  /** The rollout that is waiting for one of its stages on this controller, if any. */
+  async waitingOn(controller: string): Promise<string | undefined> {
+    const row = await this.store.db
+      .selectFrom('changes')
+      .innerJoin('rollout_parts as part', 'part.rollout_id', 'changes.id')
+      .select('changes.id')
+      .where('status', '=', 'applying')
+      .where('part.controller', '=', controller)
+      .where('stage', 'is not', null)
+      .where('state', 'in', ['started', 'waiting'])
+      .executeTakeFirst();
+    return row?.id;
+  }
+
   /** A rollout counts as undone once its last part is, as when each site's time has come. */
   async noteUndone(db: Kysely<Database>, partId: string): Promise<void> {
     const part = db.selectFrom('changes').select('rollout_id').where('id', '=', partId);

@@ -78,7 +78,8 @@ export class RolloutWatcher {
       // A device takes minutes to come back.
       const waits = isIdle && parts.some(({ state }) => state === 'waiting');
       const hasWatchedEnough = !toItsEnd && (waits || performance.now() > until);
-      if (entry.status !== 'applying' || signal.aborted || hasWatchedEnough) return [entry, parts];
+      const mustGo = signal.aborted || this.dueWork.isStopping;
+      if (entry.status !== 'applying' || mustGo || hasWatchedEnough) return [entry, parts];
       if (isIdle) await sleep(LOOK_EVERY_MS);
     }
   }

@@ -33,6 +33,8 @@ export class SetCalls {
     audit.controller = this.scope.namedController(typed);
     let controller = '';
     const calls = this.admitEach(set, invocation, (tool, sent) => {
+      if (typed === ALL_CONTROLLERS)
+        throw new ToolError('invalid', `For every site, give controllers: ["*"] beside changes.`);
       controller = this.scope.controllerFor(caller, tool, typed);
       const isNamed = typedController(sent.controller) !== UNNAMED;
       if (isNamed && this.scope.controllerFor(caller, tool, sent.controller) !== controller)

@@ -6,12 +6,13 @@ import {
   type Fields,
   textOf,
   Tool,
+  type ToolCall,
   ToolError,
   WriteArgs,
 } from '../../../../index.js';
 import { NetworkApi, NetworkArea, pathsThrough, type Site } from '../../core/index.js';
-import { devices, findDevices, findOnline, isGateway, labelOf } from '../devices.js';
-import { upgradeChange } from './upgrade.js';
+import { devices, findAdopted, findDevices, isGateway, labelOf } from '../devices.js';
+import { upgradeChange, whyUnready } from './upgrade.js';
 
 const MINUTE_MS = 60_000;
 const RETURNS_WITHIN_MS = 15 * MINUTE_MS;
@@ -36,13 +37,16 @@ export class UpgradeTools {
       "Upgrade a site's devices one at a time, the gateway last. It waits for each to return, and stops at one that does not.",
     keywords: 'all every rolling staged fleet',
   })
-  async upgradeAll(args: UpgradeArgs): Promise<Change> {
+  async upgradeAll(args: UpgradeArgs, call: ToolCall): Promise<Change> {
     const site = this.network.on(args.controller);
     const all = await site.list(devices);
     const offered = all.filter(({ upgradable, adopted }) => upgradable && adopted !== false);
-    const chosen = args.devices ? await named(site, args.devices) : offered.filter(isOnline);
-    const offline = args.devices ? [] : offered.filter((device) => !isOnline(device));
-    const warnings = offline.map((device) => `'${labelOf(device)}' is offline, and is left out.`);
+    const chosen = args.devices
+      ? await named(site, args.devices)
+      : offered.filter((device) => !whyUnready(device));
+    const unready = args.devices ? [] : offered.flatMap((device) => whyUnready(device) ?? []);
+    const isShown = unready.length > 0 && call.mayRead('list_devices');
+    const warnings = isShown ? unready.map((why) => `${why}, and is left out.`) : [];
     if (chosen.length === 0)
       throw new ToolError(
         'conflict',
@@ -73,11 +77,9 @@ export class UpgradeTools {
 
 async function named(site: Site, references: readonly string[]): Promise<Fields[]> {
   const found = await findDevices(site, references);
-  return Promise.all(found.map(({ mac }) => findOnline(site, textOf(mac))));
-}
-
-function isOnline({ state }: Fields): boolean {
-  return state !== 0;
+  const [unready] = found.flatMap((device) => whyUnready(device) ?? []);
+  if (unready) throw new ToolError('conflict', `${unready}.`);
+  return Promise.all(found.map(({ mac }) => findAdopted(site, textOf(mac))));
 }
 
 /** The farthest from the gateway first, so that no device loses its uplink while it upgrades. */

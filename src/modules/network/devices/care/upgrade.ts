@@ -4,6 +4,7 @@ import { deviceCommand, deviceStep, outage } from '../device-commands.js';
 import { findDevice, labelOf } from '../devices.js';
 
 const CONNECTED = 1;
+const UNREADY = [0, 4];
 const STATES: Readonly<Record<string, string>> = {
   0: 'offline',
   4: 'upgrading',
@@ -25,11 +26,21 @@ export function upgradeChange(device: Fields): Change {
   return commandChange(`Upgrade '${name}' from ${textOf(from)} to ${target}`, step);
 }
 
+/** Undefined if the device can take the command now. */
+export function whyUnready(device: Fields): string | undefined {
+  return UNREADY.some((state) => state === device.state) ? stateOf(device) : undefined;
+}
+
+function stateOf(device: Fields): string {
+  const state = textOf(device.state);
+  return `'${labelOf(device)}' is ${STATES[state] ?? `in state ${state}`}`;
+}
+
 /** A device stays connected for a while after the command, so only its version tells. */
 async function missingEffect(site: Site, { id, name, context }: Step): Promise<string | undefined> {
-  const { state, version } = await findDevice(site, id);
-  if (state !== CONNECTED)
-    return `'${name}' is ${STATES[textOf(state)] ?? `in state ${textOf(state)}`}.`;
+  const device = await findDevice(site, id);
+  const { state, version } = device;
+  if (state !== CONNECTED) return `${stateOf(device)}.`;
   if (!version || version === context?.from)
     return `'${name}' still runs ${textOf(context?.from)}.`;
   return undefined;
