@@ -8,7 +8,7 @@ export interface Abilities {
 export function instructionsFor({ listsAllTools, mayWrite, asksUser }: Abilities): string {
   const runners = mayWrite ? 'call_read_tool or call_tool' : 'call_read_tool';
   const lines = [
-    'Operates UniFi consoles. Lists take search, fields, limit and cursor.',
+    'Operates UniFi consoles. Lists take search, where, sort, fields, limit and cursor; from and to also take words such as yesterday.',
     !listsAllTools &&
       `Most tools are not listed: find one with search_tools, see its arguments with describe_tool, and run it with ${runners}.`,
     mayWrite

@@ -45,6 +45,28 @@ describe('the core listing', () => {
     expect(full.filter((name) => [...REACH_THE_REST, 'get_prompt'].includes(name))).toEqual([]);
   });
 
+  it.each(['core', 'compact'])(
+    'gives %s pages of at most 12 KB, whatever the limit',
+    async (name) => {
+      const server = await start();
+      const args = { name: 'list_clients', arguments: { fields: ['*'], limit: 500 } };
+      const whole = await server.call(args.name, args.arguments);
+      const { call } = await connect(server, CONNECTIONS[1]!, { query: `?listing=${name}` });
+      const pages: any[] = [];
+      do {
+        const paged = { ...args.arguments, cursor: pages.at(-1)?.next_cursor };
+        pages.push(
+          await (name === 'core'
+            ? call(args.name, paged)
+            : call('call_read_tool', { ...args, arguments: paged })),
+        );
+        expect(Buffer.byteLength(JSON.stringify(pages.at(-1)))).toBeLessThanOrEqual(12_000);
+      } while (pages.at(-1).next_cursor);
+      expect(pages.length).toBeGreaterThan(1);
+      expect(pages.flatMap(({ result }) => result)).toHaveLength(whole.length);
+    },
+  );
+
   it("shows only the caller's scope", async () => {
     const { names } = await listing(await start(), { as: 'cameras' });
     expect(names).toEqual(expect.arrayContaining(['list_cameras', 'search_tools']));
