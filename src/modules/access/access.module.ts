@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { provideResources, provideSettings } from '../../index.js';
 import { AccessApi } from './access-api.js';
+import { AccessGlossary } from './access-glossary.js';
 import { AccessSettings } from './access-settings.js';
 import { cards, passes, pins } from './credentials/credential.resources.js';
 import { CredentialTools } from './credentials/credential.tools.js';
@@ -51,6 +52,7 @@ const resources = [
   providers: [
     provideSettings(AccessSettings),
     AccessApi,
+    AccessGlossary,
     DoorFeed,
     DoorTimeline,
     ...readTools,
