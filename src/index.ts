@@ -55,3 +55,5 @@ export { Revealed } from './common/redact.js';
 export { parseYaml } from './common/yaml.js';
 export type { Projection } from './changes/sets/projection.js';
 export { TimeZones } from './unifi/time-zones.js';
+export { provideEverydayTools } from './tools/catalogue/everyday-tools.js';
+export { type Prompt, providePrompts } from './tools/prompts/prompt.js';
