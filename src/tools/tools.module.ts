@@ -31,6 +31,7 @@ import { CoreListing } from './scope/core-listing.js';
 import { Scope } from './scope/scope.js';
 import { JournalSource } from './timeline/journal-source.js';
 import { TimelineSources } from './timeline/timeline-sources.js';
+import { TimelineTools } from './timeline/timeline.tools.js';
 
 const callPath = [Catalogue, Dispatcher, Scope, CallAuditor, ToolRunner, ControllerShares, Exit];
 const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, CompactTools, ToolSearch];
@@ -48,6 +49,7 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     RolloutSites,
     SecretTools,
     ...hostTools,
+    TimelineTools,
     TimelineSources,
     JournalSource,
     CoreListing,

@@ -17,7 +17,7 @@ const feedOf = (source: string, all: any[], most = Infinity): Feed => ({
 async function allPages(feeds: Feed[], to: number, maxRows = 50, wanted = (_row: any) => true) {
   const pages: any[] = [];
   for (let position: any = { from: 0, to, shown: 0 }; position; position = pages.at(-1).next) {
-    const fixed = { maxBytes: Infinity, namesController: false, mayCall: () => true };
+    const fixed = { maxBytes: Infinity, mayCall: () => true };
     const { signal } = new AbortController();
     pages.push(await readPage({ ...fixed, feeds, position, maxRows, wanted, signal }));
     expect(pages.length).toBeLessThan(200);

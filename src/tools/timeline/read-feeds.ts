@@ -85,10 +85,10 @@ function readingOf(feed: Feed, read: FeedEvents, range: Range): Reading {
   const oldest = timed.reduce((least, { at }) => Math.min(least, Math.floor(at)), Infinity);
   const events = timed.map((event): FeedEvent => {
     // Before search and before the cut, either of which could show a part of a secret.
-    const { text, fields, series } = redact(pick(event, ['text', 'fields', 'series']), { secrets });
+    const { text, fields } = redact(pick(event, ['text', 'fields']), { secrets });
     const short = text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
     const origin = module === undefined ? undefined : { module, controller };
-    return { ...event, ...origin, at: Math.floor(event.at), text: short, fields, series };
+    return { ...event, ...origin, at: Math.floor(event.at), text: short, fields };
   });
   return { feed, events, gaps, cutAt: read.more && oldest >= range.from ? oldest : undefined };
 }

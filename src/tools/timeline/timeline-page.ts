@@ -20,7 +20,6 @@ export interface PageRequest {
   readonly position: Position;
   readonly maxRows: number;
   readonly maxBytes: number;
-  readonly namesController: boolean;
   readonly signal: AbortSignal;
   /** Judges each event by the row that it would have alone, before any is folded. */
   readonly wanted: (row: Fields) => boolean;
@@ -94,9 +93,8 @@ function noteLoss(reading: Reading, to: number): Reading {
   return { ...reading, gaps: [...gaps, gap] };
 }
 
-/** The series is often a MAC, which people search for. */
-function searchable({ at, module, controller, kind, text, fields, series }: FeedEvent): Fields {
-  return { ...fields, time: isoTime(at), module, controller, kind, text, series };
+function searchable({ at, module, controller, kind, text, fields }: FeedEvent): Fields {
+  return { ...fields, time: isoTime(at), module, controller, kind, text };
 }
 
 function rowMaker(events: readonly FeedEvent[], request: PageRequest): (run: Run) => Fields {
@@ -105,7 +103,7 @@ function rowMaker(events: readonly FeedEvent[], request: PageRequest): (run: Run
     const own = {
       time: isoTime(first.at),
       module: first.module,
-      ...(request.namesController && { controller: first.controller }),
+      controller: first.controller,
       kind: first.kind,
       text: first.text,
     };

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { groupBy } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
 import { Consoles, type Fields, numberOf, parseMac, textOf } from '../../../index.js';
-import { HOUR_MS } from '../../../internal.js';
 import {
   type TimelineEvent,
   type TimelineEvents,
@@ -35,10 +34,10 @@ export class DoorTimeline {
     const { controller, from, to, limit } = query;
     if (!this.consoles.reader(controller).controller.hasAccess) return undefined;
     const access = this.access.on(controller);
-    const search = { hours_back: (to - from) / HOUR_MS, result };
+    const extent = { now: new Date(to), period: { from, to }, rowsNeeded: limit };
     const [devices = [], { rows, gaps }] = await Promise.all([
       ifAvailable(access.list('/devices')),
-      readDoorLog(access, search, { now: new Date(to), rowsNeeded: limit }),
+      readDoorLog(access, { hours_back: 0, result }, extent),
     ]);
     const cameras = camerasByDoor(rows, devices);
     const events = rows.map((entry): TimelineEvent => {

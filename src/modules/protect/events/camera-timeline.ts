@@ -41,10 +41,10 @@ export class CameraTimeline {
     const { controller, from, to, limit } = query;
     const protect = this.protect.on(controller);
     // The picture of a door event may lie just outside the period.
-    const since = from - PICTURE_REACH_MS;
+    const extent = { since: from - PICTURE_REACH_MS, until: to + PICTURE_REACH_MS };
     const [cameras, list] = await Promise.all([
       protect.list('camera'),
-      this.history.list(controller, { types, since, now: new Date(to), rowsNeeded: limit }),
+      this.history.list(controller, { ...extent, types, now: new Date(), rowsNeeded: limit }),
     ]);
     const events = list.result.map((event): TimelineEvent => {
       const camera = cameras.find(({ id }) => id === event.camera);

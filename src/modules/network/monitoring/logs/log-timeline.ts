@@ -52,7 +52,7 @@ export class LogTimeline {
   }
 }
 
-type Sort = Pick<TimelineEvent, 'kind' | 'series' | 'continues'>;
+type Sort = Pick<TimelineEvent, 'kind' | 'fields' | 'series' | 'continues'>;
 
 const alarm = (text: string): Sort => ({ kind: 'alarm', series: text });
 
@@ -60,7 +60,8 @@ function classify(row: Fields, text: string): Sort {
   const client = moveOf(row);
   if (client) {
     const kind = client.isWired ? 'wired' : 'wifi';
-    return { kind, series: client.mac, continues: client.move !== 'connected' };
+    const { mac } = client;
+    return { kind, fields: { mac }, series: mac, continues: client.move !== 'connected' };
   }
   if (row.category === 'SECURITY') return alarm(text);
   return { kind: row.category === 'AUDIT' ? 'admin' : 'network', series: text };
