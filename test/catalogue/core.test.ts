@@ -50,7 +50,8 @@ describe('the core listing', () => {
     async (name) => {
       const server = await start();
       const args = { name: 'list_clients', arguments: { fields: ['*'], limit: 500 } };
-      const whole = await server.call(args.name, args.arguments);
+      const full = await connect(server, CONNECTIONS[1]!, { query: '?listing=full' });
+      const whole = await full.call(args.name, args.arguments);
       const { call } = await connect(server, CONNECTIONS[1]!, { query: `?listing=${name}` });
       const pages: any[] = [];
       do {
