@@ -18,6 +18,8 @@ export interface RowContext {
   readonly annotator?: Annotator;
   /** Undefined where each row names its own. */
   readonly controller?: string;
+  /** Whose zone holds for what names no controller, such as a host tool's own period. */
+  readonly home?: string;
   /** The fields of a default row. */
   readonly declared: readonly string[];
 }
@@ -27,8 +29,11 @@ export interface FoundRows {
   readonly sortedBy?: SortedBy;
 }
 
-export function controllerOf(row: unknown, { controller }: Pick<RowContext, 'controller'>): string {
-  return controller ?? textOf(fieldsIn(row).controller);
+export function controllerOf(
+  row: unknown,
+  { controller, home = '' }: Pick<RowContext, 'controller' | 'home'>,
+): string {
+  return controller ?? (textOf(fieldsIn(row).controller) || home);
 }
 
 /** These fields of a row as the caller may see them: redacted first, and then annotated. */

@@ -28,6 +28,7 @@ export interface ListShaping {
   readonly annotator?: Annotator;
   /** For a client with little room. It holds whatever the call's `limit`. */
   readonly maxBytes?: number;
+  readonly home?: string;
 }
 
 /** Filters, sorts, searches, selects, redacts and pages a list. Rows beyond the page are not kept. */
@@ -36,13 +37,14 @@ export function pageOf(
   result: unknown,
   args: ListArgs,
   wholeRecords: boolean,
-  { query, annotator, maxBytes }: ListShaping = {},
+  { query, annotator, maxBytes, home }: ListShaping = {},
 ): Reply {
   const isOfOne = tool.module !== undefined && args.controller !== ALL_CONTROLLERS;
   const context: RowContext = {
     redaction: { secrets: tool.secrets, reveal: true },
     annotator,
     controller: isOfOne ? args.controller : undefined,
+    home,
     declared: tool.rows ?? [],
   };
   const list = splitList(tool, result);

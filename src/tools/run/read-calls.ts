@@ -6,7 +6,7 @@ import { Settings } from '../../config/settings.js';
 import { TimeZones } from '../../unifi/time-zones.js';
 import type { RowArgs } from '../args/base-args.js';
 import { parseArgs } from '../args/parse-args.js';
-import type { AskedPeriod } from '../args/period.js';
+import { type AskedPeriod, declaredPeriod } from '../args/period.js';
 import type { ModuleTool, ToolDefinition } from '../catalogue/tool-definition.js';
 import { Annotator } from '../exit/annotator.js';
 import { Exit, type Shaping } from '../exit/exit.js';
@@ -68,7 +68,9 @@ export class ReadCalls {
     if (kept) return kept;
     if (controller !== null && controller !== ALL_CONTROLLERS) lookAhead(controller);
     lookups ??= this.lookups.for(call);
-    const reply = await this.shaped(call, args, result, { query, maxBytes }, lookups);
+    const hasPeriod = tool.module === undefined && declaredPeriod(tool.argsClass) !== null;
+    const home = hasPeriod ? this.homeOf(call, args) : undefined;
+    const reply = await this.shaped(call, args, result, { query, maxBytes, home }, lookups);
     if (!query && !args.fields && !args.search) this.lastUsed.set(tool, [...lookups.used]);
     return this.exit.keep(tool, args, result, variant, reply);
   }
