@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { startSimulator } from '../../src/simulator/index.js';
 import { Dice } from '../../test/support/dice.js';
 import { type Place, PORTS } from '../../test/support/random-rules.js';
@@ -10,6 +11,10 @@ import type { Session } from '../sessions.js';
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 2);
 const USUAL = { networks: 50, rules: 500 };
 const TENFOLD = { networks: 500, rules: 5000 };
+
+const WITHOUT_CONSEQUENCES = {
+  NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, '../without-consequences.cjs'))}`,
+};
 
 type Job = keyof ReturnType<typeof jobsOn>;
 
@@ -33,15 +38,14 @@ export async function access(): Promise<void> {
       row('listing every policy'),
       row('`check_access`, one port', 'listing every policy'),
       row('`check_access`, all ports', 'listing every policy'),
-      row('preview of a DNS record'),
-      row('preview of a disabled policy'),
-      row('preview of a policy', 'preview of a disabled policy'),
+      row('preview without consequences'),
+      row('preview of a policy', 'preview without consequences'),
     ]);
   }
 }
 
 /** Each question and preview differs from the last, so that no remembered answer is measured. */
-function jobsOn(session: Session, places: readonly Place[]) {
+function jobsOn(session: Session, bare: Session, places: readonly Place[]) {
   const dice = new Dice('questions');
   const ends = () => {
     const from = dice.pick(places);
@@ -49,11 +53,9 @@ function jobsOn(session: Session, places: readonly Place[]) {
   };
   const internal = places.find(({ name }) => name === 'Default')!.network!.firewall_zone_id;
   const others = places.filter(({ network }) => network && network.firewall_zone_id !== internal);
-  // The server has no switch for consequences, so two previews bound their cost. A disabled policy
-  // is modelled but opens nothing. A DNS record skips the model, and a policy's own checks too.
-  const preview = (enabled: boolean) => {
+  const preview = async (server: Session) => {
     const { _id, firewall_zone_id } = dice.pick(others).network!;
-    return session.call('create_firewall_policy', {
+    const { impact } = await server.json('create_firewall_policy', {
       name: 'Bench',
       action: 'allow',
       source_zone: firewall_zone_id,
@@ -62,9 +64,9 @@ function jobsOn(session: Session, places: readonly Place[]) {
       protocol: 'tcp',
       destination_ports: String(2000 + dice.below(5000)),
       position: 'first',
-      enabled,
       dry_run: true,
     });
+    if (!impact.access === (server === session)) throw new Error('The wrong preview was measured.');
   };
   return {
     'the first page of policies': () => session.call('list_firewall_policies'),
@@ -72,10 +74,8 @@ function jobsOn(session: Session, places: readonly Place[]) {
     '`check_access`, one port': () =>
       session.call('check_access', { ...ends(), protocol: 'tcp', port: dice.pick(PORTS) }),
     '`check_access`, all ports': () => session.call('check_access', ends()),
-    'preview of a DNS record': () =>
-      session.call('create_dns_record', { key: 'bench.example', value: '10.0.0.1', dry_run: true }),
-    'preview of a disabled policy': () => preview(false),
-    'preview of a policy': () => preview(true),
+    'preview without consequences': () => preview(bare),
+    'preview of a policy': () => preview(session),
   };
 }
 
@@ -90,11 +90,16 @@ async function costsOn(size: typeof USUAL, env: Env): Promise<Record<Job, number
   try {
     const places = loadRandomSite(simulator.state.network.site, { seed: 1, ...size });
     await using session = await startOurs('stdio', ourEnv(simulator, env));
+    await using bare = await startOurs(
+      'stdio',
+      ourEnv(simulator, { ...env, ...WITHOUT_CONSEQUENCES }),
+    );
     const costs: Record<string, number> = {};
-    for (const [job, call] of Object.entries(jobsOn(session, places))) {
+    for (const [job, call] of Object.entries(jobsOn(session, bare, places))) {
+      const measured = job === 'preview without consequences' ? bare : session;
       // The first round warms up the compiler.
-      await cpuPerCall(session, call, SECONDS);
-      costs[job] = await cpuPerCall(session, call, SECONDS);
+      await cpuPerCall(measured, call, SECONDS);
+      costs[job] = await cpuPerCall(measured, call, SECONDS);
     }
     return costs;
   } finally {

@@ -1,4 +1,7 @@
-import { describe, expect, it } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { useResetServer } from '../support/reset-server.js';
 
 const ssh = { name: 'SSH', dst_port: '4443', fwd: '192.168.1.20', fwd_port: '22', proto: 'tcp' };
@@ -155,6 +158,24 @@ describe('what a change opens and closes', () => {
       expect(await waits('create_vlan', { name: 'Lab', vlan_id: 77, subnet: '10.0.77.1/24' })).toBe(
         false,
       );
+    });
+
+    it('tells the webhook what the change opens', async () => {
+      const receiver = createServer().listen(0, '127.0.0.1');
+      onTestFinished(() => void receiver.close());
+      await once(receiver, 'listening');
+      const { server } = await start({
+        ...env,
+        MCP_UNIFI_APPROVAL_WEBHOOK_URL: `http://127.0.0.1:${(receiver.address() as any).port}`,
+        MCP_UNIFI_APPROVAL_WEBHOOK_SECRET: 'a shared secret of some length',
+      });
+      const delivery = once(receiver, 'request');
+      const { impact } = await server.run('create_port_forward', ssh, { as: 'bot' });
+      const [request, response] = await delivery;
+      const body: any = await json(request);
+      response.end();
+      expect(body.impact.access).toEqual(impact.access);
+      expect(body.impact.access.opens).toEqual([expect.stringMatching(sshOpens)]);
     });
 
     it('stays valid while clients come and go', async () => {

@@ -80,10 +80,18 @@ function parsePrefix(text: string, family: Family): number | null {
   return isMask ? ipaddr.IPv4.parse(text).prefixLengthFromSubnetMask() : null;
 }
 
+const DOTTED = /^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)$/;
+
 /** ipaddr.js alone would also take `10.1` and the octal `010.0.0.1`, which people never mean. */
 function parseAddress(typed: string): Span | undefined {
   const text = typed.trim();
-  if (!ipaddr.IPv4.isValidFourPartDecimal(text) && !ipaddr.IPv6.isValid(text)) return undefined;
+  // A site has thousands of these, and ipaddr.js parses each several times.
+  const octets = DOTTED.exec(text)?.slice(1).map(Number);
+  if (octets?.every((octet) => octet <= 255)) {
+    const value = BigInt(octets.reduce((sum, octet) => sum * 256 + octet));
+    return { family: 'ipv4', form: 'address', first: value, last: value, text };
+  }
+  if (!text.includes(':') || !ipaddr.IPv6.isValid(text)) return undefined;
   const address = ipaddr.process(text);
   const value = address.toByteArray().reduce((sum, byte) => (sum << 8n) + BigInt(byte), 0n);
   const family = address.kind();

@@ -9,6 +9,8 @@ export interface ChangedFlows {
   readonly flows: Flows;
   readonly was?: Outcome;
   readonly now?: Outcome;
+  /** The ids of the rules that both states have alike. Only given where both verdicts are unknown. */
+  readonly steady?: ReadonlySet<string>;
 }
 
 export function without(flows: Flows, removed: readonly Flows[]): Flows[] {
@@ -130,7 +132,8 @@ function isSameVerdict(was: Outcome, now: Outcome): boolean {
 }
 
 function doubtsOf({ doubts }: Outcome): string {
-  return [...new Set(doubts.map(({ id, action }) => `${action} ${id}`))].sort().join();
+  const keys = doubts.map(({ id, action, undecided = [] }) => [action, id, undecided.toSorted()]);
+  return [...new Set(keys.map(String))].sort().join();
 }
 
 function keyOf(outcome: Outcome): string {

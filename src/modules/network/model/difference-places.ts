@@ -1,9 +1,9 @@
 import { groupBy, partition } from 'es-toolkit/array';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { FIREWALL_LISTS, macsIn, ruleLists } from './difference-rules.js';
-import { ANY_ADDRESS } from './flows.js';
 import { hostWithMac } from './hosts.js';
-import { locate } from './locate.js';
+import { placesOf } from './locate.js';
+import { memoizeOn } from './memoize-on.js';
 import { difference, includes, intersection, type Ranges, union } from './ranges.js';
 import type { Endpoint, HostFilter, Network, Rule, SiteModel } from './site-model.js';
 
@@ -151,7 +151,7 @@ function canUseAddresses({ networks }: SiteModel): boolean {
 
 /** The networks that need their own identity: `byAddress` does not rewrite what names them. */
 const namedNetworks = memoizeWeakly((site: SiteModel): Set<string | undefined> => {
-  const rewritten = canUseAddresses(site) ? FIREWALL_LISTS : [];
+  const lists = canUseAddresses(site) ? FIREWALL_LISTS : [];
   const byName = ({ chain, source, destination }: Rule): string[] => [
     chain,
     ...[source, destination]
@@ -159,7 +159,7 @@ const namedNetworks = memoizeWeakly((site: SiteModel): Set<string | undefined> =
       .map(({ id }) => id),
   ];
   const named = [...ruleLists(site)].flatMap(([list, rules]) => [
-    ...(rewritten.includes(list) ? [] : rules.flatMap(byName)),
+    ...(lists.includes(list) ? [] : rules.flatMap(byName)),
     ...rules.flatMap(macsIn).map((mac) => hostWithMac(site, mac)?.network?.id),
   ]);
   // The reason for a doubt names these.
@@ -185,7 +185,10 @@ export function withAddresses(site: SiteModel, rule: Rule): Rule {
   const namesNetworks = (filter: HostFilter): boolean =>
     !!(filter.networks ?? filter.exceptNetworks);
   if (!namesNetworks(rule.source) && !namesNetworks(rule.destination)) return rule;
-  const held = addressesByNetwork(site);
+  return rewritten(addressesByNetwork(placesOf(site)), rule);
+}
+
+const rewritten = memoizeOn((held: Map<string, Ranges>, rule: Rule): Rule => {
   const addressesOf = (networks: readonly Network[]): Ranges =>
     union(networks.map(({ id }) => held.get(id) ?? []));
   const side = (name: 'source' | 'destination'): [HostFilter, Ranges] => {
@@ -197,9 +200,9 @@ export function withAddresses(site: SiteModel, rule: Rule): Rule {
   };
   const [[source, from], [destination, to]] = [side('source'), side('destination')];
   return { ...rule, source, destination, flows: { ...rule.flows, source: from, destination: to } };
-}
+});
 
-const addressesByNetwork = memoizeWeakly((site: SiteModel): Map<string, Ranges> => {
-  const places = groupBy(locate(site, ANY_ADDRESS), ({ network }) => network?.id ?? '');
+const addressesByNetwork = memoizeWeakly((all: readonly Endpoint[]): Map<string, Ranges> => {
+  const places = groupBy(all, ({ network }) => network?.id ?? '');
   return new Map(Object.entries(places).map(([id, endpoints]) => [id, addressesAt(endpoints)]));
 });

@@ -22,8 +22,9 @@ export function ruleLists(site: SiteModel): Map<string, readonly Rule[]> {
   );
 }
 
-export function macsIn({ source, destination }: Rule): string[] {
-  return [...(source.macs ?? []), ...(destination.macs ?? [])];
+export function macsIn({ source, destination }: Rule): readonly string[] {
+  if (!source.macs || !destination.macs) return source.macs ?? destination.macs ?? [];
+  return [...source.macs, ...destination.macs];
 }
 
 /** Without these rules, both sites have the same rules in the same order, for the same hosts. */
@@ -36,14 +37,23 @@ export function changedRules(before: SiteModel, after: SiteModel): ListedRule[] 
   return [...new Set([...earlier.keys(), ...later.keys()])].flatMap((list) => {
     const [old, now] = [earlier.get(list) ?? [], later.get(list) ?? []];
     const chainOf = ({ chain }: Rule): string => (FIREWALL_LISTS.includes(list) ? chain : '');
-    const [was, is] = [groupBy(old, chainOf), groupBy(now, chainOf)];
+    const [was, is] = withoutSharedEnds(old, now).map((rules) => groupBy(rules, chainOf));
     return [
       ...Object.keys({ ...was, ...is }).flatMap((chain) =>
-        changedIn(was[chain] ?? [], is[chain] ?? []),
+        changedIn(was?.[chain] ?? [], is?.[chain] ?? []),
       ),
       ...now.filter((rule) => macsIn(rule).some(hasMoved)),
     ].map((rule) => ({ list, rule }));
   });
+}
+
+/** A plan's model holds the very same rules where the plan changes nothing. */
+function withoutSharedEnds(one: readonly Rule[], other: readonly Rule[]): Rule[][] {
+  const most = Math.min(one.length, other.length);
+  let [start, end] = [0, 0];
+  while (start < most && one[start] === other[start]) start += 1;
+  while (start + end < most && one.at(-1 - end) === other.at(-1 - end)) end += 1;
+  return [one, other].map((rules) => rules.slice(start, rules.length - end));
 }
 
 function changedIn(before: readonly Rule[], after: readonly Rule[]): Rule[] {

@@ -1,4 +1,5 @@
 import { groupBy } from 'es-toolkit/array';
+import { once } from 'es-toolkit/function';
 import { isEqual } from 'es-toolkit/predicate';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import {
@@ -20,10 +21,11 @@ import {
   withAddresses,
 } from './difference-places.js';
 import { changedRules, FIREWALL_LISTS } from './difference-rules.js';
-import { ANY_FLOW, EPHEMERAL_PORTS, type Flows, flowsOverlap, reversed, split } from './flows.js';
+import { fromPortsThatCount, sourcePortsOf } from './difference-source-ports.js';
+import { ANY_FLOW, type Flows, flowsOverlap, reversed, split } from './flows.js';
 import { locate } from './locate.js';
 import type { Outcome } from './outcome.js';
-import { intersection, overlap, union } from './ranges.js';
+import { intersection, overlap, type Ranges, union } from './ranges.js';
 import { reach } from './reach.js';
 import { distinctMoments, type Moment } from './schedule.js';
 import {
@@ -59,10 +61,31 @@ export class SiteDifference {
   private readonly groupsOf = memoizeWeakly((places: readonly Place[]) =>
     grouped(this.sites, places),
   );
-  private scheduled?: Rule[];
+  /** Whether a changed rule is in a list that its hosts' packets can meet, and has their addresses. */
+  private readonly isNearChange = memoizeWeakly(({ after }: Group) =>
+    Object.entries(this.changed).some(
+      ([chain, rules = []]) =>
+        after.some((end) => chain === EVERY_CHAIN || chain.includes(this.zoneOf(end))) &&
+        rules.some(({ flows }) =>
+          [flows.source, flows.destination].some((side) => overlap(side, addressesAt(after))),
+        ),
+    ),
+  );
+  private readonly scheduled: readonly Rule[];
+  private readonly sourcePort: Ranges;
+  private readonly steady: () => ReadonlySet<string>;
 
   constructor(readonly sites: BeforeAndAfter<SiteModel>) {
     const changed = changedRules(sites.before, sites.after);
+    const [earlier, later] = [rulesOf(sites.before), rulesOf(sites.after)];
+    const scheduledIn = (site: SiteModel, rules: readonly Rule[]): Rule[] =>
+      rules.filter(({ schedule }) => schedule).map((rule) => withAddresses(site, rule));
+    this.scheduled = [...scheduledIn(sites.before, earlier), ...scheduledIn(sites.after, later)];
+    this.sourcePort = sourcePortsOf([...earlier, ...later]);
+    this.steady = once(() => {
+      const edited = new Set(changed.map(({ rule }) => rule.id));
+      return new Set(later.map(({ id }) => id).filter((id) => !edited.has(id)));
+    });
     const chains = groupBy(changed, ({ list, rule }) =>
       list === 'policies' ? rule.chain : EVERY_CHAIN,
     );
@@ -88,7 +111,9 @@ export class SiteDifference {
     const to = this.groupsOf(targets);
     return this.groupsOf(sources)
       .flatMap((source) =>
-        to.flatMap((target) => (this.mayDiffer(source, target) ? pairsOf(source, target) : [])),
+        to
+          .filter((target) => this.mayDiffer(source, target))
+          .flatMap((target) => pairsOf(source, target)),
       )
       .flatMap(([source, target]) => this.ofPair(source, target, services));
   }
@@ -107,10 +132,11 @@ export class SiteDifference {
       ...ANY_FLOW,
       destination: union([destination, ...delivered]),
     });
-    const found = atEach(moments, (at) => {
+    const { sourcePort } = this;
+    const found = this.atEach(moments, (at) => {
       const ask = (site: SiteModel, from: readonly Endpoint[]): readonly Outcome[] => {
         const outside = locate(site, destination).filter(({ network }) => !network);
-        return reach(site, from, outside, { protocol, destinationPort, at }).outcomes;
+        return reach(site, from, outside, { protocol, destinationPort, sourcePort, at }).outcomes;
       };
       return changedRedirects({
         before: ask(before, internet.before),
@@ -137,8 +163,11 @@ export class SiteDifference {
     const isWan = ({ after: [end] }: Group): boolean => !!end?.isGateway && !end.network;
     if ([from, to].some(isWan) && ![from, to].some(({ places }) => places[0]?.kind === 'internet'))
       return false;
+    if (this.isChanged(from) || this.isChanged(to)) return true;
     return (
-      this.isChanged(from) || this.isChanged(to) || this.changedFlows(from, to, true).length > 0
+      this.isNearChange(from) &&
+      this.isNearChange(to) &&
+      this.changedFlows(from, to, true).length > 0
     );
   }
 
@@ -156,21 +185,24 @@ export class SiteDifference {
       this.isChanged(from) || this.isChanged(to) ? [ANY_FLOW] : this.changedFlows(from, to);
     const asked =
       affected.length > 0 &&
-      split(bounds(affected), { ...ANY_FLOW, sourcePort: EPHEMERAL_PORTS, ...services }).inside;
+      split(bounds(affected), { ...ANY_FLOW, sourcePort: this.sourcePort, ...services }).inside;
     if (!asked) return [];
     const ends = {
       source: addressesAt([...from.before, ...from.after]),
       destination: addressesAt([...to.before, ...to.after]),
     };
-    const found = atEach(this.momentsOf(split(asked, { ...ANY_FLOW, ...ends }).inside), (at) => {
-      const outcomes = {
-        before: this.ask('before', from, to, asked, at),
-        after: this.ask('after', from, to, asked, at),
-      };
-      return from.isMoved || to.isMoved
-        ? changedFlowsOfMoved(outcomes, from, to)
-        : changedFlows(outcomes);
-    });
+    const found = this.atEach(
+      this.momentsOf(split(asked, { ...ANY_FLOW, ...ends }).inside),
+      (at) => {
+        const outcomes = {
+          before: this.ask('before', from, to, asked, at),
+          after: this.ask('after', from, to, asked, at),
+        };
+        return from.isMoved || to.isMoved
+          ? changedFlowsOfMoved(outcomes, from, to)
+          : changedFlows(outcomes);
+      },
+    );
     return found.flatMap((each) => {
       const [sources, targets] = [
         within(from, each.flows.source),
@@ -220,7 +252,7 @@ export class SiteDifference {
     const requests = met(from, to);
     if (requests.length + replies.length === 0) return [];
     const ends = { source: addressesAt(from.after), destination: addressesAt(to.after) };
-    const between = { ...ANY_FLOW, sourcePort: EPHEMERAL_PORTS, ...ends };
+    const between = { ...ANY_FLOW, sourcePort: this.sourcePort, ...ends };
     return [
       ...requests.map(({ flows }) => flows),
       ...replies.map(({ flows }) => reversed(flows)),
@@ -233,14 +265,18 @@ export class SiteDifference {
     return this.sites.after.zones.find((zone) => zone.kind === kind)?.id ?? kind;
   }
 
+  private atEach(
+    moments: readonly Moment[],
+    compare: (at: Moment) => ChangedFlows[],
+  ): (ChangedFlows & { isAtTimes: boolean })[] {
+    const withSteady = (each: ChangedFlows): ChangedFlows =>
+      each.was?.verdict === each.now?.verdict ? { ...each, steady: this.steady() } : each;
+    return overTime(moments.map((at) => compare(at).map(withSteady).flatMap(fromPortsThatCount)));
+  }
+
   /** One moment for each combination of the schedules that can act on these flows. */
   private momentsOf(flows?: Flows): Moment[] {
     if (!flows) return [];
-    this.scheduled ??= [this.sites.before, this.sites.after].flatMap((site) =>
-      rulesOf(site)
-        .filter(({ schedule }) => schedule)
-        .map((rule) => withAddresses(site, rule)),
-    );
     const replies = reversed(flows);
     return distinctMoments(
       this.scheduled.filter(
@@ -268,11 +304,8 @@ function within({ places }: Group, addresses: Flows['source']): readonly Place[]
   return places.filter(({ before, after }) => after.some(holds) || before.some(holds));
 }
 
-function atEach(
-  moments: readonly Moment[],
-  compare: (at: Moment) => ChangedFlows[],
-): (ChangedFlows & { isAtTimes: boolean })[] {
-  const found = moments.map(compare);
+/** Joins what differs at each moment, and says what does not at all of them. */
+function overTime(found: readonly ChangedFlows[][]): (ChangedFlows & { isAtTimes: boolean })[] {
   const holdsIn = ({ flows, was, now }: ChangedFlows, others: readonly ChangedFlows[]): boolean => {
     const alike = others.filter(
       (other) => other.was?.verdict === was?.verdict && other.now?.verdict === now?.verdict,

@@ -4,9 +4,17 @@ import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { ALLOW_DNS, ALLOW_ICMP, ALLOW_REPLIES, builtIn } from './built-in-rules.js';
 import { ANY_FLOW, ANY_PORT, IPV4, reversed } from './flows.js';
 import { locate } from './locate.js';
+import { memoizeOn } from './memoize-on.js';
 import { difference, union } from './ranges.js';
 import { translate } from './redirects.js';
-import { type Rule, type SiteModel, STATES, type Zone, zonePair } from './site-model.js';
+import {
+  type Network,
+  type Rule,
+  type SiteModel,
+  STATES,
+  type Zone,
+  zonePair,
+} from './site-model.js';
 
 /** Behind the user's first section, and ahead of all that the console lists as its own. */
 const AHEAD_OF_LISTED = 29_999.5;
@@ -64,7 +72,7 @@ function generatedPolicies(site: SiteModel): Rule[] {
     ...site.policies.filter((policy) => policy.allowsReplies).map(returnPolicy),
     ...forwardPolicies(site),
     ...gatewayPolicies(site),
-    ...networkPolicies(site),
+    ...networkPolicies(site.networks, site.zones),
     ...site.objects.policies,
     ...site.objects.acls,
   ];
@@ -118,23 +126,25 @@ function gatewayPolicies({ zones, networks, vpnAllows }: SiteModel): Rule[] {
  * Isolation blocks what leaves a network for an inner zone, replies included. It lists the IPv4
  * subnet, and a delegated prefix gets a policy of its own.
  */
-function networkPolicies({ networks, zones }: SiteModel): Rule[] {
-  const restricted = networks.filter(({ isIsolated, hasInternet }) => isIsolated || !hasInternet);
-  return restricted.flatMap((network) =>
-    zones.flatMap((zone) => {
-      if (!network.zone || zone.kind === 'gateway') return [];
-      const place = { chain: zonePair(network.zone, zone), source: { networks: [network] } };
-      if (zone.kind !== 'external') {
-        const isolation = builtIn('Isolated Networks', 'block', {
-          ...place,
-          origin: 'isolation',
-          flows: { ...ANY_FLOW, source: network.delegatedPrefix ? ANY_FLOW.source : IPV4 },
-        });
-        return network.isIsolated ? [isolation] : [];
-      }
-      const fields = { ...place, origin: 'no-internet', flows: { ...ANY_FLOW, source: IPV4 } };
-      const name = `Block ${network.name} Internet Access`;
-      return network.hasInternet ? [] : [builtIn(name, 'block', fields)];
-    }),
-  );
-}
+const networkPolicies = memoizeOn(
+  (networks: readonly Network[], zones: readonly Zone[]): Rule[] => {
+    const restricted = networks.filter(({ isIsolated, hasInternet }) => isIsolated || !hasInternet);
+    return restricted.flatMap((network) =>
+      zones.flatMap((zone) => {
+        if (!network.zone || zone.kind === 'gateway') return [];
+        const place = { chain: zonePair(network.zone, zone), source: { networks: [network] } };
+        if (zone.kind !== 'external') {
+          const isolation = builtIn('Isolated Networks', 'block', {
+            ...place,
+            origin: 'isolation',
+            flows: { ...ANY_FLOW, source: network.delegatedPrefix ? ANY_FLOW.source : IPV4 },
+          });
+          return network.isIsolated ? [isolation] : [];
+        }
+        const fields = { ...place, origin: 'no-internet', flows: { ...ANY_FLOW, source: IPV4 } };
+        const name = `Block ${network.name} Internet Access`;
+        return network.hasInternet ? [] : [builtIn(name, 'block', fields)];
+      }),
+    );
+  },
+);

@@ -1,20 +1,24 @@
-import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { ANY_ADDRESS } from './flows.js';
-import { difference, intersection, type Ranges, union } from './ranges.js';
-import type { Endpoint, SiteModel } from './site-model.js';
+import { memoizeOn } from './memoize-on.js';
+import { difference, intersection, overlap, type Ranges, union } from './ranges.js';
+import type { Endpoint, Network, SiteModel } from './site-model.js';
 
 /** Divides addresses by where they are: the gateway, each network, and the internet. */
 export function locate(site: SiteModel, addresses: Ranges): Endpoint[] {
-  return placesOf(site).flatMap((place) => {
-    const here = intersection(place.addresses, addresses);
-    return here.length > 0 ? [{ ...place, addresses: here }] : [];
-  });
+  return placesOf(site)
+    .filter((place) => overlap(place.addresses, addresses))
+    .map((place) => ({ ...place, addresses: intersection(place.addresses, addresses) }));
 }
 
-const placesOf = memoizeWeakly((site: SiteModel): Endpoint[] =>
+/** Every address, once. It is the same list for states of a site that have the same networks. */
+export function placesOf({ networks, wanAddresses }: SiteModel): readonly Endpoint[] {
+  return placesAmong(networks, wanAddresses);
+}
+
+const placesAmong = memoizeOn((networks: readonly Network[], wanAddresses: Ranges): Endpoint[] =>
   withoutOverlaps([
-    { addresses: site.wanAddresses, isGateway: true, macs: [] },
-    ...site.networks.flatMap((network) => [
+    { addresses: wanAddresses, isGateway: true, macs: [] },
+    ...networks.flatMap((network) => [
       { addresses: network.gatewayAddresses, network, isGateway: true, macs: [] },
       { addresses: network.addresses, network },
     ]),

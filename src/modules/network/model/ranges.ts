@@ -27,8 +27,11 @@ export function span(sets: readonly Ranges[]): Ranges {
 }
 
 export function union(sets: readonly Ranges[]): Ranges {
+  const all: Range[] = [];
+  // `flat` is several times slower, and this is the model's most used function.
+  for (const set of sets) for (const each of set) all.push(each);
   const merged: [bigint, bigint][] = [];
-  for (const [first, last] of sets.flat().sort(([a], [b]) => Number(a - b))) {
+  for (const [first, last] of all.sort((a, b) => Number(a[0] > b[0]) - Number(a[0] < b[0]))) {
     const previous = merged.at(-1);
     if (!previous || first > previous[1] + 1n) merged.push([first, last]);
     else if (last > previous[1]) previous[1] = last;

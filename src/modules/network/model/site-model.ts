@@ -109,6 +109,8 @@ export interface Rule {
   readonly destination: HostFilter;
   /** Why the model cannot tell whether it acts on its flows, such as `it has a schedule`. */
   readonly doubt?: string;
+  /** The regions, domains or applications that its doubt is about. `!` starts one that it spares. */
+  readonly undecided?: readonly string[];
   /** A rule that has one is also in doubt, until a question gives a time. */
   readonly schedule?: Schedule;
   /** For a redirect: the one address that it sends to, and the one port if it changes that. */
@@ -160,11 +162,11 @@ export interface SiteModel {
 }
 
 export function rulesOf(site: SiteModel): Rule[] {
-  return [
-    ...[site.policies, site.legacyRules, site.redirects, site.forwards, site.upnpAllows],
+  return site.policies.concat(
+    ...[site.legacyRules, site.redirects, site.forwards, site.upnpAllows],
     ...[site.vpnAllows, site.dnsFilters, site.regionBlocks, site.trafficRules],
     ...[site.objects.policies, site.objects.acls, site.macAcls, site.ipAcls, site.isolationAcls],
-  ].flat();
+  );
 }
 
 /** Hosts that are all in one place. With no network, they are the gateway or on the internet. */

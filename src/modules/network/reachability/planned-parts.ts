@@ -75,7 +75,7 @@ export const PARTS: ReadonlyMap<string, { edit: Edit; fields: RegExp }> = new Ma
   ['port_override', PORT],
   ['port_settings', PORT],
   ['wlan_key', { edit: afterKeyStep, fields: /^networkconf_id/ }],
-  ['gateway_settings', { edit: afterSettingStep, fields: /^(upnp_enabled|geo_ip_)/ }],
+  ['gateway_settings', { edit: afterSettingStep, fields: /^(upnp_|geo_ip_)/ }],
   ['guest_portal', { edit: afterSettingStep, fields: /^(allowed|restricted)_subnet_/ }],
 ]);
 

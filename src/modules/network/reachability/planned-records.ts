@@ -55,9 +55,13 @@ const READ_FIELDS = new Map([
   [portProfiles.type, PORT_FIELDS],
 ]);
 
+/** The one command that changes what the model reads. */
+const FORGET_CLIENT = 'forget_client';
+const FORGOTTEN = { blocked: false, use_fixedip: false, virtual_network_override_enabled: false };
+
 /** False if the step leaves the model as it is, so that nothing need be read to judge it. */
-export function mayChangeAccess({ type, action, before, after }: Step): boolean {
-  if (action === 'command') return false;
+export function mayChangeAccess({ type, tool, action, before, after }: Step): boolean {
+  if (action === 'command') return tool === FORGET_CLIENT;
   const fields = PARTS.get(type)?.fields ?? (action === 'update' && READ_FIELDS.get(type));
   if (!fields) return MODELLED_TYPES.has(type);
   return Object.keys({ ...before, ...after }).some((field) => fields.test(field));
@@ -72,6 +76,7 @@ export async function asListedSteps(
   const made = new Set(steps.filter(({ action }) => action === 'create').map(({ id }) => id));
   const listed = steps.map(async (step): Promise<Step> => {
     const { type, id, after } = step;
+    if (step.tool === FORGET_CLIENT) return { ...step, action: 'update', after: FORGOTTEN };
     const purpose = VPN_PURPOSES.get(type);
     if (purpose) return { ...step, type: networks.type, after: after && { purpose, ...after } };
     if (type === matchingLists.type) {

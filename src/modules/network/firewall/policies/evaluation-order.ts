@@ -1,6 +1,5 @@
 import { partition, sortBy } from 'es-toolkit/array';
-import { type Fields, numberOf, textOf } from '../../../../index.js';
-import { valuesAt } from '../../core/index.js';
+import { type Fields, fieldsIn, numberOf, textOf } from '../../../../index.js';
 
 // The policies from one zone to another run by ascending index, and the first match wins.
 
@@ -20,11 +19,11 @@ export const FIRST_INDEXES = { beforeSystemDefined: 10_000, afterSystemDefined: 
 export type PolicyOrder = Readonly<Record<Section, readonly string[]>>;
 
 export function zoneIdsOf(policy: Fields): string[] {
-  return SIDES.map((side) => valuesAt(policy, `${side}.zone_id`).join());
+  return SIDES.map((side) => textOf(fieldsIn(policy[side]).zone_id));
 }
 
-export function pairIdOf(policy: Fields): string {
-  return zoneIdsOf(policy).join('/');
+export function pairIdOf({ source, destination }: Fields): string {
+  return `${textOf(fieldsIn(source).zone_id)}/${textOf(fieldsIn(destination).zone_id)}`;
 }
 
 export function sectionOf(policy: Fields): Section {

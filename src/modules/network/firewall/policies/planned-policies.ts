@@ -51,7 +51,8 @@ function renumbered(held: readonly Fields[], order: PolicyOrder): Fields[] {
       order[section].map((id, place) => [id, FIRST_INDEXES[section] + place] as const),
     ),
   );
-  return held.map((policy) =>
-    indexes.has(policy._id) ? { ...policy, index: indexes.get(policy._id) } : policy,
-  );
+  return held.map((policy) => {
+    const index = indexes.get(policy._id) ?? policy.index;
+    return index === policy.index ? policy : { ...policy, index };
+  });
 }

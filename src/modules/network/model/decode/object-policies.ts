@@ -1,7 +1,7 @@
 import { type Fields, fieldsIn, isFields, itemsIn, textOf } from '../../../../common/json.js';
 import { EVERY_CHAIN, type Rule, type Scope, type SiteModel } from '../site-model.js';
 import { type NamedRecords, textsIn } from './named-records.js';
-import { byNetworks, type Condition, ruleFrom } from './rule-parts.js';
+import { byNetworks, type Condition, ruleFrom, undecidedIn } from './rule-parts.js';
 
 /** The policies and ACLs that a console was seen to make of object policies. */
 export function decodeObjectPolicies(
@@ -17,14 +17,28 @@ export function decodeObjectPolicies(
       if (!scope) return [];
       const source = [targetsOf(object, groups, named), scope];
       const { schedule } = part;
-      return [ruleFrom(object, { type: 'object_policy', chain, action: 'block', schedule, source, destination })];
+      const undecided = scope.doubt ? entriesOf(part, part.mode === 'ALLOWLIST' ? '!' : '') : [];
+      return [
+        ruleFrom(object, {
+          type: 'object_policy',
+          chain,
+          action: 'block',
+          schedule,
+          source,
+          destination,
+          undecided,
+        }),
+      ];
     };
     const inside = fieldsIn(local);
     const acls = block(EVERY_CHAIN, inside);
     // Only a quarantine lacks the exception for the gateway, and so cuts off the internet too.
-    const exceptions = (inside.mode === 'QUARANTINE' ? [] : acls).map(
-      (rule): Rule => ({ ...rule, action: 'allow', destination: { macs: gatewayMacs }, doubt: undefined }),
-    );
+    const exceptions = (inside.mode === 'QUARANTINE' ? [] : acls).map((rule): Rule => ({
+      ...rule,
+      action: 'allow',
+      destination: { macs: gatewayMacs },
+      doubt: undefined,
+    }));
     return {
       policies: [
         ...block('to-internet' satisfies Scope, fieldsIn(internet)),
@@ -45,11 +59,26 @@ function blockedBy({ mode, everything }: Fields): Condition | undefined {
   if (!mode || (mode === 'ALLOWLIST' && everything)) return undefined;
   const blocksAll =
     mode === 'TURN_OFF_INTERNET' || mode === 'QUARANTINE' || (mode === 'BLOCKLIST' && everything);
-  return blocksAll ? {} : { doubt: 'it matches by its own lists of applications, domains or hosts' };
+  return blocksAll
+    ? {}
+    : { doubt: 'it matches by its own lists of applications, domains or hosts' };
+}
+
+/** The entries of every list in it, at any depth. */
+function entriesOf(part: Fields, prefix: string): string[] {
+  if (part.enabled === false) return [];
+  return Object.entries(part).flatMap(([field, held]) => {
+    if (field === 'schedule') return [];
+    return isFields(held)
+      ? entriesOf(held, `${prefix}${field} `)
+      : undecidedIn(part, prefix, [field]);
+  });
 }
 
 function targetsOf(object: Fields, groups: readonly Fields[], named: NamedRecords): Condition {
-  const targets = textsIn(itemsIn(object.targets).map((each) => (isFields(each) ? each.value : each)));
+  const targets = textsIn(
+    itemsIn(object.targets).map((each) => (isFields(each) ? each.value : each)),
+  );
   const macs = (list: string[]): Condition => ({ macs: list.map((mac) => mac.toLowerCase()) });
   switch (object.target_type) {
     case 'CLIENTS':
@@ -58,7 +87,8 @@ function targetsOf(object: Fields, groups: readonly Fields[], named: NamedRecord
       return { networks: [], ...byNetworks(named, targets) };
     case 'GROUPS': {
       const found = groups.filter(({ id }) => targets.includes(textOf(id)));
-      if (found.length < targets.length) return { doubt: 'it names a group that the site does not list' };
+      if (found.length < targets.length)
+        return { doubt: 'it names a group that the site does not list' };
       return macs(found.flatMap(({ members }) => textsIn(members)));
     }
     default:

@@ -11,6 +11,7 @@ import {
   byUndecided,
   type Condition,
   ruleFrom,
+  undecidedIn,
   unknownFieldCheck,
 } from './rule-parts.js';
 
@@ -47,6 +48,11 @@ export function decodePolicy(policy: Fields, named: NamedRecords): Rule {
     allowsReplies: allows && !policy.predefined && policy.create_allow_respond === true,
     origin: policy.predefined ? originOf(policy) : undefined,
     schedule: policy.schedule,
+    undecided: [
+      ...undecidedIn(source, 'source '),
+      ...undecidedIn(destination),
+      ...textsIn([icmpType]),
+    ],
     doubts: [
       !!policy.match_ip_sec && 'it matches by IPsec',
       icmpType && 'it matches by ICMP type',

@@ -1,4 +1,4 @@
-import { type Fields, isFields, numberOf, textOf } from '../../../../common/json.js';
+import { type Fields, isFields, itemsIn, numberOf, textOf } from '../../../../common/json.js';
 import {
   ANY_ADDRESS,
   ANY_PORT,
@@ -27,7 +27,7 @@ export interface Condition extends HostFilter {
 interface RuleParts
   extends
     Pick<Rule, 'type' | 'chain' | 'action'>,
-    Partial<Pick<Rule, 'states' | 'origin' | 'allowsReplies' | 'sendsTo'>> {
+    Partial<Pick<Rule, 'states' | 'origin' | 'allowsReplies' | 'sendsTo' | 'undecided'>> {
   readonly index?: unknown;
   readonly schedule?: unknown;
   /** The addresses of its IP version, if it has only one. */
@@ -78,14 +78,15 @@ export function ruleFrom(record: Fields, parts: RuleParts): Rule {
     flows: {
       protocol: hasPorts ? intersection(protocols, TCP_AND_UDP) : protocols,
       destinationPort: destination.ports ?? ANY_PORT,
-      destination: intersection(destination.addresses ?? ANY_ADDRESS, version),
-      source: intersection(source.addresses ?? ANY_ADDRESS, version),
+      destination: destination.addresses ? intersection(destination.addresses, version) : version,
+      source: source.addresses ? intersection(source.addresses, version) : version,
       sourcePort: source.ports ?? ANY_PORT,
     },
     states,
     source: hostFilterOf(source),
     destination: hostFilterOf(destination),
     doubt: [...doubts, source.doubt, destination.doubt, doubt].find(Boolean) || timing.doubt,
+    undecided: parts.undecided?.length ? parts.undecided : undefined,
     schedule: timing.schedule,
     sendsTo: parts.sendsTo,
     isPredefined: record.predefined === true,
@@ -145,6 +146,17 @@ export function byUndecided(target: unknown): Condition {
   return { doubt: `it matches by ${UNDECIDED_TARGETS.get(textOf(target)) ?? textOf(target)}` };
 }
 
+const UNDECIDED_LISTS = ['regions', 'web_domains', 'domains', 'app_ids', 'app_category_ids'];
+
+/** The entries of these lists, so that an edit to one shows although the model cannot match them. */
+export function undecidedIn(record: Fields, prefix = '', lists = UNDECIDED_LISTS): string[] {
+  return lists
+    .filter((list) => list in record)
+    .flatMap((list) =>
+      itemsIn(record[list]).map((entry) => `${prefix}${list} ${JSON.stringify(entry)}`),
+    );
+}
+
 export function byGroup(
   named: NamedRecords,
   id: unknown,
@@ -164,10 +176,13 @@ function within(field: 'addresses' | 'ports', set?: Ranges, negated?: unknown): 
 function allOf(conditions: readonly Condition[]): Condition {
   const both = (one?: Ranges, other?: Ranges): Ranges | undefined =>
     one && other ? intersection(one, other) : (one ?? other);
+  // Field by field, since spreading objects of many shapes was a third of decoding a policy.
   return conditions.reduce(
     (all, next) => ({
-      ...all,
-      ...next,
+      networks: next.networks ?? all.networks,
+      exceptNetworks: next.exceptNetworks ?? all.exceptNetworks,
+      macs: next.macs ?? all.macs,
+      isUnauthorized: next.isUnauthorized ?? all.isUnauthorized,
       addresses: both(all.addresses, next.addresses),
       ports: both(all.ports, next.ports),
       doubt: all.doubt ?? next.doubt,

@@ -16,12 +16,15 @@ export function decodeRegionBlocks(settings: readonly Fields[]): Rule[] {
     traffic_direction: direction = usg.geo_ip_filtering_traffic_direction,
   } = fieldsIn(sectionOf(settings, 'usg_geo').ip_filtering);
   if (enabled !== true) return [];
+  const mark = usg.geo_ip_filtering_block === 'allow' ? '!' : '';
+  const countries = textsIn(textOf(usg.geo_ip_filtering_countries).split(','));
   const block = (chain: Scope, side: 'source' | 'destination'): Rule =>
     builtIn('Region Blocking', 'block', {
       chain,
       states: ['new'],
       flows: { ...ANY_FLOW, [side]: NOT_PRIVATE },
       doubt: 'it matches by region',
+      undecided: countries.map((country) => mark + country),
     });
   return [
     ...(direction === 'egress' ? [] : [block('from-internet', 'source')]),
@@ -62,7 +65,8 @@ export function decodeInspections(settings: readonly Fields[], hasFilters: boole
   const ips = sectionOf(settings, 'ips');
   const filtersDns = hasFilters || ips.ad_blocking_enabled === true || ips.dns_filtering === true;
   return [
-    textOf(ips.ips_mode).startsWith('ips') && 'Intrusion prevention finds nothing to drop in this traffic.',
+    textOf(ips.ips_mode).startsWith('ips') &&
+      'Intrusion prevention finds nothing to drop in this traffic.',
     filtersDns && 'No content filter or ad blocking refuses the name that the client looks up.',
   ].filter((sentence) => sentence !== false);
 }

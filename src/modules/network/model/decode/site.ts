@@ -54,8 +54,8 @@ const decodeRecords = memoizeWeakly((records: SiteRecords): SiteModel => {
     decodeContentFilter(each, named),
   );
   return {
-    networks: [...new Set(named.networks.values())],
-    zones: [...new Set(named.zones.values())],
+    networks: networksIn(named),
+    zones: zonesIn(named),
     wlans,
     ports: portsIn(named, records.devices, records.portProfiles),
     devices: devicesIn(named, records.devices),
@@ -99,6 +99,8 @@ const policiesIn = memoizeOn((named: NamedRecords, list?: List, forwards: List =
     return flows ? { ...rule, flows } : rule;
   });
 });
+const networksIn = memoizeWeakly((named: NamedRecords) => [...new Set(named.networks.values())]);
+const zonesIn = memoizeWeakly((named: NamedRecords) => [...new Set(named.zones.values())]);
 const wlansIn = memoizeOn((named: NamedRecords, list: List = []) =>
   list.map((wlan) => decodeWlan(wlan, named)),
 );

@@ -10,6 +10,7 @@ import {
   byUndecided,
   type Condition,
   ruleFrom,
+  undecidedIn,
 } from './rule-parts.js';
 
 /** One rule for each kind of target and each entry that it matches. */
@@ -19,7 +20,11 @@ export function decodeTrafficRule(record: Fields, named: NamedRecords): Rule[] {
   const devices = recordsIn(record.target_devices);
   const targets = devices.some(({ type }) => type === 'ALL_CLIENTS')
     ? [{}]
-    : eitherOf(named, devices.map(({ client_mac }) => client_mac), devices.map(({ network_id }) => network_id));
+    : eitherOf(
+        named,
+        devices.map(({ client_mac }) => client_mac),
+        devices.map(({ network_id }) => network_id),
+      );
   const rule = (chain: Scope, source: Condition[], destination: Condition[]): Rule =>
     ruleFrom(record, {
       type: 'traffic_rule',
@@ -29,6 +34,7 @@ export function decodeTrafficRule(record: Fields, named: NamedRecords): Rule[] {
       schedule: record.schedule,
       source,
       destination,
+      undecided: undecidedIn(record),
       doubts: [allows && "what a traffic rule's allow outranks is not known"],
     });
   return targets.flatMap((target): Rule[] => {
@@ -60,7 +66,9 @@ function addressEntries({ ip_addresses, ip_ranges }: Fields): Condition[][] {
         ...recordsIn(port_ranges).map(({ port_start, port_stop }) => spanOf(port_start, port_stop)),
       ]),
     ]),
-    ...recordsIn(ip_ranges).map(({ ip_start, ip_stop }) => [byAddresses([spanOf(ip_start, ip_stop)])]),
+    ...recordsIn(ip_ranges).map(({ ip_start, ip_stop }) => [
+      byAddresses([spanOf(ip_start, ip_stop)]),
+    ]),
   ];
 }
 

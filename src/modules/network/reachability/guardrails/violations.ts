@@ -6,6 +6,7 @@ import { type Difference, SiteDifference } from '../../model/difference.js';
 import {
   ANY_ADDRESS,
   ANY_FLOW,
+  EPHEMERAL_PORTS,
   type Flows,
   isSingle,
   overlap,
@@ -15,6 +16,7 @@ import {
 } from '../../model/index.js';
 import type { End } from '../ends.js';
 import type { Hosts, Views } from '../impact/places.js';
+import { upnpOpenings } from '../impact/upnp.js';
 import { maySee, type SiteView } from '../site-view.js';
 import { meaningOf } from './names.js';
 import type { Connections, Guardrail } from './parse-guardrails.js';
@@ -51,38 +53,59 @@ function against(guardrail: Guardrail, views: SomeViews, difference: SiteDiffere
   const isAgainst = (each: Difference): boolean => {
     const direction = directionOf(each);
     if (kind === 'never') return isOpening(direction);
+    if (!overlap(each.flows.sourcePort, EPHEMERAL_PORTS)) return false;
     if (!each.was) return each.now?.verdict !== 'allowed';
     return !isOpening(direction) && (!!each.now || each.to.length === 0);
   };
-  const direct = difference.between(sources, targets, service).filter(isAgainst);
+  const { before, after } = views;
+  const byUpnp =
+    before && kind === 'never' ? upnpOpenings({ before, after }, sources, targets) : [];
+  const direct = [
+    ...difference.between(sources, targets, service).filter(isAgainst),
+    ...byUpnp.flatMap((each) => {
+      const flows = split(each.flows, { ...ANY_FLOW, ...service }).inside;
+      return flows ? { ...each, flows } : [];
+    }),
+  ];
   const forwarded = sources
     .flatMap((place) => (place.kind === 'internet' ? difference.forwarded(place) : []))
     .filter(isAgainst);
   const covered = {
     ...ANY_FLOW,
     ...service,
-    destination: addressesAt(targets.flatMap(({ before, after }) => [...before, ...after])),
+    destination: addressesAt(targets.flatMap((place) => [...place.before, ...place.after])),
   };
   const found = [
-    ...forwarded.filter((each) => forwardsAny(each, covered, excepted, kind)),
+    ...forwarded.flatMap((each) => forwardedWithin(each, covered, excepted, kind)),
     ...direct.flatMap((each) => without(each.flows, excepted).map((flows) => ({ ...each, flows }))),
   ];
   return sortBy(found, [({ now }) => Number(now?.verdict === 'unknown')]);
 }
 
-/** For `never`, a forward counts by its outside port as well as by the one that it delivers to. */
-function forwardsAny(
-  { flows, was, now }: Difference,
+/** The part of a forward that a guardrail covers. For `never`, its outside port counts too. */
+function forwardedWithin(
+  forward: Difference,
   covered: Flows,
   excepted: Flows[],
   kind: Guardrail['kind'],
-): boolean {
-  const { address = [], port = flows.destinationPort } = (now ?? was)?.redirect?.rule.sendsTo ?? {};
-  const ports = kind === 'never' ? [port, flows.destinationPort] : [port];
-  return ports.some((destinationPort) => {
-    const { inside } = split({ ...flows, destination: address, destinationPort }, covered);
-    return !!inside && without(inside, excepted).length > 0;
-  });
+): Difference[] {
+  const { flows, was, now } = forward;
+  const { address = [], port } = (now ?? was)?.redirect?.rule.sendsTo ?? {};
+  const sent = { ...flows, destination: address };
+  const coveredOf = (all: Flows): Flows[] => {
+    const { inside } = split(all, covered);
+    return inside ? without(inside, excepted) : [];
+  };
+  // An exception for the port that it delivers to holds for any outside port.
+  const delivered = without({ ...sent, destinationPort: port ?? flows.destinationPort }, excepted);
+  const asSent = (each: Flows): Flows =>
+    port ? { ...each, destinationPort: flows.destinationPort } : each;
+  const found = delivered.flatMap(coveredOf).map(asSent);
+  const byOutsidePort = kind === 'never' ? delivered.map(asSent).flatMap(coveredOf) : [];
+  return (found.length > 0 ? found : byOutsidePort).map((each) => ({
+    ...forward,
+    flows: { ...each, destination: flows.destination },
+  }));
 }
 
 function placesOf(names: readonly string[], { before, after }: SomeViews): Place[] {

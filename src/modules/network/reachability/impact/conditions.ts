@@ -19,6 +19,7 @@ import {
 import type { Service } from '../words.js';
 import type { AccessEntry } from './merge.js';
 import { isHosts } from './places.js';
+import { UPNP } from './upnp.js';
 
 type Conditions = NonNullable<AccessChange['conditions']>;
 
@@ -73,7 +74,10 @@ function cutsOff(before: SiteModel, { from, to, source, services }: AccessEntry)
  * of a host's ports. What is already open counts too, so that small changes do not add up unseen.
  */
 export function exposureOf(after: SiteModel, entries: readonly AccessEntry[]): string | undefined {
-  const opened = entries.filter((entry) => isFromInternet(entry) && isOpening(entry.direction));
+  // UPnP opens single ports, when a client asks.
+  const opened = entries.filter(
+    (entry) => isFromInternet(entry) && isOpening(entry.direction) && entry.doubt !== UPNP,
+  );
   const reaches = opened.map((entry) => reachOf(after, entry));
   const found = ["the gateway's management", 'a whole network', 'all ports of a host'].find(
     (what) => reaches.includes(what),

@@ -96,7 +96,7 @@ function joinedBy(entries: readonly AccessEntry[], respect: Respect): AccessEntr
   });
 }
 
-function joinedServices(services: readonly Service[]): Service[] {
+export function joinedServices(services: readonly Service[]): Service[] {
   const by = (all: readonly Service[], same: keyof Service, other: keyof Service): Service[] =>
     Object.values(groupBy(all, (each) => each[same].join())).flatMap(([first, ...rest]) =>
       first ? { ...first, [other]: union([first, ...rest].map((each) => each[other])) } : [],

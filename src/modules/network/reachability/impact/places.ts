@@ -11,6 +11,7 @@ import type { Client, Endpoint, SwitchPort } from '../../model/index.js';
 import { anyEnd, hostEnd, networkEnd, ssidEnd } from '../ends.js';
 import { listToolOfHost, maySee, type SiteView } from '../site-view.js';
 import { listed } from '../words.js';
+import { upnpOpenings } from './upnp.js';
 
 export type Views = BeforeAndAfter<SiteView>;
 
@@ -54,6 +55,7 @@ export function siteDifferences(views: Views, difference: SiteDifference): Diffe
   const moved = [...wlans, ...ports, ...changedClients(views, wlans, ports)];
   return [
     ...internet.flatMap((place) => difference.forwarded(place)),
+    ...upnpOpenings(views, internet, places),
     ...difference.between(senders, common),
     ...difference.between(gateways, senders.filter(lasts)),
     ...ownGateways,

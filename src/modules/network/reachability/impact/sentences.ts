@@ -20,8 +20,9 @@ import {
   describeNumbers,
   describeServices,
   listed,
+  type Service,
 } from '../words.js';
-import { type AccessEntry, hasAllSourcePorts } from './merge.js';
+import { type AccessEntry, hasAllSourcePorts, joinedServices } from './merge.js';
 import { isHosts, type Views } from './places.js';
 
 const MAX_SENTENCES = 8;
@@ -44,7 +45,7 @@ interface Sentence {
   readonly sources: readonly string[];
   readonly verb: string;
   readonly targets: readonly string[];
-  readonly services: string;
+  readonly services: readonly Service[];
   readonly versions: readonly string[];
   readonly ending: string;
 }
@@ -60,7 +61,7 @@ export function sentencesOf(
     ({ from, to }) => -from.length * to.length,
   ]);
   const worded = ranked.slice(0, MAX_WORDED).map((entry) => sentenceOf(views, entry));
-  const joined = (['versions', 'targets', 'sources'] as const).reduce(joinedBy, worded);
+  const joined = (['services', 'versions', 'targets', 'sources'] as const).reduce(joinedBy, worded);
   const shown = uniq(joined.map(asText));
   return {
     shown: shown.slice(0, MAX_SENTENCES),
@@ -84,7 +85,8 @@ function sentenceOf(views: Views, entry: AccessEntry): Sentence {
     `${isSingle(forward.outsidePorts) ? 'port' : 'ports'} ${describeNumbers(forward.outsidePorts)}`;
   const limits = [
     ports && `through outside ${ports}`,
-    !hasAllSourcePorts(entry) && `from source ports ${describeNumbers(entry.sourcePort)}`,
+    !hasAllSourcePorts(entry) &&
+      `from source ${isSingle(entry.sourcePort) ? 'port' : 'ports'} ${describeNumbers(entry.sourcePort)}`,
     entry.isAtTimes && 'at scheduled times',
   ];
   return {
@@ -93,7 +95,7 @@ function sentenceOf(views: Views, entry: AccessEntry): Sentence {
     targets: forward
       ? [describeHosts(view, { ...forward.to, addresses: destination })]
       : namesOf(views, to, destination, from),
-    services: describeServices(services),
+    services,
     // Where only IPv4 is in use, it goes without saying.
     versions: isIpv6 ? ['IPv6'] : hasIpv6(from) && hasIpv6(to) ? ['IPv4'] : ['IPv4', 'IPv6'],
     ending:
@@ -136,12 +138,21 @@ function namesOf(
 
 function joinedBy(
   sentences: readonly Sentence[],
-  part: 'versions' | 'targets' | 'sources',
+  part: 'services' | 'versions' | 'targets' | 'sources',
 ): Sentence[] {
   const keyOf = (sentence: Sentence): string =>
-    JSON.stringify({ ...sentence, versions: sentence.versions.toSorted(), [part]: null });
+    JSON.stringify({
+      ...sentence,
+      services: describeServices(sentence.services),
+      versions: sentence.versions.toSorted(),
+      [part]: null,
+    });
+  const joined = (alike: Sentence[]): unknown =>
+    part === 'services'
+      ? joinedServices(alike.flatMap(({ services }) => services))
+      : uniq(alike.flatMap((each) => each[part]));
   return Object.values(groupBy(sentences, keyOf)).flatMap(([first, ...rest]) =>
-    first ? { ...first, [part]: uniq([first, ...rest].flatMap((each) => each[part])) } : [],
+    first ? { ...first, [part]: joined([first, ...rest]) } : [],
   );
 }
 
@@ -152,7 +163,7 @@ function asText({ sources, verb, targets, services, versions, ending }: Sentence
   // A list of blocked scanners would otherwise bury the point of every sentence.
   const spared = [...sources, ...targets].flatMap((name) => MOST_OF_INTERNET.exec(name)?.[1] ?? []);
   const note = spared.length > 0 ? ` This leaves out ${listed(uniq(spared))}.` : '';
-  return `${subject} ${verb} ${isMutual ? 'each other' : nameList(targets)} on ${services}${version}${ending}.${note}`;
+  return `${subject} ${verb} ${isMutual ? 'each other' : nameList(targets)} on ${describeServices(services)}${version}${ending}.${note}`;
 }
 
 function nameList(names: readonly string[]): string {
