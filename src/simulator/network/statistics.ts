@@ -10,6 +10,8 @@ import { RuleRefusal } from './replies.js';
 import type { ClassicRoute, SiteRoute } from './site-routes.js';
 import type { Site } from './site.js';
 
+const BASIC = ['mac', 'name', 'type', 'model', 'state', 'adopted', 'disabled', 'in_gateway_mode'];
+
 /** All the rows, or the one whose MAC is in the path. The console does not decode `%3A`. */
 function byMac(rows: Row[], { params, path }: SimulatedRequest, unknown: string): Row[] {
   if (!params.mac) return rows;
@@ -67,6 +69,7 @@ export const statisticRoutes: ClassicRoute[] = [
     'stat/device/:mac?',
     (site, request) => byMac(listRecords(site, 'device'), request, 'UnknownDevice'),
   ],
+  ['GET', 'stat/device-basic', (site) => site.rows('device').map((row) => pick(row, BASIC))],
   ['GET', 'stat/portforward', (site) => [...site.rows('portforward'), ...site.rows('upnp')]],
   ['GET', 'stat/health', health],
   ['GET', 'stat/sysinfo', (site) => [sysinfo(site)]],

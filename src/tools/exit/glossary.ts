@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { Fields } from '../../common/json.js';
 
 /** Where to find the names of one sort of record. */
 export interface NameSource {
@@ -8,6 +9,8 @@ export interface NameSource {
   readonly fields: readonly string[];
   /** The field of the record that they hold. Defaults to its `_id` or `id`. */
   readonly key?: string;
+  /** A cheaper read of the same records than the tool's. */
+  readonly read?: (controller: string) => Promise<readonly Fields[]>;
 }
 
 /** What the fields in one module's replies mean, so that the exit can add names and units. */

@@ -71,7 +71,7 @@ export class ReplyLookups {
   }
 
   private async records(
-    { list }: NameSource,
+    { list, read }: NameSource,
     controller: string,
     call: Invocation,
   ): Promise<readonly Fields[] | undefined> {
@@ -79,6 +79,7 @@ export class ReplyLookups {
     const tool = this.catalogue.find(list);
     if (tool?.module === undefined || tool.effect !== 'read' || denies(caller, tool, controller))
       return undefined;
+    if (read) return read(controller);
     const args = this.checked.parse(tool, { controller });
     const result = await invoke(tool, args, { caller, controller, now, signal });
     return recordsIn(splitList(tool, result).rows);

@@ -1,5 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Glossaries, type Glossary, type NameSource } from '../../../tools/exit/glossary.js';
+import { NetworkApi } from '../core/index.js';
 
 const DEVICES = [
   ...['ap_mac', 'sw_mac', 'gw_mac', 'device_mac', 'device_macs', 'member_device_macs'],
@@ -7,7 +8,6 @@ const DEVICES = [
 ];
 
 const NAMES: readonly NameSource[] = [
-  { list: 'list_devices', key: 'mac', fields: DEVICES },
   {
     list: 'list_known_clients',
     key: 'mac',
@@ -135,11 +135,21 @@ const FIGURES: Glossary['figures'] = {
 /** Tells the host what the ids and figures in Network's replies mean. */
 @Injectable()
 export class NetworkGlossary implements OnModuleInit {
-  constructor(private readonly glossaries: Glossaries) {}
+  constructor(
+    private readonly glossaries: Glossaries,
+    private readonly network: NetworkApi,
+  ) {}
 
   onModuleInit(): void {
+    const devices: NameSource = {
+      list: 'list_devices',
+      key: 'mac',
+      fields: DEVICES,
+      // A whole device record runs to tens of kilobytes.
+      read: (controller) => this.network.on(controller).classic('stat/device-basic'),
+    };
     this.glossaries.add('network', {
-      names: NAMES,
+      names: [devices, ...NAMES],
       figures: FIGURES,
       verbatim: ['backup_config', 'export_config', 'audit_network_drift', 'thresholds'],
     });
