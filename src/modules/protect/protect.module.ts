@@ -21,6 +21,7 @@ import { guidance } from './guidance.js';
 import { LiveViewTools } from './live-views/live-view.tools.js';
 import { RecordSteps } from './steps/record.steps.js';
 import { SwitchSteps } from './steps/switch.steps.js';
+import { ProtectGlossary } from './system/protect-glossary.js';
 import { RecorderTimeZone } from './system/recorder-time-zone.js';
 import { SystemTools } from './system/system.tools.js';
 
@@ -49,6 +50,7 @@ import { SystemTools } from './system/system.tools.js';
     ArmProfileTools,
     SystemTools,
     RecorderTimeZone,
+    ProtectGlossary,
     ...guidance,
   ],
 })
