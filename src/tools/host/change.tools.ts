@@ -6,9 +6,10 @@ import { ENDING_STATES, type EndingState } from '../../changes/ending/ending.js'
 import { Decisions } from '../../changes/hold/decisions.js';
 import { ChangeHistory, rowOf } from '../../changes/journal/change-history.js';
 import { CHANGE_STATUSES, type ChangeStatus } from '../../changes/journal/progress.js';
-import type { Fields } from '../../common/json.js';
+import { type Fields, isoTime } from '../../common/json.js';
 import { Arg } from '../args/arg.decorators.js';
 import { RowArgs } from '../args/base-args.js';
+import { Period } from '../args/period.js';
 import { HostTools } from '../catalogue/tool-definition.js';
 import { Tool } from '../catalogue/tool.decorator.js';
 import type { Invocation } from '../invocation.js';
@@ -20,6 +21,7 @@ class ConfirmArgs {
   token!: string;
 }
 
+@Period('created_at')
 class ListChangesArgs extends RowArgs {
   @IsOptional()
   @Arg.text('Shows this change with its steps', { maxLength: 128 })
@@ -120,7 +122,8 @@ export class ChangeTools {
       return [
         await this.history.detailOf(await this.history.find(actor, args.change_id), controller),
       ];
-    const before = args.before ? parseTime('before', args.before).toISOString() : undefined;
+    const afterPeriod = isoTime(call.period?.to && call.period.to + 1) ?? undefined;
+    const before = args.before ? parseTime('before', args.before).toISOString() : afterPeriod;
     const { status, ending } = args;
     return this.history.list(actor, { status, ending, before, controller }, rowOf);
   }

@@ -5,6 +5,7 @@ import { inCall } from '../../changes/sets/call-errors.js';
 import type { Call } from '../../changes/sets/calls.js';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, flagOf } from '../../common/json.js';
+import { withOwnNames } from '../args/arg-names.js';
 import { parseArgs } from '../args/parse-args.js';
 import { Catalogue } from '../catalogue/catalogue.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
@@ -88,7 +89,7 @@ function controllerNamedIn(set: SentSet): string | undefined {
 
 /** Validated, and without those that apply to the whole set. */
 function ownArguments(tool: ModuleTool, sent: Fields, setDryRun: boolean | undefined): Fields {
-  const args = parseArgs(tool.argsClass, sent) as Fields;
+  const args = parseArgs(tool.argsClass, withOwnNames(tool, sent)) as Fields;
   if (args.undo_at !== undefined)
     throw new ToolError('invalid', 'A set ends as a whole: give undo_at beside changes.');
   // A tool that previews by default runs only if the call or the set says so.
