@@ -3,6 +3,9 @@ import type { Fields } from '../common/json.js';
 /** The tool that makes one change of several calls. Its entries name those in `tools`. */
 export const SET_TOOL = 'apply_changes';
 
+/** The name under which the use of an MCP prompt is recorded. */
+export const PROMPT_TOOL = 'get_prompt';
+
 /** What happened, as given to `AuditLog`, which redacts it and adds time, ids and the chain. */
 export interface AuditEvent {
   readonly tool: string;

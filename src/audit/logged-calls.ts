@@ -1,5 +1,6 @@
 import { type Fields, isFields, leavesOf, textOf } from '../common/json.js';
 import { AUDIT_MASK, NOT_RECORDED } from '../common/redact.js';
+import { PROMPT_TOOL } from './audit-event.js';
 import { type AuditEntry, parseEntry } from './entry/audit-entry.js';
 import { linesIn } from './files/lines.js';
 import { LogReader } from './files/log-reader.js';
@@ -39,7 +40,7 @@ export async function readLoggedCalls(path: string): Promise<LoggedCall[]> {
 function obstacleTo(entry: AuditEntry, args: Fields): string | undefined {
   if (entry.denied_by) return `the call was refused (${textOf(entry.denied_by)})`;
   // Such as token.create. No tool has a dot in its name.
-  if (textOf(entry.tool).includes('.')) return 'not a tool call';
+  if (textOf(entry.tool).includes('.') || entry.tool === PROMPT_TOOL) return 'not a tool call';
   const values = leavesOf(args);
   if (values.some((value) => value.includes(AUDIT_MASK))) return 'its arguments are redacted';
   if ('omitted_bytes' in args || values.includes(NOT_RECORDED)) {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { PROMPT_TOOL } from '../audit/audit-event.js';
 import { type Fields, fieldsIn, textOf } from '../common/json.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
-import { PROMPT_TOOL } from '../tools/host/prompt.tools.js';
 import { Prompts } from '../tools/prompts/prompts.js';
 import {
   assertNoCursor,
@@ -38,6 +38,7 @@ export class PromptMethods {
       caller,
       view,
       tool: PROMPT_TOOL,
+      isPrompt: true,
       args,
     });
     const { description, text, error } = fieldsIn(value);

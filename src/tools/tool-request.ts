@@ -32,6 +32,8 @@ export interface CallRequest extends ListRequest {
   readonly progress?: ReportProgress;
   /** For a confirmation that the server put to the client's user. No argument can set it. */
   readonly answer?: UserAnswer;
+  /** Reaches the tool behind `prompts/get`, which no client can call by name. */
+  readonly isPrompt?: boolean;
   /** Reaches the unlisted tools behind `/approvals`. Never set for a name that a client chose. */
   readonly unlisted?: boolean;
 }

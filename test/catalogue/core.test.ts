@@ -28,7 +28,7 @@ describe('the core listing', () => {
   it('holds every everyday tool in 40 tools and 28 KB', async () => {
     const server = await start();
     const { names, bytes } = await listing(server, { query: '?listing=core' });
-    const everyday = declaredIn(server).filter((name) => server.app.get(Catalogue).find(name));
+    const everyday = declaredIn(server);
     expect(names.toSorted()).toEqual([...everyday, ...REACH_THE_REST].toSorted());
     expect(names.length).toBeLessThanOrEqual(40);
     expect(bytes).toBeLessThanOrEqual(28_000);

@@ -8,7 +8,7 @@ import type { ListedTool } from '../tool-request.js';
 import type { ModuleTagOptions, ToolCall, ToolOptions } from './tool.decorator.js';
 
 /** Who is shown a host tool. Host tools belong to no module, so no grant names them. */
-type Audience = 'anyone' | 'writers' | 'approvers' | 'compact' | 'unlisted';
+type Audience = 'anyone' | 'writers' | 'approvers' | 'compact' | 'prompts';
 
 /** Marks a provider of the host's own tools. Their methods get the whole `Invocation`. */
 export const HostTools = DiscoveryService.createDecorator<Audience>();

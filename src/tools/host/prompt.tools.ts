@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { PROMPT_TOOL } from '../../audit/audit-event.js';
 import { ScopeError } from '../../auth/scope-error.js';
 import type { Fields } from '../../common/json.js';
 import { Arg } from '../args/arg.decorators.js';
@@ -9,8 +10,6 @@ import { promptText } from '../prompts/prompt-text.js';
 import { Prompts } from '../prompts/prompts.js';
 import { listsAllTools } from '../tool-request.js';
 
-export const PROMPT_TOOL = 'get_prompt';
-
 class PromptArgs {
   @Arg.text('', { maxLength: 128 })
   name!: string;
@@ -20,7 +19,7 @@ class PromptArgs {
 }
 
 /** Behind `prompts/get`, so that a prompt is checked and audited like any call. */
-@HostTools('unlisted')
+@HostTools('prompts')
 @Injectable()
 export class PromptTools {
   constructor(private readonly prompts: Prompts) {}

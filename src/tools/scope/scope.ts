@@ -77,9 +77,7 @@ export class Scope {
     if (!listing) {
       const reached = tools.filter(
         (tool) =>
-          (view.listing === 'compact'
-            ? tool.audience === 'compact'
-            : tool.audience !== 'unlisted') &&
+          (view.listing !== 'compact' || tool.audience === 'compact') &&
           this.reaches(request, tool) &&
           !this.readonlyReason(tool, view),
       );
@@ -182,7 +180,10 @@ export class Scope {
     return uniqBy(names, (name) => this.consoles.reader(name).controller.consoleId);
   }
 
-  private reaches(request: ListRequest & { unlisted?: boolean }, tool: ToolDefinition): boolean {
+  private reaches(
+    request: ListRequest & Pick<CallRequest, 'unlisted' | 'isPrompt'>,
+    tool: ToolDefinition,
+  ): boolean {
     if (tool.module === undefined) return this.reachesHostTool(request, tool);
     return (
       isInView(tool, request.view) &&
@@ -191,10 +192,11 @@ export class Scope {
   }
 
   private reachesHostTool(
-    request: ListRequest & { unlisted?: boolean },
+    request: ListRequest & Pick<CallRequest, 'unlisted' | 'isPrompt'>,
     { audience, effect }: HostTool,
   ): boolean {
     if (audience === 'approvers') return request.unlisted === true;
+    if (audience === 'prompts') return request.isPrompt === true;
     if (audience === 'compact' && listsAllTools(request.view)) return false;
     const needsWrites = audience === 'writers' || effect !== 'read';
     return this.catalogue.tools.some(
