@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit/array';
-import { isFields } from '../../common/json.js';
+import { isFields, numberOf } from '../../common/json.js';
 import type { Glossary, NameSource } from './glossary.js';
 
 /** Where replies hold the arguments of a suggested call, or the console's own record. */
@@ -61,15 +61,18 @@ export class Vocabulary {
     return uniq(this.withOrigins(paths).flatMap((path) => this.sources.get(lastOf(path)) ?? []));
   }
 
-  /** Takes the added names out of a record that a caller read and now sends back. */
-  withoutNames(value: unknown): unknown {
-    if (Array.isArray(value)) return value.map((item) => this.withoutNames(item));
+  /** Takes the added names and figures out of a record that a caller read and now sends back. */
+  withoutAdditions(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.withoutAdditions(item));
     if (!isFields(value)) return value;
-    const added = Object.keys(value).flatMap((field) =>
-      this.sources.has(field) ? nameFieldOf(field) : [],
-    );
+    const added = Object.entries(value).map(([field, held]) => {
+      if (this.sources.has(field)) return nameFieldOf(field);
+      // A figure that was edited under its added name stays, for the tool to refuse.
+      const figure = this.figures.get(field);
+      return figure && value[figure] === numberOf(held) ? figure : undefined;
+    });
     const kept = Object.entries(value).filter(([field]) => !added.includes(field));
-    return Object.fromEntries(kept.map(([field, item]) => [field, this.withoutNames(item)]));
+    return Object.fromEntries(kept.map(([field, item]) => [field, this.withoutAdditions(item)]));
   }
 
   private noteOrigin(added: string, origin: string): void {

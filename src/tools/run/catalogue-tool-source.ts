@@ -41,7 +41,7 @@ export class CatalogueToolSource extends ToolSource {
     if (!tool) throw notAvailable(name);
     const call = { caller, controller, signal, now: new Date(requestedAt) };
     const vocabulary = this.lookups.vocabularyOf(tool);
-    const own = mapValues(omit(args, ['undo_at']), (value) => vocabulary.withoutNames(value));
+    const own = mapValues(omit(args, ['undo_at']), (value) => vocabulary.withoutAdditions(value));
     const change = await invoke(tool, parseArgs(tool.argsClass, own), call);
     if (isFields(change) && Array.isArray(change.steps)) return change as unknown as Change;
     throw new TypeError(`${name} is declared as a ${tool.effect} tool but returned no Change.`);
