@@ -34,9 +34,8 @@ const isStored = async (server, { change_id }) =>
 
 describe('collecting a secret', () => {
   const reset = useResetServer();
-  const receiver = createServer(async (request, response) => {
-    posted.push(await text(request));
-    response.end();
+  const receiver = createServer((request, response) => {
+    void text(request).then((body) => response.end(String(posted.push(body))));
   });
   const posted: string[] = [];
   const fresh = () =>
@@ -49,7 +48,7 @@ describe('collecting a secret', () => {
         MCP_UNIFI_APPROVAL_WEBHOOK_SECRET: 'a shared secret of some length',
       },
     });
-  beforeAll(async () => void (await once(receiver.listen(0, '127.0.0.1'), 'listening')));
+  beforeAll(() => once(receiver.listen(0, '127.0.0.1'), 'listening'));
   afterAll(() => void receiver.close());
   afterEach(() => {
     vi.useRealTimers();
@@ -185,6 +184,14 @@ describe('collecting a secret', () => {
     expect(drawn).not.toBe(OLD);
     expect(leaksIn([failed, server.kept()], [drawn])).toEqual([]);
     expect(await isStored(server, failed)).toBe(false);
+  });
+
+  it('keeps it when nothing tells whether the write landed', async () => {
+    const server = await fresh();
+    server.simulator.faults.add({ write: true, status: 504 });
+    const { body } = await server.call('rotate_wifi_password');
+    expect(body.error).toContain('unknown');
+    expect(await itemsOf(server, body)).toMatchObject([{ warning: expect.any(String) }]);
   });
 
   it('gives it while the console is away', async () => {

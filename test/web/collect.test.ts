@@ -24,7 +24,7 @@ describe.skipIf(noBrowser)(`collecting in ${CHROMIUM}`, () => {
     const { change_id } = await server.run('apply_changes', set);
     const wlan: any = server.simulator.state.network.site.find('wlanconf', 'Harbour Guest', 'name');
     const page = await openPage(server.url);
-    await signIn(page, server.tokens.desk!);
+    await signIn(page, server.tokens.desk);
     await page.goto(`${server.url}/ui/#/changes/${change_id}`);
     const dialog = page.getByRole('dialog');
     await expectText(dialog, 'can be collected until');

@@ -35,7 +35,10 @@ export class SecretStore {
 
   /** Replaces what is kept for the change. */
   async keep(changeId: string, secrets: readonly StepSecret[]): Promise<CollectNotice | undefined> {
-    if (secrets.length === 0) return void (await this.withdraw(changeId));
+    if (secrets.length === 0) {
+      await this.withdraw(changeId);
+      return undefined;
+    }
     const dueAt = new Date(Date.now() + this.settings.changes.collectTtlMs);
     const row = { expires_at: dueAt.toISOString(), sealed: this.vault.seal(secrets) };
     await this.store.db.transaction().execute(async (db) => {
