@@ -115,6 +115,25 @@ describe('changes that open access in less plain ways', () => {
     expect(forgetting.conditions).toEqual(['opens-between-networks']);
   });
 
+  it("does not lend a moved host another host's forward", async () => {
+    const { server, site, access } = await start();
+    const native_networkconf_id = site.find('networkconf', 'Default', 'name')!._id;
+    const move = { profile_id: 'Desk', updates: { native_networkconf_id } };
+    const moved = await access('update_port_profile', move);
+    expect(moved.conditions).toContain('opens-between-networks');
+    expect(moved.conditions).not.toContain('opens-to-internet');
+
+    await server.run('block_client', { mac: 'maya-phone' });
+    expect((await access('unblock_client', { mac: 'maya-phone' })).conditions).toEqual([
+      'opens-between-networks',
+    ]);
+    await server.run('block_client', { mac: 'NAS' });
+    expect((await access('unblock_client', { mac: 'NAS' })).conditions).toContain(
+      'opens-to-internet',
+    );
+    expect((await access('update_port_profile', move)).fingerprint).toBe(moved.fingerprint);
+  });
+
   it('judges a forward by the ports that the guardrail names', async () => {
     const { access } = await start();
     const forward = (fwd: string, dst_port: string, fwd_port: string) =>

@@ -52,7 +52,10 @@ function fingerprintOf(views: Views, found: readonly AccessEntry[]): string {
   const namesClients = [before, after].some(({ model }) =>
     rulesOf(model).some((rule) => macsIn(rule).length > 0),
   );
-  const entries = namesClients ? merged(siteDifferences(bare, differenceOf(bare))) : found;
+  const isShared = (place: Place): boolean => isHosts(place) && place.sort !== 'client';
+  const dependsOnClients =
+    namesClients || found.some(({ from, to }) => [...from, ...to].some(isShared));
+  const entries = dependsOnClients ? merged(siteDifferences(bare, differenceOf(bare))) : found;
 
   const isClient = (place: Place): boolean => isHosts(place) && place.sort === 'client';
   const endOf = (places: readonly Place[], addresses: Ranges): unknown[] => {

@@ -7,7 +7,15 @@ import {
 } from '../../model/difference-places.js';
 import type { Difference, SiteDifference } from '../../model/difference.js';
 import { linksOf } from '../../model/hosts.js';
-import type { Client, Endpoint, SwitchPort } from '../../model/index.js';
+import {
+  type Client,
+  difference as minus,
+  type Endpoint,
+  includes,
+  type Ranges,
+  type SwitchPort,
+  union,
+} from '../../model/index.js';
 import { anyEnd, hostEnd, networkEnd, ssidEnd } from '../ends.js';
 import { listToolOfHost, maySee, type SiteView } from '../site-view.js';
 import { listed } from '../words.js';
@@ -52,7 +60,7 @@ export function siteDifferences(views: Views, difference: SiteDifference): Diffe
   const internet = places.filter(({ kind }) => kind === 'internet');
   const wlans = changedWlans(views);
   const ports = changedPorts(views);
-  const moved = [...wlans, ...ports, ...changedClients(views, wlans, ports)];
+  const moved = withoutTaken(views, [...wlans, ...ports, ...changedClients(views, wlans, ports)]);
   return [
     ...internet.flatMap((place) => difference.forwarded(place)),
     ...upnpOpenings(views, internet, places),
@@ -64,6 +72,32 @@ export function siteDifferences(views: Views, difference: SiteDifference): Diffe
     ...wlans.flatMap((wlan) => difference.between([wlan], [wlan])),
     ...isolatedPorts(views, difference),
   ];
+}
+
+/** A host may get any address of its network, but not one that another has reserved and is using. */
+function withoutTaken(views: Views, places: readonly Hosts[]): Hosts[] {
+  if (places.length === 0) return [];
+  const moving = new Set(places.flatMap(({ id }) => id.split(',')));
+  const taken = union(
+    pairedClients(views).map(({ before, after }): Ranges => {
+      if (!before.isConnected || !after.isReserved) return [];
+      const ids = [
+        hostEnd(views.after, after).id,
+        `ssid:${before.wlan?.id}`,
+        `port:${portIdOf(before)}`,
+      ];
+      return ids.some((id) => moving.has(id)) ? [] : (after.address ?? []);
+    }),
+  );
+  const rest = (endpoints: readonly Endpoint[]): Endpoint[] =>
+    endpoints.map((each) =>
+      includes(taken, each.addresses) ? each : { ...each, addresses: minus(each.addresses, taken) },
+    );
+  return places.map((place) => ({
+    ...place,
+    before: rest(place.before),
+    after: rest(place.after),
+  }));
 }
 
 function changedWlans(views: Views): Hosts[] {
