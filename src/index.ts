@@ -57,3 +57,5 @@ export type { Projection } from './changes/sets/projection.js';
 export { TimeZones } from './unifi/time-zones.js';
 export { provideEverydayTools } from './tools/catalogue/everyday-tools.js';
 export { type Prompt, providePrompts } from './tools/prompts/prompt.js';
+export { type Collectable, type NewSecret, NOT_YET_DRAWN } from './changes/collect/new-secret.js';
+export { Period, periodOf } from './tools/args/period.js';

@@ -30,7 +30,7 @@ export interface TimelineEvent {
   readonly text: string;
   /** An event that two sources of one module give is shown once, as the one declared first has it. */
   readonly id?: string;
-  /** More for the row, such as the id that another tool takes. */
+  /** More for `search` and `fields`, such as the id that another tool takes. */
   readonly fields?: Fields;
   /** Events of one series, such as a device's reconnects, share a row if they follow closely. */
   readonly series?: string;
