@@ -34,23 +34,26 @@ export class ChangeView {
   }
 
   row(file: FileSection, change: StoredChange): Fields {
-    const { madeBy, admins } = change;
-    const isLogged = !!admins && this.call.mayRead(LOG_TOOL);
-    const author = madeBy
-      ? this.call.reaches(madeBy.controller) && omit(madeBy, ['controller'])
-      : { change_id: change.id, ...(isLogged ? { admin: admins.join(', ') } : {}) };
-    const time = madeBy?.time ?? (isLogged ? change.loggedAt : undefined);
     return {
-      // Where nothing says when it was made, that was between two notes.
-      ...(time ? { time } : { time: change.notedAt, not_before: change.since }),
+      ...this.whoAndWhen(change),
       action: actionOf(change),
       section: file.name,
       name: this.nameOf(file, change),
       id: change.recordId,
-      made: madeBy ? 'here' : 'elsewhere',
-      ...author,
       changes: this.fieldsOf(file, change),
     };
+  }
+
+  whoAndWhen({ id, madeBy, admins, loggedAt, since, notedAt }: StoredChange): Fields {
+    if (madeBy) {
+      // It may have been made under another controller's name for the same site.
+      const author = this.call.reaches(madeBy.controller) && omit(madeBy, ['controller']);
+      return { time: madeBy.time, made: 'here', ...author };
+    }
+    const about = { made: 'elsewhere', change_id: id };
+    if (admins && this.call.mayRead(LOG_TOOL))
+      return { time: loggedAt, ...about, admin: admins.join(', ') };
+    return { time: notedAt, not_before: since, ...about };
   }
 
   summary(file: FileSection, change: NotedChange): string {

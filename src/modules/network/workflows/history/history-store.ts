@@ -22,6 +22,8 @@ import { Vault } from '../../../../store/vault.js';
 import type { Lists, NotedChange } from './record-change.js';
 
 const ROWS_PER_INSERT = 500;
+/** One listing opens this many changes. */
+export const MAX_CHANGES = 5000;
 
 export type History = ConfigHistoriesTable;
 
@@ -147,9 +149,10 @@ export class HistoryStore {
     return history && { change: this.open(row), history };
   }
 
-  /** Changes that were noted before this time are not kept. */
-  async keptFrom(): Promise<string> {
-    return (await this.clock.daysAgo(this.settings.changes.historyRetentionDays)).toISOString();
+  /** The first note, or the end of retention if that is later. */
+  async knownSince({ started_at }: History): Promise<string> {
+    const keptFrom = await this.keptFrom();
+    return started_at > keptFrom ? started_at : keptFrom;
   }
 
   /** Also forgets each console that has not been seen for as long. */
@@ -167,6 +170,10 @@ export class HistoryStore {
       await transaction.deleteFrom('config_lists').where('history_id', 'in', unseen).execute();
       await transaction.deleteFrom('config_histories').where('noted_at', '<', cutoff).execute();
     });
+  }
+
+  private async keptFrom(): Promise<string> {
+    return (await this.clock.daysAgo(this.settings.changes.historyRetentionDays)).toISOString();
   }
 
   private async firstNoteFrom(historyId: string, time: string): Promise<string | null> {

@@ -5,11 +5,8 @@ import { Settings } from '../../../../internal.js';
 import { Descriptions, NetworkArea } from '../../core/index.js';
 import { fileSectionsOf, sectionsNamed } from '../config/file-sections.js';
 import { ChangeView, HISTORY_TOOL } from './change-view.js';
-import { HistoryStore } from './history-store.js';
+import { HistoryStore, MAX_CHANGES } from './history-store.js';
 import { type Note, Recorder } from './recorder.js';
-
-/** One listing opens this many changes. */
-const MAX_CHANGES = 5000;
 
 class HistoryArgs extends ListArgs {
   @IsOptional()
@@ -43,13 +40,11 @@ export class HistoryTools {
   async list(args: HistoryArgs, call: ToolCall): Promise<Fields> {
     const all = fileSectionsOf(this.descriptions);
     const asked = args.section ? sectionsNamed(all, args.section) : all;
-    const [{ history, missing, failure }, keptFrom] = await Promise.all([
-      this.latestNote(args, call.signal),
-      this.store.keptFrom(),
-    ]);
+    const { history, missing, failure } = await this.latestNote(args, call.signal);
+    const known_since = await this.store.knownSince(history);
     const sections = asked.filter((file) => file.mayRead(call)).map(({ name }) => name);
     const isOwn = args.made === undefined ? undefined : args.made === 'here';
-    const query = { sections, isOwn, from: keptFrom, limit: MAX_CHANGES + 1 };
+    const query = { sections, isOwn, from: known_since, limit: MAX_CHANGES + 1 };
     const found = await this.store.changes(history, query);
     const changes = found.slice(0, MAX_CHANGES);
     const undos = await this.ownWrites.undosOf(
@@ -71,7 +66,7 @@ export class HistoryTools {
         `Only the latest ${MAX_CHANGES} were read. Use 'to' for older ones.`,
     ].filter(Boolean);
     return {
-      known_since: history.started_at > keptFrom ? history.started_at : keptFrom,
+      known_since,
       noted_at: history.noted_at,
       retention_days: this.settings.changes.historyRetentionDays,
       ...(notes.length > 0 && { complete: false, note: notes.join(' ') }),
