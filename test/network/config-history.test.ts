@@ -218,6 +218,17 @@ describe('the history of the configuration', () => {
     expect(row('wlanconf', WLAN).hide_ssid).toBe(true);
   });
 
+  it('narrows by time, and adds what others did to the timeline', async () => {
+    admin('portconf', 'Trunk', null);
+    await history();
+    await pass(server, 3 * HOUR);
+    admin('wlanconf', WLAN, { hide_ssid: true });
+    const timeline = await server.run('get_timeline', { from: '1h', search: 'elsewhere' });
+    expect(JSON.stringify(timeline)).toContain(`'${WLAN}', done elsewhere by Priya Nair.`);
+    expect(await history({ from: '1h' })).toMatchObject([{ name: WLAN }]);
+    expect(await history({ to: '1h' })).toMatchObject([{ name: 'Trunk' }]);
+  });
+
   it('reverts for a while', async () => {
     admin('wlanconf', WLAN, { hide_ssid: true });
     await undo((await history())[0], { undo_at: '1h' });

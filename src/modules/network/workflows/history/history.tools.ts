@@ -1,6 +1,14 @@
 import { IsOptional } from 'class-validator';
 import { OwnWrites } from '../../../../changes/journal/own-writes.js';
-import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
+import {
+  Arg,
+  type Fields,
+  ListArgs,
+  Period,
+  Tool,
+  type ToolCall,
+  ToolError,
+} from '../../../../index.js';
 import { Settings } from '../../../../internal.js';
 import { Descriptions, NetworkArea } from '../../core/index.js';
 import { fileSectionsOf, sectionsNamed } from '../config/file-sections.js';
@@ -8,6 +16,7 @@ import { ChangeView, HISTORY_TOOL } from './change-view.js';
 import { HistoryStore, MAX_CHANGES } from './history-store.js';
 import { type Note, Recorder } from './recorder.js';
 
+@Period()
 class HistoryArgs extends ListArgs {
   @IsOptional()
   @Arg.text('As in export_config')
@@ -44,7 +53,9 @@ export class HistoryTools {
     const known_since = await this.store.knownSince(history);
     const sections = asked.filter((file) => file.mayRead(call)).map(({ name }) => name);
     const isOwn = args.made === undefined ? undefined : args.made === 'here';
-    const query = { sections, isOwn, from: known_since, limit: MAX_CHANGES + 1 };
+    const from = new Date(Math.max(Date.parse(known_since), call.period?.from ?? 0)).toISOString();
+    const to = call.period?.to === undefined ? undefined : new Date(call.period.to).toISOString();
+    const query = { sections, isOwn, from, to, limit: MAX_CHANGES + 1 };
     const found = await this.store.changes(history, query);
     const changes = found.slice(0, MAX_CHANGES);
     const undos = await this.ownWrites.undosOf(
