@@ -142,6 +142,34 @@ describe('the history of the configuration', () => {
     ]);
   });
 
+  it('counts the reservation of a client that we forgot as ours', async () => {
+    const { mac } = site().find('user', true, 'use_fixedip')!;
+    await server.run('forget_client', { mac });
+    expect(await history()).toMatchObject([{ made: 'here', section: 'dhcp_leases' }]);
+  });
+
+  it('shows a new order of policies as one change, and puts the old order back', async () => {
+    const zones = { source_zone: 'Internal', destination_zone: 'External', action: 'BLOCK' };
+    for (const name of ['First', 'Second'])
+      await server.run('create_firewall_policy', {
+        name,
+        ...zones,
+        destination_ports: '25',
+        protocol: 'tcp',
+      });
+    await history();
+    const [first, second] = ['First', 'Second'].map((name) => row('firewall-policies', name));
+    [first.index, second.index] = [second.index, first.index];
+    const [change, ...others] = await history({ made: 'elsewhere' });
+    expect(others).toEqual([]);
+    expect(change.name).toBe('order of policies from Internal to External');
+    expect(change.changes[0].after.slice(-2)).toEqual(['Second', 'First']);
+    await server.run('undo_change', { change_id: change.change_id });
+    expect(row('firewall-policies', 'First').index).toBeLessThan(
+      row('firewall-policies', 'Second').index,
+    );
+  });
+
   it('takes counters, renumbering and written-out defaults for no change', async () => {
     for (const policy of site().rows('firewall-policies')) {
       Object.assign(policy, { hits: 9, last_hit: Date.now(), index: Number(policy.index) + 1 });

@@ -9,6 +9,7 @@ import { portSettings } from '../../devices/ports/ports.js';
 import { aclOrder } from '../../firewall/acl/acl-order.js';
 import { matchingLists } from '../../firewall/groups/matching-lists.js';
 import { zones } from '../../firewall/zones/zones.js';
+import { dhcpLeases } from '../../networks/dhcp/leases.js';
 import { mdnsScope } from '../../networks/vlans/mdns.js';
 import { asListedSteps } from '../../reachability/site-records.js';
 import { type FileSection, PORTS } from '../config/file-sections.js';
@@ -16,6 +17,7 @@ import type { Lists } from './record-change.js';
 
 // One write can change more than the fields that it names, and a record can be written in several ways.
 
+const LEASES = 'dhcp_leases';
 const GROUPS = 'firewall_groups';
 /** The type of the steps that add or remove one private key of a WLAN. */
 const KEY_TYPE = 'wlan_key';
@@ -24,7 +26,7 @@ const KEYS = 'private_preshared_keys';
 /** The further types of step that write a section's records, in the same form. */
 const OTHER_TYPES: Readonly<Record<string, readonly string[]>> = {
   [PORTS]: [portSettings.type],
-  dhcp_leases: [clients.type],
+  [LEASES]: [clients.type],
 };
 
 /** By section and field: the type of step after which the console sets that field itself. */
@@ -48,9 +50,11 @@ export function isOfSection({ name, section }: FileSection, { type, action }: St
 /** The writes, with those that went through another API or view in the form that the lists have. */
 export async function asListedWrites(
   site: Site,
-  writes: readonly OwnWrite[],
+  all: readonly OwnWrite[],
   [earlier, later]: readonly [Lists, Lists],
 ): Promise<OwnWrite[]> {
+  // Other modules have types of the same names.
+  const writes = all.filter(({ step }) => step.kind.startsWith('network'));
   const sections = { groups: GROUPS, policies: 'firewall_policies' };
   const records = mapValues(sections, (name) => [
     ...(earlier.get(name) ?? []),
@@ -62,6 +66,7 @@ export async function asListedWrites(
     asListedSteps(site, records, steps.map(invert)),
   ]);
   return writes.map((write, position) => {
+    if (write.step.tool === 'forget_client') return asLeaseDeletion(write, earlier);
     const step = { ...(forwards[position] as Step), before: backwards[position]?.after ?? null };
     if (write.step.type === matchingLists.type)
       step.id = groupIdOf(write.step, steps, [earlier, later]);
@@ -109,6 +114,14 @@ export class SideEffects {
     const causes = movedIn(field).map((id) => this.madeOrGone.get(id));
     return causes.every(Boolean) ? causes.at(-1) : undefined;
   }
+}
+
+/** Forgetting a client ends its reservation. */
+function asLeaseDeletion(write: OwnWrite, earlier: Lists): OwnWrite {
+  const lease = earlier.get(LEASES)?.find(({ mac }) => mac === write.step.id);
+  if (!lease) return write;
+  const deletion = { action: 'delete', type: dhcpLeases.type, id: textOf(lease._id) } as const;
+  return { ...write, step: { ...write.step, ...deletion, after: null } };
 }
 
 /** A matching list is tied to its firewall group only by the name that both have. */
