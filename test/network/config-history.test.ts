@@ -105,7 +105,7 @@ describe('the history of the configuration', () => {
     row('wlanconf', WLAN).hide_ssid = true;
     const [wlan] = await history({ section: 'wlans' });
     expect(wlan).not.toHaveProperty('admin');
-    expect(wlan).toHaveProperty('not_before');
+    expect(wlan).toHaveProperty('earliest_at');
     expect(await history({ section: 'port_profiles' })).toMatchObject([
       { action: 'delete', name: 'Trunk', admin: 'Priya Nair' },
     ]);
@@ -154,7 +154,7 @@ describe('the history of the configuration', () => {
       await server.run('create_firewall_policy', {
         name,
         ...zones,
-        destination_ports: '25',
+        destination_ports: name === 'First' ? '25' : '26',
         protocol: 'tcp',
       });
     await history();

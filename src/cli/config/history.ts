@@ -37,10 +37,10 @@ export async function showHistory(options: HistoryOptions): Promise<void> {
 }
 
 function headline(change: Fields): string {
-  const { time, not_before, controller, made, admin, client_id, change_id, undone_by } = change;
+  const { time, earliest_at, controller, made, admin, client_id, change_id, undone_by } = change;
   const who = textOf(admin ?? client_id);
   return [
-    not_before ? `${textOf(not_before)} to ${textOf(time)}` : time,
+    earliest_at ? `${textOf(earliest_at)} to ${textOf(time)}` : time,
     controller,
     `made ${textOf(made)}${who && ` by ${who}`}`,
     change_id,

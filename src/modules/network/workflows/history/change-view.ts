@@ -53,7 +53,7 @@ export class ChangeView {
     const about = { made: 'elsewhere', change_id: id };
     if (admins && this.call.mayRead(LOG_TOOL))
       return { time: loggedAt, ...about, admin: admins.join(', ') };
-    return { time: notedAt, not_before: since, ...about };
+    return { time: notedAt, earliest_at: since, ...about };
   }
 
   summary(file: FileSection, change: NotedChange): string {

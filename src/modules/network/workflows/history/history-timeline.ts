@@ -60,7 +60,7 @@ export class HistoryTimeline {
         at: Date.parse(textOf(about.time)),
         kind: 'change',
         text: `${view.summary(file, change)}, done elsewhere${by}.`,
-        fields: pick(about, ['change_id', 'not_before']),
+        fields: pick(about, ['change_id', 'earliest_at']),
       };
     });
     return { events, gaps };
