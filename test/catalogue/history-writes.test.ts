@@ -44,7 +44,7 @@ describe.for(cases.map((each) => [each.label, each] as const))('%s', ([, each]) 
     await server.run(each.tool, { ...args, dry_run: false });
     await disown(server);
     let left = await historyOf(server);
-    if ((await exported(server)) !== before) expect(left).not.toEqual([]);
+    expect(left.length > 0 || (await exported(server)) === before).toBe(true);
     if (!undoable) return;
 
     // The history does not know in which order they were made, so one may have to wait for another.

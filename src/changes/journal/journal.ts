@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { attempt } from 'es-toolkit/util';
-import type { Insertable, Kysely, Selectable, SelectQueryBuilder, Updateable } from 'kysely';
+import type { Kysely, SelectQueryBuilder, Updateable } from 'kysely';
 import { ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
 import { DueWork } from '../../store/due-work.js';
@@ -9,62 +9,23 @@ import type { ChangesTable, Database } from '../../store/schema.js';
 import { Store } from '../../store/store.js';
 import { Vault } from '../../store/vault.js';
 import type { Step } from '../change.js';
-import { type Ending, type EndingState, GRACE_MS, PENDING_STATES } from '../ending/ending.js';
+import { type Ending, GRACE_MS, PENDING_STATES } from '../ending/ending.js';
 import type { Fingerprint } from '../plan/fingerprint.js';
 import type { Intent, Plan, StoredPlan } from '../plan/plan.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { scopeOfPlan, storedScopes } from '../rollouts/rollout.js';
 import { type PlanView, viewOf } from '../show/plan-view.js';
 import { EndingJournal } from './ending-journal.js';
+import {
+  type EntryIds,
+  type JournalEntry,
+  type JournalQuery,
+  LISTED_COLUMNS,
+  type NewEntry,
+} from './journal-entry.js';
 import type { ChangeStatus } from './progress.js';
 
-const LISTED_COLUMNS = [
-  'id',
-  'status',
-  'tool',
-  'origin_tool',
-  'step_tools',
-  'controller',
-  'console',
-  'identity',
-  'summary',
-  'client_id',
-  'subject',
-  'event_id',
-  'undoable',
-  'created_at',
-  'expires_at',
-  'finished_at',
-  'decided_by',
-  'reason',
-  'error',
-  'undoes',
-  'undone_by',
-  'keeps',
-  'undo_at',
-  'ending',
-  'ending_error',
-  'scopes',
-  'rollout_id',
-] as const;
-
-export type JournalEntry = Pick<Selectable<ChangesTable>, (typeof LISTED_COLUMNS)[number]> & {
-  readonly status: ChangeStatus;
-  readonly ending: EndingState | null;
-};
-
-export interface NewEntry extends Pick<
-  Insertable<ChangesTable>,
-  'expires_at' | 'token_hash' | 'reason' | 'decided_by' | 'rollout_id'
-> {
-  readonly status: ChangeStatus;
-}
-
-export interface EntryIds {
-  readonly changeId: string;
-  /** For the audit entry of the request, by which later audit entries refer to it. */
-  readonly eventId?: string;
-}
+export type { EntryIds, JournalEntry, JournalQuery, NewEntry };
 
 /** The encrypted part of an entry: arguments, steps and records hold secrets. */
 interface Sealed {
@@ -75,13 +36,6 @@ interface Sealed {
 }
 
 type PlanColumns = Pick<ChangesTable, 'plan' | 'sealed'>;
-
-export interface JournalQuery {
-  readonly controller?: string;
-  readonly status?: ChangeStatus;
-  readonly before?: string;
-  readonly ending?: EndingState;
-}
 
 const BATCH_SIZE = 1000;
 

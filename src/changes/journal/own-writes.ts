@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Store } from '../../store/store.js';
-import type { Step } from '../change.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
 import { invert } from '../steps.js';
 import type { JournalEntry } from './journal.js';

@@ -1,0 +1,59 @@
+import type { Insertable, Selectable } from 'kysely';
+import type { ChangesTable } from '../../store/schema.js';
+import type { EndingState } from '../ending/ending.js';
+import type { ChangeStatus } from './progress.js';
+
+export const LISTED_COLUMNS = [
+  'id',
+  'status',
+  'tool',
+  'origin_tool',
+  'step_tools',
+  'controller',
+  'console',
+  'identity',
+  'summary',
+  'client_id',
+  'subject',
+  'event_id',
+  'undoable',
+  'created_at',
+  'expires_at',
+  'finished_at',
+  'decided_by',
+  'reason',
+  'error',
+  'undoes',
+  'undone_by',
+  'keeps',
+  'undo_at',
+  'ending',
+  'ending_error',
+  'scopes',
+  'rollout_id',
+] as const;
+
+export type JournalEntry = Pick<Selectable<ChangesTable>, (typeof LISTED_COLUMNS)[number]> & {
+  readonly status: ChangeStatus;
+  readonly ending: EndingState | null;
+};
+
+export interface NewEntry extends Pick<
+  Insertable<ChangesTable>,
+  'expires_at' | 'token_hash' | 'reason' | 'decided_by' | 'rollout_id'
+> {
+  readonly status: ChangeStatus;
+}
+
+export interface EntryIds {
+  readonly changeId: string;
+  /** For the audit entry of the request, by which later audit entries refer to it. */
+  readonly eventId?: string;
+}
+
+export interface JournalQuery {
+  readonly controller?: string;
+  readonly status?: ChangeStatus;
+  readonly before?: string;
+  readonly ending?: EndingState;
+}
