@@ -7,4 +7,5 @@ process.on('message', () => {
     peakMb: maxRSS / 1024,
   });
 });
-process.channel.unref();
+// The thread of a module hook loads this too, and has no channel.
+process.channel?.unref();

@@ -12,11 +12,14 @@ const SECONDS = Number(process.env.BENCH_SECONDS ?? 2);
 const USUAL = { networks: 50, rules: 500 };
 const TENFOLD = { networks: 500, rules: 5000 };
 
-const WITHOUT_CONSEQUENCES = {
-  NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, '../without-consequences.cjs'))}`,
+const PRELOAD = JSON.stringify(join(import.meta.dirname, '../without-consequences.cjs'));
+/** Without `compare`, the site is still read for the lockout check. Without `assessPlan`, it is not. */
+const BASELINES = {
+  'preview without consequences': 'compare',
+  'preview without the lockout check either': 'assessPlan',
 };
 
-type Job = keyof ReturnType<typeof jobsOn>;
+type Job = keyof ReturnType<typeof jobsOn> | keyof typeof BASELINES;
 
 /** Questions about access, and the consequences in a preview, on a usual and a very large site. */
 export async function access(): Promise<void> {
@@ -38,14 +41,16 @@ export async function access(): Promise<void> {
       row('listing every policy'),
       row('`check_access`, one port', 'listing every policy'),
       row('`check_access`, all ports', 'listing every policy'),
+      row('preview without the lockout check either'),
       row('preview without consequences'),
       row('preview of a policy', 'preview without consequences'),
+      row('preview of a policy', 'preview without the lockout check either'),
     ]);
   }
 }
 
 /** Each question and preview differs from the last, so that no remembered answer is measured. */
-function jobsOn(session: Session, bare: Session, places: readonly Place[]) {
+function jobsOn(session: Session, places: readonly Place[], hasConsequences = true) {
   const dice = new Dice('questions');
   const ends = () => {
     const from = dice.pick(places);
@@ -53,9 +58,9 @@ function jobsOn(session: Session, bare: Session, places: readonly Place[]) {
   };
   const internal = places.find(({ name }) => name === 'Default')!.network!.firewall_zone_id;
   const others = places.filter(({ network }) => network && network.firewall_zone_id !== internal);
-  const preview = async (server: Session) => {
+  const preview = async () => {
     const { _id, firewall_zone_id } = dice.pick(others).network!;
-    const { impact } = await server.json('create_firewall_policy', {
+    const { impact } = await session.json('create_firewall_policy', {
       name: 'Bench',
       action: 'allow',
       source_zone: firewall_zone_id,
@@ -66,7 +71,7 @@ function jobsOn(session: Session, bare: Session, places: readonly Place[]) {
       position: 'first',
       dry_run: true,
     });
-    if (!impact.access === (server === session)) throw new Error('The wrong preview was measured.');
+    if (!impact.access === hasConsequences) throw new Error('The wrong preview was measured.');
   };
   return {
     'the first page of policies': () => session.call('list_firewall_policies'),
@@ -74,8 +79,7 @@ function jobsOn(session: Session, bare: Session, places: readonly Place[]) {
     '`check_access`, one port': () =>
       session.call('check_access', { ...ends(), protocol: 'tcp', port: dice.pick(PORTS) }),
     '`check_access`, all ports': () => session.call('check_access', ends()),
-    'preview without consequences': () => preview(bare),
-    'preview of a policy': () => preview(session),
+    'preview of a policy': preview,
   };
 }
 
@@ -89,17 +93,23 @@ async function costsOn(size: typeof USUAL, env: Env): Promise<Record<Job, number
   const simulator = await startSimulator({ apps: [] });
   try {
     const places = loadRandomSite(simulator.state.network.site, { seed: 1, ...size });
-    await using session = await startOurs('stdio', ourEnv(simulator, env));
-    await using bare = await startOurs(
-      'stdio',
-      ourEnv(simulator, { ...env, ...WITHOUT_CONSEQUENCES }),
-    );
     const costs: Record<string, number> = {};
-    for (const [job, call] of Object.entries(jobsOn(session, bare, places))) {
-      const measured = job === 'preview without consequences' ? bare : session;
+    const measure = async (session: Session, call: () => Promise<unknown>) => {
       // The first round warms up the compiler.
-      await cpuPerCall(measured, call, SECONDS);
-      costs[job] = await cpuPerCall(measured, call, SECONDS);
+      await cpuPerCall(session, call, SECONDS);
+      return cpuPerCall(session, call, SECONDS);
+    };
+    await using session = await startOurs('stdio', ourEnv(simulator, env));
+    for (const [job, call] of Object.entries(jobsOn(session, places))) {
+      costs[job] = await measure(session, call);
+    }
+    for (const [job, BENCH_WITHOUT] of Object.entries(BASELINES)) {
+      const without = { ...env, BENCH_WITHOUT, NODE_OPTIONS: `--require ${PRELOAD}` };
+      await using bare = await startOurs('stdio', ourEnv(simulator, without));
+      // The other calls warm up code that a preview shares, so this server gets them too.
+      const jobs = jobsOn(bare, places, false);
+      for (const call of Object.values(jobs).slice(0, -1)) await cpuPerCall(bare, call, SECONDS);
+      costs[job] = await measure(bare, jobs['preview of a policy']);
     }
     return costs;
   } finally {

@@ -134,6 +134,18 @@ describe('changes that open access in less plain ways', () => {
     expect((await access('update_port_profile', move)).fingerprint).toBe(moved.fingerprint);
   });
 
+  it('tells what a further private key reaches, and closes nothing for the others', async () => {
+    const server = await fresh({ simulator: { privateKeys: true } });
+    const key = { wlan_id: 'Harbour Shared', passphrase: 'a third key', network_id: 'IoT' };
+    expect((await server.run('add_wlan_key', key)).impact.access).toMatchObject({
+      opens: expect.arrayContaining([
+        expect.stringMatching(/^Wi-Fi Harbour Shared can reach .*IoT/),
+      ]),
+      closes: [],
+      conditions: ['opens-between-networks'],
+    });
+  });
+
   it('judges a forward by the ports that the guardrail names', async () => {
     const { access } = await start();
     const forward = (fwd: string, dst_port: string, fwd_port: string) =>

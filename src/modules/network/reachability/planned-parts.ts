@@ -2,6 +2,7 @@ import { type Fields, recordsIn, type Step, textOf } from '../../../index.js';
 import { patched } from '../core/index.js';
 import { decodePorts, overrideOf } from '../model/decode/hosts.js';
 import { decodeNamedRecords, sectionOf, type SiteRecords } from '../model/index.js';
+import { keysOf } from '../wifi/wlans/private-keys.js';
 
 // How a plan leaves clients, ports, Wi-Fi keys and settings, which are parts of other lists.
 
@@ -40,7 +41,7 @@ const afterPortStep: Edit = (records, { id, after }) => {
 
 const afterKeyStep: Edit = (records, { id, before, after }) => {
   const wlans = edited(records.wlans, '_id', id, (wlan) => {
-    const held = recordsIn(wlan.private_preshared_keys);
+    const held = keysOf(wlan);
     const gone = before && held.find((key) => key.networkconf_id === before.networkconf_id);
     const keys = [...held.filter((key) => key !== gone), ...(after ? [after] : [])];
     return {
@@ -51,6 +52,17 @@ const afterKeyStep: Edit = (records, { id, before, after }) => {
   });
   return { ...records, wlans };
 };
+
+/**
+ * A key that is given with a stored password moves that key. It counts as added, or a preview would
+ * tell whether a guess at a password is right.
+ */
+export function withKeptKeys(step: Step, { wlans = [] }: SiteRecords): Step {
+  const stored = keysOf(wlans.find(({ _id }) => _id === step.id));
+  const given = keysOf(step.after ?? {});
+  if (given.length === 0 || given.length < stored.length) return step;
+  return { ...step, after: { ...step.after, private_preshared_keys: [...stored, ...given] } };
+}
 
 const afterSettingStep: Edit = (records, { id: key, after }) => {
   const { settings = [] } = records;

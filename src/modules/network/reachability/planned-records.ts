@@ -24,7 +24,7 @@ import {
 import { networks } from '../networks/vlans/networks.js';
 import { vpnClients, vpnServers, vpnTunnels } from '../networks/vpn/vpns.js';
 import { wlans } from '../wifi/wlans/wlans.js';
-import { PARTS, PORT_FIELDS, withMovedClients } from './planned-parts.js';
+import { PARTS, PORT_FIELDS, withKeptKeys, withMovedClients } from './planned-parts.js';
 import { RESOURCES } from './site-lists.js';
 
 // Works out how a plan would leave the lists that the site model is made of.
@@ -77,6 +77,7 @@ export async function asListedSteps(
   const listed = steps.map(async (step): Promise<Step> => {
     const { type, id, after } = step;
     if (step.tool === FORGET_CLIENT) return { ...step, action: 'update', after: FORGOTTEN };
+    if (type === wlans.type) return withKeptKeys(step, records);
     const purpose = VPN_PURPOSES.get(type);
     if (purpose) return { ...step, type: networks.type, after: after && { purpose, ...after } };
     if (type === matchingLists.type) {

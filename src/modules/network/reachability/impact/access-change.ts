@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { uniq } from 'es-toolkit/array';
 import { mapValues, pickBy } from 'es-toolkit/object';
 import type { AccessChange } from '../../../../internal.js';
 import type { Place } from '../../model/difference-places.js';
@@ -63,18 +64,30 @@ function fingerprintOf(views: Views, found: readonly AccessEntry[]): string {
     const steady = kind === 'internet' ? union([addresses, after.model.wanAddresses]) : addresses;
     return [places.map(({ id }) => id).sort(), kind !== 'gateway' && steady];
   };
+  // A new network meets its whole zone, so one more network there makes no other change of it.
+  const zonesOf = (places: readonly Place[]): string[] =>
+    uniq(places.map(({ kind, after: [end] }) => `${kind} ${end?.network?.zone?.id}`)).sort();
+  const endsOf = ({ from, to, source, destination }: AccessEntry): unknown[] => {
+    const isNew = (places: readonly Place[]): boolean =>
+      places.length > 0 && places.every((place) => place.before.length === 0);
+    const meetsNew = (own: readonly Place[], other: readonly Place[]): boolean =>
+      own[0]?.kind !== 'internet' && !isNew(own) && isNew(other);
+    return [
+      meetsNew(from, to) ? zonesOf(from) : endOf(from, source),
+      meetsNew(to, from) ? zonesOf(to) : endOf(to, destination),
+    ];
+  };
   const lines = entries
     .filter(({ from, to }) => ![...from, ...to].some(isClient))
     .map((entry) =>
       [
         entry.direction,
         entry.isAtTimes,
-        endOf(entry.from, entry.source),
-        endOf(entry.to, entry.destination),
+        endsOf(entry),
         servicesKey(entry.services),
         entry.sourcePort,
         entry.forward?.outsidePorts,
       ].join(' '),
     );
-  return hash('sha256', lines.sort().join('\n')).slice(0, 12);
+  return hash('sha256', uniq(lines).sort().join('\n')).slice(0, 12);
 }

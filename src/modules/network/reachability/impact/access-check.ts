@@ -18,6 +18,7 @@ import { afterSteps, asListedSteps, mayChangeAccess, modelOf } from '../planned-
 import { readSiteRecords } from '../site-records.js';
 import type { SiteView } from '../site-view.js';
 import { accessChangeOf, differenceOf } from './access-change.js';
+import type { Views } from './places.js';
 
 /** Reads the site once for each plan: for what it opens and closes, its guardrails and a lockout. */
 @ChecksPlans()
@@ -56,17 +57,27 @@ export class AccessCheck implements PlanCheck {
     const views = reversed
       ? { before: changed, after: present }
       : { before: present, after: changed };
-    const difference = differenceOf(views);
-
-    const breach = this.guardrails.breachOf(views, controller, reversed ? [] : planned, difference);
-    if (breach)
-      throw new ToolError('forbidden', `${breach} Only the operator can change a guardrail.`);
-    const access = accessChangeOf(views, difference);
     return {
+      ...this.compare(views, controller, reversed ? [] : planned, unread),
       ...(!reversed &&
         earlier.length === 0 &&
         planned.some(mayLockOut) &&
         lockoutOf(reading, steps, changed.model)),
+    };
+  }
+
+  private compare(
+    views: Views,
+    controller: string,
+    steps: readonly Step[],
+    unread: string | false,
+  ): Impact {
+    const difference = differenceOf(views);
+    const breach = this.guardrails.breachOf(views, controller, steps, difference);
+    if (breach)
+      throw new ToolError('forbidden', `${breach} Only the operator can change a guardrail.`);
+    const access = accessChangeOf(views, difference);
+    return {
       access: unread ? inDoubt(access, unread) : access,
       needsConfirmation: access.exposes,
       warnings: this.warningsOf(views.after, controller),

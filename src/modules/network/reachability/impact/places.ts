@@ -1,4 +1,4 @@
-import { groupBy } from 'es-toolkit/array';
+import { groupBy, partition } from 'es-toolkit/array';
 import {
   type BeforeAndAfter,
   isMoved,
@@ -122,7 +122,23 @@ function changedWlans(views: Views): Hosts[] {
     if (keyOf(before) === keyOf(after) && !isHotspotChanged) return [];
     const end = ssidEnd(views.after, record);
     const label = maySee(views.after, end.listTool) ? end.label : 'an SSID';
-    return [{ id: end.id, kind: 'hosts', sort: 'ssid', label, before, after }];
+    const whole: Hosts = { id: end.id, kind: 'hosts', sort: 'ssid', label, before, after };
+    // With private keys, the clients in a network that stays are not those that come or go.
+    const among =
+      (others: readonly Endpoint[]) =>
+      (one: Endpoint): boolean =>
+        others.some(({ network }) => network?.id === one.network?.id);
+    const [[stayed, lost], [stay, gained]] = [
+      partition(before, among(after)),
+      partition(after, among(before)),
+    ];
+    if (stay.length === 0) return [whole];
+    const parts = [
+      { ...whole, before: stayed, after: stay },
+      { ...whole, id: `${end.id},lost`, before: lost, after: [] },
+      { ...whole, id: `${end.id},gained`, before: [], after: gained },
+    ];
+    return parts.filter((part) => part.before.length + part.after.length > 0);
   });
 }
 
