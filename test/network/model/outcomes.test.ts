@@ -125,6 +125,8 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
     const site = given({ networks: isolated, policies });
     expect(answer(site, peer, tv, 'tcp/7000')).toBe('allowed');
     expect(answer(site, tv, peer, 'udp/52348')).toBe('blocked by TV');
+    const closed = given({ networks: isolated, policies: policies.slice(0, 1) });
+    expect(answer(closed, peer, tv, 'tcp/8060')).toBe('blocked by Isolated Networks (reply)');
     const opened = given({ networks: isolated, policies: [callBacks, ...policies] });
     expect(answer(opened, tv, peer, 'udp/52348')).toBe('allowed');
   });
@@ -142,9 +144,21 @@ describe.skipIf(withoutReference)('what happened to packets on real hardware', (
     expect(reached(internal)).toEqual(['allowed', 'blocked', 'allowed', 'allowed']);
   });
 
-  it('8: established packets are evaluated too', () => {
-    const block = policy('Stop', 'BLOCK', [internal, external], states('ESTABLISHED'));
-    expect(answer(given({ policies: [block] }), client, INTERNET)).toBe('blocked by Stop');
+  it('8: a block stops a running transfer only if its states include established', () => {
+    const [toServer, toClient] = [
+      [internal, external],
+      [external, internal],
+    ];
+    const stopping = (pair, ...names) =>
+      answer(
+        given({ policies: [policy('Stop', 'BLOCK', pair, states(...names))] }),
+        client,
+        INTERNET,
+      );
+    expect(stopping(toServer, 'ESTABLISHED')).toBe('blocked by Stop');
+    expect(stopping(toServer, 'NEW', 'INVALID')).toBe('blocked by Stop');
+    // The model follows whole connections, so only a reply shows that these states spare packets.
+    expect(stopping(toClient, 'NEW', 'INVALID')).toBe('allowed');
   });
 
   /** The two hosts at these places, below an Ultra, a Pro Max with ACLs, and the gateway. */

@@ -315,7 +315,7 @@ describe('get_access_matrix', () => {
       otherwise: 'allowed',
     });
     expect(row('internet').otherwise).toBe('blocked');
-    expect(row('internet').partial[0]).toMatch(/^Default: only TCP 443 .*to NAS/);
+    expect(row('internet').partial[0]).toMatch(/^Default: only on TCP 443 .*to NAS/);
     expect((await call('get_access_matrix', { from: 'Guest' })).rows).toEqual([row('Guest')]);
   });
 

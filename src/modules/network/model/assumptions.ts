@@ -14,6 +14,7 @@ export function assumptionsOf(site: SiteModel, outcome: Outcome): string[] {
     !isRouted && 'Hosts of one network talk directly, so no firewall rule applies.',
     stopsReply &&
       !!from.network &&
+      !!to.network &&
       !to.isGateway &&
       'The reply goes through the gateway. A host with a port in both networks can answer directly.',
     passes &&
@@ -44,6 +45,10 @@ export function assumptionsOf(site: SiteModel, outcome: Outcome): string[] {
       !to.isGateway &&
       overlap(flows.destination, site.hotspot.restricted) &&
       "The guests are wired. Access points keep those on Wi-Fi from the hotspot's restricted addresses.",
+    passes &&
+      !!to.network &&
+      request.some(({ rule }) => rule.isPredefined && rule.name === 'Allow Public DNS') &&
+      "The console's allow of public DNS names no destination, so it lets guests reach private hosts too. No report confirms that.",
     !passes &&
       isOutside(from) &&
       site.hasUpnp &&

@@ -58,13 +58,16 @@ const guestRestriction = memoizeWeakly(({ hotspot, networks }: SiteModel): Rule 
   });
 });
 
+/** The same list each time, so that what is derived from it is kept. */
+const afterReplies = memoizeWeakly((allows: readonly Rule[]) => [ALLOW_REPLIES, ...allows]);
+
 /** A legacy ruleset's own rules: those between the user's two sections, and the last one. */
 export function legacyDefaults(site: SiteModel, ruleset: string): { middle: Rule[]; last: Rule } {
   switch (ruleset.replace('v6', '')) {
     case 'WAN_IN':
-      return { middle: [ALLOW_REPLIES, ...site.forwards], last: BLOCK_ALL };
+      return { middle: afterReplies(site.forwards), last: BLOCK_ALL };
     case 'WAN_LOCAL':
-      return { middle: [ALLOW_REPLIES, ...site.vpnAllows], last: BLOCK_ALL };
+      return { middle: afterReplies(site.vpnAllows), last: BLOCK_ALL };
     case 'GUEST_IN':
       return { middle: [ALLOW_DNS, hotspotAllow(site), guestRestriction(site)], last: ALLOW_ALL };
     case 'GUEST_LOCAL':

@@ -1,9 +1,23 @@
 import { groupBy, maxBy, uniq } from 'es-toolkit/array';
 import type { Fields } from '../../../index.js';
 import { type Hop, isSwitched, type Verdict } from '../model/index.js';
-import { describeGroups, groupParts, type PartGroup } from './part-groups.js';
-import { breadthOf, type Part, type Question, verdictOf } from './parts.js';
-import { describeDoubt, describeRule, maySeeRule, referenceTo, type RuleReference } from './rule-words.js';
+import { describeParts, groupParts, natOf } from './part-groups.js';
+import {
+  breadthOf,
+  type Part,
+  type Question,
+  isMostlyBlocked,
+  verdictOf,
+  withoutDoubts,
+} from './parts.js';
+import {
+  describeDoubt,
+  describeRule,
+  maySeeRule,
+  referenceTo,
+  type RuleReference,
+  sinceOf,
+} from './rule-words.js';
 import { maySee, type SiteView } from './site-view.js';
 import { capitalised, describeHosts, describeServices, type Service } from './words.js';
 
@@ -18,6 +32,7 @@ export function answerTo(view: SiteView, question: Asked, parts: readonly Part[]
   const { from, to } = question;
   const verdict = verdictOf(parts);
   const telling = tellingPart(parts);
+  const most = withoutDoubts(parts);
   const [ipv4, ipv6] = [false, true].map((version) =>
     parts.filter(({ isIpv6 }) => isIpv6 === version),
   );
@@ -28,6 +43,7 @@ export function answerTo(view: SiteView, question: Asked, parts: readonly Part[]
       telling ? summaryOf(view, question, parts, telling) : withoutParts(question),
     ),
     verdict,
+    ...(most && { otherwise: verdictOf(most) }),
     decided_by: telling ? deciderOf(view, telling) : null,
     from: from.label,
     to: to.label,
@@ -60,8 +76,7 @@ function tellingPart(parts: readonly Part[]): Part | undefined {
     parts,
     ({ verdict }) => verdict,
   );
-  const exception =
-    allowed && blocked && breadthOf(allowed) <= breadthOf(blocked) ? allowed : blocked;
+  const exception = allowed && blocked && isMostlyBlocked(parts) ? allowed : blocked;
   const byRule = groupBy(
     unknown ?? exception ?? allowed ?? [],
     ({ decidedBy }) => decidedBy?.id ?? '',
@@ -71,38 +86,43 @@ function tellingPart(parts: readonly Part[]): Part | undefined {
 
 function summaryOf(view: SiteView, question: Asked, parts: readonly Part[], telling: Part): string {
   const { from, to, service } = question;
-  const target = `${to.label} on ${describeServices([service])}`;
-  const groupsOf = (wanted: Verdict): PartGroup[] =>
-    groupParts(
-      view,
-      question,
-      parts,
-      parts.filter(({ verdict }) => verdict === wanted),
-      () => '',
-    );
-  const reason = reasonOf(view, telling);
-  const others = uniq(parts.map(({ decidedBy }) => decidedBy?.id)).length - 1;
+  const alike = parts.filter(({ verdict }) => verdict === telling.verdict);
+  const hasOthers = uniq(alike.map(({ decidedBy }) => decidedBy?.id)).length > 1;
+  const others = hasOthers ? ', with other rules for some of it' : '';
+  if (telling.verdict !== 'unknown') {
+    return `${claimOf(view, question, parts)}: ${reasonOf(view, telling)}${others}.`;
+  }
+  const isWhole = alike.length === parts.length;
+  const doubted = (): string => describeParts(view, question, parts, 'unknown');
+  const most = withoutDoubts(parts);
+  if (!most || !telling.decidedBy) {
+    const what = isWhole ? `on ${describeServices([service])}` : doubted();
+    return `It is not known whether ${from.label} can reach ${to.label} ${what}: ${reasonOf(view, telling)}${others}.`;
+  }
+  const rule = `${describeRule(view, telling.decidedBy)}${hasOthers ? ' or another rule' : ''}`;
+  const since = sinceOf(view, telling.decidedBy);
+  const claim = claimOf(view, question, most);
+  return verdictOf(most) === 'partial'
+    ? `${claim}; ${rule} may block more${since}.`
+    : `${claim}, unless ${rule} blocks it${isWhole ? '' : ` ${doubted()}`}: that is not known${since}.`;
+}
+
+/** What passes, of parts that are all sure. */
+function claimOf(view: SiteView, question: Asked, parts: readonly Part[]): string {
+  const { from, to, service } = question;
+  const can = `${from.label} can reach ${to.label}`;
+  const whole = `${can} on ${describeServices([service])}`;
   switch (verdictOf(parts)) {
     case 'allowed': {
-      const nats = uniq(groupsOf('allowed').map(({ nat }) => nat));
-      const nat = nats.length === 1 && nats[0] ? `, ${nats[0]}` : '';
-      return `${from.label} can reach ${target}${nat}: ${reason}.`;
+      const [nat, ...others] = uniq(parts.map((part) => natOf(view, part)));
+      return nat && others.length === 0 ? `${whole}, ${nat}` : whole;
     }
-    case 'blocked': {
-      const rest = others > 0 ? ', with other rules for some of it' : '';
-      return `${from.label} cannot reach ${to.label} on ${anyOf(service)}: ${reason}${rest}.`;
-    }
-    case 'partial':
-      return telling.verdict === 'allowed'
-        ? `${from.label} can reach ${to.label} only on ${describeGroups(question, groupsOf('allowed'))}: ${reason}.`
-        : `${from.label} can reach ${target}, but not on ${describeGroups(question, groupsOf('blocked'))}: ${reason}.`;
-    default: {
-      const isWhole = parts.every(({ verdict }) => verdict === 'unknown');
-      const doubted = isWhole
-        ? target
-        : `${to.label} on ${describeGroups(question, groupsOf('unknown'))}`;
-      return `It is not known whether ${from.label} can reach ${doubted}: ${reason}.`;
-    }
+    case 'blocked':
+      return `${from.label} cannot reach ${to.label} on ${anyOf(service)}`;
+    default:
+      return isMostlyBlocked(parts)
+        ? `${can} only ${describeParts(view, question, parts, 'allowed')}`
+        : `${whole}, but not ${describeParts(view, question, parts, 'blocked')}`;
   }
 }
 
@@ -114,7 +134,7 @@ function withoutParts({ from, to }: Question): string {
   const empty = [from, to].find(({ endpoints }) => endpoints.length === 0);
   const reason = empty
     ? `the console knows no address of ${empty.label}`
-    : 'no IP version is known that both have';
+    : 'one has only IPv4 addresses, and the other only IPv6';
   return `It is not known whether ${from.label} can reach ${to.label}: ${reason}.`;
 }
 
@@ -126,7 +146,10 @@ function reasonOf(view: SiteView, part: Part): string {
   if (verdict === 'unknown') return describeDoubt(view, decidedBy);
   const rule = describeRule(view, decidedBy);
   if (part.isDiverted && !maySeeRule(view, decidedBy)) return `${rule} sends it elsewhere`;
-  if (redirect && part.isDiverted) return `${rule} sends it to ${describeHosts(view, redirect.to)}`;
+  if (redirect && part.isDiverted) {
+    const answers = part.isAnsweredElsewhere ? ', which answers in its place' : '';
+    return `${rule} sends it to ${describeHosts(view, redirect.to)}${answers}`;
+  }
   if (verdict === 'allowed') return `${rule} allows it`;
   return stopsReply ? `the request arrives, but ${rule} blocks the reply` : `${rule} blocks it`;
 }

@@ -47,6 +47,10 @@ const internetOf = memoizeWeakly((model: SiteModel) =>
   locate(model, PUBLIC_ADDRESSES).filter(isOutside),
 );
 
+const gatewayOf = memoizeWeakly((model: SiteModel) =>
+  locate(model, ANY_ADDRESS).filter(({ isGateway }) => isGateway),
+);
+
 /** The public addresses that are not the site's own. */
 export function internetEnd({ model }: SiteView): End {
   const endpoints = internetOf(model);
@@ -55,7 +59,7 @@ export function internetEnd({ model }: SiteView): End {
 
 /** The gateway, at its address in each network and on each WAN. */
 export function gatewayEnd({ model }: SiteView): End {
-  const endpoints = locate(model, ANY_ADDRESS).filter(({ isGateway }) => isGateway);
+  const endpoints = gatewayOf(model);
   return { kind: 'gateway', id: 'gateway', label: 'the gateway', endpoints, assumed: [] };
 }
 

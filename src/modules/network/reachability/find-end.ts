@@ -50,6 +50,7 @@ const HOST_LISTS = ['list_clients', 'list_known_clients', 'list_devices'];
 
 const KEYWORDS = new Map([
   ['internet', internetEnd],
+  ['wan', internetEnd],
   ['gateway', gatewayEnd],
   ['any', anyEnd],
 ]);
@@ -139,15 +140,17 @@ function candidatesIn(site: SiteView): Candidate[] {
 /** An id counts first, then a name, then a host name, then either with other separators. */
 const namesIn = memoizeOn((model: SiteModel, records: SiteRecords) => {
   const candidates = candidatesIn({ model, records });
-  const indexBy = (keysOf: (candidate: Candidate) => readonly unknown[]): (() => Map<unknown, Candidate[]>) =>
+  const indexBy = (
+    keysOf: (candidate: Candidate) => readonly unknown[],
+  ): (() => Map<unknown, Candidate[]>) =>
     once(() => {
       const index = new Map<unknown, Candidate[]>();
       for (const candidate of candidates) {
         for (const key of new Set(keysOf(candidate))) {
-const alike = index.get(key) ?? [];
-alike.push(candidate);
-index.set(key, alike);
-}
+          const alike = index.get(key) ?? [];
+          alike.push(candidate);
+          index.set(key, alike);
+        }
       }
       return index;
     });
@@ -155,9 +158,18 @@ index.set(key, alike);
   const byName = indexBy(({ name }) => [fold(name)]);
   const byOtherName = indexBy(({ otherName = '' }) => [fold(otherName)]);
   const byWords = indexBy(({ name, otherName = '' }) => [name, otherName].map(foldWords));
-  const lookUp = (reference: string, mac: string | undefined, isOffered: (candidate: Candidate) => boolean): Candidate[] => {
+  const lookUp = (
+    reference: string,
+    mac: string | undefined,
+    isOffered: (candidate: Candidate) => boolean,
+  ): Candidate[] => {
     const exact = fold(reference);
-    const tries = [[byId, mac ?? exact], [byName, exact], [byOtherName, exact], [byWords, foldWords(reference)]] as const;
+    const tries = [
+      [byId, mac ?? exact],
+      [byName, exact],
+      [byOtherName, exact],
+      [byWords, foldWords(reference)],
+    ] as const;
     for (const [index, key] of tries) {
       const found = index().get(key)?.filter(isOffered);
       if (found?.length) return found;
@@ -193,9 +205,10 @@ function notFound(candidates: Candidate[], reference: string, kind?: string): To
     longer.length > 0
       ? ` Did you mean '${longer.slice(0, 5).join("' or '")}'?`
       : didYouMean(reference, names);
+  const isDomain = /^\S+\.[a-z]{2,}$/i.test(reference);
+  const help = isDomain
+    ? ' Domains are not looked up: give its address, or internet.'
+    : ` Name ${ENDS}.`;
   const what = kind ?? 'client, device, network, SSID or zone';
-  return new ToolError(
-    'not_found',
-    `No ${what} is called '${reference}'.${hint || ` Name ${ENDS}.`}`,
-  );
+  return new ToolError('not_found', `No ${what} is called '${reference}'.${hint || help}`);
 }

@@ -1,13 +1,21 @@
-import { setImmediate } from 'node:timers/promises';
-import { groupBy, maxBy, sortBy } from 'es-toolkit/array';
+import { groupBy, maxBy, sortBy, uniq } from 'es-toolkit/array';
+import { flatMapInTurns } from '../../../common/in-turns.js';
 import type { Fields } from '../../../index.js';
 import { refuse } from '../core/index.js';
-import { range, type Reach, union, type When } from '../model/index.js';
+import { range, type Reach, union, type Verdict, type When } from '../model/index.js';
 import { type End, gatewayEnd, internetEnd, networkEnd } from './ends.js';
-import { describeGroups, groupParts } from './part-groups.js';
-import { breadthOf, type Part, partsOf, type Question, verdictOf } from './parts.js';
+import { describeParts } from './part-groups.js';
+import {
+  isMostlyBlocked,
+  type Part,
+  partsOf,
+  type Question,
+  verdictOf,
+  withoutDoubts,
+} from './parts.js';
+import { describeRule } from './rule-words.js';
 import { maySee, networkRecord, type SiteView } from './site-view.js';
-import { formatNumbers } from './words.js';
+import { formatNumbers, listed } from './words.js';
 
 /** Above this the matrix is told more briefly, though never with a cell less. */
 const USUAL_BYTES = 6000;
@@ -29,11 +37,11 @@ interface Row {
 
 /** Each network, the internet and the gateway against the others, or `source` against them all. */
 export async function accessMatrix(view: SiteView, at: When, source?: End): Promise<Fields> {
-  const listed = view.model.networks.filter(
+  const enabled = view.model.networks.filter(
     (network) => network.kind !== 'wan' && networkRecord(view, network).enabled !== false,
   );
   // Not in the order in which they were made, so that equal sites have equal matrices.
-  const networks = sortBy(listed, [
+  const networks = sortBy(enabled, [
     ({ kind }) => Number(kind === 'vpn'),
     (network) => Number(networkRecord(view, network).vlan) || 0,
     'name',
@@ -45,15 +53,12 @@ export async function accessMatrix(view: SiteView, at: When, source?: End): Prom
   if (!source && networks.length > MAX_NETWORKS) {
     refuse(`A matrix takes up to ${MAX_NETWORKS} networks. Give from, to see one row at a time.`);
   }
-  const rows: Row[] = [];
-  for (const [place, from] of (source ? [source] : ends).entries()) {
+  const rows = await flatMapInTurns(source ? [source] : ends, (from, place): Row[] => {
     const cells = ends.map((to) =>
       to.id === from.id ? undefined : cellOf(view, { from, to, service: { at } }),
     );
-    rows.push({ sources: [place], cells });
-    // Other calls go on between the rows.
-    await setImmediate();
-  }
+    return [{ sources: [place], cells }];
+  });
 
   const named = (places: readonly number[]): string[] => places.map((place) => names[place] ?? '');
   if (source) return { rows: rows.map((row) => ({ ...shown(row, named), from: [source.label] })) };
@@ -80,26 +85,23 @@ export async function accessMatrix(view: SiteView, at: When, source?: End): Prom
 function cellOf(view: SiteView, question: Question): Cell {
   const parts = partsOf(view.model, question);
   const verdict = verdictOf(parts);
-  const { allowed, blocked, unknown }: Partial<Record<string, Part[]>> = groupBy(
-    parts,
-    (part) => part.verdict,
-  );
-  const words = (some: Part[]): string =>
-    describeGroups(
-      question,
-      groupParts(view, question, parts, some, () => ''),
-      2,
-    );
-  if (unknown && (allowed ?? blocked)) {
-    const sure = allowed ? `passes ${words(allowed)}` : 'the rest is blocked';
-    return { verdict, detail: `in doubt for ${words(unknown)}; ${sure}` };
-  }
-  if (!allowed || !blocked) return { verdict };
-  const isMostlyOpen = breadthOf(allowed) > breadthOf(blocked);
-  return {
-    verdict,
-    detail: isMostlyOpen ? `open except for ${words(blocked)}` : `only ${words(allowed)}`,
+  const words = (some: readonly Part[], wanted: Verdict): string =>
+    describeParts(view, question, some, wanted, 2);
+  const whatPasses = (sure: readonly Part[]): string => {
+    if (verdictOf(sure) === 'allowed') return 'open';
+    return isMostlyBlocked(sure)
+      ? `only ${words(sure, 'allowed')}`
+      : `open except ${words(sure, 'blocked')}`;
   };
+  if (verdict === 'partial') return { verdict, detail: whatPasses(parts) };
+  if (verdict !== 'unknown' || parts.length === 0) return { verdict };
+  const names = uniq(parts.flatMap(({ doubts }) => doubts.map((rule) => describeRule(view, rule))));
+  const rules = names.length > 2 ? `${names.length} rules` : listed(names);
+  const most = withoutDoubts(parts);
+  if (most) return { verdict, detail: `${whatPasses(most)}, less what ${rules} may block` };
+  const passes = words(parts, 'allowed');
+  const doubted = `depends on ${rules} ${words(parts, 'unknown')}`;
+  return { verdict, detail: passes ? `${doubted}; passes ${passes}` : doubted };
 }
 
 /** Two rows join if they agree wherever both have a cell. */

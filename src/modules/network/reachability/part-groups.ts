@@ -1,14 +1,18 @@
 import { groupBy, orderBy } from 'es-toolkit/array';
+import { memoizeWeakly } from '../../../internal.js';
 import {
+  ANY_FLOW,
   difference,
   type Endpoint,
   EPHEMERAL_PORTS,
+  includes,
   intersection,
   IPV4,
   IPV6,
   isOutside,
   type Ranges,
   union,
+  type Verdict,
 } from '../model/index.js';
 import type { End } from './ends.js';
 import { breadthOf, type Part, type Question } from './parts.js';
@@ -57,7 +61,10 @@ export function groupParts(
     return [
       {
         parts: members,
-        from: nameOf(view, question.from, first.from, source, version),
+        from:
+          question.from.kind === 'gateway'
+            ? question.from.label
+            : nameOf(view, question.from, first.from, source, version),
         to: nameOf(view, question.to, first.to, destination, version),
         on: describeServices(members.map(({ flows }) => flows)),
         ip_version: hasBothVersions ? (first.isIpv6 ? 'IPv6' : 'IPv4') : undefined,
@@ -111,6 +118,10 @@ function joined(parts: readonly Part[], end: 'source' | 'destination'): Part[] {
   );
 }
 
+const addressesOfEnd = memoizeWeakly(({ endpoints }: End) =>
+  union(endpoints.map(({ addresses }) => addresses)),
+);
+
 /** The end's own label if these are all its hosts of one IP version. */
 function nameOf(
   view: SiteView,
@@ -119,8 +130,8 @@ function nameOf(
   addresses: Ranges,
   version: Ranges,
 ): string {
-  const all = intersection(union(end.endpoints.map((each) => each.addresses)), version);
-  if (difference(all, addresses).length === 0) return end.label;
+  const all = intersection(addressesOfEnd(end), version);
+  if (includes(addresses, all)) return end.label;
   // From outside, the gateway has only its WAN address.
   if (place.isGateway && (place.network || difference(addresses, place.addresses).length > 0)) {
     return `the gateway at ${describeAddresses(view, addresses)}`;
@@ -128,7 +139,7 @@ function nameOf(
   return describeHosts(view, { ...place, addresses });
 }
 
-function natOf(view: SiteView, { redirect, through, from }: Part): string | undefined {
+export function natOf(view: SiteView, { redirect, through, from }: Part): string | undefined {
   const rules = [...(through ?? []), ...(redirect ? [redirect] : [])].map(({ rule }) => rule);
   if (!rules.every((rule) => maySeeRule(view, rule))) return 'through NAT';
   if (redirect) {
@@ -141,7 +152,22 @@ function natOf(view: SiteView, { redirect, through, from }: Part): string | unde
   return `through outside port ${describeNumbers(ports)}`;
 }
 
-export function describeGroups(question: Question, groups: readonly PartGroup[], most = 3): string {
-  const shown = groups.slice(0, most).map((group) => describeGroup(question, group));
+/** What limits the question to the parts with this verdict: `on TCP 22 and for traffic to NAS`. */
+export function describeParts(
+  view: SiteView,
+  question: Question,
+  parts: readonly Part[],
+  wanted: Verdict,
+  most = 3,
+): string {
+  const some = parts.filter(({ verdict }) => verdict === wanted);
+  const groups = groupParts(view, question, parts, some, () => '');
+  const asked = describeServices([{ ...ANY_FLOW, ...question.service }]);
+  const shown = groups.slice(0, most).map((group) => {
+    const hosts = describeGroup(question, { ...group, on: '' });
+    return group.on === asked && hosts
+      ? `for traffic ${hosts}`
+      : `on ${describeGroup(question, group)}`;
+  });
   return listed(groups.length > most ? [...shown, `${groups.length - most} more`] : shown);
 }

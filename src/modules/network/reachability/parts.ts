@@ -1,7 +1,27 @@
+import { partition } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
 import { memoizeWeakly } from '../../../internal.js';
-import { difference, type Endpoint, ICMP, ICMPV6, intersection, IPV6, isOutside, type Outcome, overlap, type Ranges, type Reach, reach, type Service, type SiteModel, sizeOf, TCP_AND_UDP, union } from '../model/index.js';
+import {
+  difference,
+  type Endpoint,
+  ICMP,
+  ICMPV6,
+  intersection,
+  IPV6,
+  isOutside,
+  type Outcome,
+  overlap,
+  type Ranges,
+  type Reach,
+  reach,
+  type Service,
+  type SiteModel,
+  sizeOf,
+  TCP_AND_UDP,
+  union,
+} from '../model/index.js';
 import { type End, PUBLIC_ADDRESSES } from './ends.js';
+import { gatewayAsTarget, gatewayToward } from './gateway-places.js';
 
 export interface Question {
   readonly from: End;
@@ -14,6 +34,8 @@ export interface Part extends Outcome {
   readonly isIpv6: boolean;
   /** NAT sends them to another host, so they count as blocked on their way to this one. */
   readonly isDiverted?: boolean;
+  /** That other host answers, so to the sender the connection seems to work. */
+  readonly isAnsweredElsewhere?: boolean;
 }
 
 const EITHER_ICMP = union([ICMP, ICMPV6]);
@@ -24,8 +46,11 @@ const withoutForwards = memoizeWeakly((model: SiteModel): SiteModel => ({
 }));
 
 export function partsOf(model: SiteModel, { from, to, service }: Question): Part[] {
-  return from.endpoints.flatMap((client) =>
-    to.endpoints.flatMap((server) => {
+  const servers = to.kind === 'gateway' ? gatewayAsTarget(model, to.endpoints) : to.endpoints;
+  return servers.flatMap((server) => {
+    const clients =
+      from.kind === 'gateway' ? gatewayToward(from.endpoints, server) : from.endpoints;
+    return clients.flatMap((client) => {
       if (client.isGateway && server.isGateway) return [];
       if (to.kind !== 'gateway') return partsBetween(model, client, server, service);
       // From outside only its public addresses count. From inside, a forward says nothing of it.
@@ -36,8 +61,8 @@ export function partsOf(model: SiteModel, { from, to, service }: Question): Part
         return partsBetween(model, client, { ...server, addresses }, service);
       }
       return partsBetween(server.network ? model : withoutForwards(model), client, server, service);
-    }),
-  );
+    });
+  });
 }
 
 function partsBetween(model: SiteModel, from: Endpoint, to: Endpoint, service: Service): Part[] {
@@ -63,7 +88,16 @@ function partsBetween(model: SiteModel, from: Endpoint, to: Endpoint, service: S
       doubts: [],
       stopsReply: false,
     } as const;
-    return { ...part, ...diverted, request, reply: [], isDiverted };
+    const isAnsweredElsewhere = outcome.verdict === 'allowed';
+    return {
+      ...part,
+      ...diverted,
+      request,
+      reply: [],
+      assumptions: [],
+      isDiverted,
+      isAnsweredElsewhere,
+    };
   });
 }
 
@@ -72,6 +106,26 @@ export function verdictOf(parts: readonly Part[]): Reach['verdict'] {
   const verdicts = new Set(parts.map(({ verdict }) => verdict));
   const [only = 'unknown'] = verdicts;
   return verdicts.has('unknown') ? 'unknown' : verdicts.size > 1 ? 'partial' : only;
+}
+
+/**
+ * The parts as they would be if no rule in doubt matched. Undefined unless all those rules block, so
+ * that no more than this can pass.
+ */
+export function withoutDoubts(parts: readonly Part[]): Part[] | undefined {
+  const onlyBlocks = ({ doubts, isRedirected, redirect }: Part): boolean =>
+    doubts.every(({ action }) => action === 'block') && (!isRedirected || !!redirect);
+  const doubted = parts.filter(({ verdict }) => verdict === 'unknown');
+  if (doubted.length === 0 || !doubted.every(onlyBlocks)) return undefined;
+  return parts.map((part) =>
+    part.verdict === 'unknown' ? { ...part, verdict: 'allowed', decidedBy: undefined } : part,
+  );
+}
+
+/** Whether what passes is the exception. */
+export function isMostlyBlocked(parts: readonly Part[]): boolean {
+  const [allowed, blocked] = partition(parts, ({ verdict }) => verdict === 'allowed');
+  return breadthOf(allowed) <= breadthOf(blocked);
 }
 
 /** Roughly how many services and hosts the parts cover. It tells an exception from the rule. */

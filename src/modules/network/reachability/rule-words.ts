@@ -20,10 +20,13 @@ const NOUNS: Readonly<Record<string, string>> = {
   client: 'the block on client',
 };
 
+const REDIRECTS = ['port_forward', 'nat_rule', 'content_filter'];
+
 /** A generated policy shows the name of the record that it was made for. */
 export function maySeeRule(view: SiteView, rule: Rule): boolean {
   const { redirects, objects } = view.model;
-  const cause = rule.origin && [...redirects, ...objects.policies].find(({ id }) => id === rule.origin);
+  const cause =
+    rule.origin && [...redirects, ...objects.policies].find(({ id }) => id === rule.origin);
   if (cause && !maySee(view, listToolOfRule(cause))) return false;
   const network =
     rule.type === 'network' ? view.model.networks.find(({ id }) => id === rule.id) : undefined;
@@ -35,15 +38,30 @@ export function referenceTo(view: SiteView, rule: Rule): RuleReference {
   return maySeeRule(view, rule) ? { type, id, name } : { type, id: null, name: null };
 }
 
+/** What a site with legacy rules lets in for a VPN, which the console stores as a network. */
+export function isVpnPort({ type, action }: Rule): boolean {
+  return type === 'network' && action === 'allow';
+}
+
 /** Such as `firewall policy 'Block IoT'`. */
 export function describeRule(view: SiteView, rule: Rule): string {
   if (!maySeeRule(view, rule)) return 'a rule that this client may not list';
+  if (isVpnPort(rule)) return `VPN '${rule.name}'`;
   return `${NOUNS[rule.type] ?? rule.type.replaceAll('_', ' ')} '${rule.name}'`;
 }
 
-/** Such as `firewall policy 'No games' may block it: it matches by application`. */
+/** Such as `firewall policy 'No games' may block it, since it matches by application`. */
 export function describeDoubt(view: SiteView, rule: Rule): string {
-  const effect = rule.action === 'block' ? 'may block it' : 'may let it pass';
-  const reason = rule.doubt && maySeeRule(view, rule) ? `, since ${rule.doubt}` : '';
-  return `${describeRule(view, rule)} ${effect}${reason}`;
+  const isRedirect = rule.action === 'block' && !rule.isPredefined && REDIRECTS.includes(rule.type);
+  const effect = isRedirect
+    ? 'send it elsewhere'
+    : rule.action === 'block'
+      ? 'block it'
+      : 'let it pass';
+  return `${describeRule(view, rule)} may ${effect}${sinceOf(view, rule)}`;
+}
+
+/** Why the rule is in doubt, to follow a clause. */
+export function sinceOf(view: SiteView, rule: Rule): string {
+  return rule.doubt && maySeeRule(view, rule) ? `, since ${rule.doubt}` : '';
 }

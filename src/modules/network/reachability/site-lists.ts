@@ -55,15 +55,17 @@ export interface SiteReading {
   readonly records: SiteRecords;
   /** The nouns of the lists that the console has and did not give. `records` lacks those. */
   readonly unread: readonly string[];
+  /** What the console said of the first of those. */
+  readonly failure?: ToolError;
 }
 
 /** All at once. A second round trip is only for what a few sites need. */
 export async function readLists(site: Site): Promise<SiteReading> {
-  const unread = new Set<string>();
+  const unread = new Map<string, ToolError>();
   const tryTo = <T>(noun: string, read: Promise<T>): Promise<T | undefined> =>
     ifOffered(read).catch((error: unknown) => {
       if (!(error instanceof ToolError)) throw error;
-      unread.add(noun);
+      unread.set(noun, error);
       return undefined;
     });
   const list = ({ noun, at }: Resource): Promise<Fields[] | undefined> =>
@@ -92,7 +94,8 @@ export async function readLists(site: Site): Promise<SiteReading> {
     const model = await tryTo(zones.noun, site.firewallModel());
     if (model === 'legacy') for (const { noun } of [zones, policies]) unread.delete(noun);
   }
-  return { records, unread: [...unread].sort() };
+  const nouns = [...unread.keys()].sort();
+  return { records, unread: nouns, failure: unread.get(nouns[0] ?? '') };
 }
 
 /** The tool that lists the record from which a rule comes. The console's own rules have none. */

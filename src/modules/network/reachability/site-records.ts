@@ -11,9 +11,9 @@ export { listToolOfRule } from './site-lists.js';
 /** The site as the steps that `site` holds as pending will leave it. */
 export async function readSiteModel(site: Site): Promise<SiteReading & { model: SiteModel }> {
   const present = site.pending.length > 0 ? new SitePlanner(presentOf(site.unifi)) : site;
-  const { records: stored, unread } = await readLists(present);
+  const { records: stored, ...failed } = await readLists(present);
   const records = afterSteps(stored, await asListedSteps(present, stored, site.pending));
-  return { records, model: modelOf(records), unread };
+  return { records, model: modelOf(records), ...failed };
 }
 
 /** The site as these further steps will leave it, with what the console will generate for them. */

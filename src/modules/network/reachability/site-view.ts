@@ -16,10 +16,11 @@ export interface SiteView {
 
 /** The whole site decides an answer, so a list that cannot be read is an error. */
 export async function readSiteView(site: Site, call: Pick<ToolCall, 'mayRead'>): Promise<SiteView> {
-  const { records, model, unread } = await readSiteModel(site);
+  const { records, model, unread, failure } = await readSiteModel(site);
   if (unread.length === 0) return { records, model, mayRead: memoize(call.mayRead) };
   const problem = `The console failed to give a list (${unread.join(', ')})`;
-  throw new ToolError('console', `${problem}, so nothing shows what can reach what.`);
+  const message = `${problem}, so nothing shows what can reach what. ${failure?.message ?? ''}`;
+  throw new ToolError('console', message.trimEnd());
 }
 
 /** Whether the caller may see what this tool lists. What no tool lists is no secret. */

@@ -1,5 +1,27 @@
+import { memoizeWeakly } from '../../../internal.js';
 import { someOf } from '../core/index.js';
-import { ANY_PORT, ANY_PROTOCOL, difference, type Endpoint, type Flows, hostOf, ICMP, ICMPV6, intersection, IPV4, IPV6, overlap, type Ranges, sizeOf, TCP, TCP_AND_UDP, UDP, union } from '../model/index.js';
+import {
+  ANY_PORT,
+  ANY_PROTOCOL,
+  difference,
+  type Endpoint,
+  type Flows,
+  hostOf,
+  ICMP,
+  ICMPV6,
+  includes,
+  intersection,
+  IPV4,
+  IPV6,
+  overlap,
+  type Ranges,
+  type SiteModel,
+  sizeOf,
+  TCP,
+  TCP_AND_UDP,
+  UDP,
+  union,
+} from '../model/index.js';
 import { formatAddresses } from './address-text.js';
 import { hostAt, internetEnd, labelOf } from './ends.js';
 import { listToolOfHost, listToolOfNetwork, maySee, type SiteView } from './site-view.js';
@@ -18,8 +40,6 @@ const PROTOCOL_NAMES = new Map<bigint, string>([
   [51n, 'AH'],
   [58n, 'ICMPv6'],
 ]);
-
-const holds = (set: Ranges, part: Ranges): boolean => difference(part, set).length === 0;
 
 /** `a`, `a and b`, `a, b and c`. */
 export function listed(items: readonly string[]): string {
@@ -75,7 +95,7 @@ function partsOf(tcp: Ranges, udp: Ranges, others: Ranges): string[] {
         : `${name} ${describeNumbers(set)}`,
     ];
   };
-  const isAlike = holds(tcp, udp) && holds(udp, tcp);
+  const isAlike = includes(tcp, udp) && includes(udp, tcp);
   const protocols = (overlap(others, ICMP) ? difference(others, ICMPV6) : others).map(
     ([first, last]) =>
       first === last
@@ -118,9 +138,13 @@ export function describeHosts(view: SiteView, end: Endpoint): string {
   return network ? `${name(addresses)} in ${place}` : name(addresses);
 }
 
+const delegatedPrefixes = memoizeWeakly(({ networks }: SiteModel) =>
+  union(networks.map(({ delegatedPrefix = [] }) => delegatedPrefix)),
+);
+
 /** Each with its host's name, where one is known. A delegated prefix is not known, so it is not shown. */
 export function describeAddresses(view: SiteView, addresses: Ranges): string {
-  const delegated = union(view.model.networks.map(({ delegatedPrefix = [] }) => delegatedPrefix));
+  const delegated = delegatedPrefixes(view.model);
   const known = difference(addresses, delegated).flatMap((run) => {
     const host = hostAt(view, [run]);
     const isNamed = host && !host.isGateway && maySee(view, listToolOfHost(view, host));

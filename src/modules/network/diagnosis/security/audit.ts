@@ -1,4 +1,5 @@
 import { countBy, sortBy } from 'es-toolkit/array';
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import type { Fields } from '../../../../index.js';
 import { maySee } from '../../reachability/site-view.js';
 import { dnsBypass, ipv6Bypass } from './bypasses.js';
@@ -29,11 +30,13 @@ interface Options {
   readonly least: Severity;
 }
 
-export function audit(review: Review, { controller, unread, least }: Options): Fields {
-  const results = CHECKS.map((check) => ({
-    check: check.id,
-    result: resultOf(check, review, unread),
-  }));
+export async function audit(
+  review: Review,
+  { controller, unread, least }: Options,
+): Promise<Fields> {
+  const results = await flatMapInTurns(CHECKS, async (check) => [
+    { check: check.id, result: await resultOf(check, review, unread) },
+  ]);
   const skipped = results.flatMap(({ check, result }) =>
     typeof result === 'string' ? [{ check, reason: result }] : [],
   );
@@ -66,7 +69,11 @@ export function audit(review: Review, { controller, unread, least }: Options): F
   };
 }
 
-function resultOf(check: Check, review: Review, unread: readonly string[]): Finding[] | string {
+function resultOf(
+  check: Check,
+  review: Review,
+  unread: readonly string[],
+): ReturnType<Check['run']> {
   const denied = check.shows.find((tool) => !maySee(review, tool));
   if (denied) return `${denied} is denied to this client.`;
   const lacks = check.needs === 'all' || check.needs.some((list) => !review.records[list]);

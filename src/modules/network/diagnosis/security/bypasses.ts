@@ -1,5 +1,19 @@
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { textOf } from '../../../../index.js';
-import { addressesOf, intersection, IPV4, IPV6, type Network, overlap, PRIVATE_ADDRESSES, range, type Rule, sizeOf, TCP_AND_UDP, union } from '../../model/index.js';
+import {
+  addressesOf,
+  intersection,
+  IPV4,
+  IPV6,
+  type Network,
+  overlap,
+  PRIVATE_ADDRESSES,
+  range,
+  type Rule,
+  sizeOf,
+  TCP_AND_UDP,
+  union,
+} from '../../model/index.js';
 import { gatewayEnd, internetEnd, networkEnd } from '../../reachability/ends.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
@@ -23,17 +37,18 @@ export const ipv6Bypass: Check = {
   id: 'ipv6_bypass',
   shows: ['list_networks', 'list_firewall_zones'],
   needs: 'all',
-  run(review) {
+  async run(review) {
     const dualStack = innerNetworks(review)
       .filter(({ addresses }) => overlap(addresses, IPV6))
       .map((network) => networkEnd(review, network));
     const targets = [...dualStack, internetEnd(review), gatewayEnd(review)];
-    const blocked = dualStack.flatMap((from) =>
+    const blocked = await flatMapInTurns(dualStack, (from) =>
       targets
         .filter((to) => to !== from)
         .map((to) => ({ from, to, parts: review.between(from, to).filter(isBlockedInIpv4Alone) })),
     );
-    return byRule(blocked, ({ decidedBy }) => decidedBy).flatMap(([rule, traffic]): Finding[] => {
+    const rules = byRule(blocked, ({ decidedBy }) => decidedBy);
+    return flatMapInTurns(rules, ([rule, traffic]): Finding[] => {
       const open = traffic
         .map((each) => sameInIpv6(review, each))
         .filter(({ parts }) => parts.length > 0);
@@ -57,7 +72,7 @@ export const dnsBypass: Check = {
   id: 'dns_bypass',
   shows: ['list_networks', 'list_firewall_zones', 'list_content_filters'],
   needs: 'all',
-  run: (review) => innerNetworks(review).flatMap((network) => dnsFindings(review, network)),
+  run: (review) => flatMapInTurns(innerNetworks(review), (network) => dnsFindings(review, network)),
 };
 
 /** A list of IPv4 addresses on the internet has no counterpart in IPv6. */

@@ -2,7 +2,7 @@ import type { Fields } from '../../../../index.js';
 import type { Rule, SiteRecords } from '../../model/index.js';
 import type { End } from '../../reachability/ends.js';
 import type { GuardrailState } from '../../reachability/guardrails/judge.js';
-import type { Part } from '../../reachability/parts.js';
+import { type Part, partsOf } from '../../reachability/parts.js';
 import type { SiteView } from '../../reachability/site-view.js';
 
 export const SEVERITIES = ['high', 'medium', 'low', 'info'] as const;
@@ -25,14 +25,29 @@ export interface Finding {
   readonly advice?: string;
 }
 
+/** What it takes to follow a site's traffic. */
+export interface TrafficView extends SiteView {
+  /** All that passes from one end to another at some time, worked out once for all checks. */
+  readonly between: (from: End, to: End) => readonly Part[];
+}
+
 /** What a check has to look at. */
-export interface Review extends SiteView {
+export interface Review extends TrafficView {
   readonly now: Date;
   /** Undefined where they could not be listed. */
   readonly backups?: readonly Fields[];
   readonly guardrails: () => readonly GuardrailState[];
-  /** All that passes from one end to another at some time, worked out once for all checks. */
-  readonly between: (from: End, to: End) => readonly Part[];
+}
+
+export function trafficView(view: SiteView): TrafficView {
+  const known = new Map<string, Part[]>();
+  const between = (from: End, to: End): Part[] => {
+    const key = `${from.id} ${to.id}`;
+    const parts = known.get(key) ?? partsOf(view.model, { from, to, service: { at: 'best' } });
+    known.set(key, parts);
+    return parts;
+  };
+  return { ...view, between };
 }
 
 export interface Check {
@@ -42,7 +57,7 @@ export interface Check {
   /** The lists without which it cannot run. `all` for a check that follows traffic. */
   readonly needs: 'all' | readonly (keyof SiteRecords)[];
   /** A text says why the check could not be made. */
-  readonly run: (review: Review) => Finding[] | string;
+  readonly run: (review: Review) => Finding[] | string | Promise<Finding[]>;
 }
 
 const SWITCH_OFF: Readonly<Record<string, (id: string) => Call>> = {
@@ -54,6 +69,9 @@ const SWITCH_OFF: Readonly<Record<string, (id: string) => Call>> = {
   acl_rule: (id) => call('update_acl_rule', { id, updates: { enabled: false } }),
   upnp_mapping: () => call('update_gateway_settings', { updates: { upnp_enabled: false } }),
 };
+
+/** Names by which people mark a network or an SSID for visitors. */
+export const FOR_GUESTS = /guest|visitor|hotspot|(?<![a-z])public(?![ _-]*(server|service|ip))/i;
 
 export function call(tool: string, args: Fields): Call {
   return { tool, arguments: args };

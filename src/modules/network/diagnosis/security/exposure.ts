@@ -1,9 +1,21 @@
-import { intersection, IPV4, IPV6, overlap, PRIVATE_ADDRESSES, range, type Ranges, type Rule, sizeOf, TCP, union } from '../../model/index.js';
+import {
+  intersection,
+  IPV4,
+  IPV6,
+  overlap,
+  PRIVATE_ADDRESSES,
+  range,
+  type Ranges,
+  type Rule,
+  sizeOf,
+  TCP,
+  union,
+} from '../../model/index.js';
 import { gatewayEnd, internetEnd } from '../../reachability/ends.js';
 import type { Part } from '../../reachability/parts.js';
-import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
+import { describeRule, isVpnPort, maySeeRule } from '../../reachability/rule-words.js';
 import { listed } from '../../reachability/words.js';
-import { type Check, type Finding, type Review, type Severity, switchOff } from './check.js';
+import { type Check, type Finding, type Severity, switchOff, type TrafficView } from './check.js';
 import {
   byRule,
   evidenceOf,
@@ -11,6 +23,7 @@ import {
   onPorts,
   openBetween,
   openerOf,
+  opensManyHosts,
   opensManyPorts,
   openTo,
   portsOf,
@@ -42,48 +55,80 @@ const DNS = range(53);
 
 export const exposure: Check = {
   id: 'internet_exposure',
-  shows: [],
+  shows: ['list_networks'],
   needs: 'all',
-  run(review) {
-    const internet = internetEnd(review);
-    const inside = openTo(review, internet, innerNetworks(review));
-    const gateway = openBetween(review, internet, gatewayEnd(review));
-    const causeOf = (part: Part): Rule | undefined => {
-      const opener = openerOf(part);
-      // A forward is to blame only for what no rule of the user's would let in without it.
-      return opener?.isPredefined === false ? opener : (part.through?.[0]?.rule ?? opener);
-    };
-    return [
-      ...byRule(inside, causeOf).map(([rule, traffic]) =>
-        findingOf(review, rule, traffic, hostRisk(traffic)),
-      ),
-      ...byRule([gateway], openerOf).map(([rule, traffic]) =>
-        findingOf(review, rule, traffic, gatewayRisk(rule, traffic)),
-      ),
-    ];
-  },
+  run: (review) => exposuresOf(review),
 };
+
+/** One finding for each rule, forward or mapping through which the internet gets in. */
+export function exposuresOf(review: TrafficView): Finding[] {
+  const [internet, gateway] = [internetEnd(review), gatewayEnd(review)];
+  const inside = openTo(review, internet, innerNetworks(review));
+  const causeOf = (part: Part): Rule | undefined => {
+    const opener = openerOf(part);
+    // A forward is to blame only for what no rule of the user's would let in without it.
+    return opener?.isPredefined === false ? opener : (part.through?.[0]?.rule ?? opener);
+  };
+  // A forward may also lead to the gateway itself, or to a host behind another router.
+  const elsewhere = review
+    .between(internet, gateway)
+    .filter(
+      ({ verdict, redirect }) =>
+        verdict !== 'blocked' && redirect && (redirect.to.isGateway || !redirect.to.network),
+    );
+  return [
+    ...byRule(inside, causeOf).map(([rule, traffic]) =>
+      findingOf(review, rule, traffic, hostRisk(review, traffic)),
+    ),
+    ...byRule([openBetween(review, internet, gateway)], openerOf).map(([rule, traffic]) =>
+      findingOf(review, rule, traffic, gatewayRisk(rule, traffic)),
+    ),
+    ...byRule(
+      [{ from: internet, to: gateway, parts: elsewhere }],
+      ({ redirect }) => redirect?.rule,
+    ).map(([rule, traffic]) => {
+      const delivered = traffic.map(asDelivered);
+      const isToGateway = traffic[0]?.parts[0]?.redirect?.to.isGateway;
+      return findingOf(
+        review,
+        rule,
+        traffic,
+        isToGateway ? gatewayRisk(rule, delivered) : hostRisk(review, delivered),
+      );
+    }),
+  ];
+}
+
+function asDelivered(traffic: Traffic): Traffic {
+  const parts = traffic.parts.map((part) => ({
+    ...part,
+    flows: part.redirect?.delivered ?? part.flows,
+  }));
+  return { ...traffic, parts };
+}
 
 type Risk = readonly [severity: Severity, what: string];
 
-function hostRisk(traffic: readonly Traffic[]): Risk {
+function hostRisk(review: TrafficView, traffic: readonly Traffic[]): Risk {
   const parts = traffic.flatMap((each) => each.parts);
-  const hosts = union(parts.map(({ flows }) => flows.destination));
+
   const ports = portsOf(traffic);
   const risky = RISKY_SERVICES.filter((service) => overlap(service.ports, ports));
-  if (sizeOf(hosts) > 16n) return ['high', 'a whole network'];
+  if (opensManyHosts(review, traffic)) return ['high', 'a whole network'];
   if (opensManyPorts(traffic)) return ['high', 'a wide range of ports of a host'];
   if (risky.length > 0) return ['high', listed(risky.map(({ name }) => name))];
   if (overlap(ports, SSH)) return ['medium', 'SSH'];
   const lacksForward = parts.some(
-    ({ through, flows }) => !through && overlap(flows.destination, PRIVATE_ADDRESSES),
+    ({ through, redirect, flows }) =>
+      !through && !redirect && overlap(flows.destination, PRIVATE_ADDRESSES),
   );
   return ['low', lacksForward ? 'a service, should its packets reach the WAN port,' : 'a service'];
 }
 
 function gatewayRisk(rule: Rule, traffic: readonly Traffic[]): Risk {
   const isManaged = traffic.some((each) => onPorts(each, MANAGEMENT_PORTS, TCP).parts.length > 0);
-  if (rule.isPredefined) return ['info', 'a service of the gateway, such as a VPN server,'];
+  if (rule.isPredefined || isVpnPort(rule))
+    return ['info', 'a service of the gateway, such as a VPN server,'];
   if (isManaged) return ['high', "the gateway's management"];
   return overlap(portsOf(traffic), DNS)
     ? ['high', "the gateway's DNS"]
@@ -91,7 +136,7 @@ function gatewayRisk(rule: Rule, traffic: readonly Traffic[]): Risk {
 }
 
 function findingOf(
-  review: Review,
+  review: TrafficView,
   rule: Rule,
   traffic: readonly Traffic[],
   [risk, what]: Risk,
@@ -107,7 +152,7 @@ function findingOf(
   return {
     severity,
     subject: describeRule(review, rule),
-    finding: `It opens ${what} to ${isLimited ? 'some addresses on ' : ''}the internet.`,
+    finding: `It ${rule.doubt && rule.action === 'allow' ? 'may open' : 'opens'} ${what} to ${isLimited ? 'some addresses on ' : ''}the internet.`,
     // The hosts and ports are what the record holds.
     evidence: isVisible ? evidenceOf(review, traffic) : [],
     fix: isVisible && isGrave ? switchOff(rule) : undefined,

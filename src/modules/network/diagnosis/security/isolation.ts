@@ -1,27 +1,27 @@
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { type Fields, textOf } from '../../../../index.js';
 import { type Network, TCP } from '../../model/index.js';
 import { gatewayEnd, networkEnd, ssidEnd } from '../../reachability/ends.js';
-import type { Part } from '../../reachability/parts.js';
+
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
-import { type Check, call, type Finding, type Review, switchOff } from './check.js';
+import { type Check, call, type Finding, FOR_GUESTS, type Review, switchOff } from './check.js';
 import { MANAGEMENT_PORTS } from './exposure.js';
 import {
   blockCall,
   byRule,
   evidenceOf,
   innerNetworks,
+  isUserMade,
   only,
   onPorts,
   openBetween,
   openerOf,
+  opensManyHosts,
   opensManyPorts,
   openTo,
 } from './traffic.js';
 
-/** Names by which people mark a network for visitors. */
-const FOR_GUESTS = /guest|visitor|public|hotspot/i;
-
-const isUserMade = (part: Part): boolean => openerOf(part)?.isPredefined === false;
+const isForGuests = ({ kind, name }: Network): boolean => kind === 'guest' || FOR_GUESTS.test(name);
 
 export const isolationHoles: Check = {
   id: 'isolation',
@@ -29,8 +29,8 @@ export const isolationHoles: Check = {
   needs: 'all',
   run(review) {
     const networks = innerNetworks(review);
-    const apart = networks.filter(({ isIsolated, kind }) => isIsolated || kind === 'guest');
-    return apart.flatMap((network) => [
+    const apart = networks.filter((network) => network.isIsolated || isForGuests(network));
+    return flatMapInTurns(apart, (network) => [
       ...holesOf(review, network, networks),
       ...managementOf(review, network),
     ]);
@@ -41,14 +41,13 @@ export const guestIsolation: Check = {
   id: 'guest_isolation',
   shows: ['list_networks', 'list_wlans', 'list_firewall_zones'],
   needs: 'all',
-  run(review) {
+  async run(review) {
     const networks = innerNetworks(review);
     const wlans = (review.records.wlans ?? []).filter(({ enabled }) => enabled !== false);
-    const forGuests = networks.filter(
-      ({ kind, name }) => kind === 'guest' || FOR_GUESTS.test(name),
-    );
+    const forGuests = networks.filter(isForGuests);
+    const others = networks.filter((network) => !isForGuests(network));
     return [
-      ...forGuests.flatMap((network) => unseparated(review, network, networks)),
+      ...(await flatMapInTurns(forGuests, (network) => unseparated(review, network, others))),
       ...wlans.flatMap((wlan) => guestWlanFindings(review, wlan, forGuests)),
     ];
   },
@@ -59,14 +58,15 @@ function holesOf(review: Review, network: Network, networks: readonly Network[])
   const open = openTo(review, networkEnd(review, network), networks).map((each) =>
     only(each, isUserMade),
   );
-  const what = network.kind === 'guest' ? 'guest network' : 'isolated network';
+  const what = isForGuests(network) ? 'guest network' : 'isolated network';
   return byRule(open, openerOf).map(([rule, traffic]) => {
     const isWide = opensManyPorts(traffic);
+    const isToNetworks = opensManyHosts(review, traffic);
     const isVisible = maySeeRule(review, rule);
     return {
-      severity: isWide ? (network.kind === 'guest' ? 'high' : 'medium') : 'info',
+      severity: isWide ? (isForGuests(network) && isToNetworks ? 'high' : 'medium') : 'info',
       subject: describeRule(review, rule),
-      finding: `It lets the ${what} ${network.name} reach other networks${isWide ? ' on most ports' : ' on a few ports'}.`,
+      finding: `It lets the ${what} ${network.name} reach ${isToNetworks ? '' : 'a few hosts in '}other networks${isWide ? ' on most ports' : ' on a few ports'}.`,
       evidence: isVisible ? evidenceOf(review, traffic) : [],
       fix: isWide && isVisible ? switchOff(rule) : undefined,
     };
@@ -80,7 +80,7 @@ function managementOf(review: Review, network: Network): Finding[] {
   const name = `Block ${network.name} from gateway management`;
   return [
     {
-      severity: network.kind === 'guest' ? 'medium' : 'low',
+      severity: isForGuests(network) ? 'medium' : 'low',
       subject: `network '${network.name}'`,
       finding: "It is meant to be apart, yet it reaches the gateway's management.",
       evidence: evidenceOf(review, [traffic]),
@@ -126,11 +126,11 @@ function guestWlanFindings(
   const name = textOf(record.name);
   const networks = ssidEnd(review, record).endpoints.flatMap(({ network }) => network ?? []);
   const shared = networks.filter((network) => !forGuests.includes(network) && !network.isIsolated);
-  const isForGuests =
+  const admitsGuests =
     record.is_guest === true ||
     FOR_GUESTS.test(name) ||
     networks.some((each) => forGuests.includes(each));
-  if (!isForGuests) return [];
+  if (!admitsGuests) return [];
   const subject = `Wi-Fi '${name}'`;
   const update = (updates: Fields): Finding['fix'] =>
     call('update_wlan', { wlan_id: record._id, updates });

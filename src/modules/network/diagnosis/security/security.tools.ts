@@ -1,13 +1,13 @@
 import { memoize } from 'es-toolkit/function';
 import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
 import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
-import type { End } from '../../reachability/ends.js';
+
 import { Guardrails } from '../../reachability/guardrails/guardrails.js';
-import { type Part, partsOf } from '../../reachability/parts.js';
+
 import { readSiteModel } from '../../reachability/site-records.js';
 import { backups } from '../../system/console-backup.tools.js';
 import { audit } from './audit.js';
-import { type Review, SEVERITIES, type Severity } from './check.js';
+import { type Review, SEVERITIES, type Severity, trafficView } from './check.js';
 
 class AuditArgs extends ListArgs {
   @Arg.choice(SEVERITIES, 'The least to list') severity: Severity = 'info';
@@ -15,7 +15,10 @@ class AuditArgs extends ListArgs {
 
 @NetworkArea('observability')
 export class SecurityTools {
-  constructor(private readonly network: NetworkApi, private readonly guardrails: Guardrails) {}
+  constructor(
+    private readonly network: NetworkApi,
+    private readonly guardrails: Guardrails,
+  ) {}
 
   @Tool({
     name: 'audit_security',
@@ -33,16 +36,9 @@ export class SecurityTools {
       readSiteModel(site),
       listBackups(site),
     ]);
-    const known = new Map<string, Part[]>();
-    const between = (from: End, to: End): Part[] => {
-      const key = `${from.id} ${to.id}`;
-      const parts = known.get(key) ?? partsOf(model, { from, to, service: { at: 'best' } });
-      known.set(key, parts);
-      return parts;
-    };
-    const view = { records, model, mayRead: memoize(call.mayRead) };
+    const view = trafficView({ records, model, mayRead: memoize(call.mayRead) });
     const guardrails: Review['guardrails'] = () => this.guardrails.statesOf(view, controller);
-    const review = { ...view, now: call.now, backups: files, guardrails, between };
+    const review = { ...view, now: call.now, backups: files, guardrails };
     return audit(review, { controller, unread, least: severity });
   }
 }

@@ -1,3 +1,4 @@
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { groupBy } from 'es-toolkit/array';
 import { type Fields, numberOf, textOf } from '../../../../index.js';
 import { hostWithMac, type Network } from '../../model/index.js';
@@ -7,8 +8,8 @@ import {
   blockCall,
   evidenceOf,
   innerNetworks,
-  only,
-  openerOf,
+  isUserMade,
+  opensManyHosts,
   opensManyPorts,
   openTo,
 } from './traffic.js';
@@ -50,13 +51,13 @@ export const smartDevices: Check = {
   id: 'cameras_and_iot',
   shows: ['list_networks', 'list_clients', 'list_firewall_zones'],
   needs: 'all',
-  run(review) {
+  async run(review) {
     const networks = innerNetworks(review);
     const trusted = networks.filter(isTrusted);
     const apart = networks.filter((network) => isForDevices(network) && !isTrusted(network));
     return [
       ...misplaced(review, trusted),
-      ...apart.flatMap((network) => unseparated(review, network, trusted)),
+      ...(await flatMapInTurns(apart, (network) => unseparated(review, network, trusted))),
     ];
   },
 };
@@ -89,11 +90,12 @@ function misplaced({ records, model }: Review, trusted: readonly Network[]): Fin
 }
 
 function unseparated(review: Review, network: Network, trusted: readonly Network[]): Finding[] {
-  const open = openTo(review, networkEnd(review, network), trusted)
-    .map((each) =>
-      only(each, (part) => !network.isIsolated && openerOf(part)?.isPredefined !== false),
-    )
-    .filter((each) => opensManyPorts([each]));
+  // The check of isolation reports the holes in an isolated network.
+  if (network.isIsolated) return [];
+  const open = openTo(review, networkEnd(review, network), trusted).filter(
+    (each) => opensManyPorts([each]) && opensManyHosts(review, [each]),
+  );
+  const byDefault = open.every(({ parts }) => parts.every((part) => !isUserMade(part)));
   if (open.length === 0) return [];
   const to = open.flatMap((each) => each.to.endpoints[0]?.network ?? []);
   return [
@@ -101,14 +103,18 @@ function unseparated(review: Review, network: Network, trusted: readonly Network
       severity: 'medium',
       subject: `network '${network.name}'`,
       finding:
-        'By its name it is for cameras or smart devices, and nothing keeps it from trusted networks.',
+        'By its name it is for cameras or smart devices, yet it reaches trusted networks on most ports.',
       evidence: evidenceOf(review, open),
-      fix: blockCall(review, {
-        name: `Block ${network.name} from trusted networks`,
-        from: network,
-        to,
-      }),
-      advice: 'First allow what the devices need there, such as a recorder or a hub.',
+      fix: byDefault
+        ? blockCall(review, {
+            name: `Block ${network.name} from trusted networks`,
+            from: network,
+            to,
+          })
+        : undefined,
+      advice: byDefault
+        ? 'First allow what the devices need there, such as a recorder or a hub.'
+        : 'One of your rules allows it, and check_access names it. Narrow it to what the devices need.',
     },
   ];
 }

@@ -1,18 +1,28 @@
 import { groupBy } from 'es-toolkit/array';
 import { given } from '../../core/index.js';
-import { intersection, type Network, overlap, type Ranges, type Rule, sizeOf, TCP_AND_UDP, union } from '../../model/index.js';
+import {
+  intersection,
+  type Network,
+  overlap,
+  type Ranges,
+  type Rule,
+  sizeOf,
+  TCP_AND_UDP,
+  union,
+} from '../../model/index.js';
 import { type End, networkEnd } from '../../reachability/ends.js';
 import { describeGroup, groupParts } from '../../reachability/part-groups.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeDoubt } from '../../reachability/rule-words.js';
 import { listToolOfNetwork, maySee } from '../../reachability/site-view.js';
 import { capitalised } from '../../reachability/words.js';
-import { type Call, call, type Review } from './check.js';
+import { type Call, call, type TrafficView } from './check.js';
 
 // What the checks that follow traffic share.
 
 /** A rule that opens this many ports is no pinhole. */
 const MANY_PORTS = 1000n;
+const FEW_HOSTS = 16n;
 const MAX_EVIDENCE = 5;
 
 /** Some of the connections between two ends. */
@@ -23,14 +33,14 @@ export interface Traffic {
 }
 
 /** The networks that have hosts and that the caller may know of. */
-export function innerNetworks(review: Review): Network[] {
+export function innerNetworks(review: TrafficView): Network[] {
   return review.model.networks.filter(
     (network) => network.addresses.length > 0 && maySee(review, listToolOfNetwork(review, network)),
   );
 }
 
 /** What passes or may pass from an end to each of these networks, other than its own. */
-export function openTo(review: Review, from: End, networks: readonly Network[]): Traffic[] {
+export function openTo(review: TrafficView, from: End, networks: readonly Network[]): Traffic[] {
   return networks
     .filter((network) => from.endpoints.every((end) => end.network !== network))
     .map((network) => openBetween(review, from, networkEnd(review, network)))
@@ -38,7 +48,7 @@ export function openTo(review: Review, from: End, networks: readonly Network[]):
 }
 
 /** TCP and UDP only: a ping opens no service. */
-export function openBetween(review: Review, from: End, to: End): Traffic {
+export function openBetween(review: TrafficView, from: End, to: End): Traffic {
   const parts = review
     .between(from, to)
     .filter(
@@ -71,6 +81,10 @@ export function openerOf({ request, decidedBy }: Part): Rule | undefined {
   return (allows.find(({ rule }) => !rule.isPredefined) ?? allows[0])?.rule ?? decidedBy;
 }
 
+export function isUserMade(part: Part): boolean {
+  return openerOf(part)?.isPredefined === false;
+}
+
 export function byRule(
   traffic: readonly Traffic[],
   ruleOf: (part: Part) => Rule | undefined,
@@ -96,8 +110,29 @@ export function opensManyPorts(traffic: readonly Traffic[]): boolean {
   return sizeOf(portsOf(traffic)) >= MANY_PORTS;
 }
 
+/** A rule for one host is in doubt for a whole network where that host's IPv6 address is not known. */
+export function opensManyHosts(review: TrafficView, traffic: readonly Traffic[]): boolean {
+  const hosts = traffic.flatMap(({ parts }) =>
+    parts
+      .filter((part) => !namesFewHosts(review, openerOf(part)))
+      .map(({ flows }) => flows.destination),
+  );
+  return sizeOf(union(hosts)) > FEW_HOSTS;
+}
+
+function namesFewHosts({ model }: TrafficView, met?: Rule): boolean {
+  if (!met?.doubt) return false;
+  const { flows, destination, doubt } =
+    [model.policies, model.legacyRules].flat().find(({ id }) => id === met.id) ?? met;
+  return (
+    !!destination.macs ||
+    sizeOf(flows.destination) <= FEW_HOSTS ||
+    /IID|interface id/.test(doubt ?? '')
+  );
+}
+
 /** A sentence for each group of flows, the first few in full. */
-export function evidenceOf(review: Review, traffic: readonly Traffic[]): string[] {
+export function evidenceOf(review: TrafficView, traffic: readonly Traffic[]): string[] {
   const open = traffic.filter(({ parts }) => parts.length > 0);
   const sentences = open.slice(0, MAX_EVIDENCE).flatMap(({ from, to, parts }) => {
     const question = { from, to, service: {} };
@@ -135,7 +170,7 @@ interface Block {
 
 /** The one call that blocks new connections, behind the user's exceptions. Undefined if it takes several. */
 export function blockCall(
-  { model }: Review,
+  { model }: TrafficView,
   { name, from, to, protocol, ports, isIpv6Only }: Block,
 ): Call | undefined {
   const [first, ...others] = typeof to === 'string' ? [] : to;

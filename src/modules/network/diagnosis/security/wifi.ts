@@ -1,7 +1,7 @@
 import { type Fields, textOf } from '../../../../index.js';
 import { foldWords } from '../../../../internal.js';
 import { keysInUse } from '../../wifi/wlans/private-keys.js';
-import { call, type Check, type Finding, type Review } from './check.js';
+import { call, type Check, type Finding, FOR_GUESTS, type Review } from './check.js';
 
 const MIN_PASSPHRASE = 12;
 /** What is tried first, with any digits or marks after it. */
@@ -27,7 +27,8 @@ function weaknessOf({ model }: Review, wlan: Fields): Omit<Finding, 'subject'> |
   const networks = model.wlans.find(({ id }) => id === wlan._id)?.networks ?? [];
   const isForGuests =
     wlan.is_guest === true ||
-    (networks.length > 0 && networks.every(({ kind }) => kind === 'guest'));
+    (networks.length > 0 &&
+      networks.every(({ kind, name }) => kind === 'guest' || FOR_GUESTS.test(name)));
   const advice = 'Give it a long passphrase with update_wlan: security wpapsk, and x_passphrase.';
   if (security === 'open') {
     const evidence = ['security is open.'];

@@ -1,6 +1,10 @@
+import { memoize } from 'es-toolkit/function';
 import { pick } from 'es-toolkit/object';
+import { upperFirst } from 'es-toolkit/string';
 import { type Fields, textOf, type ToolCall } from '../../../../index.js';
 import { idsOf, ifOffered, setting, type Site, valuesAt } from '../../core/index.js';
+import { trafficView } from '../../diagnosis/security/check.js';
+import { exposuresOf } from '../../diagnosis/security/exposure.js';
 import { natRules } from '../../firewall/nat/nat-rules.js';
 import { readPolicies } from '../../firewall/policies/policies.js';
 import { portForwards } from '../../firewall/port-forwards/port-forwards.js';
@@ -8,6 +12,7 @@ import { firewallRules } from '../../firewall/rules/rules.js';
 import { readZones } from '../../firewall/zones/zones.js';
 import { legacyStates, policyStates } from '../../model/index.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
+import { readSiteModel } from '../../reachability/site-records.js';
 import { isExternal, zoneHolding } from '../../firewall/zones/zone-lookup.js';
 
 /** `WAN_OUT` is traffic that leaves. */
@@ -22,20 +27,24 @@ export async function openPorts(site: Site, call: ToolCall): Promise<Fields> {
   // Undefined where the caller is denied the tool that lists the records.
   const unlessDenied = <T>(tool: string, read: () => Promise<T>): Promise<T> | undefined =>
     call.mayRead(tool) ? read() : undefined;
-  const [forwards, rules, listed, allZones, allNetworks, nat, upnp_enabled] = await Promise.all([
-    unlessDenied('list_port_forwards', () => site.list(portForwards)),
-    unlessDenied('list_firewall_rules', async () =>
-      hasZones ? ((await ifOffered(firewallRules.at.list(site))) ?? []) : site.list(firewallRules),
-    ),
-    hasZones ? unlessDenied('list_firewall_policies', () => readPolicies(site)) : [],
-    hasZones ? readZones(site) : [],
-    site.list(networks),
-    unlessDenied('list_nat_rules', () => site.listIfAny(natRules)),
-    unlessDenied('get_site_settings', async () => {
-      const gateway = await ifOffered(setting('usg').list(site));
-      return gateway?.[0]?.upnp_enabled === true;
-    }),
-  ]);
+  const [forwards, rules, listed, allZones, allNetworks, nat, upnp_enabled, reachable] =
+    await Promise.all([
+      unlessDenied('list_port_forwards', () => site.list(portForwards)),
+      unlessDenied('list_firewall_rules', async () =>
+        hasZones
+          ? ((await ifOffered(firewallRules.at.list(site))) ?? [])
+          : site.list(firewallRules),
+      ),
+      hasZones ? unlessDenied('list_firewall_policies', () => readPolicies(site)) : [],
+      hasZones ? readZones(site) : [],
+      site.list(networks),
+      unlessDenied('list_nat_rules', () => site.listIfAny(natRules)),
+      unlessDenied('get_site_settings', async () => {
+        const gateway = await ifOffered(setting('usg').list(site));
+        return gateway?.[0]?.upnp_enabled === true;
+      }),
+      reachableIn(site, call),
+    ]);
   const { result: policies, note } = Array.isArray(listed) ? { result: listed } : { ...listed };
   const servers = call.mayRead('list_vpn_servers') ? allNetworks : undefined;
   const wanZones = allZones.filter(
@@ -82,6 +91,7 @@ export async function openPorts(site: Site, call: ToolCall): Promise<Fields> {
     note,
   ];
   return {
+    reachable,
     ...found,
     upnp_enabled: upnp_enabled ?? null,
     firewall_model: model === 'legacy' ? 'legacy' : rules?.length ? 'mixed' : 'zone-based',
@@ -91,6 +101,16 @@ export async function openPorts(site: Site, call: ToolCall): Promise<Fields> {
     summary: summary.filter(Boolean).join(' '),
     ...(note && { complete: false, note }),
   };
+}
+
+/** What gets in once the rules' order is counted. Null if the model lacks a list. */
+async function reachableIn(site: Site, call: ToolCall): Promise<string[] | null> {
+  const { records, model, unread } = await readSiteModel(site);
+  if (unread.length > 0 || !call.mayRead('list_networks')) return null;
+  const view = trafficView({ records, model, mayRead: memoize(call.mayRead) });
+  return exposuresOf(view).flatMap(({ subject, finding, evidence }) =>
+    evidence.length > 0 ? evidence : `${upperFirst(subject)}: ${finding}`,
+  );
 }
 
 function redirectsFromWan(rule: Fields, all: readonly Fields[]): boolean {
