@@ -110,6 +110,22 @@ it.each(
   },
 );
 
+it('has four sites under way at most, and begins none after a failure', async () => {
+  const server = await start({ simulator: { sites: 7 }, env: { UNIFI_SITE: '*' } });
+  const releases = [1, 2, 3, 4].map((number) => holdAt(server, `branch${number}`));
+  server.simulator.faults.add({ write: true, path: '/s/branch1/', status: 400 });
+  const running = server.call('apply_changes', EVERYWHERE);
+  await eventually(() => expect(writesOf(server.simulator)).toHaveLength(6));
+  releases[0]();
+  await eventually(async () => expect((await server.run('list_changes'))[0].error).toBeDefined());
+  for (const release of releases) release();
+  const { body } = await running;
+  expect(statesOf(body).join(' ')).toBe(
+    'applied failed applied applied applied not_started not_started',
+  );
+  expect(recordsOf(server.simulator)).toEqual([2, 0, 2, 2, 2, 0, 0]);
+});
+
 it('stops after a first site that does not store what it was sent', async () => {
   const server = await fresh();
   server.simulator.faults.add({ write: true, alterFields: { fwd_port: '1' }, times: 1 });
@@ -209,6 +225,8 @@ it('ends on each site at undo_at, unless it is kept', async () => {
   expect(await server.run('keep_change', { change_id, undo_at: '3h' })).toMatchObject({
     kept: true,
   });
+  const row = (await server.run('list_changes')).find((each) => each.change_id === change_id);
+  expect(Date.parse(row.undo_at) - Date.now()).toBeGreaterThan(2 * HOUR);
   await pass(server, 2 * HOUR);
   expect(recordsOf(server.simulator)).toEqual([2, 2, 2]);
   await pass(server, 2 * HOUR);

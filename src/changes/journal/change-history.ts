@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { filterAsync, uniq } from 'es-toolkit/array';
-import { omit } from 'es-toolkit/object';
+import { filterAsync, groupBy } from 'es-toolkit/array';
+import { omit, omitBy } from 'es-toolkit/object';
+import { isNil } from 'es-toolkit/predicate';
 import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
 import { ChangePolicy } from '../change-policy.js';
@@ -11,7 +12,7 @@ import type { ConsoleMatch } from '../identity/console-identity.js';
 import { OutsideChanges } from '../undo/outside-changes.js';
 import { viewParts } from '../rollouts/part-states.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
-import { controllerShown, controllersOf, isRollout } from '../rollouts/rollout.js';
+import { controllerShown, controllersOf, isRollout, nextEnd } from '../rollouts/rollout.js';
 import { viewOf } from '../show/plan-view.js';
 import { SecretStore } from '../collect/secret-store.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
@@ -144,14 +145,16 @@ export class ChangeHistory {
   ): Promise<JournalEntry[]> {
     if (controller) return entries.filter((entry) => controllersOf(entry).includes(controller));
     if (status ?? ending) return entries;
-    const ids = uniq(entries.flatMap(({ rollout_id }) => rollout_id ?? []));
+    const parts = groupBy(entries, ({ rollout_id }) => rollout_id ?? '');
     const listed = new Set<string | null>(
-      await filterAsync(ids, async (id) => {
+      await filterAsync(Object.keys(parts).filter(Boolean), async (id) => {
         const rollout = await this.journal.find(id);
         return rollout !== undefined && this.policy.covers(actor, rollout);
       }),
     );
-    return entries.filter((entry) => !listed.has(entry.rollout_id) || isDue(entry, GRACE_MS));
+    return entries
+      .filter((entry) => !listed.has(entry.rollout_id) || isDue(entry, GRACE_MS))
+      .map((entry) => (isRollout(entry) ? { ...entry, ...nextEnd(parts[entry.id] ?? []) } : entry));
   }
 
   /** On every page of the history, since an overdue change may be far down it. */

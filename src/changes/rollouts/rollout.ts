@@ -1,6 +1,7 @@
-import { uniq, uniqBy } from 'es-toolkit/array';
+import { sortBy, uniq, uniqBy } from 'es-toolkit/array';
+import { pick } from 'es-toolkit/object';
 import type { ChangesTable } from '../../store/schema.js';
-import type { EndingColumns } from '../ending/ending.js';
+import { type EndingColumns, hasYetToEnd } from '../ending/ending.js';
 import { type ChangeStatus, LANDED } from '../journal/progress.js';
 import type { Plan } from '../plan/plan.js';
 
@@ -24,6 +25,8 @@ export interface Part extends EndingColumns {
   readonly status: ChangeStatus | null;
   readonly ending_error: string | null;
 }
+
+type PartEnd = Pick<Part, 'undo_at' | 'ending' | 'ending_error'>;
 
 /** What a caller's scope must cover to see a change on one controller. */
 type ChangeScope = Pick<ChangesTable, 'controller' | 'origin_tool' | 'step_tools'>;
@@ -61,6 +64,12 @@ export function controllersOf(entry: Pick<Scoped, 'scopes' | 'controller'>): str
 export function controllerShown(controllers: readonly string[]): string {
   const [only = '*', ...others] = uniq(controllers);
   return others.length === 0 ? only : '*';
+}
+
+/** The end that comes next among a rollout's parts, which stands for the rollout's own. */
+export function nextEnd(parts: readonly PartEnd[]): PartEnd | undefined {
+  const [next] = sortBy(parts.filter(hasYetToEnd), ['undo_at']);
+  return next && pick(next, ['undo_at', 'ending', 'ending_error']);
 }
 
 export function hasLanded({ status }: Pick<Part, 'status'>): boolean {
