@@ -131,7 +131,11 @@ export class ChangeHistory {
     const site = parts.find((part) => part.controller === controller && part.stage === null);
     if (!site) {
       const collect = await this.secrets.noticeOfParts(parts.map(({ change_id }) => change_id));
-      return { ...viewParts(entry, parts), collect };
+      // Once it runs, its parts say when they end, since `keep_change` may have moved that.
+      const next = omitBy(nextEnd(parts) ?? {}, isNil);
+      const end = { undo_after: undefined, undo_at: undefined, ...next };
+      const isHeld = entry.status.startsWith('pending');
+      return { ...(!isHeld && end), ...viewParts(entry, parts), collect };
     }
     const plan = viewOf(await this.rollouts.plan(entry.id, site.position));
     return { ...plan, plans: undefined, controller, ...viewParts(entry, [site]) };

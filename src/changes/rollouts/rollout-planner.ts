@@ -26,6 +26,11 @@ export interface SiteCalls extends Pick<SetArgs, 'changes'> {
   readonly controller: string;
 }
 
+interface Failure {
+  readonly intent: Intent;
+  readonly error: ToolError;
+}
+
 /** Plans every part of a rollout. If one cannot be planned, there is no rollout. */
 @Injectable()
 export class RolloutPlanner {
@@ -112,9 +117,7 @@ export class RolloutPlanner {
     signal: AbortSignal,
     here?: ConsoleIdentity,
   ): Promise<Plan[]> {
-    const planOne = async (
-      intent: Intent,
-    ): Promise<Plan | { intent: Intent; error: ToolError }> => {
+    const planOne = async (intent: Intent): Promise<Plan | Failure> => {
       if (signal.aborted)
         throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
       try {
@@ -129,14 +132,13 @@ export class RolloutPlanner {
     const failures = planned
       .filter((each) => 'error' in each)
       .filter(({ error }) => !(error instanceof NothingToUndoError));
-    if (failures.length > 0) throw this.refusalOf(failures);
+    const first = failures.find(({ error }) => error instanceof ScopeError) ?? failures[0];
+    if (first) throw this.refusalOf(first, failures);
     return planned.filter((each) => 'steps' in each);
   }
 
-  private refusalOf(failures: readonly { intent: Intent; error: ToolError }[]): ToolError {
+  private refusalOf({ intent, error }: Failure, failures: readonly Failure[]): ToolError {
     const nameOf = ({ stage, controller }: Intent): string => stage ?? controller;
-    const denied = failures.find(({ error }) => error instanceof ScopeError);
-    const { intent, error } = denied ?? failures[0]!;
     const others = failures
       .filter((each) => each.intent !== intent)
       .map((each) => nameOf(each.intent));

@@ -55,10 +55,8 @@ export class UpgradeTools {
 
     const ordered = leavesFirst(chosen, all);
     const changes = ordered.map((device) => ({ device, ...upgradeChange(device) }));
-    const summary =
-      changes.length === 1
-        ? changes[0]!.summary
-        : `Upgrade ${changes.length} devices, one at a time`;
+    const only = changes.length === 1 ? changes[0] : undefined;
+    const summary = only?.summary ?? `Upgrade ${changes.length} devices, one at a time`;
     return {
       summary,
       warnings,
