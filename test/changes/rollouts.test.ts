@@ -1,7 +1,10 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { range } from 'es-toolkit';
-import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { joinParts } from '../../src/changes/rollouts/join-parts.js';
 import { viewOf } from '../../src/changes/show/plan-view.js';
 import { updateStep } from '../../src/changes/steps.js';
@@ -20,11 +23,23 @@ const HELD = {
   controllers: ['*'],
 };
 
+const folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-test-'));
+const guardrails = join(folder, 'guardrails.yaml');
+writeFileSync(
+  guardrails,
+  `never: [{ name: No RDP, from: internet, to: any, port: 3389, controllers: [${SOUTH}] }]`,
+);
+afterAll(() => rmSync(folder, { recursive: true }));
+
 const start = useResetServer();
 const fresh = () =>
   start({
     simulator: { sites: ['north', 'south'] },
-    env: { UNIFI_SITE: '*', MCP_UNIFI_APPROVAL_REQUIRED: `network/create_dns_record@${SOUTH}` },
+    env: {
+      UNIFI_SITE: '*',
+      MCP_UNIFI_GUARDRAILS_FILE: guardrails,
+      MCP_UNIFI_APPROVAL_REQUIRED: `network/create_dns_record@${SOUTH}`,
+    },
     tokens: {
       bot: '*',
       north: `network@${NORTH}|approve`,
@@ -142,6 +157,17 @@ it('writes nothing if one site cannot be planned', async () => {
   const { body } = await server.call('apply_changes', EVERYWHERE);
   expect(body.failed).toMatchObject([{ controller: SOUTH }]);
   expect(recordsOf(server.simulator)).toEqual([0, 0, 2]);
+});
+
+it("writes nothing if it would break one site's guardrail", async () => {
+  const server = await fresh();
+  const forward = newForward('Standard', { dst_port: '3389', fwd_port: '3389' });
+  const set = { ...calls(['create_port_forward', forward]), controllers: ['*'] };
+  const { body } = await server.call('apply_changes', set);
+  expect(body.failed).toMatchObject([
+    { controller: SOUTH, error: expect.stringContaining('No RDP') },
+  ]);
+  expect(writesOf(server.simulator)).toEqual([]);
 });
 
 it('waits for one approval, from somebody with the rights for every site', async () => {
