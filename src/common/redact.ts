@@ -24,6 +24,10 @@ const SECRET_KEY = new RegExp(
 
 const MAY_BE_MISSPELT = /p[as]{2}[a-z]{3,9}(?![a-z])/i;
 
+const MAX_VERDICTS = 4096;
+const MAX_REMEMBERED_KEY = 64;
+const verdicts = new Map<string, boolean>();
+
 /** A secret meant for the caller alone: shown in the result, masked everywhere else. */
 export class Revealed {
   constructor(readonly value: unknown) {}
@@ -38,7 +42,7 @@ export interface Redaction {
 }
 
 export function isSecretKey(key: string, secrets?: readonly string[]): boolean {
-  return SECRET_KEY.test(key) || isMisspeltPassword(key) || (secrets?.includes(key) ?? false);
+  return soundsSecret(key) || (secrets?.includes(key) ?? false);
 }
 
 /** A copy of `value` with every secret masked, at any depth. */
@@ -84,6 +88,16 @@ export function maskQuoted(text: string, secrets: readonly string[], mask = RESU
   return secrets
     .filter((secret) => secret.length >= 4)
     .reduce((masked, secret) => masked.replaceAll(secret, mask), text);
+}
+
+/** Every row of a list has the same few keys, so each verdict is remembered. */
+function soundsSecret(key: string): boolean {
+  let isSecret = verdicts.get(key);
+  if (isSecret !== undefined) return isSecret;
+  isSecret = SECRET_KEY.test(key) || isMisspeltPassword(key);
+  if (verdicts.size >= MAX_VERDICTS) verdicts.clear();
+  if (key.length <= MAX_REMEMBERED_KEY) verdicts.set(key, isSecret);
+  return isSecret;
 }
 
 function isMisspeltPassword(key: string): boolean {

@@ -131,8 +131,8 @@ describe('flows and usage', () => {
     }));
     answer('rogueap', { meta: { rc: 'ok' }, data });
     expect(await site.run('list_neighbor_aps')).toEqual([
-      { bssid: 'a', signal: -61, ap_mac: 1, heard_by: 2 },
-      { bssid: 'b', signal: -75, ap_mac: 2, heard_by: 1 },
+      { bssid: 'a', signal: -61, signal_dbm: -61, ap_mac: 1, heard_by: 2 },
+      { bssid: 'b', signal: -75, signal_dbm: -75, ap_mac: 2, heard_by: 1 },
     ]);
   });
 

@@ -26,7 +26,10 @@ describe("the console's own history", () => {
         event.type === 'motion' && event.camera === camera('Driveway').id && event.start > since,
     );
     expect(events.map(({ id }: any) => id)).toEqual(expected.map(({ id }) => id).reverse());
-    expect(events[0]).toMatchObject({ cameraName: 'Driveway', time: expect.stringMatching(/Z$/) });
+    expect(events[0]).toMatchObject({
+      cameraName: 'Driveway',
+      time: expect.stringMatching(/\+00:00$/),
+    });
   });
 
   it('finds detections by object and by label, with their picture and track', async () => {

@@ -27,14 +27,18 @@ export class Annotator {
   annotate(value: unknown, controller: string, parent = ''): unknown {
     if (Array.isArray(value)) return value.map((item) => this.annotate(item, controller, parent));
     if (!isFields(value) || value instanceof Date) return value;
-    const entries: [string, unknown][] = [];
-    for (const [field, held] of Object.entries(value)) {
+    // Assigning a field of this name would set the copy's prototype.
+    if (Object.hasOwn(value, '__proto__')) return value;
+    const annotated: Record<string, unknown> = {};
+    for (const field of Object.keys(value)) {
       const isVerbatim = this.vocabulary.isVerbatim(field);
-      entries.push([field, isVerbatim ? held : this.rewritten(field, held, controller)]);
+      annotated[field] = isVerbatim
+        ? value[field]
+        : this.rewritten(field, value[field], controller);
       const added = isVerbatim ? undefined : this.addedFor(field, value, controller, parent);
-      if (added && !Object.hasOwn(value, added[0])) entries.push(added);
+      if (added && !Object.hasOwn(value, added[0])) annotated[added[0]] = added[1];
     }
-    return Object.fromEntries(entries);
+    return annotated;
   }
 
   private rewritten(field: string, held: unknown, controller: string): unknown {
@@ -94,7 +98,7 @@ function eachOf(
   held: unknown,
   explain: (item: unknown) => string | undefined,
 ): [string, unknown] | undefined {
-  const explained = [held].flat().map((item) => explain(item) ?? null);
-  if (explained.every((item) => item === null)) return undefined;
-  return [added, Array.isArray(held) ? explained : explained[0]];
+  const explained = Array.isArray(held) ? held.map((item) => explain(item) ?? null) : explain(held);
+  const isEmpty = Array.isArray(explained) ? explained.every((item) => item === null) : !explained;
+  return isEmpty ? undefined : [added, explained];
 }

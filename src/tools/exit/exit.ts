@@ -5,7 +5,7 @@ import { maskQuoted, redact, redactText, secretsIn } from '../../common/redact.j
 import { Settings } from '../../config/settings.js';
 import type { ListArgs } from '../args/base-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
-import { type ListShaping, pageOf } from './page.js';
+import { fitsReply, type ListShaping, pageOf } from './page.js';
 import { Picture } from './picture.js';
 import type { Reply } from './reply.js';
 
@@ -68,9 +68,10 @@ export class Exit {
     if (tool.rows) return pageOf(tool, result, args as ListArgs, wholeRecords, shaping);
     const annotated = <T>(value: T): T => {
       const { controller = '' } = args as Partial<ListArgs>;
-      return wholeRecords
-        ? value
-        : ((shaping.annotator?.annotate(value, controller) ?? value) as T);
+      if (wholeRecords || !shaping.annotator) return value;
+      const explained = shaping.annotator.annotate(value, controller) as T;
+      // A tool that cut its result to fit left no room for additions.
+      return fitsReply(explained) || !fitsReply(value) ? explained : value;
     };
     if (!(result instanceof Picture))
       return replyOf(annotated(redact(result ?? null, { secrets, reveal: true })));
