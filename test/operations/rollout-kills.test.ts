@@ -57,6 +57,34 @@ it('carries a rollout on after a kill', { timeout: 120_000 }, async () => {
   expect(await killMidway()).toEqual([0, 0, 0, 0, 0]);
 });
 
+it('carries an upgrade and an undo on after a kill', { timeout: 120_000 }, async () => {
+  const simulator = await simulate({ sites: ['north'] });
+  const installation = new Installation({ ...simulator.env, ...env });
+  const server = await installation.serve();
+  const rollout = await server.call('apply_changes', { ...STANDARD, controllers: ['*'] });
+  const gateway = simulator.state.network.site
+    .rows('device')
+    .find(({ name }) => name === 'Gateway');
+  Object.assign(gateway!, { upgradable: true, upgrade_to_firmware: '9.9.9' });
+  for (const path of ['devmgr', '/s/north/'])
+    simulator.faults.add({ write: true, path, times: 1, until: server.ended });
+  const { token } = (await server.call('upgrade_devices', { controller: 'default/default' })).body;
+  server.call('confirm_destructive_action', { token }).catch(() => {});
+  server.call('undo_change', { change_id: rollout.body.change_id }).catch(() => {});
+  await eventually(() => expect(writesOf(simulator)).toHaveLength(6));
+  server.child.kill('SIGKILL');
+  await server.ended;
+
+  const next = await installation.serve();
+  await eventually(async () => {
+    const { body } = await next.call('list_changes');
+    expect(body.map(({ status }) => status)).toEqual(['applied', 'applied', 'undone']);
+  });
+  expect(recordsOf(simulator)).toEqual([0, 0]);
+  // Four records made and deleted, and one command for each of two devices.
+  expect(writesOf(simulator)).toHaveLength(10);
+});
+
 describe.skipIf(noPostgres)(`two replicas on ${POSTGRES}`, () => {
   it('hand a rollout over when one is killed', { timeout: 120_000 }, async () => {
     const database = await createDatabase();

@@ -90,9 +90,11 @@ export class PartRunner {
     const intent = { ...shown.intent, caller: await requesterOf(shown.intent, this.callers) };
     const [plan, presentation] = await this.planner.planToShow(intent, signal);
     const planned = { console: shown.console, identity: JSON.stringify(shown.identity) };
-    // What an undo did before it was cut short is no longer in its plan.
+    // What an undo did before it was cut short is no longer in its plan, so only a new reason for a
+    // token stops the rest.
     const isResumedUndo = intent.undoes !== undefined && part.change_id !== null;
-    const consequences = { ...shown.consequences, access: undefined };
+    const { cuts_off_server, confirm_because } = shown.consequences;
+    const consequences = { ...plan.consequences, cuts_off_server, confirm_because };
     const rest = { ...shown, steps: plan.steps, fingerprints: [], consequences };
     const problem = whyStale(planned, isResumedUndo ? rest : shown, plan);
     if (problem) throw new ToolError('conflict', problem);
