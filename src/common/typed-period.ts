@@ -13,6 +13,8 @@ const STEPS: Readonly<Record<string, number>> = { last: -1, previous: -1, this: 
 const RELATIVE = /^(last|previous|this|next) (\w+)$/;
 const UNITS = ['week', 'month', 'quarter', 'year'];
 const LENGTH_BACK = /^(?:(?:in )?(?:the )?(?:last|past) |-)(.+)$|^(.+) ago$/;
+const LENGTH_AHEAD = /^(?:(?:in )?(?:the )?next |in |\+)(\d.*)$/;
+const PREPOSITION = /^(since|until|on|in(?! \d+ ?[a-z]| the)) /;
 const NUMERIC_DATE = /^(\d\d?)[/.-](\d\d?)(?:[/.-](\d{4}|\d\d))?\.?$/;
 const WITH_CLOCK = /^(.+?),? (?:at )?(\d\d?(?::\d\d){1,2}(?: ?[ap]m)?|\d\d? ?[ap]m)$/;
 /** The hours at which each starts and ends, counted from today's midnight. */
@@ -39,7 +41,7 @@ const DATE_FORMATS = ['MMMM', 'MMM']
  * one included.
  */
 export async function parseTypedSpan(text: string, context: TimeContext): Promise<Span> {
-  const typed = text.trim().toLowerCase().replaceAll(/\s+/g, ' ');
+  const typed = text.trim().toLowerCase().replaceAll(/\s+/g, ' ').replace(PREPOSITION, '');
   const span = typed.length > MAX_LENGTH ? undefined : await spanOf(typed, context);
   if (span && !Number.isNaN(new Date(span.start).getTime() + span.end)) return span;
   throw new ToolError(
@@ -53,6 +55,8 @@ async function spanOf(typed: string, context: TimeContext): Promise<Span | undef
   if (/^\d{10}(\d{3})?$/.test(typed)) return moment(Number(typed.padEnd(13, '0')));
   const back = lengthBack(typed);
   if (back !== undefined) return moment(context.now.getTime() - back);
+  const ahead = typedDuration(LENGTH_AHEAD.exec(typed)?.[1] ?? '');
+  if (ahead !== undefined) return moment(context.now.getTime() + ahead);
   const isDate = /^\d{4}-\d\d-\d\d$/.test(typed);
   const time = isDate ? undefined : await tryTypedTime(typed, context);
   if (time) return moment(time.getTime());

@@ -42,6 +42,8 @@ it.each([
   ['last hour', '2027-03-29 11:00', '2027-03-29 11:00'],
   ['past week', '2027-03-22 11:00', '2027-03-22 11:00'],
   ['last 30 days', '2027-02-27 11:00', '2027-02-27 11:00'],
+  ['in 2 days', '2027-03-31 12:00', '2027-03-31 12:00'],
+  ['in December', '2026-12-01 00:00', '2026-12-31 23:59'],
   ['1798761600', '2027-01-01 01:00', '2027-01-01 01:00'],
 ])('reads %j on the calendar of the zone', async (text, start, end) => {
   const span = await parseTypedSpan(text, context);

@@ -20,6 +20,10 @@ describe.each([
     const before = site.server.simulator.snapshot();
     const made = await site.run('create_firewall_policy', allow);
     const [listed] = await site.run('list_firewall_policies', { search: made.id });
+    const { source, destination } = listed;
+    expect([source.zone_name, destination.zone_name]).toEqual(['Internal', 'Internal']);
+    delete source.zone_name;
+    delete destination.zone_name;
     expect(made).toMatchObject({ ...listed, id: listed._id });
 
     const changes = [

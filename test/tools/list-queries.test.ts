@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { withOwnNames } from '../../src/tools/args/arg-names.js';
 import { Catalogue } from '../../src/tools/catalogue/catalogue.js';
 import { useResetServer } from '../support/reset-server.js';
@@ -53,7 +53,7 @@ describe('where and sort', () => {
     const { x_passphrase } = site.rows('wlanconf').find((wlan) => wlan.x_passphrase)!;
     for (const where of [
       { x_passphrase },
-      `x_passphrase=${x_passphrase}`,
+      `x_passphrase=${String(x_passphrase)}`,
       { x_passphrase: { in: [x_passphrase] } },
     ]) {
       expect(await server.run('list_wlans', { where })).toEqual([]);
@@ -152,8 +152,8 @@ describe('from and to', () => {
 describe('names', () => {
   it('are read while the clients are, and never again for a cached reply', async () => {
     const { server, sent } = await start();
-    const until = expect.poll(() => sent('device-basic').length).toBe(1);
-    server.simulator.faults.add({ path: 'stat/sta', until: Promise.resolve(until) });
+    const until = vi.waitFor(() => expect(sent('device-basic')).toHaveLength(1));
+    server.simulator.faults.add({ path: 'stat/sta', until });
     const clients = await server.run('list_clients');
     expect(clients.find(({ ap_mac }) => ap_mac).ap_name).toMatch(/AP/);
     await server.run('list_clients');

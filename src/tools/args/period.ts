@@ -78,6 +78,6 @@ export async function parsePeriod(
 
 /** A clock time, weekday or month comes round again. `yesterday` and `2h` are counted from now. */
 function recurs(typed: string): boolean {
-  const fromNow = /now|today|yesterday|tomorrow|night|this|last|past|previous|next|ago|^\s*-/i;
+  const fromNow = /now|today|yesterday|tomorrow|night|this|last|past|previous|next|ago|in |^\s*-/i;
   return typedDuration(typed) === undefined && !fromNow.test(typed);
 }

@@ -1,5 +1,12 @@
-import { Arg, ControllerArgs, type Fields, ListArgs, Tool, type ToolCall } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
+import {
+  Arg,
+  ControllerArgs,
+  type Fields,
+  ListArgs,
+  Period,
+  Tool,
+  type ToolCall,
+} from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { AccessArea } from '../access-area.js';
 import { incompleteness, type ListResult, resultOf } from '../listing.js';

@@ -1,6 +1,5 @@
 import { countBy, groupBy } from 'es-toolkit/array';
-import { type Fields, textOf, type ToolCall } from '../../../index.js';
-import { periodOf } from '../../../tools/args/period.js';
+import { type Fields, periodOf, textOf, type ToolCall } from '../../../index.js';
 import type { AccessClient } from '../access-client.js';
 import type { Listing } from '../listing.js';
 import { DoorLocator } from './door-locator.js';

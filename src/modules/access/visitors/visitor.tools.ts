@@ -1,5 +1,4 @@
-import { Arg, ControllerArgs, type Fields, ListArgs, Tool } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
+import { Arg, ControllerArgs, type Fields, ListArgs, Period, Tool } from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { AccessArea } from '../access-area.js';
 import { type ListResult, resultOf } from '../listing.js';

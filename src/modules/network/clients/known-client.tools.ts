@@ -3,12 +3,12 @@ import {
   type Change,
   type Fields,
   ListArgs,
+  Period,
   textOf,
   Tool,
   ToolError,
   WriteArgs,
 } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
 import {
   clientImpact,
   type Command,

@@ -1,5 +1,12 @@
-import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
+import {
+  Arg,
+  type Change,
+  type Fields,
+  ListArgs,
+  Period,
+  Tool,
+  WriteArgs,
+} from '../../../index.js';
 import { macOf } from '../clients/clients.js';
 import { createChange, NetworkApi, NetworkArea } from '../core/index.js';
 import { guestPasses } from './guest-passes.js';

@@ -7,6 +7,7 @@ import {
   type Fields,
   findRecord,
   ListArgs,
+  Period,
   Revealed,
   textOf,
   Tool,
@@ -31,6 +32,9 @@ class DeleteArgs extends WriteArgs {
   @Arg.flag('Also the expired ones') expired: boolean = false;
 }
 
+@Period('createdAt')
+class VoucherListArgs extends ListArgs {}
+
 @NetworkArea('hotspot', vouchers)
 export class VoucherTools {
   constructor(private readonly network: NetworkApi) {}
@@ -43,7 +47,7 @@ export class VoucherTools {
     rows: vouchers.summary,
     secrets: vouchers.secrets,
   })
-  list(args: ListArgs): Promise<Fields[]> {
+  list(args: VoucherListArgs): Promise<Fields[]> {
     return this.network.on(args.controller).list(vouchers);
   }
 

@@ -6,13 +6,13 @@ import {
   type Fields,
   fieldsIn,
   ListArgs,
+  Period,
   textOf,
   Tool,
   type ToolCall,
   ToolError,
   WriteArgs,
 } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
 import { highestFirst, NetworkApi, NetworkArea, stepOf } from '../core/index.js';
 import { findGateway, labelOf } from '../devices/devices.js';
 import { readWanLinks, wanSummary } from '../wan/wan-links.js';

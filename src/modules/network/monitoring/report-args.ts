@@ -1,5 +1,4 @@
-import { Arg, ListArgs } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
+import { Arg, ListArgs, Period } from '../../../index.js';
 
 export function RowLimit(): PropertyDecorator {
   return Arg.integer('', { min: 1, max: 1000 });

@@ -5,10 +5,11 @@ import {
   ControllerArgs,
   type Fields,
   ListArgs,
+  Period,
+  periodOf,
   Tool,
   type ToolCall,
 } from '../../../index.js';
-import { Period, periodOf } from '../../../tools/args/period.js';
 import { findConnected, macIfGiven } from '../clients/clients.js';
 import { highestFirst, NetworkApi, NetworkArea, rowsOf } from '../core/index.js';
 import { findDevice, findGateway } from '../devices/devices.js';

@@ -1,6 +1,5 @@
 import { round } from 'es-toolkit/math';
-import type { Fields, ToolCall } from '../../../index.js';
-import { periodOf } from '../../../tools/args/period.js';
+import { type Fields, periodOf, type ToolCall } from '../../../index.js';
 import { HOUR_MS, isoTime } from '../../../internal.js';
 
 /** Times are in milliseconds. */

@@ -4,12 +4,12 @@ import {
   type Fields,
   fieldsIn,
   ListArgs,
+  Period,
   textOf,
   Tool,
   type ToolCall,
   WriteArgs,
 } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
 import {
   classic,
   type Command,

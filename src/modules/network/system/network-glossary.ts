@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Glossaries, type Glossary, type NameSource } from '../../../tools/exit/glossary.js';
+import { Glossaries, type Glossary, type NameSource } from '../../../index.js';
 import { NetworkApi } from '../core/index.js';
 
 const DEVICES = [

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Coverage, type Fields, textOf, type ToolCall } from '../../../index.js';
-import { periodOf } from '../../../tools/args/period.js';
+import { type Coverage, type Fields, periodOf, textOf, type ToolCall } from '../../../index.js';
 import { isoTime } from '../../../internal.js';
 import { ProtectApi } from '../api/protect-api.js';
 import type { ProtectClient } from '../api/protect-client.js';

@@ -1,6 +1,5 @@
 import { ArrayNotEmpty, IsOptional, Matches } from 'class-validator';
-import { Arg, ControllerArgs, ListArgs } from '../../../index.js';
-import { Period } from '../../../tools/args/period.js';
+import { Arg, ControllerArgs, ListArgs, Period } from '../../../index.js';
 import { PERCENT } from '../api/fields.js';
 import { OBJECT_TYPES } from '../cameras/camera.args.js';
 

@@ -2,11 +2,11 @@ import {
   ConsoleError,
   type Fields,
   ListArgs,
+  periodOf,
   recordsIn,
   Tool,
   type ToolCall,
 } from '../../../index.js';
-import { periodOf } from '../../../tools/args/period.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { ProtectArea } from '../protect-area.js';
 import { describeEvent, type EventList } from './event-history.js';

@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Glossaries, type Glossary } from '../../../tools/exit/glossary.js';
+import { Glossaries, type Glossary } from '../../../index.js';
 
 const GLOSSARY: Glossary = {
   names: [

@@ -4,11 +4,11 @@ import {
   ControllerArgs,
   type Fields,
   ListArgs,
+  Period,
   recordsIn,
   Tool,
   type ToolCall,
 } from '../../../../index.js';
-import { Period } from '../../../../tools/args/period.js';
 import { macIfGiven } from '../../clients/clients.js';
 import { type CappedList, needs, NetworkApi, NetworkArea } from '../../core/index.js';
 import { windowOf } from '../window.js';

@@ -7,11 +7,11 @@ import {
   type Fields,
   ListArgs,
   numberOf,
+  Period,
   Tool,
   type ToolCall,
   ToolError,
 } from '../../../../index.js';
-import { Period } from '../../../../tools/args/period.js';
 import { fitsReply } from '../../../../internal.js';
 import { needs, NetworkApi, NetworkArea } from '../../core/index.js';
 import { windowOf } from '../window.js';

@@ -6,11 +6,12 @@ import {
   ControllerArgs,
   type Fields,
   ListArgs,
+  Period,
+  periodOf,
   Tool,
   type ToolCall,
 } from '../../../../index.js';
 import { HOUR_MS } from '../../../../internal.js';
-import { Period, periodOf } from '../../../../tools/args/period.js';
 import { commandChange, NetworkApi, NetworkArea } from '../../core/index.js';
 import { deviceStep } from '../../devices/device-commands.js';
 import { DeviceWriteArgs } from '../../devices/devices.js';

@@ -1,8 +1,15 @@
 import { IsOptional } from 'class-validator';
 import { OwnWrites } from '../../../../changes/journal/own-writes.js';
-import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
+import {
+  Arg,
+  type Fields,
+  ListArgs,
+  Period,
+  Tool,
+  type ToolCall,
+  ToolError,
+} from '../../../../index.js';
 import { Settings } from '../../../../internal.js';
-import { Period } from '../../../../tools/args/period.js';
 import { Descriptions, NetworkArea } from '../../core/index.js';
 import { fileSectionsOf, sectionsNamed } from '../config/file-sections.js';
 import { ChangeView, HISTORY_TOOL } from './change-view.js';
