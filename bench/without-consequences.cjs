@@ -10,4 +10,4 @@ async function load(url, context, nextLoad) {
   return { ...loaded, source };
 }
 
-if (isMainThread) register(`data:text/javascript,${encodeURIComponent(`export ${load}`)}`);
+if (isMainThread) register(`data:text/javascript,${encodeURIComponent(`export ${String(load)}`)}`);
