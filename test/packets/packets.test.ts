@@ -50,7 +50,7 @@ function agrees(flow: Flow, { fate, host, rule }: Observation, answer: Row): boo
   }
   const isInDoubt = [...request, ...reply].some((hop) => hop.includes(' may '));
   const sameRule = !rule || rule.name === decided_by.name;
-  const samePacket = reply.length > 0 === (fate === 'reply dropped');
+  const samePacket = /: blocked by/.test(reply.at(-1) ?? '') === (fate === 'reply dropped');
   return verdict === 'blocked' && (isDiverted || isInDoubt || (sameRule && samePacket));
 }
 

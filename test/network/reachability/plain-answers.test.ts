@@ -83,6 +83,14 @@ describe('the sentence of check_access', () => {
     ]);
   });
 
+  it('shows the reply where a rule blocks only established packets', async () => {
+    const { call, block } = await open();
+    block('Late', 'Cameras', 'Staff', { connection_state_type: 'RESPOND_ONLY' });
+    const { summary, reply } = await call('check_access', { from: 'Cameras', to: 'Staff' });
+    expect(summary).toContain("'Late' blocks the packets that follow the first.");
+    expect(reply.at(-1)).toBe('Cameras');
+  });
+
   it('claims nothing where a rule in doubt may let more pass', async () => {
     const site = await open();
     const source = { matching_target: 'REGION', regions: ['NL'] };

@@ -1,6 +1,7 @@
 import { partition } from 'es-toolkit/array';
+import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { builtIn, defaultPolicies, legacyDefaults } from './built-in-rules.js';
-import { ANY_FLOW, flowsOverlap, IPV6, PRIVATE_ADDRESSES } from './flows.js';
+import { ANY_FLOW, flowsOverlap, IPV6, PRIVATE_ADDRESSES, split } from './flows.js';
 import { unlistedObjects } from './object-rules.js';
 import { intersection } from './ranges.js';
 import { inChain, rulesBetween } from './rules-between.js';
@@ -13,6 +14,7 @@ import {
   type Rule,
   type Scope,
   type SiteModel,
+  type State,
   WAN_CHAIN,
   type Zone,
   zonePair,
@@ -62,6 +64,24 @@ export function gatewayStages(site: SiteModel, leg: Leg): Stage[] {
     { stage: 'route', name: 'routing', rules: [networkDoubt(foreign, doubt)] },
     ...stages.map((stage) => ({ ...stage, doubt })),
   ];
+}
+
+/** Stops at the rules that decide all of a forward's packets, so that not each forward meets each rule. */
+function onLeg(site: SiteModel, rules: readonly Rule[], { from, to, only }: Leg): readonly Rule[] {
+  if (!only) return rulesBetween(site, rules, from, to);
+  const near: Rule[] = [];
+  const undecided = new Set<State>(['new', 'established']);
+  for (const rule of rules) {
+    if (!flowsOverlap(only, rule.flows)) continue;
+    near.push(rule);
+    const isSure =
+      !rule.doubt &&
+      [rule.source, rule.destination].every((side) => !Object.values(side).some(Boolean));
+    if (!isSure || split(only, rule.flows).outside.length > 0) continue;
+    for (const state of rule.states) undecided.delete(state);
+    if (undecided.size === 0) break;
+  }
+  return rulesBetween(site, near, from, to);
 }
 
 function networkDoubt({ id, name }: Network, doubt: string): Rule {
@@ -115,7 +135,7 @@ function policies(site: SiteModel, leg: Leg): Stage {
   const [source, destination] = [zoneOf(site, leg.from), zoneOf(site, leg.to)];
   const listed = inChain(site.policies, zonePair(source, destination));
   const [early, late] = partition(
-    rulesBetween(site, listed, leg.from, leg.to),
+    onLeg(site, listed, leg),
     ({ index }) => index < FIRST_GENERATED - 1,
   );
   const defaults = defaultPolicies(source.kind, destination.kind);
@@ -130,22 +150,25 @@ const UNKNOWN_INTERFACE = builtIn('Unlisted Interface', 'allow', {
   doubt: 'a private address in no network may come in by an interface that no ruleset covers',
 });
 
+/** An index of 4000 or 40000 and up puts a rule behind the console's own. Those come first here. */
+const sectionsOf = memoizeWeakly((rules: readonly Rule[]) =>
+  partition(rules, ({ index }) => String(index).startsWith('4')),
+);
+
 /** A forwarded packet must pass IN where it enters and OUT where it leaves. */
 function legacyRules(site: SiteModel, leg: Leg): Stage[] {
   const { from, to, version } = leg;
   const ruleset = ({ network }: Endpoint, way: string): Stage => {
     const name = `${RULESET_PREFIXES[network?.kind ?? 'wan']}${version === IPV6 ? 'v6' : ''}_${way}`;
     const { middle, last } = legacyDefaults(site, name);
-    // An index of 4000 or 40000 and up puts a rule behind the console's own.
-    const [late, early] = partition(
-      rulesBetween(site, inChain(site.legacyRules, name), from, to),
-      ({ index }) => String(index).startsWith('4'),
+    const [late = [], early = []] = sectionsOf(inChain(site.legacyRules, name)).map((section) =>
+      onLeg(site, section, leg),
     );
     const rules = [
       ...(way !== 'OUT' && isOutside(from) ? [UNKNOWN_INTERFACE] : []),
       ...(way === 'OUT' ? early : withUnplaced(site, leg, early)),
       ...(way === 'IN' ? legacySwitches(from, to) : []),
-      ...rulesBetween(site, middle, from, to),
+      ...onLeg(site, middle, leg),
       ...late,
       last,
     ];

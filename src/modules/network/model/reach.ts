@@ -117,7 +117,9 @@ function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
 function followed(question: Question, leg: Leg, sent: Outcome, whole: Translation): Outcome[] {
   const hop: Hop = { stage: 'nat', name: 'NAT', verdict: 'allowed', rule: whole.rule };
   const start = { ...sent, flows: whole.delivered, request: [...sent.request, hop] };
-  return afterNat(question, { ...leg, to: whole.to, redirect: whole.rule }, [start]).map(
+  // An IPv6 rule may also act outside its addresses, where a prefix is not known.
+  const only = leg.version === IPV4 ? whole.delivered : undefined;
+  return afterNat(question, { ...leg, to: whole.to, redirect: whole.rule, only }, [start]).map(
     (outcome) => {
       const redirect = narrowed(whole, outcome.flows);
       return { ...outcome, flows: redirect.sent, isRedirected: true, redirect };
@@ -129,7 +131,7 @@ function followed(question: Question, leg: Leg, sent: Outcome, whole: Translatio
 function afterNat(question: Question, leg: Leg, outcomes: Outcome[]): Outcome[] {
   if (outcomes.length === 0) return [];
   const { site } = question;
-  const back = { ...leg, from: leg.to, to: leg.from };
+  const back = { ...leg, from: leg.to, to: leg.from, only: leg.only && reversed(leg.only) };
   const atGateway = gatewayStages(site, leg);
   const out = [...atGateway, ...receiverStages(site, leg)];
   const returning = [

@@ -1,3 +1,4 @@
+import type { Flows } from './flows.js';
 import type { Hop } from './outcome.js';
 import type { Ranges } from './ranges.js';
 import { type Endpoint, isSwitched, type Rule } from './site-model.js';
@@ -17,6 +18,8 @@ export interface Leg {
   readonly version: Ranges;
   /** The rule that translated the request, which takes it through the gateway even within a network. */
   readonly redirect?: Rule;
+  /** All the packets that are asked about, where they are so few that most rules miss them. */
+  readonly only?: Flows;
 }
 
 /** Whether the packets stay within one network. */

@@ -151,7 +151,13 @@ function reasonOf(view: SiteView, part: Part): string {
     return `${rule} sends it to ${describeHosts(view, redirect.to)}${answers}`;
   }
   if (verdict === 'allowed') return `${rule} allows it`;
+  if (stopsLaterPackets(part)) return `${rule} blocks the packets that follow the first`;
   return stopsReply ? `the request arrives, but ${rule} blocks the reply` : `${rule} blocks it`;
+}
+
+/** The first packet got through, since its reply was followed. */
+function stopsLaterPackets({ verdict, stopsReply, reply }: Part): boolean {
+  return verdict === 'blocked' && !stopsReply && reply.length > 0;
 }
 
 function deciderOf(view: SiteView, { decidedBy, from, to }: Part): RuleReference {
@@ -163,7 +169,8 @@ function deciderOf(view: SiteView, { decidedBy, from, to }: Part): RuleReference
 /** Where a packet starts, each list of rules that acts on it, and where it arrives, if it does. */
 function wayOf(view: SiteView, part: Part, packet: 'request' | 'reply'): string[] {
   const isStopped = (hops: readonly Hop[]): boolean => hops.at(-1)?.verdict === 'blocked';
-  if (packet === 'reply' && part.verdict === 'blocked' && !part.stopsReply) return [];
+  const arrives = part.verdict !== 'blocked' || part.stopsReply || stopsLaterPackets(part);
+  if (packet === 'reply' && !arrives) return [];
   const { flows, from, to, redirect } = part;
   const client = describeHosts(view, { ...from, addresses: flows.source });
   const target = redirect && maySeeRule(view, redirect.rule) ? redirect.to : undefined;

@@ -39,6 +39,9 @@ export interface PartGroup {
   readonly nat?: string;
 }
 
+/** Many parts share one long set, such as the internet less its blocklists. */
+const textOfSet = memoizeWeakly((set: Ranges) => set.join());
+
 /** Groups the parts that have the same `key`, the broadest first. `all` is the question's whole. */
 export function groupParts(
   view: SiteView,
@@ -50,7 +53,9 @@ export function groupParts(
   const hasBothVersions = new Set(all.map(({ isIpv6 }) => isIpv6)).size > 1;
   const alike = groupBy(joined(joined(parts, 'destination'), 'source'), (part) => {
     const { source, destination, sourcePort } = part.flows;
-    return [source, destination, sourcePort, key(part), natOf(view, part)].join('|');
+    return [...[source, destination, sourcePort].map(textOfSet), key(part), natOf(view, part)].join(
+      '|',
+    );
   });
   const described = Object.values(alike).flatMap((members): PartGroup[] => {
     const [first] = members;
@@ -107,13 +112,17 @@ function joined(parts: readonly Part[], end: 'source' | 'destination'): Part[] {
     ({ flows, from, to, isIpv6, decidedBy, stopsReply, isRedirected, through }) =>
       [
         ...[placeOf(from), placeOf(to), isIpv6, decidedBy?.id, stopsReply, isRedirected, !through],
-        ...Object.values({ ...flows, [end]: [] }),
+        ...Object.values({ ...flows, [end]: [] }).map(textOfSet),
       ].join('|'),
   );
   return Object.values(alike).flatMap((members) =>
     members.slice(0, 1).map((first) => ({
       ...first,
-      flows: { ...first.flows, [end]: union(members.map(({ flows }) => flows[end])) },
+      flows: {
+        ...first.flows,
+        [end]:
+          members.length > 1 ? union(members.map(({ flows }) => flows[end])) : first.flows[end],
+      },
     })),
   );
 }

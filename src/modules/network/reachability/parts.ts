@@ -128,9 +128,10 @@ export function isMostlyBlocked(parts: readonly Part[]): boolean {
   return breadthOf(allowed) <= breadthOf(blocked);
 }
 
+const hosts = memoizeWeakly((addresses: Ranges) => Math.min(Number(sizeOf(addresses)), 256));
+
 /** Roughly how many services and hosts the parts cover. It tells an exception from the rule. */
 export function breadthOf(parts: readonly Part[]): number {
-  const hosts = (addresses: Ranges): number => Math.min(Number(sizeOf(addresses)), 256);
   return sumBy(parts, ({ flows }) => {
     const withPorts = sizeOf(intersection(flows.protocol, TCP_AND_UDP));
     const services = withPorts * sizeOf(flows.destinationPort) + sizeOf(flows.protocol) - withPorts;
