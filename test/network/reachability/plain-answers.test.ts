@@ -178,6 +178,13 @@ describe('audit_security', () => {
     ]);
   });
 
+  it('gives 30 findings to a page, and counts them all', async () => {
+    const { call, block } = await open();
+    for (let n = 0; n < 30; n++) block(`Again ${n}`, 'IoT', 'Staff');
+    const { findings, total, next_cursor } = await call('audit_security');
+    expect([findings.length, total, typeof next_cursor]).toEqual([30, 41, 'string']);
+  });
+
   it('does not take one IPv6 server for a whole network', async () => {
     const site = await open();
     Object.assign(site.network('Staff'), { ipv6_interface_type: 'pd' });

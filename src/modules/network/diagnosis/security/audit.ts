@@ -3,7 +3,7 @@ import { flatMapInTurns } from '../../../../common/in-turns.js';
 import type { Fields } from '../../../../index.js';
 import { maySee } from '../../reachability/site-view.js';
 import { dnsBypass, ipv6Bypass } from './bypasses.js';
-import { type Check, type Finding, type Review, SEVERITIES, type Severity } from './check.js';
+import { type Check, type Review, SEVERITIES, type Severity } from './check.js';
 import { exposure } from './exposure.js';
 import { brokenGuardrails } from './guardrails.js';
 import { guestIsolation, isolationHoles } from './isolation.js';

@@ -2,6 +2,7 @@ import { memoize } from 'es-toolkit/function';
 import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
 import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
 
+import { RowLimit } from '../../monitoring/report-args.js';
 import { Guardrails } from '../../reachability/guardrails/guardrails.js';
 
 import { readSiteModel } from '../../reachability/site-records.js';
@@ -11,6 +12,7 @@ import { type Review, SEVERITIES, type Severity, trafficView } from './check.js'
 
 class AuditArgs extends ListArgs {
   @Arg.choice(SEVERITIES, 'The least to list') severity: Severity = 'info';
+  @RowLimit() override limit: number = 30;
 }
 
 @NetworkArea('observability')
