@@ -86,14 +86,17 @@ export function decodeClients(
   const wlanWith = new Map(wlans.flatMap((wlan) => [wlan.id, wlan.name].map((key) => [key, wlan])));
   return [...new Set([...online.keys(), ...stored.keys()])].map((mac) => {
     const connection = online.get(mac);
-    const record = { ...connection, ...stored.get(mac) };
+    const record = stored.get(mac) ?? {};
+    // To merge the two records instead would take most of the time on a large site.
+    const holderOf = (field: string): Fields => (field in record ? record : (connection ?? record));
+    const read = (field: string): unknown => holderOf(field)[field];
     const now = connection ?? record;
-    const reserved = record.use_fixedip ? record.fixed_ip : undefined;
+    const reserved = read('use_fixedip') ? read('fixed_ip') : undefined;
     const last = connection || inUse.has(record.last_ip) ? undefined : record.last_ip;
     const home =
       connection?.network_id ||
-      overrideOf(record) ||
-      record.last_connection_network_id ||
+      overrideOf(holderOf('virtual_network_override_enabled')) ||
+      read('last_connection_network_id') ||
       record.network_id;
     const place = placed(
       named,
@@ -102,18 +105,20 @@ export function decodeClients(
       !connection?.ip,
     );
     return {
-      ...place,
+      addresses: place.addresses,
+      address: place.address,
+      network: place.network,
       mac,
       macs: [mac],
-      name: textOf(record.name) || textOf(record.hostname) || mac,
+      name: textOf(read('name')) || textOf(read('hostname')) || mac,
       wlan: now.is_wired
         ? undefined
         : (wlanWith.get(textOf(now.wlanconf_id)) ?? wlanWith.get(textOf(now.essid))),
-      hostname: textOf(record.hostname) || undefined,
+      hostname: textOf(read('hostname')) || undefined,
       isConnected: !!connection,
       isWired: now.is_wired === true,
       isReserved: !!place.address && overlap(place.address, addressesOf(reserved)),
-      isBlocked: record.blocked === true,
+      isBlocked: read('blocked') === true,
       isUnauthorized: connection?.is_guest === true && connection.authorized === false,
       uplink: now.is_wired ? uplinkOf(now.sw_mac, now.sw_port) : uplinkOf(now.ap_mac),
     };
