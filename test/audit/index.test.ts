@@ -42,6 +42,13 @@ describe.each(DATABASES)('the audit index on $title', ({ shared, skip }) => {
     });
   });
 
+  it('finds a set by the tool of one of its calls', async () => {
+    const set = (tools: string[]) => ({ ...history[2], tool: 'apply_changes', tools });
+    const { index } = await indexOf([set(['tool_1', 'tool_2']), set(['toolx2', 'tool_22'])]);
+    const { entries } = await index.search({ tool: 'tool_2', limit: 10 });
+    expect(entries).toMatchObject([{ tools: ['tool_1', 'tool_2'] }]);
+  });
+
   it('pages through exactly what a filter selects, newest first', async () => {
     const { index } = await indexOf(history);
     const filters = fc.record(

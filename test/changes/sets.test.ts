@@ -157,6 +157,24 @@ describe('apply_changes', () => {
     expect(await server.run('list_firewall_groups', { search: 'Mail' })).toHaveLength(1);
   });
 
+  it('keeps the replies of a long set short, and says what is left out', async () => {
+    const server = await fresh();
+    const members = Array.from({ length: 400 }, (_, index) => String(10_000 + index));
+    const group = (_, index): [string, object] => [
+      'create_firewall_group',
+      { name: `Long ${index}`, group_type: 'port-group', members },
+    ];
+    const set = calls(...Array.from({ length: 16 }, group));
+    const preview = await server.run('apply_changes', { ...set, dry_run: true });
+    expect(preview.steps.map(({ diff }) => diff !== undefined).lastIndexOf(true)).toBe(4);
+    expect(preview.steps[15]).toMatchObject({ name: 'Long 15', call: 16 });
+    expect(preview.note).toContain('from number 6 on');
+    const applied = await server.run('apply_changes', set);
+    expect(applied.results[15].result).toEqual({ _id: expect.any(String), name: 'Long 15' });
+    for (const reply of [preview, applied])
+      expect(JSON.stringify(reply).length).toBeLessThan(48_000);
+  });
+
   it('ends as a whole', async () => {
     const server = await fresh();
     const set = { ...calls(...labCalls), undo_at: '2h', dry_run: true };

@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit/array';
-import { cloneDeepWith } from 'es-toolkit/object';
+import { cloneDeepWith, pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import { Revealed } from '../../common/redact.js';
@@ -10,15 +10,27 @@ import type { PlannedCall } from './calls.js';
 import { orderCalls } from './order-calls.js';
 
 const MAX_SUMMARIES = 5;
+/** Past this, the calls' own previews are left out, since the steps show the same. */
+const MAX_PREVIEW_BYTES = 8_000;
+/** Past this, a result that is a record is cut to its id and name. */
+const MAX_RESULT_BYTES = 32_000;
+
+interface CallResult extends Fields {
+  readonly tool: string;
+  readonly result?: Fields;
+}
 
 /** The calls as one change, which lands whole or not at all. Each keeps its own preview and result. */
 export function joinCalls(calls: readonly PlannedCall[]): Change {
   const ordered = orderCalls(calls);
   const steps = ordered.calls.flatMap(({ change }) => change.steps);
   const changes = calls.map(({ change }) => change);
-  const shown = (partOf: (change: Change) => Fields | undefined): Fields => ({
-    calls: calls.map(({ tool, change }) => ({ tool, summary: change.summary, ...partOf(change) })),
-  });
+  const shown = (partOf: (change: Change) => Fields | undefined): Fields => {
+    const brief = calls.map(({ tool, change }) => ({ tool, summary: change.summary }));
+    const parts = changes.map(partOf);
+    if (JSON.stringify(parts).length > MAX_PREVIEW_BYTES) return { calls: brief };
+    return { calls: brief.map((call, index) => ({ ...call, ...parts[index] })) };
+  };
   const reasons = uniq(changes.flatMap(({ needsConfirmation }) => needsConfirmation ?? []));
   return {
     summary: summaryOf(changes),
@@ -56,7 +68,7 @@ function resultsOf(
       .map((step) => [step.id, outcomeOf.get(step)?.step.id]),
   );
   const failures: unknown[] = [];
-  const results = calls.map((call) => {
+  const whole = calls.map((call): CallResult => {
     const { tool, change } = call;
     try {
       const result = change.result(...change.steps.flatMap((step) => outcomeOf.get(step) ?? []));
@@ -72,7 +84,24 @@ function resultsOf(
       return { tool, error: error.message, ...error.details };
     }
   });
+  const results = withinLimit(whole);
   const [failure] = failures;
-  if (!(failure instanceof ToolError)) return { results };
-  throw new ToolError(failure.kind, failure.message, { ...failure.details, results });
+  if (!(failure instanceof ToolError)) return results;
+  throw new ToolError(failure.kind, failure.message, { ...failure.details, ...results });
+}
+
+function withinLimit(whole: readonly CallResult[]): Fields {
+  if (JSON.stringify(whole).length <= MAX_RESULT_BYTES) return { results: whole };
+  const results = whole.map((call) =>
+    call.result?._id === undefined || holdsRevealed(call.result)
+      ? call
+      : { ...call, result: pick(call.result, ['_id', 'name']) },
+  );
+  return { results, note: 'To keep this reply short, records show only their id and name.' };
+}
+
+/** Such a value is shown this once, so it is never left out. */
+function holdsRevealed(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return value instanceof Revealed || Object.values(value).some(holdsRevealed);
 }

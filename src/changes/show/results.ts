@@ -1,9 +1,14 @@
+import { omit } from 'es-toolkit/object';
 import type { Fields } from '../../common/json.js';
 import { Revealed } from '../../common/redact.js';
 import type { Change } from '../change.js';
 import { momentOf } from '../ending/ending.js';
 import type { Plan } from '../plan/plan.js';
+import { callsOf } from '../sets/calls.js';
 import { viewOf } from './plan-view.js';
+
+/** With the rest of a preview of 100 calls, this stays within what clients take as one reply. */
+const MAX_DIFF_BYTES = 18_000;
 
 /** The tool's own part of each result. It is code, so it is neither in the plan nor stored. */
 export type Presentation = Pick<Change, 'dryRun' | 'resource' | 'result' | 'newSecrets'>;
@@ -11,7 +16,7 @@ export type Presentation = Pick<Change, 'dryRun' | 'resource' | 'result' | 'newS
 export function dryRunResult(plan: Plan, { dryRun }: Presentation): Fields {
   const { intent, summary } = plan;
   const { controller } = intent;
-  return { dry_run: true, controller, ...dryRun, summary, ...viewOf(plan), ...endIfNow(plan) };
+  return { dry_run: true, controller, ...dryRun, summary, ...replyView(plan), ...endIfNow(plan) };
 }
 
 export function tokenResult(
@@ -30,9 +35,22 @@ export function tokenResult(
     expires_at,
     confirm_with: 'confirm_destructive_action',
     summary: plan.summary,
-    ...viewOf(plan),
+    ...replyView(plan),
     ...endIfNow(plan),
   };
+}
+
+/** A long set lists every step, but only the first ones with their fields. Approvers see all. */
+function replyView(plan: Plan): Fields {
+  const view = viewOf(plan);
+  let room = (callsOf(plan.intent)?.length ?? 0) > 1 ? MAX_DIFF_BYTES : Infinity;
+  const first = view.steps.findIndex(({ diff }) => (room -= JSON.stringify(diff).length) < 0);
+  if (first === -1) return { ...view };
+  const steps = view.steps.map((step, position) =>
+    position < first ? step : omit(step, ['id', 'diff']),
+  );
+  const note = `To keep this reply short, steps from number ${first + 1} on have no diff. Preview fewer calls to see theirs.`;
+  return { ...view, steps, note };
 }
 
 /** When the change would end if it were applied at once. */
@@ -47,7 +65,12 @@ export function previewIdOf(token: string): string {
 
 export function approvalResult(plan: Plan, id: string, expires_at: string | null): Fields {
   const next = `Nothing has changed yet. Ask an approver to decide on the operator page or with 'mcp-unifi approvals approve ${id}', then check list_changes. Do not repeat the call.`;
-  return { status: 'pending_approval', next, ...approvalRequest(plan, id, expires_at) };
+  return {
+    status: 'pending_approval',
+    next,
+    ...approvalRequest(plan, id, expires_at),
+    ...replyView(plan),
+  };
 }
 
 /** What both the requester and the webhook are told of a change that waits for approval. */
