@@ -1,5 +1,6 @@
 import { Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
 import { uniq } from 'es-toolkit/array';
+import { attempt } from 'es-toolkit/util';
 import type { Caller, Grant } from '../auth/caller.js';
 import { allows, checkGrants, denies, parseGrants } from '../auth/grants.js';
 import { KnownNames } from '../auth/known-names.js';
@@ -11,7 +12,7 @@ import type { Actor } from './context.js';
 import type { JournalEntry } from './journal/journal.js';
 import { assertMayExpose, meetsAny } from './plan/access-rules.js';
 import type { Consequences } from './plan/consequences.js';
-import type { Intent, Plan } from './plan/plan.js';
+import type { Intent, Plan, StoredPlan } from './plan/plan.js';
 import { partsOf, scopesOf } from './rollouts/rollout.js';
 import { inCall } from './sets/call-errors.js';
 import { invert } from './steps.js';
@@ -86,9 +87,17 @@ export class ChangePolicy implements OnApplicationBootstrap {
     throw inCall(barred.call, new ScopeError('scope', 'forbidden', problem));
   }
 
+  isAllowed(caller: Caller, request: ChangeRequest, steps: readonly Step[]): boolean {
+    const [refusal] = attempt(() => this.assertAllowed(caller, request, steps));
+    return refusal === null;
+  }
+
   /** Some consequences need a wider grant than the tool that causes them. */
   assertMayCause(caller: Caller, request: ChangeRequest, consequences: Consequences): void {
-    for (const origin of this.tools.origins(request.originTool) ?? [])
+    const origins = this.tools.origins(request.originTool) ?? [];
+    // In a set, a call to Protect or Access is not the one that lays the network open.
+    const onNetwork = origins.filter(({ name }) => this.tools.appOf(name) === 'network');
+    for (const origin of onNetwork.length > 0 ? onNetwork : origins)
       assertMayExpose(caller, origin, request.controller, consequences);
   }
 
@@ -123,7 +132,12 @@ export class ChangePolicy implements OnApplicationBootstrap {
   }
 
   /** Taking back a create, or putting back what was deleted, needs no token; redoing a delete does. */
-  needsConfirmation({ intent, steps, consequences, parts }: Plan): boolean {
+  needsConfirmation({
+    intent,
+    steps,
+    consequences,
+    parts,
+  }: StoredPlan & Pick<Plan, 'parts'>): boolean {
     if (parts) return parts.some((part) => !!part.intent.stage || this.needsConfirmation(part));
     if ((consequences.cuts_off_server ?? consequences.confirm_because) !== undefined) return true;
     const confirms = (tools: string): boolean =>

@@ -3,6 +3,7 @@ import { DiscoveryModule } from '@nestjs/core';
 import { ChangeRunner } from './apply/change-runner.js';
 import { ChangePolicy } from './change-policy.js';
 import { Changes } from './changes.js';
+import { EndingAnnouncer } from './ending/ending-announcer.js';
 import { EndingPlanner } from './ending/ending-planner.js';
 import { EndingRunner } from './ending/ending-runner.js';
 import { KeepPlanner } from './ending/keep-planner.js';
@@ -44,6 +45,7 @@ const exported = [
   OutsideChanges,
   ConsoleIdentities,
   ApprovalWebhook,
+  UnattendedAudit,
 ];
 
 @Global()
@@ -61,12 +63,12 @@ const exported = [
     StepHandlers,
     StepJournal,
     JournalUpkeep,
+    EndingAnnouncer,
     EndingJournal,
     EndingPlanner,
     EndingRunner,
     KeepPlanner,
     TimedChanges,
-    UnattendedAudit,
     RolloutJournal,
     RolloutPlanner,
     RolloutRunner,

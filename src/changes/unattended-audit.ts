@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Subject } from 'rxjs';
 import type { AuditEvent } from '../audit/audit-event.js';
 import { AuditLog } from '../audit/audit-log.js';
 import { messageOf } from '../common/errors.js';
@@ -10,6 +11,9 @@ type Write = Pick<AuditEvent, 'tool' | 'tools' | 'controller' | 'args'>;
 /** Audits a write that no call is waiting for, under the name of whoever asked for it. */
 @Injectable()
 export class UnattendedAudit {
+  /** Each entry, so that the metrics count these writes with the calls. */
+  readonly writes = new Subject<Write & Pick<AuditEvent, 'success' | 'latencyMs'>>();
+
   constructor(
     private readonly audit: AuditLog,
     private readonly journal: Journal,
@@ -36,6 +40,7 @@ export class UnattendedAudit {
       ...end,
       ...facts,
     };
+    this.writes.next(event);
     await this.audit.record(event, { sync: true });
     if (applied && facts.changeId) await this.journal.markAudited(facts.changeId);
   }

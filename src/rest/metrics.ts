@@ -10,6 +10,8 @@ import {
 } from 'prom-client';
 import { FailedLogins } from '../auth/failed-logins.js';
 import { Journal } from '../changes/journal/journal.js';
+import { UnattendedAudit } from '../changes/unattended-audit.js';
+import type { FinishedCall } from '../tools/dispatch/call-auditor.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
 
 /** Made once, since their observers cannot be stopped and would keep a closed server in memory. */
@@ -64,14 +66,26 @@ export class Metrics implements OnModuleInit {
   constructor(
     private readonly journal: Journal,
     private readonly dispatcher: Dispatcher,
+    private readonly unattended: UnattendedAudit,
     private readonly failedLogins: FailedLogins,
   ) {}
 
   onModuleInit(): void {
     for (const metric of processMetrics()) this.registry.registerMetric(metric);
-    this.dispatcher.calls.subscribe(({ tool, module, controller, outcome, latencyMs }) => {
-      this.calls.inc({ tool, module: module ?? '', controller: controller ?? '', outcome });
-      if (outcome !== 'refused') this.durations.observe({ tool }, latencyMs / 1000);
-    });
+    this.dispatcher.calls.subscribe((call) => this.count(call));
+    this.unattended.writes.subscribe(({ success, ...write }) =>
+      this.count({ ...write, module: undefined, outcome: success ? 'success' : 'error' }),
+    );
+  }
+
+  private count({
+    tool,
+    module,
+    controller,
+    outcome,
+    latencyMs,
+  }: Omit<FinishedCall, 'clientId'>): void {
+    this.calls.inc({ tool, module: module ?? '', controller: controller ?? '', outcome });
+    if (outcome !== 'refused') this.durations.observe({ tool }, latencyMs / 1000);
   }
 }

@@ -107,6 +107,20 @@ it('is listed and undone only by those who could list and undo each call', async
   expect(new Set(alone.map(({ undo }) => undo))).toEqual(new Set([2, 3]));
 });
 
+it('needs the destructive grant to lay the network open only in Network', async () => {
+  const server = await reset({ env });
+  const wide = {
+    name: 'Open',
+    action: 'ALLOW',
+    source_zone: 'External',
+    destination_zone: 'Internal',
+  };
+  const set = { ...calls(['create_firewall_policy', wide], POOL[3]), dry_run: true };
+  const preview = (grants: string) => callAs(server, { grants, view: {} }, 'apply_changes', set);
+  expect((await preview('network|protect.write')).impact.access.exposes).toBeDefined();
+  expect(await preview('network.write|protect')).toBeUndefined();
+});
+
 const allow = { name: 'In', action: 'ALLOW', source_zone: 'Hotspot', destination_zone: 'Internal' };
 const hidden: [string, object] = [
   'create_firewall_policy',

@@ -47,10 +47,10 @@ describe('a timed change that opens access', () => {
     expect((await decide(server, asked)).body).toMatchObject({ kept: true });
   });
 
-  it('does not let a copy that outlasts it pass as opening nothing', async () => {
+  it('does not let a copy pass as opening nothing', async () => {
     const copy = (more = {}) => allow('Copy', { dry_run: true, ...more });
-    expect(await copy({ undo_at: '1h' })).toMatchObject({ needs_approval: false });
-    expect(await copy({ undo_at: '1d' })).toMatchObject({ needs_approval: true });
+    // Also a shorter one, since the other's end can be brought forward.
+    expect(await copy({ undo_at: '1h' })).toMatchObject({ needs_approval: true });
     const lasting = await copy();
     expect(lasting.needs_approval).toBe(true);
     expect(lasting.impact.access.opens.join()).toMatch(/have ended: .*631/);

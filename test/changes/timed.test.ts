@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { JournalUpkeep } from '../../src/changes/journal/journal-upkeep.js';
+import { DueWork } from '../../src/store/due-work.js';
 import { RetentionClock } from '../../src/store/retention-clock.js';
 import { Store } from '../../src/store/store.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
@@ -13,9 +14,11 @@ import { entryOf, HOUR, MINUTE, pass, setClock } from './timed-helpers.js';
 describe('a change with undo_at', () => {
   let server: TestServer;
   let heard: any[];
+  let isHookAway = false;
   const hook = createServer((request, response) => {
     void text(request).then((body) => {
-      heard.push(JSON.parse(body));
+      if (isHookAway) response.statusCode = 503;
+      else heard.push(JSON.parse(body));
       response.end();
     });
   });
@@ -23,7 +26,13 @@ describe('a change with undo_at', () => {
   beforeAll(async () => {
     await new Promise<void>((resolve) => hook.listen(0, '127.0.0.1', resolve));
     server = await startTestServer({
-      tokens: { bot: '*', writer: 'network.write', reader: 'network.read|protect' },
+      tokens: {
+        bot: '*',
+        writer: 'network.write',
+        reader: 'network.read|protect',
+        denied: 'network|!network/delete_port_forward',
+      },
+      plugins: ['examples/plugin'],
       env: {
         MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_firewall_group|network/delete_route',
         MCP_UNIFI_APPROVAL_WEBHOOK_URL: `http://127.0.0.1:${(hook.address() as any).port}/`,
@@ -83,6 +92,51 @@ describe('a change with undo_at', () => {
       { tool: 'undo_change', client_id: 'bot', success: true, change_id: undo.change_id },
     ]);
     expect(heard).toEqual([]);
+    expect(String((await server.request('/metrics')).body)).toContain(
+      'mcp_unifi_tool_calls_total{tool="undo_change",module="",controller="default",outcome="success"} 1',
+    );
+  });
+
+  it('lets a token without destructive tools end what it makes, and nothing else', async () => {
+    const own = await open('2h', { as: 'writer' });
+    expect((await keep(own, { undo_at: '1h' }, 'writer')).ok).toBe(true);
+    await pass(server, HOUR);
+    expect(isOpen()).toBe(false);
+    expect((await keep(await open('2h'), { undo_at: '1s' }, 'writer')).status).toBe(403);
+  });
+
+  it("ends a plugin's write", async () => {
+    const before = server.simulator.snapshot();
+    await server.run('example_tag_asset', { mac: '02:00:00:01:00:03', tag: 'IT-7', undo_at: '1h' });
+    expect(server.simulator.snapshot()).not.toEqual(before);
+    await pass(server, HOUR);
+    expect(server.simulator.snapshot()).toEqual(before);
+  });
+
+  it('ends although its record has been renamed', async () => {
+    const made = await open('1h');
+    const updates = { name: 'For Bob', log: true };
+    const edited = await server.run('update_port_forward', { forward_id: 'Timed', updates });
+    expect(edited.warnings.join()).toContain(
+      `${made.change_id} wrote this too, and is still undone`,
+    );
+    await pass(server, HOUR);
+    expect(forwardsNamed(server, 'For Bob')).toEqual([]);
+    expect(await entryOf(server, made)).toMatchObject({ ending: 'ended' });
+  });
+
+  it('ends the rest of a set when a record that it edited is gone', async () => {
+    const changes = [{ enabled: false }, { log: true }].map((updates) => ({
+      tool: 'update_port_forward',
+      arguments: { forward_id: 'NAS HTTPS', updates },
+    }));
+    await server.run('apply_changes', {
+      changes: [...changes, { tool: 'create_port_forward', arguments: newForward('Timed') }],
+      undo_at: '1h',
+    });
+    await server.run('delete_port_forward', { forward_id: 'NAS HTTPS' });
+    await pass(server, HOUR);
+    expect([isOpen(), nas()]).toEqual([false, undefined]);
   });
 
   it("takes a clock time in the site's zone, across a change of daylight saving time", async () => {
@@ -114,7 +168,7 @@ describe('a change with undo_at', () => {
   it('is refused if it cannot be undone, or its caller may not undo it', async () => {
     const restart = { mac: site().rows('device')[1].mac, undo_at: '1h' };
     await expect(server.run('restart_device', restart)).rejects.toThrow(/takes no 'undo_at'/);
-    await expect(open('1h', { as: 'writer' })).rejects.toThrow(/403.*needs the right to undo/);
+    await expect(open('1h', { as: 'denied' })).rejects.toThrow(/403.*needs the right to undo/);
     expect(await server.run('list_changes')).toEqual([]);
   });
 
@@ -251,6 +305,35 @@ describe('a change with undo_at', () => {
       expect(await overdueMetric()).toBe('0');
     });
 
+    it('is loud if another record has taken the name of one that it deleted', async () => {
+      const made = await server.run('delete_port_forward', {
+        forward_id: 'Build SSH',
+        undo_at: '1h',
+      });
+      const { body: asked } = await server.call('create_port_forward', newForward('Build SSH'));
+      expect(asked.impact.confirm_because).toContain('would stop that');
+      await server.run('confirm_destructive_action', { token: asked.token });
+      await pass(server, HOUR);
+      expect(await entryOf(server, made)).toMatchObject({
+        ending: 'blocked',
+        ending_error: expect.stringContaining('with other settings'),
+      });
+    });
+
+    it('keeps its webhook in the store until the receiver takes it', async () => {
+      const made = await open('1h');
+      forwardsNamed(server, 'Timed')[0].fwd_port = '2223';
+      isHookAway = true;
+      await pass(server, HOUR);
+      expect([...(await server.app.get(DueWork).scheduled('ending notice')).keys()]).toEqual([
+        made.change_id,
+      ]);
+      isHookAway = false;
+      await pass(server, HOUR);
+      await pass(server, HOUR);
+      expect(heard).toMatchObject([{ event: 'change.end_failed', change_id: made.change_id }]);
+    });
+
     it('has not ended while the console takes the undo and keeps the value', async () => {
       const made = (await edit({ enabled: false }, '1h')).body;
       const repair = server.simulator.faults.add({ write: true, alterFields: { enabled: false } });
@@ -341,6 +424,50 @@ describe('a change with undo_at', () => {
       expect((await decide(server, (await keep(made)).body)).body).toMatchObject({ kept: true });
       await pass(server, HOUR);
       expect(hasGroup()).toBe(true);
+    });
+
+    it('needs the grants of its steps if it is an undo', async () => {
+      const { change_id } = await server.run('create_port_forward', newForward('Timed'));
+      const undo = await server.run('undo_change', { change_id, undo_at: '1h' });
+      expect((await keep(undo, {}, 'writer')).status).toBe(403);
+    });
+
+    it('is not kept by a write that would stop its end', async () => {
+      const made = await askGroup('1h');
+      await decide(server, made);
+      const ask = (tool: string, args: object) => server.call(tool, args, { as: 'bot' });
+      const widen = { group_id: 'Timed', members: ['22', '23'] };
+      const use = {
+        name: 'Uses it',
+        action: 'block',
+        source_zone: 'Hotspot',
+        destination_zone: 'Internal',
+        protocol: 'tcp',
+        enabled: false,
+      };
+      await server.run('create_firewall_policy', use);
+      const updates = { destination: { port_group_id: 'Timed' } };
+      const refused = expect.stringMatching(`${made.change_id} .* this would stop that`);
+      expect((await ask('update_firewall_group', widen)).body.error).toEqual(refused);
+      expect(
+        (await ask('update_firewall_policy', { policy: use.name, updates })).body.error,
+      ).toEqual(refused);
+
+      // An edit that ends in time is taken, and can then be neither kept nor stopped.
+      const inner = await server.run('apply_changes', {
+        changes: [
+          { tool: 'update_firewall_group', arguments: widen },
+          {
+            tool: 'update_port_forward',
+            arguments: { forward_id: 'NAS HTTPS', updates: { fwd_port: '1' } },
+          },
+        ],
+        undo_at: '30m',
+      });
+      expect((await keep(inner)).body.error).toEqual(refused);
+      expect((await edit({ fwd_port: '2' })).body.error).toEqual(refused);
+      await pass(server, HOUR);
+      expect(hasGroup()).toBe(false);
     });
 
     it('is not kept by way of an undo', async () => {

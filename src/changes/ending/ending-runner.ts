@@ -11,7 +11,6 @@ import { ChangeRunner } from '../apply/change-runner.js';
 import { SETTLE_MS } from '../apply/check-landed.js';
 import { ChangePolicy } from '../change-policy.js';
 import { controllerLock } from '../controller-lock.js';
-import { ApprovalWebhook } from '../hold/approval-webhook.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { ENDING_WORK, EndingJournal } from '../journal/ending-journal.js';
 import { Journal, journalDown, type JournalEntry } from '../journal/journal.js';
@@ -51,7 +50,6 @@ export class EndingRunner implements OnModuleInit {
     private readonly planner: Planner,
     private readonly runner: ChangeRunner,
     private readonly audit: UnattendedAudit,
-    private readonly webhook: ApprovalWebhook,
   ) {}
 
   onModuleInit(): void {
@@ -68,11 +66,7 @@ export class EndingRunner implements OnModuleInit {
       ),
     );
     const { applied } = outcome.facts;
-    if (!('error' in outcome)) {
-      if (!applied) return;
-      if (entry.ending !== 'scheduled') this.announce('change.ended', entry);
-      return this.record(entry, outcome, startedAt);
-    }
+    if (!('error' in outcome)) return applied ? this.record(entry, outcome, startedAt) : undefined;
 
     const isNews = !signal.aborted && (await this.reportFailure(entry, outcome.error));
     if (applied === true || isNews) await this.record(entry, outcome, startedAt);
@@ -134,16 +128,9 @@ export class EndingRunner implements OnModuleInit {
     if (from === null || (failure instanceof NotHereError && mayBeAnothers)) return false;
     const to = isTemporary(failure) ? 'retrying' : 'blocked';
     const ending_error = redactText(messageOf(failure));
-    if (!(await this.endings.noteFailure(id, from, to, ending_error)) || from === to) return false;
+    if (!(await this.endings.noteFailure(id, from, to, ending_error))) return false;
     this.logger.error(`Change ${id} was to end at ${entry.undo_at} and has not: ${ending_error}`);
-    this.announce('change.end_failed', entry, { ending: to, ending_error });
     return true;
-  }
-
-  private announce(event: string, entry: JournalEntry, more: object = {}): void {
-    const { id: change_id, tool, controller, summary, client_id, undo_at } = entry;
-    const change = { change_id, tool, controller, summary, client_id, undo_at };
-    this.webhook.announce({ ...change, ...more }, event);
   }
 
   private async record(entry: JournalEntry, outcome: Outcome, startedAt: number): Promise<void> {

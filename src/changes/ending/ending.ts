@@ -42,6 +42,11 @@ export function isDue(entry: EndingColumns, byMs = 0): boolean {
   return hasYetToEnd(entry) && Date.parse(entry.undo_at ?? '') + byMs <= Date.now();
 }
 
+/** Edits that do not make a timed record worth keeping: its labels, its switches and its place. */
+export function isIncidental(field: string): boolean {
+  return /^(name|description|note|enabled|log|logging|(rule_)?index)$/.test(field);
+}
+
 export function viewEnding(ending: Ending | undefined, impact: Consequences): EndingView {
   if (!ending) return {};
   const when = 'at' in ending ? { undo_at: ending.at } : { undo_after: spell(ending.afterMs) };

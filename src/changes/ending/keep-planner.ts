@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
 import type { Change } from '../change.js';
+import { ChangePolicy } from '../change-policy.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
 import { Journal } from '../journal/journal.js';
 import type { Intent } from '../plan/plan.js';
@@ -15,11 +16,12 @@ export class KeepPlanner {
   constructor(
     private readonly journal: Journal,
     private readonly timed: TimedChanges,
+    private readonly policy: ChangePolicy,
   ) {}
 
   async plan(
     id: string,
-    { controller, args }: Intent,
+    { caller, controller, args }: Intent,
     here: ConsoleIdentity,
   ): Promise<{ change: Change }> {
     const kept = (await this.timed.on(controller, here)).find(({ entry }) => entry.id === id);
@@ -29,7 +31,9 @@ export class KeepPlanner {
       throw new ToolError('conflict', `Change ${id} ${problem}.`);
     }
     // The steps cannot be assessed on a console that has them already, so what was found then holds.
-    const { consequences } = await this.journal.plan(id);
+    const { intent: made, consequences } = await this.journal.plan(id);
+    // As it was asked for, since an undo needs a grant for each step.
+    this.policy.assertAllowed(caller, made, kept.steps);
     const summary = `${args.undo_at === undefined ? 'Keep for good' : 'Move the end of'}: ${kept.entry.summary}`;
     return {
       change: {

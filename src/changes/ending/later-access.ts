@@ -7,21 +7,22 @@ import type { PlannedConsole } from '../sets/planned-console.js';
 import { invert } from '../steps.js';
 import type { TimedChange } from './timed-changes.js';
 
-const LATER = 'Once the timed changes before it have ended';
+const LATER = 'Once the other timed changes have ended';
 
 /**
- * Adds what a plan opens after the timed changes that it outlasts have ended. While a timed rule is
- * in force, a lasting copy of it opens nothing new, and would pass every rule about consequences.
+ * Adds what a plan opens after the other timed changes have ended. While a timed rule is in force,
+ * a copy of it opens nothing new, and would pass every rule about consequences. Those that end after
+ * the plan count too, since an end can be brought forward.
  */
 export async function withLaterAccess(
   consequences: Consequences,
-  outlasted: readonly TimedChange[],
+  timed: readonly TimedChange[],
   planned: PlannedConsole,
   check: (unifi: ConsoleReader) => Promise<Impact[]>,
 ): Promise<Consequences> {
   const { access: now } = consequences;
-  if (!now || outlasted.length === 0) return consequences;
-  const timedSteps = outlasted.flatMap(({ steps }) => steps);
+  if (!now || timed.length === 0) return consequences;
+  const timedSteps = timed.flatMap(({ steps }) => steps);
   await planned.advanceTo(timedSteps.toReversed().map(invert));
   const { access: later } = consequencesOf(await planned.run(check).catch(refuseLater));
   if (later?.fingerprint === undefined || later.fingerprint === now.fingerprint)

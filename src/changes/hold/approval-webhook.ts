@@ -20,16 +20,19 @@ export class ApprovalWebhook implements OnModuleDestroy {
 
   /** Does not wait: the change stands whether or not anyone hears of it. */
   announce(change: Fields, event = 'change.pending_approval'): void {
-    const { webhook } = this.settings.changes;
-    if (!webhook) return;
-    const body = JSON.stringify(redact({ event, ...change }));
-    retry(() => post(webhook, body), {
+    retry(() => this.deliver(event, change), {
       retries: RETRIES,
       delay: (attempt) => FIRST_WAIT_MS * 2 ** attempt,
       signal: this.stopping.signal,
     }).catch((error: unknown) =>
       this.logger.warn(`The approval webhook failed: ${messageOf(error)}`),
     );
+  }
+
+  /** One try, which throws if the receiver does not take it. */
+  async deliver(event: string, change: Fields): Promise<void> {
+    const { webhook } = this.settings.changes;
+    if (webhook) await post(webhook, JSON.stringify(redact({ event, ...change })));
   }
 
   onModuleDestroy(): void {

@@ -3,10 +3,12 @@ import type { Kysely, Updateable } from 'kysely';
 import { DueWork } from '../../store/due-work.js';
 import type { ChangesTable, Database } from '../../store/schema.js';
 import { Store } from '../../store/store.js';
-import { type EndingState, PENDING_STATES } from '../ending/ending.js';
+import type { EndingState } from '../ending/ending.js';
 
 /** The kind of due work that undoes a change when its time has come. */
 export const ENDING_WORK = 'ending';
+/** The kind that tells the webhook of an end that has failed, or has succeeded after that. */
+export const ENDING_NOTICE_WORK = 'ending notice';
 
 const NEEDS_SERVER =
   'Only a running server ends a change. If none runs on this data folder at that time, the change stays until one starts.';
@@ -37,18 +39,26 @@ export class EndingJournal {
 
   /** Null is for a change that failed, and so left nothing to end. */
   async close(db: Kysely<Database>, id: string, ending: 'ended' | 'kept' | null): Promise<void> {
-    const time = ending === 'ended' ? {} : { undo_at: null };
-    const closed = await this.update(db, id, PENDING_STATES, {
-      ...time,
-      ending,
-      ending_error: null,
-    });
-    if (closed) await this.dueWork.cancel({ kind: ENDING_WORK, key: id }, db);
+    const values = { ...(ending !== 'ended' && { undo_at: null }), ending, ending_error: null };
+    const hadFailed = await this.update(db, id, ['retrying', 'blocked'], values);
+    if (hadFailed) await this.notify(db, id);
+    if (hadFailed || (await this.update(db, id, ['scheduled'], values)))
+      await this.dueWork.cancel({ kind: ENDING_WORK, key: id }, db);
   }
 
-  /** Says why a change has not ended. False if its state is no longer `from`. */
+  /** Says why a change has not ended. True if that is a new state, which only one replica finds. */
   noteFailure(id: string, from: EndingState, to: EndingState, error: string): Promise<boolean> {
-    return this.update(this.store.db, id, [from], { ending: to, ending_error: error });
+    return this.store.db.transaction().execute(async (db) => {
+      const isNoted = await this.update(db, id, [from], { ending: to, ending_error: error });
+      if (!isNoted || from === to) return false;
+      await this.notify(db, id);
+      return true;
+    });
+  }
+
+  private notify(db: Kysely<Database>, key: string): Promise<void> {
+    const notice = { kind: ENDING_NOTICE_WORK, key, lane: 'webhook', dueAt: new Date() };
+    return this.dueWork.schedule(notice, db);
   }
 
   private async update(

@@ -29,7 +29,7 @@ import { InUseError, withoutDenied } from './references.js';
 /** The steps that a tool or an undo proposes, before they are validated. */
 interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges' | 'ending'> {
   readonly change: Change;
-  readonly outlasted: readonly TimedChange[];
+  readonly timed: readonly TimedChange[];
   /** What a set's calls have read, so that validating them reads none of it again. */
   readonly snapshot?: ConsoleReader;
 }
@@ -67,8 +67,8 @@ export class Planner {
         ? await this.keeps.plan(keeps, intent, await identity)
         : await this.propose(intent, signal);
     this.policy.assertAllowed(caller, intent, proposed.change.steps);
-    const timed = await this.endings.plan(intent, proposed.change, await identity);
-    return { ...proposed, ...timed, intent, identity: await identity };
+    const withEnding = await this.endings.plan(intent, proposed.change, await identity);
+    return { ...proposed, ...withEnding, intent, identity: await identity };
   }
 
   /** The plan with the records that it rests on, to be shown or compared with one that was. */
@@ -82,7 +82,7 @@ export class Planner {
   }
 
   /** Validates the steps as the write would, and works out what they touch. */
-  async assess({ change, snapshot, outlasted, ...draft }: Draft): Promise<Plan> {
+  async assess({ change, snapshot, timed, ...draft }: Draft): Promise<Plan> {
     const { summary, steps, independent, warnings, needsConfirmation } = change;
     const unifi = snapshot ?? this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
@@ -109,7 +109,7 @@ export class Planner {
     }
     const atOnce = consequencesOf([...impacts, ...(await ofWholePlan)]);
     const later = new PlannedConsole(unifi, this.handlers);
-    const consequences = await withLaterAccess(atOnce, outlasted, later, check);
+    const consequences = await withLaterAccess(atOnce, timed, later, check);
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
     return { ...draft, console: label, summary, steps, independent, consequences };

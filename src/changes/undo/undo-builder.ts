@@ -6,6 +6,7 @@ import type { ConsoleReader } from '../../unifi/console.js';
 import { checkLanded } from '../apply/check-landed.js';
 import { type IdChange, idChangesOf, IdMap } from '../apply/id-map.js';
 import type { Step } from '../change.js';
+import { isIncidental } from '../ending/ending.js';
 import type { StepProgress } from '../journal/progress.js';
 import { changedFields, describeFields } from '../plan/fingerprint.js';
 import { PlannedConsole } from '../sets/planned-console.js';
@@ -20,14 +21,16 @@ interface UndoContext {
   readonly ids: IdMap;
   /** The records that an earlier attempt at this undo made again. */
   readonly madeByAttempts: IdMap;
+  /** The change's `undo_at` has come, so only what a person must decide may hold the undo back. */
+  readonly isEnd: boolean;
 }
 
 /** Works out, from what is on the console now, the steps that take one change back. */
 export class UndoBuilder {
   readonly steps: Step[] = [];
   readonly warnings: string[] = [];
-  /** What others have edited in the records that the undo deletes. */
-  readonly lostEdits: string[] = [];
+  /** What a person must accept first, such as others' edits to a record that the undo deletes. */
+  readonly doubts: string[] = [];
   readonly idChanges: IdChange[] = [];
   /** Deleted records that turn out to be back under another id, which other steps then follow. */
   private readonly back = new IdMap();
@@ -89,8 +92,10 @@ export class UndoBuilder {
     }
     if (record === null) {
       if (later) return this.invert(step);
-      if (step.action === 'create') return this.skip(step, 'it is gone already.');
-      throw changedSince(step, 'it has been deleted since');
+      if (step.action !== 'create' && !this.context.isEnd)
+        throw changedSince(step, 'it has been deleted since');
+      this.writtenLater.delete(key);
+      return this.skip(step, 'it is gone already.');
     }
     const changed = (await this.editedFields(progress, record)).filter(
       (field) => !later?.has(field),
@@ -120,7 +125,8 @@ export class UndoBuilder {
   /** The step holds the edits, so that undoing the undo brings them back. */
   private deleteEdited(step: Step, edited: string[], record: Fields): Promise<void> {
     const edits = describeFields(edited, record, step.secrets);
-    this.lostEdits.push(
+    const isHarmless = this.context.isEnd && edited.every(isIncidental);
+    (isHarmless ? this.warnings : this.doubts).push(
       `The ${describeRecord(step)} has been edited since it was made (${edits}). The undo deletes it with those edits.`,
     );
     const unedited = omitBy({ ...step.after }, (_, field) => edited.includes(field));
@@ -145,6 +151,8 @@ export class UndoBuilder {
     }
     const remake = await this.findRemake(create, progress);
     if (!remake) return void this.steps.push(...inverse);
+    if (this.context.isEnd && differences(create, create.after, remake.record).length > 0)
+      this.doubts.push(`Another ${describeRecord(step)} has been made since, with other settings.`);
     this.follow(create, remake.id, remake.record);
     this.skip(
       step,

@@ -61,6 +61,7 @@ export class UndoPlanner {
       handlers: this.handlers,
       ids: await this.stepJournal.ids(entry, here),
       madeByAttempts: await this.madeBy(attempts, unifi),
+      isEnd: isDue(entry),
     });
     await undo.reverse(await this.stepJournal.progress(id));
     const { steps, idChanges } = undo;
@@ -71,7 +72,7 @@ export class UndoPlanner {
       throw new NothingToUndoError([problem, ...undo.warnings].join(' '));
     }
 
-    const reasons = [...doubts, ...undo.lostEdits];
+    const reasons = [...doubts, ...undo.doubts];
     const warnings = [...reasons, ...undo.warnings];
     const needsConfirmation = reasons.join(' ') || undefined;
     return { idChanges, change: { ...presentationOf(entry), steps, warnings, needsConfirmation } };
