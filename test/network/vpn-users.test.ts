@@ -55,6 +55,31 @@ describe('WireGuard users', () => {
     ]);
   });
 
+  it('takes an endpoint and routes as people type them, and lets neither add a line', async () => {
+    const { add, error } = await fresh();
+    const shown = async (args) =>
+      (await add('Ana', { ...args, dry_run: true })).would_create.vpn_user;
+    for (const [endpoint, written] of [
+      [' VPN.example.net:4500 ', 'vpn.example.net:4500'],
+      ['203.0.113.9:443', '203.0.113.9:443'],
+      ['2001:db8::1', '[2001:db8::1]:51820'],
+      ['[2001:db8::1]', '[2001:db8::1]:51820'],
+      ['[2001:db8::1]:4500', '[2001:db8::1]:4500'],
+    ])
+      expect((await shown({ endpoint })).endpoint).toBe(written);
+    expect((await shown({ routes: ['10.9.0.7', 'fd00::7'] })).routes).toEqual([
+      '10.9.0.7/32',
+      'fd00::7/128',
+      '192.168.200.1/32',
+    ]);
+    for (const endpoint of ['a.example\nPostUp = x', 'a.example:70000'])
+      expect(await error('create_vpn_user', { name: 'Ana', endpoint })).toMatch(
+        /endpoint.* must be/,
+      );
+    const routes = ['10.1.0.0/24\nPostUp=x'];
+    expect(await error('create_vpn_user', { name: 'Ana', routes })).toContain('routes must be');
+  });
+
   it('finds the endpoint, and warns of one that the internet cannot reach', async () => {
     const { server, vpn, add } = await fresh();
     const { site } = server.simulator.state.network;

@@ -25,7 +25,7 @@ import {
 
 /** IPv6 too, so that none of it goes round the tunnel. */
 const ALL_TRAFFIC = ['0.0.0.0/0', '::/0'];
-const subnet = formats.span('a subnet such as 10.1.0.0/24', ['subnet']);
+const route = formats.span('a subnet such as 10.1.0.0/24, or an address', ['subnet', 'address']);
 
 class CreateArgs extends WriteArgs {
   @Arg.text('Person or device', { maxLength: 128 }) name!: string;
@@ -75,7 +75,7 @@ export class VpnUserTools {
     const address = freeAddress(server, users);
     const { endpoint, warnings } = await endpointOf(site, server, args.endpoint);
     const dns = dnsServersOf(server);
-    const chosen = args.routes.filter((each) => each.trim()).map((each) => subnet(each, 'routes'));
+    const chosen = args.routes.filter((each) => each.trim()).map(subnetOf);
     // The DNS servers are the site's, so they are reached through the tunnel.
     const routes =
       chosen.length > 0 ? [...chosen, ...dns.map((each) => `${each}/32`)] : ALL_TRAFFIC;
@@ -127,6 +127,11 @@ export class VpnUserTools {
     const { noun, otherNames } = vpnUsers;
     return site.planDelete(vpnUsers, findRecord(users, id, { noun, ids: ['_id'], otherNames }));
   }
+}
+
+function subnetOf(typed: string): string {
+  const text = route(typed, 'routes');
+  return text.includes('/') ? text : `${text}/${text.includes(':') ? 128 : 32}`;
 }
 
 async function serverNamed(site: Site, reference: string): Promise<Fields> {

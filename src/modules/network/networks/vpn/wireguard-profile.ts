@@ -9,6 +9,8 @@ import { isWireGuardKey, publicKeyOf } from './wireguard-keys.js';
 /** WireGuard names its interface after the file, and an interface's name is at most this long. */
 const MAX_TUNNEL_NAME = 15;
 const NOT_PUBLIC = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10'];
+/** A router in front of the gateway may forward another port. A bare IPv6 address does not match. */
+const HOST_AND_PORT = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/;
 
 /** All of a client's profile but its own key. */
 export interface Tunnel {
@@ -65,11 +67,13 @@ export async function endpointOf(
 ): Promise<{ endpoint: string; warnings: string[] }> {
   const found = asked.trim() || (await hostOf(site, server));
   if (!found) refuse("The gateway shows no WAN address. Give the site's public one as endpoint.");
-  const host = isIPv6(found) ? `[${found}]` : formats.host(found, 'endpoint');
+  const [, bracketed, plain, port] = HOST_AND_PORT.exec(found) ?? [];
+  const host = formats.host(bracketed ?? plain ?? found, 'endpoint');
+  const listensOn = formats.port(port ?? server.local_port, "The endpoint's port");
   const isHidden = !asked.trim() && NOT_PUBLIC.some((range) => ip.contains(range, host));
   const warning = `The profile points to ${host}, which the internet cannot reach. Give the site's public name or address as endpoint.`;
   return {
-    endpoint: `${host}:${textOf(formats.port(server.local_port, 'local_port'))}`,
+    endpoint: `${isIPv6(host) ? `[${host}]` : host}:${textOf(listensOn)}`,
     warnings: isHidden ? [warning] : [],
   };
 }
