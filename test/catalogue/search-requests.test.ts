@@ -34,6 +34,10 @@ describe('search', () => {
   it.each([
     'why is the Wi-Fi slow?',
     'slow wifi',
+    'wlan problems',
+    'trouble with the guest wifi',
+    'the wifi is down',
+    'nobody can get online',
     'my new laptop is slow since the update',
     'wifi connections drop at night',
     'can you tell me why the wifi is slow',
@@ -54,6 +58,7 @@ describe('search', () => {
   it.each([
     'the switch is stuck, restart it',
     'do a speed test',
+    'shut down port 4',
     'when it is quiet, reboot the AP',
   ])('does not take "%s" for a question', (query) =>
     expect(readRequest(query).isQuestion).toBe(false),
@@ -63,6 +68,10 @@ describe('search', () => {
     'does not take "%s" for moving a device',
     async (query) => expect(await namesFor(query, 3)).not.toContain('update_switch_port'),
   );
+
+  it('does not answer a question about a password with a new one', async () => {
+    expect(await namesFor('what is the guest wifi password', 1)).toEqual(['list_wlans']);
+  });
 
   it('has a right tool in the first five for most requests that it was not tuned to', async () => {
     let found = 0;

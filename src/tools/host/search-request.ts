@@ -29,7 +29,8 @@ const HOW_TO =
 
 const FAULT =
   oneOf(`slow\\w*, sluggish, crawl\\w*, lag(?:gy|s|ging), buffering, freez(?:es|ing), flaky,
-  patchy, unstable, (?<!^)drop(?:s|ping)?, broken, wrong, (?:not|stopped) working, (?:won|can|cannot) connect`);
+  patchy, unstable, (?<!^)drop(?:s|ping)?, broken, wrong, (?:not|stopped) working, (?:won|can|cannot) connect,
+  problems?, issues, trouble, (?:is|are|was|went|keeps going|^internet|^wifi) down, (?:nobody|no one) can`);
 const PERIOD = oneOf(`today, yesterday, tonight, overnight, since, recently, lately,
   (?:this|last|past) (?:\\d+ )?(?:morning|evening|night|hour|day|week|weekend|month|year)s?`);
 const NETWORK = oneOf('vlan, network, lan, subnet');
@@ -65,6 +66,16 @@ const QUESTIONS: Phrasing[] = [
     means: 'check access reach',
   },
   { pattern: inOrder(oneOf('devices, who'), oneOf('on, in'), NETWORK), means: 'clients connected' },
+  {
+    // Somebody who asks for a password does not want a new one.
+    pattern: inOrder(
+      '^(?:what|tell|show)',
+      oneOf('wifi, wlan, guest'),
+      oneOf('password, passphrase'),
+    ),
+    means: 'list wlans',
+    drops: /\bpass\w+/g,
+  },
   { pattern: inOrder(PERIOD), means: 'history' },
 ];
 
