@@ -103,6 +103,7 @@ function changeSettings(variables: Variables): ChangeSettings {
     approvalRequired: variables.MCP_UNIFI_APPROVAL_REQUIRED,
     approvalWhen: variables.MCP_UNIFI_APPROVAL_WHEN,
     guardrailsFile: variables.MCP_UNIFI_GUARDRAILS_FILE,
+    elicitation: variables.MCP_UNIFI_ELICITATION,
     collectTtlMs: variables.MCP_UNIFI_COLLECT_TTL,
     approvalTtlMs: variables.MCP_UNIFI_APPROVAL_TTL,
     webhook: url && secret ? { url, secret } : undefined,

@@ -62,6 +62,8 @@ export interface ChangeSettings {
   readonly approvalRequired: string;
   readonly approvalWhen: readonly ApprovalCondition[];
   readonly approvalTtlMs: number;
+  /** Whether a client that declares forms has its user confirm, in place of a token. */
+  readonly elicitation: boolean;
   readonly collectTtlMs: number;
   readonly guardrailsFile?: string;
   readonly webhook?: { readonly url: string; readonly secret: string };

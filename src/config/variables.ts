@@ -62,6 +62,7 @@ export const VARIABLES = {
 
   MCP_UNIFI_APPROVAL_REQUIRED: [parse.text, ''],
   MCP_UNIFI_APPROVAL_WHEN: [parse.listOf(parse.oneOf(APPROVAL_CONDITIONS)), ''],
+  MCP_UNIFI_ELICITATION: [parse.flag, 'true'],
   MCP_UNIFI_COLLECT_TTL: [parse.duration, '24h'],
   MCP_UNIFI_APPROVAL_TTL: [parse.duration, '24h'],
   MCP_UNIFI_APPROVAL_WEBHOOK_URL: [parse.webUrl],

@@ -48,7 +48,7 @@ export function confirmationText(preview: Preview): string {
     plansLeftOut > 0 ? [`And ${plansLeftOut} more plans.`] : [],
     section('Steps', some(steps.map(stepText), MAX_ITEMS)),
     [...endingText(preview), undoable ? 'It can be undone.' : 'It cannot be undone.'],
-    ['Accept to apply this change.'],
+    ['To apply this change, tick the box and accept.'],
   ];
   // Each line is escaped by itself, so that a record's name cannot pose as another line.
   return paragraphs

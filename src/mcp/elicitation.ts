@@ -11,12 +11,19 @@ import type { Reply } from '../tools/exit/reply.js';
 import type { CallRequest } from '../tools/tool-request.js';
 import type { Channel } from './channel.js';
 import { confirmationText, type Preview } from './confirmation-text.js';
-import { INVALID_PARAMS, RpcError } from './json-rpc.js';
+import { INVALID_PARAMS, METHOD_NOT_FOUND, RpcError } from './json-rpc.js';
 import { type McpClient, MODERN_REVISION } from './protocol.js';
 
 const CONFIRM_TOOL = 'confirm_destructive_action';
 const ELICIT = 'elicitation/create';
 const QUESTION = 'confirmation';
+
+/** Some clients accept a form without fields by themselves, so this one has a box to tick. */
+const FORM_SCHEMA = {
+  type: 'object',
+  properties: { apply: { type: 'boolean', title: 'Apply this change', default: false } },
+  required: ['apply'],
+};
 
 /** What the client echoes with its user's answer. It is encrypted, so the token stays unknown. */
 interface RequestState {
@@ -27,7 +34,8 @@ interface RequestState {
 }
 
 /** Whether the client shows forms, and the server has a way to send it one. */
-export function canAskUser({ capabilities, revision, channel }: McpClient): boolean {
+export function canAskUser({ capabilities, revision, channel, view }: McpClient): boolean {
+  if (view?.elicitation === false) return false;
   const modes = capabilities?.elicitation;
   // A client that names no mode has forms.
   if (!isFields(modes) || (modes.form === undefined && modes.url !== undefined)) return false;
@@ -49,7 +57,7 @@ export class Elicitation implements OnModuleDestroy {
   /** Less than a token lasts, so that the change is still there to be closed. */
   timeoutMs = 280_000;
   private readonly logger = new Logger(Elicitation.name);
-  private readonly open = new Map<string, { timer: NodeJS.Timeout; call: CallRequest }>();
+  private readonly open = new Map<string, NodeJS.Timeout>();
 
   constructor(
     private readonly dispatcher: Dispatcher,
@@ -57,27 +65,28 @@ export class Elicitation implements OnModuleDestroy {
     private readonly vault: Vault,
   ) {}
 
-  /** Up to revision 2025-11-25, the server sends a request of its own while the call waits. */
-  async ask(preview: Preview, call: CallRequest, channel?: Channel): Promise<Reply> {
+  /**
+   * Up to revision 2025-11-25, the server sends a request of its own while the call waits. Undefined
+   * if the client turns out to have no forms, though it declared them.
+   */
+  async ask(preview: Preview, call: CallRequest, channel?: Channel): Promise<Reply | undefined> {
     const timeout = AbortSignal.timeout(this.timeoutMs);
     const ended = AbortSignal.any(call.abort ? [timeout, call.abort.signal] : [timeout]);
     const answer = await channel
       ?.request?.(ELICIT, formOf(preview), ended)
       .then(answerIn, (cause: unknown) => {
+        if (cause instanceof RpcError && cause.code === METHOD_NOT_FOUND) return undefined;
         if (timeout.aborted) return 'timeout';
         return cause instanceof DOMException ? 'cancel' : 'error';
       });
-    return this.settle(preview.token, answer ?? 'error', call);
+    return answer && this.settle(preview.token, answer, call);
   }
 
   /** From 2026-07-28, the call ends with this result and the client repeats it with the answer. */
   inputRequired(preview: Preview, call: CallRequest): Fields {
     const { token } = preview;
-    const timer = setTimeout(() => void this.giveUp(token, 'timeout'), this.timeoutMs).unref();
-    this.open.set(token, {
-      timer,
-      call: { caller: call.caller, view: call.view, tool: CONFIRM_TOOL, args: {} },
-    });
+    const asker = { caller: call.caller, view: call.view, tool: CONFIRM_TOOL, args: {} };
+    this.open.set(token, setTimeout(() => void this.timeOut(token, asker), this.timeoutMs).unref());
     const state: RequestState = {
       token,
       call: hashOf(call),
@@ -108,26 +117,25 @@ export class Elicitation implements OnModuleDestroy {
     );
   }
 
-  async onModuleDestroy(): Promise<void> {
-    await Promise.all([...this.open.keys()].map((token) => this.giveUp(token, 'cancel')));
+  /** The questions stay open: another replica, or this one after a restart, can take the answers. */
+  onModuleDestroy(): void {
+    for (const token of this.open.keys()) this.forget(token);
   }
 
-  private async giveUp(token: string, answer: UserAnswer): Promise<void> {
-    const call = this.forget(token);
+  private async timeOut(token: string, call: CallRequest): Promise<void> {
+    this.forget(token);
     try {
       // The answer may have gone to another replica.
       const entry = await this.journal.findByToken(hashToken(token));
-      if (call && entry?.status === 'pending_confirmation') await this.settle(token, answer, call);
+      if (entry?.status === 'pending_confirmation') await this.settle(token, 'timeout', call);
     } catch (error) {
       this.logger.error(error);
     }
   }
 
-  private forget(token: string): CallRequest | undefined {
-    const question = this.open.get(token);
-    clearTimeout(question?.timer);
+  private forget(token: string): void {
+    clearTimeout(this.open.get(token));
     this.open.delete(token);
-    return question?.call;
   }
 
   private settle(token: string, answer: UserAnswer, call: CallRequest): Promise<Reply> {
@@ -135,17 +143,14 @@ export class Elicitation implements OnModuleDestroy {
   }
 }
 
-/** A form without fields: the client's own accept and decline are the whole question. */
 function formOf(preview: Preview): Fields {
-  return {
-    message: confirmationText(preview),
-    requestedSchema: { type: 'object', properties: {} },
-  };
+  return { message: confirmationText(preview), requestedSchema: FORM_SCHEMA };
 }
 
 function answerIn(result: unknown): UserAnswer {
-  const { action } = fieldsIn(result);
-  return action === 'accept' || action === 'decline' || action === 'cancel' ? action : 'error';
+  const { action, content } = fieldsIn(result);
+  if (action === 'accept') return fieldsIn(content).apply === true ? 'accept' : 'unticked';
+  return action === 'decline' || action === 'cancel' ? action : 'error';
 }
 
 function hashOf({ caller, tool, args }: CallRequest): string {

@@ -2,6 +2,7 @@ import { type Fields, fieldsIn, isFields } from '../common/json.js';
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
+export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 
@@ -24,7 +25,7 @@ export interface Answer {
   readonly cancelled?: true;
 }
 
-/** The SDKs answer a method that throws this with its code and message. */
+/** An error response. The SDKs answer a method that throws this with its code and message. */
 export class RpcError extends Error {
   constructor(
     readonly code: number,

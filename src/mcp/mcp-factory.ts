@@ -35,8 +35,9 @@ export class McpFactory {
 
   /** Sessions with the same `sender` can cancel each other's requests. */
   open(client: McpClient, sender: string): McpSession {
-    const listing = client.view?.listing ?? this.settings.results.toolListing;
-    const view = { ...client.view, listing };
+    const { results, changes } = this.settings;
+    const { listing = results.toolListing, elicitation = changes.elicitation } = client.view ?? {};
+    const view = { ...client.view, listing, elicitation };
     return new McpSession(this.server, this.cancellations, { ...client, view }, sender);
   }
 

@@ -1,6 +1,6 @@
 import { type Fields, fieldsIn } from '../common/json.js';
 import type { Channel } from './channel.js';
-import { idIn, type RequestId, serverMessage } from './json-rpc.js';
+import { idIn, type RequestId, RpcError, serverMessage } from './json-rpc.js';
 
 /** The server's own messages to a stdio client, and the requests among them that await a response. */
 export class StdioChannel implements Channel {
@@ -28,7 +28,8 @@ export class StdioChannel implements Channel {
       this.notify('notifications/cancelled', { requestId: id });
       throw ended.reason;
     }
-    if ('error' in response) throw new Error(`The client refused ${method}.`);
+    if ('error' in response)
+      throw new RpcError(Number(fieldsIn(response.error).code), `The client refused ${method}.`);
     return response.result;
   }
 

@@ -49,7 +49,7 @@ export class ToolMethods {
     if (!preview) return encoder.reply(reply);
     if (revision >= MODERN_REVISION)
       return encoder.unfinished(this.elicitation.inputRequired(preview, call));
-    return encoder.reply(await this.elicitation.ask(preview, call, channel));
+    return encoder.reply((await this.elicitation.ask(preview, call, channel)) ?? reply);
   }
 }
 

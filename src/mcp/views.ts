@@ -9,7 +9,7 @@ import { BUILT_IN_MODULES } from '../config/variables.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
 import type { Listing, View } from '../tools/tool-request.js';
 
-const PARAMETERS = ['listing', 'modules', 'areas', 'readonly'];
+const PARAMETERS = ['listing', 'modules', 'areas', 'readonly', 'elicitation'];
 const VIEWS_PER_CALLER = 32;
 
 /** Reads the query of `/mcp`. */
@@ -53,6 +53,8 @@ function parseView(text: string, { tools }: Listing): View {
     if (others.length > 0) throw new ToolError('invalid', `'${name}' in the URL takes one value.`);
     return value;
   };
+  const flag = (name: string): boolean | undefined =>
+    query.has(name) ? single(name, ['true', 'false']) === 'true' : undefined;
   const own = (key: 'module' | 'area'): string[] => uniq(tools.flatMap((tool) => tool[key] ?? []));
 
   return {
@@ -60,7 +62,8 @@ function parseView(text: string, { tools }: Listing): View {
     // One URL can then serve clients of different scopes. These names are no secret.
     modules: values('modules', own('module'), BUILT_IN_MODULES),
     areas: values('areas', own('area')),
-    readonly: single('readonly', ['true', 'false']) === 'true',
+    readonly: flag('readonly') ?? false,
+    elicitation: flag('elicitation'),
   };
 }
 

@@ -8,6 +8,8 @@ export interface View {
   readonly modules?: readonly string[];
   readonly areas?: readonly string[];
   readonly readonly?: boolean;
+  /** False for a client that declares forms and shows none. It then gets confirm tokens. */
+  readonly elicitation?: boolean;
 }
 
 /** Any other listing has the tools that search for, describe and call the rest. */

@@ -1,7 +1,9 @@
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { Elicitation } from '../../src/mcp/elicitation.js';
+import { startTestServer } from '../../src/testing/index.js';
 import { calls, LAB } from '../changes/set-calls.js';
 import { eventually } from '../support/eventually.js';
+import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
 import { useResetServer } from '../support/reset-server.js';
 import { writesTo } from '../support/whole-catalogue.js';
 import { MODERN_META, postMcp, rpc } from './clients.js';
@@ -22,7 +24,7 @@ function answering(action: string) {
   const asked: string[] = [];
   const user = ({ message }) => {
     asked.push(message);
-    return { action, ...(action === 'accept' && { content: {} }) };
+    return { action, ...(action === 'accept' && { content: { apply: true } }) };
   };
   return { asked, user };
 }
@@ -66,11 +68,22 @@ describe.each(CONNECTIONS.filter(({ canBeAsked }) => canBeAsked))('$name', (conn
     expect(writesTo(server)).toEqual([]);
   });
 
+  it('applies nothing if the client accepts with the defaults of the form', async () => {
+    const user = ({ requestedSchema: { properties, required } }) => ({
+      action: 'accept',
+      content: { [required[0]]: properties[required[0]].default },
+    });
+    const { call } = await connect(server, connection, { user });
+    expect((await call('delete_wlan', WLAN)).error).toContain('without ticking');
+    expectAudited('unticked');
+    expect(writesTo(server)).toEqual([]);
+  });
+
   it('applies nothing when the answer comes too late', async () => {
     timeOutAfter(1);
     const user = async () => {
       await eventually(() => expectAudited('timeout'));
-      return { action: 'accept', content: {} };
+      return { action: 'accept', content: { apply: true } };
     };
     const { call } = await connect(server, connection, { user });
     expect((await call('delete_wlan', WLAN)).error).toMatch(/in time|expired/);
@@ -81,7 +94,7 @@ describe.each(CONNECTIONS.filter(({ canBeAsked }) => canBeAsked))('$name', (conn
   it('refuses a change whose record was edited while the user read', async () => {
     const user = async () => {
       await server.call('update_wlan', { ...WLAN, updates: { hide_ssid: true } });
-      return { action: 'accept', content: {} };
+      return { action: 'accept', content: { apply: true } };
     };
     const { call } = await connect(server, connection, { user });
     expect((await call('delete_wlan', WLAN)).error).toMatch(/ask again/);
@@ -109,6 +122,13 @@ describe('up to revision 2025-11-25', () => {
     expectAudited('error');
   });
 
+  it('gives a token to a client that declares forms and has none', async () => {
+    const user = () => Promise.reject(Object.assign(new Error('Not found'), { code: -32601 }));
+    const { call } = await connect(server, CONNECTIONS[0]!, { user });
+    const { token } = await call('delete_wlan', WLAN);
+    expect(await call(CONFIRM, { token })).toHaveProperty('change_id');
+  });
+
   it('takes the question back when the call is cancelled', async () => {
     const cancel = new AbortController();
     let form;
@@ -121,6 +141,21 @@ describe('up to revision 2025-11-25', () => {
     await expect(call('delete_wlan', WLAN, { signal: cancel.signal })).rejects.toThrow(/abort/i);
     await eventually(() => expectAudited('cancel'));
     expect(form.aborted).toBe(true);
+  });
+});
+
+describe('with elicitation switched off', () => {
+  it.each([
+    [{}, modern, '?elicitation=false'],
+    [{ MCP_UNIFI_ELICITATION: 'false' }, CONNECTIONS[0]!, ''],
+  ])('a client that declines every form gets a token: %j', async (env, connection, query) => {
+    const server = await resetServer({ tokens: { other: 'network' }, env });
+    const { asked, user } = answering('decline');
+    const { call, client } = await connect(server, connection, { user, query });
+    expect(client.getInstructions()).toContain('returns a preview and a token');
+    const { token } = await call('delete_wlan', WLAN);
+    expect(await call(CONFIRM, { token })).toHaveProperty('change_id');
+    expect(asked).toEqual([]);
   });
 });
 
@@ -182,8 +217,8 @@ describe('the question', () => {
 });
 
 describe('on revision 2026-07-28', () => {
-  const accepted = { confirmation: { action: 'accept', content: {} } };
-  async function post(params, { elicitation = {}, as = 'admin' } = {}) {
+  const accepted = { confirmation: { action: 'accept', content: { apply: true } } };
+  async function post(params, { elicitation = {}, as = 'admin', to = server } = {}) {
     const _meta = { ...MODERN_META, 'io.modelcontextprotocol/clientCapabilities': { elicitation } };
     const sent = { name: 'delete_wlan', arguments: WLAN, ...params, _meta };
     const headers = {
@@ -191,7 +226,7 @@ describe('on revision 2026-07-28', () => {
       'mcp-method': 'tools/call',
       'mcp-name': sent.name,
     };
-    return (await postMcp(server, rpc('tools/call', sent), { headers, as })).body;
+    return (await postMcp(to, rpc('tools/call', sent), { headers, as })).body;
   }
 
   it('hides the token in a state that serves one caller and one call, once', async () => {
@@ -221,10 +256,32 @@ describe('on revision 2026-07-28', () => {
     expect(writesTo(server)).toEqual([]);
   });
 
-  it('closes an open question when the server stops', async () => {
-    await post({});
-    await server.app.get(Elicitation).onModuleDestroy();
-    expectAudited('cancel');
+  it('takes no bare accept, as a client gives when it asks nobody', async () => {
+    const { requestState } = (await post({})).result;
+    await post({ requestState, inputResponses: { confirmation: { action: 'accept' } } });
+    expectAudited('unticked');
+    expect(writesTo(server)).toEqual([]);
+  });
+
+  it.skipIf(noPostgres)(`takes the answer once, on another replica of ${POSTGRES}`, async () => {
+    const database = await createDatabase();
+    onTestFinished(() => database.drop());
+    const env = {
+      ...server.simulator.env,
+      MCP_UNIFI_DATABASE_URL: database.url,
+      MCP_UNIFI_SECRET_KEY: 'k'.repeat(64),
+      MCP_UNIFI_AUTH_TOKENS: `admin:${server.tokens.admin}:*`,
+    };
+    const [first, second] = [await startTestServer({ env }), await startTestServer({ env })];
+    onTestFinished(() => second.close());
+    const [asking, answered] = [first, second].map(({ url }) => ({ url, tokens: server.tokens }));
+
+    const { requestState } = (await post({}, { to: asking })).result;
+    await first.close();
+    const answer = () => post({ requestState, inputResponses: accepted }, { to: answered });
+    const replies = await Promise.all([answer(), answer()]);
+    expect(replies.filter(({ result }) => !result.isError)).toHaveLength(1);
+    expect(writesTo(server)).toHaveLength(1);
   });
 
   it('gives a token to a client that can only open links', async () => {

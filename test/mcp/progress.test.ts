@@ -21,7 +21,7 @@ describe('progress', () => {
   });
 
   it('passes through call_tool and a confirmation', async () => {
-    const user = () => ({ action: 'accept', content: {} });
+    const user = () => ({ action: 'accept', content: { apply: true } });
     const options = { user, query: '?listing=core' };
     const { call, received } = await connect(await resetServer(), CONNECTIONS.at(-1)!, options);
     await call('call_tool', { name: 'apply_changes', arguments: set }, { onprogress() {} });
