@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { range } from 'es-toolkit';
+import { omit, range } from 'es-toolkit';
 import { afterAll, afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { joinParts } from '../../src/changes/rollouts/join-parts.js';
 import { viewOf } from '../../src/changes/show/plan-view.js';
@@ -119,7 +119,9 @@ it.each(
     expect(recordsOf(server.simulator)).toEqual(
       statesOf(body).map((state) => (state === 'applied' ? 2 : 0)),
     );
-    expect((await entryOf(server, body)).sites).toEqual(body.sites);
+    expect((await entryOf(server, body)).sites).toEqual(
+      body.sites.map((each) => omit(each, ['results'])),
+    );
     expect((await server.call('undo_change', { change_id: body.change_id })).ok).toBe(at > 0);
     expect(recordsOf(server.simulator)).toEqual([0, 0, 0]);
   },
@@ -287,6 +289,73 @@ it('begins no further site once the token is revoked', async () => {
   release();
   expect((await running).body.error).toContain('no longer allowed in');
   expect(recordsOf(server.simulator)).toEqual([2, 0, 0]);
+});
+
+it("gives each site's own results to the call, and stores no secret of them", async () => {
+  const server = await fresh();
+  const { sites } = await server.run('apply_changes', {
+    ...calls(['create_vouchers', { name: 'Visitor', minutes: 60, count: 1 }]),
+    controllers: [NORTH, SOUTH],
+  });
+  const codes = sites.map(({ results }) => results[0].result.vouchers[0].code);
+  expect(codes).toEqual([expect.stringMatching(/^\d{10}$/), expect.stringMatching(/^\d{10}$/)]);
+  for (const code of codes) expect(server.kept().join()).not.toContain(code);
+});
+
+it.each([
+  { when: 'planned', write: undefined },
+  { when: 'written', write: true },
+])('undoes the other sites if one fails when it is $when', async ({ write }) => {
+  const server = await fresh();
+  const { change_id } = await server.run('apply_changes', EVERYWHERE);
+  const back = server.simulator.faults.add({ write, path: '/s/south/', status: 400 });
+  let { body } = await server.call('undo_change', { change_id });
+  if (!write) {
+    expect(body.impact.confirm_because).toContain(`${SOUTH}: This site cannot be planned now`);
+    expect(recordsOf(server.simulator)).toEqual([2, 2, 2]);
+    ({ body } = await server.call('confirm_destructive_action', { token: body.token }));
+  }
+  expect([body.status, body.undone]).toEqual(['partial', undefined]);
+  expect(body.error).toContain(`It failed at '${SOUTH}'`);
+  expect(statesOf(body)).toEqual(['failed', 'applied', 'applied']);
+  expect(recordsOf(server.simulator)).toEqual([0, 0, 2]);
+  const entry = await entryOf(server, { change_id });
+  expect([entry.status, ...statesOf(entry)]).toEqual(['applied', 'undone', 'undone', 'applied']);
+
+  back();
+  expect(await server.run('undo_change', { change_id })).toMatchObject({
+    undone: true,
+    summary: expect.stringMatching(/^On 1 site: Undo: /),
+  });
+  expect(recordsOf(server.simulator)).toEqual([0, 0, 0]);
+  expect((await entryOf(server, { change_id })).status).toBe('undone');
+});
+
+it('marks a site undone that an earlier attempt has emptied without a reply', async () => {
+  const server = await fresh();
+  const set = { ...calls(['create_port_forward', newForward('Standard')]), controllers: [NORTH] };
+  const { change_id } = await server.run('apply_changes', set);
+  server.simulator.faults.add({ write: true, status: 504, times: 1 });
+  expect(statesOf((await server.call('undo_change', { change_id })).body)).toEqual(['partial']);
+  server.simulator.state.network.site.siblings[1].rows('portforward').pop();
+  await server.run('undo_change', { change_id });
+  expect(statesOf(await entryOf(server, { change_id }))).toEqual(['undone']);
+});
+
+it('passes over a site that has got the change from elsewhere since the preview', async () => {
+  const server = await fresh();
+  const config_yaml = 'dns_records: [{ key: new.example.com, record_type: A, value: 10.0.0.9 }]';
+  const set = { ...calls(['apply_config', { config_yaml }]), dry_run: false };
+  const held = await server.run('apply_changes', { ...set, controllers: ['*'] }, { as: 'bot' });
+  await server.run('apply_changes', { ...set, controller: HOME });
+  expect(statesOf((await decide(server, held)).body)).toEqual(['unchanged', 'applied', 'applied']);
+});
+
+it('shows in the timeline of a site as the change to that site alone', async () => {
+  const server = await fresh();
+  const { sites } = await server.run('apply_changes', EVERYWHERE);
+  const timeline = JSON.stringify(await server.run('get_timeline', { controller: NORTH }));
+  expect(timeline.match(/chg_\w+/g)).toEqual([sites[1].change_id]);
 });
 
 it('reports progress over MCP', async () => {

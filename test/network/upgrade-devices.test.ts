@@ -1,4 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
+import { leavesFirst } from '../../src/modules/network/devices/care/upgrade-order.js';
 import { calls } from '../changes/set-calls.js';
 import { entryOf, MINUTE, pass } from '../changes/timed-helpers.js';
 import { useResetServer } from '../support/reset-server.js';
@@ -95,6 +96,67 @@ it('outlasts a console that drops the reply and is away while its gateway restar
   await pass(server, MINUTE);
   expect(await entryOf(server, result)).toMatchObject({ status: 'applied' });
   expect(sent()).toEqual(['Gateway']);
+});
+
+it.each<{ site: string; links: Record<string, object>; order: string }>([
+  {
+    site: 'a mesh of two hops',
+    links: {
+      a: { uplink: { uplink_mac: 'gw' } },
+      b: { uplink: { type: 'wireless', uplink_mac: 'a' } },
+      c: { uplink: { type: 'wireless' }, last_uplink: { uplink_mac: 'b' } },
+    },
+    order: 'c b a gw',
+  },
+  {
+    site: 'a device with no known uplink',
+    links: { a: { uplink: { uplink_mac: 'gw' } }, b: { uplink: { uplink_mac: 'a' } }, c: {} },
+    order: 'b c a gw',
+  },
+  {
+    site: 'an internet link through a switch',
+    links: {
+      gw: { uplink: { uplink_mac: 'b' } },
+      a: { uplink: { uplink_mac: 'gw' } },
+      b: { uplink: { uplink_mac: 'a' } },
+    },
+    order: 'b a gw',
+  },
+  {
+    site: 'a loop',
+    links: {
+      a: { uplink: { uplink_mac: 'b' } },
+      b: { uplink: { uplink_mac: 'a' } },
+      c: { uplink: { uplink_mac: 'a' } },
+    },
+    order: 'c a b gw',
+  },
+])('orders a site with $site', ({ links, order }) => {
+  const all = Object.entries({ gw: {}, ...links }).map(([mac, link]) => ({
+    mac,
+    type: mac === 'gw' ? 'ugw' : 'uap',
+    ...link,
+  }));
+  expect(leavesFirst(all, all).map(({ mac }) => mac)).toEqual(order.split(' '));
+});
+
+it('passes over a device that is isolated, or has updated itself before its turn', async () => {
+  const { server, device, sent } = await withUpdates('Gateway', 'Workshop AP', 'Studio AP');
+  device('Studio AP').state = 11;
+  const { body } = await server.call('upgrade_devices');
+  expect(body.impact.warnings).toContain("'Studio AP' is isolated, and is left out.");
+  Object.assign(device('Workshop AP'), { upgradable: false, version: '9.9.9' });
+  const result = await server.run('confirm_destructive_action', { token: body.token });
+  expect([statesOf(result), sent()]).toEqual([['unchanged', 'applied'], ['Gateway']]);
+});
+
+it('does not restart a switch while a device behind it writes its firmware', async () => {
+  const { server, device, sent } = await withUpdates('Core Switch');
+  const { token } = (await server.call('upgrade_devices')).body;
+  device('Workshop AP').state = 4;
+  const { body } = await server.call('confirm_destructive_action', { token });
+  expect(body.error).toContain("A device behind 'Core Switch' is upgrading");
+  expect(sent()).toEqual([]);
 });
 
 it('is refused in a set, with undo_at, and to a client denied upgrade_device', async () => {

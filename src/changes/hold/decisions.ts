@@ -92,7 +92,7 @@ export class Decisions {
         const rule = 'Someone other than the requester, or the issuer of its token, must approve.';
         throw new ScopeError('scope', 'forbidden', rule);
       }
-      for (const plan of isRollout(entry) ? await this.rollouts.plans(entry.id) : [shown]) {
+      for (const plan of await this.partsOf(entry, shown)) {
         this.policy.assertAllowed(caller, plan.intent, plan.steps);
         this.policy.assertMayCause(caller, plan.intent, plan.consequences);
       }
@@ -140,7 +140,7 @@ export class Decisions {
     });
   }
 
-  private resume(
+  private async resume(
     entry: JournalEntry,
     shown: StoredPlan,
     context: ChangeContext,
@@ -174,11 +174,16 @@ export class Decisions {
         throw noLongerWaits(entry);
       });
     };
-    const secrets = this.policy.secretFields(shown.intent, shown.steps);
+    const steps = (await this.partsOf(entry, shown)).flatMap((plan) => plan.steps);
+    const secrets = this.policy.secretFields(shown.intent, steps);
     const tools = entry.tool === SET_TOOL ? splitOrigins(entry.origin_tool) : undefined;
     const facts = { secrets, tools };
     if (isRollout(entry)) return withFacts(facts, rollOut);
     return withFacts(facts, () => this.locks.withLock(controllerLock(controller), underLock));
+  }
+
+  private async partsOf(entry: JournalEntry, shown: StoredPlan): Promise<StoredPlan[]> {
+    return isRollout(entry) ? this.rollouts.plans(entry.id) : [shown];
   }
 
   private async planAgain(

@@ -126,6 +126,25 @@ export class ChangeHistory {
     return entry;
   }
 
+  /** Whether a change was made on this server's console. For a rollout, one of its sites will do. */
+  async locate(entry: JournalEntry): Promise<ConsoleMatch> {
+    const first = await this.identities.locate(entry);
+    if (LISTED.includes(first) || controllersOf(entry).length === 1) return first;
+    // Another server's rollout may be sealed with another key.
+    const plans = await this.rollouts.plans(entry.id).catch(() => []);
+    const places = await Promise.all(
+      plans.map(({ intent: { controller, originTool }, identity, console }) =>
+        this.identities.locate({
+          controller,
+          console,
+          origin_tool: originTool,
+          identity: JSON.stringify(identity),
+        }),
+      ),
+    );
+    return places.find((place) => LISTED.includes(place)) ?? first;
+  }
+
   private async partsOf(entry: JournalEntry, controller?: string): Promise<Fields> {
     const parts = await this.rollouts.parts(entry.id);
     const site = parts.find((part) => part.controller === controller && part.stage === null);
@@ -204,10 +223,6 @@ export class ChangeHistory {
       }
     }
     return { entries, notes: [...notes] };
-  }
-
-  private locate(entry: JournalEntry): Promise<ConsoleMatch> {
-    return this.identities.locate(entry);
   }
 }
 

@@ -49,6 +49,8 @@ export interface Plan {
   readonly idChanges?: readonly IdChange[];
   /** A rollout has no steps, but a plan for each site or stage, in the order in which they run. */
   readonly parts?: readonly Plan[];
+  /** In a part of a rollout: why it could not be planned. It has no steps, and counts as failed. */
+  readonly refusal?: string;
 }
 
 /** A plan as the journal gives it back. Entries of the first format have no fingerprints. */

@@ -43,7 +43,9 @@ function fingerprintOf(part: Plan): Fingerprint {
     JSON.stringify([steps, fingerprints, consequences.access?.fingerprint]),
   );
   const name = nameOfPlan(part);
-  return { type: 'part', id: name, name, fields: { plan }, secrets: ['plan'] };
+  // Two devices may have one name.
+  const id = part.intent.stage === undefined ? name : JSON.stringify(part.intent.args);
+  return { type: 'part', id, name, fields: { plan }, secrets: ['plan'] };
 }
 
 function joinConsequences(parts: readonly Plan[]): Consequences {

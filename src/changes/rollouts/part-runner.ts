@@ -22,8 +22,9 @@ import { StepHandlers } from '../step-handlers.js';
 import { splitOrigins } from '../tool-source.js';
 import { UnattendedAudit } from '../unattended-audit.js';
 import { PartRecovery } from './part-recovery.js';
-import { nameOfPart, type Part } from './rollout.js';
+import { failsAlone, nameOfPart, type Part } from './rollout.js';
 import { RolloutJournal } from './rollout-journal.js';
+import { RolloutWatcher } from './rollout-watcher.js';
 
 /** The part was not begun after all: the rollout has stopped, or another process has it. */
 class NotBegunError extends Error {}
@@ -54,6 +55,7 @@ export class PartRunner {
     private readonly runner: ChangeRunner,
     private readonly recovery: PartRecovery,
     private readonly audit: UnattendedAudit,
+    private readonly watcher: RolloutWatcher,
   ) {}
 
   /** Gives the part as it then is. */
@@ -79,6 +81,7 @@ export class PartRunner {
     const error = 'error' in outcome ? outcome.error : undefined;
     if (!outcome.facts.applied && (signal.aborted || error instanceof NotBegunError)) return;
     if (error !== undefined || outcome.facts.applied) await this.record(turn, outcome, startedAt);
+    if ('result' in outcome) this.watcher.report(turn.rollout.id, turn.part, outcome.result);
     await this.conclude(turn, error === undefined ? undefined : messageOf(error));
   }
 
@@ -93,14 +96,16 @@ export class PartRunner {
     // What an undo did before it was cut short is no longer in its plan, so only a new reason for a
     // token stops the rest.
     const isResumedUndo = intent.undoes !== undefined && part.change_id !== null;
+    // An undo with no steps still marks its change as undone.
+    const isNeedless = plan.steps.length === 0 && intent.undoes === undefined;
     const { cuts_off_server, confirm_because } = shown.consequences;
     const consequences = { ...plan.consequences, cuts_off_server, confirm_because };
     const rest = { ...shown, steps: plan.steps, fingerprints: [], consequences };
-    const problem = whyStale(planned, isResumedUndo ? rest : shown, plan);
+    const problem = whyStale(planned, isResumedUndo || isNeedless ? rest : shown, plan);
     if (problem) throw new ToolError('conflict', problem);
+    if (isNeedless) return { result: {}, facts: {} };
     if (rollout.decided_by === null && this.policy.holdsForApproval(plan))
       throw new ToolError('forbidden', 'This change now needs approval. Ask again.');
-    if (plan.steps.length === 0 && !isResumedUndo) return { result: {}, facts: {} };
 
     const recheck = async (): Promise<void> =>
       this.policy.assertAllowed(await requesterOf(shown.intent, this.callers), intent, plan.steps);
@@ -187,7 +192,8 @@ export class PartRunner {
     const secrets = shown.steps.flatMap((step) => secretsIn(step.after, step.secrets));
     const error = maskQuoted(redactText(problem), secrets);
     // First, so that a crash in between lets no further part begin.
-    await this.rollouts.halt(rollout.id, `It stopped at '${nameOfPart(part)}': ${error}`);
+    if (!failsAlone(shown.intent))
+      await this.rollouts.halt(rollout.id, `It stopped at '${nameOfPart(part)}': ${error}`);
     // An attempt that a crash cut short has been reversed, unless it was an undo.
     const isUntouched = part.state === 'pending' && shown.intent.undoes === undefined;
     await this.move(turn, { state: 'failed', error, ...(isUntouched && { change_id: null }) });

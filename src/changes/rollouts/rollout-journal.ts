@@ -26,7 +26,8 @@ export class RolloutJournal {
       position,
       controller: plan.intent.controller,
       stage: plan.intent.stage,
-      state: 'pending',
+      state: plan.refusal === undefined ? 'pending' : 'failed',
+      error: plan.refusal,
       sealed: this.vault.seal(plan),
     }));
     for (const some of chunk(rows, ROWS_PER_INSERT))

@@ -7,14 +7,15 @@ import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import type { Change } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { hasYetToEnd } from '../ending/ending.js';
-import type { ConsoleIdentity } from '../identity/console-identity.js';
-import { Journal, noSuchChange } from '../journal/journal.js';
+import { type ConsoleIdentity, parseIdentity } from '../identity/console-identity.js';
+import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
+import { consequencesOf } from '../plan/consequences.js';
 import type { Intent, Plan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { type SetArgs, setRequest } from '../sets/calls.js';
 import { NothingToUndoError } from '../undo/undo-planner.js';
 import { joinParts, type RolloutRequest, someNames } from './join-parts.js';
-import { hasLanded } from './rollout.js';
+import { failsAlone, hasLanded, nameOfPlan } from './rollout.js';
 import { RolloutJournal } from './rollout-journal.js';
 
 /** The sites of one console share its small pool of connections. */
@@ -31,7 +32,7 @@ interface Failure {
   readonly error: ToolError;
 }
 
-/** Plans every part of a rollout. If one cannot be planned, there is no rollout. */
+/** Plans every part of a rollout before any is applied. */
 @Injectable()
 export class RolloutPlanner {
   constructor(
@@ -52,10 +53,8 @@ export class RolloutPlanner {
       ...request,
       ...setRequest(controller, { changes, undo_at }),
     }));
-    const parts = await this.planAll(intents, signal);
-    const { summary } = parts.find(({ steps }) => steps.length > 0) ?? parts[0] ?? {};
-    const count = parts.length === 1 ? '1 site' : `${parts.length} sites`;
-    return joinParts(request, `On ${count}: ${summary}`, parts);
+    const parts = this.allOrNone(await this.planEach(intents, signal));
+    return joinParts(request, summaryOf(parts), parts);
   }
 
   /** The stages of a tool's change. They are all on the console that `here` has just read. */
@@ -71,7 +70,8 @@ export class RolloutPlanner {
       stage: name,
       args: { ...args, controller },
     }));
-    const plan = joinParts(intent, summary, await this.planAll(intents, signal, here));
+    const parts = this.allOrNone(await this.planEach(intents, signal, here));
+    const plan = joinParts(intent, summary, parts);
     const all = union(warnings, plan.consequences.warnings);
     return { ...plan, consequences: { ...plan.consequences, warnings: all } };
   }
@@ -80,43 +80,53 @@ export class RolloutPlanner {
   async ofEarlier(request: RolloutRequest, id: string, signal: AbortSignal): Promise<Plan> {
     const rollout = await this.journal.find(id);
     if (!rollout) throw noSuchChange(id);
-    const { status, summary } = rollout;
+    const { status } = rollout;
     if (status === 'applying') {
       const advice = 'Wait for it, or stop it with withdraw_change.';
       throw new ToolError('conflict', `Rollout ${id} is still running. ${advice}`);
     }
     const isUndo = request.undoes !== undefined;
     const all = await this.rollouts.parts(id);
-    const intents: Intent[] = [];
+    const entries = new Map<Intent, JournalEntry>();
     for (const { change_id, stage } of isUndo
       ? all.filter(hasLanded).toReversed()
       : all.filter(hasYetToEnd)) {
       const entry = change_id && (await this.journal.find(change_id));
       if (!entry) continue;
-      intents.push({
+      const intent = {
         ...request,
         originTool: entry.origin_tool,
         controller: entry.controller,
         stage: stage ?? undefined,
         args: { change_id, undo_at: request.args.undo_at },
         ...(isUndo ? { undoes: entry.id } : { keeps: entry.id }),
-      });
+      };
+      entries.set(intent, entry);
     }
-    const parts = await this.planAll(intents, signal);
-    if (parts.length === 0) {
+    const planned = (await this.planEach([...entries.keys()], signal)).filter(
+      (each) => !(isFailure(each) && each.error instanceof NothingToUndoError),
+    );
+    if (planned.length === 0) {
       const problem = isUndo ? 'left nothing that can be undone' : 'has no end to move or cancel';
       throw new ToolError('conflict', `Rollout ${id} is ${status}, and ${problem}.`);
     }
-    const keeping = request.args.undo_at === undefined ? 'Keep for good' : 'Move the end of';
-    const share = parts.length < all.length ? ` (${parts.length} of its ${all.length})` : '';
-    return joinParts(request, `${isUndo ? 'Undo' : keeping}${share}: ${summary}`, parts);
+    const parts = this.allOrNone(
+      planned.map((each) => {
+        const entry = entries.get(each.intent);
+        if (!entry || !isFailure(each) || planned.every(isFailure)) return each;
+        return failsAlone(each.intent) && !(each.error instanceof ScopeError)
+          ? refusedPart(each, entry)
+          : each;
+      }),
+    );
+    return joinParts(request, summaryOf(parts), parts);
   }
 
-  private async planAll(
+  private async planEach(
     intents: readonly Intent[],
     signal: AbortSignal,
     here?: ConsoleIdentity,
-  ): Promise<Plan[]> {
+  ): Promise<(Plan | Failure)[]> {
     const planOne = async (intent: Intent): Promise<Plan | Failure> => {
       if (signal.aborted)
         throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
@@ -128,23 +138,20 @@ export class RolloutPlanner {
       }
     };
     const limit = pLimit(PLANNED_AT_ONCE);
-    const planned = await Promise.all(intents.map((intent) => limit(planOne, intent)));
-    const failures = planned
-      .filter((each) => 'error' in each)
-      .filter(({ error }) => !(error instanceof NothingToUndoError));
+    return Promise.all(intents.map((intent) => limit(planOne, intent)));
+  }
+
+  private allOrNone(planned: readonly (Plan | Failure)[]): Plan[] {
+    const failures = planned.filter(isFailure);
     const first = failures.find(({ error }) => error instanceof ScopeError) ?? failures[0];
     if (first) throw this.refusalOf(first, failures);
     return planned.filter((each) => 'steps' in each);
   }
 
   private refusalOf({ intent, error }: Failure, failures: readonly Failure[]): ToolError {
-    const nameOf = ({ stage, controller }: Intent): string => stage ?? controller;
-    const others = failures
-      .filter((each) => each.intent !== intent)
-      .map((each) => nameOf(each.intent));
+    const others = failures.filter((each) => each.intent !== intent).map(nameOfPlan);
     const more = others.length > 0 ? ` It cannot be planned for ${someNames(others)} either.` : '';
-    const alone = intent.undoes ? " Each site's change can also be undone by its own id." : '';
-    const message = `${nameOf(intent)}: ${error.message}${more} Nothing was changed anywhere.${alone}`;
+    const message = `${nameOfPlan({ intent })}: ${error.message}${more} Nothing was changed anywhere.`;
     if (error instanceof ScopeError) return new ScopeError(error.deniedBy, 'forbidden', message);
     const secrets = secretsIn(intent.args, this.policy.secretFields(intent, []));
     const failed = failures.slice(0, MAX_FAILURES_SHOWN).map((each) => ({
@@ -153,4 +160,32 @@ export class RolloutPlanner {
     }));
     return new ToolError(error.kind, message, { failed });
   }
+}
+
+function isFailure(planned: Plan | Failure): planned is Failure {
+  return 'error' in planned;
+}
+
+/** From these parts alone, since whoever sees them all may see no other site. */
+function summaryOf(parts: readonly Plan[]): string {
+  const planned = parts.filter(({ refusal }) => refusal === undefined);
+  const { summary, intent } = planned.find(({ steps }) => steps.length > 0) ?? planned[0] ?? {};
+  const noun = intent?.stage === undefined ? 'site' : 'stage';
+  return `On ${planned.length} ${noun}${planned.length === 1 ? '' : 's'}: ${summary}`;
+}
+
+/** The sites would then differ, so it takes a confirm token. */
+function refusedPart({ intent, error }: Failure, entry: JournalEntry): Plan {
+  const refusal = redactText(error.message);
+  return {
+    intent,
+    identity: parseIdentity(entry.identity ?? '{}'),
+    console: entry.console,
+    summary: `Left as it is: ${refusal}`,
+    steps: [],
+    consequences: consequencesOf([
+      { needsConfirmation: 'This site cannot be planned now, and is left as it is.' },
+    ]),
+    refusal,
+  };
 }

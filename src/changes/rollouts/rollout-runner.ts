@@ -5,18 +5,21 @@ import { Settings } from '../../config/settings.js';
 import { type ClaimedWork, DueWork, type Retry } from '../../store/due-work.js';
 import { Consoles } from '../../unifi/console.js';
 import { ApprovalWebhook } from '../hold/approval-webhook.js';
-import { ConsoleIdentities } from '../identity/console-identities.js';
+import { ChangeHistory } from '../journal/change-history.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
 import type { ChangeStatus } from '../journal/progress.js';
 import { ToolSource } from '../tool-source.js';
+import { someNames } from './join-parts.js';
 import { PartRunner } from './part-runner.js';
 import { viewParts } from './part-states.js';
-import { controllersOf, hasLanded, type Part, ROLLOUT_WORK } from './rollout.js';
+import { hasLanded, isOver, nameOfPart, type Part, ROLLOUT_WORK } from './rollout.js';
 import { RolloutJournal } from './rollout-journal.js';
 
 const SITES_AT_ONCE = 4;
 /** How often a device that restarts is looked for. */
 const LOOK_AGAIN: Retry = { retryInMs: 5_000 };
+/** How many times a rollout is left to a server that has all of its controllers: a minute. */
+const LEAVE_TIMES = 12;
 
 /** Carries each rollout on from where it stands. One process at a time does so. */
 @Injectable()
@@ -31,7 +34,7 @@ export class RolloutRunner implements OnModuleInit {
     private readonly callers: Callers,
     private readonly consoles: Consoles,
     private readonly tools: ToolSource,
-    private readonly identities: ConsoleIdentities,
+    private readonly history: ChangeHistory,
     private readonly journal: Journal,
     private readonly rollouts: RolloutJournal,
     private readonly partRunner: PartRunner,
@@ -42,13 +45,13 @@ export class RolloutRunner implements OnModuleInit {
     this.dueWork.handle(ROLLOUT_WORK, (work) => this.carryOn(work));
   }
 
-  private async carryOn({ key: id, signal }: ClaimedWork): Promise<Retry | void> {
+  private async carryOn({ key: id, attempts, signal }: ClaimedWork): Promise<Retry | void> {
     const rollout = await this.journal.find(id);
     if (rollout?.status !== 'applying') return;
     const parts = await this.rollouts.parts(id);
     const hasWork = rollout.error === null || parts.some(isUnderWay);
     if (hasWork) {
-      if (!this.served.has(id) && !(await this.serves(rollout))) return LOOK_AGAIN;
+      if (!this.served.has(id) && !(await this.serves(rollout, parts, attempts))) return LOOK_AGAIN;
       this.served.add(id);
       await this.advance(rollout, parts, signal);
     }
@@ -69,7 +72,8 @@ export class RolloutRunner implements OnModuleInit {
         goesOn = false;
         throw error;
       });
-      goesOn &&= now.state === 'done';
+      // A failure that stops the rest has halted the rollout.
+      goesOn &&= isOver(now);
       isProven ||= hasSucceeded(now);
     };
     for (const part of parts.filter(isUnderWay)) await advance(part);
@@ -88,9 +92,9 @@ export class RolloutRunner implements OnModuleInit {
     const [rollout, parts] = [await this.journal.find(id), await this.rollouts.parts(id)];
     if (!rollout) return true;
     const isWhole = parts.every(({ state }) => state === 'done');
-    if (parts.some(isUnderWay) || (!isWhole && rollout.error === null)) return false;
+    if (parts.some(isUnderWay) || (!parts.every(isOver) && rollout.error === null)) return false;
     const status = statusOf(parts, isWhole);
-    const error = isWhole ? null : rollout.error;
+    const error = isWhole ? null : (rollout.error ?? failuresOf(parts));
     await this.journal.finish(id, status, { error, undoes: rollout.undoes ?? undefined });
     if (isWhole) return true;
 
@@ -103,11 +107,18 @@ export class RolloutRunner implements OnModuleInit {
   }
 
   /** If not, it is left to another server on this store. */
-  private async serves(rollout: JournalEntry): Promise<boolean> {
+  private async serves(
+    rollout: JournalEntry,
+    parts: readonly Part[],
+    attempts: number,
+  ): Promise<boolean> {
     const names = new Set(this.consoles.names());
     if (this.settings.readonly || !this.tools.origins(rollout.origin_tool)) return false;
-    if (!controllersOf(rollout).every((name) => names.has(name))) return false;
-    if ((await this.identities.locate(rollout)) === 'different') return false;
+    const hasAll = parts.every((part) => isOver(part) || names.has(part.controller));
+    // If no server has a controller any more, the rollout fails there. Stdio cannot know that.
+    const isStdio = this.dueWork.isStarted && !this.dueWork.runsUnattended;
+    if (!hasAll && (isStdio || attempts < LEAVE_TIMES)) return false;
+    if ((await this.history.locate(rollout)) === 'different') return false;
     const requester = (await this.journal.planIfReadable(rollout.id))?.intent.caller;
     if (!requester) return false;
     // Stdio may lack the server's tokens, and must not take that for a revocation.
@@ -122,6 +133,11 @@ function isUnderWay({ state }: Part): boolean {
 /** A site that needed no change shows nothing about the change. */
 function hasSucceeded({ state, change_id }: Part): boolean {
   return state === 'done' && change_id !== null;
+}
+
+function failuresOf(parts: readonly Part[]): string {
+  const failed = parts.filter(({ state }) => state === 'failed');
+  return `It failed at ${someNames(failed.map((part) => `'${nameOfPart(part)}'`))}: ${failed[0]?.error}`;
 }
 
 function statusOf(parts: readonly Part[], isWhole: boolean): ChangeStatus {

@@ -16,15 +16,25 @@ import { RolloutJournal } from './rollout-journal.js';
 /** Well within the minute for which MCP clients wait. */
 const WATCH_MS = 20_000;
 const LOOK_EVERY_MS = 500;
+/** For the results of all sites together. The first site always shows its own. */
+const MAX_RESULT_BYTES = 24_000;
 
 const NEXT =
   'It goes on without this call. See each state with list_changes and this change_id; withdraw_change stops it. Do not repeat the call.';
 const NEEDS_SERVER =
   'Only a running server carries it on. If this one stops, it waits until one starts on this data folder.';
 
+/** What the sites' calls gave. It may hold secrets, such as voucher codes, so it is never stored. */
+interface Results {
+  readonly byPosition: Map<number, Fields>;
+  room: number;
+}
+
 /** Lets a call stay with a running rollout for a while, and says how it stands. */
 @Injectable()
 export class RolloutWatcher {
+  private readonly results = new Map<string, Results>();
+
   constructor(
     private readonly dueWork: DueWork,
     private readonly journal: Journal,
@@ -35,20 +45,27 @@ export class RolloutWatcher {
 
   /** The outcome of the call that has started the rollout. */
   async outcomeOf(id: string, context: ChangeContext): Promise<Outcome> {
+    const byPosition = new Map<number, Fields>();
+    this.results.set(id, { byPosition, room: MAX_RESULT_BYTES });
     // A command has no server to hand the rest to.
-    const [entry, parts] = await this.watch(id, context, !this.dueWork.isStarted);
+    const [entry, parts] = await this.watch(id, context, !this.dueWork.isStarted).finally(() =>
+      this.results.delete(id),
+    );
     const collect = await this.secrets.noticeOfParts(parts.map(({ change_id }) => change_id));
-    const result = { ...this.resultOf(entry, parts), collect };
+    const result = { ...this.resultOf(entry, parts, byPosition), collect };
     const facts = { changeId: id, applied: true };
     if (entry.status === 'applying' || entry.error === null) return { result, facts };
-    const aftermath =
-      entry.status === 'partial'
-        ? 'Each state is listed, and what has landed stays'
-        : 'Nothing was changed';
-    const advice =
-      entry.status === 'partial' && entry.undoable ? ' until undo_change takes it back' : '';
-    const error = new ToolError('console', `${entry.error} ${aftermath}${advice}.`, result);
+    const error = new ToolError('console', `${entry.error} ${aftermathOf(entry)}`, result);
     return { error, facts: { ...facts, result } };
+  }
+
+  /** Passes a site's result to the call that has started the rollout, if that still waits here. */
+  report(id: string, { position }: Part, { results }: Fields): void {
+    const kept = this.results.get(id);
+    if (!kept || results === undefined) return;
+    kept.room -= JSON.stringify(results).length;
+    const fits = kept.room >= 0 || kept.byPosition.size === 0;
+    kept.byPosition.set(position, fits ? { results } : { results_left_out: true });
   }
 
   /** No further part begins. Those that have begun run to their end. */
@@ -84,7 +101,11 @@ export class RolloutWatcher {
     }
   }
 
-  private resultOf(entry: JournalEntry, parts: readonly Part[]): Fields {
+  private resultOf(
+    entry: JournalEntry,
+    parts: readonly Part[],
+    results?: ReadonlyMap<number, Fields>,
+  ): Fields {
     const { id, status, summary, undoes, keeps } = entry;
     const isWhole = status === 'applied' || status === 'unverified';
     const isTimed = parts.some(({ ending }) => ending === 'scheduled');
@@ -100,7 +121,14 @@ export class RolloutWatcher {
       ...(status === 'applying' && {
         next: this.dueWork.runsUnattended ? NEXT : `${NEXT} ${NEEDS_SERVER}`,
       }),
-      ...viewParts(entry, parts),
+      ...viewParts(entry, parts, results),
     };
   }
+}
+
+function aftermathOf({ status, undoable, undoes, keeps }: JournalEntry): string {
+  if (status !== 'partial') return 'Nothing was changed.';
+  if (undoes ?? keeps) return 'Each state is listed. The same call tries the rest again.';
+  const until = undoable ? ' until undo_change takes it back' : '';
+  return `Each state is listed, and what has landed stays${until}.`;
 }

@@ -3,7 +3,7 @@ import { pick } from 'es-toolkit/object';
 import type { ChangesTable } from '../../store/schema.js';
 import { type EndingColumns, hasYetToEnd } from '../ending/ending.js';
 import { type ChangeStatus, LANDED } from '../journal/progress.js';
-import type { Plan } from '../plan/plan.js';
+import type { Intent, Plan } from '../plan/plan.js';
 
 // A rollout is one journal entry with no steps of its own. It has a plan for each part, a site or a
 // stage, and each part that runs is an ordinary change with its own entry.
@@ -76,10 +76,19 @@ export function hasLanded({ status }: Pick<Part, 'status'>): boolean {
   return status !== null && LANDED.includes(status);
 }
 
+export function isOver({ state }: Pick<Part, 'state'>): boolean {
+  return state === 'done' || state === 'failed';
+}
+
+/** One site that is away must not keep the others from being undone or kept. */
+export function failsAlone({ stage, undoes, redoes, keeps }: Intent): boolean {
+  return stage === undefined && !redoes && (undoes ?? keeps) !== undefined;
+}
+
 export function nameOfPart({ controller, stage }: Pick<Part, 'controller' | 'stage'>): string {
   return stage ?? controller;
 }
 
-export function nameOfPlan({ intent }: Plan): string {
+export function nameOfPlan({ intent }: Pick<Plan, 'intent'>): string {
   return intent.stage ?? intent.controller;
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ChangeHistory, MAX_ENTRIES } from '../../changes/journal/change-history.js';
 import type { JournalEntry } from '../../changes/journal/journal.js';
 import type { ChangeStatus } from '../../changes/journal/progress.js';
+import { controllerShown, controllersOf, isRollout } from '../../changes/rollouts/rollout.js';
 import { HOUR_MS } from '../../common/duration.js';
 import { fieldsIn, textOf } from '../../common/json.js';
 import { Settings } from '../../config/settings.js';
@@ -49,7 +50,9 @@ export class JournalSource {
         { controller, before },
         (entry) => (entries.push(entry), {}),
       );
-      events.push(...entries.flatMap((entry) => this.eventOf(entry)));
+      // The listing of one controller has that site's own change, if the rollout has reached it.
+      const own = entries.filter((entry) => !(controller && isRollout(entry)));
+      events.push(...own.flatMap((entry) => this.eventOf(entry)));
       before = entries.at(-1)?.created_at ?? before;
       if (entries.length < MAX_ENTRIES) {
         const { complete, note } = fieldsIn(listed);
@@ -72,7 +75,7 @@ export class JournalSource {
         text: `${entry.summary}${who ? `, by ${who}` : ''}${outcome}.`,
         fields: { change_id: entry.id },
         module: modules.find(Boolean),
-        controller: entry.controller,
+        controller: controllerShown(controllersOf(entry)),
       },
     ];
   }

@@ -1,5 +1,5 @@
 import { IsOptional } from 'class-validator';
-import { sortBy } from 'es-toolkit/array';
+import { partition } from 'es-toolkit/array';
 import {
   Arg,
   type Change,
@@ -10,9 +10,10 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../../index.js';
-import { NetworkApi, NetworkArea, pathsThrough, type Site } from '../../core/index.js';
+import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
 import { devices, findAdopted, findDevices, isGateway, labelOf } from '../devices.js';
-import { upgradeChange, whyUnready } from './upgrade.js';
+import { UPGRADING, upgradeChange, whyUnready } from './upgrade.js';
+import { leavesFirst, uplinksOf } from './upgrade-order.js';
 
 const MINUTE_MS = 60_000;
 const RETURNS_WITHIN_MS = 15 * MINUTE_MS;
@@ -41,18 +42,27 @@ export class UpgradeTools {
     const site = this.network.on(args.controller);
     const all = await site.list(devices);
     const offered = all.filter(({ upgradable, adopted }) => upgradable && adopted !== false);
-    const chosen = args.devices
-      ? await named(site, args.devices)
-      : offered.filter((device) => !whyUnready(device));
+    const [chosen, current] = args.devices
+      ? partition(await named(site, args.devices), ({ upgradable }) => upgradable)
+      : [offered.filter((device) => !whyUnready(device)), []];
     const unready = args.devices ? [] : offered.flatMap((device) => whyUnready(device) ?? []);
     const isShown = unready.length > 0 && call.mayRead('list_devices');
-    const warnings = isShown ? unready.map((why) => `${why}, and is left out.`) : [];
+    const warnings = [
+      ...(isShown ? unready : []),
+      ...current.map((device) => `'${labelOf(device)}' has no update`),
+    ].map((why) => `${why}, and is left out.`);
+    // A device may have updated itself before its turn came, which must not stop the rest.
+    if (chosen.length === 0 && current.length > 0) {
+      const summary = 'Nothing to upgrade';
+      return { summary, warnings, steps: [], result: () => ({ summary }) };
+    }
     if (chosen.length === 0)
       throw new ToolError(
         'conflict',
         ['No device is ready for an upgrade.', ...warnings].join(' '),
       );
 
+    refuseCuttingOff(chosen, all);
     const ordered = leavesFirst(chosen, all);
     const changes = ordered.map((device) => ({ device, ...upgradeChange(device) }));
     const only = changes.length === 1 ? changes[0] : undefined;
@@ -75,18 +85,17 @@ export class UpgradeTools {
 
 async function named(site: Site, references: readonly string[]): Promise<Fields[]> {
   const found = await findDevices(site, references);
-  const [unready] = found.flatMap((device) => whyUnready(device) ?? []);
+  const [unready] = found.flatMap((device) => (device.upgradable && whyUnready(device)) || []);
   if (unready) throw new ToolError('conflict', `${unready}.`);
   return Promise.all(found.map(({ mac }) => findAdopted(site, textOf(mac))));
 }
 
-/** The farthest from the gateway first, so that no device loses its uplink while it upgrades. */
-function leavesFirst(chosen: readonly Fields[], all: readonly Fields[]): Fields[] {
-  const pathFrom = pathsThrough(all);
-  const depthOf = ({ mac }: Fields): number => pathFrom({ is_wired: true, sw_mac: mac }).length;
-  return sortBy(chosen, [
-    (device) => Number(isGateway(device)),
-    (device) => -depthOf(device),
-    labelOf,
-  ]);
+/** A device that loses its power or uplink while it writes its firmware may not start again. */
+function refuseCuttingOff(chosen: readonly Fields[], all: readonly Fields[]): void {
+  const busy = all.filter(({ state }) => state === UPGRADING);
+  const needed = new Set(busy.flatMap(uplinksOf(all)));
+  const device = chosen.find((each) => needed.has(textOf(each.mac)));
+  if (!device) return;
+  const problem = `A device behind '${labelOf(device)}' is upgrading, and would be cut off.`;
+  throw new ToolError('conflict', `${problem} Try again once it is back.`);
 }

@@ -4,11 +4,15 @@ import { deviceCommand, deviceStep, outage } from '../device-commands.js';
 import { findDevice, labelOf } from '../devices.js';
 
 const CONNECTED = 1;
-const UNREADY = [0, 4];
+export const UPGRADING = 4;
+/** Connected, on firmware that the console cannot manage, or provisioning. */
+const READY = [CONNECTED, 3, 5];
 const STATES: Readonly<Record<string, string>> = {
   0: 'offline',
   4: 'upgrading',
   5: 'provisioning',
+  6: 'missing heartbeats',
+  11: 'isolated',
 };
 
 export const upgrade: Command = {
@@ -28,7 +32,7 @@ export function upgradeChange(device: Fields): Change {
 
 /** Undefined if the device can take the command now. */
 export function whyUnready(device: Fields): string | undefined {
-  return UNREADY.some((state) => state === device.state) ? stateOf(device) : undefined;
+  return READY.some((state) => state === device.state) ? undefined : stateOf(device);
 }
 
 function stateOf(device: Fields): string {
@@ -41,7 +45,9 @@ async function missingEffect(site: Site, { id, name, context }: Step): Promise<s
   const device = await findDevice(site, id);
   const { state, version } = device;
   if (state !== CONNECTED) return `${stateOf(device)}.`;
-  if (!version || version === context?.from)
-    return `'${name}' still runs ${textOf(context?.from)}.`;
-  return undefined;
+  const { from, to } = context ?? {};
+  const isNew = version && (from ? version !== from : version === to);
+  return isNew
+    ? undefined
+    : `'${name}' still runs ${textOf(from ?? version) || 'its old firmware'}.`;
 }
