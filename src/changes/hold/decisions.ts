@@ -25,7 +25,7 @@ import { controllerShown, controllersOf, isRollout } from '../rollouts/rollout.j
 import { type Presentation, previewIdOf } from '../show/results.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
 import { hashToken } from './pending-changes.js';
-import { type UserAnswer, WHY_NOT_CONFIRMED } from './user-answer.js';
+import { NOT_CONFIRMED_ADVICE, type UserAnswer, WHY_NOT_CONFIRMED } from './user-answer.js';
 
 interface DecisionRequest {
   readonly change_id: string;
@@ -77,8 +77,7 @@ export class Decisions {
       const reason = WHY_NOT_CONFIRMED[answer];
       if (!(await this.journal.move(entry.id, entry.status, 'rejected', { reason })))
         throw noLongerWaits(entry);
-      const advice = 'Nothing was changed. Do not try again unless the user asks for it.';
-      throw new ToolError('forbidden', `${reason} ${advice}`, { answer, summary: entry.summary });
+      throw new ToolError('forbidden', `${reason} ${NOT_CONFIRMED_ADVICE}`, { answer, summary: entry.summary });
     });
   }
 
