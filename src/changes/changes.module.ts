@@ -5,6 +5,7 @@ import { ChangePolicy } from './change-policy.js';
 import { Changes } from './changes.js';
 import { EndingAnnouncer } from './ending/ending-announcer.js';
 import { EndingPlanner } from './ending/ending-planner.js';
+import { EndingRules } from './ending/ending-rules.js';
 import { EndingRunner } from './ending/ending-runner.js';
 import { KeepPlanner } from './ending/keep-planner.js';
 import { TimedChanges } from './ending/timed-changes.js';
@@ -66,6 +67,7 @@ const exported = [
     EndingAnnouncer,
     EndingJournal,
     EndingPlanner,
+    EndingRules,
     EndingRunner,
     KeepPlanner,
     TimedChanges,

@@ -78,7 +78,7 @@ export class ChangeRunner {
     return withFacts({ ...ids, applied: true }, async () => {
       const id = ids.changeId;
       if (keeps === undefined) return this.run(id, plan, drawn, presentation, context, endsAt);
-      await this.journal.finishKeeping(id, keeps, controller, endsAt).catch(journalDown);
+      await this.endings.finishKeeping(id, keeps, controller, endsAt).catch(journalDown);
       const end = endsAt ? this.endings.receipt(endsAt) : { undo_at: null };
       return { result: { ...presentation.result(), ...end, controller, change_id: id }, facts: {} };
     });
@@ -94,7 +94,7 @@ export class ChangeRunner {
   ): Promise<Outcome> {
     const { intent, identity, consequences } = plan;
     const { controller, undoes } = intent;
-    if (endsAt) await this.journal.scheduleEnd(id, controller, endsAt).catch(journalDown);
+    if (endsAt) await this.endings.schedule(id, controller, endsAt).catch(journalDown);
     // Before the first write, so that a crash or a lost reply does not lose a passphrase.
     if (drawn.length > 0) await this.secrets.keep(id, drawn).catch(journalDown);
     const saveIds = (changes: readonly IdChange[]): Promise<void> =>

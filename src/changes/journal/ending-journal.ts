@@ -27,14 +27,21 @@ export class EndingJournal {
     return this.dueWork.runsUnattended ? { undo_at } : { undo_at, undo_note: NEEDS_SERVER };
   }
 
-  /** Sets the end, or moves it. */
-  async schedule(db: Kysely<Database>, id: string, controller: string, at: Date): Promise<void> {
-    await db
-      .updateTable('changes')
-      .set({ undo_at: at.toISOString(), ending: 'scheduled', ending_error: null })
-      .where('id', '=', id)
-      .execute();
-    await this.dueWork.schedule({ kind: ENDING_WORK, key: id, lane: controller, dueAt: at }, db);
+  /** Call before the first write, so that a change which a crash cuts short ends too. */
+  async schedule(id: string, controller: string, at: Date): Promise<void> {
+    await this.store.db.transaction().execute((db) => this.setEnd(db, id, controller, at));
+  }
+
+  /** Finishes a `keep_change`: the end of the change `keeps` moves to `at`, or is cancelled. */
+  async finishKeeping(id: string, keeps: string, controller: string, at?: Date): Promise<void> {
+    await this.store.db.transaction().execute(async (db) => {
+      await db
+        .updateTable('changes')
+        .set({ status: 'applied', finished_at: new Date().toISOString() })
+        .where('id', '=', id)
+        .execute();
+      await (at ? this.setEnd(db, keeps, controller, at) : this.close(db, keeps, 'kept'));
+    });
   }
 
   /** Null is for a change that failed, and so left nothing to end. */
@@ -54,6 +61,20 @@ export class EndingJournal {
       await this.notify(db, id);
       return true;
     });
+  }
+
+  private async setEnd(
+    db: Kysely<Database>,
+    id: string,
+    controller: string,
+    at: Date,
+  ): Promise<void> {
+    await db
+      .updateTable('changes')
+      .set({ undo_at: at.toISOString(), ending: 'scheduled', ending_error: null })
+      .where('id', '=', id)
+      .execute();
+    await this.dueWork.schedule({ kind: ENDING_WORK, key: id, lane: controller, dueAt: at }, db);
   }
 
   private notify(db: Kysely<Database>, key: string): Promise<void> {

@@ -273,29 +273,8 @@ export class Journal {
     });
   }
 
-  /** Call before the first write, so that a change which a crash cuts short ends too. */
-  async scheduleEnd(id: string, controller: string, at: Date): Promise<void> {
-    await this.store.db
-      .transaction()
-      .execute((db) => this.endings.schedule(db, id, controller, at));
-  }
-
   async cancelEnd(id: string): Promise<void> {
     await this.store.db.transaction().execute((db) => this.endings.close(db, id, 'kept'));
-  }
-
-  /** Finishes a `keep_change`: the end of the change `keeps` moves to `at`, or is cancelled. */
-  async finishKeeping(id: string, keeps: string, controller: string, at?: Date): Promise<void> {
-    await this.store.db.transaction().execute(async (db) => {
-      await db
-        .updateTable('changes')
-        .set({ status: 'applied', finished_at: new Date().toISOString() })
-        .where('id', '=', id)
-        .execute();
-      await (at
-        ? this.endings.schedule(db, keeps, controller, at)
-        : this.endings.close(db, keeps, 'kept'));
-    });
   }
 
   /** Call with the controller's lock held: then no process can still be applying these changes. */

@@ -57,15 +57,11 @@ export class Planner {
 
   /** Pass `identified` only straight from `identify`. */
   async draft(intent: Intent, signal: AbortSignal, identified?: ConsoleIdentity): Promise<Draft> {
-    const { caller, undoes, keeps } = intent;
+    const { caller } = intent;
     this.policy.assertAllowed(caller, intent, []);
     // Not awaited yet, so that it shares a round trip with the tool's own reads.
     const identity = identified ?? this.identify(intent);
-    const proposed = undoes
-      ? await this.undos.plan(undoes, await identity)
-      : keeps
-        ? await this.keeps.plan(keeps, intent, await identity)
-        : await this.propose(intent, signal);
+    const proposed = await this.propose(intent, identity, signal);
     this.policy.assertAllowed(caller, intent, proposed.change.steps);
     const withEnding = await this.endings.plan(intent, proposed.change, await identity);
     return { ...proposed, ...withEnding, intent, identity: await identity };
@@ -86,30 +82,16 @@ export class Planner {
     const { summary, steps, independent, warnings, needsConfirmation } = change;
     const unifi = snapshot ?? this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
-    const impacts: Impact[] = [{ warnings, needsConfirmation }];
     // A change that is kept is on the console already, so it is judged by taking it back.
     const reversed = draft.intent.keeps !== undefined;
     const checked = reversed ? steps.toReversed().map(invert) : steps;
     const check = (reader: ConsoleReader): Promise<Impact[]> =>
       this.checks.start({ steps: checked, unifi: reader, mayRead, reversed });
     const ofWholePlan = check(unifi);
-    const planned = new PlannedConsole(unifi, this.handlers);
-    for (const [position, step] of reversed ? [] : steps.entries()) {
-      const assess = (reader: ConsoleReader): Promise<Impact> =>
-        this.handlers.of(step).assess(step, reader, steps);
-      try {
-        refuseMasks(step);
-        if (step.call?.number !== steps[position - 1]?.call?.number)
-          await planned.advanceTo(steps.slice(0, position));
-        const impact = await (step.call ? planned.run(assess) : assess(unifi));
-        impacts.push(withoutDenied(impact, mayRead));
-      } catch (error) {
-        throw inCall(step.call, error instanceof InUseError ? error.forCaller(mayRead) : error);
-      }
-    }
-    const atOnce = consequencesOf([...impacts, ...(await ofWholePlan)]);
+    const ofSteps = reversed ? [] : await this.assessEach(steps, unifi, mayRead);
+    const impacts = [{ warnings, needsConfirmation }, ...ofSteps, ...(await ofWholePlan)];
     const later = new PlannedConsole(unifi, this.handlers);
-    const consequences = await withLaterAccess(atOnce, timed, later, check);
+    const consequences = await withLaterAccess(consequencesOf(impacts), timed, later, check);
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
     return { ...draft, console: label, summary, steps, independent, consequences };
@@ -141,11 +123,38 @@ export class Planner {
     return { ...plan, fingerprints: [...found.values()] };
   }
 
+  /** In a set, each step is validated on the console as the earlier calls leave it. */
+  private async assessEach(
+    steps: readonly Step[],
+    unifi: ConsoleReader,
+    mayRead: (tool: string) => boolean,
+  ): Promise<Impact[]> {
+    const impacts: Impact[] = [];
+    const planned = new PlannedConsole(unifi, this.handlers);
+    for (const [position, step] of steps.entries()) {
+      const assess = (reader: ConsoleReader): Promise<Impact> =>
+        this.handlers.of(step).assess(step, reader, steps);
+      try {
+        refuseMasks(step);
+        if (step.call?.number !== steps[position - 1]?.call?.number)
+          await planned.advanceTo(steps.slice(0, position));
+        const impact = await (step.call ? planned.run(assess) : assess(unifi));
+        impacts.push(withoutDenied(impact, mayRead));
+      } catch (error) {
+        throw inCall(step.call, error instanceof InUseError ? error.forCaller(mayRead) : error);
+      }
+    }
+    return impacts;
+  }
+
   private async propose(
     intent: Intent,
+    identity: ConsoleIdentity | Promise<ConsoleIdentity>,
     signal: AbortSignal,
-  ): Promise<Pick<Draft, 'change' | 'snapshot'>> {
+  ): Promise<Pick<Draft, 'change' | 'snapshot' | 'idChanges'>> {
     const { tools, handlers, policy } = this;
+    if (intent.undoes) return this.undos.plan(intent.undoes, await identity);
+    if (intent.keeps) return this.keeps.plan(intent.keeps, intent, await identity);
     const calls = callsOf(intent);
     if (!calls) return { change: await tools.plan(intent, signal) };
     const snapshot = snapshotOf(this.consoles.reader(intent.controller));
