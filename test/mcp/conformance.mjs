@@ -1,5 +1,5 @@
-// Runs the scenarios of the official conformance suite that apply to any server. The others need
-// the suite's own test tools, prompts and resources. Needs Node 22 or later.
+// Runs the scenarios of the official conformance suite that apply to this server. Its
+// elicitation scenarios do not: they ask for free forms over an HTTP session. Needs Node 22 or later.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { startTestServer } from '../../dist/testing/index.js';
@@ -9,12 +9,18 @@ const SCENARIOS = [
   'server-initialize',
   'ping',
   'tools-list',
+  'tools-call-simple-text',
   'tools-call-error',
+  'tools-call-with-progress',
+  'prompts-list',
+  'prompts-get-simple',
+  'prompts-get-with-args',
   'dns-rebinding-protection',
 ];
 
 // The suite sends no token.
 const server = await startTestServer({
+  plugins: [`${import.meta.dirname}/conformance-plugin`],
   env: { MCP_UNIFI_AUTH_REQUIRED: 'false', MCP_UNIFI_AUTH_TOKENS: undefined },
 });
 for (const scenario of SCENARIOS) {
