@@ -53,7 +53,7 @@ export { parseMac } from './common/mac.js';
 export { Readiness } from './common/readiness.js';
 export { Revealed } from './common/redact.js';
 export { parseYaml } from './common/yaml.js';
-export type { Projection } from './changes/sets/projection.js';
+export type { Projection } from './changes/planned-state/projection.js';
 export { TimeZones } from './unifi/time-zones.js';
 export { provideEverydayTools } from './tools/catalogue/everyday-tools.js';
 export { type Prompt, providePrompts } from './tools/prompts/prompt.js';

@@ -34,7 +34,7 @@ export { didYouMean, nearest } from './common/suggest.js';
 export { escapeVariables, fillVariables } from './common/variables.js';
 export { readYaml, yaml, type YamlFile } from './common/yaml.js';
 export { inZone, parseTypedTime } from './common/typed-time.js';
-export { earlierSteps, presentOf } from './changes/sets/planned-console.js';
+export { earlierSteps, presentOf } from './changes/planned-state/planned-console.js';
 export { projectionOf } from './resources/project-record.js';
 export { isPlaceholder } from './unifi/console.js';
 export type { AccessChange } from './changes/change.js';

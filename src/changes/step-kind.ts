@@ -3,7 +3,7 @@ import type { Fields } from '../common/json.js';
 import type { ConsoleReader, ConsoleWriter } from '../unifi/console.js';
 import type { Impact, Step } from './change.js';
 import type { Fingerprint } from './plan/fingerprint.js';
-import type { Projection } from './sets/projection.js';
+import type { Projection } from './planned-state/projection.js';
 
 export interface WriteReceipt {
   /** The id of the record that a create made. */

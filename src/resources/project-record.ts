@@ -1,7 +1,7 @@
 import { omitBy, toMerged } from 'es-toolkit/object';
 import { UNMISTAKABLE_LENGTH } from '../changes/apply/id-map.js';
 import type { Step } from '../changes/change.js';
-import type { Projection } from '../changes/sets/projection.js';
+import type { Projection } from '../changes/planned-state/projection.js';
 import type { Fields } from '../common/json.js';
 import type { ConsoleReader } from '../unifi/console.js';
 import { type Read, relayed } from '../unifi/relayed-reader.js';

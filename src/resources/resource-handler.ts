@@ -1,5 +1,5 @@
 import type { Step } from '../changes/change.js';
-import type { Projection } from '../changes/sets/projection.js';
+import type { Projection } from '../changes/planned-state/projection.js';
 import type { StepHandler, WriteReceipt } from '../changes/step-kind.js';
 import { ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';

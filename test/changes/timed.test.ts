@@ -105,6 +105,28 @@ describe('a change with undo_at', () => {
     expect((await keep(await open('2h'), { undo_at: '1s' }, 'writer')).status).toBe(403);
   });
 
+  it('lets a contractor reach a printer for two hours, with an everyday token', async () => {
+    const before = server.simulator.snapshot();
+    const policy = {
+      name: 'Contractor',
+      action: 'allow',
+      source_zone: 'Hotspot',
+      destination_zone: 'Internal',
+      destination_addresses: ['192.168.1.21'],
+      position: 'first',
+      undo_at: '2h',
+    };
+    const allow = () => server.run('create_firewall_policy', policy, { as: 'writer' });
+    await allow();
+    await pass(server, 2 * HOUR);
+    expect(server.simulator.snapshot()).toEqual(before);
+
+    const again = await allow();
+    await server.run('delete_firewall_policy', { policy: 'Contractor' });
+    await pass(server, 2 * HOUR);
+    expect(await entryOf(server, again)).toMatchObject({ ending: 'ended' });
+  });
+
   it("ends a plugin's write", async () => {
     const before = server.simulator.snapshot();
     await server.run('example_tag_asset', { mac: '02:00:00:01:00:03', tag: 'IT-7', undo_at: '1h' });

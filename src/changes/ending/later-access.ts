@@ -3,7 +3,7 @@ import { ToolError } from '../../common/errors.js';
 import type { ConsoleReader } from '../../unifi/console.js';
 import type { Impact } from '../change.js';
 import { type Consequences, consequencesOf } from '../plan/consequences.js';
-import type { PlannedConsole } from '../sets/planned-console.js';
+import type { PlannedConsole } from '../planned-state/planned-console.js';
 import { invert } from '../steps.js';
 import type { TimedChange } from './timed-changes.js';
 

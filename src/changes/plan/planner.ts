@@ -15,7 +15,7 @@ import { type ConsoleIdentity, consoleLabel } from '../identity/console-identity
 import { inCall } from '../sets/call-errors.js';
 import { callsOf } from '../sets/calls.js';
 import { planSet } from '../sets/plan-set.js';
-import { PlannedConsole } from '../sets/planned-console.js';
+import { PlannedConsole } from '../planned-state/planned-console.js';
 import { StepHandlers } from '../step-handlers.js';
 import { invert } from '../steps.js';
 import { ToolSource } from '../tool-source.js';

@@ -8,7 +8,7 @@ import { inCall } from './call-errors.js';
 import type { Call, PlannedCall } from './calls.js';
 import { joinCalls } from './join-calls.js';
 import { withNewRecordsUndoable, withOwnPlaceholders } from './placeholders.js';
-import type { PlannedConsole } from './planned-console.js';
+import type { PlannedConsole } from '../planned-state/planned-console.js';
 import { rebased } from './rebase.js';
 
 interface SetContext {

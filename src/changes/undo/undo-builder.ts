@@ -9,7 +9,7 @@ import type { Step } from '../change.js';
 import { isIncidental } from '../ending/ending.js';
 import type { StepProgress } from '../journal/progress.js';
 import { changedFields, describeFields } from '../plan/fingerprint.js';
-import { PlannedConsole } from '../sets/planned-console.js';
+import { PlannedConsole } from '../planned-state/planned-console.js';
 import { describeRecord, describeStep } from '../show/plan-view.js';
 import type { StepHandlers } from '../step-handlers.js';
 import { deviations, differences } from '../verify.js';
