@@ -337,6 +337,16 @@ describe('the history of the configuration', () => {
     ]);
   });
 
+  it('announces a Wi-Fi network that has lost its password', async () => {
+    admin('wlanconf', WLAN, { security: 'open' });
+    await history();
+    await server.app.get(DueWork).runDue();
+    await vi.waitFor(() => expect(heard).not.toEqual([]));
+    expect(heard[0].impact.access.opens).toEqual([
+      `Anyone in range can join Wi-Fi ${WLAN} without a password.`,
+    ]);
+  });
+
   it('prints it in the terminal, with names as plain text', async () => {
     admin('wlanconf', WLAN, { name: 'Red\u001b[31m' });
     const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);

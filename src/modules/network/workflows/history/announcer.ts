@@ -61,10 +61,15 @@ export class Announcer implements OnModuleInit {
     const changes = (await this.store.changes(history, { ...query, limit: MAX_JUDGED })).map(
       (change) => {
         const file = view.fileOf(change) as FileSection;
-        return { change, file, inverse: inverseOf(file, change) };
+        const unlocks = isMadeOpen(change)
+          ? [`Anyone in range can join Wi-Fi ${view.nameOf(file, change)} without a password.`]
+          : [];
+        return { change, file, unlocks, inverse: inverseOf(file, change) };
       },
     );
-    const relevant = changes.filter(({ inverse }) => inverse.some(mayChangeAccess));
+    const relevant = changes.filter(
+      ({ inverse, unlocks }) => unlocks.length > 0 || inverse.some(mayChangeAccess),
+    );
     if (relevant.length === 0) return undefined;
 
     let effect: Fields | undefined;
@@ -72,6 +77,7 @@ export class Announcer implements OnModuleInit {
       effect = await this.effectOf(
         history,
         relevant.flatMap(({ inverse }) => inverse),
+        relevant.flatMap(({ unlocks }) => unlocks),
       );
     } catch (error) {
       if (attempts < MAX_ATTEMPTS) return { retryInMs: backOff(attempts) };
@@ -85,7 +91,11 @@ export class Announcer implements OnModuleInit {
   }
 
   /** The site as it is, against the same with these steps. Undefined if it is no less safe. */
-  private async effectOf(history: History, inverse: readonly Step[]): Promise<Fields | undefined> {
+  private async effectOf(
+    history: History,
+    inverse: readonly Step[],
+    unlocks: readonly string[],
+  ): Promise<Fields | undefined> {
     const { controller } = history;
     const isHere =
       this.consoles.names().includes(controller) &&
@@ -95,11 +105,18 @@ export class Announcer implements OnModuleInit {
     const after = await readSiteView(this.network.on(controller), UNRESTRICTED);
     const records = afterSteps(after.records, inverse);
     const views = { before: { records, model: modelOf(records) }, after };
-    const access = accessChangeOf(views);
+    const traffic = accessChangeOf(views);
+    const access = { ...traffic, opens: [...unlocks, ...traffic.opens] };
     const guardrails = this.guardrails.breachOf(views, controller);
     const opens = access.opens.length > 0 || access.unknown !== undefined;
     return opens || guardrails ? { impact: { access }, guardrails } : undefined;
   }
+}
+
+/** The site's model says what a WLAN's clients reach, and not who may become one. */
+function isMadeOpen({ section, before, after }: RecordChange): boolean {
+  const isOpen = (wlan?: Fields): boolean => wlan?.security === 'open' && wlan.enabled !== false;
+  return section === 'wlans' && isOpen(after) && !isOpen(before);
 }
 
 /** Steps for the site's model alone. They are never sent. */
