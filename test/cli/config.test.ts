@@ -82,6 +82,25 @@ describe('mcp-unifi config', () => {
     expect(shown + JSON.stringify(await server.auditEntries())).not.toContain('#d');
   });
 
+  it('asks for a site with its own flags', async () => {
+    const { output } = await run(planConfig, file('wlans: []'), { controller: undefined });
+    expect(output).toContain('name one with --controller, or give --all');
+  });
+
+  it('has a rollout take a file to every site, with one undo', async () => {
+    const before = server.simulator.snapshot();
+    const config_yaml = 'firewall_groups: [{name: Mail, type: port-group, members: [25]}]';
+    const { change_id, sites } = await server.run('apply_changes', {
+      changes: [{ tool: 'apply_config', arguments: { config_yaml } }],
+      controllers: ['*'],
+      dry_run: false,
+    });
+    expect(sites).toMatchObject([{ state: 'applied' }, { state: 'applied' }]);
+    expect((await run(planConfig, file(config_yaml), { all: true })).code).toBe(0);
+    await server.run('undo_change', { change_id });
+    expect(server.simulator.snapshot()).toEqual(before);
+  });
+
   it('does not apply a plan that the site has outrun', async () => {
     const { fetch } = globalThis;
     const path = file('wlans: [{name: Harbour, network: IoT}]');

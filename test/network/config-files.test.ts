@@ -10,6 +10,8 @@ const resetServer = useResetServer();
 const tokens = {
   wifi: 'network/apply_config|network/update_wlan|network/update_switch_port',
   blind: 'network|!network/list_port_forwards|!network/list_networks',
+  narrow:
+    'network|!network/list_firewall_zones|!network/list_ap_groups|!network/list_bandwidth_groups',
 };
 
 async function open(profile: 9 | 10 = 10) {
@@ -190,7 +192,13 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
     const policies = (...names: string[]) =>
       `firewall_policies:\n${names.map((name) => `- {name: ${name}, ${sides}}\n`).join('')}`;
     await zoned.apply(policies('A', 'B', 'C'));
-    await zoned.apply(policies('C', 'D', 'A', 'B'));
+    const { _id } = Object.assign(zoned.row('firewall-policies', 'A'), { from_next_year: 'x' });
+    const { changes } = await zoned.plan(policies('C', 'A'));
+    expect(changes).toMatchObject([{ fields: [{ before: [...'ABC'], after: [...'CAB'] }] }]);
+    let change = await zoned.apply(policies('C', 'D', 'A', 'B'));
+    for (const _ of ['undo', 'redo'])
+      change = await zoned.server.run('undo_change', { change_id: change.change_id });
+    expect(zoned.row('firewall-policies', 'A')).toMatchObject({ _id, from_next_year: 'x' });
     const { firewall_policies } = await zoned.parsed('firewall_policies');
     expect(
       firewall_policies
@@ -229,6 +237,42 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
     expect(await error('firewall_groups: [{name: Known Scanners, members: [10.0.0.1]}]')).toContain(
       "label: 'Known Scanners (1)' or 'Known Scanners (2)'",
     );
+  });
+
+  it('follows namesakes whose labels have shifted since the export', async () => {
+    const { apply, plan } = await open();
+    const forwards = (fwd_port: number, ...numbers: number[]) =>
+      JSON.stringify({
+        port_forwards: numbers.map((n) => ({
+          ...{ name: 'Twin', label: `Twin (${n})`, proto: 'tcp' },
+          ...{ dst_port: 8000 + n, fwd: '192.168.1.20', fwd_port },
+        })),
+      });
+    await apply(forwards(80, 2, 3));
+    const { changes } = await plan(forwards(81, 2, 3));
+    expect(changes.map(({ fields }) => fields.map(({ field }) => field))).toEqual([
+      ['fwd_port'],
+      ['fwd_port'],
+    ]);
+  });
+
+  it('with prune, leaves a record that is listed by its name alone as it is', async () => {
+    const { row, edit, plan } = await open();
+    edit(() => (row('firewall-policies', 'Block IoT to Staff').index = 40_000));
+    const names = ['Block IoT to Staff', 'Block Known Scanners', 'Allow Guest Printing'];
+    const file = JSON.stringify({
+      firewall_policies: names.map((name) => ({ name })),
+      client_groups: [{ name: 'Shared Equipment' }],
+    });
+    expect((await plan(file, { prune: true })).changes).toEqual([]);
+  });
+
+  it('changes nothing when the export or the plan is made with a narrow token', async () => {
+    const { server, exported, plan } = await open();
+    const narrow = { as: 'narrow' };
+    expect((await plan(await exported({}, narrow), { prune: true })).changes).toEqual([]);
+    const args = { config_yaml: await exported({ sections: ['wlans'] }), prune: true };
+    expect((await server.run('apply_config', args, narrow)).changes).toEqual([]);
   });
 
   it.each(['${HOME}', '$${a} ${', 'Guest password:', 'true', '007', '- a: #b', 'x\u2028\u001by'])(
@@ -272,6 +316,8 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
     ],
     ['wlans:\n- {name: New, security: open}', /line 2: .*WLAN's network cannot be empty/],
     ['wlans:', 'line 1: wlans must be a list'],
+    ['wlans:\n  -\n', 'line 1: wlans must be a list'],
+    ['networks:\n- name: Guest\n  zone:', 'line 3: zone has no default'],
     ['\nnetworks:\n- {name: B, vlan: 20, subnet: 10.9.0.0/24}', /line 3: .*VLAN 20 is taken/],
     ['switch_ports:\n- {device: Core Swich, port: 1}', /line 2: .*'Core Switch'/],
     ['switch_ports:\n- {device: Core Switch, port: 55}', /line 2: .*no port 55/],
@@ -296,6 +342,19 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
     ];
     await server.run('apply_changes', { changes, dry_run: false });
     expect(row('wlanconf', 'Harbour').networkconf_id).toBe(row('networkconf', 'Lab')._id);
+  });
+
+  it('is followed in a set by a new order that knows its policies', async () => {
+    const { server, parsed } = await open();
+    const sides = 'action: BLOCK, source: {zone: DMZ}, destination: {zone: Internal}';
+    const config_yaml = `firewall_policies: [{name: A, ${sides}}, {name: B, ${sides}}]`;
+    const changes = [
+      { tool: 'apply_config', arguments: { config_yaml } },
+      { tool: 'reorder_firewall_policies', arguments: { order: ['B'] } },
+    ];
+    await server.run('apply_changes', { changes, dry_run: false });
+    const { firewall_policies } = await parsed('firewall_policies');
+    expect(firewall_policies.slice(0, 2)).toMatchObject([{ name: 'B' }, { name: 'A' }]);
   });
 
   it('does nothing if one part cannot be done', async () => {
@@ -331,6 +390,15 @@ describe('export_config', () => {
     expect(
       await error('wlans: [{name: Harbour, network: Cameraz}]', {}, { as: 'blind' }),
     ).not.toMatch('Cameras');
+  });
+
+  it('names a list that the console lacks, and fails while the console lists no network', async () => {
+    const { server } = await open();
+    server.simulator.faults.add({ path: 'qos-rules', status: 404 });
+    expect(Object.keys((await server.run('export_config')).left_out)).toEqual(['qos_rules']);
+    const starting = await open();
+    starting.site.rows('networkconf').length = 0;
+    await expect(starting.exported()).rejects.toThrow('lists no network');
   });
 
   it('does not depend on the order in which the console lists records', async () => {

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
+import { editAtRandom } from '../support/random-edits.js';
 import { loadRandomSite } from '../support/random-site.js';
 import { useResetServer } from '../support/reset-server.js';
 import { configTools } from './config-support.js';
@@ -30,6 +31,7 @@ describe.each([9, 10, 11] as const)('on Network %s', (profile) => {
         const options = { seed, networks: 5 + (seed % 4), rules: 2 + (seed % RULES) };
         loadRandomSite(server.simulator.state.network.site, options);
         server.app.get(ConsoleRegistry).refresh('default');
+        await editAtRandom(server, seed);
         const tools = configTools(server);
         const state = async () => ({
           text: await tools.exported(),

@@ -118,7 +118,14 @@ async function withJob<T>(
     const call: CallTool = async (tool, args) => {
       const result = await callTool(tool, args).catch((failure: unknown) => {
         if (!(failure instanceof CommandError)) throw failure;
-        throw new CommandError(hide(failure.message).replace(/^config_yaml\b/, () => path));
+        throw new CommandError(
+          hide(failure.message)
+            .replace(/^config_yaml\b/, () => path)
+            .replace(
+              /name one in 'controller' \(.*?\)/,
+              'name one with --controller, or give --all',
+            ),
+        );
       });
       if (tool === 'list_controllers') return result;
       // A site's name may be a variable's value too, and later calls need it as it is.

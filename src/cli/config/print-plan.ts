@@ -37,18 +37,15 @@ function headline({ error, in_sync, summary }: Fields): string {
 }
 
 export function changeLines(
-  { action, section, name, line, moved, fields }: Fields,
+  { action, section, name, line, fields }: Fields,
   forSecret = '(a secret, written without comparing)',
 ): Line[] {
   const [sign, style] = SIGNS[textOf(action)] ?? ['?', 'bold'];
   const title = textOf(section).startsWith('settings.')
     ? textOf(section)
     : `${textOf(section)} '${textOf(name)}'`;
-  const notes = [line && `line ${textOf(line)}`, moved && 'made again at another place'].filter(
-    Boolean,
-  );
   return [
-    [`  ${sign} ${title}${notes.length > 0 ? ` (${notes.map(textOf).join(', ')})` : ''}`, style],
+    [`  ${sign} ${title}${line ? ` (line ${textOf(line)})` : ''}`, style],
     ...recordsIn(fields).map(({ field, before, after, secret }): Line => {
       const change = action === 'create' ? shown(after) : `${shown(before)} → ${shown(after)}`;
       return [`      ${textOf(field)}: ${secret ? forSecret : change}`, style];

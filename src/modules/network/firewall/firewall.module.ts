@@ -5,6 +5,7 @@ import { FirewallGroupTools } from './groups/firewall-group.tools.js';
 import { MatchingListTools } from './groups/matching-list.tools.js';
 import { NatTools } from './nat/nat.tools.js';
 import { PlacementHandler } from './policies/placement.handler.js';
+import { RelativeOrderHandler } from './policies/relative-order.handler.js';
 import { PolicyOrderTools } from './policies/policy-order.tools.js';
 import { FirewallPolicyTools } from './policies/policy.tools.js';
 import { PortForwardTools } from './port-forwards/port-forward.tools.js';
@@ -24,6 +25,7 @@ import { FirewallZoneTools } from './zones/zone.tools.js';
     NatTools,
     AclTools,
     PlacementHandler,
+    RelativeOrderHandler,
   ],
 })
 export class FirewallModule {}

@@ -2,18 +2,24 @@ import type { Fields, Step } from '../../../../index.js';
 import { applied, nextIndex, patched, type Site } from '../../core/index.js';
 import {
   FIRST_INDEXES,
+  orderOfPair,
   pairIdOf,
   type PolicyOrder,
   sectionOf,
   SECTIONS,
 } from './evaluation-order.js';
-import { orderIn, pairOrders } from './pair-orders.js';
+import { orderFields, orderIn, pairOrders } from './pair-orders.js';
 import { orderAfterPlacement, PLACEMENT_TYPE } from './placement.js';
 import { policies } from './policies.js';
 
 /** The policies as the pending steps will leave them, each with the index that it will have. */
 export async function plannedPolicies(site: Site): Promise<readonly Fields[]> {
   return site.pending.reduce<readonly Fields[]>(afterPolicyStep, await policies.at.list(site));
+}
+
+/** The order of a zone pair as the pending steps will leave it, as a record of `pairOrders`. */
+export async function plannedOrder(site: Site, id: string): Promise<Fields> {
+  return { id, ...orderFields(orderOfPair(await plannedPolicies(site), id)) };
 }
 
 /** The same list for a step that concerns no policy. */

@@ -3,7 +3,8 @@ import { Arg, type Change, textOf, Tool, ToolError, WriteArgs } from '../../../.
 import { leadersOf, NetworkApi, NetworkArea, orderSummary } from '../../core/index.js';
 import { checkEffect } from '../order/check-effect.js';
 import { pairIdOf } from './evaluation-order.js';
-import { orderFields, orderIn, orderOf, pairOrders } from './pair-orders.js';
+import { orderFields, orderIn, pairOrders } from './pair-orders.js';
+import { plannedOrder } from './planned-policies.js';
 import { orderedPolicies } from './plan-policy.js';
 import { policies, policyToWrite } from './policies.js';
 
@@ -30,7 +31,7 @@ export class PolicyOrderTools {
       policies,
       named.map(({ _id }) => textOf(_id)),
     );
-    const current = await orderOf(site, pairIdOf(leaders[0]));
+    const current = await plannedOrder(site, pairIdOf(leaders[0]));
     const { beforeSystemDefined: early, afterSystemDefined: late } = orderIn(current);
     const first = leaders.map(({ _id: id, name }) => {
       if ([...early, ...late].includes(textOf(id))) return textOf(id);

@@ -1,14 +1,22 @@
+import { sortBy } from 'es-toolkit/array';
 import { mapValues, omit, omitBy, pick, pickBy } from 'es-toolkit/object';
 import { attempt } from 'es-toolkit/util';
 import { type Fields, fieldsIn, isFields, parseMac, textOf, ToolError } from '../../../../index.js';
 import { didYouMean, fold, isUnsetOrOff, secretsIn } from '../../../../internal.js';
-import { formatted, given, isBuiltIn, patched, type Site } from '../../core/index.js';
+import { formatted, given, isBlank, isBuiltIn, patched, type Site } from '../../core/index.js';
 import { FIRST_INDEXES } from '../../firewall/policies/evaluation-order.js';
 import type { VlanSettings } from '../../networks/vlans/vlan-settings.js';
 import type { Desired } from '../desired/plan-records.js';
 import { completed, differences, effective, mapReferences, merged } from './entries.js';
 import { type BuiltInName, withoutPreferences } from './file-rules.js';
-import { DEVICES, type FileSection, keyAt, PORTS, settingKeyOf } from './file-sections.js';
+import {
+  DEVICES,
+  type FileSection,
+  keyAt,
+  PORTS,
+  settingKeyOf,
+  targetAt,
+} from './file-sections.js';
 import { Names } from './names.js';
 import { pairItems } from './pair-items.js';
 import { atLine, type ConfigFile, type FileItem, invalidAt } from './read-file.js';
@@ -34,7 +42,9 @@ export class DesiredSite {
     private readonly prune: boolean,
     private readonly vlans: VlanSettings,
   ) {
-    for (const [file, { items, line }] of stated) {
+    // Each section comes after those that it refers to, whatever their order in the file.
+    const read = [...site.items.keys()];
+    for (const [file, { items, line }] of sortBy([...stated], [([each]) => read.indexOf(each)])) {
       if (site.withheld.includes(file)) {
         throw invalidAt(
           line,
@@ -76,9 +86,16 @@ export class DesiredSite {
   private pair(file: FileSection, typed: readonly FileItem[], held: readonly SiteItem[]): void {
     const items =
       file.name === PORTS ? typed.map((item) => this.withDeviceName(file, item)) : typed;
-    const pairs = pairItems(file, items, held, this.prune);
+    // A file may name a policy's zone by its id, or by a name that the site does not have yet.
+    const onSite = (target: string, name: string): string =>
+      this.site.names.nameOf(target, this.idOf(target, name) ?? '') ?? name;
+    const asOnSite = items.map((item) => ({
+      ...item,
+      entry: mapReferences(file, item.entry, onSite),
+    }));
+    const pairs = pairItems(file, asOnSite, held, this.prune);
     const statements = items.map((item, index): Statement => {
-      const match = pairs.get(item);
+      const match = pairs.get(asOnSite[index] as FileItem);
       return { file, item, held: match, id: match?.id ?? `<${file.name} entry ${index + 1}>` };
     });
     // A port cannot be deleted, so one that the file leaves out goes back to its defaults.
@@ -116,7 +133,7 @@ export class DesiredSite {
     const { file, item, held, id } = statement;
     const { resource, order } = file.section;
     const fields = held ? this.patchOf(statement, held) : this.newRecord(statement);
-    const isLate = item.after_built_in ?? (!this.prune && held?.after_built_in);
+    const isLate = item.after_built_in ?? (held?.after_built_in && !this.resets(file, item, held));
     const index = FIRST_INDEXES[isLate ? 'afterSystemDefined' : 'beforeSystemDefined'] + position;
     return { ...fields, ...(order && { index }), [resource.at.ids[0]]: id };
   }
@@ -149,11 +166,14 @@ export class DesiredSite {
     const { builtIn, names } = this.site;
     const kept: Fields = pick(held.entry, file.kept);
     const [title = ''] = file.identity(item.entry);
-    // A record that is listed by its name alone is only kept from being deleted.
-    const isNamedOnly =
-      Object.keys(item.entry).every((field) => field === title) &&
-      Object.keys(omit(kept, [title])).length > 0;
-    const resets = this.prune && !(isNamedOnly && !settingKeyOf(file) && file.name !== PORTS);
+    const resets = this.resets(file, item, held);
+    const unfinished = Object.keys(kept).find(
+      (field) => item.entry[field] === null && !isBlank(kept[field]),
+    );
+    if (unfinished) {
+      const problem = `${keyAt(file, unfinished)} has no default. Give it a value, or remove the line.`;
+      throw invalidAt(item.lineOf(unfinished), problem);
+    }
     const isRespelt =
       !resets && fold(titleOf(file, item.entry)) === fold(titleOf(file, held.entry));
     const entry: Fields = isRespelt ? omit(item.entry, [title]) : item.entry;
@@ -180,7 +200,8 @@ export class DesiredSite {
       resets ? {} : before,
       mapReferences(file, resets ? wanted : { ...entry, ...emptied }, asked, wanted),
     );
-    const changes = differences(file, after, before);
+    const unknown = this.withUnknownDefault(file).filter((field) => !entry[field]);
+    const changes: Fields = omit(differences(file, after, before), unknown);
     if (Object.keys(changes).length === 0) return {};
     if (isBuiltIn(resource, held.record)) {
       throw new ToolError(
@@ -204,6 +225,22 @@ export class DesiredSite {
       ),
       ...mapValues(patch, (value, field) => (isDefault(field) ? null : value)),
     };
+  }
+
+  /** With prune, a record that is listed by its name alone is only kept from being deleted. */
+  private resets(file: FileSection, { entry }: FileItem, held: SiteItem): boolean {
+    const [title] = file.identity(entry);
+    if (!this.prune || !title || file.name === PORTS) return this.prune;
+    const statesMore = Object.keys(entry).some((field) => field !== title);
+    return statesMore || !file.kept.some((field) => field !== title && field in held.entry);
+  }
+
+  /** A default may be a record, such as the group of all APs, in a list that could not be read. */
+  private withUnknownDefault(file: FileSection): string[] {
+    return Object.keys(file.defaults?.({}, this.site.builtIn) ?? {}).filter((field) => {
+      const target = targetAt(file, field, {});
+      return !!target && !this.site.names.has(target);
+    });
   }
 
   /** Adds what the console needs for the fields to take effect, as the plain tools do. */

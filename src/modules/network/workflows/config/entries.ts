@@ -30,8 +30,11 @@ export function shortEntry(file: FileSection, fields: Fields, builtIn: BuiltInNa
   const defaults = { ...file.usual, ...file.defaults?.(fields, builtIn) };
   const whole = merged(defaults, fields);
   const always = [...file.kept, ...file.identity(fields)];
-  // A setting that was emptied, such as a subnet that guests may now reach, is stated as empty.
-  const stated = pickBy(pick(fields, always), (value) => !isBlank(value) || !!settingKeyOf(file));
+  // A list or a setting that was emptied, such as a subnet that guests may now reach, is stated as empty.
+  const stated = pickBy(
+    pick(fields, always),
+    (value) => !isBlank(value) || Array.isArray(value) || !!settingKeyOf(file),
+  );
   let entry = merged(
     mapValues(stated, (value) => (isFields(value) ? {} : value)),
     withoutKeys(differences(file, whole, defaults), file.implied ?? []),

@@ -174,7 +174,7 @@ export const NETWORK_RULES: Readonly<Record<string, FileRules>> = {
         recordsIn(profile[list]).some((server) => !server.x_secret),
       ),
   },
-  ap_groups: { defaults: () => ({ device_macs: [], for_wlanconf: false }) },
+  ap_groups: { kept: ['device_macs'], defaults: () => ({ device_macs: [], for_wlanconf: false }) },
   port_profiles: {
     kept: ['native_networkconf_id'],
     ...PORT,

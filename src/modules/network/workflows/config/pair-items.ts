@@ -1,6 +1,6 @@
-import { countBy } from 'es-toolkit/array';
+import { countBy, groupBy } from 'es-toolkit/array';
 import { textOf, valueAt } from '../../../../index.js';
-import { fold, reconcile } from '../../../../internal.js';
+import { fold, memoizeWeakly, reconcile } from '../../../../internal.js';
 import { isBlank } from '../../core/index.js';
 import { type FileSection, keyAt } from './file-sections.js';
 import { type FileItem, invalidAt } from './read-file.js';
@@ -32,6 +32,7 @@ export function pairItems(
   const sure: ((item: Item) => string[])[] = [
     ({ built_in }) => (built_in ? [fold(built_in)] : []),
     content,
+    closest(file, stated, held),
     (item) => (item.label ? [identity(item) + fold(item.label)] : []),
   ];
   const keys = [
@@ -74,6 +75,43 @@ export function pairItems(
     );
   }
   return pairs;
+}
+
+/**
+ * Labels are numbered anew as namesakes are edited or deleted, so an older file's may mislead. Where
+ * a file states them all, an entry has a record's key if each is more like the other than any other is.
+ */
+function closest(
+  file: FileSection,
+  stated: readonly Item[],
+  held: readonly SiteItem[],
+): (item: Item) => string[] {
+  const { required = [] } = file.section.resource;
+  const byIdentity = <T extends Item>(items: readonly T[]): Record<string, T[]> =>
+    groupBy(items, ({ entry }) => identityOf(file, entry));
+  const fieldsOf = memoizeWeakly(
+    ({ entry }: Item) =>
+      new Set(Object.entries(entry).map(([key, value]) => key + contentOf(value))),
+  );
+  const bestOf = <T extends Item>(item: Item, others: readonly T[]): T | undefined => {
+    const own = [...fieldsOf(item)];
+    const scores = others.map((other) => own.filter((field) => fieldsOf(other).has(field)).length);
+    const top = Math.max(...scores);
+    return scores.indexOf(top) === scores.lastIndexOf(top)
+      ? others[scores.indexOf(top)]
+      : undefined;
+  };
+  const labelled = stated.filter(
+    ({ label, entry }) => label && required.every((key) => key in entry),
+  );
+  const [entries, records] = [byIdentity(labelled), byIdentity(held)];
+  return (item) => {
+    if ('id' in item) return [textOf(item.id)];
+    const identity = identityOf(file, item.entry);
+    const [own = [], theirs = []] = [entries[identity], records[identity]];
+    const record = own.length >= theirs.length && own.includes(item) && bestOf(item, theirs);
+    return record && bestOf(record, own) === item ? [record.id] : [];
+  };
 }
 
 function refuseRepeats(file: FileSection, items: readonly FileItem[]): void {

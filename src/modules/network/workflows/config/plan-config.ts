@@ -160,7 +160,7 @@ class ChangeView {
     return settingKeyOf(task.section) ? `the ${noun}` : `${noun} '${this.nameOf(task)}'`;
   }
 
-  describe({ task, steps, fields = {} }: Schedule['done'][number]): Fields {
+  describe({ task, fields = {}, formerOrder }: Schedule['done'][number]): Fields {
     const file = this.fileOf(task);
     const { item, held } = this.statementOf(task) ?? {};
     const about = {
@@ -170,15 +170,14 @@ class ChangeView {
       line: item?.lineOf(),
     };
     if (task.action === 'delete') return about;
+    if (formerOrder)
+      return { ...about, fields: [{ field: 'order', before: formerOrder, after: fields.order }] };
     const { secrets } = file.section.resource;
     if (item && !held)
       return { ...about, fields: changedLeaves({}, redact(fileEntry(file, item), { secrets })) };
-    const isMove = steps.some(({ action }) => action === 'delete');
     const record = held?.record ?? {};
-    const touched = Object.keys(isMove ? { ...record, ...fields } : fields).filter((field) =>
-      file.fields.has(field),
-    );
-    const [before, after] = [record, patched(isMove ? {} : record, fields)].map((whole) => {
+    const touched = Object.keys(fields).filter((field) => file.fields.has(field));
+    const [before, after] = [record, patched(record, fields)].map((whole) => {
       const named = mapReferences(
         file,
         pick(whole, touched),
@@ -192,7 +191,7 @@ class ChangeView {
     const leaves = changedLeaves(before ?? {}, after ?? {}).filter(
       ({ field }) => !secret.some((each) => each.field === field),
     );
-    return { ...about, ...(isMove && { moved: true }), fields: [...leaves, ...secret] };
+    return { ...about, fields: [...leaves, ...secret] };
   }
 
   private statementOf({ section, plannedId }: Task): Statement | undefined {

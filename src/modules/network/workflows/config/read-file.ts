@@ -1,3 +1,4 @@
+import { isNull } from 'es-toolkit/predicate';
 import { attempt } from 'es-toolkit/util';
 import { type Fields, flagOf, isFields, textOf, ToolError } from '../../../../index.js';
 import {
@@ -97,7 +98,7 @@ class Reader {
 
   private list(file: FileSection, value: unknown, place: Place): FileItem[] {
     // With prune, taking a bare "networks:" for an empty list would delete them all.
-    if (!Array.isArray(value)) {
+    if (!Array.isArray(value) || (value.length > 0 && value.every(isNull))) {
       const start = `"- ${keyAt(file, file.identity({})[0] ?? '')}:"`;
       this.fail(
         place,

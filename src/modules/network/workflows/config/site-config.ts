@@ -2,7 +2,14 @@ import { groupBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { mapValues, omit, omitBy } from 'es-toolkit/object';
 import { knownFields, unknownFields } from '../../../../field-rules/index.js';
-import { type Fields, isFields, textOf, type ToolCall, valueAt } from '../../../../index.js';
+import {
+  type Fields,
+  isFields,
+  textOf,
+  type ToolCall,
+  ToolError,
+  valueAt,
+} from '../../../../index.js';
 import { fold, isSecretKey, isUnsetOrOff, redact } from '../../../../internal.js';
 import { idOf, idsOf, isBuiltIn, mayListAll, type Site, writable } from '../../core/index.js';
 import { portOverrides } from '../../devices/ports/port-overrides.js';
@@ -42,6 +49,8 @@ export interface SiteConfig {
   /** In the order of an export. A section that the site lacks, or the caller may not list, is missing. */
   readonly items: ReadonlyMap<FileSection, readonly SiteItem[]>;
   readonly withheld: readonly FileSection[];
+  /** The sections that were asked for, and that this firmware or firewall model does not have. */
+  readonly lacking: readonly FileSection[];
   readonly records: SiteRecords;
   readonly names: Names;
   readonly builtIn: BuiltInName;
@@ -73,6 +82,12 @@ export async function readSiteConfig(
     const held = records.get(file.section);
     return held ? [[file, held] as const] : [];
   });
+  // A console that is starting up may answer with empty lists, and a file of those would prune all.
+  if (offered.some(([{ name }, held]) => name === 'networks' && held.length === 0))
+    throw new ToolError(
+      'console',
+      'The console lists no network, not even the one that it came with.',
+    );
   // Namesakes are told apart by their fields, which name other records in turn.
   for (const [file, held] of offered) {
     names.open(file.name);
@@ -108,7 +123,8 @@ export async function readSiteConfig(
       return [file, sorted(file, each)] as const;
     });
   const withheld = asked.filter((file) => !readable.includes(file));
-  return { items: new Map(items), withheld, records, names, builtIn };
+  const lacking = asked.filter((file) => readable.includes(file) && !records.get(file.section));
+  return { items: new Map(items), withheld, lacking, records, names, builtIn };
 }
 
 /** Whether an export has the record. The console's own cannot be changed, so they are only named. */

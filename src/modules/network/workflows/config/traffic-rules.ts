@@ -127,7 +127,7 @@ export const TRAFFIC_RULES: Readonly<Record<string, FileRules>> = {
     kept: ['proto'],
     defaults: () => ({ ...ON, src: 'any', pfwd_interface: 'wan', log: false }),
   },
-  client_groups: { defaults: () => ({ type: 'CLIENTS', members: [] }) },
+  client_groups: { kept: ['members'], defaults: () => ({ type: 'CLIENTS', members: [] }) },
   content_filters: {
     defaults: () => ({
       ...ON,

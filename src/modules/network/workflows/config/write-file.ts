@@ -7,6 +7,8 @@ import { type FileSection, keyAt, PORTS, SETTINGS, settingKeyOf } from './file-s
 import { compareText, isExported, type Item, type SiteConfig, unknownIn } from './site-config.js';
 
 export const WITHHELD = 'This client may not list these records.';
+const NOT_OFFERED = 'The console does not offer these records.';
+const OF_ONE_MODEL = ['firewall_zones', 'firewall_policies', 'firewall_rules'];
 const HEADER = [
   'A field that is left out has its default. With prune, applying this file resets such fields,',
   'and deletes the records that these sections do not list. Secrets are left out, and stay as they are.',
@@ -16,10 +18,20 @@ const FIRST = ['networks', 'wlans', 'firewall_zones', 'firewall_groups', 'firewa
 const MAX_INLINE_LENGTH = 60;
 
 /** The site as YAML, and why each part that is missing from it is. Equal sites give equal text. */
-export function writeConfig({ items, withheld }: SiteConfig): { text: string; leftOut: Fields } {
+export function writeConfig({ items, withheld, lacking }: SiteConfig): {
+  text: string;
+  leftOut: Fields;
+} {
   const top: Record<string, unknown> = {};
   const settings: Record<string, unknown> = {};
-  const leftOut = Object.fromEntries(withheld.map(({ name }) => [name, WITHHELD]));
+  // Every site lacks one of the firewall models.
+  const hasFirewall = [...items.keys()].some(({ name }) => OF_ONE_MODEL.includes(name));
+  const absent = lacking.filter(({ name }) => !hasFirewall || !OF_ONE_MODEL.includes(name));
+  const leftOut: Record<string, string> = Object.fromEntries([
+    ...withheld.map(({ name }) => [name, WITHHELD] as const),
+    ...absent.map(({ name }) => [name, NOT_OFFERED] as const),
+  ]);
+  const missing = Object.entries(leftOut).map(([name, why]) => `Left out: ${name}. ${why}`);
   for (const file of inFileOrder([...items.keys()])) {
     const exported = (items.get(file) ?? []).filter((item) => isExported(file, item));
     const stated = exported.filter(
@@ -40,7 +52,6 @@ export function writeConfig({ items, withheld }: SiteConfig): { text: string; le
     // Older readers of YAML take `off` for a flag, and some MACs for numbers.
     compat: 'yaml-1.1',
   });
-  const missing = withheld.map(({ name }) => `Left out: ${name}. ${WITHHELD}`);
   document.commentBefore = [...HEADER, ...missing].map((line) => ` ${line}`).join('\n');
   yaml().visit(document, {
     Seq(_, list) {

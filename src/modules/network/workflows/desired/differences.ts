@@ -19,6 +19,8 @@ export interface Difference {
   readonly left: readonly string[];
   /** The record is switched off, because it needs a secret that the backup does not hold. */
   readonly lacksSecret: boolean;
+  /** For a new order of policies, which is in `fields.order`, the one that it replaces. */
+  readonly formerOrder?: unknown[];
 }
 
 export function fieldsToCreate({ resource: { secrets } }: Section, saved: Fields): Difference {

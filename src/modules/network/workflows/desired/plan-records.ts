@@ -1,12 +1,13 @@
+import { partition } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { type Fields, textOf } from '../../../../index.js';
 import { reconcile } from '../../../../internal.js';
-import { idsOf, type Resource, type Site } from '../../core/index.js';
+import { idsOf, type Resource, type Site, valuesAt } from '../../core/index.js';
 import { inOrder } from '../../firewall/policies/evaluation-order.js';
 import { networks } from '../../networks/vlans/networks.js';
 import { Links } from './links.js';
 import { mdnsTasks } from './mdns-task.js';
-import { placesOf, type Wanted } from './order.js';
+import { orderTasks, placesOf, type Wanted } from './order.js';
 import { type Schedule, schedule } from './schedule.js';
 import { comesWithConsole, type Section, type SiteRecords } from './sections.js';
 import { deleteTask, type TaskOptions, writeTask } from './tasks.js';
@@ -56,16 +57,24 @@ export async function planRecords(
     const places = placesOf(section, followed);
     const isSettled = (record: Wanted): boolean =>
       !!desired.patching && !places.has(record) && isEmptyPatch(section, record);
-    return followed
+    const own = followed
       .filter((record) => !isSettled(record))
       .map((record) =>
         writeTask(site, section, record, { ...desired, place: places.get(record), links }),
       );
+    return [...orderTasks(section, followed, current.get(section) ?? []), ...own];
   });
   const mdns = comparisons.flatMap(({ section, wanted }) =>
     section.resource === networks ? mdnsTasks(section, wanted) : [],
   );
-  const tasks = [...deletes, ...writes, ...mdns];
+  // A console may refuse to delete a network that a port still names as excluded.
+  const excluded = new Set(
+    comparisons
+      .flatMap(({ wanted }) => wanted)
+      .flatMap(({ existing = {} }) => valuesAt(existing, 'excluded_networkconf_ids')),
+  );
+  const [late, early] = partition(deletes, ({ id = '' }) => excluded.has(id));
+  const tasks = [...early, ...writes, ...late, ...mdns];
   return { ...(await schedule(site, tasks, resources, links.toBeMade)), links };
 }
 

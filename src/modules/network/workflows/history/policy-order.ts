@@ -1,10 +1,9 @@
 import { groupBy, intersection } from 'es-toolkit/array';
-import { mapValues } from 'es-toolkit/object';
 import type { OwnWrite } from '../../../../changes/journal/own-writes.js';
-import { type Fields, itemsIn } from '../../../../index.js';
+import type { Fields } from '../../../../index.js';
 import { isSameValue, leavesOf } from '../../../../internal.js';
 import { orderOfPair, pairIdOf, sectionOf } from '../../firewall/policies/evaluation-order.js';
-import { orderFields, pairOrders } from '../../firewall/policies/pair-orders.js';
+import { among, orderFields, pairOrders } from '../../firewall/policies/pair-orders.js';
 import type { FileSection } from '../config/file-sections.js';
 import { madeBy, type RecordChange } from './record-change.js';
 
@@ -36,12 +35,6 @@ export function orderChanges(
       return { ...about, before, after, madeBy: write && madeBy(write) };
     });
   });
-}
-
-/** An order with only these policies. */
-export function among(order: Fields, ids: readonly unknown[]): Fields {
-  const kept = new Set(ids);
-  return mapValues(order, (list) => itemsIn(list).filter((id) => kept.has(id)));
 }
 
 /** Where a policy that was deleted, or moved to other zones, stood. */

@@ -6,7 +6,7 @@ import type { OutsideChange } from '../../../../changes/undo/outside-changes.js'
 import { type Fields, type Step, textOf, ToolError } from '../../../../index.js';
 import { isSameValue, leavesOf } from '../../../../internal.js';
 import { hasId, revision, type Site } from '../../core/index.js';
-import { orderOf, pairOrders } from '../../firewall/policies/pair-orders.js';
+import { among, orderOf, pairOrders, withOrder } from '../../firewall/policies/pair-orders.js';
 import { withPlacement } from '../../firewall/policies/placement.js';
 import { differences } from '../config/entries.js';
 import type { FileSection } from '../config/file-sections.js';
@@ -15,7 +15,6 @@ import { Links } from '../desired/links.js';
 import { mdnsTasks } from '../desired/mdns-task.js';
 import { deleteTask, writeTask } from '../desired/tasks.js';
 import { UNRESTRICTED } from './change-view.js';
-import { among } from './policy-order.js';
 import { changedFields, type RecordChange } from './record-change.js';
 
 type Inverse = Awaited<ReturnType<OutsideChange['inverse']>>;
@@ -124,14 +123,7 @@ export class Revert {
     const [was, became, held] = [among(before, all), among(after, all), among(now, moved)];
     if (isSameValue(held, was)) throw this.refusal('it is back as it was');
     if (!isSameValue(held, became)) throw this.refusal('the order has changed since');
-    const patch = Object.entries(now).map(([list, ids]): [string, string[]] => {
-      const order = leavesOf(was[list]);
-      for (const [place, other] of leavesOf(ids).entries()) {
-        if (!moved.includes(other)) order.splice(place, 0, other);
-      }
-      return [list, order];
-    });
-    return { steps: [revision(pairOrders, { id, ...now }, Object.fromEntries(patch))] };
+    return { steps: [revision(pairOrders, { id, ...now }, withOrder(now, was))] };
   }
 
   private refusal(why: string): ToolError {
