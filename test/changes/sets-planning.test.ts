@@ -1,7 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { useResetServer } from '../support/reset-server.js';
 import { writesTo } from '../support/whole-catalogue.js';
 import { calls, LAB, LAB_WIFI, labCalls } from './set-calls.js';
+import { HOUR, pass } from './timed-helpers.js';
 
 const reset = useResetServer();
 const fresh = () => reset({ plugins: ['examples/plugin'], env: { MCP_UNIFI_CACHE_TTL_MS: '0' } });
@@ -193,4 +194,14 @@ describe('a later call sees the earlier ones', () => {
     release();
     await planning;
   });
+});
+
+it("ends a plugin's write at its undo_at", async () => {
+  const server = await fresh();
+  onTestFinished(() => void vi.useRealTimers());
+  const before = server.simulator.snapshot();
+  await server.run('example_tag_asset', { mac: PRINTER, tag: 'IT-7', undo_at: '1h' });
+  expect(server.simulator.snapshot()).not.toEqual(before);
+  await pass(server, HOUR);
+  expect(server.simulator.snapshot()).toEqual(before);
 });

@@ -11,6 +11,13 @@ import { TimeZones } from '../../src/unifi/time-zones.js';
 import { decide, forwardsNamed, newForward } from './forwards.js';
 import { entryOf, HOUR, MINUTE, pass, setClock } from './timed-helpers.js';
 
+const TO_PRINTER = {
+  action: 'allow',
+  source_zone: 'Hotspot',
+  destination_zone: 'Internal',
+  destination_addresses: ['192.168.1.21'],
+};
+
 describe('a change with undo_at', () => {
   let server: TestServer;
   let heard: any[];
@@ -32,7 +39,6 @@ describe('a change with undo_at', () => {
         reader: 'network.read|protect',
         denied: 'network|!network/delete_port_forward',
       },
-      plugins: ['examples/plugin'],
       env: {
         MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_firewall_group|network/delete_route',
         MCP_UNIFI_APPROVAL_WEBHOOK_URL: `http://127.0.0.1:${(hook.address() as any).port}/`,
@@ -107,15 +113,7 @@ describe('a change with undo_at', () => {
 
   it('lets a contractor reach a printer for two hours, with an everyday token', async () => {
     const before = server.simulator.snapshot();
-    const policy = {
-      name: 'Contractor',
-      action: 'allow',
-      source_zone: 'Hotspot',
-      destination_zone: 'Internal',
-      destination_addresses: ['192.168.1.21'],
-      position: 'first',
-      undo_at: '2h',
-    };
+    const policy = { ...TO_PRINTER, name: 'Contractor', position: 'first', undo_at: '2h' };
     const allow = () => server.run('create_firewall_policy', policy, { as: 'writer' });
     await allow();
     await pass(server, 2 * HOUR);
@@ -125,14 +123,6 @@ describe('a change with undo_at', () => {
     await server.run('delete_firewall_policy', { policy: 'Contractor' });
     await pass(server, 2 * HOUR);
     expect(await entryOf(server, again)).toMatchObject({ ending: 'ended' });
-  });
-
-  it("ends a plugin's write", async () => {
-    const before = server.simulator.snapshot();
-    await server.run('example_tag_asset', { mac: '02:00:00:01:00:03', tag: 'IT-7', undo_at: '1h' });
-    expect(server.simulator.snapshot()).not.toEqual(before);
-    await pass(server, HOUR);
-    expect(server.simulator.snapshot()).toEqual(before);
   });
 
   it('ends although its record has been renamed', async () => {
@@ -459,14 +449,7 @@ describe('a change with undo_at', () => {
       await decide(server, made);
       const ask = (tool: string, args: object) => server.call(tool, args, { as: 'bot' });
       const widen = { group_id: 'Timed', members: ['22', '23'] };
-      const use = {
-        name: 'Uses it',
-        action: 'block',
-        source_zone: 'Hotspot',
-        destination_zone: 'Internal',
-        protocol: 'tcp',
-        enabled: false,
-      };
+      const use = { ...TO_PRINTER, name: 'Uses it', protocol: 'tcp', enabled: false };
       await server.run('create_firewall_policy', use);
       const updates = { destination: { port_group_id: 'Timed' } };
       const refused = expect.stringMatching(`${made.change_id} .* this would stop that`);
