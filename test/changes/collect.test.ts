@@ -186,6 +186,29 @@ describe('collecting a secret', () => {
     expect(await isStored(server, failed)).toBe(false);
   });
 
+  it('masks a refusal that quotes it when a later undo sends it again', async () => {
+    const server = await fresh();
+    await server.run('rotate_wifi_password');
+    const passphrase = wlanOf(server).x_passphrase;
+    const { change_id } = await server.run('delete_wlan', { wlan_id: 'Harbour Guest' });
+    const body = { message: `not with ${passphrase}` };
+    server.simulator.faults.add({ write: true, status: 400, body });
+    const failed = (await server.call('undo_change', { change_id })).body;
+    expect(failed.error).toContain('not with [REDACTED]');
+    expect(leaksIn([failed, server.kept()], [passphrase])).toEqual([]);
+  });
+
+  it('gives no QR code for a profile that is too long for one', async () => {
+    const server = await fresh();
+    const routes = Array.from({ length: 80 }, (_, n) => `fd00:1111:2222:3333:4444:${n + 1}::/96`);
+    const [item] = await itemsOf(
+      server,
+      await server.run('create_vpn_user', { name: 'A', routes }),
+    );
+    expect(item.text).toContain(routes.at(-1));
+    expect(item).not.toHaveProperty('qr');
+  });
+
   it('keeps it when nothing tells whether the write landed', async () => {
     const server = await fresh();
     server.simulator.faults.add({ write: true, status: 504 });

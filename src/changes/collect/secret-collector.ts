@@ -21,6 +21,8 @@ import { SecretStore } from './secret-store.js';
 
 /** A new passphrase may be just what cut this server off, so collecting does not wait long. */
 const CHECK_WITHIN_MS = 3_000;
+/** What the largest QR code holds at the operator page's level of error correction. */
+const MAX_QR_BYTES = 2_331;
 
 const OUTDATED = 'This has been changed or removed on the console since, so it may no longer work.';
 const UNCHECKED = 'The console could not be asked whether this still works.';
@@ -55,7 +57,7 @@ export class SecretCollector {
         this.warningsOf(entry, kept.secrets),
       ).catch(() => kept.secrets.map(() => UNCHECKED));
       const items = kept.secrets.map(({ title, text, qr, filename }, index): Fields => {
-        const shown = { text: new Revealed(text), qr: qr && new Revealed(qr) };
+        const shown = { text: new Revealed(text), qr: fitsQr(qr) ? new Revealed(qr) : undefined };
         return { title, ...shown, filename, warning: warnings[index] };
       });
       return {
@@ -93,6 +95,10 @@ export class SecretCollector {
       secrets.map(({ position, fields }) => warningOf(sent.get(position), fields)),
     );
   }
+}
+
+function fitsQr(text: string | undefined): text is string {
+  return !!text && Buffer.byteLength(text) <= MAX_QR_BYTES;
 }
 
 function nothingToCollect({ id, status }: JournalEntry): ToolError {
