@@ -56,7 +56,7 @@ export async function editAtRandom(server: Pick<TestServer, 'run'>, seed: number
     () => [
       'update_gateway_settings',
       {
-        updates: { upnp_enabled: flag(), ...some({ sip_module: flag(), broadcast_ping: flag() }) },
+        updates: { upnp_enabled: flag(), ...some({ broadcast_ping: flag() }) },
       },
     ],
     () =>
