@@ -9,7 +9,7 @@ import { EndingRules } from './ending/ending-rules.js';
 import { EndingRunner } from './ending/ending-runner.js';
 import { KeepPlanner } from './ending/keep-planner.js';
 import { TimedChanges } from './ending/timed-changes.js';
-import { ApprovalWebhook } from './hold/approval-webhook.js';
+import { Webhook } from './webhook.js';
 import { Decisions } from './hold/decisions.js';
 import { PendingChanges } from './hold/pending-changes.js';
 import { ConsoleIdentities } from './identity/console-identities.js';
@@ -45,7 +45,7 @@ const exported = [
   OwnWrites,
   OutsideChanges,
   ConsoleIdentities,
-  ApprovalWebhook,
+  Webhook,
   UnattendedAudit,
 ];
 

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DueWork } from '../../store/due-work.js';
-import { ApprovalWebhook } from '../hold/approval-webhook.js';
+import { Webhook } from '../webhook.js';
 import { ENDING_NOTICE_WORK } from '../journal/ending-journal.js';
 import { Journal } from '../journal/journal.js';
 
@@ -13,7 +13,7 @@ export class EndingAnnouncer implements OnModuleInit {
   constructor(
     private readonly dueWork: DueWork,
     private readonly journal: Journal,
-    private readonly webhook: ApprovalWebhook,
+    private readonly webhook: Webhook,
   ) {}
 
   onModuleInit(): void {

@@ -18,7 +18,7 @@ import {
   type Presentation,
   tokenResult,
 } from '../show/results.js';
-import { ApprovalWebhook } from './approval-webhook.js';
+import { Webhook } from '../webhook.js';
 
 const CONFIRM_WITHIN_MS = 300_000;
 const KEEP_PREVIEW_MS = DAY_MS;
@@ -35,7 +35,7 @@ export class PendingChanges {
     private readonly identities: ConsoleIdentities,
     private readonly journal: Journal,
     private readonly planner: Planner,
-    private readonly webhook: ApprovalWebhook,
+    private readonly webhook: Webhook,
   ) {}
 
   async holdForToken(

@@ -4,7 +4,7 @@ import { Callers } from '../../auth/caller.js';
 import { Settings } from '../../config/settings.js';
 import { type ClaimedWork, DueWork, type Retry } from '../../store/due-work.js';
 import { Consoles } from '../../unifi/console.js';
-import { ApprovalWebhook } from '../hold/approval-webhook.js';
+import { Webhook } from '../webhook.js';
 import { ChangeHistory } from '../journal/change-history.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
 import type { ChangeStatus } from '../journal/progress.js';
@@ -38,7 +38,7 @@ export class RolloutRunner implements OnModuleInit {
     private readonly journal: Journal,
     private readonly rollouts: RolloutJournal,
     private readonly partRunner: PartRunner,
-    private readonly webhook: ApprovalWebhook,
+    private readonly webhook: Webhook,
   ) {}
 
   onModuleInit(): void {

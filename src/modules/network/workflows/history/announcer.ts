@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Kysely } from 'kysely';
-import { ApprovalWebhook } from '../../../../changes/hold/approval-webhook.js';
+import { Webhook } from '../../../../changes/webhook.js';
 import { ConsoleIdentities } from '../../../../changes/identity/console-identities.js';
 import { Consoles, type Fields, type Step, ToolError } from '../../../../index.js';
 import { messageOf, Settings } from '../../../../internal.js';
@@ -32,7 +32,7 @@ export class Announcer implements OnModuleInit {
   constructor(
     private readonly settings: Settings,
     private readonly dueWork: DueWork,
-    private readonly webhook: ApprovalWebhook,
+    private readonly webhook: Webhook,
     private readonly consoles: Consoles,
     private readonly identities: ConsoleIdentities,
     private readonly network: NetworkApi,

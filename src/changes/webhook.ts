@@ -1,10 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { retry } from 'es-toolkit/function';
-import { messageOf } from '../../common/errors.js';
-import type { Fields } from '../../common/json.js';
-import { redact } from '../../common/redact.js';
-import { Settings } from '../../config/settings.js';
+import { messageOf } from '../common/errors.js';
+import type { Fields } from '../common/json.js';
+import { redact } from '../common/redact.js';
+import { Settings } from '../config/settings.js';
 
 const TIMEOUT_MS = 10_000;
 const RETRIES = 3;
@@ -12,8 +12,8 @@ const FIRST_WAIT_MS = 1_000;
 
 /** Tells an outside system about a change, such as one that waits for approval. */
 @Injectable()
-export class ApprovalWebhook implements OnModuleDestroy {
-  private readonly logger = new Logger(ApprovalWebhook.name);
+export class Webhook implements OnModuleDestroy {
+  private readonly logger = new Logger(Webhook.name);
   private readonly stopping = new AbortController();
 
   constructor(private readonly settings: Settings) {}
