@@ -152,6 +152,12 @@ describe('variables', () => {
     fc.assert(property, { seed: 17, numRuns: 60 });
   });
 
+  it('stay hidden where a message trims them or cuts them short', () => {
+    const [A, B] = [Array.from({ length: 100 }, (_, n) => n).join(''), 'from a file\n'];
+    const { hide } = fillFile('a: [${A}, ${B}]', 'site.yaml', { A, B });
+    expect(hide(`not "${A.slice(0, 75)}, nor 'from a file'.`)).toBe("not \"${A}, nor '${B}'.");
+  });
+
   it('must be set, and cannot be keys', () => {
     expect(() => filled('a: 1\nb: ${X}', { X: '' })).toThrow('unset or empty: X (line 2)');
     expect(() => filled('${X}: 1', { X: 'a' })).toThrow(

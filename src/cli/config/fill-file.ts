@@ -16,6 +16,7 @@ export interface FilledFile {
 const [OPEN, CLOSE] = ['\ufdd0', '\ufdd1'];
 /** Shorter values, such as a VLAN, would match all over a plan. The server masks a secret of any length. */
 const MIN_HIDDEN_LENGTH = 6;
+const TELLING_LENGTH = 32;
 
 /** Fills in each `${NAME}`. The file is parsed first, so a value can only ever be a value. */
 export function fillFile(typed: string, path: string, environment: Environment): FilledFile {
@@ -61,12 +62,25 @@ export function fillFile(typed: string, path: string, environment: Environment):
   const hidden = [...used]
     .filter(([value]) => value.length >= MIN_HIDDEN_LENGTH)
     .flatMap(([value, name]) =>
-      uniq([value, JSON.stringify(value).slice(1, -1)]).map((form) => [form, name] as const),
+      uniq(
+        [value, value.trim() || value].flatMap((each) => [each, JSON.stringify(each).slice(1, -1)]),
+      ).map((form) => [form, name] as const),
     )
     .sort(([one], [other]) => other.length - one.length);
   return {
     text: parts.join('') + original.slice(position),
-    hide: (text) =>
-      hidden.reduce((shown, [value, name]) => shown.replaceAll(value, () => name), text),
+    hide: (text) => hidden.reduce((shown, [value, name]) => replaced(shown, value, name), text),
   };
+}
+
+/** An error quotes only the start of a long value, so that is enough to know it by. */
+function replaced(text: string, value: string, name: string): string {
+  const start = value.slice(0, TELLING_LENGTH);
+  const [first = '', ...rest] = text.split(start);
+  const withoutEnd = (part: string): string => {
+    let length = 0;
+    while (length < part.length && part[length] === value[start.length + length]) length += 1;
+    return part.slice(length);
+  };
+  return [first, ...rest.map(withoutEnd)].join(name);
 }
