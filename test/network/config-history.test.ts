@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { showHistory } from '../../src/cli/config/history.js';
+import { Recorder } from '../../src/modules/network/workflows/history/recorder.js';
 import { changeAsAdmin } from '../../src/simulator/network/admin-log.js';
 import { DueWork } from '../../src/store/due-work.js';
 import { Store } from '../../src/store/store.js';
@@ -345,6 +346,15 @@ describe('the history of the configuration', () => {
     expect(heard[0].impact.access.opens).toEqual([
       `Anyone in range can join Wi-Fi ${WLAN} without a password.`,
     ]);
+  });
+
+  it('reads the site at most twice for many who ask at once', async () => {
+    const { requests } = server.simulator;
+    const start = requests.length;
+    const note = () => server.app.get(Recorder).note('default', new AbortController().signal);
+    await Promise.all(Array.from({ length: 8 }, note));
+    const reads = requests.slice(start).filter(({ path }) => path.endsWith('/rest/wlanconf'));
+    expect(reads.length).toBeLessThanOrEqual(2);
   });
 
   it('prints it in the terminal, with names as plain text', async () => {

@@ -45,6 +45,9 @@ interface Reading {
 @Injectable()
 export class Recorder {
   private readonly files = once(() => fileSectionsOf(this.descriptions));
+  private requests = 0;
+  /** Each controller's last note, with the number of requests that were made before it began. */
+  private readonly latest = new Map<string, { note: Note; serves: number }>();
 
   constructor(
     private readonly consoles: ConsoleRegistry,
@@ -57,17 +60,22 @@ export class Recorder {
     private readonly announcer: Announcer,
   ) {}
 
-  /** Throws, and stores nothing, unless every list could be read. */
+  /** Throws, and stores nothing, unless every list could be read. Those who wait share one note. */
   note(controller: string, signal: AbortSignal): Promise<Note> {
+    const request = (this.requests += 1);
     // Not the controller's own lock, for which a change would have to wait.
     return this.locks.withLock(`configuration of ${controller}`, async () => {
+      const [latest, serves] = [this.latest.get(controller), this.requests];
+      if (latest && request <= latest.serves) return latest.note;
       this.consoles.refresh(controller);
       const identity = await unlessAborted(signal, this.identities.read(controller, 'network'));
       const known = await this.store.historyOf(controller, identity);
       const earlier = known && (await this.store.lists(known));
       const last = earlier && known;
       const reading = await unlessAborted(signal, this.read(controller, last));
-      return this.save(controller, identity, reading, last, earlier);
+      const note = await this.save(controller, identity, reading, last, earlier);
+      this.latest.set(controller, { note, serves });
+      return note;
     });
   }
 
