@@ -27,7 +27,9 @@ const WLAN = 'Harbour IoT';
 
 describe('the history of the configuration', () => {
   let heard: any[];
+  let isDown = false;
   const hook = createServer((request, response) => {
+    if (isDown) return void response.writeHead(503).end();
     void text(request).then((body) => response.end(void heard.push(JSON.parse(body))));
   });
   const undo = ({ change_id }, args = {}, as = 'admin') =>
@@ -338,9 +340,18 @@ describe('the history of the configuration', () => {
     ]);
   });
 
-  it('announces a Wi-Fi network that has lost its password', async () => {
+  it('announces a Wi-Fi network that has lost its password, once the receiver is back', async () => {
     admin('wlanconf', WLAN, { security: 'open' });
+    isDown = true;
     await history();
+    await server.app.get(DueWork).runDue();
+    const due = server.app.get(Store).db.updateTable('due_work');
+    isDown = false;
+    const waiting = due.set({ due_at: new Date(0).toISOString() });
+    const { numUpdatedRows } = await waiting
+      .where('kind', '=', 'configuration alert')
+      .executeTakeFirst();
+    expect(Number(numUpdatedRows)).toBe(1);
     await server.app.get(DueWork).runDue();
     await vi.waitFor(() => expect(heard).not.toEqual([]));
     expect(heard[0].impact.access.opens).toEqual([

@@ -31,7 +31,7 @@ describe.each([9, 10, 11] as const)('on Network %s', (profile) => {
         const options = { seed, networks: 5 + (seed % 4), rules: 2 + (seed % RULES) };
         loadRandomSite(server.simulator.state.network.site, options);
         server.app.get(ConsoleRegistry).refresh('default');
-        await editAtRandom(server, seed);
+        await editAtRandom(server, seed, Math.min(RUNS, 2));
         const tools = configTools(server);
         const state = async () => ({
           text: await tools.exported(),

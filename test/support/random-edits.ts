@@ -3,7 +3,7 @@ import type { TestServer } from '../../src/testing/index.js';
 import { Dice } from './dice.js';
 
 /** Edits a simulated site's WLANs, ports and settings at random, with the plain tools. */
-export async function editAtRandom(server: Pick<TestServer, 'run'>, seed: number) {
+export async function editAtRandom(server: Pick<TestServer, 'run'>, seed: number, rounds: number) {
   const dice = new Dice(`edits ${seed}`);
   const flag = () => dice.chance(50);
   const network = () => dice.pick(['Default', 'Staff', 'IoT', 'Cameras']);
@@ -67,7 +67,7 @@ export async function editAtRandom(server: Pick<TestServer, 'run'>, seed: number
         ['set_guest_portal', { portal_enabled: flag(), expire_minutes: 60 }],
       ]),
   ];
-  for (const call of [...calls, ...calls]) {
+  for (const call of Array.from({ length: rounds }, () => calls).flat()) {
     // A tool may refuse a random edit, such as a second WLAN of one name.
     await server.run(...call()).catch((error: Error) => {
       if (!/answered (400|409|422)/.test(error.message)) throw error;

@@ -87,7 +87,8 @@ export class Announcer implements OnModuleInit {
     if (!effect) return undefined;
     const rows = relevant.slice(0, MAX_LISTED).map(({ file, change }) => view.row(file, change));
     const about = { controller: history.controller, noted_at: at, total: relevant.length };
-    return this.webhook.announce({ ...about, changes: rows, ...effect }, EVENT);
+    // A failure has the work tried again, so the event outlasts a crash or a receiver that is down.
+    return this.webhook.deliver(EVENT, { ...about, changes: rows, ...effect });
   }
 
   /** The site as it is, against the same with these steps. Undefined if it is no less safe. */
