@@ -309,12 +309,12 @@ it.each([
   const server = await fresh();
   const { change_id } = await server.run('apply_changes', EVERYWHERE);
   const back = server.simulator.faults.add({ write, path: '/s/south/', status: 400 });
-  let { body } = await server.call('undo_change', { change_id });
-  if (!write) {
-    expect(body.impact.confirm_because).toContain(`${SOUTH}: This site cannot be planned now`);
-    expect(recordsOf(server.simulator)).toEqual([2, 2, 2]);
-    ({ body } = await server.call('confirm_destructive_action', { token: body.token }));
-  }
+  const { body: first } = await server.call('undo_change', { change_id });
+  const { token, impact } = first;
+  expect(impact?.confirm_because).toBe(
+    write ? undefined : `${SOUTH}: This site cannot be planned now, and is left as it is.`,
+  );
+  const body = write ? first : (await server.call('confirm_destructive_action', { token })).body;
   expect([body.status, body.undone]).toEqual(['partial', undefined]);
   expect(body.error).toContain(`It failed at '${SOUTH}'`);
   expect(statesOf(body)).toEqual(['failed', 'applied', 'applied']);

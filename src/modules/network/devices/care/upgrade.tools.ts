@@ -85,7 +85,9 @@ export class UpgradeTools {
 
 async function named(site: Site, references: readonly string[]): Promise<Fields[]> {
   const found = await findDevices(site, references);
-  const [unready] = found.flatMap((device) => (device.upgradable && whyUnready(device)) || []);
+  const [unready] = found
+    .filter(({ upgradable }) => upgradable)
+    .flatMap((device) => whyUnready(device) ?? []);
   if (unready) throw new ToolError('conflict', `${unready}.`);
   return Promise.all(found.map(({ mac }) => findAdopted(site, textOf(mac))));
 }
