@@ -20,6 +20,11 @@ const camera = byId('list_cameras', 'camera_id');
 const cameraEvent = byId('list_camera_events', 'event_id');
 const door = byId('list_doors', 'door_id');
 const network = byId('list_networks', 'network_id');
+const localNetwork: ArgumentSource = {
+  ...network,
+  fits: ({ purpose }) => purpose === 'corporate',
+  wanted: 'local network',
+};
 const accessPoint: ArgumentSource = {
   list: 'list_devices',
   fits: ({ type, device_mode_override, state }) =>
@@ -30,10 +35,12 @@ const accessPoint: ArgumentSource = {
 
 export const ARGUMENT_SOURCES: Readonly<Record<string, ArgumentSource>> = {
   audit_network_drift: {
-    list: 'list_networks',
-    fits: ({ purpose }) => purpose === 'corporate',
-    wanted: 'local network',
+    ...localNetwork,
     args: ({ name }) => ({ spec_yaml: JSON.stringify({ networks: [{ name }] }) }),
+  },
+  check_access: {
+    ...localNetwork,
+    args: ({ name }) => ({ from: name, to: 'internet' }),
   },
   diagnose_client: { list: 'list_clients', args: ({ mac }) => ({ client: mac }) },
   get_client_stats: { list: 'list_clients', args: ({ mac }) => ({ mac }) },

@@ -25,6 +25,7 @@ const ROWS = [
   'user_name',
   'method',
   'reason',
+  'capture_id',
 ];
 const RESULTS = ['', 'granted', 'denied'];
 const HOURS = { min: 1, max: 720 };
