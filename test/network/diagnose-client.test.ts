@@ -232,6 +232,16 @@ describe('diagnose_client', () => {
     ]);
   });
 
+  it('finds no fault in a rule on domains, but names it', async () => {
+    const tv = () => diagnose('meeting-room-tv');
+    const report = await having(site.row('qos-rules', 'TV limit'), { enabled: false }, tv);
+    expect([report.verdict, report.access.internet.verdict]).toEqual(['healthy', 'filtered']);
+    expect(report.findings[0].observed).toContain("'Block telemetry' may block more");
+    const rule = site.row('trafficrules', 'Block telemetry', 'description');
+    const unclear = await having(rule, { matching_target: 'NEW_KIND' }, tv);
+    expect(unclear.summary).toContain('Not certain');
+  });
+
   it('reads drops and roams from the events of earlier firmware', async () => {
     site.server.simulator.faults.add({ path: 'system-log', status: 404 });
     const body = { data: site.state().rows('event') };
@@ -285,6 +295,30 @@ describe('diagnose_site', () => {
       ]),
     );
     await expectCallsToWork(report);
+  });
+
+  it('gives a client with little room the same findings within 6 KB', async () => {
+    const request = {
+      caller: LOCAL_OPERATOR,
+      tool: 'diagnose_site',
+      args: {},
+      maxPageBytes: 12_000,
+    };
+    const brief = async (): Promise<any> => {
+      const { text } = await site.server.app.get(Dispatcher).call(request);
+      expect(text.length).toBeLessThan(6000);
+      return JSON.parse(text);
+    };
+    const { verdict, findings } = await site.run('diagnose_site');
+    expect(await brief()).toMatchObject({
+      verdict,
+      findings: findings.map(({ id, inferred, next }) => ({ id, inferred, next })),
+    });
+    const outdated = site
+      .state()
+      .rows('device')
+      .reduce((inner, device) => () => having(device, { upgradable: true }, inner), brief);
+    expect((await outdated()).truncated).toMatchObject([{ rule: 'device.upgradable', total: 18 }]);
   });
 });
 

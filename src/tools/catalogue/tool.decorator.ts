@@ -54,6 +54,8 @@ export interface ToolCall {
    * that tool. Leave those records out; the host then names the tool in the result's `withheld`.
    */
   readonly mayRead: (tool: string) => boolean;
+  /** Set for a client with little room, such as one on the `core` listing. The host pages lists itself. */
+  readonly isBrief?: boolean;
   /** For a long read, if the client wants to hear of it. The host reports a change's steps itself. */
   readonly progress?: ReportProgress;
 }

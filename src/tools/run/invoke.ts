@@ -16,7 +16,8 @@ const READ_TIMEOUT_MS = 90_000;
 export async function invoke(
   tool: ModuleTool,
   args: object,
-  call: Pick<Invocation, 'caller' | 'controller' | 'now' | 'signal'> & Pick<ToolCall, 'progress'>,
+  call: Pick<Invocation, 'caller' | 'controller' | 'now' | 'signal'> &
+    Partial<Pick<Invocation, 'progress' | 'request'>>,
   period?: ToolCall['period'],
 ): Promise<unknown> {
   const timeoutMs =
@@ -29,6 +30,7 @@ export async function invoke(
     fannedOut: call.controller === ALL_CONTROLLERS,
     reaches: (controller) => allows(call.caller, tool, controller),
     rowsNeeded: tool.rows ? rowsNeeded(args) : Infinity,
+    isBrief: call.request?.maxPageBytes !== undefined,
     progress: call.controller === ALL_CONTROLLERS ? undefined : call.progress,
     mayRead(name) {
       const read = { ...tool, name, effect: 'read' } as const;

@@ -52,7 +52,7 @@ export class TimelineTools {
       "Show what happened in a period (default: the last day) from every log in one order, latest first. A row's picture is the call that returns it.",
     keywords:
       'last night overnight weekend incident who came arrived doors cameras wifi alarms changes together',
-    rows: [...FILTERED, 'count', 'until', 'last', 'picture', 'change_id', 'not_before'],
+    rows: [...FILTERED, 'count', 'until', 'last', 'picture', 'change_id', 'earliest_at'],
   })
   async timeline(args: TimelineArgs, call: Invocation): Promise<Fields> {
     const controller =

@@ -8,6 +8,7 @@ import {
   type ToolCall,
 } from '../../../index.js';
 import { NetworkApi, NetworkArea } from '../core/index.js';
+import { briefly } from './brief.js';
 import { gatherClientEvidence } from './client/evidence.js';
 import { clientReport } from './client/report.js';
 import { coverageOf } from './coverage.js';
@@ -56,7 +57,10 @@ export class DiagnosisTools {
     const site = this.network.on(controller);
     const evidence = await gatherEvidence(site, call, siteClock(this.timeZones, controller));
     const stub_mode = site.unifi.controller.simulated;
-    return { diagnosis: 'site', controller, stub_mode, ...diagnose(evidence, controller) };
+    const report = call.isBrief
+      ? briefly((most) => diagnose(evidence, controller, most))
+      : diagnose(evidence, controller, THRESHOLDS.findings_per_rule);
+    return { diagnosis: 'site', controller, stub_mode, ...report };
   }
 
   @Tool({
@@ -74,13 +78,12 @@ export class DiagnosisTools {
   }
 }
 
-function diagnose(evidence: Evidence, controller: string): Fields {
+function diagnose(evidence: Evidence, controller: string, most: number): Fields {
   const names = { devices: evidence.devices.rows, connected: evidence.clients.rows };
   const results = RULES.flatMap((rule) => {
     const { rows } = evidence[rule.source];
     return rows ? [{ rule, found: gravestFirst(rule.find(rows, names)) }] : [];
   });
-  const { findings_per_rule: most } = THRESHOLDS;
   const aimed = onController(controller);
   const findings = gravestFirst(
     results.flatMap(({ rule, found }) =>

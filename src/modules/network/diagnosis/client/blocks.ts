@@ -14,6 +14,7 @@ import { type Examination, type Problem, problem, type Subject } from './subject
 
 const DNS = { port: '53', protocol: 'udp' };
 const WEB = { port: '443', protocol: 'tcp' };
+const BY_CONTENT = /^it matches by (domain|application|region)/;
 
 /** What the site's model says of one way out. */
 interface Way {
@@ -23,6 +24,8 @@ interface Way {
   readonly decidedBy: unknown;
   /** All that is blocked is a small part of the internet, as by a list of known attackers. */
   readonly isBlocklist: boolean;
+  /** It is open, apart from what rules may block by domain, application or region. */
+  readonly isFiltered: boolean;
   readonly remedy: () => NextCall[];
 }
 
@@ -67,7 +70,7 @@ export function examineBlocks(subject: Subject): Examination {
   const internet = wayTo(view, from, internetEnd(view), WEB, subject);
   const shown = (way?: Way): Fields | undefined =>
     way && {
-      verdict: way.verdict,
+      verdict: way.isFiltered ? 'filtered' : way.verdict,
       decided_by: way.verdict === 'allowed' ? undefined : way.decidedBy,
     };
   return {
@@ -78,8 +81,8 @@ export function examineBlocks(subject: Subject): Examination {
       ...judgeWay('internet', internet, true),
     ],
     doubts: [
-      ...(dns?.verdict === 'unknown' ? ['a rule may block its DNS'] : []),
-      ...(internet.verdict === 'unknown' ? ['a rule may block some of its internet traffic'] : []),
+      ...(isInDoubt(dns) ? ['a rule may block its DNS'] : []),
+      ...(isInDoubt(internet) ? ['a rule may block some of its internet traffic'] : []),
     ],
   };
 }
@@ -88,10 +91,14 @@ function isOpen({ verdict }: Way): boolean {
   return verdict === 'allowed' || verdict === 'redirected';
 }
 
+function isInDoubt(way?: Way): boolean {
+  return way?.verdict === 'unknown' && !way.isFiltered;
+}
+
 function wayTo(view: SiteView, from: End, to: End, asked: typeof DNS, { now }: Subject): Way {
   const question = { from, to, service: { ...parseService(asked.port, asked.protocol), at: now } };
   const parts = partsOf(view.model, question).filter(({ isIpv6 }) => !isIpv6);
-  const { verdict, summary, decided_by } = answerTo(view, question, parts);
+  const { verdict, otherwise, summary, decided_by } = answerTo(view, question, parts);
   const isRedirected =
     asked === DNS &&
     parts.length > 0 &&
@@ -99,12 +106,18 @@ function wayTo(view: SiteView, from: End, to: End, asked: typeof DNS, { now }: S
   const blocked = union(
     parts.flatMap((part) => (part.verdict === 'blocked' ? [part.flows.destination] : [])),
   );
+  const isBlocklist = (of: unknown): boolean =>
+    asked === WEB && of === 'partial' && sizeOf(blocked) < sizeOf(IPV4) / 4n;
+  const doubts = parts.flatMap((part) => (part.verdict === 'unknown' ? part.doubts : []));
   const check = { tool: 'check_access', args: { from: from.id, to: to.id, ...asked } };
   return {
     verdict: isRedirected ? 'redirected' : textOf(verdict),
     summary: textOf(summary).replace(/\.$/, ''),
     decidedBy: decided_by,
-    isBlocklist: asked === WEB && verdict === 'partial' && sizeOf(blocked) < sizeOf(IPV4) / 4n,
+    isBlocklist: isBlocklist(verdict),
+    isFiltered:
+      (otherwise === 'allowed' || isBlocklist(otherwise)) &&
+      doubts.every(({ doubt = '' }) => BY_CONTENT.test(doubt)),
     remedy() {
       const [only, ...others] =
         verdict === 'blocked' ? recordsIn(howToAllow(view, question, parts, '').to_allow) : [];
