@@ -49,19 +49,32 @@ describe('where and sort', () => {
   });
 
   it('tell nothing of a secret, and keep a guess out of the audit log', async () => {
-    const { server, site } = await start();
+    const { server, site, errorOf } = await start();
     const { x_passphrase } = site.rows('wlanconf').find((wlan) => wlan.x_passphrase)!;
     for (const where of [
       { x_passphrase },
       `x_passphrase=${String(x_passphrase)}`,
       { x_passphrase: { in: [x_passphrase] } },
+      'x_passphrase>a',
     ]) {
-      expect(await server.run('list_wlans', { where })).toEqual([]);
+      expect(await errorOf('list_wlans', { where })).toBe(
+        "'x_passphrase' is a secret, so where can only test if it is present.",
+      );
       expect(JSON.stringify(server.lastAuditEntry())).not.toContain(x_passphrase);
     }
+    expect(await server.run('list_wlans', { where: 'x_passphrase present' })).not.toEqual([]);
     const order = async (sort) =>
       (await server.run('list_wlans', { sort })).map(({ name }) => name);
     expect(await order('-x_passphrase')).toEqual(await order('x_passphrase'));
+  });
+
+  it('show the fields that they go by, unless others are asked for', async () => {
+    const { server } = await start();
+    const args = { where: 'channel>0', sort: '-download_bytes', limit: 1 };
+    const [top] = (await server.run('list_clients', args)).result;
+    const wireless = await server.run('list_clients', { where: args.where, fields: ['tx_bytes'] });
+    expect(top.download_bytes).toBe(Math.max(...wireless.map(({ tx_bytes }) => tx_bytes)));
+    expect([top.channel > 0, 'channel' in wireless[0]]).toEqual([true, false]);
   });
 
   it('see the whole of a ranking or a log, and count what matches', async () => {
@@ -150,14 +163,30 @@ describe('from and to', () => {
 });
 
 describe('names', () => {
-  it('are read while the clients are, and never again for a cached reply', async () => {
+  it('take no request where the rows hold them', async () => {
     const { server, sent } = await start();
-    const until = vi.waitFor(() => expect(sent('device-basic')).toHaveLength(1));
-    server.simulator.faults.add({ path: 'stat/sta', until });
+    const clients = await server.run('list_clients');
+    expect(
+      clients.filter(({ ap_name, sw_name }) => /AP|Switch/.test(ap_name ?? sw_name)),
+    ).toHaveLength(40);
+    expect(sent('/stat/')).toHaveLength(1);
+  });
+
+  it('are read for a row that names another device than its own', async () => {
+    const { server, site } = await start();
+    for (const client of site.connections.values())
+      Object.assign(client, { last_uplink_mac: '02:00:00:99:99:99', last_uplink_name: 'Former' });
     const clients = await server.run('list_clients');
     expect(clients.find(({ ap_mac }) => ap_mac).ap_name).toMatch(/AP/);
-    await server.run('list_clients');
-    expect(server.simulator.requests.filter(({ path }) => path.includes('/stat/'))).toHaveLength(2);
+  });
+
+  it('are read while the clients are to filter by, since a row may hold a former one', async () => {
+    const { server, site, sent } = await start();
+    site.find('device', 'Studio AP', 'name')!.name = 'Attic';
+    const until = vi.waitFor(() => expect(sent('device-basic')).toHaveLength(1));
+    server.simulator.faults.add({ path: 'stat/sta', until });
+    const [client] = await server.run('list_clients', { where: 'ap_name=Attic' });
+    expect([client.ap_name, sent('/stat/').length]).toEqual(['Attic', 2]);
   });
 
   it('are not read where no reference is shown', async () => {
@@ -186,7 +215,8 @@ describe('names', () => {
   });
 
   it('are left out if their lookup fails, and then cannot be filtered by', async () => {
-    const { server, errorOf } = await start();
+    const { server, site, errorOf } = await start();
+    for (const client of site.connections.values()) delete client.last_uplink_name;
     server.simulator.faults.add({ path: 'device-basic', status: 400 });
     const clients = await server.run('list_clients');
     expect([clients.length, clients.some((client) => 'ap_name' in client)]).toEqual([40, false]);
@@ -205,6 +235,16 @@ describe('names', () => {
     expect([written.length, site.name]).toEqual([1, 'default']);
     expect(JSON.stringify(written)).not.toContain('network_name');
   });
+});
+
+it('adds no unit or direction where a figure has another meaning', async () => {
+  const { server, site } = await start();
+  const figures = { uplink: { tx_rate: 54_000 }, stat: { ap: { duration: 316_470_000 } } };
+  Object.assign(site.find('device', 'Studio AP', 'name')!, figures);
+  const where = 'name=Studio AP';
+  expect(await server.run('list_devices', { where, fields: ['uplink', 'stat'] })).toEqual([
+    figures,
+  ]);
 });
 
 describe("an argument's other names", () => {

@@ -8,7 +8,14 @@ import { isoFieldOf, nameFieldOf, type Vocabulary } from './vocabulary.js';
 export interface Legend {
   /** By key in lower case. Undefined if they are denied to the caller or could not be read. */
   names(controller: string, source: NameSource): ReadonlyMap<string, string> | undefined;
+  /** The name that a row holds for this key, if it does and the caller may see it. */
+  nameIn(row: Fields, key: string, controller: string, source: NameSource): string | undefined;
   timeWriter(controller: string): WriteTime;
+}
+
+interface Origin {
+  readonly controller: string;
+  readonly row: Fields;
 }
 
 /**
@@ -24,35 +31,38 @@ export class Annotator {
     private readonly legend: Legend,
   ) {}
 
-  annotate(value: unknown, controller: string, parent = ''): unknown {
-    if (Array.isArray(value)) return value.map((item) => this.annotate(item, controller, parent));
+  /** `row` is the whole record that `value` was selected from. */
+  annotate(value: unknown, controller: string, row: Fields = {}): unknown {
+    return this.annotated(value, { controller, row }, '');
+  }
+
+  private annotated(value: unknown, origin: Origin, parent: string): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.annotated(item, origin, parent));
     if (!isFields(value) || value instanceof Date) return value;
     // Assigning a field of this name would set the copy's prototype.
     if (Object.hasOwn(value, '__proto__')) return value;
     const annotated: Record<string, unknown> = {};
     for (const field of Object.keys(value)) {
       const isVerbatim = this.vocabulary.isVerbatim(field);
-      annotated[field] = isVerbatim
-        ? value[field]
-        : this.rewritten(field, value[field], controller);
-      const added = isVerbatim ? undefined : this.addedFor(field, value, controller, parent);
+      annotated[field] = isVerbatim ? value[field] : this.rewritten(field, value[field], origin);
+      const added = isVerbatim ? undefined : this.addedFor(field, value, origin, parent);
       if (added && !Object.hasOwn(value, added[0])) annotated[added[0]] = added[1];
     }
     return annotated;
   }
 
-  private rewritten(field: string, held: unknown, controller: string): unknown {
-    if (typeof held === 'object') return this.annotate(held, controller, field);
+  private rewritten(field: string, held: unknown, origin: Origin): unknown {
+    if (typeof held === 'object') return this.annotated(held, origin, field);
     const time = isoIn(held);
     return time !== undefined && isTimeField(field)
-      ? this.legend.timeWriter(controller)(time)
+      ? this.legend.timeWriter(origin.controller)(time)
       : held;
   }
 
   private addedFor(
     field: string,
     record: Fields,
-    controller: string,
+    origin: Origin,
     parent: string,
   ): [string, unknown] | undefined {
     const held = record[field];
@@ -60,7 +70,7 @@ export class Annotator {
     if (sources) {
       const added = nameFieldOf(field);
       if (Object.hasOwn(record, added)) return undefined;
-      return eachOf(added, held, (key) => this.nameOf(key, sources, controller, added));
+      return eachOf(added, held, (key) => this.nameOf(key, sources, origin, added));
     }
     const figure = this.vocabulary.figureFieldOf(field, parent);
     if (figure) {
@@ -74,17 +84,21 @@ export class Annotator {
     if (!Array.isArray(held) && epochIn(held) === isoIn(record.time)) return undefined;
     return eachOf(isoFieldOf(field), held, (item) => {
       const time = epochIn(item);
-      return time === undefined ? undefined : this.legend.timeWriter(controller)(time);
+      return time === undefined ? undefined : this.legend.timeWriter(origin.controller)(time);
     });
   }
 
   private nameOf(
     key: unknown,
     sources: readonly NameSource[],
-    controller: string,
+    { controller, row }: Origin,
     added: string,
   ): string | undefined {
     if (typeof key !== 'string' || key === '') return undefined;
+    for (const source of sources) {
+      const held = this.legend.nameIn(row, key, controller, source);
+      if (held) return redactText(held);
+    }
     const known = sources.map((source) => this.legend.names(controller, source));
     const name = known.map((names) => names?.get(key.toLowerCase())).find(Boolean);
     if (name === undefined && known.includes(undefined)) this.unnamed.add(added);

@@ -39,7 +39,9 @@ export function controllerOf(
 /** These fields of a row as the caller may see them: redacted first, and then annotated. */
 export function viewOf(row: unknown, selected: unknown, context: RowContext): unknown {
   const redacted = redact(selected, context.redaction);
-  return context.annotator?.annotate(redacted, controllerOf(row, context)) ?? redacted;
+  return (
+    context.annotator?.annotate(redacted, controllerOf(row, context), fieldsIn(row)) ?? redacted
+  );
 }
 
 /** Filters and sorts by redacted values, or a caller could find a passphrase by halving. */

@@ -9,6 +9,8 @@ export interface NameSource {
   readonly fields: readonly string[];
   /** The field of the record that they hold. Defaults to its `_id` or `id`. */
   readonly key?: string;
+  /** Fields in which a row itself holds one such key and its name. That saves the read. */
+  readonly inRow?: { readonly key: string; readonly name: string };
   /** A cheaper read of the same records than the tool's. */
   readonly read?: (controller: string) => Promise<readonly Fields[]>;
 }

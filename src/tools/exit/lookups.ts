@@ -1,4 +1,5 @@
 import { within } from '../../common/deadline.js';
+import { type Fields, textOf } from '../../common/json.js';
 import type { Legend } from './annotator.js';
 import type { NameSource } from './glossary.js';
 import { type WriteTime, writeUtc } from './times.js';
@@ -20,7 +21,10 @@ export class Lookups implements Legend {
   private readonly found = new Map<string, Map<Subject, Found>>();
   private pending: Promise<unknown>[] = [];
 
-  constructor(private readonly lookUp: (controller: string, subject: Subject) => Promise<Found>) {}
+  constructor(
+    private readonly lookUp: (controller: string, subject: Subject) => Promise<Found>,
+    private readonly takesFromRows: (controller: string, source: NameSource) => boolean,
+  ) {}
 
   get isWaiting(): boolean {
     return this.pending.length > 0;
@@ -29,6 +33,13 @@ export class Lookups implements Legend {
   names(controller: string, source: NameSource): ReadonlyMap<string, string> | undefined {
     this.used.add(source);
     return this.start(controller, source) as ReadonlyMap<string, string> | undefined;
+  }
+
+  nameIn(row: Fields, key: string, controller: string, source: NameSource): string | undefined {
+    const { inRow } = source;
+    return inRow && row[inRow.key] === key && this.takesFromRows(controller, source)
+      ? textOf(row[inRow.name])
+      : undefined;
   }
 
   timeWriter(controller: string): WriteTime {

@@ -48,7 +48,7 @@ export function pageOf(
     declared: tool.rows ?? [],
   };
   const list = splitList(tool, result);
-  const shape = shaperOf(tool, args, wholeRecords, context);
+  const shape = shaperOf(tool, args, wholeRecords, context, query?.fields);
   const search = args.search?.trim() ?? '';
   const queried: FoundRows = query ? findRows(list.rows, query, context) : { rows: list.rows };
   const found = search ? searchRows(queried.rows, search, context) : queried.rows;
@@ -137,19 +137,24 @@ function withoutUnknownTotal(envelope?: Fields): Fields | undefined {
   return Object.keys(rest).length > 0 ? rest : undefined;
 }
 
-/** Shows the fields that were asked for, else the tool's default row. Whole records get no additions. */
+/**
+ * Shows the fields that were asked for, else the tool's default row with those that `where` and
+ * `sort` name. Whole records get no additions.
+ */
 function shaperOf(
-  { rows, rowDefaults }: ToolDefinition,
+  { rows = [], rowDefaults }: ToolDefinition,
   args: ListArgs,
   wholeRecords: boolean,
   context: RowContext,
+  queried: readonly string[] = [],
 ): (row: unknown) => unknown {
   const asked = args.fields?.map((field) => field.trim()).filter(Boolean) ?? [];
   const isDefault = asked.length === 0 && !wholeRecords;
-  const named =
-    (isDefault ? rows : (context.annotator?.vocabulary.withOrigins(asked) ?? asked)) ?? [];
+  const withOrigins = (paths: readonly string[]): readonly string[] =>
+    context.annotator?.vocabulary.withOrigins(paths) ?? paths;
+  const named = isDefault ? [...rows, ...withOrigins(queried)] : withOrigins(asked);
   const fields = args.controller === ALL_CONTROLLERS ? ['controller', ...named] : named;
-  const isWhole = named.length === 0 || named.includes('*');
+  const isWhole = (isDefault ? rows : named).length === 0 || named.includes('*');
   if (isWhole && !isDefault) return (row) => redact(row, context.redaction);
   return (row) => {
     const selected = isWhole ? row : select(row, fields);

@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
 import { fieldsIn, flagOf, isFields, numberOf, textOf } from '../../common/json.js';
 import { parseMac } from '../../common/mac.js';
+import { MASKS } from '../../common/redact.js';
 import { nearest } from '../../common/suggest.js';
 import { parseTypedSpan, type Span } from '../../common/typed-period.js';
 import type { TimeContext } from '../../common/typed-time.js';
@@ -109,6 +110,12 @@ async function conditionTest(
   const acceptsNone = sign === '=' && values.some((value) => /^(false|null|)$/i.test(value));
   return (row) => {
     const held = valuesAt(row, field);
+    // Finding nothing would read as "no record has this passphrase".
+    if (MASKS.some((mask) => held.includes(mask)))
+      throw new ToolError(
+        'invalid',
+        `'${field}' is a secret, so where can only test if it is present.`,
+      );
     const holds = held.some((value) =>
       comparisons.some((compare) => ORDERS[sign]?.(compare(value))),
     );

@@ -38,10 +38,12 @@ export class ReadCalls {
     const { tool, controller, caller, request } = call;
     const query = ListQuery.of(tool, args);
     const maxBytes = request.maxPageBytes;
+    const selectsByName = Boolean(args.search) || (query?.fields.some(isName) ?? false);
     let lookups: Lookups | undefined;
     const lookAhead = (name: string): void => {
-      lookups ??= this.lookups.for(call);
-      for (const subject of this.expected(tool, args, query)) lookups.start(name, subject);
+      lookups ??= this.lookups.for(call, selectsByName);
+      for (const subject of this.expected(tool, args, query, selectsByName))
+        lookups.start(name, subject);
     };
 
     let result: unknown;
@@ -67,7 +69,7 @@ export class ReadCalls {
     const kept = this.exit.kept(tool, args, result, variant);
     if (kept) return kept;
     if (controller !== null && controller !== ALL_CONTROLLERS) lookAhead(controller);
-    lookups ??= this.lookups.for(call);
+    lookups ??= this.lookups.for(call, selectsByName);
     const hasPeriod = tool.module === undefined && declaredPeriod(tool.argsClass) !== null;
     const home = hasPeriod ? this.homeOf(call, args) : undefined;
     const reply = await this.shaped(call, args, result, { query, maxBytes, home }, lookups);
@@ -118,14 +120,20 @@ export class ReadCalls {
     }
   }
 
-  private expected(tool: ToolDefinition, { fields }: RowArgs, query?: ListQuery): Subject[] {
+  private expected(
+    tool: ToolDefinition,
+    { fields }: RowArgs,
+    query: ListQuery | undefined,
+    selectsByName: boolean,
+  ): Subject[] {
     const vocabulary = this.lookups.vocabularyOf(tool);
     const isWhole = fields ? fields.includes('*') : this.settings.results.detail === 'full';
     const usual = this.lastUsed.get(tool) ?? [];
     const shown = isWhole ? [] : (fields ?? tool.rows ?? []);
+    const sources = vocabulary.sourcesOf([...shown, ...(query?.fields.filter(isName) ?? [])]);
     return [
       ...(isWhole || fields ? [] : usual),
-      ...vocabulary.sourcesOf([...shown, ...(query?.fields.filter(isName) ?? [])]),
+      ...sources.filter(({ inRow }) => selectsByName || !inRow),
     ];
   }
 

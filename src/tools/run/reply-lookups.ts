@@ -6,7 +6,7 @@ import { memoizeWeakly } from '../../common/memoize-weakly.js';
 import { TimeZones } from '../../unifi/time-zones.js';
 import { CheckedArgs } from '../args/checked-args.js';
 import { Catalogue } from '../catalogue/catalogue.js';
-import type { ToolDefinition } from '../catalogue/tool-definition.js';
+import type { ModuleTool, ToolDefinition } from '../catalogue/tool-definition.js';
 import { Glossaries, type NameSource } from '../exit/glossary.js';
 import { Lookups } from '../exit/lookups.js';
 import { splitList } from '../exit/rows.js';
@@ -39,9 +39,12 @@ export class ReplyLookups {
     private readonly zones: TimeZones,
   ) {}
 
-  for(call: Invocation): Lookups {
-    return new Lookups((controller, subject) =>
-      subject === 'zone' ? this.timeWriter(controller) : this.names(subject, controller, call),
+  /** A name in a row may be from before a rename, so a call that selects by names reads them. */
+  for(call: Invocation, selectsByName: boolean): Lookups {
+    return new Lookups(
+      (controller, subject) =>
+        subject === 'zone' ? this.timeWriter(controller) : this.names(subject, controller, call),
+      (controller, source) => !selectsByName && this.listOf(source, controller, call) !== undefined,
     );
   }
 
@@ -71,17 +74,27 @@ export class ReplyLookups {
   }
 
   private async records(
-    { list, read }: NameSource,
+    source: NameSource,
     controller: string,
     call: Invocation,
   ): Promise<readonly Fields[] | undefined> {
     const { caller, now, signal } = call;
-    const tool = this.catalogue.find(list);
-    if (tool?.module === undefined || tool.effect !== 'read' || denies(caller, tool, controller))
-      return undefined;
-    if (read) return read(controller);
+    const tool = this.listOf(source, controller, call);
+    if (!tool) return undefined;
+    if (source.read) return source.read(controller);
     const args = this.checked.parse(tool, { controller });
     const result = await invoke(tool, args, { caller, controller, now, signal });
     return recordsIn(splitList(tool, result).rows);
+  }
+
+  /** The tool that lists a source's records, unless the caller is denied it. */
+  private listOf(
+    { list }: NameSource,
+    controller: string,
+    { caller }: Invocation,
+  ): ModuleTool | undefined {
+    const tool = this.catalogue.find(list);
+    if (tool?.module === undefined || tool.effect !== 'read') return undefined;
+    return denies(caller, tool, controller) ? undefined : tool;
   }
 }

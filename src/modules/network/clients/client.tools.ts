@@ -23,7 +23,6 @@ import { blockStep, clients, findClient, findConnected, findCurrentClient } from
 import { Label, planLabels } from './labels.js';
 
 const ROWS = [
-  '_id',
   'mac',
   'name',
   'hostname',
@@ -35,7 +34,6 @@ const ROWS = [
   'signal',
   'sw_mac',
   'sw_port',
-  'uptime',
 ];
 
 const reconnect: Command = {

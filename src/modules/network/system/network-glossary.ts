@@ -72,8 +72,6 @@ const FIGURES: Glossary['figures'] = {
   xput_download: 'download_mbps',
   xput_up: 'upload_mbps',
   xput_upload: 'upload_mbps',
-  tx_rate: 'download_link_kbps',
-  rx_rate: 'upload_link_kbps',
   bytes_received: 'download_bytes',
   bytes_transmitted: 'upload_bytes',
   qos_rate_max_down: 'download_limit_kbps',
@@ -100,6 +98,11 @@ const FIGURES: Glossary['figures'] = {
   ...Object.fromEntries([
     ...WANS,
     ...within(['get_usage_history'], { cpu: 'cpu_pct', mem: 'mem_pct' }),
+    // A mesh uplink has these rates too, but the other way round.
+    ...within(['list_clients', 'get_client_stats', 'get_usage_history'], {
+      tx_rate: 'download_link_kbps',
+      rx_rate: 'upload_link_kbps',
+    }),
     ...within(['list_clients', 'get_client_stats', 'list_top_talkers'], {
       tx_bytes: 'download_bytes',
       rx_bytes: 'upload_bytes',
@@ -132,6 +135,9 @@ const FIGURES: Glossary['figures'] = {
   ]),
 };
 
+/** These use the names above for other things, such as a `duration` in milliseconds. */
+const OTHER_UNITS = ['stat', 'reasons_bar_chart', 'reasons_bar_chart_now', 'list_clients.tx_power'];
+
 /** Tells the host what the ids and figures in Network's replies mean. */
 @Injectable()
 export class NetworkGlossary implements OnModuleInit {
@@ -145,13 +151,20 @@ export class NetworkGlossary implements OnModuleInit {
       list: 'list_devices',
       key: 'mac',
       fields: DEVICES,
+      inRow: { key: 'last_uplink_mac', name: 'last_uplink_name' },
       // A whole device record runs to tens of kilobytes.
       read: (controller) => this.network.on(controller).classic('stat/device-basic'),
     };
     this.glossaries.add('network', {
       names: [devices, ...NAMES],
       figures: FIGURES,
-      verbatim: ['backup_config', 'export_config', 'audit_network_drift', 'thresholds'],
+      verbatim: [
+        'backup_config',
+        'export_config',
+        'audit_network_drift',
+        'thresholds',
+        ...OTHER_UNITS,
+      ],
     });
   }
 }
