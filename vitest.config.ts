@@ -1,7 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { bindImports } from './test/support/bind-imports.js';
+import { SlowFirst } from './test/support/slow-first.js';
+import { temporaryFolderEnv } from './test/support/temporary-folder.js';
 
 export default defineConfig({
+  plugins: [bindImports],
   // What a plugin imports must be the copy that the server under test runs on.
   resolve: { alias: [{ find: /^mcp-unifi$/, replacement: `${import.meta.dirname}/src/index.ts` }] },
   test: {
@@ -11,8 +15,18 @@ export default defineConfig({
     // Each worker loads the 800 source files once, not once for each test file. So a test must put
     // back what it changes in a module, and uses `vi.spyOn`, since `vi.mock` would come too late.
     isolate: false,
-    // Tests make much short-lived data, which a larger young heap collects in fewer passes.
-    execArgv: ['--max-semi-space-size=64'],
+    sequence: { sequencer: SlowFirst },
+    env: temporaryFolderEnv(),
+    // With V8's own settings, a third of a worker's time goes to collecting and optimising on
+    // other threads. That pays only where cores are idle.
+    execArgv: [
+      '--min-semi-space-size=64',
+      '--max-semi-space-size=64',
+      '--initial-old-space-size=768',
+      '--single-threaded-gc',
+      '--no-flush-bytecode',
+      '--no-turbo-inlining',
+    ],
     setupFiles: ['reflect-metadata', 'test/reference/watch.ts'],
     // Most tests boot a server and a simulator, which takes a while on a small, busy machine.
     testTimeout: 60_000,

@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startSimulator } from '../../src/simulator/index.js';
 import { scratchFolder } from '../store/fixtures.js';
+import { built } from '../support/cli.js';
 import { asFile, entriesOf, event, linesOf, startAudit } from './fixtures.js';
 
 const MAIN = 'main.js';
@@ -13,8 +13,7 @@ const VERIFY = 'cli/bins/audit-verify.js';
 const REPLAY = 'cli/bins/replay.js';
 
 function start(bin: string, args: string[], dataDir: string, env = {}) {
-  const script = fileURLToPath(new URL(`../../dist/${bin}`, import.meta.url));
-  const child = spawn(process.execPath, [script, ...args], {
+  const child = spawn(process.execPath, [...built(bin), ...args], {
     cwd: dataDir,
     env: { MCP_UNIFI_DATA_DIR: dataDir, ...env },
   });

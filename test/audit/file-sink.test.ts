@@ -6,6 +6,7 @@ import { LogFiles } from '../../src/audit/files/log-files.js';
 import { LogVerifier } from '../../src/audit/verify/log-verifier.js';
 import { DAY_MS } from '../../src/common/duration.js';
 import { scratchFolder, startProcess } from '../store/fixtures.js';
+import { tmpdirOnDisk } from '../support/temporary-folder.js';
 import { asFile, entriesOf, event, foreignChain, startAudit } from './fixtures.js';
 
 const WRITER = new URL('writer-process.mjs', import.meta.url);
@@ -96,7 +97,7 @@ describe('the file sink', () => {
   });
 
   it('keeps one chain and one index for processes that share it, when one is killed', async () => {
-    const dataDir = scratchFolder();
+    const dataDir = scratchFolder(tmpdirOnDisk());
     const audit = { rotateBytes: 100_000 };
     const start = (name: string, count: number) =>
       startProcess(WRITER, { dataDir, audit, name, count });

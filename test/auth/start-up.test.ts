@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -10,9 +10,9 @@ import { Logger } from '@nestjs/common';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openWarnings } from '../../src/auth/open-warnings.js';
 import { startTestServer } from '../../src/testing/index.js';
+import { built } from '../support/cli.js';
 import { send, statusWith } from './requests.js';
 
-const MAIN = resolve('dist/main.js');
 let folder: string;
 
 async function withServer(
@@ -29,7 +29,7 @@ async function withServer(
 async function token(args: string, env: Record<string, string> = {}) {
   const { stdout } = await promisify(execFile)(
     process.execPath,
-    [MAIN, 'token', ...args.split(' '), '--json'],
+    [...built(), 'token', ...args.split(' '), '--json'],
     {
       cwd: folder,
       env: { MCP_UNIFI_DATA_DIR: folder, ...env },
@@ -64,7 +64,7 @@ describe('start-up', { timeout: 120_000 }, () => {
     await client.connect(
       new StdioClientTransport({
         command: process.execPath,
-        args: [MAIN],
+        args: built(),
         cwd: folder,
         env,
         stderr: 'ignore',
@@ -168,7 +168,7 @@ describe('start-up', { timeout: 120_000 }, () => {
       MCP_UNIFI_AUTH_TOKENS: 'ann:hunter2,hunter3',
       LOG_LEVEL: 'DEBUG',
     };
-    const running = promisify(execFile)(process.execPath, [MAIN], { cwd: folder, env });
+    const running = promisify(execFile)(process.execPath, built(), { cwd: folder, env });
     onTestFinished(() => void running.child.kill());
     let log = '';
     running.child.stderr!.on('data', (text) => (log += text));

@@ -1,6 +1,7 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { keysIn, missingFrom, promisedBy } from '../support/contract-keys.js';
 import { readReference, withoutReference } from '../support/reference.js';
+import { useResetServer } from '../support/reset-server.js';
 import { sampleReads } from '../support/sample-reads.js';
 import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
 import { argsOf, writeCases } from '../support/write-case.js';
@@ -57,14 +58,14 @@ describe.skipIf(withoutReference)("results hold the Python server's keys", () =>
     });
   });
 
+  const fresh = useResetServer();
   const writes = contract.filter(
     ({ name, mutates }) => mutates && name !== 'confirm_destructive_action',
   );
 
   it.for(named(writes))('%s', async ([name, { returns, dry_run_returns = '' }]) => {
     const each = writeCases.find(({ tool }) => tool === name)!;
-    const server = await startWholeServer({ simulator: { profile: each.profiles?.[0] ?? 10 } });
-    onTestFinished(() => server.close());
+    const server = await fresh({ simulator: { profile: each.profiles?.[0] ?? 10 } });
     const args = await argsOf(server, each);
     const promised = promisedBy(returns);
 

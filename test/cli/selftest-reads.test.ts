@@ -35,7 +35,8 @@ describe('selftest', { timeout: 120_000 }, () => {
     expect(of('get_dynamic_dns_details')?.status).toBe('nothing to read');
   });
 
-  it.each([
+  // Side by side, since each run waits some seconds for events.
+  it.concurrent.each([
     ['with a key alone', { env: KEY_ONLY }],
     ['without Protect and Access', { simulator: { apps: [] } }],
     ['on a standalone controller', { simulator: { standalone: true, profile: 9 as const } }],
@@ -63,7 +64,10 @@ describe('the report', { timeout: 120_000 }, () => {
     const refusal = { name: 'Maya', message: 'No route to 192.168.1.20 for Harbour Studio' };
     faults.add({ path: 'rest/dynamicdns', status: 500, body: refusal });
     faults.add({ path: 'rest/hotspotpackage', status: 400 });
-    reports = [(await selftest(home, { writes: true })).report, (await selftest(server)).report];
+    reports = [
+      (await selftest(home, { writes: true, record: true })).report,
+      (await selftest(server, { record: true })).report,
+    ];
   }, 120_000);
 
   it('has the firmware, the results and the shapes', () => {

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { MAX_MESSAGE_BYTES } from '../../src/http/limits.js';
-import { Cli, dist, LIST_MODULES } from '../support/cli.js';
+import { built, Cli, LIST_MODULES } from '../support/cli.js';
 import { cancellation, CLIENTS, rpc } from './clients.js';
 
 // Stdio ignores tokens, even ones that HTTP would refuse.
@@ -32,7 +32,7 @@ async function converse(messages: unknown[], options = {}) {
 describe('stdio', () => {
   it.each(CLIENTS)('serves $name', async (official) => {
     const client = official.create();
-    const options = { command: process.execPath, args: [dist('main.js')], cwd: cli.folder };
+    const options = { command: process.execPath, args: built(), cwd: cli.folder };
     await client.connect(
       new official.Stdio({ ...options, env: cli.environment(), stderr: 'ignore' }),
     );

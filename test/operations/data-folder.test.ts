@@ -2,7 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { dist } from '../support/cli.js';
+import { built } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
 import { answerOf, type Call, Installation, newGroup, simulate } from './installation.js';
 import { expectEachOnce, Load, takeWrites } from './load.js';
@@ -20,7 +20,7 @@ const A_DAY_AND_A_HALF_AGO = {
 async function overStdio(site: Installation) {
   const client = new Client({ name: 'test', version: '1' });
   const env = site.environment({ MCP_TRANSPORT: 'stdio' });
-  const start = { command: process.execPath, args: [dist('main.js')], cwd: site.folder, env };
+  const start = { command: process.execPath, args: built(), cwd: site.folder, env };
   await client.connect(new StdioClientTransport({ ...start, stderr: 'ignore' }));
   onTestFinished(() => client.close());
   const call: Call = async (name, args) =>

@@ -5,6 +5,7 @@ import { LogFiles } from '../../src/audit/files/log-files.js';
 import { type SimulatorOptions, startSimulator } from '../../src/simulator/index.js';
 import { Store } from '../../src/store/store.js';
 import { Cli, type CliOptions } from '../support/cli.js';
+import { tmpdirOnDisk } from '../support/temporary-folder.js';
 
 export const TOKEN = 'the-operations-token';
 
@@ -28,13 +29,16 @@ export class Installation extends Cli {
   readonly auditPath: string;
 
   constructor(env: Record<string, string> = {}) {
-    super({
-      MCP_HOST: '127.0.0.1',
-      MCP_PORT: '0',
-      MCP_UNIFI_AUTH_TOKENS: `ops:${TOKEN}:*|admin|approve`,
-      MCP_UNIFI_RATE_LIMIT: 'off',
-      ...env,
-    });
+    super(
+      {
+        MCP_HOST: '127.0.0.1',
+        MCP_PORT: '0',
+        MCP_UNIFI_AUTH_TOKENS: `ops:${TOKEN}:*|admin|approve`,
+        MCP_UNIFI_RATE_LIMIT: 'off',
+        ...env,
+      },
+      tmpdirOnDisk(),
+    );
     this.dataDir = env.MCP_UNIFI_DATA_DIR ?? this.folder;
     this.auditPath = env.MCP_UNIFI_AUDIT_PATH ?? join(this.dataDir, 'audit.jsonl');
     onTestFinished(() => this.close());

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { dist } from '../support/cli.js';
+import { built } from '../support/cli.js';
 import { answerOf, type Call, Installation, simulate } from './installation.js';
 
 const GAME = { name: 'Game', fwd: '192.168.1.21', fwd_port: '2222', dst_port: '2222' };
@@ -10,7 +10,7 @@ const games = (simulator) =>
 
 async function overStdio(env: Record<string, string>): Promise<Call> {
   const client = new Client({ name: 'test', version: '1' });
-  const args = [dist('main.js')];
+  const args = built();
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }),
   );

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it } from 'vitest';
-import { dist } from '../support/cli.js';
+import { built } from '../support/cli.js';
 import { answerOf, Installation, newGroup, simulate } from './installation.js';
 
 it('says over stdio that an end needs a server, which ends it before it listens', async () => {
@@ -11,7 +11,7 @@ it('says over stdio that an end needs a server, which ends it before it listens'
   const before = simulator.snapshot();
   const client = new Client({ name: 'test', version: '1' });
   const env = site.environment({ MCP_TRANSPORT: 'stdio' });
-  const args = [dist('main.js')];
+  const args = built();
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }),
   );

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { CLIENTS } from '../mcp/clients.js';
-import { Cli, dist } from '../support/cli.js';
+import { built, Cli } from '../support/cli.js';
 import { root, tools, writePlugin } from './plugin-folder.js';
 
 it('lets a plugin add a prompt, a step to another prompt and an everyday tool', async () => {
@@ -21,7 +21,7 @@ it('lets a plugin add a prompt, a step to another prompt and an everyday tool', 
   const official = CLIENTS[0]!;
   const client = official.create();
   const env = { ...cli.environment(), MCP_TRANSPORT: 'stdio', MCP_UNIFI_PLUGINS: folder };
-  const options = { command: process.execPath, args: [dist('main.js')], cwd: cli.folder };
+  const options = { command: process.execPath, args: built(), cwd: cli.folder };
   await client.connect(new official.Stdio({ ...options, env, stderr: 'ignore' }));
   onTestFinished(() => client.close());
 

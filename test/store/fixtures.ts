@@ -14,8 +14,8 @@ export const DATABASES = [
   { title: POSTGRES, shared: true, skip: noPostgres },
 ];
 
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-test-'));
+export function scratchFolder(parent = tmpdir()) {
+  const folder = mkdtempSync(join(parent, 'mcp-unifi-test-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

@@ -8,25 +8,46 @@ import { vi } from 'vitest';
 
 export const dist = (path: string) => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
 
+/** A process that ends within seconds gains nothing from optimising or from collecting early. */
+export const SHORT_LIVED = [
+  '--no-opt',
+  '--liftoff-only',
+  '--single-threaded-gc',
+  '--min-semi-space-size=16',
+  '--initial-old-space-size=128',
+];
+
+/** Node's arguments for a file under dist/. */
+export const built = (bin = 'main.js') => [...SHORT_LIVED, dist(bin)];
+
 export interface CliOptions {
   env?: Record<string, string>;
   /** A file under dist/; `main.js` unless given. */
   bin?: string;
+  /** `SHORT_LIVED` unless given, so a test of memory runs on V8's own settings. */
   nodeArgs?: string[];
 }
 
 /** Runs the built program in a folder of its own, which is also its data folder. */
 export class Cli {
-  readonly folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-cli-'));
+  readonly folder: string;
   private readonly children: ReturnType<Cli['spawn']>[] = [];
 
-  constructor(private readonly env: Record<string, string> = {}) {}
+  constructor(
+    private readonly env: Record<string, string> = {},
+    parent = tmpdir(),
+  ) {
+    this.folder = mkdtempSync(join(parent, 'mcp-unifi-cli-'));
+  }
 
   environment(extra: Record<string, string> = {}): Record<string, string> {
     return { TMPDIR: this.folder, MCP_UNIFI_DATA_DIR: this.folder, ...this.env, ...extra };
   }
 
-  spawn(args: string[], { env, bin = 'main.js', nodeArgs = [] }: CliOptions = {}): Running {
+  spawn(
+    args: string[],
+    { env, bin = 'main.js', nodeArgs = SHORT_LIVED }: CliOptions = {},
+  ): Running {
     const running = new Running(
       [...nodeArgs, dist(bin), ...args],
       this.folder,

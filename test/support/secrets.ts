@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit/function';
 import type { Simulator } from '../../src/simulator/index.js';
 
 /** Written apart from the server's own list, so that a name which that one lacks is caught. */
@@ -5,6 +6,9 @@ const SECRET_FIELD =
   /^x_|pass_?(word|phrase)|secret|token|^community$|^code$|setup_code|pin_?code|sim_pin|alias$|key$/i;
 const HARMLESS_FIELD =
   /^(key|modelKey|zone_key|system_key|alias)$|public_?key|^x_.*(essid|username)$/i;
+const isSecret = memoize(
+  (field: string) => SECRET_FIELD.test(field) && !HARMLESS_FIELD.test(field),
+);
 
 /** What real consoles keep in their records, beyond what the simulator's site holds. */
 const PLANTED_FIELDS = ['x_wep', 'x_authkey', 'x_unheard_of', 'lte_sim_pin', 'lte_password'];
@@ -19,12 +23,14 @@ export function plantSecrets({ state }: Simulator): void {
 
 /** The secrets in `holders`, but for those so short that they turn up by chance. */
 export function secretsOf(...holders: unknown[]): string[] {
-  const secrets = [...objectsIn(holders)]
-    .flatMap((record) => Object.entries(record))
-    .filter(([field]) => SECRET_FIELD.test(field) && !HARMLESS_FIELD.test(field))
-    .map(([, value]) => value)
-    .filter((value): value is string => typeof value === 'string' && value.length >= 8);
-  return [...new Set(secrets)];
+  const secrets = new Set<string>();
+  for (const record of objectsIn(holders)) {
+    for (const field of Object.keys(record)) {
+      const value = record[field];
+      if (typeof value === 'string' && value.length >= 8 && isSecret(field)) secrets.add(value);
+    }
+  }
+  return [...secrets];
 }
 
 export function credentialsOf({ apiKey, password, accessToken }: Simulator): string[] {

@@ -1,14 +1,15 @@
 import { execFile } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { built } from '../support/cli.js';
 import { connect, type Env, NETWORKS, simulate, tempFolder } from './harness.js';
 
 function run(script: string, args: string[], env: Env = {}, cwd = tempFolder()) {
   const options = { cwd, env: { MCP_UNIFI_DATA_DIR: cwd, ...env } };
   return new Promise<{ code: unknown; stdout: string }>((done) => {
-    execFile(process.execPath, [resolve('dist', script), ...args], options, (error, stdout) =>
+    execFile(process.execPath, [...built(script), ...args], options, (error, stdout) =>
       done({ code: error?.code ?? 0, stdout }),
     );
   });

@@ -19,6 +19,8 @@ import { WriteChecks } from './writes.js';
 export interface RunOptions {
   readonly controller?: string;
   readonly writes?: boolean;
+  /** Keeps every request and reply, for `report`. */
+  readonly record?: boolean;
   readonly stop: AbortSignal;
   readonly tell: (...lines: string[]) => void;
   /** Asked once, after the writes have been described. */
@@ -32,7 +34,7 @@ export class SelftestRun {
   readonly checks: Check[] = [];
   readonly controller: ControllerInfo;
   private readonly tools: ConsoleTools;
-  private readonly recording: Report;
+  private readonly recording?: Report;
 
   constructor(
     private readonly app: INestApplicationContext,
@@ -44,7 +46,7 @@ export class SelftestRun {
     const name = app.get(Scope).controllerFor(LOCAL_OPERATOR, judgedAs, options.controller);
     this.controller = app.get(ConsoleRegistry).reader(name).controller;
     this.tools = new ConsoleTools(app, name);
-    this.recording = new Report(this.controller);
+    if (options.record) this.recording = new Report(this.controller);
   }
 
   /** Throws what would otherwise fail every read in the same way, each after its own timeout. */
@@ -66,8 +68,8 @@ export class SelftestRun {
     }
   }
 
-  report(): Promise<Fields> {
-    return this.recording.finish(this.tools);
+  async report(): Promise<Fields | undefined> {
+    return this.recording?.finish(this.tools);
   }
 
   /** Two runs at once would take each other's records for leftovers. */
@@ -107,7 +109,7 @@ export class SelftestRun {
 
   private add(check: Check): void {
     this.checks.push(check);
-    this.recording.add(check);
+    this.recording?.add(check);
     this.options.show?.(check);
   }
 }

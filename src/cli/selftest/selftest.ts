@@ -44,6 +44,7 @@ async function runAndReport(
 ): Promise<void> {
   const run = new SelftestRun(app, {
     ...options,
+    record: options.report !== undefined,
     stop,
     tell,
     agree: () => (options.yes ? Promise.resolve(true) : askToGoOn(stop)),
