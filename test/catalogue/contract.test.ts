@@ -7,6 +7,14 @@ const contract = withoutReference ? [] : readReference('compat', 'tools.json');
 /** Arguments whose default now follows from the others: a block covers IPv6, for one. */
 const DEFAULT_VARIES = { create_firewall_policy: ['ip_version', 'allow_return_traffic'] };
 
+/** Arguments that were required, and that the server can now supply. */
+const NOW_OPTIONAL = {
+  create_wlan: ['passphrase'],
+  create_iot_network: ['passphrase'],
+  create_guest_network: ['passphrase'],
+  create_static_dhcp_lease: ['ip', 'network_id'],
+};
+
 describe.skipIf(withoutReference)("the Python server's tools", () => {
   let server;
   let tools;
@@ -35,7 +43,8 @@ describe.skipIf(withoutReference)("the Python server's tools", () => {
       });
 
       const { properties, required = [] } = tool.inputSchema;
-      expect(required.toSorted()).toEqual(
+      const supplied = NOW_OPTIONAL[name] ?? [];
+      expect([...required, ...supplied].toSorted()).toEqual(
         expected.params
           .filter((p) => p.required)
           .map((p) => p.name)
@@ -47,7 +56,7 @@ describe.skipIf(withoutReference)("the Python server's tools", () => {
         expect({
           name: param.name,
           type: schema?.type,
-          default: published?.default,
+          default: supplied.includes(param.name) ? undefined : published?.default,
           maxLength: schema?.maxLength,
         }).toEqual({
           name: param.name,

@@ -28,8 +28,8 @@ import { labelSteps, reservationSteps } from './reservation-steps.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.text('MAC or name') mac!: string;
-  @Arg.text() ip!: string;
-  @Arg.text('Id or name') network_id!: string;
+  @Arg.text('Default: its address now') ip: string = '';
+  @Arg.text('Default: the one holding ip') network_id: string = '';
   @Arg.text('', { maxLength: 128 }) name: string = '';
   @Arg.text('', { maxLength: 253 }) hostname: string = '';
   @Arg.text('DNS name', { maxLength: 253 }) local_dns_record: string = '';
@@ -73,8 +73,8 @@ export class DhcpTools {
     const { controller, ip, network_id, name, hostname, local_dns_record } = args;
     const site = this.network.on(controller);
     const mac = await macOf(site, args.mac);
-    const fixed_ip = formats.ipv4Address(ip, 'ip');
-    const network = await site.get(networks, network_id);
+    const fixed_ip = formats.ipv4Address(ip.trim() || (await addressInUse(site, mac)), 'ip');
+    const network = await networkFor(site, fixed_ip, network_id);
     const lease = given({
       mac,
       fixed_ip,
@@ -155,6 +155,28 @@ export class DhcpTools {
   }
 }
 
+/** An offline client's last address may be another's by now. */
+async function addressInUse(site: Site, mac: string): Promise<string> {
+  const address = textOf((await site.classic('stat/sta')).find((each) => each.mac === mac)?.ip);
+  if (address) return address;
+  throw new ToolError('invalid', `${mac} is offline or has no address. Give the ip to reserve.`);
+}
+
+/** The network that is named, or else the one that holds the address, or else the client's. */
+async function networkFor(
+  site: Site,
+  address: string,
+  reference: string,
+  client: Fields = {},
+): Promise<Fields> {
+  const network = reference.trim()
+    ? await site.get(networks, reference)
+    : ((await networkHolding(site, address)) ??
+      (await site.find(networks, textOf(client.network_id))));
+  if (network) return network;
+  throw new ToolError('invalid', `No network holds ${address}. Give a network_id.`);
+}
+
 /** The network for an address, and whether the reservation names another by either of its ids. */
 async function bindingOf(
   site: Site,
@@ -162,11 +184,7 @@ async function bindingOf(
   address: string,
   reference: string,
 ): Promise<{ network_id: unknown; network_name: unknown; changed: boolean }> {
-  const network = reference.trim()
-    ? await site.get(networks, reference)
-    : ((await networkHolding(site, address)) ??
-      (await site.find(networks, textOf(client.network_id))));
-  if (!network) throw new ToolError('invalid', `No network holds ${address}. Give a network_id.`);
+  const network = await networkFor(site, address, reference, client);
   const kept = client.use_fixedip && hasId(networks, network, client.network_id);
   return { network_id: network._id, network_name: network.name, changed: !kept };
 }

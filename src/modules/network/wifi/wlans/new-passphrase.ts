@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import type { NewSecret } from '../../../../changes/collect/new-secret.js';
 import { type Fields, textOf } from '../../../../index.js';
 
 /** Without c, q, w, x and y, which are spelt in more than one way, and l, which looks like 1. */
@@ -16,6 +17,17 @@ export function newPassphrase(): string {
   const syllable = (): string => oneOf(CONSONANTS) + oneOf(VOWELS);
   const word = (): string => Array.from({ length: SYLLABLES_PER_WORD }, syllable).join('');
   return Array.from({ length: WORDS }, word).join('-');
+}
+
+/** The passphrase that a step's `NOT_YET_DRAWN` stands for, for a person to collect. */
+export function passphraseSecret(wlan: Fields): NewSecret {
+  return {
+    draw() {
+      const text = newPassphrase();
+      const title = `Passphrase of Wi-Fi '${textOf(wlan.name)}'`;
+      return { title, text, qr: wifiQrText(wlan, text), fields: { x_passphrase: text } };
+    },
+  };
 }
 
 /** The text of a QR code that joins a phone to the WLAN. `T:WPA` stands for WPA3 too. */

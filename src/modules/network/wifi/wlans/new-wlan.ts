@@ -1,10 +1,13 @@
-import { type Fields, ToolError } from '../../../../index.js';
+import { NOT_YET_DRAWN } from '../../../../changes/collect/new-secret.js';
+import { type Change, type Fields, ToolError } from '../../../../index.js';
 import type { Site } from '../../core/index.js';
 import { apGroups, isDefaultApGroup } from './ap-groups.js';
+import { passphraseSecret } from './new-passphrase.js';
 
 interface NewWlan {
   readonly name: string;
-  readonly passphrase: string;
+  /** Without one, the server makes it: see `withNewPassphrase`. */
+  readonly passphrase?: string | null;
   /** An id, a name or an earlier step's placeholder. */
   readonly network_id: string;
   readonly enabled?: boolean;
@@ -38,8 +41,15 @@ export async function newWlan(site: Site, wlan: NewWlan): Promise<Fields> {
     ap_group_ids: wlan.ap_group_ids?.length ? wlan.ap_group_ids : [await defaultGroupId(site)],
     ap_group_mode,
     radiusprofile_id: wlan.radiusprofile_id || undefined,
-    x_passphrase: security === 'wpapsk' ? wlan.passphrase : undefined,
+    x_passphrase: security === 'wpapsk' ? (wlan.passphrase ?? NOT_YET_DRAWN) : undefined,
   };
+}
+
+/** Has the server make the passphrase of the change's new WLAN, if it was given none. */
+export function withNewPassphrase(change: Change): Change {
+  const step = change.steps.findIndex(({ after }) => after?.x_passphrase === NOT_YET_DRAWN);
+  const wlan = change.steps[step]?.after;
+  return wlan ? { ...change, newSecrets: [{ ...passphraseSecret(wlan), step }] } : change;
 }
 
 async function defaultGroupId(site: Site): Promise<unknown> {

@@ -11,7 +11,7 @@ import {
 } from '../../../../index.js';
 import { hasId, NetworkApi, NetworkArea, refuse, type Site, someOf } from '../../core/index.js';
 import { networks } from '../../networks/vlans/networks.js';
-import { newPassphrase, wifiQrText } from './new-passphrase.js';
+import { passphraseSecret } from './new-passphrase.js';
 import { wlans } from './wlans.js';
 
 export class RotationSettings {
@@ -55,15 +55,7 @@ export class RotationTools {
       warnings: wlan.enabled === false ? [`WLAN '${name}' is switched off, and stays so.`] : [],
       dryRun: { would_rotate: { wlan_id: step.id, name } },
       resource: { _id: step.id, name },
-      newSecrets: [
-        {
-          draw() {
-            const text = newPassphrase();
-            const title = `Passphrase of Wi-Fi '${name}'`;
-            return { title, text, qr: wifiQrText(wlan, text), fields: { x_passphrase: text } };
-          },
-        },
-      ],
+      newSecrets: [passphraseSecret(wlan)],
       result: (outcome) => ({ rotated: true, wlan_id: outcome.step.id, name }),
     };
   }

@@ -10,14 +10,15 @@ import {
 import { BandArg, NetworkApi, NetworkArea } from '../../core/index.js';
 import { apGroups } from './ap-groups.js';
 import { WLAN_BANDS } from './bands.js';
-import { newWlan } from './new-wlan.js';
+import { newWlan, withNewPassphrase } from './new-wlan.js';
 import { planWlanUpdate } from './update-wlan.js';
 import { wlanRows } from './wlan-rows.js';
 import { wlans } from './wlans.js';
 
 class CreateArgs extends WriteArgs {
   @Arg.text('SSID', { maxLength: 128 }) name!: string;
-  @Arg.text('8-63 characters; unused if open', { maxLength: 128 }) passphrase!: string;
+  @Arg.text('8-63 characters. Default: a random one, which a person collects', { maxLength: 128 })
+  passphrase: string | null = null;
   @Arg.text('Id or name') network_id!: string;
   @Arg.choice(['wpapsk', 'wpaeap', 'open']) security: string = 'wpapsk';
   @Arg.choice(['wpa2', 'wpa3']) wpa_mode: string = 'wpa2';
@@ -80,7 +81,7 @@ export class WlanTools {
   })
   async create(args: CreateArgs): Promise<Change> {
     const site = this.network.on(args.controller);
-    return site.planCreate(wlans, await newWlan(site, args));
+    return withNewPassphrase(await site.planCreate(wlans, await newWlan(site, args)));
   }
 
   @Tool({

@@ -21,7 +21,8 @@ import { planWifiNetwork, USUAL_MAIN_LAN } from './wifi-network.js';
 class WifiNetworkArgs extends WriteArgs {
   @Arg.text('', { maxLength: 128 }) name!: string;
   @Arg.integer('', VLAN_IDS) vlan_id!: number;
-  @Arg.text('', { maxLength: 128 }) passphrase!: string;
+  @Arg.text('Default: random, for a person to collect', { maxLength: 128 }) passphrase:
+    string | null = null;
   @Arg.text() main_lan_subnet: string = USUAL_MAIN_LAN;
   @Arg.text('Default: from the VLAN id') subnet: string = '';
   @Arg.flag() hide_ssid: boolean = false;

@@ -4,7 +4,7 @@ import * as ip from '../../addresses/ip.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
 import { newVlan } from '../../networks/vlans/new-vlan.js';
 import type { VlanSettings } from '../../networks/vlans/vlan-settings.js';
-import { newWlan } from '../../wifi/wlans/new-wlan.js';
+import { newWlan, withNewPassphrase } from '../../wifi/wlans/new-wlan.js';
 import { wlans } from '../../wifi/wlans/wlans.js';
 import { isolation } from './isolation.js';
 import { ALL_OR_NOTHING, firewallOf, type Parts, planned, stored } from './parts.js';
@@ -16,7 +16,7 @@ const GUESTS_APART = { l2_isolation: true, setting_preference: 'manual' };
 
 interface WifiNetwork {
   readonly name: string;
-  readonly passphrase: string;
+  readonly passphrase: string | null;
   readonly vlan_id: number;
   readonly subnet: string;
   readonly main_lan_subnet: string;
@@ -68,14 +68,14 @@ export async function planWifiNetwork(
     wlan: parts(wlans.type)[0],
     ...firewallOf(parts),
   });
-  return {
+  return withNewPassphrase({
     summary,
     steps,
     warnings,
     needsConfirmation: gap,
     dryRun: { would_create: envelope(planned(steps)), note: ALL_OR_NOTHING },
     result: (...outcomes) => ({ summary, ...envelope(stored(outcomes)), warnings }),
-  };
+  });
 }
 
 function subnetFor(vlan: number, { subnetTemplate }: VlanSettings): string {
