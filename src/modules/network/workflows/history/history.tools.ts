@@ -77,6 +77,9 @@ export class HistoryTools {
         `Only the latest ${MAX_CHANGES} were read. Use 'to' for older ones.`,
     ].filter(Boolean);
     return {
+      ...((call.period?.from ?? 0) < Date.parse(known_since) && {
+        summary: `Nothing before ${known_since} is known here. For earlier changes, call list_events with search 'admin'.`,
+      }),
       known_since,
       noted_at: history.noted_at,
       retention_days: this.settings.changes.historyRetentionDays,
