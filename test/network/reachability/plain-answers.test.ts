@@ -50,7 +50,7 @@ describe('the sentence of check_access', () => {
     ],
     [
       { from: 'Guest', to: 'Staff' },
-      "Guest can reach Staff only on TCP/UDP 53 and on TCP 631, 9100 to Printer (192.168.10.22): firewall policy 'Allow Public DNS' allows it, with other rules for some of it.",
+      "Guest on Wi-Fi can reach Staff only on TCP/UDP 53: firewall policy 'Allow Public DNS' allows it. Only for guests on a cable: Guest can reach Staff only on TCP/UDP 53 and on TCP 631, 9100 to Printer (192.168.10.22): firewall policy 'Allow Public DNS' allows it, with other rules for some of it.",
     ],
     [
       { from: 'Guest', to: '203.0.113.53', port: 53 },

@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import { Arg, type Change, ControllerArgs, type Fields, Tool, WriteArgs } from '../../../index.js';
@@ -12,6 +13,7 @@ import {
   setting,
   settingChange,
 } from '../core/index.js';
+import { ALLOWED_FIELDS, allowedSubnetsOf, allowedSubnetsPatch } from './allowed-subnets.js';
 
 const KEY = 'guest_access';
 const RESTRICTED = ['restricted_subnet_1', 'restricted_subnet_2', 'restricted_subnet_3'];
@@ -42,14 +44,21 @@ const guestPortal: Resource = {
       'auth custom needs an outside portal server. Set its address in the UniFi app first.',
     );
   },
-  async impact({ site, after = {}, changes }) {
-    const barsGuests = changes('portal_enabled', 'auth', ...RESTRICTED);
+  async impact({ site, before = {}, after = {}, changes }) {
+    const barsGuests = changes('portal_enabled', 'auth', ...RESTRICTED, ...ALLOWED_FIELDS);
     const reason = barsGuests && 'This server is connected as a guest.';
+    const gained = difference(allowedSubnetsOf(after), allowedSubnetsOf(before));
     return {
       ...(await clientImpact(site, (client) => client.is_guest === true, reason)),
-      warnings: RESTRICTED.filter((field) => changes(field) && !after[field]).map(
-        (field) => `Guests are no longer kept out of the subnet in ${field}.`,
-      ),
+      warnings: [
+        ...RESTRICTED.filter((field) => changes(field) && !after[field]).map(
+          (field) => `Guests are no longer kept out of the subnet in ${field}.`,
+        ),
+        ...gained.map(
+          (entry) =>
+            `The hotspot lets guests through to ${entry} on every port, even before they sign in.`,
+        ),
+      ],
     };
   },
 };
@@ -61,6 +70,8 @@ class SetArgs extends WriteArgs {
   @Arg.text('CIDR barred to guests') restricted_subnet_1: string | null = null;
   @Arg.text() restricted_subnet_2: string | null = null;
   @Arg.text() restricted_subnet_3: string | null = null;
+  @Arg.list('string', 'IPs or CIDRs that guests may reach') add_allowed_subnets: string[] = [];
+  @Arg.list('string') remove_allowed_subnets: string[] = [];
   @Arg.clear(RESTRICTED) clear?: string[];
 }
 
@@ -71,7 +82,8 @@ export class GuestPortalTools {
   @Tool({
     name: 'get_guest_portal',
     effect: 'read',
-    description: "Show the site's captive portal: sign-in, session length and barred subnets.",
+    description:
+      "Show the site's captive portal: sign-in, session length, and barred and allowed subnets.",
     keywords: 'hotspot splash landing page visitors',
   })
   async get(args: ControllerArgs): Promise<Fields> {
@@ -82,14 +94,23 @@ export class GuestPortalTools {
     name: 'set_guest_portal',
     effect: 'destructive',
     confirm: true,
-    description: 'Change the captive portal of every guest network. Omitted fields stay.',
-    keywords: 'hotspot splash landing page visitors login welcome',
+    description:
+      'Change the captive portal of every guest network, and the addresses that guests may reach. Omitted fields stay.',
+    keywords:
+      'hotspot splash landing page visitors login welcome allowed pre-authorization walled garden printer',
   })
-  async set({ expire_minutes: minutes, clear = [], ...args }: SetArgs): Promise<Change> {
+  async set({
+    expire_minutes: minutes,
+    clear = [],
+    add_allowed_subnets: add,
+    remove_allowed_subnets: remove,
+    ...args
+  }: SetArgs): Promise<Change> {
     const site = this.network.on(args.controller);
     const before = await site.get(guestPortal, KEY);
     const step = await site.updateStep(guestPortal, before, {
       ...fieldsOf(args),
+      ...allowedSubnetsPatch(before, add, remove),
       ...Object.fromEntries(clear.map((field) => [field, ''])),
       ...(minutes !== null && { expire: minutes, expire_number: minutes, expire_unit: 1 }),
     });
@@ -106,7 +127,7 @@ export class GuestPortalTools {
 }
 
 function shown(record: Fields): Fields {
-  return pick(record, guestPortal.summary);
+  return { ...pick(record, guestPortal.summary), allowed_subnets: allowedSubnetsOf(record) };
 }
 
 function diffOf(before: Fields, after: Fields): Fields {

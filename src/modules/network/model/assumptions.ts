@@ -1,6 +1,6 @@
 import { PRIVATE_ADDRESSES } from './flows.js';
 import type { Outcome } from './outcome.js';
-import { overlap } from './ranges.js';
+import { difference, overlap } from './ranges.js';
 import { isOutside, isSwitched, type SiteModel } from './site-model.js';
 
 /** What an outcome takes for granted, besides that the hosts themselves let the traffic through. */
@@ -43,7 +43,7 @@ export function assumptionsOf(site: SiteModel, outcome: Outcome): string[] {
       !from.wlan &&
       !from.macs &&
       !to.isGateway &&
-      overlap(flows.destination, site.hotspot.restricted) &&
+      overlap(flows.destination, difference(site.hotspot.restricted, site.hotspot.allowed)) &&
       "The guests are wired. Access points keep those on Wi-Fi from the hotspot's restricted addresses.",
     passes &&
       !!to.network &&

@@ -2,6 +2,7 @@ import {
   Arg,
   ControllerArgs,
   type Fields,
+  textOf,
   TimeZones,
   Tool,
   type ToolCall,
@@ -13,10 +14,11 @@ import type { End } from './ends.js';
 import { findEnd } from './find-end.js';
 import { accessMatrix } from './matrix.js';
 import { partsOf, verdictOf } from './parts.js';
-import { howToAllow } from './remedies/how-to-allow.js';
+import { howToAllow, howToAllowGuests } from './remedies/how-to-allow.js';
 import { describeTime } from './schedule-words.js';
 import { parseService, PROTOCOLS } from './service.js';
 import { readSiteView } from './site-view.js';
+import { wifiGuestsOf } from './wifi-guests.js';
 
 const END = { maxLength: 256 };
 
@@ -64,14 +66,20 @@ export class AccessTools {
       service: { ...service, at },
     };
     refuseSameHost(question.from, question.to);
-    const parts = partsOf(view.model, question);
+    const wired = partsOf(view.model, question);
+    const guests = wifiGuestsOf(view, question, wired);
+    const { question: asked, parts } = guests ?? { question, parts: wired };
     const verdict = verdictOf(parts);
     const wantsRemedy = verdict === 'blocked' || (verdict === 'partial' && args.port !== '');
+    const answer = answerTo(view, asked, parts);
     return {
       controller,
-      ...answerTo(view, question, parts),
-      assumed: [...describeTime(view.model, at, question), ...assumedIn(question, parts)],
-      ...(wantsRemedy && howToAllow(view, question, parts, controller)),
+      ...answer,
+      ...(guests && besideWired(answer, answerTo(view, question, wired))),
+      assumed: [...describeTime(view.model, at, asked), ...assumedIn(asked, parts)],
+      ...(wantsRemedy
+        ? howToAllow(view, asked, parts, controller)
+        : guests && howToAllowGuests(guests.stopped, controller)),
     };
   }
 
@@ -96,6 +104,7 @@ export class AccessTools {
         ...describeTime(view.model, at),
         ...(source?.assumed ?? []),
         'A cell covers all ports, and new connections with their replies.',
+        'Hosts count as wired. Access points may stop more for guests on Wi-Fi, which check_access shows.',
         'No network is compared with itself, since its hosts talk directly. One that is listed in its own row is meant for the others of that row.',
       ],
     };
@@ -105,6 +114,14 @@ export class AccessTools {
     if (at === '') return now;
     return parseTypedTime(at, { name: 'at', now, zone: () => this.timeZones.of(controller) });
   }
+}
+
+/** The answer is for guests on Wi-Fi. This adds what those on a cable get. */
+function besideWired(onWifi: Fields, wired: Fields): Fields {
+  return {
+    summary: `${textOf(onWifi.summary)} Only for guests on a cable: ${textOf(wired.summary)}`,
+    wired_verdict: wired.verdict,
+  };
 }
 
 /** A network may be asked about itself, since it has many hosts. */

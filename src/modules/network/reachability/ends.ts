@@ -113,21 +113,32 @@ export function zoneEnd(view: SiteView, record: Fields): End {
   };
 }
 
-/** A client that the console places in no network may be in any. */
 export function hostEnd(view: SiteView, host: Client): End {
   if (host.isGateway) return gatewayEnd(view);
   const kind = isDevice(view, host) ? 'device' : 'client';
-  const lans = view.model.networks.filter((network) => ['lan', 'guest'].includes(network.kind));
-  const anywhere = (): Endpoint[] =>
-    lans.flatMap(hostsOf).map((place) => ({ ...place, macs: host.macs, wlan: host.wlan }));
+  const endpoints = host.network
+    ? [host].filter(({ addresses }) => addresses.length > 0)
+    : placesOpenTo(view, host).map((place) => ({ ...place, macs: host.macs }));
   return {
     kind,
     id: `${kind}:${host.mac}`,
     label: labelOf(host),
-    endpoints: host.network ? [host].filter(({ addresses }) => addresses.length > 0) : anywhere(),
-    assumed: assumedOf(host),
+    endpoints,
+    assumed: assumedOf(host, endpoints),
     listTool: listToolOfHost(view, host),
   };
+}
+
+/** A client in no known network comes back on its Wi-Fi, or as a guest again. Any other may be anywhere. */
+function placesOpenTo({ model, records }: SiteView, { mac, wlan, isWired }: Client): Endpoint[] {
+  const wasGuest = !isWired && records.known?.some((each) => each.mac === mac && each.is_guest);
+  const wlans = wlan ? [wlan] : model.wlans.filter(({ isGuest }) => wasGuest && isGuest);
+  const onWifi = wlans.flatMap((each) =>
+    each.networks.flatMap(hostsOf).map((place) => ({ ...place, wlan: each })),
+  );
+  if (onWifi.length > 0) return onWifi;
+  const lans = model.networks.filter(({ kind }) => ['lan', 'guest'].includes(kind));
+  return lans.flatMap(hostsOf).map((place) => ({ ...place, wlan }));
 }
 
 export function labelOf({ name, address }: Client): string {
@@ -174,11 +185,17 @@ function hostsOf(network: Network): Endpoint[] {
   return addresses.length > 0 ? [{ addresses, network }] : [];
 }
 
-function assumedOf({ name, address, network, isConnected, isReserved }: Client): string[] {
+function assumedOf(
+  { name, address, network, isConnected, isReserved }: Client,
+  places: readonly Endpoint[],
+): string[] {
   if (!address) {
-    return [
-      `${name} has no known address, so it may have any in ${network ? 'its' : 'any'} network.`,
-    ];
+    const where = network
+      ? 'its network'
+      : places.length > 1
+        ? 'any network that it can join'
+        : 'the one network that it can join';
+    return [`${name} has no known address, so it may have any in ${where}.`];
   }
   if (isConnected) return [];
   return [

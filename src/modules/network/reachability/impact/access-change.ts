@@ -11,6 +11,7 @@ import { conditionsOf, exposureOf } from './conditions.js';
 import { type AccessEntry, merged, servicesKey } from './merge.js';
 import { isHosts, siteDifferences, type Views } from './places.js';
 import { sentencesOf } from './sentences.js';
+import { unplacedSentences, withoutUnplaced } from './unplaced-clients.js';
 
 export function differenceOf({ before, after }: Views): SiteDifference {
   return new SiteDifference({ before: before.model, after: after.model });
@@ -20,10 +21,11 @@ export function differenceOf({ before, after }: Views): SiteDifference {
 export function accessChangeOf(views: Views, difference = differenceOf(views)): AccessChange {
   const entries = merged(siteDifferences(views, difference));
   if (entries.length === 0) return { opens: [], closes: [] };
+  const placed = withoutUnplaced(entries);
   const lists = mapValues({ opens: /^opens/, closes: /^closes/, unknown: /^may/ }, (pattern) =>
     sentencesOf(
       views,
-      entries.filter(({ direction }) => pattern.test(direction)),
+      placed.filter(({ direction }) => pattern.test(direction)),
     ),
   );
   const leftOut = pickBy(
@@ -32,8 +34,8 @@ export function accessChangeOf(views: Views, difference = differenceOf(views)): 
   );
   const conditions = conditionsOf(views.before.model, entries);
   return {
-    opens: lists.opens.shown,
-    closes: lists.closes.shown,
+    opens: [...lists.opens.shown, ...unplacedSentences(entries, 'opens')],
+    closes: [...lists.closes.shown, ...unplacedSentences(entries, 'closes')],
     unknown: lists.unknown.shown.length > 0 ? lists.unknown.shown : undefined,
     left_out: Object.keys(leftOut).length > 0 ? leftOut : undefined,
     conditions: conditions.length > 0 ? conditions : undefined,

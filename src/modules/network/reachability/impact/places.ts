@@ -28,6 +28,8 @@ export interface Hosts extends Place {
   readonly kind: 'hosts';
   readonly label: string;
   readonly sort: 'ssid' | 'ports' | 'client';
+  /** For a client in no known network: whether it is being unblocked or blocked. */
+  readonly unplaced?: 'opens' | 'closes';
   /** No client is known to use it. */
   readonly isUnused?: boolean;
 }
@@ -232,6 +234,12 @@ function clientPlace(views: Views, { before, after }: BeforeAndAfter<Client>): H
     kind: 'hosts',
     sort: 'client',
     label: maySee(views.after, listToolOfHost(views.after, after)) ? end.label : 'a client',
+    ...(!before.network &&
+      !after.network &&
+      end.endpoints.length > 1 &&
+      !!before.isBlocked !== !!after.isBlocked && {
+        unplaced: after.isBlocked ? 'closes' : 'opens',
+      }),
     before: hostEnd(views.before, before).endpoints,
     after: end.endpoints,
   };

@@ -12,6 +12,7 @@ import {
   isOutside,
   overlap,
   PRIVATE_ADDRESSES,
+  type Ranges,
   sizeOf,
 } from '../../model/index.js';
 import type { End } from '../ends.js';
@@ -21,6 +22,7 @@ import { maySeeRule } from '../rule-words.js';
 import { maySee, type SiteView } from '../site-view.js';
 import { allowAclRule, allowLegacyRule, allowPolicy, forwardPort } from './allow-rules.js';
 import type { Blocked, Remedy } from './exception.js';
+import { hotspotAllowance } from './hotspot-allowance.js';
 import { lift } from './lifts.js';
 
 /** More calls than this are a redesign, and no exception. */
@@ -31,11 +33,12 @@ const MAX_HOST_ADDRESSES = 16n;
 
 const BLOCKLIST = 'Blocks of particular internet addresses stay.';
 const TOO_WIDE = 'No small change allows all of this. Ask about one host or network, and a port.';
+const GUESTS_KEPT_OUT =
+  "Access points keep guests from these addresses. Ask about one host, or allow them with set_guest_portal's add_allowed_subnets and ask again.";
 
 /** By the stage that blocks, where no tool can lift the block. */
 const BY_HAND: Readonly<Record<string, string>> = {
-  access_point:
-    "Access points keep guests from this address. In the UniFi app, add it to the hotspot's allowed addresses, then ask again.",
+  access_point: GUESTS_KEPT_OUT,
   switch: 'A switch setting blocks it. Ask about two single hosts, or change it in the UniFi app.',
 };
 
@@ -81,7 +84,16 @@ export function howToAllow(
       ? ['A rule that cannot be judged may still block it.']
       : []),
   ];
-  const calls = inBothVersions(applied.flatMap((remedy) => remedy.calls));
+  return advice(inBothVersions(applied.flatMap((remedy) => remedy.calls)), notes, controller);
+}
+
+/** The call that gives guests on Wi-Fi what the firewall already allows them at these addresses. */
+export function howToAllowGuests(stopped: Ranges, controller: string): Fields {
+  const { calls = [], note = GUESTS_KEPT_OUT } = hotspotAllowance(stopped) ?? {};
+  return advice(calls, [note], controller);
+}
+
+function advice(calls: Remedy['calls'], notes: readonly string[], controller: string): Fields {
   return {
     ...(calls.length > 0 && {
       to_allow: calls.map((call) => ({ ...call, arguments: { ...call.arguments, controller } })),

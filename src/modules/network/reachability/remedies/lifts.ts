@@ -1,9 +1,16 @@
 import type { Fields } from '../../../../index.js';
-import type { Rule, SiteModel, SiteRecords, SwitchPort } from '../../model/index.js';
+import {
+  type Rule,
+  type SiteModel,
+  type SiteRecords,
+  type SwitchPort,
+  union,
+} from '../../model/index.js';
 import type { Blocked, Remedy } from './exception.js';
+import { hotspotAllowance } from './hotspot-allowance.js';
 
 /** For a block that takes no exception, the call that switches it off. */
-export function lift({ hop: { rule }, part }: Blocked): Remedy | undefined {
+export function lift({ hop: { rule }, part, parts }: Blocked): Remedy | undefined {
   const { id } = rule;
   const off = { enabled: false };
   const [device_mac, port] = id.split('/');
@@ -46,7 +53,7 @@ export function lift({ hop: { rule }, part }: Blocked): Remedy | undefined {
       const updates = { l2_isolation: false };
       return isolates
         ? remedy('update_wlan', { wlan_id: id, updates }, edited('wlans', rule, updates))
-        : undefined;
+        : hotspotAllowance(union(parts.map(({ flows }) => flows.destination)));
     }
     default:
       return undefined;
