@@ -44,10 +44,14 @@ export class McpFactory {
   private async instructions(client: McpClient): Promise<string> {
     const { caller, view } = client;
     // The compact listing tells as much, and the handshake then waits for only four schemas.
-    const { tools } = await this.dispatcher.list({ caller, view: { ...view, listing: 'compact' } });
+    const { tools, controllers } = await this.dispatcher.list({
+      caller,
+      view: { ...view, listing: 'compact' },
+    });
     return instructionsFor({
       listsAllTools: listsAllTools(view),
       mayWrite: tools.some(({ effect }) => effect !== 'read'),
+      controllers,
       asksUser: canAskUser(client),
     });
   }

@@ -73,4 +73,6 @@ export function publicFormOf({ name, description, inputSchema, annotations }: Li
 /** What one caller can reach. The object is reused while that stays so: cache on its identity. */
 export interface Listing {
   readonly tools: readonly ListedTool[];
+  /** The controllers on which the caller may call some tool. */
+  readonly controllers: readonly string[];
 }

@@ -10,9 +10,13 @@ import type { Invocation } from '../invocation.js';
 import { ForwardedCall } from '../run/tool-runner.js';
 import { notAvailable } from '../scope/scope.js';
 import type { ListedTool, View } from '../tool-request.js';
+import { summariseArguments } from './argument-summary.js';
 import { ToolSearch } from './tool-search.js';
 
 const MAX_HITS = 8;
+/** The best hits show their arguments, as far as they fit in these bytes together. */
+const DETAILED_HITS = 3;
+const MAX_ARGUMENT_BYTES = 1_500;
 
 class SearchArgs {
   @Arg.text('What you want to do, in plain words', { maxLength: 500 })
@@ -45,13 +49,19 @@ export class CompactTools {
     name: 'search_tools',
     effect: 'read',
     description:
-      'Find the UniFi tools for a task. Word a change as an order: a question finds no destructive tool.',
+      'Find the UniFi tools for a task, the best with their arguments. Word a change as an order: a question finds no destructive tool.',
   })
   async search({ query }: SearchArgs, call: Invocation): Promise<Fields[]> {
     const hits = await this.toolSearch.find(query, await this.reachable(call));
-    return hits
-      .slice(0, MAX_HITS)
-      .map(({ name, effect, description }) => ({ name, effect, description }));
+    let room = MAX_ARGUMENT_BYTES;
+    return hits.slice(0, MAX_HITS).map(({ name, effect, description, inputSchema }, rank) => {
+      const hit = { name, effect, description };
+      if (rank >= DETAILED_HITS) return hit;
+      const summary = summariseArguments(inputSchema) || 'none of its own';
+      if (summary.length > room) return hit;
+      room -= summary.length;
+      return { ...hit, arguments: new Revealed(summary) };
+    });
   }
 
   @Tool({ name: 'describe_tool', effect: 'read', description: "Show a tool's arguments." })

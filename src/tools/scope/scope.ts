@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { uniqBy } from 'es-toolkit/array';
+import { memoize } from 'es-toolkit/function';
 import { type Caller, Callers, type Grant } from '../../auth/caller.js';
 import { excessOver } from '../../auth/delegation.js';
 import { allows, holdsRole } from '../../auth/grants.js';
@@ -17,6 +18,7 @@ import {
 import { ALL_CONTROLLERS } from '../invocation.js';
 import {
   type CallRequest,
+  type ListedTool,
   type Listing,
   type ListRequest,
   listsAllTools,
@@ -28,6 +30,7 @@ import {
   typedController,
   UNNAMED,
 } from './controller-names.js';
+import { withEveryController, withRequiredController } from './controller-argument.js';
 import { CoreListing } from './core-listing.js';
 
 /** Views come from URLs, so a caller can make any number of them. */
@@ -72,7 +75,7 @@ export class Scope {
   filter(tools: readonly ToolDefinition[], request: ListRequest): Listing {
     const { caller, view = {} } = request;
     const cached = this.listings.get(caller.grants) ?? new Map<string, Listing>();
-    const key = JSON.stringify([view, this.consoles.names()]);
+    const key = JSON.stringify([view, this.consoles.names(), this.consoles.undiscovered()]);
     let listing = cached.get(key);
     if (!listing) {
       const reached = tools.filter(
@@ -82,7 +85,7 @@ export class Scope {
           !this.readonlyReason(tool, view),
       );
       const shown = view.listing === 'core' ? this.core.select(reached) : reached;
-      listing = { tools: shown.map(listedForm) };
+      listing = this.listingOf(shown, caller);
       if (cached.size >= MAX_CACHED_VIEWS) cached.clear();
       this.listings.set(caller.grants, cached.set(key, listing));
     }
@@ -162,6 +165,20 @@ export class Scope {
     if (matches.length <= 1) return matches[0];
     const choices = listControllers(matches, this.consoles);
     throw new ToolError('invalid', `'${typed}' fits several controllers. Name one of: ${choices}.`);
+  }
+
+  private listingOf(tools: readonly ToolDefinition[], caller: Caller): Listing {
+    const controllers = this.controllers(caller);
+    const needsName = memoize((tool: ModuleTool) => this.needsName(caller, tool), {
+      getCacheKey: ({ module, consoleWide }) => `${module} ${consoleWide}`,
+    });
+    const formOf = (tool: ToolDefinition): ListedTool => {
+      const form = listedForm(tool);
+      if (tool.module === undefined || controllers.length < 2) return form;
+      if (tool.effect === 'read') return tool.rows ? withEveryController(form) : form;
+      return needsName(tool) ? withRequiredController(form) : form;
+    };
+    return { tools: tools.map(formOf), controllers };
   }
 
   /** A change that names no controller could land on the wrong customer's site. */
