@@ -194,7 +194,9 @@ dns_records: [{key: nas.example.com, record_type: txt, value: 12}]
     await zoned.apply(policies('A', 'B', 'C'));
     const { _id } = Object.assign(zoned.row('firewall-policies', 'A'), { from_next_year: 'x' });
     const { changes } = await zoned.plan(policies('C', 'A'));
-    expect(changes).toMatchObject([{ fields: [{ before: [...'ABC'], after: [...'CAB'] }] }]);
+    expect(changes).toMatchObject([
+      { fields: [{ before: ['A', 'B', 'C'], after: ['C', 'A', 'B'] }] },
+    ]);
     let change = await zoned.apply(policies('C', 'D', 'A', 'B'));
     for (const _ of ['undo', 'redo'])
       change = await zoned.server.run('undo_change', { change_id: change.change_id });

@@ -1,9 +1,9 @@
 import { sortBy } from 'es-toolkit/array';
 import { mapValues, omit, omitBy, pick, pickBy } from 'es-toolkit/object';
 import { attempt } from 'es-toolkit/util';
-import { type Fields, fieldsIn, isFields, parseMac, textOf, ToolError } from '../../../../index.js';
-import { didYouMean, fold, isUnsetOrOff, secretsIn } from '../../../../internal.js';
-import { formatted, given, isBlank, isBuiltIn, patched, type Site } from '../../core/index.js';
+import { type Fields, parseMac, textOf, ToolError } from '../../../../index.js';
+import { didYouMean, fold } from '../../../../internal.js';
+import { given, isBlank, isBuiltIn, type Site } from '../../core/index.js';
 import { FIRST_INDEXES } from '../../firewall/policies/evaluation-order.js';
 import type { VlanSettings } from '../../networks/vlans/vlan-settings.js';
 import type { Desired } from '../desired/plan-records.js';
@@ -19,6 +19,7 @@ import {
 } from './file-sections.js';
 import { Names } from './names.js';
 import { pairItems } from './pair-items.js';
+import { hasSecret, refuseLostSecrets, typedAs, withinRecord } from './patches.js';
 import { atLine, type ConfigFile, type FileItem, invalidAt } from './read-file.js';
 import { contentOf, type SiteConfig, type SiteItem, titleOf } from './site-config.js';
 
@@ -325,34 +326,4 @@ function attemptEffective(
   const [error, fields] = attempt(() => effective(file, entry, builtIn));
   if (error && throws) throw error;
   return fields ?? effective({ ...file, complete: undefined }, entry, builtIn);
-}
-
-/** Single values in the spelling that the plain tools give them. */
-function typedAs({ section: { resource } }: FileSection, fields: Fields): Fields {
-  const plain = pickBy(fields, (value) => typeof value === 'string');
-  return { ...fields, ...formatted({ formats: resource.inputFormats }, plain) };
-}
-
-/** A console replaces a nested object whole, so one that changes brings its other fields along. */
-function withinRecord(record: Fields, changes: Fields, isNested = false): Fields {
-  const fields = mapValues(changes, (value, field) =>
-    isFields(value) ? withinRecord(fieldsIn(record[field]), value, true) : value,
-  );
-  return isNested ? patched(record, fields) : fields;
-}
-
-function hasSecret({ section }: FileSection, fields: Fields, field: string): boolean {
-  return secretsIn(pick(fields, [field]), section.resource.secrets).length > 0;
-}
-
-/** A list is replaced whole, and an export has its entries without their secrets. */
-function refuseLostSecrets(file: FileSection, patch: Fields, record: Fields): void {
-  for (const [field, value] of Object.entries(patch)) {
-    if (!hasSecret(file, record, field) || isUnsetOrOff(value)) continue;
-    if ([value].flat().every((item) => hasSecret(file, { [field]: item }, field))) continue;
-    throw new ToolError(
-      'invalid',
-      `To change ${keyAt(file, field)}, give the secret of each of its entries too.`,
-    );
-  }
 }

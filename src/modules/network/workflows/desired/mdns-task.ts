@@ -1,9 +1,8 @@
 import { flagOf, textOf } from '../../../../index.js';
 import { revision } from '../../core/index.js';
 import { mdnsStep } from '../../networks/vlans/mdns.js';
-import type { Wanted } from './order.js';
 import type { Section } from './sections.js';
-import type { Task } from './tasks.js';
+import type { Task, Wanted } from './tasks.js';
 
 /** Sets `mdns_enabled` as saved. Most consoles keep that in one list for all networks. */
 export function mdnsTasks(section: Section, wanted: readonly Wanted[]): Task[] {

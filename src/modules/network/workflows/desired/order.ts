@@ -17,20 +17,10 @@ import {
 } from '../../firewall/policies/pair-orders.js';
 import { plannedOrder } from '../../firewall/policies/planned-policies.js';
 import type { Section } from './sections.js';
-import type { Task } from './tasks.js';
+import type { Task, Wanted } from './tasks.js';
 
 /** How far to look ahead. Later records are made first only if this one had to wait. */
 const LOOK_AHEAD = 50;
-
-/**
- * A saved record with its references followed, its id on this site, and the record that it matches
- * there.
- */
-export interface Wanted {
-  readonly saved: Fields;
-  readonly id: string;
-  readonly existing?: Fields;
-}
 
 /** A patch may leave out the fields that choose the list. */
 const wholeOf = ({ saved, existing }: Wanted): Fields => ({ ...existing, ...saved });

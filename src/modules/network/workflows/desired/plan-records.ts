@@ -7,10 +7,10 @@ import { inOrder } from '../../firewall/policies/evaluation-order.js';
 import { networks } from '../../networks/vlans/networks.js';
 import { Links } from './links.js';
 import { mdnsTasks } from './mdns-task.js';
-import { orderTasks, placesOf, type Wanted } from './order.js';
+import { orderTasks, placesOf } from './order.js';
 import { type Schedule, schedule } from './schedule.js';
 import { comesWithConsole, type Section, type SiteRecords } from './sections.js';
-import { deleteTask, type TaskOptions, writeTask } from './tasks.js';
+import { deleteTask, type TaskOptions, type Wanted, writeTask } from './tasks.js';
 
 /** How a site should be: a backup, a configuration file or an earlier state. */
 export interface Desired extends Pick<TaskOptions, 'unsets' | 'patching'> {

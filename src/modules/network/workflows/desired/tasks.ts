@@ -24,9 +24,18 @@ import { userDeletions } from '../../networks/vlans/vpn-users.js';
 import { typedLike } from '../typed-text.js';
 import { type Difference, fieldsToCreate, fieldsToUpdate } from './differences.js';
 import type { Links } from './links.js';
-import type { Wanted } from './order.js';
 import { upToDate, withDefaults } from './saved-record.js';
 import { comesWithConsole, type Section } from './sections.js';
+
+/**
+ * A saved record with its references followed, its id on this site, and the record that it matches
+ * there.
+ */
+export interface Wanted {
+  readonly saved: Fields;
+  readonly id: string;
+  readonly existing?: Fields;
+}
 
 /** What one record needs. It is carried out whole or not at all. */
 export interface Task {
