@@ -127,6 +127,7 @@ describe('get_timeline', () => {
     const reply = await timeline();
     expect(reply).toMatchObject({ complete: false, gaps: [{ source: 'list_camera_events' }] });
     expect(reply.sources).not.toContain('list_camera_events');
+    expect(reply.note).toBeUndefined();
     expect(texts(reply)).toHaveLength(1);
     server.simulator.faults.add({ path: '/system/logs', status: 400 });
     expect((await server.call('get_timeline', NIGHT, { as: 'refusals' })).ok).toBe(false);
@@ -250,4 +251,14 @@ describe('on Network 9, without a login', () => {
       { source: 'list_camera_events', problem: expect.stringContaining('Covered: since') },
     ]);
   });
+});
+
+// Last, since it starts the history of the configuration.
+it('says when the time of a change made elsewhere is only an upper bound', async () => {
+  const note = () => server.run('list_config_history', { controller: 'default/default' });
+  const { noted_at } = await note();
+  state().network.site.find('wlanconf', 'Harbour IoT', 'name')!.hide_ssid = true;
+  await note();
+  const { result } = await server.run('get_timeline', { search: 'elsewhere' });
+  expect(result).toMatchObject([{ kind: 'change', earliest_at: noted_at }]);
 });

@@ -75,6 +75,8 @@ describe('where and sort', () => {
     const wireless = await server.run('list_clients', { where: args.where, fields: ['tx_bytes'] });
     expect(top.download_bytes).toBe(Math.max(...wireless.map(({ tx_bytes }) => tx_bytes)));
     expect([top.channel > 0, 'channel' in wireless[0]]).toEqual([true, false]);
+    const { result } = await server.run('list_clients', { ...args, fields: ['download_bytes'] });
+    expect(result).toEqual([{ download_bytes: top.download_bytes }]);
   });
 
   it('see the whole of a ranking or a log, and count what matches', async () => {
@@ -100,6 +102,15 @@ describe('where and sort', () => {
     });
     expect([complete, note]).toEqual([false, expect.stringMatching(/Only the 40 rows .* sorted/)]);
   });
+});
+
+it('diagnoses every site in one call', async () => {
+  const { server, north } = await start();
+  north.find('device', 'Gateway', 'name')!.state = 0;
+  const args = { controller: '*', where: 'severity=critical' };
+  const { findings, controllers } = await server.run('diagnose_site', args);
+  expect(findings).toMatchObject([{ id: 'device.offline', controller: 'default/north' }]);
+  expect(controllers.map(({ verdict }) => verdict)).toEqual(['degraded', 'critical']);
 });
 
 describe('from and to', () => {
@@ -192,7 +203,7 @@ describe('names', () => {
   it('are not read where no reference is shown', async () => {
     const { server, sent } = await start();
     await server.run('list_clients', { fields: ['ip'], where: 'ap_mac present' });
-    expect(sent('device')).toEqual([]);
+    expect(sent('stat/device')).toEqual([]);
   });
 
   it('can be filtered by, searched and selected', async () => {

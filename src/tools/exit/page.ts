@@ -1,4 +1,5 @@
-import { type Fields, recordsIn, textOf } from '../../common/json.js';
+import { omit } from 'es-toolkit/object';
+import { type Fields, fieldsIn, recordsIn, textOf } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
 import type { ListArgs } from '../args/base-args.js';
 import { schemaOf } from '../args/input-schema.js';
@@ -115,8 +116,12 @@ function envelopeOf(
   if (!query) return shown;
   const isFiltered = query.conditions.length > 0 || found.length < rows.length;
   const counted: Fields = isFiltered ? withTotal(shown, found) : shown;
-  if (!isPartial(envelope) || (query.fields.length === 0 && envelope.total === null))
-    return counted;
+  // A tool that pages itself has filtered all that it read, and names its own gaps.
+  const isCovered =
+    'next_cursor' in envelope
+      ? query.sort.length === 0
+      : query.fields.length === 0 && envelope.total === null;
+  if (isCovered || !isPartial(envelope)) return counted;
   const notice = `Only the ${rows.length} rows that were read are ${query.sort.length > 0 ? 'sorted' : 'covered'}, and there may be others.`;
   return { ...counted, complete: false, note: `${textOf(counted.note)} ${notice}`.trim() };
 }
@@ -156,10 +161,17 @@ function shaperOf(
   const fields = args.controller === ALL_CONTROLLERS ? ['controller', ...named] : named;
   const isWhole = (isDefault ? rows : named).length === 0 || named.includes('*');
   if (isWhole && !isDefault) return (row) => redact(row, context.redaction);
+  // Who asks for `download_bytes` has no use for the `tx_bytes` that it is made from.
+  const unasked = named.filter(
+    (path) =>
+      !(isDefault ? [...rows, ...queried] : asked).includes(path) &&
+      context.annotator?.vocabulary.figureFieldOf(path, ''),
+  );
   return (row) => {
     const selected = isWhole ? row : select(row, fields);
     const narrowed = isDefault && rowDefaults ? withoutDefaults(selected, rowDefaults) : selected;
-    return viewOf(row, narrowed, context);
+    const view = viewOf(row, narrowed, context);
+    return isWhole || unasked.length === 0 ? view : omit(fieldsIn(view), unasked);
   };
 }
 

@@ -3,6 +3,7 @@ import {
   Arg,
   ControllerArgs,
   type Fields,
+  ListArgs,
   TimeZones,
   Tool,
   type ToolCall,
@@ -52,14 +53,17 @@ export class DiagnosisTools {
       'Check devices, WANs, VPNs, Wi-Fi channels, cables, DHCP pools, alarms and threats. Gives a verdict, findings and what to call next.',
     keywords:
       "troubleshoot what's wrong broken slow problems status dropping not working issues health bad interference congested overloaded flapping outages exhausted",
+    rows: ['*'],
+    rowsKey: 'findings',
   })
-  async diagnose({ controller }: ControllerArgs, call: ToolCall): Promise<Fields> {
+  async diagnose({ controller }: ListArgs, call: ToolCall): Promise<Fields> {
     const site = this.network.on(controller);
     const evidence = await gatherEvidence(site, call, siteClock(this.timeZones, controller));
     const stub_mode = site.unifi.controller.simulated;
-    const report = call.isBrief
-      ? briefly((most) => diagnose(evidence, controller, most))
-      : diagnose(evidence, controller, THRESHOLDS.findings_per_rule);
+    const report =
+      call.isBrief || call.fannedOut
+        ? briefly((most) => diagnose(evidence, controller, most))
+        : diagnose(evidence, controller, THRESHOLDS.findings_per_rule);
     return { diagnosis: 'site', controller, stub_mode, ...report };
   }
 
