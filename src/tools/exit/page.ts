@@ -133,7 +133,9 @@ function wrap(
   envelope?: Fields,
   paging?: Fields,
 ): unknown {
-  return envelope || paging ? { [rowsKey]: page, ...paging, ...envelope } : page;
+  // A summary says how to read the rows, so it comes before them.
+  const lead = envelope?.summary !== undefined && { summary: envelope.summary };
+  return envelope || paging ? { ...lead, [rowsKey]: page, ...paging, ...envelope } : page;
 }
 
 function withoutUnknownTotal(envelope?: Fields): Fields | undefined {
