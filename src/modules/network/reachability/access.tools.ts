@@ -67,10 +67,13 @@ export class AccessTools {
     };
     refuseSameHost(question.from, question.to);
     const wired = partsOf(view.model, question);
-    const guests = wifiGuestsOf(view, question, wired);
+    const onWifi = wifiGuestsOf(view, question, wired);
+    const guests = onWifi?.stopped.length ? onWifi : undefined;
     const { question: asked, parts } = guests ?? { question, parts: wired };
     const verdict = verdictOf(parts);
     const wantsRemedy = verdict === 'blocked' || (verdict === 'partial' && args.port !== '');
+    // Where the firewall blocks all guests, those on Wi-Fi must get past the access point as well.
+    const toAllow = onWifi ?? { question, parts };
     const answer = answerTo(view, asked, parts);
     return {
       controller,
@@ -78,7 +81,7 @@ export class AccessTools {
       ...(guests && besideWired(answer, answerTo(view, question, wired))),
       assumed: [...describeTime(view.model, at, asked), ...assumedIn(asked, parts)],
       ...(wantsRemedy
-        ? howToAllow(view, asked, parts, controller)
+        ? howToAllow(view, toAllow.question, toAllow.parts, controller)
         : guests && howToAllowGuests(guests.stopped, controller)),
     };
   }

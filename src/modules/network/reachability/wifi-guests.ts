@@ -13,7 +13,7 @@ interface WifiGuests<Asked> {
 
 /**
  * A network's hosts count as wired, but most guests are on Wi-Fi, where access points filter too.
- * Undefined if that stops nothing more than in `wired`.
+ * Undefined if no guest Wi-Fi leads into the source.
  */
 export function wifiGuestsOf<Asked extends Question>(
   view: SiteView,
@@ -35,7 +35,7 @@ export function wifiGuestsOf<Asked extends Question>(
           .map((part) => intersection(part.flows.destination, flows.destination)),
       ),
   );
-  return stopped.length > 0 ? { question, parts, stopped } : undefined;
+  return { question, parts, stopped };
 }
 
 function onGuestWifi({ model, records }: SiteView, hosts: Endpoint): Endpoint {
