@@ -88,7 +88,11 @@ describe.each(FIREWALLS)('check_access on %s', (_, profile) => {
     ['a rule of the user', tcp('IoT', 'Printer', 631), [exception]],
     ['a block of the replies', tcp('Staff', 'thermostat', 80), [exception]],
     ['a block of a ping', { from: 'IoT', to: 'Printer', protocol: 'icmp' }, [exception]],
-    ["the guests' restrictions", tcp('Guest', 'NAS', 445), [exception]],
+    [
+      "the guests' restrictions",
+      tcp('Guest', 'NAS', 445),
+      ['set_guest_portal', ...(profile === 9 ? [] : [exception])],
+    ],
     ["the gateway's block of guests", tcp('Guest', 'gateway', 22), [exception]],
     ['the lack of a forward', tcp('203.0.113.99', 'Build Server', 8443), ['create_port_forward']],
     [

@@ -69,7 +69,9 @@ export class AccessTools {
     const wired = partsOf(view.model, question);
     const onWifi = wifiGuestsOf(view, question, wired);
     const guests = onWifi?.stopped.length ? onWifi : undefined;
-    const { question: asked, parts } = guests ?? { question, parts: wired };
+    const parts = guests?.parts ?? wired;
+    const label = `${question.from.label} on Wi-Fi`;
+    const asked = guests ? { ...question, from: { ...guests.question.from, label } } : question;
     const verdict = verdictOf(parts);
     const wantsRemedy = verdict === 'blocked' || (verdict === 'partial' && args.port !== '');
     // Where the firewall blocks all guests, those on Wi-Fi must get past the access point as well.

@@ -22,8 +22,7 @@ export function wifiGuestsOf<Asked extends Question>(
 ): WifiGuests<Asked> | undefined {
   const endpoints = asked.from.endpoints.map((hosts) => onGuestWifi(view, hosts));
   if (endpoints.every((hosts, place) => hosts === asked.from.endpoints[place])) return undefined;
-  const from = { ...asked.from, endpoints, label: `${asked.from.label} on Wi-Fi` };
-  const question = { ...asked, from };
+  const question = { ...asked, from: { ...asked.from, endpoints } };
   const parts = partsOf(view.model, question);
   const passing = wired.filter(({ verdict }) => verdict !== 'blocked');
   const stopped = union(
