@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import { expect, it } from 'vitest';
 import { MIGRATIONS } from '../../src/store/migrations/index.js';
 import { PinStore } from '../../src/unifi/tls/pin-store.js';
-import { Installation, simulate } from './installation.js';
+import { Installation, type Server, simulate } from './installation.js';
 
 const FOLDERS = fileURLToPath(new URL('../fixtures/data-folders', import.meta.url));
 const FORMATS = readdirSync(FOLDERS);
@@ -18,22 +18,44 @@ async function restored(format: string) {
     ...simulator.env,
     MCP_UNIFI_JOURNAL_RETENTION_DAYS: FOR_EVER,
     MCP_UNIFI_AUDIT_INDEX_RETENTION_DAYS: FOR_EVER,
+    MCP_UNIFI_HISTORY_RETENTION_DAYS: FOR_EVER,
   });
   cpSync(join(FOLDERS, format, 'data'), site.dataDir, { recursive: true });
   return { simulator, site, contents };
 }
 
-it('keeps a data folder of each format', () => {
-  expect(FORMATS).toEqual(Object.keys(MIGRATIONS));
+/** What format 0006 added: a timed change, a rollout, a history and a secret to collect. */
+async function expectLaterRecords(server: Server, simulator, later) {
+  const { timed, rollout, outside, secret } = later;
+  const shown = async (change_id) => (await server.call('list_changes', { change_id })).body;
+  expect(await shown(timed.change_id)).toMatchObject({ status: 'undone' });
+  expect(simulator.state.network.site.find('firewallgroup', timed.group.name, 'name')).toMatchObject({
+    group_members: timed.group.members,
+  });
+  expect(await shown(rollout)).toMatchObject({
+    sites: [{ controller: 'default', state: 'applied' }],
+  });
+  const history = await server.call('list_config_history', { search: outside.name });
+  expect(history.body.history).toContainEqual(outside);
+  const collected = await server.request(`POST /changes/${secret.change_id}/collect`, '{}');
+  expect(collected.body.items).toMatchObject([{ text: secret.text }]);
+}
+
+it('keeps a data folder of each released format', () => {
+  // These came in one release with 0006.
+  const unreleased = ['0003-due-work', '0004-rollouts', '0005-config-history'];
+  expect(FORMATS).toEqual(Object.keys(MIGRATIONS).filter((name) => !unreleased.includes(name)));
 });
 
 it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
   const { simulator, site, contents } = await restored(format);
-  const { tokens, deletion, pin, entries } = contents;
+  const { tokens, deletion, pin, entries, later } = contents;
   const server = await site.serve();
 
   const indexed = (await server.request('GET /audit')).body.entries;
-  expect(indexed.map(({ hash }: any) => hash)).toEqual(entries);
+  // An overdue change ends at the start, which makes one entry.
+  const ended = later ? 1 : 0;
+  expect(indexed.slice(ended).map(({ hash }: any) => hash)).toEqual(entries);
   expect(await server.request('GET /status', undefined, tokens.reader)).toMatchObject({
     body: { client_id: 'reader', modules: [{ name: 'network' }] },
   });
@@ -58,8 +80,9 @@ it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
     code: 0,
     end_checked: true,
     segments: { length: 1 },
-    chained_records: entries.length + (asks ? 2 : 1),
+    chained_records: entries.length + ended + (asks ? 2 : 1),
   });
+  if (later) await expectLaterRecords(server, simulator, later);
 });
 
 it('leaves alone a data folder that a newer release has written', async () => {
