@@ -48,3 +48,34 @@ export { Settings } from './config/settings.js';
 export { reachesController } from './auth/grant-reach.js';
 export { provideEverydayTools } from './tools/catalogue/everyday-tools.js';
 export { providePrompts } from './tools/prompts/prompt.js';
+export { MONTHLY_REPORT, OFFBOARD_PERSON } from './tools/prompts/shared-prompts.js';
+export { flatMapInTurns } from './common/in-turns.js';
+export { Webhook } from './changes/webhook.js';
+export { ConsoleIdentities } from './changes/identity/console-identities.js';
+export { backOff, type ClaimedWork, DueWork, type Retry } from './store/due-work.js';
+export {
+  type Database,
+  type ConfigChangesTable,
+  type ConfigHistoriesTable,
+} from './store/schema.js';
+export { type OwnWrite, OwnWrites, type WritingChange } from './changes/journal/own-writes.js';
+export {
+  type ConsoleIdentity,
+  matchConsoles,
+  parseIdentity,
+} from './changes/identity/console-identity.js';
+export {
+  OUTSIDE_PREFIX,
+  type OutsideChange,
+  OutsideChanges,
+} from './changes/undo/outside-changes.js';
+export { RetentionClock } from './store/retention-clock.js';
+export { Store } from './store/store.js';
+export { Vault } from './store/vault.js';
+export { NOTING_WORK } from './changes/journal/journal.js';
+export { withoutMeasurements, describeFields } from './changes/plan/fingerprint.js';
+export { Locks } from './store/locks.js';
+export { ConsoleRegistry } from './unifi/console-registry.js';
+export { snapshotOf } from './unifi/relayed-reader.js';
+export { IdMap } from './changes/apply/id-map.js';
+export { PICTURE_REACH_MS } from './tools/timeline/pictures.js';

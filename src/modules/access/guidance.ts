@@ -1,6 +1,5 @@
-import { provideEverydayTools } from '../../tools/catalogue/everyday-tools.js';
-import { providePrompts } from '../../tools/prompts/prompt.js';
-import { MONTHLY_REPORT, OFFBOARD_PERSON } from '../../tools/prompts/shared-prompts.js';
+import { provideEverydayTools, providePrompts } from '../../index.js';
+import { MONTHLY_REPORT, OFFBOARD_PERSON } from '../../internal.js';
 
 /** What Access adds to the core listing and to the prompts. */
 export const guidance = [

@@ -1,6 +1,5 @@
-import { provideEverydayTools } from '../../tools/catalogue/everyday-tools.js';
-import { type Prompt, providePrompts } from '../../tools/prompts/prompt.js';
-import { MONTHLY_REPORT, OFFBOARD_PERSON } from '../../tools/prompts/shared-prompts.js';
+import { type Prompt, provideEverydayTools, providePrompts } from '../../index.js';
+import { MONTHLY_REPORT, OFFBOARD_PERSON } from '../../internal.js';
 
 const troubleshootDevice: Prompt = {
   name: 'troubleshoot_device',

@@ -1,5 +1,5 @@
-import { provideEverydayTools, providePrompts } from '../../internal.js';
-import { MONTHLY_REPORT, OFFBOARD_PERSON } from '../../tools/prompts/shared-prompts.js';
+import { provideEverydayTools, providePrompts } from '../../index.js';
+import { MONTHLY_REPORT, OFFBOARD_PERSON } from '../../internal.js';
 
 /** What Protect adds to the core listing and to the prompts. */
 export const guidance = [

@@ -1,13 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { groupBy } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
-import { Consoles, type Fields, numberOf, parseMac, textOf } from '../../../index.js';
 import {
+  Consoles,
+  type Fields,
+  numberOf,
+  parseMac,
+  textOf,
   type TimelineEvent,
   type TimelineEvents,
   type TimelineQuery,
   TimelineSource,
-} from '../../../tools/timeline/timeline-source.js';
+} from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { ifAvailable } from '../access-client.js';
 import { readDoorLog } from './door-log.js';

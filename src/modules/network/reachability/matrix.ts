@@ -1,6 +1,6 @@
 import { groupBy, maxBy, sortBy, uniq } from 'es-toolkit/array';
-import { flatMapInTurns } from '../../../common/in-turns.js';
 import type { Fields } from '../../../index.js';
+import { flatMapInTurns } from '../../../internal.js';
 import { refuse } from '../core/index.js';
 import { range, type Reach, union, type Verdict, type When } from '../model/index.js';
 import { type End, gatewayEnd, internetEnd, networkEnd } from './ends.js';

@@ -1,13 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { lowerCase } from 'es-toolkit/string';
-import { type Fields, itemsIn, numberOf, parseMac, textOf, valueAt } from '../../../index.js';
-import { PICTURE_REACH_MS } from '../../../tools/timeline/pictures.js';
 import {
+  type Fields,
+  itemsIn,
+  numberOf,
+  parseMac,
+  textOf,
   type TimelineEvent,
   type TimelineEvents,
   type TimelineQuery,
   TimelineSource,
-} from '../../../tools/timeline/timeline-source.js';
+  valueAt,
+} from '../../../index.js';
+import { PICTURE_REACH_MS } from '../../../internal.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { EventHistory, type EventList } from './event-history.js';
 import { CAMERA_EVENT_TYPES, DETECTION_TYPES, EVENT_TYPES, readableTypes } from './event-types.js';

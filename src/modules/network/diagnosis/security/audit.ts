@@ -1,6 +1,6 @@
 import { countBy, sortBy } from 'es-toolkit/array';
-import { flatMapInTurns } from '../../../../common/in-turns.js';
 import type { Fields } from '../../../../index.js';
+import { flatMapInTurns } from '../../../../internal.js';
 import { maySee } from '../../reachability/site-view.js';
 import { dnsBypass, ipv6Bypass } from './bypasses.js';
 import { type Check, type Review, SEVERITIES, type Severity } from './check.js';

@@ -1,5 +1,5 @@
-import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { textOf } from '../../../../index.js';
+import { flatMapInTurns } from '../../../../internal.js';
 import {
   addressesOf,
   intersection,

@@ -1,5 +1,5 @@
-import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { type Fields, textOf } from '../../../../index.js';
+import { flatMapInTurns } from '../../../../internal.js';
 import { type Network, TCP } from '../../model/index.js';
 import { gatewayEnd, networkEnd, ssidEnd } from '../../reachability/ends.js';
 

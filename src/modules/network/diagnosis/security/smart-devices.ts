@@ -1,6 +1,6 @@
-import { flatMapInTurns } from '../../../../common/in-turns.js';
-import { groupBy } from 'es-toolkit/array';
 import { type Fields, numberOf, textOf } from '../../../../index.js';
+import { flatMapInTurns } from '../../../../internal.js';
+import { groupBy } from 'es-toolkit/array';
 import { hostWithMac, type Network } from '../../model/index.js';
 import { labelOf, networkEnd } from '../../reachability/ends.js';
 import { type Check, type Finding, type Review } from './check.js';

@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { type Fields, textOf } from '../../../../index.js';
-import { HOUR_MS } from '../../../../internal.js';
 import {
+  type Fields,
+  textOf,
   type TimelineEvent,
   type TimelineEvents,
   type TimelineQuery,
   TimelineSource,
-} from '../../../../tools/timeline/timeline-source.js';
+} from '../../../../index.js';
+import { HOUR_MS } from '../../../../internal.js';
 import { NetworkApi, type SiteApi } from '../../core/index.js';
 import { moveOf } from './client-moves.js';
 import { ALARMS, EVENTS, readEvents } from './events.js';

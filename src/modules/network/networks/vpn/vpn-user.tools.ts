@@ -1,10 +1,10 @@
-import { NOT_YET_DRAWN } from '../../../../changes/collect/new-secret.js';
 import {
   Arg,
   type Change,
   type Fields,
   findRecord,
   ListArgs,
+  NOT_YET_DRAWN,
   textOf,
   Tool,
   ToolError,

@@ -1,11 +1,17 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Kysely } from 'kysely';
-import { Webhook } from '../../../../changes/webhook.js';
-import { ConsoleIdentities } from '../../../../changes/identity/console-identities.js';
 import { Consoles, type Fields, type Step, ToolError } from '../../../../index.js';
-import { messageOf, Settings } from '../../../../internal.js';
-import { backOff, type ClaimedWork, DueWork, type Retry } from '../../../../store/due-work.js';
-import type { Database } from '../../../../store/schema.js';
+import {
+  backOff,
+  type ClaimedWork,
+  ConsoleIdentities,
+  type Database,
+  DueWork,
+  messageOf,
+  type Retry,
+  Settings,
+  Webhook,
+} from '../../../../internal.js';
 import { Descriptions, NetworkApi, RECORD_STEP } from '../../core/index.js';
 import { withPlacement } from '../../firewall/policies/placement.js';
 import { pairOrders } from '../../firewall/policies/pair-orders.js';

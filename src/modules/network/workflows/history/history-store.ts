@@ -3,22 +3,20 @@ import { Injectable } from '@nestjs/common';
 import { chunk } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import type { Kysely } from 'kysely';
-import {
-  type ConsoleIdentity,
-  matchConsoles,
-  parseIdentity,
-} from '../../../../changes/identity/console-identity.js';
-import { OUTSIDE_PREFIX } from '../../../../changes/undo/outside-changes.js';
 import type { Fields } from '../../../../index.js';
-import { Settings } from '../../../../internal.js';
-import { RetentionClock } from '../../../../store/retention-clock.js';
-import type {
-  ConfigChangesTable,
-  ConfigHistoriesTable,
-  Database,
-} from '../../../../store/schema.js';
-import { Store } from '../../../../store/store.js';
-import { Vault } from '../../../../store/vault.js';
+import {
+  type ConfigChangesTable,
+  type ConfigHistoriesTable,
+  type ConsoleIdentity,
+  type Database,
+  matchConsoles,
+  OUTSIDE_PREFIX,
+  parseIdentity,
+  RetentionClock,
+  Settings,
+  Store,
+  Vault,
+} from '../../../../internal.js';
 import type { Lists, NotedChange } from './record-change.js';
 
 const ROWS_PER_INSERT = 500;

@@ -1,8 +1,13 @@
 import { Injectable, Logger, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { NOTING_WORK } from '../../../../changes/journal/journal.js';
 import { Consoles } from '../../../../index.js';
-import { messageOf, Settings } from '../../../../internal.js';
-import { type ClaimedWork, DueWork, type Retry } from '../../../../store/due-work.js';
+import {
+  type ClaimedWork,
+  DueWork,
+  messageOf,
+  NOTING_WORK,
+  type Retry,
+  Settings,
+} from '../../../../internal.js';
 import { HistoryStore } from './history-store.js';
 import { Recorder } from './recorder.js';
 

@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { type OutsideChange, OutsideChanges } from '../../../../changes/undo/outside-changes.js';
+import { type OutsideChange, OutsideChanges } from '../../../../internal.js';
 import { Descriptions, NetworkApi } from '../../core/index.js';
 import { pairOrders } from '../../firewall/policies/pair-orders.js';
 import { fileSectionsOf } from '../config/file-sections.js';

@@ -1,7 +1,6 @@
 import { groupBy, intersection } from 'es-toolkit/array';
-import type { OwnWrite } from '../../../../changes/journal/own-writes.js';
 import type { Fields } from '../../../../index.js';
-import { isSameValue, leavesOf } from '../../../../internal.js';
+import { isSameValue, leavesOf, type OwnWrite } from '../../../../internal.js';
 import { orderOfPair, pairIdOf, sectionOf } from '../../firewall/policies/evaluation-order.js';
 import { among, orderFields, pairOrders } from '../../firewall/policies/pair-orders.js';
 import type { FileSection } from '../config/file-sections.js';

@@ -1,7 +1,7 @@
 import { omit, pick } from 'es-toolkit/object';
-import type { OwnWrite } from '../../../../changes/journal/own-writes.js';
-import { knownFields } from '../../../../field-rules/index.js';
 import type { Fields } from '../../../../index.js';
+import type { OwnWrite } from '../../../../internal.js';
+import { knownFields } from '../../../../field-rules/index.js';
 import type { Action } from '../../core/index.js';
 import { differences } from '../config/entries.js';
 import type { FileSection } from '../config/file-sections.js';

@@ -2,15 +2,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { groupBy, sortBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
-import { ConsoleIdentities } from '../../../../changes/identity/console-identities.js';
-import type { ConsoleIdentity } from '../../../../changes/identity/console-identity.js';
-import { OwnWrites, type WritingChange } from '../../../../changes/journal/own-writes.js';
-import { withoutMeasurements } from '../../../../changes/plan/fingerprint.js';
 import { type Fields, ToolError } from '../../../../index.js';
-import { HOUR_MS } from '../../../../internal.js';
-import { Locks } from '../../../../store/locks.js';
-import { ConsoleRegistry } from '../../../../unifi/console-registry.js';
-import { snapshotOf } from '../../../../unifi/relayed-reader.js';
+import {
+  ConsoleIdentities,
+  type ConsoleIdentity,
+  ConsoleRegistry,
+  HOUR_MS,
+  Locks,
+  OwnWrites,
+  snapshotOf,
+  withoutMeasurements,
+  type WritingChange,
+} from '../../../../internal.js';
 import { Descriptions, type Site, SitePlanner, SiteScope } from '../../core/index.js';
 import { type FileSection, fileSectionsOf } from '../config/file-sections.js';
 import { readSiteConfig, type SiteConfig } from '../config/site-config.js';

@@ -1,10 +1,13 @@
 import { union } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
-import type { IdMap } from '../../../../changes/apply/id-map.js';
-import { describeFields } from '../../../../changes/plan/fingerprint.js';
-import type { OutsideChange } from '../../../../changes/undo/outside-changes.js';
 import { type Fields, type Step, textOf, ToolError } from '../../../../index.js';
-import { isSameValue, leavesOf } from '../../../../internal.js';
+import {
+  describeFields,
+  type IdMap,
+  isSameValue,
+  leavesOf,
+  type OutsideChange,
+} from '../../../../internal.js';
 import { hasId, revision, type Site } from '../../core/index.js';
 import { among, orderOf, pairOrders, withOrder } from '../../firewall/policies/pair-orders.js';
 import { withPlacement } from '../../firewall/policies/placement.js';

@@ -1,8 +1,7 @@
 import { groupBy, xor } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
-import type { OwnWrite } from '../../../../changes/journal/own-writes.js';
 import { type Fields, invert, type Step, textOf } from '../../../../index.js';
-import { leavesOf } from '../../../../internal.js';
+import { leavesOf, type OwnWrite } from '../../../../internal.js';
 import { clients } from '../../clients/clients.js';
 import { idsOf, type Site } from '../../core/index.js';
 import { portSettings } from '../../devices/ports/ports.js';
