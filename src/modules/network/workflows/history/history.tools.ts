@@ -78,7 +78,7 @@ export class HistoryTools {
     ].filter(Boolean);
     return {
       ...((call.period?.from ?? 0) < Date.parse(known_since) && {
-        summary: `Nothing before ${known_since} is known here. For earlier changes, call list_events with search 'admin'.`,
+        summary: `Nothing before ${known_since} is known here. For earlier changes, call list_events with search 'admin'. For what no configuration file holds, such as a blocked client, call list_changes.`,
       }),
       known_since,
       noted_at: history.noted_at,
