@@ -18,11 +18,14 @@ const examples = readFileSync('docs/examples.md', 'utf8')
     return { request: section.split('\n')[0], call, reply };
   });
 
+const listWith = (items: unknown[]) => expect.arrayContaining(items);
+const objectWith = (fields: object) => expect.objectContaining(fields);
+
 /** A shown list or object is part of the real one, but an empty list is empty. */
 function matcherOf(shown: any): unknown {
   if (Array.isArray(shown))
-    return shown.length > 0 ? expect.arrayContaining(shown.map(matcherOf)) : [];
-  if (typeof shown === 'object') return expect.objectContaining(mapValues(shown, matcherOf));
+    return shown.length > 0 ? listWith(shown.map(matcherOf)) : [];
+  if (typeof shown === 'object') return objectWith(mapValues(shown, matcherOf));
   if (typeof shown !== 'string') return shown;
   return expect.stringMatching(`^${shown.split('…').map(escapeRegExp).join('.+')}$`);
 }

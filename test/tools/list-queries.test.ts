@@ -162,6 +162,19 @@ describe('from and to', () => {
     });
   });
 
+  it('are asked for where a condition on the time would see only the last day', async () => {
+    const { server, errorOf } = await start();
+    for (const [tool, where] of [
+      ['list_access_events', 'timestamp<3d'],
+      ['list_events', 'time>last week'],
+      ['get_timeline', 'time>last week'],
+    ])
+      expect(await errorOf(tool, { where })).toMatch(/from'? and '?to/);
+    const older = { where: 'timestamp<3d', hours_back: 200 };
+    expect((await server.run('list_access_events', older)).length).toBeGreaterThan(0);
+    expect(await server.run('list_known_clients', { where: 'last_seen<3d' })).not.toEqual([]);
+  });
+
   it('are refused if they are unclear', async () => {
     const { site, errorOf } = await start();
     expect(await errorOf('list_events', { controller: '*', from: '01/02/2026' })).toMatch(

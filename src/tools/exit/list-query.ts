@@ -33,7 +33,11 @@ export class ListQuery {
     this.conditions = tool.rows && args.where ? parseWhere(args.where) : [];
     this.sort = tool.rows && args.sort ? parseSort(args.sort) : [];
     this.hasPeriod = declaredPeriod(tool.argsClass) !== null && Boolean(args.from ?? args.to);
-    if (this.hasPeriod && args.from) this.refuseHours();
+    const hours = this.hoursArguments();
+    const given = hours.find(({ isGiven }) => isGiven);
+    if (given && this.hasPeriod && args.from)
+      throw new ToolError('invalid', `Give '${given.name}' or 'from', not both.`);
+    if (hours.length > 0 && !given && !this.hasPeriod) this.refuseTimeConditions();
   }
 
   /** The fields that the caller named. */
@@ -65,11 +69,25 @@ export class ListQuery {
     return this.tests.get(controller) ?? [...this.tests.values()].at(-1) ?? ((): boolean => true);
   }
 
-  private refuseHours(): void {
+  private hoursArguments(): { name: string; isGiven: boolean }[] {
     const { properties = {} } = schemaOf(this.tool.argsClass);
-    const given = ['hours', 'hours_back'].find(
-      (name) => (this.args as Fields)[name] !== properties[name]?.default,
+    return ['hours', 'hours_back']
+      .filter((name) => name in properties)
+      .map((name) => ({
+        name,
+        isGiven: (this.args as Fields)[name] !== properties[name]?.default,
+      }));
+  }
+
+  /** A log reads only its last hours, so `time>last week` would pass one day off as the week. */
+  private refuseTimeConditions(): void {
+    const declared = declaredPeriod(this.tool.argsClass);
+    const times = declared ? ['time', declared.field] : [];
+    const timed = this.conditions.find(
+      ({ field, values }) => values.length > 0 && times.includes(field.replace(/_iso$/, '')),
     );
-    if (given) throw new ToolError('invalid', `Give '${given}' or 'from', not both.`);
+    if (!timed) return;
+    const problem = `where on '${timed.field}' would see only the last hours of this log`;
+    throw new ToolError('invalid', `${problem}. Give the period as 'from' and 'to'.`);
   }
 }

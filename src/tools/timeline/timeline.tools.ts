@@ -22,7 +22,7 @@ const PAGE_BYTES = 12_000;
 /** For what stands around the rows. */
 const ENVELOPE_BYTES = 2000;
 /** Events are chosen before they are folded, so `count` and the like do not exist yet. */
-const FILTERED = ['time', 'module', 'controller', 'kind', 'text'];
+const FILTERED = ['module', 'controller', 'kind', 'text'];
 
 // The cursor holds the period, so the exit must not judge a later page by a `2h` that has moved on.
 @Period(null)
@@ -52,7 +52,7 @@ export class TimelineTools {
       "Show what happened in a period (default: the last day) from every log in one order, latest first. A row's picture is the call that returns it.",
     keywords:
       'last night overnight weekend incident who came arrived doors cameras wifi alarms changes together',
-    rows: [...FILTERED, 'count', 'until', 'last', 'picture', 'change_id', 'earliest_at'],
+    rows: ['time', ...FILTERED, 'count', 'until', 'last', 'picture', 'change_id', 'earliest_at'],
   })
   async timeline(args: TimelineArgs, call: Invocation): Promise<Fields> {
     const controller =
@@ -112,7 +112,7 @@ function checkWhere(where?: string): void {
   const other = where && parseWhere(where).find(({ field }) => !FILTERED.includes(field));
   if (!other) return;
   const problem = `where cannot test '${other.field.slice(0, 100)}' in a timeline`;
-  throw new ToolError('invalid', `${problem}. Use ${FILTERED.join(', ')}, or search.`);
+  throw new ToolError('invalid', `${problem}. Use ${FILTERED.join(', ')}, search, or from and to.`);
 }
 
 /** A `limit` lifts the usual size of a page, but not that of a client with little room. */
