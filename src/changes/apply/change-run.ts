@@ -1,7 +1,7 @@
 import { messageOf, ToolError } from '../../common/errors.js';
 import { type Fields, leavesOf } from '../../common/json.js';
 import { type ConsoleWriter, isPlaceholder } from '../../unifi/console.js';
-import type { Step } from '../change.js';
+import type { Step, StepOutcome } from '../change.js';
 import type { StepProgress } from '../journal/progress.js';
 import type { StepHandlers } from '../step-handlers.js';
 import { invert, updateStep } from '../steps.js';
@@ -75,8 +75,10 @@ export class ChangeRun {
   /**
    * A console may alter a new record when a later step refers to it. That is part of this change, and
    * must not pass for somebody's edit. If the read fails, the undo merely asks for a token.
+   * Returns the outcomes with such records as they are now, such as a policy that was moved since.
    */
-  async noteSideEffects(): Promise<void> {
+  async noteSideEffects(outcomes: readonly StepOutcome[]): Promise<StepOutcome[]> {
+    const current = [...outcomes];
     const { handlers, unifi, saveProgress } = this.context;
     const [mentioned, written] = [new Set<string>(), new Set<string>()];
     for (const [position, applied] of [...this.landed].reverse()) {
@@ -91,10 +93,13 @@ export class ChangeRun {
         const record = await handler.read(stored, unifi).catch(() => null);
         const settings = record ? handler.settings(stored, record) : applied.settings;
         await saveProgress({ ...progressOf(position, applied), settings }).catch(() => {});
+        const outcome = outcomes[position];
+        if (outcome && record) current[position] = { ...outcome, record };
       }
-      for (const text of [stored.id, ...values]) mentioned.add(text);
+      for (const text of [stored.id, ...values, ...leavesOf(stored.context)]) mentioned.add(text);
       written.add(stored.id);
     }
+    return current;
   }
 
   /** Reverses what landed, last first, and reports each step for the result's `rolled_back`. */

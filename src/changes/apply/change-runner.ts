@@ -194,8 +194,7 @@ export class ChangeRunner {
         }
       }
     }
-    await run.noteSideEffects();
-    return outcomes;
+    return run.noteSideEffects(outcomes);
   }
 }
 

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit/array';
 import { cloneDeepWith, pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
-import type { Fields } from '../../common/json.js';
+import { type Fields, fieldsIn } from '../../common/json.js';
 import { Revealed } from '../../common/redact.js';
 import { isPlaceholder } from '../../unifi/console.js';
 import type { Change, Step, StepOutcome } from '../change.js';
@@ -11,9 +11,9 @@ import { orderCalls } from './order-calls.js';
 
 const MAX_SUMMARIES = 5;
 /** Past this, the calls' own previews are left out, since the steps show the same. */
-const MAX_PREVIEW_BYTES = 8_000;
-/** Past this, a result that is a record is cut to its id and name. */
-const MAX_RESULT_BYTES = 32_000;
+const MAX_PREVIEW_BYTES = 1_500;
+/** Past this, each record in a result is cut to its id, name and place in its order. */
+const MAX_RESULT_BYTES = 4_000;
 
 interface CallResult extends Fields {
   readonly tool: string;
@@ -92,11 +92,12 @@ function resultsOf(
 
 function withinLimit(whole: readonly CallResult[]): Fields {
   if (JSON.stringify(whole).length <= MAX_RESULT_BYTES) return { results: whole };
-  const results = whole.map((call) =>
-    call.result?._id === undefined || holdsRevealed(call.result)
-      ? call
-      : { ...call, result: pick(call.result, ['_id', 'name']) },
-  );
+  const results: unknown = cloneDeepWith(whole, (value: unknown) => {
+    if (value instanceof Revealed) return value;
+    const record = fieldsIn(value);
+    const isCut = record._id !== undefined && !holdsRevealed(record);
+    return isCut ? pick(record, ['_id', 'name', 'index']) : undefined;
+  });
   return { results, note: 'To keep this reply short, records show only their id and name.' };
 }
 
