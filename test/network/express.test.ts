@@ -19,7 +19,7 @@ describe('an Express that serves as an access point', () => {
       tx_retries: expect.any(Number),
     });
     const { result } = await site.run('get_usage_history', { device_mac });
-    expect(Object.keys(result[0])).toEqual(['time', 'bytes', 'num_sta']);
+    expect(Object.keys(result[0])).toEqual(['time', 'time_iso', 'bytes', 'num_sta']);
     const { nodes } = await site.run('get_topology', { root: device_mac });
     expect(nodes[0]).toMatchObject({ type: 'uap', parent: macOf('Core Switch') });
   });
