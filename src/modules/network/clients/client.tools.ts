@@ -23,6 +23,7 @@ import { blockStep, clients, findClient, findConnected, findCurrentClient } from
 import { Label, planLabels } from './labels.js';
 
 const ROWS = [
+  '_id',
   'mac',
   'name',
   'hostname',
@@ -34,6 +35,7 @@ const ROWS = [
   'signal',
   'sw_mac',
   'sw_port',
+  'uptime',
 ];
 
 const reconnect: Command = {

@@ -1,6 +1,5 @@
 import { randomInt } from 'node:crypto';
-import type { NewSecret } from '../../../../changes/collect/new-secret.js';
-import { type Fields, textOf } from '../../../../index.js';
+import { type Fields, type NewSecret, textOf } from '../../../../index.js';
 
 /** Without c, q, w, x and y, which are spelt in more than one way, and l, which looks like 1. */
 const CONSONANTS = 'bdfghjkmnprstvz';

@@ -1,5 +1,4 @@
-import { NOT_YET_DRAWN } from '../../../../changes/collect/new-secret.js';
-import { type Change, type Fields, ToolError } from '../../../../index.js';
+import { type Change, type Fields, NOT_YET_DRAWN, ToolError } from '../../../../index.js';
 import type { Site } from '../../core/index.js';
 import { apGroups, isDefaultApGroup } from './ap-groups.js';
 import { passphraseSecret } from './new-passphrase.js';

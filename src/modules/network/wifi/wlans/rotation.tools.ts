@@ -1,8 +1,8 @@
-import { NOT_YET_DRAWN } from '../../../../changes/collect/new-secret.js';
 import {
   Arg,
   type Change,
   type Fields,
+  NOT_YET_DRAWN,
   Setting,
   textOf,
   Tool,
