@@ -5,6 +5,7 @@ import { Changes } from '../../changes/changes.js';
 import { type Fields, fieldsIn } from '../../common/json.js';
 import { Arg } from '../args/arg.decorators.js';
 import { WriteArgs } from '../args/base-args.js';
+import { CommonFields } from '../args/common-fields.js';
 import { HostTools } from '../catalogue/tool-definition.js';
 import { Tool } from '../catalogue/tool.decorator.js';
 import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
@@ -37,6 +38,7 @@ class ApplyChangesArgs extends WriteArgs {
 }
 
 @HostTools('writers')
+@CommonFields(SET_TOOL, { name: 'string', enabled: 'boolean' })
 @Injectable()
 export class SetTools {
   constructor(
