@@ -1,17 +1,40 @@
 // What the built-in modules use of the host beyond the plugin API. It may change in any release.
 
 export { checkLimits } from './tools/args/arg-limits.js';
+export type { SwitchableTools } from './tools/catalogue/tool.decorator.js';
 export { fitsReply } from './tools/exit/page.js';
 export { matcher } from './tools/exit/rows.js';
 export { fold, foldWords } from './tools/find-record.js';
-export type { SwitchableTools } from './tools/catalogue/tool.decorator.js';
+export { MONTHLY_REPORT, OFFBOARD_PERSON } from './tools/prompts/shared-prompts.js';
+export { PICTURE_REACH_MS } from './tools/timeline/pictures.js';
 
+export { IdMap } from './changes/apply/id-map.js';
+export type { AccessChange } from './changes/change.js';
+export { ConsoleIdentities } from './changes/identity/console-identities.js';
+export {
+  type ConsoleIdentity,
+  matchConsoles,
+  parseIdentity,
+} from './changes/identity/console-identity.js';
 export { JournalReader } from './changes/journal/journal-reader.js';
+export { NOTING_WORK } from './changes/journal/journal.js';
+export { type OwnWrite, OwnWrites, type WritingChange } from './changes/journal/own-writes.js';
+export { describeFields, withoutMeasurements } from './changes/plan/fingerprint.js';
+export { ChecksPlans, type PlanCheck, type PlanUnderCheck } from './changes/plan/plan-checks.js';
 export { InUseError } from './changes/plan/references.js';
+export { earlierSteps, presentOf } from './changes/planned-state/planned-console.js';
 export { withUnconfirmedWarning } from './changes/steps.js';
+export {
+  OUTSIDE_PREFIX,
+  type OutsideChange,
+  OutsideChanges,
+} from './changes/undo/outside-changes.js';
+export { Webhook } from './changes/webhook.js';
 
+export { projectionOf } from './resources/project-record.js';
 export { reconcile } from './resources/reconcile.js';
 export { targetOf } from './resources/record-steps.js';
+export { ConsoleResourceHandler, gone, ResourceHandler } from './resources/resource-handler.js';
 export {
   type Action,
   identityOf,
@@ -21,61 +44,36 @@ export {
   settingsOf,
   writable,
 } from './resources/resource.js';
-export { ConsoleResourceHandler, gone, ResourceHandler } from './resources/resource-handler.js';
+
+export { reachesController } from './auth/grant-reach.js';
+
+export { AuditLog } from './audit/audit-log.js';
+export { FileWatcher } from './audit/file-watcher.js';
+
+export { ConsoleRegistry } from './unifi/console-registry.js';
+export { isPlaceholder } from './unifi/console.js';
+export { snapshotOf } from './unifi/relayed-reader.js';
+
+export { backOff, type ClaimedWork, DueWork, type Retry } from './store/due-work.js';
+export { Locks } from './store/locks.js';
+export { RetentionClock } from './store/retention-clock.js';
+export type { ConfigChangesTable, ConfigHistoriesTable, Database } from './store/schema.js';
+export { Store } from './store/store.js';
+export { Vault } from './store/vault.js';
+
+export { readReloadableFile } from './config/reloadable-file.js';
+export { Settings } from './config/settings.js';
+export { APPROVAL_CONDITIONS } from './config/variables.js';
 
 export { DAY_MS, HOUR_MS } from './common/duration.js';
 export { type Equality, isSameValue, isUnsetOrOff } from './common/equality.js';
-export { messageOf } from './common/errors.js';
-export { isoTime, leavesOf, mapStrings } from './common/json.js';
+export { messageOf, StartupError } from './common/errors.js';
 export { markImmutable } from './common/immutable.js';
+export { flatMapInTurns } from './common/in-turns.js';
+export { isoTime, leavesOf, mapStrings } from './common/json.js';
 export { memoizeWeakly } from './common/memoize-weakly.js';
 export { holdsMask, isSecretKey, redact, secretsIn } from './common/redact.js';
 export { didYouMean, nearest } from './common/suggest.js';
+export { inZone, parseTypedTime } from './common/typed-time.js';
 export { escapeVariables, fillVariables } from './common/variables.js';
 export { readYaml, yaml, type YamlFile } from './common/yaml.js';
-export { inZone, parseTypedTime } from './common/typed-time.js';
-export { earlierSteps, presentOf } from './changes/planned-state/planned-console.js';
-export { projectionOf } from './resources/project-record.js';
-export { isPlaceholder } from './unifi/console.js';
-export type { AccessChange } from './changes/change.js';
-export { ChecksPlans, type PlanCheck, type PlanUnderCheck } from './changes/plan/plan-checks.js';
-export { APPROVAL_CONDITIONS } from './config/variables.js';
-export { StartupError } from './common/errors.js';
-export { AuditLog } from './audit/audit-log.js';
-export { FileWatcher } from './audit/file-watcher.js';
-export { readReloadableFile } from './config/reloadable-file.js';
-export { Settings } from './config/settings.js';
-export { reachesController } from './auth/grant-reach.js';
-export { provideEverydayTools } from './tools/catalogue/everyday-tools.js';
-export { providePrompts } from './tools/prompts/prompt.js';
-export { MONTHLY_REPORT, OFFBOARD_PERSON } from './tools/prompts/shared-prompts.js';
-export { flatMapInTurns } from './common/in-turns.js';
-export { Webhook } from './changes/webhook.js';
-export { ConsoleIdentities } from './changes/identity/console-identities.js';
-export { backOff, type ClaimedWork, DueWork, type Retry } from './store/due-work.js';
-export {
-  type Database,
-  type ConfigChangesTable,
-  type ConfigHistoriesTable,
-} from './store/schema.js';
-export { type OwnWrite, OwnWrites, type WritingChange } from './changes/journal/own-writes.js';
-export {
-  type ConsoleIdentity,
-  matchConsoles,
-  parseIdentity,
-} from './changes/identity/console-identity.js';
-export {
-  OUTSIDE_PREFIX,
-  type OutsideChange,
-  OutsideChanges,
-} from './changes/undo/outside-changes.js';
-export { RetentionClock } from './store/retention-clock.js';
-export { Store } from './store/store.js';
-export { Vault } from './store/vault.js';
-export { NOTING_WORK } from './changes/journal/journal.js';
-export { withoutMeasurements, describeFields } from './changes/plan/fingerprint.js';
-export { Locks } from './store/locks.js';
-export { ConsoleRegistry } from './unifi/console-registry.js';
-export { snapshotOf } from './unifi/relayed-reader.js';
-export { IdMap } from './changes/apply/id-map.js';
-export { PICTURE_REACH_MS } from './tools/timeline/pictures.js';
