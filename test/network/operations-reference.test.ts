@@ -103,7 +103,7 @@ describe.skipIf(withoutReference)('recorded replies', () => {
     replay('current-channel', 'stat-current-channel.abl030');
     replay('aggregated-dashboard', 'v2-aggregated-dashboard.lexfrei');
     expect(await site.run('list_vouchers')).toMatchObject([
-      { authorizedGuestCount: 2, createdAt: '2021-12-01T07:13:38.000Z' },
+      { authorizedGuestCount: 2, createdAt: '2021-12-01T07:13:38+00:00' },
       { timeLimitMinutes: 480, rxRateLimitKbps: 5000, txRateLimitKbps: 2000, expired: false },
     ]);
     expect(await site.run('list_sites')).toMatchObject([{ name: 'Default' }]);

@@ -7,7 +7,12 @@ const servers = {
 };
 
 const cases = [
-  ['sensor', { motion: { sensitivity: 7 } }, 'motionSettings', { sensitivity: 7 }],
+  [
+    'sensor',
+    { motion: { sensitivity: 7 } },
+    'motionSettings',
+    { sensitivity: 7, sensitivityPct: 7 },
+  ],
   ['sensor', { humidity: { high: 97, low: '' } }, 'humiditySettings', { highThreshold: 97 }],
   ['light', { brightness: 2 }, 'lightDeviceSettings', { ledLevel: 2 }],
   ['light', { active: 'fulltime' }, 'lightModeSettings', { enableAt: 'fulltime' }],

@@ -151,6 +151,18 @@ describe('from and to', () => {
     ).toEqual(between);
   });
 
+  it("include a month's last day, and not the next month's first", async () => {
+    const { server } = await start();
+    const { result } = await server.run('get_usage_history', {
+      from: 'last month',
+      to: 'last month',
+      interval: 'daily',
+    });
+    const today = new Date();
+    const lastDay = new Date(Date.UTC(today.getUTCFullYear(), today.getUTCMonth(), 0));
+    expect([result.length, result.at(-1).time]).toEqual([lastDay.getUTCDate(), lastDay.getTime()]);
+  });
+
   it('say when the console has only part of the period', async () => {
     const { server, site } = await start();
     const time = Date.now() - HOUR;

@@ -60,11 +60,13 @@ export async function readReport(
     attrs,
     mac,
     start: from,
-    end: to,
+    // A day ends at 23:59:59.999, and its row may be left out unless the next midnight is asked for.
+    end: to + 1,
   });
   // Filtered again here, in case the console ignores the filter.
   const own = rows.filter((row) => !mac || (row[report] ?? mac) === mac);
-  return sortBy(own, ['time']).map((row) => pick(row, attrs));
+  const within = own.filter((row) => !(Number(row.time) > to));
+  return sortBy(within, ['time']).map((row) => pick(row, attrs));
 }
 
 /** `wan-rx_bytes` counts the first WAN alone. The others have `wan2-rx_bytes` and so on. */
