@@ -35,8 +35,10 @@ const SOURCE = `
   }`;
 
 it("keeps a plugin's new secret from replies and logs, for whoever holds its grant", async () => {
-  const folder = mkdtempSync(join(tmpdir(), 'locker-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const project = mkdtempSync(join(tmpdir(), 'locker-'));
+  onTestFinished(() => rmSync(project, { recursive: true }));
+  // Vitest leaves files in node_modules to Node, so the server resolves the plugin's imports.
+  const folder = join(project, 'node_modules', 'locker');
   writePlugin(folder, SOURCE + root('providers: [Tools, ...provideResources(lockers)]'));
   const tokens = { clerk: 'locker', other: 'network' };
   const server = await startTestServer({ plugins: [folder], tokens });
