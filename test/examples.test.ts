@@ -23,8 +23,7 @@ const objectWith = (fields: object) => expect.objectContaining(fields);
 
 /** A shown list or object is part of the real one, but an empty list is empty. */
 function matcherOf(shown: any): unknown {
-  if (Array.isArray(shown))
-    return shown.length > 0 ? listWith(shown.map(matcherOf)) : [];
+  if (Array.isArray(shown)) return shown.length > 0 ? listWith(shown.map(matcherOf)) : [];
   if (typeof shown === 'object') return objectWith(mapValues(shown, matcherOf));
   if (typeof shown !== 'string') return shown;
   return expect.stringMatching(`^${shown.split('…').map(escapeRegExp).join('.+')}$`);

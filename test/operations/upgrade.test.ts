@@ -29,7 +29,9 @@ async function expectLaterRecords(server: Server, simulator, later) {
   const { timed, rollout, outside, secret } = later;
   const shown = async (change_id) => (await server.call('list_changes', { change_id })).body;
   expect(await shown(timed.change_id)).toMatchObject({ status: 'undone' });
-  expect(simulator.state.network.site.find('firewallgroup', timed.group.name, 'name')).toMatchObject({
+  expect(
+    simulator.state.network.site.find('firewallgroup', timed.group.name, 'name'),
+  ).toMatchObject({
     group_members: timed.group.members,
   });
   expect(await shown(rollout)).toMatchObject({

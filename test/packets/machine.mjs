@@ -113,11 +113,13 @@ const commands = {
   },
 };
 
-process.on('message', async ({ command, argument }) => {
+async function answer({ command, argument }) {
   try {
     process.send({ result: await commands[command](argument) });
   } catch (error) {
     process.send({ error: String(error.stack) });
   }
-});
+}
+
+process.on('message', (message) => void answer(message));
 process.on('disconnect', () => process.exit());

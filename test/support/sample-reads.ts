@@ -55,8 +55,10 @@ const SAMPLES: Record<string, Sample> = {
 
   get_door: door,
   get_door_picture: async (read) => {
-    const entries = await read('list_access_events', { fields: ['capture_id'] });
-    return entries.find(({ capture_id }) => capture_id);
+    const entries: { capture_id?: string }[] = await read('list_access_events', {
+      fields: ['capture_id'],
+    });
+    return entries.find(({ capture_id }) => capture_id)!;
   },
   get_door_lock_rule: door,
   get_access_policy: first('list_access_policies', 'policy_id'),

@@ -77,7 +77,10 @@ export class Decisions {
       const reason = WHY_NOT_CONFIRMED[answer];
       if (!(await this.journal.move(entry.id, entry.status, 'rejected', { reason })))
         throw noLongerWaits(entry);
-      throw new ToolError('forbidden', `${reason} ${NOT_CONFIRMED_ADVICE}`, { answer, summary: entry.summary });
+      throw new ToolError('forbidden', `${reason} ${NOT_CONFIRMED_ADVICE}`, {
+        answer,
+        summary: entry.summary,
+      });
     });
   }
 

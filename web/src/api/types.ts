@@ -47,7 +47,9 @@ export interface Step extends StepView {
   readonly verification?: Verification;
 }
 
-export interface ChangeDetail extends ChangeRow, PlanView {
+export interface ChangeDetail extends ChangeRow, Omit<PlanView, 'controller'> {
+  /** Only in a rollout. */
+  readonly sites?: readonly { readonly controller: string; readonly change_id?: string }[];
   /** The secrets that it made, while they can be collected. */
   readonly collect?: { readonly what: readonly string[]; readonly until: string };
   readonly steps: readonly Step[];

@@ -29,7 +29,7 @@ export function hostOf(site: SiteModel, { macs }: Endpoint): Client | undefined 
 /** The devices from a host toward the gateway, as far as they are known. */
 export function linksOf(site: SiteModel, end: Endpoint): Link[] {
   const links: Link[] = [];
-  for (let uplink = hostOf(site, end)?.uplink; uplink; ) {
+  for (let uplink = hostOf(site, end)?.uplink; uplink;) {
     const device = hostWithMac(site, uplink.mac);
     if (links.some((link) => link.device === device)) break;
     links.push({ device, port: portsById(site.ports).get(`${uplink.mac}/${uplink.port}`) });

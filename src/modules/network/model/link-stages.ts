@@ -20,10 +20,15 @@ export function senderStages(site: SiteModel, leg: Leg): Stage[] {
   if (!from.network || from.isGateway) return stages;
   const links = linksOf(site, from);
   if (!isDirect(leg)) {
-    return [...stages, ...aclStages(site, leg, from.network, [from, gatewayIn(from.network)], links)];
+    return [
+      ...stages,
+      ...aclStages(site, leg, from.network, [from, gatewayIn(from.network)], links),
+    ];
   }
   const { crossed, isWhole, ports } = between(links, linksOf(site, to));
-  const isolation = ports.map(({ id, name }) => builtIn(name, 'block', { type: 'port_isolation', id }));
+  const isolation = ports.map(({ id, name }) =>
+    builtIn(name, 'block', { type: 'port_isolation', id }),
+  );
   return [
     ...stages,
     { stage: 'switch', name: 'port isolation', rules: isolation },
@@ -69,10 +74,14 @@ function accessPointRules(site: SiteModel, { from, to }: Leg): Rule[] {
   const rules: Rule[] = [];
   if (wlan.isolatesClients && wlan.id === to.wlan?.id) {
     const [one, other] = [from, to].map((end) => hostOf(site, end)?.uplink?.mac);
-    rules.push(block(one && one === other ? undefined : 'it separates the clients of one access point'));
+    rules.push(
+      block(one && one === other ? undefined : 'it separates the clients of one access point'),
+    );
   }
   if (wlan.isGuest || network?.kind === 'guest') {
-    const doubt = to.isGateway ? 'access points let guests reach only parts of the gateway' : undefined;
+    const doubt = to.isGateway
+      ? 'access points let guests reach only parts of the gateway'
+      : undefined;
     rules.push(
       ...[ALLOW_DNS, ALLOW_DHCP, hotspotAllow(site), block(doubt, site.hotspot.restricted)],
       block("access points may drop guests' IPv6", IPV6),

@@ -1,5 +1,15 @@
 import { refuse } from '../core/index.js';
-import { ANY_PORT, ANY_PROTOCOL, ICMP, ICMPV6, portsIn, TCP, TCP_AND_UDP, UDP, union } from '../model/index.js';
+import {
+  ANY_PORT,
+  ANY_PROTOCOL,
+  ICMP,
+  ICMPV6,
+  portsIn,
+  TCP,
+  TCP_AND_UDP,
+  UDP,
+  union,
+} from '../model/index.js';
 import type { Service } from './words.js';
 
 /** By the names that the firewall tools take. `icmp` is that of either IP version. */

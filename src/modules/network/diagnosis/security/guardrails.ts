@@ -11,8 +11,12 @@ export const brokenGuardrails: Check = {
       .map(({ name, state, problem }): Finding => ({
         severity: state === 'broken' ? 'high' : 'medium',
         subject: `guardrail '${name}'`,
-        finding: state === 'broken' ? 'The site breaks it.' : 'It is not known whether the site keeps it.',
+        finding:
+          state === 'broken' ? 'The site breaks it.' : 'It is not known whether the site keeps it.',
         evidence: problem ? [problem] : [],
-        advice: state === 'broken' ? 'check_access on that flow names the rule that decides it.' : undefined,
+        advice:
+          state === 'broken'
+            ? 'check_access on that flow names the rule that decides it.'
+            : undefined,
       })),
 };

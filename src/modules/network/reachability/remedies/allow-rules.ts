@@ -1,7 +1,25 @@
 import { sortBy } from 'es-toolkit/array';
 import type { Fields } from '../../../../index.js';
 import { given } from '../../core/index.js';
-import { ANY_FLOW, ANY_PORT, difference, type Endpoint, intersection, IPV4, IPV6, isOutside, isSwitched, overlap, reversed, type Rule, type SiteModel, sizeOf, union, type Zone, zonePair } from '../../model/index.js';
+import {
+  ANY_FLOW,
+  ANY_PORT,
+  difference,
+  type Endpoint,
+  intersection,
+  IPV4,
+  IPV6,
+  isOutside,
+  isSwitched,
+  overlap,
+  reversed,
+  type Rule,
+  type SiteModel,
+  sizeOf,
+  union,
+  type Zone,
+  zonePair,
+} from '../../model/index.js';
 import { formatAddresses } from '../address-text.js';
 import { type Blocked, exceptionFor, type Remedy, REPLY_STATES, type Side } from './exception.js';
 
