@@ -38,6 +38,28 @@ describe('what a change opens and closes', () => {
     });
   });
 
+  it('says what an exception means', async () => {
+    const { preview } = await start();
+    const off = { wlan_id: 'Harbour Guest', updates: { enabled: false } };
+    expect((await preview('update_wlan', off)).impact.access.closes.join('\n')).toContain(
+      'on all ports except TCP/UDP 53. The excepted ports may be closed too.',
+    );
+    expect((await preview('create_port_forward', ssh)).impact.access.opens[0]).toContain(
+      'This leaves out 198.51.100.0/25, which a rule treats separately.',
+    );
+  });
+
+  it('nests no exceptions in a cell of the matrix', async () => {
+    const { server, site } = await start();
+    site.rows('content-filtering')[0].network_ids = [
+      site.find('networkconf', 'Staff', 'name')!._id,
+    ];
+    const { rows } = await server.run('get_access_matrix', { from: 'Staff' });
+    expect(rows[0].partial).toContain(
+      'internet: blocked for traffic to 198.51.100.0/25 (on all ports except TCP/UDP 53) and on TCP/UDP 53 (forwarded to the gateway); the rest is open',
+    );
+  });
+
   it('tells of a forward that only changes its outside port', async () => {
     const { preview } = await start();
     const args = { forward_id: 'NAS HTTPS', updates: { dst_port: '3389' } };

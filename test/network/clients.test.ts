@@ -124,6 +124,11 @@ describe('clients', () => {
     expect(await site.run('update_clients', { updates })).toMatchObject({ updated: 1 });
   });
 
+  it('names a single client in the summary of its change', async () => {
+    await site.run('update_clients', { updates: [{ mac: user('printer').mac, note: 'Room 4' }] });
+    expect(JSON.stringify(await site.run('list_changes'))).toContain("name or note of 'Printer'");
+  });
+
   it('reports each client of a batch, and goes on after one fails', async () => {
     site.server.simulator.faults.failWrite(1);
     const updates = [

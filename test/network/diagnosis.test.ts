@@ -16,6 +16,7 @@ describe('diagnose_site', () => {
       'alarms.active',
       'threats.detected',
     ]);
+    expect(report.findings[0].observed[0].fact).toBe('1 entry');
     expect(report.rules_evaluated).toHaveLength(23);
   });
 

@@ -188,6 +188,18 @@ describe('get_timeline', () => {
   });
 });
 
+describe("a camera event's picture", () => {
+  it('is its own thumbnail, for a caller who may fetch that', async () => {
+    const { id } = film('Driveway', 10);
+    const pictures = async (as?: string) =>
+      (await timeline({ search: 'Driveway' }, as)).result.map(({ picture }) => picture);
+    expect(await pictures()).toEqual([
+      { tool: 'get_event_thumbnail', arguments: { event_id: id, controller: expect.any(String) } },
+    ]);
+    expect(await pictures('unseeing')).toEqual([undefined]);
+  });
+});
+
 describe("a door event's picture", () => {
   const pictures = async (as?: string) =>
     (await timeline({ search: 'entry' }, as)).result.map(({ picture }) => picture);

@@ -19,7 +19,7 @@ export function pictureFinder(
   const filmed = events.filter(({ footage }) => footage);
 
   return (event) => {
-    const own = callOf(event, event.picture);
+    const own = callOf(event, event.picture ?? event.footage?.picture);
     if (own || !event.watchedBy?.length) return own;
     const distance = ({ at }: FeedEvent): number => Math.abs(at - event.at);
     const near = filmed.filter(

@@ -50,8 +50,12 @@ export async function planLabels(site: Site, asked: readonly Label[]): Promise<C
   );
   const items = plans.map(({ item }) => item);
   const steps = plans.flatMap((plan) => plan.steps);
+  const only = items.length === 1 ? items[0] : undefined;
+  const whose = only
+    ? `'${steps[0]?.name ?? only.mac}'`
+    : `${steps.length} of ${items.length} clients`;
   return {
-    summary: `Change the name or note of ${steps.length} of ${items.length} clients`,
+    summary: `Change the name or note of ${whose}`,
     steps,
     independent: true,
     dryRun: {

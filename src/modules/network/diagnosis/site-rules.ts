@@ -62,7 +62,10 @@ export const SITE_RULES: readonly Rule[] = [
       together(alarms, () => ({
         severity: 'warning',
         subject: 'critical log',
-        facts: [`${alarms.length} entries`, ...[...new Set(alarms.map(messageIn))].slice(0, 3)],
+        facts: [
+          alarms.length === 1 ? '1 entry' : `${alarms.length} entries`,
+          ...[...new Set(alarms.map(messageIn))].slice(0, 3),
+        ],
         inferred: 'Something went wrong recently.',
         next: [{ tool: 'list_alarms' }],
       })),

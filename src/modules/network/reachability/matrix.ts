@@ -89,9 +89,12 @@ function cellOf(view: SiteView, question: Question): Cell {
     describeParts(view, question, some, wanted, 2);
   const whatPasses = (sure: readonly Part[]): string => {
     if (verdictOf(sure) === 'allowed') return 'open';
-    return isMostlyBlocked(sure)
-      ? `only ${words(sure, 'allowed')}`
-      : `open except ${words(sure, 'blocked')}`;
+    if (isMostlyBlocked(sure)) return `only ${words(sure, 'allowed')}`;
+    const blocked = words(sure, 'blocked');
+    // An exception to an exception is hard to read.
+    return / except | ports but /.test(blocked)
+      ? `blocked ${blocked}; the rest is open`
+      : `open except ${blocked}`;
   };
   if (verdict === 'partial') return { verdict, detail: whatPasses(parts) };
   if (verdict !== 'unknown' || parts.length === 0) return { verdict };

@@ -174,8 +174,10 @@ export function describeParts(
   const asked = describeServices([{ ...ANY_FLOW, ...question.service }]);
   const shown = groups.slice(0, most).map((group) => {
     const hosts = describeGroup(question, { ...group, on: '' });
-    return group.on === asked && hosts
-      ? `for traffic ${hosts}`
+    if (group.on === asked && hosts) return `for traffic ${hosts}`;
+    // After "except TCP 53", a destination would read as part of the exception.
+    return group.on.includes(' except ') && group.to !== question.to.label
+      ? `for traffic ${hosts} (on ${group.on})`
       : `on ${describeGroup(question, group)}`;
   });
   return listed(groups.length > most ? [...shown, `${groups.length - most} more`] : shown);

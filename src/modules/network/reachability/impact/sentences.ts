@@ -41,6 +41,12 @@ const VERBS: Record<Direction, string> = {
   'may-close': 'may no longer reach',
 };
 
+/** A sentence tells only what changes, so "except" must not be read as the state of those ports. */
+const EXCEPTED_PORTS: Record<string, string> = {
+  [VERBS.opens]: ' The excepted ports may be open too.',
+  [VERBS.closes]: ' The excepted ports may be closed too.',
+};
+
 interface Sentence {
   readonly sources: readonly string[];
   readonly verb: string;
@@ -162,8 +168,13 @@ function asText({ sources, verb, targets, services, versions, ending }: Sentence
   const subject = nameList(sources).replace(/^(the|an?|another) /, upperFirst);
   // A list of blocked scanners would otherwise bury the point of every sentence.
   const spared = [...sources, ...targets].flatMap((name) => MOST_OF_INTERNET.exec(name)?.[1] ?? []);
-  const note = spared.length > 0 ? ` This leaves out ${listed(uniq(spared))}.` : '';
-  return `${subject} ${verb} ${isMutual ? 'each other' : nameList(targets)} on ${describeServices(services)}${version}${ending}.${note}`;
+  const note =
+    spared.length > 0
+      ? ` This leaves out ${listed(uniq(spared))}, which a rule treats separately.`
+      : '';
+  const ports = describeServices(services);
+  const caveat = / ports (except|but) /.test(ports) ? (EXCEPTED_PORTS[verb] ?? '') : '';
+  return `${subject} ${verb} ${isMutual ? 'each other' : nameList(targets)} on ${ports}${version}${ending}.${caveat}${note}`;
 }
 
 function nameList(names: readonly string[]): string {

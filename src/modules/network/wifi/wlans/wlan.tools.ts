@@ -10,6 +10,7 @@ import {
 import { BandArg, NetworkApi, NetworkArea } from '../../core/index.js';
 import { apGroups } from './ap-groups.js';
 import { WLAN_BANDS } from './bands.js';
+import { guestWarnings } from './guest-warnings.js';
 import { newWlan, withNewPassphrase } from './new-wlan.js';
 import { planWlanUpdate } from './update-wlan.js';
 import { wlanRows } from './wlan-rows.js';
@@ -81,7 +82,9 @@ export class WlanTools {
   })
   async create(args: CreateArgs): Promise<Change> {
     const site = this.network.on(args.controller);
-    return withNewPassphrase(await site.planCreate(wlans, await newWlan(site, args)));
+    const change = await site.planCreate(wlans, await newWlan(site, args));
+    const warnings = await guestWarnings(site, change.steps[0]?.after ?? {});
+    return withNewPassphrase({ ...change, warnings: [...(change.warnings ?? []), ...warnings] });
   }
 
   @Tool({
