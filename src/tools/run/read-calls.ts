@@ -72,9 +72,17 @@ export class ReadCalls {
     lookups ??= this.lookups.for(call, selectsByName);
     const hasPeriod = tool.module === undefined && declaredPeriod(tool.argsClass) !== null;
     const home = hasPeriod ? this.homeOf(call, args) : undefined;
-    const reply = await this.shaped(call, args, result, { query, maxBytes, home }, lookups);
-    if (!query && !args.fields && !args.search) this.lastUsed.set(tool, [...lookups.used]);
-    return this.exit.keep(tool, args, result, variant, reply);
+    // Shaping starts the lookups that it lacks, so it is repeated until it has lacked none.
+    for (;;) {
+      await lookups.finish();
+      // Calls that shared the console's reply wake together, and only the first has to shape it.
+      const shared = this.exit.kept(tool, args, result, variant);
+      if (shared) return shared;
+      const reply = this.shape(call, args, result, { query, maxBytes, home }, lookups);
+      if (!reply) continue;
+      if (!query && !args.fields && !args.search) this.lastUsed.set(tool, [...lookups.used]);
+      return this.exit.keep(tool, args, result, variant, reply);
+    }
   }
 
   private async readAll(
@@ -93,30 +101,28 @@ export class ReadCalls {
     });
   }
 
-  /** Shaping starts the lookups that it lacks, so it is repeated until it has lacked none. */
-  private async shaped(
+  /** Undefined if the reply needs a lookup that has only now begun. */
+  private shape(
     { tool, audit }: Invocation,
     args: Fields,
     result: unknown,
     shaping: Shaping,
     lookups: Lookups,
-  ): Promise<Reply> {
+  ): Reply | undefined {
     const vocabulary = this.lookups.vocabularyOf(tool);
-    for (;;) {
-      await lookups.finish();
-      const annotator = vocabulary.isVerbatim(tool.name)
-        ? undefined
-        : new Annotator(vocabulary, lookups);
-      try {
-        const reply = this.exit.shape(tool, args, result, {
-          ...shaping,
-          annotator,
-          secrets: audit.secrets,
-        });
-        if (!lookups.isWaiting) return reply;
-      } catch (error) {
-        if (!lookups.isWaiting) throw error;
-      }
+    const annotator = vocabulary.isVerbatim(tool.name)
+      ? undefined
+      : new Annotator(vocabulary, lookups);
+    try {
+      const reply = this.exit.shape(tool, args, result, {
+        ...shaping,
+        annotator,
+        secrets: audit.secrets,
+      });
+      return lookups.isWaiting ? undefined : reply;
+    } catch (error) {
+      if (lookups.isWaiting) return undefined;
+      throw error;
     }
   }
 
