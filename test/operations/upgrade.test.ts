@@ -27,7 +27,7 @@ async function restored(format: string) {
 /** What format 0006 added: a timed change, a rollout, a history and a secret to collect. */
 async function expectLaterRecords(server: Server, simulator, later) {
   const { timed, rollout, outside, secret } = later;
-  const shown = async (change_id) => (await server.call('list_changes', { change_id })).body;
+  const shown = async (change_id) => (await server.call('list_changes', { change_id })).body[0];
   expect(await shown(timed.change_id)).toMatchObject({ status: 'undone' });
   expect(
     simulator.state.network.site.find('firewallgroup', timed.group.name, 'name'),
