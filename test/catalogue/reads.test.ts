@@ -1,4 +1,4 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { LOCAL_OPERATOR } from '../../src/auth/local-operator.js';
 import { Dispatcher } from '../../src/tools/dispatch/dispatcher.js';
 import { sampleReads } from '../support/sample-reads.js';
@@ -29,14 +29,15 @@ it('asks the console no more for 32 readers at once than for two, with the cache
   const requestsFor = async (readers: number, tool: string, args: object) => {
     const before = server.simulator.requests.length;
     const call = () => dispatcher.call({ caller: LOCAL_OPERATOR, tool, args });
-    await Promise.all(Array.from({ length: readers }, call));
+    // Readers on both sides of a second would ask for different time spans.
+    vi.useFakeTimers({ toFake: ['Date'] });
+    await Promise.all(Array.from({ length: readers }, call)).finally(() => vi.useRealTimers());
     return server.simulator.requests.length - before;
   };
 
   const wasteful: string[] = [];
   for (const [tool, args] of samples) {
     const [one, many] = [await requestsFor(1, tool, args), await requestsFor(32, tool, args)];
-    // Readers on both sides of a second ask for different time spans.
     if (many > 2 * one) wasteful.push(`${tool}: ${many} requests against ${one}`);
   }
   expect(wasteful).toEqual([]);
