@@ -28,7 +28,7 @@ export const FIELDS = [
 ] as const;
 
 /** The IPv6 addresses are numbered after the IPv4 ones, so that one set can hold both. */
-const FIRST_IPV6 = 2n ** 32n;
+export const FIRST_IPV6 = 2n ** 32n;
 export const IPV4 = range(0n, FIRST_IPV6 - 1n);
 export const IPV6 = range(FIRST_IPV6, FIRST_IPV6 + 2n ** 128n - 1n);
 export const ANY_ADDRESS = union([IPV4, IPV6]);

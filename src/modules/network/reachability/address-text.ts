@@ -1,7 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { intersection, IPV4, IPV6, type Ranges } from '../model/index.js';
-
-const FIRST_IPV6 = 2n ** 32n;
+import { FIRST_IPV6, intersection, IPV4, IPV6, type Ranges } from '../model/index.js';
 
 /** One of the model's addresses, as people write it. */
 export function formatAddress(value: bigint): string {
