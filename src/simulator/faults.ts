@@ -30,6 +30,8 @@ export interface Fault {
   readonly hang?: boolean;
   /** Answer with this status, and apply nothing. */
   readonly status?: number;
+  /** For the cloud's faults: the console applies the request before `status` is answered. */
+  readonly applied?: boolean;
   /** The body that goes with `status`. */
   readonly body?: unknown;
   /** Added to the reply. */

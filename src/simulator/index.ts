@@ -1,9 +1,10 @@
+import { type CloudOptions, SimulatedCloud } from './cloud/simulated-cloud.js';
 import type { SimulatorOptions } from './simulated-app.js';
 import { Simulator } from './simulator.js';
 
 export { makeCertificate } from './certificate.js';
 export type { Fault, LoggedRequest } from './faults.js';
-export type { Simulator, SimulatorOptions };
+export type { CloudOptions, SimulatedCloud, Simulator, SimulatorOptions };
 
 export async function startSimulator(options: SimulatorOptions = {}): Promise<Simulator> {
   const simulator = new Simulator(options);
@@ -14,4 +15,10 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
     throw error;
   }
   return simulator;
+}
+
+export async function startCloud(options: CloudOptions = {}): Promise<SimulatedCloud> {
+  const cloud = new SimulatedCloud(options);
+  await cloud.listen();
+  return cloud;
 }

@@ -4,11 +4,16 @@ import * as https from 'node:https';
 import type { AddressInfo, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { KeyPair } from './certificate.js';
-import type { Responder } from './responder.js';
 import type { Routing } from './routing.js';
 
 export const HOST = '127.0.0.1';
 const KEEP_ALIVE_MS = 75_000;
+
+/** Answers a listener's requests from its routes. */
+interface Handler {
+  respond(routing: Routing, request: http.IncomingMessage, out: http.ServerResponse): Promise<void>;
+  upgrade(routing: Routing, request: http.IncomingMessage, socket: Duplex): Promise<void>;
+}
 
 /** A port or socket that can be closed and opened again at the same address. */
 export class Listener {
@@ -18,8 +23,8 @@ export class Listener {
 
   constructor(
     private address: number | string,
-    private routing: Routing,
-    private readonly responder: Responder,
+    public routing: Routing,
+    private readonly responder: Handler,
   ) {}
 
   get port(): number {

@@ -20,7 +20,14 @@ const KEPT_LIMIT = 256;
 /** Tests listen here, to hold what is sent to any simulator against the API's documents. */
 const exchanges = channel('mcp-unifi:simulator');
 
-type Encoded = Answer & { readonly body: Buffer };
+export type Encoded = Answer & { readonly body: Buffer };
+export type RequestHead = Pick<IncomingMessage, 'method' | 'url' | 'headers'>;
+
+export interface Handled {
+  /** Missing if the console never answers. */
+  readonly answer?: Encoded;
+  readonly fault: Fault;
+}
 
 /** Takes a request through the log, the faults and its route. */
 export class Responder {
@@ -39,19 +46,23 @@ export class Responder {
   }
 
   async respond(routing: Routing, incoming: IncomingMessage, out: ServerResponse): Promise<void> {
-    const sent = incoming.method === 'GET' ? undefined : parse(await text(incoming));
-    const { match, request, logged } = this.receive(routing, incoming, sent);
-    exchanges.publish({ ...logged, headers: incoming.headers, version: this.networkVersion });
-    const fault = this.faults.strike(logged);
-    if (fault.delayMs) await sleep(fault.delayMs, undefined, { ref: false });
-    await fault.until;
-    if (fault.hang) return;
-    const body = await tamper(request.body, fault);
-    const answer = imposedBy(fault) ?? this.answer(match, { ...request, body }, logged);
+    const { answer, fault } = await this.handle(routing, incoming, await readBody(incoming));
+    if (!answer) return;
     if (fault.dropConnection) return void out.destroy();
     out.writeHead(answer.status, { ...answer.headers, ...fault.headers });
     if (!fault.cutOff) return void out.end(answer.body);
     out.write(answer.body.subarray(0, answer.body.length / 2), () => out.destroy());
+  }
+
+  async handle(routing: Routing, head: RequestHead, sent: unknown): Promise<Handled> {
+    const { match, request, logged } = this.receive(routing, head, sent);
+    exchanges.publish({ ...logged, headers: head.headers, version: this.networkVersion });
+    const fault = this.faults.strike(logged);
+    if (fault.delayMs) await sleep(fault.delayMs, undefined, { ref: false });
+    await fault.until;
+    if (fault.hang) return { fault };
+    const body = await tamper(request.body, fault);
+    return { fault, answer: imposedBy(fault) ?? this.answer(match, { ...request, body }, logged) };
   }
 
   async upgrade(routing: Routing, incoming: IncomingMessage, socket: Duplex): Promise<void> {
@@ -74,17 +85,14 @@ export class Responder {
 
   private receive(
     routing: Routing,
-    { method = 'GET', url = '/', headers }: IncomingMessage,
+    { method = 'GET', url = '/', headers }: RequestHead,
     sent: unknown,
     filedUnder = method,
   ): { match: Match; request: SimulatedRequest; logged: LoggedRequest } {
     const [path = '/', query = ''] = url.split('?');
     const match = routing.find(filedUnder, path);
-    const { search } = match.route ?? {};
-    const onlyReads = typeof search === 'function' ? search(sent) : search;
-    const write = method !== 'GET' && !onlyReads && !path.endsWith('/login');
-    const logged = { method, path, query, body: sent, write };
-    if (this.requests.push(logged) > LOG_LIMIT) this.requests.splice(0, LOG_LIMIT / 2);
+    const logged = { method, path, query, body: sent, write: isWrite(match, method, path, sent) };
+    log(this.requests, logged);
     const request = {
       method,
       path,
@@ -111,7 +119,18 @@ export class Responder {
   }
 }
 
-function parse(body: string): unknown {
+export function isWrite({ route }: Match, method: string, path: string, sent: unknown): boolean {
+  const onlyReads = typeof route?.search === 'function' ? route.search(sent) : route?.search;
+  return method !== 'GET' && !onlyReads && !path.endsWith('/login');
+}
+
+export function log<Entry>(entries: Entry[], entry: Entry): void {
+  if (entries.push(entry) > LOG_LIMIT) entries.splice(0, LOG_LIMIT / 2);
+}
+
+export async function readBody(incoming: IncomingMessage): Promise<unknown> {
+  if (incoming.method === 'GET') return undefined;
+  const body = await text(incoming);
   try {
     return JSON.parse(body);
   } catch {
@@ -134,7 +153,7 @@ function imposedBy({ html, status, body }: Fault): Encoded | undefined {
   return encode(new Answer(status, body ?? usual));
 }
 
-function encode(result: unknown): Encoded {
+export function encode(result: unknown): Encoded {
   const {
     status,
     body = '',

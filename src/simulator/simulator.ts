@@ -7,12 +7,12 @@ import { makeCertificate, type KeyPair } from './certificate.js';
 import { Faults, type LoggedRequest } from './faults.js';
 import { HOST, Listener } from './listener.js';
 import { networkVersion } from './network/site.js';
-import { Responder } from './responder.js';
+import { type Handled, isWrite, type RequestHead, Responder } from './responder.js';
 import { routeConsole, routeStandalone, Routing } from './routing.js';
 import { Sessions } from './sessions.js';
 import type { SimulatedApp, SimulatorOptions } from './simulated-app.js';
 
-const secret = (): string => randomBytes(24).toString('base64url');
+export const secret = (): string => randomBytes(24).toString('base64url');
 
 /** A UniFi console that speaks the real wire protocols, on loopback or a private socket. */
 export class Simulator {
@@ -117,6 +117,15 @@ export class Simulator {
     this.faults.clear();
     this.responder.forget();
     this.requests.length = 0;
+  }
+
+  /** Answers a request in this process, as the console answers one that the cloud relays. */
+  handle(head: RequestHead, sent: unknown): Promise<Handled> {
+    return this.responder.handle(this.main.routing, head, sent);
+  }
+
+  isWrite(method: string, path: string, sent: unknown): boolean {
+    return isWrite(this.main.routing.find(method, path), method, path, sent);
   }
 
   async listen(): Promise<void> {

@@ -7,7 +7,12 @@ import type { RawEnvironment } from '../config/environment.js';
 import { loadSettings } from '../config/load-settings.js';
 import { BUILT_IN_MODULES } from '../config/variables.js';
 import { startServer } from '../server.js';
-import { type SimulatorOptions, startSimulator } from '../simulator/index.js';
+import {
+  type CloudOptions,
+  type SimulatorOptions,
+  startCloud,
+  startSimulator,
+} from '../simulator/index.js';
 import { TestServer } from './test-server.js';
 
 export interface TestServerOptions {
@@ -18,14 +23,18 @@ export interface TestServerOptions {
   /** Folders of built plugins, from the working folder. */
   readonly plugins?: readonly string[];
   readonly simulator?: SimulatorOptions;
+  /** Reach the consoles through a simulated cloud. `simulator` then describes each of them. */
+  readonly cloud?: CloudOptions;
 }
 
 /** Starts a simulator and the server in this process, on free ports, with a fresh data folder. */
 export async function startTestServer(options: TestServerOptions = {}): Promise<TestServer> {
-  const simulator = await startSimulator(options.simulator);
+  const simulated = await (options.cloud
+    ? startCloud({ each: options.simulator, ...options.cloud })
+    : startSimulator(options.simulator));
   const folder = await mkdtemp(join(tmpdir(), 'mcp-unifi-test-'));
   const cleanUp = async (): Promise<void> => {
-    await simulator.close();
+    await simulated.close();
     await rm(folder, { recursive: true, force: true });
   };
 
@@ -33,7 +42,7 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
   const tokens = mapValues(grants, () => randomBytes(24).toString('hex'));
   const entries = Object.entries(grants).map(([id, scope]) => `${id}:${tokens[id]}:${scope}`);
   const env = {
-    ...simulator.env,
+    ...simulated.env,
     MCP_HOST: '127.0.0.1',
     MCP_PORT: '0',
     MCP_UNIFI_DATA_DIR: folder,
@@ -47,7 +56,7 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
   };
   try {
     const settings = loadSettings(env, { cwd: folder });
-    return new TestServer(await startServer(settings), settings, tokens, simulator, cleanUp);
+    return new TestServer(await startServer(settings), settings, tokens, simulated, cleanUp);
   } catch (error) {
     await cleanUp();
     throw error;

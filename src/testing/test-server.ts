@@ -3,7 +3,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Fields, isFields } from '../common/json.js';
 import type { Settings } from '../config/settings.js';
 import type { RunningServer } from '../server.js';
-import type { Simulator } from '../simulator/index.js';
+import type { SimulatedCloud, Simulator } from '../simulator/index.js';
 
 // oxlint-disable-next-line typescript/no-explicit-any -- a test asserts the shape that it expects
 type Json = any;
@@ -30,12 +30,22 @@ export class TestServer {
     private readonly settings: Settings,
     /** Each client's secret, by its id. */
     readonly tokens: Readonly<Record<string, string>>,
-    readonly simulator: Simulator,
+    private readonly simulated: Simulator | SimulatedCloud,
     private readonly cleanUp: () => Promise<void>,
   ) {
     this.url = server.url;
     this.app = server.app;
     this.dataDir = settings.dataDir;
+  }
+
+  /** The console, or the first of those behind the cloud. */
+  get simulator(): Simulator {
+    return 'consoles' in this.simulated ? this.simulated.first.simulator : this.simulated;
+  }
+
+  get cloud(): SimulatedCloud {
+    if ('consoles' in this.simulated) return this.simulated;
+    throw new Error('The test server was started without the option `cloud`.');
   }
 
   /** Any route, with a client's token. With a body it is a POST. */

@@ -19,7 +19,21 @@ export function addSimulator(program: Command): void {
     .option('--sites <count>', 'number of sites', wholeNumber(1, 100))
     .option('--troubled', 'give clients, radios and cables faults to diagnose')
     .option('--standalone', 'a self-hosted controller in place of a UniFi OS console')
+    .addOption(
+      new Option('--cloud', "play Ubiquiti's cloud, with the consoles behind it").conflicts([
+        'standalone',
+        'accessPort',
+      ]),
+    )
+    .addOption(cloudCount('--consoles <count>', 'consoles behind the cloud (default: 3)', 1))
+    .addOption(cloudCount('--offline <count>', 'how many of them are offline', 0))
     .option('--delay <ms>', 'wait this long before each reply', wholeNumber(0, 600_000))
     .addOption(jsonOption())
     .action(async (flags: SimulatorFlags) => (await import('./simulate.js')).simulate(flags));
+}
+
+function cloudCount(flags: string, description: string, least: number): Option {
+  return new Option(flags, description)
+    .argParser(wholeNumber(least, 2000))
+    .implies({ cloud: true });
 }
