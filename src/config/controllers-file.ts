@@ -2,43 +2,65 @@ import { StartupError } from '../common/errors.js';
 import { type Fields, fieldsIn, isFields, textOf } from '../common/json.js';
 import { nearest } from '../common/suggest.js';
 import { parseYaml } from '../common/yaml.js';
+import { CLOUD_KEYS, describesCloud, refuseLocalKeys } from './cloud-account.js';
 import { CONTROLLER_KEYS, type ControllerEntry } from './controller.js';
+import type { Source } from './table.js';
 
 const FILE = 'MCP_UNIFI_CONTROLLERS_FILE';
-const KEYS = ['name', ...Object.keys(CONTROLLER_KEYS)];
+const KEYS = ['name', ...Object.keys({ ...CONTROLLER_KEYS, ...CLOUD_KEYS })];
+const TOP_KEYS = ['controllers', ...Object.keys(CLOUD_KEYS)];
+
+export interface ControllersFile {
+  readonly controllers: readonly ControllerEntry[];
+  /** The cloud's keys make an account, whether they are in an entry or beside `controllers`. */
+  readonly accounts: readonly ControllerEntry[];
+}
 
 export function readControllersFile(
   text: string,
   cwd: string,
   warnings: string[],
-): ControllerEntry[] {
+): ControllersFile {
   const document = parseYaml(text, (problem) => new StartupError(`${FILE} ${problem}`));
-  const list = isFields(document)
-    ? knownKeys(document, ['controllers'], FILE, warnings).get('controllers')
-    : document;
+  const top = isFields(document)
+    ? knownKeys(document, TOP_KEYS, FILE, warnings)
+    : new Map([['controllers', document]]);
+  const list = top.get('controllers') ?? [];
   const items = Array.isArray(list) ? list.filter((item) => item !== null) : [];
-  if (items.length === 0) {
+  const topSource = sourceOf(top, FILE, cwd);
+  const accounts = describesCloud(topSource) ? [{ name: 'file', source: topSource }] : [];
+  if (!Array.isArray(list) || items.length + accounts.length === 0) {
     throw new StartupError(`${FILE} must hold a list of controllers, bare or under 'controllers'.`);
   }
 
+  const controllers: ControllerEntry[] = [];
   const names = new Set<string>();
-  return items.map((item: unknown, index) => {
+  for (const [index, item] of items.entries()) {
     const where = `entry ${index + 1} of ${FILE}`;
-    const fields = knownKeys(fieldsIn(item), KEYS, where, warnings);
-    const label = (key: string): string => `'${key}' in ${where}`;
-    const valueOf = (key: string): string => {
-      const value = fields.get(key);
-      if (typeof value !== 'object' || value === null) return textOf(value);
-      throw new StartupError(`${label(key)} must be a single value. Put it in quotes.`);
-    };
-
-    const name = valueOf('name').trim();
+    const source = sourceOf(knownKeys(fieldsIn(item), KEYS, where, warnings), where, cwd);
+    const isAccount = describesCloud(source);
+    if (isAccount) refuseLocalKeys(source);
+    const name = source.text('name')?.trim() || (isAccount ? `entry ${index + 1}` : '');
     if (name === '' || name === '*')
-      throw new StartupError(`${label('name')} is needed, and cannot be *.`);
-    if (names.has(name)) throw new StartupError(`${label('name')} repeats '${name}'.`);
+      throw new StartupError(`${source.label('name')} is needed, and cannot be *.`);
+    if (names.has(name)) throw new StartupError(`${source.label('name')} repeats '${name}'.`);
     names.add(name);
-    return { name, source: { cwd, text: valueOf, label } };
-  });
+    (isAccount ? accounts : controllers).push({ name, source });
+  }
+  return { controllers, accounts };
+}
+
+function sourceOf(fields: ReadonlyMap<string, unknown>, where: string, cwd: string): Source {
+  const label = (key: string): string => `'${key}' in ${where}`;
+  const text = (key: string): string => {
+    const value = fields.get(key);
+    // An empty list must not pass for an omitted one, which means every console.
+    if (key === 'cloud_consoles' && Array.isArray(value) && !value.some(isFields))
+      return `${value.map((each) => textOf(each).replaceAll(',', ' ')).join(',')},`;
+    if (typeof value !== 'object' || value === null) return textOf(value);
+    throw new StartupError(`${label(key)} must be a single value. Put it in quotes.`);
+  };
+  return { cwd, text, label };
 }
 
 function knownKeys(

@@ -1,5 +1,6 @@
 import { StartupError } from '../common/errors.js';
 import { didYouMean } from '../common/suggest.js';
+import { describesCloud, readCloudAccounts } from './cloud-account.js';
 import { describesConsole, readController, variableOf } from './controller.js';
 import { readControllersFile } from './controllers-file.js';
 import type { Environment } from './environment.js';
@@ -13,22 +14,32 @@ export function loadControllers(
   cwd: string,
 ): Pick<
   Settings,
-  'simulated' | 'controllers' | 'defaultController' | 'defaultIsChosen' | 'warnings'
+  | 'simulated'
+  | 'controllers'
+  | 'cloudAccounts'
+  | 'defaultController'
+  | 'defaultIsChosen'
+  | 'warnings'
 > {
   const { MCP_UNIFI_CONTROLLERS_FILE: file, STUB_MODE: stubMode } = variables;
   const source: Source = { cwd, text: (key) => environment[variableOf(key)], label: variableOf };
-  const configured = file !== undefined || describesConsole(source);
+  const hasCloudKey = describesCloud(source, ['cloud_api_key', 'cloud_api_key_file']);
+  const configured = file !== undefined || describesConsole(source) || hasCloudKey;
   if (stubMode === false && !configured) {
     throw new StartupError(
       'STUB_MODE is false, but no console is configured. ' +
-        'Set UNIFI_HOST and UNIFI_API_KEY, or MCP_UNIFI_CONTROLLERS_FILE.',
+        'Set UNIFI_HOST and UNIFI_API_KEY, UNIFI_CLOUD_API_KEY or MCP_UNIFI_CONTROLLERS_FILE.',
     );
   }
 
   const simulated = stubMode ?? !configured;
   const warnings: string[] = [];
-  const entries =
-    file === undefined ? [{ name: 'default', source }] : readControllersFile(file, cwd, warnings);
+  const inFile = file === undefined ? undefined : readControllersFile(file, cwd, warnings);
+  const accounts = readCloudAccounts(source, inFile?.accounts ?? []);
+  const cloudAccounts = simulated ? [] : accounts;
+  const entries = [...(inFile?.controllers ?? [])];
+  const needsOne = entries.length + cloudAccounts.length === 0;
+  if (needsOne || (!inFile && describesConsole(source))) entries.push({ name: 'default', source });
   const controllers = entries.map((entry) => readController(entry, simulated, warnings));
 
   if (simulated) {
@@ -47,14 +58,29 @@ export function loadControllers(
   }
 
   const chosen = variables.MCP_UNIFI_DEFAULT_CONTROLLER;
-  const defaultController = chooseDefault(controllers, chosen);
+  const defaultController =
+    cloudAccounts.length > 0
+      ? chooseAmongCloud(controllers, chosen)
+      : chooseDefault(controllers, chosen);
   if (chosen !== undefined && chosen !== 'default' && defaultController === 'default') {
     warnings.push(
       "MCP_UNIFI_DEFAULT_CONTROLLER has no effect, since a controller is named 'default'. Rename that one.",
     );
   }
   const defaultIsChosen = chosen !== undefined || defaultController === 'default';
-  return { simulated, controllers, defaultController, defaultIsChosen, warnings };
+  return { simulated, controllers, cloudAccounts, defaultController, defaultIsChosen, warnings };
+}
+
+/** The cloud's controllers are not known yet, so a name that is not local is taken for one of them. */
+function chooseAmongCloud(
+  controllers: readonly ControllerSettings[],
+  chosen: string | undefined,
+): string | undefined {
+  const isLocal = (typed: string): boolean =>
+    controllers.some(({ name }) => name === typed || typed.startsWith(`${name}/`));
+  if (chosen !== undefined && isLocal(chosen)) return chooseDefault(controllers, chosen);
+  if (isLocal('default')) return chooseDefault(controllers, undefined);
+  return chosen && (chosen.includes('/') ? chosen : `${chosen}/default`).toLowerCase();
 }
 
 function chooseDefault(

@@ -1,5 +1,22 @@
 import type { ApprovalCondition, BuiltInModule } from './variables.js';
 
+/** How to reach one account of Ubiquiti's cloud. */
+export interface CloudAccount {
+  /** Without a trailing slash. It is https, or http on loopback. */
+  readonly url: string;
+  readonly apiKey: string;
+}
+
+/** An account whose consoles become controllers. */
+export interface CloudSettings extends CloudAccount {
+  /** What messages and the store call the account. It is no part of a controller's name. */
+  readonly name: string;
+  /** The names or ids of the consoles to use. Undefined for all. */
+  readonly consoles?: readonly string[];
+  readonly protectApi?: ControllerSettings['protectApi'];
+  readonly writeApi: ControllerSettings['writeApi'];
+}
+
 /** One console and site that tools can be aimed at. */
 export interface ControllerSettings {
   readonly name: string;
@@ -19,6 +36,8 @@ export interface ControllerSettings {
   readonly protectApi?: 'internal' | 'integration';
   readonly writeApi: 'auto' | 'private';
   readonly access?: { readonly host: string; readonly port: number; readonly token: string };
+  /** Set for a console that is reached through the cloud. Its `host` is then the `hostId`. */
+  readonly cloud?: CloudAccount & { readonly hostId: string };
 }
 
 export interface HttpSettings {
@@ -85,8 +104,9 @@ export abstract class Settings {
   abstract readonly transport: 'streamable-http' | 'stdio';
   /** Every controller is answered by the embedded simulator. */
   abstract readonly simulated: boolean;
-  /** Never empty: without a console, one simulated controller named `default`. */
+  /** The local ones. With neither these nor a cloud account, one simulated one named `default`. */
   abstract readonly controllers: readonly ControllerSettings[];
+  abstract readonly cloudAccounts: readonly CloudSettings[];
   /** The real name behind `default`; undefined when there are several and none is chosen. */
   abstract readonly defaultController: string | undefined;
   /** The operator named the default, so it takes writes too when several controllers are in reach. */

@@ -1,13 +1,14 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { StartupError } from '../common/errors.js';
 import { nearest } from '../common/suggest.js';
+import { CLOUD_KEYS } from './cloud-account.js';
 import { CONTROLLER_KEYS, variableOf } from './controller.js';
 import type { Environment } from './environment.js';
 import { refuseForeignSetting } from './foreign-settings.js';
 import { VARIABLES } from './variables.js';
 
 export const VARIABLE_NAMES = [
-  ...Object.keys(CONTROLLER_KEYS).map(variableOf),
+  ...Object.keys({ ...CONTROLLER_KEYS, ...CLOUD_KEYS }).map(variableOf),
   ...Object.keys(VARIABLES),
 ];
 
