@@ -26,19 +26,30 @@ const QUIET = [
   '--no-first-run',
 ];
 
+export const DESKTOP = { width: 1280, height: 800 };
+/** UTC+14, where the date is seldom that of UTC. */
+export const FAR_ZONE = 'Pacific/Kiritimati';
+
+type Look = { width?: number; height?: number; timeZone?: string; dark?: boolean };
+type Tab = Awaited<ReturnType<typeof newTab>>;
+
 let browser: Browser;
+const sharedTabs = new Map<string, Tab>();
 
 export function useBrowser() {
   beforeAll(async () => {
     browser = await chromium.launch({ executablePath: executablePath!, args: QUIET });
   });
-  afterAll(() => browser.close());
+  afterAll(() => {
+    sharedTabs.clear();
+    return browser.close();
+  });
 }
 
 /** A tab whose test fails on a policy violation, a script error, an alert or an outside request. */
-export async function openPage(url: string, viewport = { width: 1280, height: 800 }) {
+async function newTab(url: string, { timeZone }: Look) {
   const context = await browser.newContext({
-    viewport,
+    timezoneId: timeZone,
     reducedMotion: 'reduce',
     permissions: ['clipboard-read', 'clipboard-write'],
   });
@@ -54,18 +65,53 @@ export async function openPage(url: string, viewport = { width: 1280, height: 80
   await context.addInitScript(
     `addEventListener('securitypolicyviolation', (event) => reportViolation(event.violatedDirective + ' ' + event.blockedURI))`,
   );
-  const page = await context.newPage();
+  // `staysWhenAsked` is the answer to the browser's "Leave this page?".
+  const page = Object.assign(await context.newPage(), { incidents, staysWhenAsked: false });
   page.on('pageerror', (error) => incidents.push(error.message));
   page.on('dialog', (dialog) => {
-    incidents.push(`dialog ${dialog.message()}`);
-    void dialog.dismiss();
+    const leaving = dialog.type() === 'beforeunload';
+    if (!leaving) incidents.push(`dialog ${dialog.message()}`);
+    void (leaving && !page.staysWhenAsked ? dialog.accept() : dialog.dismiss());
   });
+  return page;
+}
+
+async function dress(page: Page, { width = DESKTOP.width, height = DESKTOP.height, dark }: Look) {
+  await page.setViewportSize({ width, height });
+  await page.emulateMedia({ colorScheme: dark ? 'dark' : 'light' });
+}
+
+/** A tab of the test's own, for one that signs in by hand or sets the page's clock. */
+export async function openPage(url: string, look: Look = {}) {
+  const page = await newTab(url, look);
   onTestFinished(async () => {
-    await context.close();
-    expect(incidents).toEqual([]);
+    await page.context().close();
+    expect(page.incidents).toEqual([]);
   });
+  await dress(page, look);
   await page.goto(`${url}/ui`);
-  return Object.assign(page, { incidents });
+  return page;
+}
+
+/** Loads an address such as `/changes?q=guest`, signed in, in a tab that the file's tests share. */
+export async function visit(url: string, token: string | undefined, at: string, look: Look = {}) {
+  const key = `${url} ${look.timeZone}`;
+  const page = sharedTabs.get(key) ?? (await newTab(url, look));
+  sharedTabs.set(key, page);
+  onTestFinished(async () => {
+    page.staysWhenAsked = false;
+    await page.unrouteAll({ behavior: 'ignoreErrors' });
+    await page.goto(`${url}/health`);
+    expect(page.incidents.splice(0)).toEqual([]);
+  });
+  await dress(page, look);
+  if (page.url() !== `${url}/health`) await page.goto(`${url}/health`);
+  await page.evaluate(
+    `localStorage.clear(); sessionStorage.setItem('mcp-unifi.token', ${JSON.stringify(token)})`,
+  );
+  await page.goto(`${url}/ui/#${at}`);
+  await page.getByRole('navigation', { includeHidden: true }).waitFor();
+  return page;
 }
 
 export async function signIn(page: Page, token: string | undefined, view?: string) {

@@ -1,5 +1,6 @@
 import dayjs from 'dayjs';
 import relativeTime from 'dayjs/plugin/relativeTime';
+import { serverNow } from './api/clock';
 
 dayjs.extend(relativeTime);
 
@@ -7,7 +8,19 @@ export const formatNumber = (value: number): string => value.toLocaleString('en'
 
 export const formatTime = (time: string): string => dayjs(time).format('D MMM YYYY, HH:mm:ss');
 
-export const formatAge = (time: string): string => dayjs(time).fromNow();
+/** To the minute, and without the year if it is this one. */
+export function formatShortTime(time: string, now = serverNow()): string {
+  return dayjs(time).format(dayjs(time).isSame(now, 'year') ? 'D MMM, HH:mm' : 'D MMM YYYY, HH:mm');
+}
+
+export const formatAge = (time: string, now = serverNow()): string => dayjs(time).from(now);
+
+/** As `formatAge`, but it counts seconds. */
+export function formatElapsed(milliseconds: number): string {
+  if (milliseconds < 5_000) return 'just now';
+  if (milliseconds < 60_000) return `${Math.floor(milliseconds / 1_000)} s ago`;
+  return dayjs(0).from(milliseconds);
+}
 
 export function countOf(count: number, noun: string, plural = `${noun}s`): string {
   return `${formatNumber(count)} ${count === 1 ? noun : plural}`;

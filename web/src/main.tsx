@@ -7,7 +7,12 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/query-client';
 import { App } from './shell/app';
+import { ignoreRepeats } from './shell/ignore-repeats';
+import { keepFocus } from './shell/keep-focus';
 import { theme } from './styles/theme';
+
+ignoreRepeats();
+keepFocus();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

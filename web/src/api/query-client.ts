@@ -1,13 +1,19 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { isGuarded } from '../components/leave-guard';
 import { TokenRefused } from './request';
 import { currentToken, setToken } from './session';
 
+const REFRESH_MS = 15_000;
 const ENDED_BY = ['session-ended-by'];
 
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
     // A server on the local network is there whether or not the browser sees the internet.
-    queries: { retry: false, networkMode: 'always' },
+    queries: {
+      retry: false,
+      networkMode: 'always',
+      refetchInterval: (query) => !query.isStatic() && REFRESH_MS,
+    },
     // A mutation's result may be a secret.
     mutations: { gcTime: 0, networkMode: 'always' },
   },
@@ -15,6 +21,8 @@ export const queryClient: QueryClient = new QueryClient({
     onError: (error) => {
       // While operators rotate their own token, the old one fails before the new one is known.
       if (queryClient.isMutating() > 0) return;
+      // Signing out would discard a secret that is on show. The next refresh does it.
+      if (isGuarded()) return;
       if (!(error instanceof TokenRefused) || error.token !== currentToken()) return;
       signOut();
       queryClient.setQueryData(ENDED_BY, error);

@@ -1,24 +1,15 @@
-import { useSyncExternalStore } from 'react';
+import { createStore } from './store';
 
 const KEY = 'mcp-unifi.token';
-const listeners = new Set<() => void>();
+const token = createStore(sessionStorage.getItem(KEY));
 
 /** Null when signed out; empty on a server that runs without authentication. */
-export function currentToken(): string | null {
-  return sessionStorage.getItem(KEY);
+export const currentToken = token.get;
+
+export function setToken(next: string | null): void {
+  if (next === null) sessionStorage.removeItem(KEY);
+  else sessionStorage.setItem(KEY, next);
+  token.set(next);
 }
 
-export function setToken(token: string | null): void {
-  if (token === null) sessionStorage.removeItem(KEY);
-  else sessionStorage.setItem(KEY, token);
-  for (const listener of listeners) listener();
-}
-
-export function useSignedIn(): boolean {
-  return useSyncExternalStore(subscribe, () => currentToken() !== null);
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+export const useSignedIn = (): boolean => token.use() !== null;

@@ -1,7 +1,8 @@
-import { Button, Group, Modal, Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { Button, Group, Loader, Modal, Stack } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { NoAnswer } from '../api/request';
+import { useLeaveGuard } from './leave-guard';
 import { Failure } from './notice';
-import { useOpenerFocus } from './use-opener-focus';
 
 interface Props {
   readonly title: string;
@@ -10,7 +11,12 @@ interface Props {
   readonly danger?: boolean;
   readonly disabled?: boolean;
   readonly size?: number;
-  readonly action: { readonly isPending: boolean; readonly error: Error | null; mutate(): void };
+  readonly action: {
+    readonly isPending: boolean;
+    readonly error: Error | null;
+    mutate(): void;
+    reset?(): void;
+  };
   readonly onClose: () => void;
   readonly children: ReactNode;
 }
@@ -18,30 +24,47 @@ interface Props {
 /** A form that asks before it acts, and stays open with the server's reason if that fails. */
 export function ActionDialog(props: Props): ReactNode {
   const { title, verb, danger, disabled, size, action, onClose, children } = props;
-  useOpenerFocus();
+  const [filled, setFilled] = useState(false);
+  useLeaveGuard(filled || action.isPending);
   // Closing would lose the outcome, which may be a secret.
   const close = (): void => {
     if (!action.isPending) onClose();
   };
   return (
-    <Modal opened title={title} size={size} onClose={close}>
+    <Modal
+      opened
+      title={title}
+      size={size}
+      closeOnEscape={!filled}
+      closeOnClickOutside={!filled}
+      onClose={close}
+    >
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          action.mutate();
+          if (!action.isPending) action.mutate();
+        }}
+        onChange={() => {
+          setFilled(true);
+          // A refusal was about what the form held before. A lost reply still matters.
+          if (action.error && !(action.error instanceof NoAnswer)) action.reset?.();
         }}
       >
         <Stack>
           {children}
           <Failure error={action.error} />
-          <Group justify="flex-end" gap="xs">
+          {/* Unless a field asks for the focus, it starts where a second Enter does nothing. */}
+          <Group justify="flex-end" gap="xs" tabIndex={-1} data-autofocus>
             <Button variant="default" onClick={close}>
               Cancel
             </Button>
             <Button
+              // A second question gets a new button, which the last Enter cannot answer.
+              key={verb}
               type="submit"
               color={danger ? 'red' : undefined}
-              loading={action.isPending}
+              aria-disabled={action.isPending}
+              leftSection={action.isPending && <Loader size={14} color="currentColor" />}
               disabled={disabled}
             >
               {verb}

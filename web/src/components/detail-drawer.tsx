@@ -1,6 +1,6 @@
 import { Drawer } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useOpenerFocus } from './use-opener-focus';
+import { useIsGuarded } from './leave-guard';
 
 interface Props {
   readonly title: string;
@@ -9,9 +9,20 @@ interface Props {
 }
 
 export function DetailDrawer({ title, onClose, children }: Props): ReactNode {
-  useOpenerFocus();
+  const guarded = useIsGuarded();
   return (
-    <Drawer opened title={title} onClose={onClose}>
+    <Drawer
+      opened
+      title={
+        // With the focus on Close, a second Enter would shut what the first one opened.
+        <span tabIndex={-1} data-autofocus>
+          {title}
+        </span>
+      }
+      closeOnEscape={!guarded}
+      closeOnClickOutside={!guarded}
+      onClose={onClose}
+    >
       {children}
     </Drawer>
   );

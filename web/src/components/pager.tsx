@@ -1,12 +1,7 @@
 import { Button, Divider, Group } from '@mantine/core';
 import { type ReactNode, useRef, useState } from 'react';
 import { Muted } from './muted';
-
-export interface Trail<Position> {
-  /** Where each page after the first began. */
-  readonly positions: readonly Position[];
-  readonly set: (positions: readonly Position[]) => void;
-}
+import type { Trail } from './use-address';
 
 /** The pages that were turned. It starts again when `filter` changes. */
 export function useTrail<Position>(filter: unknown): Trail<Position> {
@@ -18,36 +13,41 @@ export function useTrail<Position>(filter: unknown): Trail<Position> {
 interface Props<Position> {
   readonly trail: Trail<Position>;
   readonly next: Position | undefined;
-  readonly busy: boolean;
+  readonly busy?: boolean;
+  readonly labels?: readonly [back: string, forward: string];
 }
 
-export function Pager<Position>({ trail, next, busy }: Props<Position>): ReactNode {
+export function Pager<Position>(props: Props<Position>): ReactNode {
+  const { trail, next, busy, labels = ['Newer', 'Older'] } = props;
   const { positions } = trail;
   const bar = useRef<HTMLDivElement>(null);
-  const turnTo = (pages: readonly Position[]): void => {
-    trail.set(pages);
-    bar.current?.closest('section')?.scrollIntoView();
-  };
   if (positions.length === 0 && next === undefined) return null;
-  const older = (): void => {
-    if (!busy && next !== undefined) turnTo([...positions, next]);
-  };
+  const button = (label: string, pages: readonly Position[] | false): ReactNode => (
+    // A button that is really disabled would lose the focus on the last page.
+    <Button
+      variant="default"
+      size="xs"
+      data-repeatable
+      aria-disabled={!pages}
+      data-disabled={!pages || undefined}
+      onClick={() => {
+        if (!pages || (busy && pages.length > positions.length)) return;
+        trail.set(pages);
+        bar.current?.closest('section')?.scrollIntoView();
+      }}
+    >
+      {label}
+    </Button>
+  );
   return (
     <>
       <Divider color="var(--line)" />
       <Group ref={bar} justify="flex-end" gap="xs" px="md" py="xs" fz="sm">
-        <Muted>Page {positions.length + 1}</Muted>
-        <Button
-          variant="default"
-          size="xs"
-          disabled={positions.length === 0}
-          onClick={() => turnTo(positions.slice(0, -1))}
-        >
-          Newer
-        </Button>
-        <Button variant="default" size="xs" disabled={next === undefined} onClick={older}>
-          Older
-        </Button>
+        <span aria-live="polite">
+          <Muted>Page {positions.length + 1}</Muted>
+        </span>
+        {button(labels[0], positions.length > 0 && positions.slice(0, -1))}
+        {button(labels[1], next !== undefined && [...positions, next])}
       </Group>
     </>
   );

@@ -1,10 +1,10 @@
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Router } from 'wouter';
-import { useHashLocation } from 'wouter/use-hash-location';
 import { signOut } from '../api/query-client';
 import { useSignedIn } from '../api/session';
 import { StatusContext, useStatusQuery } from '../api/status';
+import { usePath } from '../components/address';
 import { Loaded } from '../components/loaded';
 import { Gate } from './gate';
 import { Shell } from './shell';
@@ -28,7 +28,7 @@ function Session(): ReactNode {
   }
   return (
     <StatusContext value={status.data}>
-      <Router hook={useHashLocation}>
+      <Router hook={usePath}>
         <Shell />
       </Router>
     </StatusContext>

@@ -5,6 +5,7 @@ import { Redirect, useLocation } from 'wouter';
 import { useStatus } from '../api/status';
 import { Account } from './account';
 import { Brand } from './brand';
+import { ConnectionBanner } from './connection-banner';
 import { Navigation } from './navigation';
 import { SECTIONS } from './sections';
 import css from './shell.module.css';
@@ -28,6 +29,7 @@ export function Shell(): ReactNode {
         <Account />
       </aside>
       <main>
+        <ConnectionBanner />
         {status.simulated && (
           <p className={css.banner} data-tone="info">
             <FlaskConical size={14} />

@@ -4,7 +4,7 @@ import { urlOf } from '../api/request';
 import type { NewToken } from '../api/types';
 import { CodeBlock } from '../components/code-block';
 import { Notice, Warnings } from '../components/notice';
-import { useOpenerFocus } from '../components/use-opener-focus';
+import { useLeaveGuard } from '../components/leave-guard';
 
 export function SecretDialog({
   token,
@@ -13,7 +13,7 @@ export function SecretDialog({
   token: NewToken;
   onClose: () => void;
 }): ReactNode {
-  useOpenerFocus();
+  useLeaveGuard();
   const headers = { Authorization: `Bearer ${token.token}` };
   const configuration = { mcpServers: { unifi: { type: 'http', url: urlOf('mcp'), headers } } };
   return (
