@@ -168,15 +168,18 @@ describe('audit_security', () => {
     ]);
   });
 
-  it("finds a forward to the gateway's management", async () => {
-    const site = await open();
-    site.add('portforward', forward('Console', '192.168.1.1', '443'));
-    const destination = { ...at('192.168.1.1'), port_matching_type: 'SPECIFIC', port: '443' };
-    addPolicy(site, 'In', 'ALLOW', ['External', 'Gateway'], { destination, protocol: 'tcp' });
-    expect(await findingsOf(site, 'Console')).toMatchObject([
-      { severity: 'high', finding: "It opens the gateway's management to the internet." },
-    ]);
-  });
+  it.each(['443', '8080', '11443'])(
+    "finds a forward to the gateway's management on %s",
+    async (port) => {
+      const site = await open();
+      site.add('portforward', forward('Console', '192.168.1.1', port));
+      const destination = { ...at('192.168.1.1'), port_matching_type: 'SPECIFIC', port };
+      addPolicy(site, 'In', 'ALLOW', ['External', 'Gateway'], { destination, protocol: 'tcp' });
+      expect(await findingsOf(site, 'Console')).toMatchObject([
+        { severity: 'high', finding: "It opens the gateway's management to the internet." },
+      ]);
+    },
+  );
 
   it('gives 30 findings to a page, and counts them all', async () => {
     const { call, block } = await open();

@@ -12,6 +12,7 @@ import {
   union,
 } from '../../model/index.js';
 import { gatewayEnd, internetEnd } from '../../reachability/ends.js';
+import { MANAGEMENT_PORTS } from '../../reachability/management-ports.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeRule, isVpnPort, maySeeRule } from '../../reachability/rule-words.js';
 import { listed } from '../../reachability/words.js';
@@ -31,9 +32,6 @@ import {
 } from './traffic.js';
 
 const portsFrom = (ports: readonly number[]): Ranges => union(ports.map((port) => range(port)));
-
-/** SSH and the web pages of a gateway or console. */
-export const MANAGEMENT_PORTS = portsFrom([22, 80, 443, 8443]);
 
 /** Services that are not made to face the internet. */
 const RISKY_SERVICES = Object.entries({

@@ -1,11 +1,11 @@
 import { type Fields, textOf } from '../../../../index.js';
 import { flatMapInTurns } from '../../../../internal.js';
-import { type Network, TCP } from '../../model/index.js';
+import { difference, type Network, TCP } from '../../model/index.js';
 import { gatewayEnd, networkEnd, ssidEnd } from '../../reachability/ends.js';
-
+import { INFORM_PORT, MANAGEMENT_PORTS } from '../../reachability/management-ports.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
+import { formatNumbers } from '../../reachability/words.js';
 import { type Check, call, type Finding, FOR_GUESTS, type Review, switchOff } from './check.js';
-import { MANAGEMENT_PORTS } from './exposure.js';
 import {
   blockCall,
   byRule,
@@ -75,7 +75,12 @@ function holesOf(review: Review, network: Network, networks: readonly Network[])
 
 function managementOf(review: Review, network: Network): Finding[] {
   const open = openBetween(review, networkEnd(review, network), gatewayEnd(review));
-  const traffic = onPorts(open, MANAGEMENT_PORTS, TCP);
+  // A switch or access point in this network would go offline without its port.
+  const hasDevices = review.model.devices.some(
+    (device) => !device.isGateway && device.network?.id === network.id,
+  );
+  const ports = difference(MANAGEMENT_PORTS, hasDevices ? INFORM_PORT : []);
+  const traffic = onPorts(open, ports, TCP);
   if (traffic.parts.length === 0) return [];
   const name = `Block ${network.name} from gateway management`;
   return [
@@ -91,7 +96,7 @@ function managementOf(review: Review, network: Network): Finding[] {
             from: network,
             to: 'gateway',
             protocol: 'tcp',
-            ports: '22,80,443,8443',
+            ports: formatNumbers(ports).join(),
           }),
     },
   ];

@@ -16,6 +16,7 @@ import {
   UDP,
   union,
 } from '../../model/index.js';
+import { MANAGEMENT_PORTS } from '../management-ports.js';
 import type { Service } from '../words.js';
 import type { AccessEntry } from './merge.js';
 import { isHosts } from './places.js';
@@ -23,8 +24,6 @@ import { UPNP } from './upnp.js';
 
 type Conditions = NonNullable<AccessChange['conditions']>;
 
-/** SSH, the web interface on each kind of console, and the port on which devices are adopted. */
-const MANAGEMENT_PORTS = union([22, 80, 443, 8080, 8443, 11_443].map((port) => range(port)));
 /** Without DNS, DHCP or the web, a client is as good as offline. */
 const VITAL_PORTS = { gateway: union([range(53), range(67)]), internet: range(443) };
 const HALF_OF_ALL_PORTS = 32_768n;
