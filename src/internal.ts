@@ -9,7 +9,7 @@ export { MONTHLY_REPORT, OFFBOARD_PERSON } from './tools/prompts/shared-prompts.
 export { PICTURE_REACH_MS } from './tools/timeline/pictures.js';
 
 export { IdMap } from './changes/apply/id-map.js';
-export type { AccessChange } from './changes/change.js';
+export type { AccessChange, ChangedCells } from './changes/change.js';
 export { ConsoleIdentities } from './changes/identity/console-identities.js';
 export {
   type ConsoleIdentity,

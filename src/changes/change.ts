@@ -55,6 +55,14 @@ export interface Reference {
   readonly listTool?: string;
 }
 
+/** Cells of the access matrix that change alike: each source with each target but itself. */
+export interface ChangedCells {
+  readonly change: 'opens' | 'closes' | 'unknown';
+  /** Names of networks, `internet` or `gateway`. */
+  readonly from: readonly string[];
+  readonly to: readonly string[];
+}
+
 /** How a plan changes who can reach what, in sentences. */
 export interface AccessChange {
   readonly opens: readonly string[];
@@ -67,6 +75,8 @@ export interface AccessChange {
   readonly conditions?: readonly ApprovalCondition[];
   /** Says that it lays much open to the internet, which needs a grant for destructive tools. */
   readonly exposes?: string;
+  /** For people, who see them drawn. */
+  readonly cells?: readonly ChangedCells[];
   /** A hash of the whole difference, without the names. Absent if nothing differs. */
   readonly fingerprint?: string;
 }

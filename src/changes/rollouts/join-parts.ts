@@ -84,8 +84,14 @@ function joinAccess(parts: readonly Plan[]): AccessChange | undefined {
       sentences.length - lists[list].length + sumBy(all, (each) => each.left_out?.[list] ?? 0);
     if (more > 0) left_out[list] = more;
   }
+  // One picture cannot stand for sites that differ.
+  const [cells, ...otherCells] = uniqBy(
+    parts.map(({ consequences }) => consequences.access?.cells),
+    (each) => JSON.stringify(each),
+  );
   return {
     ...lists,
+    ...(cells && otherCells.length === 0 && { cells }),
     ...(Object.keys(left_out).length > 0 && { left_out }),
     conditions: uniq(all.flatMap(({ conditions }) => conditions ?? [])),
     exposes: capped(sentencesOf(parts, ({ access }) => [access?.exposes ?? []].flat()))[0],

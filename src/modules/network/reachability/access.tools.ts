@@ -36,6 +36,7 @@ class CheckArgs extends TimeArgs {
 
 class MatrixArgs extends TimeArgs {
   @Arg.text('Only this row, in full', END) from: string = '';
+  @Arg.flag('For drawing') grid: boolean = false;
 }
 
 @NetworkArea('firewall')
@@ -104,7 +105,7 @@ export class AccessTools {
     const source = args.from ? findEnd(view, args.from) : undefined;
     return {
       controller,
-      ...(await accessMatrix(view, at, source)),
+      ...(await accessMatrix(view, at, { source, asGrid: args.grid })),
       assumed: [
         ...describeTime(view.model, at),
         ...(source?.assumed ?? []),

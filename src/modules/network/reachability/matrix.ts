@@ -2,7 +2,8 @@ import { groupBy, maxBy, sortBy, uniq } from 'es-toolkit/array';
 import type { Fields } from '../../../index.js';
 import { flatMapInTurns } from '../../../internal.js';
 import { refuse } from '../core/index.js';
-import { range, type Reach, union, type Verdict, type When } from '../model/index.js';
+import { range, union, type Verdict, type When } from '../model/index.js';
+import { type Cell, gridOf } from './access-grid.js';
 import { type End, gatewayEnd, internetEnd, networkEnd } from './ends.js';
 import { describeParts } from './part-groups.js';
 import {
@@ -23,12 +24,6 @@ const USUAL_BYTES = 6000;
 /** The work grows with the square of this. */
 const MAX_NETWORKS = 128;
 
-interface Cell {
-  readonly verdict: Reach['verdict'];
-  /** For a mixed cell: what passes, what does not, or what is in doubt. */
-  readonly detail?: string;
-}
-
 /** Sources that reach the same. A source has no cell for itself. */
 interface Row {
   readonly sources: readonly number[];
@@ -36,7 +31,11 @@ interface Row {
 }
 
 /** Each network, the internet and the gateway against the others, or `source` against them all. */
-export async function accessMatrix(view: SiteView, at: When, source?: End): Promise<Fields> {
+export async function accessMatrix(
+  view: SiteView,
+  at: When,
+  { source, asGrid }: { source?: End; asGrid?: boolean } = {},
+): Promise<Fields> {
   const enabled = view.model.networks.filter(
     (network) => network.kind !== 'wan' && networkRecord(view, network).enabled !== false,
   );
@@ -60,6 +59,15 @@ export async function accessMatrix(view: SiteView, at: When, source?: End): Prom
     return [{ sources: [place], cells }];
   });
 
+  if (asGrid) {
+    const heads = ends.map(({ id }, place) => ({ ref: id, name: names[place] ?? '' }));
+    return {
+      ...gridOf(
+        heads,
+        rows.map(({ cells }) => cells),
+      ),
+    };
+  }
   const named = (places: readonly number[]): string[] => places.map((place) => names[place] ?? '');
   if (source) return { rows: rows.map((row) => ({ ...shown(row, named), from: [source.label] })) };
   const fits = (matrix: Fields): boolean => JSON.stringify(matrix).length <= USUAL_BYTES;

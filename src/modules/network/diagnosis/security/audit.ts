@@ -55,12 +55,18 @@ export async function audit(
   const gaps =
     skipped.length > 0 ? ` Not checked: ${skipped.map(({ check }) => check).join(', ')}.` : '';
   const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
+  // Without all of the site, a guardrail that seems to hold may not.
+  const isJudged = !skipped.some(({ check }) => check === brokenGuardrails.id);
+  const guardrails = review
+    .guardrails()
+    .map(({ name, state }) => ({ name, state: isJudged ? state : 'unknown' }));
   return {
     summary: `Findings: ${counts.join(', ')}.${gaps}`,
     findings: sortBy(
       found.filter(({ severity }) => rank(severity) <= rank(least)),
       [({ severity }) => rank(severity)],
     ),
+    ...(guardrails.length > 0 && { guardrails }),
     not_checked: [
       ...skipped,
       { check: 'other', reason: `The console does not show ${OUT_OF_SIGHT}` },

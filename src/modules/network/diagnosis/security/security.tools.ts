@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit/function';
+import { memoize, once } from 'es-toolkit/function';
 import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
 import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
 
@@ -39,7 +39,7 @@ export class SecurityTools {
       listBackups(site),
     ]);
     const view = trafficView({ records, model, mayRead: memoize(call.mayRead) });
-    const guardrails: Review['guardrails'] = () => this.guardrails.statesOf(view, controller);
+    const guardrails: Review['guardrails'] = once(() => this.guardrails.statesOf(view, controller));
     const review = { ...view, now: call.now, backups: files, guardrails };
     return audit(review, { controller, unread, least: severity });
   }

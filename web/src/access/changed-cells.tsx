@@ -1,0 +1,48 @@
+import { uniq } from 'es-toolkit/array';
+import type { ReactNode } from 'react';
+import type { AccessChange } from '../../../src/changes/change';
+import { type Mark, Matrix, type MatrixCell } from './matrix';
+
+const MARKS = {
+  opens: { label: 'Opens', sign: '+', tone: 'warn', fill: 'solid' },
+  closes: { label: 'Closes', sign: '−', tone: 'info', fill: 'soft' },
+  both: { label: 'Both', sign: '±', tone: 'warn', fill: 'soft' },
+  unknown: { label: 'Unknown', sign: '?', tone: 'bad', fill: 'hatched' },
+  same: { label: 'As before', sign: '·', tone: 'neutral', fill: 'none' },
+} as const satisfies Record<string, Mark>;
+
+/** The rows and columns of the access matrix in which a change alters a cell. */
+export function ChangedCells({ access }: { access?: AccessChange }): ReactNode {
+  if (!access?.cells?.length) return null;
+  const blocks = access.cells.map(({ change, from, to }) => ({
+    change,
+    from: new Set(from),
+    to: new Set(to),
+  }));
+  const sources = uniq(access.cells.flatMap(({ from }) => from));
+  const targets = uniq(access.cells.flatMap(({ to }) => to));
+  const cells = sources.map((source) =>
+    targets.map((target): MatrixCell | undefined => {
+      if (source === target) return undefined;
+      const touching = blocks.filter(({ from, to }) => from.has(source) && to.has(target));
+      return { mark: markOf(new Set(touching.map(({ change }) => change))) };
+    }),
+  );
+  const used = new Set(cells.flat().map((cell) => cell?.mark));
+  return (
+    <Matrix
+      label="Cells of the access matrix that change"
+      sources={sources}
+      targets={targets}
+      cellAt={(row, column) => cells[row]?.[column]}
+      legend={Object.values(MARKS).filter((mark) => used.has(mark))}
+    />
+  );
+}
+
+/** A cell that may open is never drawn as one that only closes. */
+function markOf(changes: ReadonlySet<string>): Mark {
+  if (changes.has('opens')) return changes.has('closes') ? MARKS.both : MARKS.opens;
+  if (changes.has('unknown')) return MARKS.unknown;
+  return changes.has('closes') ? MARKS.closes : MARKS.same;
+}
