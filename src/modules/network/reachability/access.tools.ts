@@ -111,7 +111,7 @@ export class AccessTools {
         ...(source?.assumed ?? []),
         'A cell covers all ports, and new connections with their replies.',
         'Hosts count as wired. Access points may stop more for guests on Wi-Fi, which check_access shows.',
-        'No network is compared with itself, since its hosts talk directly. One that is listed in its own row is meant for the others of that row.',
+        `No network is compared with itself, since its hosts talk directly.${args.grid ? '' : ' One that is listed in its own row is meant for the others of that row.'}`,
       ],
     };
   }

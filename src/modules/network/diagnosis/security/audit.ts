@@ -59,7 +59,9 @@ export async function audit(
   const isJudged = !skipped.some(({ check }) => check === brokenGuardrails.id);
   const guardrails = review
     .guardrails()
-    .map(({ name, state }) => ({ name, state: isJudged ? state : 'unknown' }));
+    .map(({ name, state, problem }) =>
+      isJudged ? { name, state, problem } : { name, state: 'unknown' },
+    );
   return {
     summary: `Findings: ${counts.join(', ')}.${gaps}`,
     findings: sortBy(
