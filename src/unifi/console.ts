@@ -1,4 +1,4 @@
-import { ToolError } from '../common/errors.js';
+import { type FailureKind, ToolError } from '../common/errors.js';
 import { textOf } from '../common/json.js';
 import { isPlanning } from './planned-state.js';
 
@@ -30,6 +30,8 @@ export interface ControllerInfo {
   /** The same for controllers that are sites of one console, reached with the same credentials. */
   readonly consoleId: string;
   readonly simulated: boolean;
+  /** Reached through Ubiquiti's cloud. `host` is then the console's id there. */
+  readonly viaCloud?: boolean;
   readonly hasApiKey: boolean;
   readonly hasLogin: boolean;
   readonly hasAccess: boolean;
@@ -65,7 +67,7 @@ export interface ConsoleReader {
     listener: SocketListener,
     options?: RequestOptions,
   ): () => void;
-  /** The addresses at both ends of the connection, which a change must not cut. */
+  /** The addresses at both ends of the connection, which a change must not cut. None via the cloud. */
   route(): Promise<{ readonly localAddress?: string; readonly remoteAddress?: string }>;
 }
 
@@ -83,8 +85,12 @@ export abstract class Consoles {
 }
 
 export interface ConsoleFailure {
-  /** Undefined when no reply came. */
+  /** Undefined when no reply came from the console. */
   readonly status?: number;
+  /** The status with which Ubiquiti's cloud answered in the console's place. */
+  readonly cloudStatus?: number;
+  /** The cloud's rate limit kept the request back, and has room again after this long. */
+  readonly retryInMs?: number;
   /** The console's own error code, such as `api.err.MacUsed`. */
   readonly code?: string;
   /** A write went out and no refusal came back, so it may have landed. */
@@ -102,8 +108,19 @@ export class ConsoleError extends ToolError {
     message: string,
     readonly failure: ConsoleFailure = {},
   ) {
-    super(failure.timedOut ? 'timeout' : failure.unsupported ? 'unsupported' : 'console', message);
+    super(kindOf(failure), message);
   }
+}
+
+function kindOf({ timedOut, unsupported, retryInMs }: ConsoleFailure): FailureKind {
+  if (timedOut) return 'timeout';
+  if (unsupported) return 'unsupported';
+  return retryInMs === undefined ? 'console' : 'unavailable';
+}
+
+/** Whether the cloud's rate limit kept a request from being sent. */
+export function isRateLimited(error: unknown): error is ConsoleError {
+  return error instanceof ConsoleError && error.failure.retryInMs !== undefined;
 }
 
 /** Whether an id stands for that of a record which is only planned, such as `<new network IoT>`. */

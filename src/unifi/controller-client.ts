@@ -2,20 +2,21 @@ import { stringify } from 'node:querystring';
 import { omitBy } from 'es-toolkit/object';
 import { messageOf, ToolError } from '../common/errors.js';
 import { type Fields, recordsIn, textOf } from '../common/json.js';
+import { isInBackground } from './cloud/priority.js';
 import {
   type ConsoleApp,
   ConsoleError,
   type ConsoleReader,
   type ControllerInfo,
+  isRateLimited,
   NO_SITE,
   type RequestOptions,
   type SocketListener,
   type WriteRequest,
 } from './console.js';
 import type { ConsoleLink } from './console-link.js';
-import type { Answer, Call } from './http/connection.js';
+import type { Answer, Call, Priority } from './http/transport.js';
 import { isSearch } from './search-routes.js';
-import { UntrustedCertificate } from './tls/certificate-trust.js';
 
 /** One controller's reads. It has no method that writes, so no tool can. */
 export class ControllerClient implements ConsoleReader {
@@ -62,14 +63,7 @@ export class ControllerClient implements ConsoleReader {
   }
 
   async route(): ReturnType<ConsoleReader['route']> {
-    const { main } = await this.link.connection();
-    return main.route().catch((error: unknown) => {
-      if (error instanceof UntrustedCertificate) throw new ConsoleError(error.message);
-      throw new ConsoleError(
-        `Cannot reach ${main.dialer.address} (${messageOf(error)}). Check UNIFI_HOST and UNIFI_PORT ` +
-          '(443 on a console, 11443 on UniFi OS Server, 8443 on a standalone controller).',
-      );
-    });
+    return (await this.link.connection()).route();
   }
 
   /** The short names of the sites that the credential opens, each with its display name. */
@@ -77,6 +71,10 @@ export class ControllerClient implements ConsoleReader {
     const { body } = await this.link.perform(callOf('network', 'GET', '/api/self/sites'));
     const sites = recordsIn((body as Fields).data).filter(({ name }) => textOf(name) !== '');
     return new Map(sites.map(({ name, desc }) => [textOf(name), textOf(desc)]));
+  }
+
+  protected priority(): Priority {
+    return isInBackground() ? 'background' : 'caller';
   }
 
   protected async perform(call: Call): Promise<Answer> {
@@ -91,7 +89,23 @@ export class ControllerClient implements ConsoleReader {
   private read<T>(call: Call): Promise<T> {
     const { app, method, path, credential = 'auto', raw, body } = call;
     const key = `${app} ${method} ${path} ${credential} ${raw} ${JSON.stringify(body)}`;
+    if (this.controller.viaCloud) return this.readInTurn(key, call) as Promise<T>;
     return this.link.cache.read(key, () => this.perform(call)) as Promise<T>;
+  }
+
+  /** Nobody waits behind a shared read that has a lower priority, or fails with it. */
+  private async readInTurn(key: string, call: Call): Promise<unknown> {
+    const priority = this.priority();
+    const load = (): Promise<Answer> => this.perform({ ...call, priority });
+    try {
+      return await this.link.cache.read(
+        priority === 'background' ? `background ${key}` : key,
+        load,
+      );
+    } catch (error) {
+      if (priority !== 'change' || !isRateLimited(error)) throw error;
+      return this.link.cache.read(`change ${key}`, load);
+    }
   }
 
   private async unknownSite({ failure }: ConsoleError): Promise<ConsoleError> {
@@ -121,11 +135,15 @@ export class WritingClient extends ControllerClient {
     const call = { ...callOf(app, request.method, path, request), body: request.body, write: true };
     this.link.cache.clear();
     try {
-      return (await this.perform(call)).body as T;
+      return (await this.perform({ ...call, priority: this.priority() })).body as T;
     } finally {
       this.link.cache.clear();
       this.afterWrite();
     }
+  }
+
+  protected override priority(): Priority {
+    return 'change';
   }
 }
 

@@ -3,6 +3,7 @@ import { first, firstValueFrom, fromEvent, merge, of, Subject, takeUntil, timer 
 import { messageOf, ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
 import { Shutdown } from '../common/shutdown.js';
+import { notThroughCloud } from './cloud/unsupported.js';
 import {
   type ConsoleApp,
   ConsoleError,
@@ -105,7 +106,8 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
   private followAll(): void {
     for (const name of this.consoles.names()) {
       try {
-        if (!this.consoles.reader(name).controller.simulated) this.streamOf(name);
+        const { simulated, viaCloud } = this.consoles.reader(name).controller;
+        if (!simulated && !viaCloud) this.streamOf(name);
       } catch (error) {
         this.logger.debug(`Not following ${name}: ${messageOf(error)}`);
       }
@@ -126,6 +128,7 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
   private streamOf(name: string): Stream {
     this.assertRunning();
     const { controller } = this.consoles.reader(name);
+    if (controller.viaCloud) throw notThroughCloud('socket');
     const socket = this.socketOf(controller);
     const key = `${controller.consoleId} ${socket.path}`;
     const stream = this.streams.get(key) ?? this.open(name, socket);

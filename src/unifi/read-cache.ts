@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { markImmutable } from '../common/immutable.js';
 import { isFields } from '../common/json.js';
-import type { Answer } from './http/connection.js';
+import type { Answer } from './http/transport.js';
 
 /** Per console, counted in bytes as they came over the wire. */
 const MAX_BYTES = 64 * 2 ** 20;

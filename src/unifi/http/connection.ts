@@ -1,22 +1,21 @@
-import { ToolError } from '../../common/errors.js';
+import { messageOf, ToolError } from '../../common/errors.js';
 import type { ControllerSettings } from '../../config/settings.js';
-import { type ConsoleApp, ConsoleError, type RequestOptions } from '../console.js';
+import { ConsoleError, type SocketListener } from '../console.js';
+import { UntrustedCertificate } from '../tls/certificate-trust.js';
 import type { Dialer } from '../tls/dialer.js';
 import { ConsoleType } from './console-type.js';
-import { Endpoint } from './endpoint.js';
+import { Endpoint, type Route } from './endpoint.js';
 import type { WireReply } from './exchange.js';
 import { Login } from './login.js';
 import { observed } from './observed-calls.js';
-import { Throttle } from './throttle.js';
+import { isMetered, Throttle } from './throttle.js';
 import { readReply } from './reply.js';
 import { retryRead } from './retry.js';
-import type { Session } from './session.js';
+import { type Answer, type Call, type Destination, ROOTS, type Transport } from './transport.js';
 
 const TIMEOUT_MS = 15_000;
 /** Protect may first have to wake a camera. */
 const PROTECT_TIMEOUT_MS = 30_000;
-
-const ROOTS = { os: '', network: '/proxy/network', protect: '/proxy/protect', access: '' };
 
 /** How to reach a console, and its credentials. */
 interface ConnectionTarget extends Pick<ControllerSettings, 'consoleType' | 'apiKey' | 'login'> {
@@ -25,37 +24,12 @@ interface ConnectionTarget extends Pick<ControllerSettings, 'consoleType' | 'api
   close?(): Promise<void>;
 }
 
-export interface Call extends Omit<RequestOptions, 'query'> {
-  readonly app: ConsoleApp;
-  readonly method: string;
-  /** Below the app's root, with its query. */
-  readonly path: string;
-  readonly body?: unknown;
-  readonly write?: boolean;
-  readonly raw?: boolean;
-}
-
-/** A call's destination and credential. */
-export interface Destination {
-  readonly endpoint: Endpoint;
-  readonly path: string;
-  readonly headers: Readonly<Record<string, string>>;
-  readonly deadline: number;
-  readonly session?: Session;
-}
-
-export interface Answer {
-  readonly body: unknown;
-  readonly bytes: number;
-}
-
 /** Sends calls to the right application of one console, with the right credential. */
-export class Connection {
+export class Connection implements Transport {
   readonly main: Endpoint;
   private readonly access: { readonly endpoint: Endpoint; readonly token: string } | undefined;
   private readonly type: ConsoleType;
   private readonly login: Login | undefined;
-  /** Protect's published API has a quota, which its other API does not draw on. */
   private readonly protectThrottle = new Throttle();
 
   constructor(private readonly target: ConnectionTarget) {
@@ -69,20 +43,36 @@ export class Connection {
   perform(call: Call): Promise<Answer> {
     const { method, body, write = false } = call;
     const deadline = deadlineOf(call);
-    const isMetered = call.app === 'protect' && call.path.startsWith('/integration/');
     const once = (): Promise<Answer> =>
       this.withDestination(call, deadline, async ({ endpoint, path, headers, session }) => {
         const request = { method, path, headers, body, write, deadline };
         const exchange = (): Promise<WireReply> => endpoint.exchange(request);
-        const reply = await (isMetered ? this.protectThrottle.send(request, exchange) : exchange());
+        const reply = await (isMetered(call)
+          ? this.protectThrottle.send(request, exchange)
+          : exchange());
         if (reply.status !== 401) session?.update(reply.headers);
         return { body: readReply(request, reply, call), bytes: reply.body.length };
       });
     return observed(call, write ? once() : retryRead(once, deadline));
   }
 
+  async follow(call: Call, listener: SocketListener, signal: AbortSignal): Promise<void> {
+    const { follow } = await import('./follow.js');
+    await follow((open) => this.withDestination(call, deadlineOf(call), open), listener, signal);
+  }
+
+  route(): Promise<Route> {
+    return this.main.route().catch((error: unknown) => {
+      if (error instanceof UntrustedCertificate) throw new ConsoleError(error.message);
+      throw new ConsoleError(
+        `Cannot reach ${this.main.dialer.address} (${messageOf(error)}). Check UNIFI_HOST and UNIFI_PORT ` +
+          '(443 on a console, 11443 on UniFi OS Server, 8443 on a standalone controller).',
+      );
+    });
+  }
+
   /** `work` runs a second time only if it fails with a 401 or 403 that a new login may cure. */
-  async withDestination<T>(
+  private async withDestination<T>(
     call: Call,
     deadline: number,
     work: (destination: Destination) => Promise<T>,
@@ -129,7 +119,7 @@ export class Connection {
   }
 }
 
-export function deadlineOf({ app, timeoutMs }: Call): number {
+function deadlineOf({ app, timeoutMs }: Call): number {
   return performance.now() + (timeoutMs ?? (app === 'protect' ? PROTECT_TIMEOUT_MS : TIMEOUT_MS));
 }
 

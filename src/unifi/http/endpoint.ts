@@ -14,7 +14,16 @@ const MAX_WAITING = 1_000;
 /** Spares most calls a handshake, yet ends before a server would drop an idle socket. */
 const KEEP_ALIVE_MS = 15_000;
 
-type Route = Awaited<ReturnType<ConsoleReader['route']>>;
+export type Route = Awaited<ReturnType<ConsoleReader['route']>>;
+
+export function openPool(origin: string, connections: number, open: () => Promise<Socket>): Pool {
+  const dial = callbackify(open);
+  return new Pool(origin, {
+    connections,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    connect: (_, done) => dial((error, socket) => (error ? done(error, null) : done(null, socket))),
+  });
+}
 
 /** The connections to one `host:port`, and the bounded queue before them. */
 export class Endpoint {
@@ -22,14 +31,12 @@ export class Endpoint {
   private readonly queue = pLimit(CONNECTIONS);
   private latestRoute: Route | undefined;
 
-  constructor(readonly dialer: Dialer) {
-    const dial = callbackify(() => this.dial());
-    this.pool = new Pool(`https://${dialer.address}`, {
-      connections: CONNECTIONS,
-      keepAliveTimeout: KEEP_ALIVE_MS,
-      connect: (_, done) =>
-        dial((error, socket) => (error ? done(error, null) : done(null, socket))),
-    });
+  /** Consoles behind the cloud have a queue each, before one `sharedPool`. */
+  constructor(
+    readonly dialer: Dialer,
+    sharedPool?: Pool,
+  ) {
+    this.pool = sharedPool ?? openPool(`https://${dialer.address}`, CONNECTIONS, () => this.dial());
   }
 
   async exchange(request: WireRequest): Promise<WireReply> {

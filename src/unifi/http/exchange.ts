@@ -10,7 +10,9 @@ const MAX_REPLY_MB = 128;
 
 export interface WireRequest {
   readonly method: string;
-  /** From the root of the host, with its query. */
+  /** Goes before `path` on the wire, and is left out of messages. */
+  readonly prefix?: string;
+  /** With its query. */
   readonly path: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: unknown;
@@ -29,8 +31,9 @@ export function describeRequest({ method, path }: WireRequest): string {
   return `UniFi ${method} ${path.split('?', 1)[0]}`;
 }
 
-function isRefusal(status: number): boolean {
-  return status >= 400 && status < 500;
+/** A 408 says only that a relay stopped waiting. */
+export function isRefusal(status: number): boolean {
+  return status >= 400 && status < 500 && status !== 408;
 }
 
 /** One request and its reply. It knows whether the request went out, which `request()` hides. */
@@ -68,7 +71,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
    */
   async sendOver(pool: Dispatcher): Promise<void> {
     if (this.failed) return;
-    const { method, path, headers, body } = this.request;
+    const { method, prefix = '', headers, body } = this.request;
+    const path = prefix + this.request.path;
     const json = body !== undefined && { 'content-type': 'application/json' };
     const options = { method, path, headers: { ...headers, ...json }, body: JSON.stringify(body) };
     await new Promise<void>((release) => {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { messageOf } from '../../common/errors.js';
 import { ConsoleError, type SocketListener } from '../console.js';
-import { type Destination, type Call, type Connection, deadlineOf } from './connection.js';
+import type { Destination } from './transport.js';
 
 /** Keeps the console's proxy from dropping an idle socket, and finds a dead one. */
 const PING_EVERY_MS = 30_000;
@@ -18,22 +18,19 @@ interface Disconnection {
 
 /** Keeps a WebSocket open until `signal` aborts. */
 export async function follow(
-  connection: Connection,
-  call: Call,
+  withDestination: <T>(open: (destination: Destination) => Promise<T>) => Promise<T>,
   listener: SocketListener,
   signal: AbortSignal,
 ): Promise<void> {
   let wait = FIRST_WAIT_MS;
   while (!signal.aborted) {
     const began = performance.now();
-    const { reason, heardAt } = await connection
-      .withDestination(call, deadlineOf(call), (destination) =>
-        listen(destination, listener, signal),
-      )
-      .then(
-        ({ closed }) => closed,
-        (error: unknown): Disconnection => ({ reason: messageOf(error) }),
-      );
+    const { reason, heardAt } = await withDestination((destination) =>
+      listen(destination, listener, signal),
+    ).then(
+      ({ closed }) => closed,
+      (error: unknown): Disconnection => ({ reason: messageOf(error) }),
+    );
     if (signal.aborted) return;
     listener.disconnected(reason, heardAt);
     // A socket that is accepted and dropped at once must back off too.

@@ -3,7 +3,7 @@ import { attempt } from 'es-toolkit/util';
 import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { type ConsoleApp, ConsoleError } from '../console.js';
-import { describeRequest, type WireReply, type WireRequest } from './exchange.js';
+import { describeRequest, isRefusal, type WireReply, type WireRequest } from './exchange.js';
 import { TransientError, retryAfterMs } from './retry.js';
 
 const MAX_QUOTE = 200;
@@ -23,20 +23,23 @@ interface ExpectedReply {
   readonly app: ConsoleApp;
   /** The body is wanted as bytes. */
   readonly raw?: boolean;
+  /** By status, in place of the usual advice. */
+  readonly advice?: Readonly<Record<number, string>>;
 }
 
 /** The body of a good reply. Every way in which a console says no becomes a `ConsoleError` here. */
 export function readReply(
   request: WireRequest,
   reply: WireReply,
-  { app, raw }: ExpectedReply,
+  { app, raw, advice }: ExpectedReply,
 ): unknown {
   const { status, headers, body } = reply;
   const type = String(headers['content-type']);
   const wantsBytes = raw && status < 300 && !type.includes('json');
   const [, parsed] = wantsBytes ? [] : attempt((): unknown => JSON.parse(body.toString()));
   const fields = fieldsIn(parsed);
-  if (status >= 400 || reportsFailure(fields, app)) throw failure(request, reply, fields);
+  if (status >= 400 || reportsFailure(fields, app))
+    throw failure(request, reply, fields, advice?.[status] ?? adviceOn(status, request));
 
   const unusable = (problem: string): ConsoleError =>
     new ConsoleError(`${describeRequest(request)} returned ${status}: ${problem}`, {
@@ -62,7 +65,12 @@ function reportsFailure({ meta, code }: Fields, app: ConsoleApp): boolean {
   return isFields(meta) && meta.rc === 'error';
 }
 
-function failure(request: WireRequest, { status, headers }: WireReply, body: Fields): ConsoleError {
+/** What an error's body says, without any secret of the request. */
+export function quoteError(
+  request: WireRequest,
+  status: number,
+  body: Fields,
+): { code: string; detail?: string } {
   const { authorization = '', cookie = '', ...others } = request.headers;
   const secrets = [
     ...secretsIn([request.body, others]),
@@ -82,10 +90,18 @@ function failure(request: WireRequest, { status, headers }: WireReply, body: Fie
   const code = quote(meta.msg, body.code, body.name);
   const said = quote(body.message, body.msg, body.error, nested.message, listed);
 
-  const detail = [code, said].filter(Boolean).join(': ') || STATUS_CODES[status];
-  const advice = adviceOn(status, request);
+  return { code, detail: [code, said].filter(Boolean).join(': ') || STATUS_CODES[status] };
+}
+
+function failure(
+  request: WireRequest,
+  { status, headers }: WireReply,
+  body: Fields,
+  advice?: string,
+): ConsoleError {
+  const { code, detail } = quoteError(request, status, body);
   const message = `${describeRequest(request)} returned ${status}: ${detail}${advice ? `. ${advice}` : ''}`;
-  const mayHaveLanded = request.write && status >= 500;
+  const mayHaveLanded = request.write && status >= 400 && !isRefusal(status);
   const facts = { status, code: code || undefined, mayHaveLanded };
   return PASSING.has(status)
     ? new TransientError(message, facts, retryAfterMs(headers))

@@ -2,9 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { ConsoleError } from '../console.js';
 import { describeRequest, type WireReply, type WireRequest } from './exchange.js';
+import type { Call } from './transport.js';
 
 /** An event socket that reconnects draws on the same quota. */
 const SPARE_REQUESTS = 1;
+
+/** Protect's published API has a quota, which its other API does not draw on. */
+export function isMetered({ app, path }: Call): boolean {
+  return app === 'protect' && path.startsWith('/integration/');
+}
 
 /**
  * Keeps requests under the quota that an API announces, since a refused write is never resent. A

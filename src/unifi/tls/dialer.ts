@@ -8,7 +8,7 @@ import {
 import { handshake } from './handshake.js';
 import type { PinStore } from './pin-store.js';
 
-const CONNECT_TIMEOUT_MS = 10_000;
+export const CONNECT_TIMEOUT_MS = 10_000;
 
 /** Opens sockets that credentials may be sent over. Requests and WebSockets get theirs here. */
 export interface Dialer {

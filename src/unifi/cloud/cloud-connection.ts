@@ -1,0 +1,116 @@
+import { clamp } from 'es-toolkit/math';
+import { ToolError } from '../../common/errors.js';
+import { ConsoleError } from '../console.js';
+import type { Endpoint, Route } from '../http/endpoint.js';
+import { describeRequest, type WireReply, type WireRequest } from '../http/exchange.js';
+import { observed } from '../http/observed-calls.js';
+import { readReply } from '../http/reply.js';
+import { retryAfterMs, retryRead } from '../http/retry.js';
+import { isMetered, Throttle } from '../http/throttle.js';
+import { type Answer, type Call, ROOTS, type Transport } from '../http/transport.js';
+import { cloudError, cloudErrorIn, CONNECTOR_ADVICE, KEY, TOO_LARGE } from './cloud-errors.js';
+import { CLOUD_TIMEOUT_MS, type CloudGateway, headersWith } from './cloud-gateway.js';
+import type { Clock, RequestBudget } from './request-budget.js';
+import { LONGEST_WAITS_MS } from './turns.js';
+import { notThroughCloud } from './unsupported.js';
+
+const PAUSE_MS = { least: 1_000, usual: 10_000, most: 3_600_000 };
+
+/** For the errors of an application, which the connector passes on. */
+const APP_ADVICE = {
+  401: `The application refused ${KEY}. Give the key this application's scope.`,
+  403: `The role of the account that owns ${KEY} is too low for this on the console.`,
+};
+
+/** Ubiquiti does not say which status a reply over 10 MB gets, so these name that cause too. */
+const LOST_REPLY = `The cloud lost the console, or the reply was too large. ${TOO_LARGE} Otherwise try again later.`;
+
+interface Target {
+  readonly hostId: string;
+  readonly apiKey: string;
+}
+
+/** Sends one console's calls through Ubiquiti's cloud connector, within its rate limit. */
+export class CloudConnection implements Transport {
+  readonly main: Endpoint;
+  private readonly prefix: string;
+  private readonly protectThrottle = new Throttle();
+
+  constructor(
+    private readonly target: Target,
+    gateway: CloudGateway,
+    private readonly budget: RequestBudget,
+    private readonly clock: Clock,
+  ) {
+    this.main = gateway.newEndpoint();
+    // Clients that ran against the real cloud send the id's colon as it is.
+    const id = encodeURIComponent(target.hostId).replaceAll('%3A', ':');
+    this.prefix = `${gateway.prefix}/v1/connector/consoles/${id}`;
+  }
+
+  async perform(call: Call): Promise<Answer> {
+    const { app, write, priority = 'caller', timeoutMs = Infinity } = call;
+    if (app === 'os' || app === 'access') throw notThroughCloud(app);
+    const longest = LONGEST_WAITS_MS[priority];
+    const waitMs = priority === 'caller' ? Math.min(longest, timeoutMs) : longest;
+    const latest = this.clock.now() + waitMs;
+    const once = (): Promise<Answer> => this.send(call, latest);
+    return observed(call, write ? once() : retryRead(once, performance.now() + waitMs));
+  }
+
+  follow(): Promise<void> {
+    return Promise.reject(notThroughCloud('socket'));
+  }
+
+  /** Neither end of the connection to the cloud is in the console's site. */
+  route(): Promise<Route> {
+    return Promise.resolve({});
+  }
+
+  /** The pool is shared, and stays open. */
+  async close(): Promise<void> {
+    this.budget.close();
+  }
+
+  /** The cloud relays nothing that it answers with 429, so even a write may take another turn. */
+  private async send(call: Call, latest: number): Promise<Answer> {
+    for (;;) {
+      const waitMs = await this.budget.take({ priority: call.priority ?? 'caller', latest });
+      const request = this.requestFor(call);
+      if (waitMs > 0) throw noTurn(request, waitMs);
+      const reply = await this.exchange(call, request);
+      const refusal = cloudErrorIn(reply);
+      if (!refusal) return answerIn(reply, request, call);
+      if (reply.status !== 429) {
+        throw cloudError(request, reply, refusal, CONNECTOR_ADVICE[reply.status] ?? LOST_REPLY);
+      }
+      const askedMs = retryAfterMs(reply.headers) ?? PAUSE_MS.usual;
+      this.budget.pause(clamp(askedMs, PAUSE_MS.least, PAUSE_MS.most));
+    }
+  }
+
+  private requestFor({ app, method, path, body, write = false, timeoutMs }: Call): WireRequest {
+    const deadline = performance.now() + (timeoutMs ?? CLOUD_TIMEOUT_MS);
+    const headers = headersWith(this.target.apiKey);
+    return { method, prefix: this.prefix, path: ROOTS[app] + path, headers, body, write, deadline };
+  }
+
+  private async exchange(call: Call, request: WireRequest): Promise<WireReply> {
+    const exchange = (): Promise<WireReply> => this.main.exchange(request);
+    return isMetered(call) ? this.protectThrottle.send(request, exchange) : exchange();
+  }
+}
+
+function answerIn(reply: WireReply, request: WireRequest, { app, raw }: Call): Answer {
+  const body = readReply(request, reply, { app, raw, advice: APP_ADVICE });
+  return { body, bytes: reply.body.length };
+}
+
+function noTurn(request: WireRequest, retryInMs: number): ToolError {
+  if (retryInMs === Infinity) return new ToolError('unavailable', 'The server is shutting down.');
+  return new ConsoleError(
+    `${describeRequest(request)} was not sent: Ubiquiti's cloud allows each console 100 requests ` +
+      `a minute, and this console's are used up. Try again in ${Math.ceil(retryInMs / 1000)} s.`,
+    { retryInMs },
+  );
+}

@@ -1,0 +1,44 @@
+import type { ConsoleApp, RequestOptions, SocketListener } from '../console.js';
+import type { Endpoint, Route } from './endpoint.js';
+import type { Session } from './session.js';
+
+/** Where each application is on a UniFi OS console. */
+export const ROOTS = { os: '', network: '/proxy/network', protect: '/proxy/protect', access: '' };
+
+/** Who gets a turn first under a rate limit: a change that is being applied, a caller, or neither. */
+export type Priority = 'change' | 'caller' | 'background';
+
+export interface Call extends Omit<RequestOptions, 'query'> {
+  readonly app: ConsoleApp;
+  readonly method: string;
+  /** Below the app's root, with its query. */
+  readonly path: string;
+  readonly body?: unknown;
+  readonly write?: boolean;
+  readonly raw?: boolean;
+  readonly priority?: Priority;
+}
+
+export interface Answer {
+  readonly body: unknown;
+  readonly bytes: number;
+}
+
+/** A call's destination and credential. */
+export interface Destination {
+  readonly endpoint: Endpoint;
+  readonly path: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly deadline: number;
+  readonly session?: Session;
+}
+
+/** A way to one console: a direct connection, or Ubiquiti's cloud. */
+export interface Transport {
+  readonly main: Endpoint;
+  perform(call: Call): Promise<Answer>;
+  /** Keeps a WebSocket open until `signal` aborts. */
+  follow(call: Call, listener: SocketListener, signal: AbortSignal): Promise<void>;
+  route(): Promise<Route>;
+  close(): Promise<void>;
+}
