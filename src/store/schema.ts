@@ -15,12 +15,20 @@ export interface Database {
   config_changes: ConfigChangesTable;
   new_secrets: NewSecretsTable;
   known_consoles: KnownConsolesTable;
+  console_names: ConsoleNamesTable;
   audit_entries: AuditEntriesTable;
   audit_counts: AuditCountsTable;
   audit_chains: AuditChainsTable;
   audit_lost_heads: AuditLostHeadsTable;
   issued_tokens: IssuedTokensTable;
   certificate_pins: CertificatePinsTable;
+  cloud_usage: CloudUsageTable;
+}
+
+/** What the cloud's rate limit has counted for one console. */
+interface CloudUsageTable {
+  host_id: string;
+  usage: string;
 }
 
 export interface CertificatePinsTable {
@@ -187,6 +195,19 @@ interface KnownConsolesTable {
   /** The address as `changes.console` gives it. */
   label: string;
   identity: string;
+}
+
+/** A row is never deleted, so that no name is given twice. */
+export interface ConsoleNamesTable {
+  name: string;
+  /** Null for the name of a local controller. */
+  host_id: string | null;
+  /** The account that lists the console. Null once none does. */
+  account: string | null;
+  /** What its owner calls the console now. */
+  title: string;
+  /** JSON: pairs of a site's short name and its display name. */
+  sites: string;
 }
 
 /** What audit entries are filtered by. An absent client or controller is the empty string. */

@@ -5,6 +5,8 @@ import * as dueWork from './0003-due-work.js';
 import * as rollouts from './0004-rollouts.js';
 import * as configHistory from './0005-config-history.js';
 import * as newSecrets from './0006-new-secrets.js';
+import * as cloudConsoles from './0007-cloud-consoles.js';
+import * as cloudUsage from './0008-cloud-usage.js';
 
 /** Applied in the order of their names. A released migration is never edited. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -14,4 +16,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0004-rollouts': rollouts,
   '0005-config-history': configHistory,
   '0006-new-secrets': newSecrets,
+  '0007-cloud-consoles': cloudConsoles,
+  '0008-cloud-usage': cloudUsage,
 };
