@@ -25,6 +25,8 @@ export class Invocation {
   period?: AskedPeriod;
   /** For a host list that pages itself: whether a row meets the call's `search`, `where` and period. */
   matches: (row: unknown) => boolean = everyRow;
+  /** For a host read: the reply only says that the caller's last one still holds, so it is not audited. */
+  isRepeat = false;
   private combinedSignal?: AbortSignal;
 
   constructor(

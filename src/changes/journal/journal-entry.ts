@@ -56,4 +56,17 @@ export interface JournalQuery {
   readonly status?: ChangeStatus;
   readonly before?: string;
   readonly ending?: EndingState;
+  readonly tool?: string;
+  readonly client?: string;
+  /** Words that must all be in the summary, or in a record's, tool's or client's name. */
+  readonly search?: string;
+  /** Only those that run, have yet to end or have a secret to collect. */
+  readonly isOpen?: boolean;
+  /** Spares reading most of what lies outside a caller's scope. It does not replace the check. */
+  readonly reach?: {
+    readonly controllers: readonly string[];
+    readonly withoutTools: readonly string[];
+  };
+  /** How many the caller means to keep. */
+  readonly limit?: number;
 }

@@ -1,0 +1,31 @@
+import { uniq } from 'es-toolkit/array';
+import { fieldsIn, itemsIn, textOf } from '../common/json.js';
+
+/** Text as it is stored for searching and as it is searched for. `_` and `-` count as spaces. */
+export function searchable(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]+/g, ' ');
+}
+
+/**
+ * The `search_text` of a change: its own words, and the tools and records of its steps. `view` is
+ * the plan as it is shown, so it holds no secret. The records that a change only affects are left
+ * out, since a reader may be denied them.
+ */
+export function searchTextOf(words: readonly unknown[], view: unknown): string {
+  const { steps, plans } = fieldsIn(view);
+  const groups = itemsIn(plans).map(fieldsIn);
+  const allSteps = [steps, ...groups.map((group) => group.steps)].flatMap(itemsIn).map(fieldsIn);
+  const texts = [
+    ...words,
+    ...groups.flatMap(({ controllers, summary }) => [...itemsIn(controllers), summary]),
+    ...allSteps.flatMap(({ tool, name, diff }) => [
+      tool,
+      name,
+      fieldsIn(fieldsIn(diff).name).after,
+    ]),
+  ];
+  return searchable(uniq(texts.map(textOf)).join(' '));
+}
