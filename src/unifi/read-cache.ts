@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { markImmutable } from '../common/immutable.js';
 import { isFields } from '../common/json.js';
+import { forgetHeldReplies, heldOr } from './held-replies.js';
 import type { Answer } from './http/transport.js';
 
 /** Per console, counted in bytes as they came over the wire. */
@@ -34,6 +35,17 @@ export class ReadCache {
   }
 
   read(key: string, load: () => Promise<Answer>): Promise<unknown> {
+    return heldOr(this, key, () => this.share(key, load));
+  }
+
+  /** Reads in flight still answer those who began them, but are neither joined nor kept. */
+  clear(): void {
+    this.inFlight.clear();
+    this.kept?.clear();
+    forgetHeldReplies();
+  }
+
+  private share(key: string, load: () => Promise<Answer>): Promise<unknown> {
     const now = performance.now();
     if (now - this.askedAt >= ASK_EVERY_MS) {
       this.askedAt = now;
@@ -60,12 +72,6 @@ export class ReadCache {
     );
     this.inFlight.set(key, reading);
     return reading;
-  }
-
-  /** Reads in flight still answer those who began them, but are neither joined nor kept. */
-  clear(): void {
-    this.inFlight.clear();
-    this.kept?.clear();
   }
 }
 
