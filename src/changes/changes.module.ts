@@ -30,6 +30,9 @@ import { RolloutRunner } from './rollouts/rollout-runner.js';
 import { RolloutWatcher } from './rollouts/rollout-watcher.js';
 import { SecretCollector } from './collect/secret-collector.js';
 import { SecretStore } from './collect/secret-store.js';
+import { ChangeDescriber } from './show/change-describer.js';
+import { PlanWords } from './show/words/plan-words.js';
+import { Wordings } from './show/words/wording.js';
 import { StepHandlers } from './step-handlers.js';
 import { UnattendedAudit } from './unattended-audit.js';
 import { OutsideChanges } from './undo/outside-changes.js';
@@ -40,6 +43,8 @@ const exported = [
   Changes,
   Decisions,
   ChangeHistory,
+  ChangeDescriber,
+  Wordings,
   Journal,
   JournalReader,
   OwnWrites,
@@ -56,6 +61,7 @@ const exported = [
     ...exported,
     Planner,
     PlanChecks,
+    PlanWords,
     PendingChanges,
     ChangeRunner,
     UndoPlanner,

@@ -54,6 +54,7 @@ function withDeadlines(kind: string, handler: StepHandler): Required<StepHandler
     related: (step, unifi) => reading(handler.related?.(step, unifi) ?? []),
     project: (step, unifi) => reading(handler.project?.(step, unifi) ?? []),
     missingEffect: (step, unifi) => reading(handler.missingEffect?.(step, unifi)),
+    nounOf: (step) => handler.nounOf?.(step),
     inverse: (step, unifi) => reading(handler.inverse?.(step, unifi) ?? [invert(step)]),
   };
 }

@@ -54,6 +54,10 @@ export abstract class ResourceHandler<Reader, Writer> implements StepHandler {
     return projectRecord(this.resourceOf(step).at, step, unifi, (each) => this.readerOf(each));
   }
 
+  nounOf(step: Step): string {
+    return this.resourceOf(step).noun;
+  }
+
   settings(step: Step, record: Fields): Fields {
     return settingsOf(this.resourceOf(step), record, step.after ?? {});
   }

@@ -119,6 +119,10 @@ export class Journal {
     return this.entries().where('id', '=', id).executeTakeFirst();
   }
 
+  async findAll(ids: readonly string[]): Promise<JournalEntry[]> {
+    return ids.length > 0 ? this.entries().where('id', 'in', ids).execute() : [];
+  }
+
   findByToken(tokenHash: string): Promise<JournalEntry | undefined> {
     return this.entries().where('token_hash', '=', tokenHash).executeTakeFirst();
   }
@@ -203,6 +207,13 @@ export class Journal {
 
   async view(id: string): Promise<PlanView> {
     return JSON.parse((await this.stored(id)).plan) as PlanView;
+  }
+
+  /** By id, of those that exist. */
+  async views(ids: readonly string[]): Promise<Map<string, PlanView>> {
+    const query = this.store.db.selectFrom('changes').select(['id', 'plan']);
+    const rows = ids.length > 0 ? await query.where('id', 'in', ids).execute() : [];
+    return new Map(rows.map(({ id, plan }) => [id, JSON.parse(plan) as PlanView]));
   }
 
   async plan(id: string): Promise<StoredPlan> {

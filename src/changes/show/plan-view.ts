@@ -7,8 +7,9 @@ import type { Consequences } from '../plan/consequences.js';
 import type { Plan } from '../plan/plan.js';
 import { groupPlans, type PlanGroup } from '../rollouts/group-plans.js';
 import { controllerShown, partsOf } from '../rollouts/rollout.js';
+import type { StepWords } from './words/step-words.js';
 
-export interface StepView {
+export interface StepView extends Partial<StepWords> {
   readonly action: Step['action'];
   readonly type: string;
   readonly name: string;
@@ -34,12 +35,12 @@ export interface PlanView extends EndingView {
 }
 
 export function viewOf(plan: Plan): PlanView {
-  const { intent, steps, consequences, ending, parts } = plan;
+  const { intent, consequences, ending, parts } = plan;
   const undoable =
     intent.keeps === undefined &&
     partsOf(plan).every((part) => part.steps.every((step) => step.irreversible === undefined));
   return {
-    steps: steps.map(viewStep),
+    steps: viewSteps(plan),
     impact: consequences,
     undoable,
     ...viewEnding(ending, consequences),
@@ -49,14 +50,18 @@ export function viewOf(plan: Plan): PlanView {
 
 function viewRollout(parts: readonly Plan[]): Partial<PlanView> {
   if (parts.some(({ intent }) => intent.stage !== undefined)) {
-    const steps = parts.flatMap((part) => part.steps.map(viewStep));
+    const steps = parts.flatMap(viewSteps);
     return { steps, order: parts.map(({ summary }) => redactText(summary)) };
   }
   const controller = controllerShown(parts.map(({ intent }) => intent.controller));
   return { controller, plans: groupPlans(parts, viewOf) };
 }
 
-function viewStep(step: Step): StepView {
+function viewSteps({ steps, words }: Plan & { words?: readonly StepWords[] }): StepView[] {
+  return steps.map((step, position) => ({ ...viewStep(step), ...words?.[position] }));
+}
+
+export function viewStep(step: Step): StepView {
   const { action, type, name, id, tool, irreversible, secrets } = step;
   const diff = Object.keys({ ...step.before, ...step.after })
     .map((field) => [field, { before: step.before?.[field], after: step.after?.[field] }] as const)

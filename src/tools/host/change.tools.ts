@@ -119,13 +119,14 @@ export class ChangeTools {
         ? this.scope.controllerFor(call.caller, undefined, args.controller)
         : undefined;
     if (args.change_id)
-      return [
+      return this.calls.show(call, [
         await this.history.detailOf(await this.history.find(actor, args.change_id), controller),
-      ];
+      ]);
     const afterPeriod = isoTime(call.period?.to && call.period.to + 1) ?? undefined;
     const before = args.before ? parseTime('before', args.before).toISOString() : afterPeriod;
     const { status, ending } = args;
-    return this.history.list(actor, { status, ending, before, controller }, rowOf);
+    const query = { status, ending, before, controller };
+    return this.calls.show(call, await this.history.list(actor, query, rowOf));
   }
 
   @Tool({

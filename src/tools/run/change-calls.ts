@@ -1,14 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { Actor, ChangeContext } from '../../changes/context.js';
 import type { Outcome } from '../../changes/outcome.js';
-import type { Fields } from '../../common/json.js';
+import { ChangeDescriber } from '../../changes/show/change-describer.js';
+import { withoutWords } from '../../changes/show/for-people.js';
+import { type Fields, recordsIn } from '../../common/json.js';
 import type { Invocation } from '../invocation.js';
 import { isInView, Scope } from '../scope/scope.js';
 
 /** Runs a write for a tool call, and puts the facts that come back into the call's audit entry. */
 @Injectable()
 export class ChangeCalls {
-  constructor(private readonly scope: Scope) {}
+  constructor(
+    private readonly scope: Scope,
+    private readonly describer: ChangeDescriber,
+  ) {}
 
   actorOf({ caller, request }: Invocation): Actor {
     return {
@@ -27,6 +32,18 @@ export class ChangeCalls {
     const outcome = await write({ actor, clock: () => new Date(), signal, progress });
     Object.assign(call.audit, outcome.facts);
     if ('error' in outcome) throw outcome.error;
-    return outcome.result;
+    const { result } = outcome;
+    return isForPerson(call) ? this.describer.plan(call.caller, result) : withoutWords(result);
   }
+
+  /** Rows of the journal, or a page of them, for whoever reads this call's reply. */
+  async show(call: Invocation, list: Fields[] | Fields): Promise<Fields[] | Fields> {
+    if (!Array.isArray(list))
+      return { ...list, result: await this.show(call, recordsIn(list.result)) };
+    return isForPerson(call) ? this.describer.rows(call.caller, list) : list.map(withoutWords);
+  }
+}
+
+function isForPerson({ request }: Invocation): boolean {
+  return request.forPerson === true || request.unlisted === true;
 }

@@ -2,6 +2,7 @@
 import type { Verification } from '../../../src/changes/change';
 import type { EndingState } from '../../../src/changes/ending/ending';
 import type { ChangeStatus, StepProgress } from '../../../src/changes/journal/progress';
+import type { ChangeOutcome } from '../../../src/changes/show/outcome';
 import type { PlanView, StepView } from '../../../src/changes/show/plan-view';
 
 export type { Verdict } from '../../../src/audit/audit-verifier';
@@ -16,11 +17,12 @@ export type {
 export type { Explanation } from '../../../src/auth/tokens/token-directory';
 export type { NewToken, TokenView } from '../../../src/auth/tokens/token-views';
 export type { ControllerStatus, ModuleStatus, Status } from '../../../src/rest/status';
-export type { ChangeStatus, PlanView, Verification };
+export type { ChangeOutcome, ChangeStatus, PlanView, Verification };
 
 export interface ChangeRow {
   readonly change_id: string;
   readonly status: ChangeStatus;
+  readonly outcome: ChangeOutcome;
   readonly tool: string;
   readonly controller: string;
   readonly summary: string;

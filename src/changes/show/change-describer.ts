@@ -1,0 +1,144 @@
+import { Injectable } from '@nestjs/common';
+import { omit } from 'es-toolkit/object';
+import type { Caller } from '../../auth/caller.js';
+import { denies } from '../../auth/grants.js';
+import { KnownNames } from '../../auth/known-names.js';
+import { type Fields, isFields, itemsIn, recordsIn, textOf } from '../../common/json.js';
+import { plainError } from '../../common/plain-error.js';
+import { Journal, type JournalEntry } from '../journal/journal.js';
+import { withSteps } from './for-people.js';
+import { type LastUndo, type OutcomeFacts, outcomeOf, titleOf } from './outcome.js';
+import { PlanWords } from './words/plan-words.js';
+import type { ShownStep } from './words/step-words.js';
+
+/** The summary of a plain update, which lists the console's field names. */
+const FIELD_SUMMARY = /^((?:[^:']+: )*?)(?:Change|Set) [\w-]+(?:, [\w-]+)* of .*$/;
+
+type Row = Fields & OutcomeFacts & { readonly change_id: string; readonly undone_by?: string };
+
+/** Turns changes, as a model gets them, into what a person reads. */
+@Injectable()
+export class ChangeDescriber {
+  constructor(
+    private readonly journal: Journal,
+    private readonly words: PlanWords,
+    private readonly names: KnownNames,
+  ) {}
+
+  /** Gives rows of the journal a readable title and their outcome. */
+  async rows(reader: Caller, rows: readonly Fields[]): Promise<Fields[]> {
+    const titled = rows.filter(({ summary }) => FIELD_SUMMARY.test(textOf(summary)));
+    const views = await this.journal.views(titled.map(titleSourceOf));
+    const undos = await this.undosAfter(rows as Row[]);
+    return rows.map((row) => {
+      const view = views.get(titleSourceOf(row));
+      const source = view && this.plan(reader, { ...view, controller: row.controller });
+      return {
+        ...this.plan(reader, row),
+        summary: titleFrom(textOf(row.summary), source),
+        outcome: outcomeOf(row as Row, lastUndoOf(row as Row, undos)),
+      };
+    });
+  }
+
+  /** A preview or result, with a sentence for each step and plain errors. */
+  plan(reader: Caller, plan: Fields): Fields {
+    const hidesNames = this.hidesNames(reader, plan);
+    const worded = withSteps(plan, (steps) => {
+      // A long reply leaves out some diffs, and a tool's own result may have `steps` too.
+      const [whole, rest] = [steps.filter(hasDiff), steps.filter((step) => !hasDiff(step))];
+      if (!hidesNames && whole.every(({ sentence }) => sentence)) return steps;
+      const words = this.words.withoutNames(whole as unknown as ShownStep[]);
+      const bare = (step: Fields): Fields => omit(step, ['sentence', 'details']);
+      return [
+        ...whole.map((step, index) => ({ ...bare(step), ...words[index] })),
+        ...rest.map(bare),
+      ];
+    });
+    const { summary, impact } = worded;
+    return {
+      ...withPlainErrors(worded),
+      ...(typeof summary === 'string' && { summary: titleOf(summary) }),
+      ...(isFields(impact) &&
+        'warnings' in impact && {
+          impact: {
+            ...impact,
+            warnings: itemsIn(impact.warnings).map((text) => plainError(textOf(text))),
+          },
+        }),
+    };
+  }
+
+  /** A name may come from any list that planning read, so the denial of one read hides them all. */
+  private hidesNames(reader: Caller, plan: Fields): boolean {
+    if (!reader.grants.some(({ deny }) => deny)) return false;
+    const { tools, controllers: all } = this.names.known();
+    const named = textOf(plan.controller);
+    const controllers = named === '' || named === '*' ? all : [named];
+    const groups = [plan, ...recordsIn(plan.plans)];
+    const used = new Set(groups.flatMap(({ steps }) => recordsIn(steps).map(({ tool }) => tool)));
+    const modules = new Set(tools.filter(({ name }) => used.has(name)).map(({ module }) => module));
+    return tools.some(
+      (tool) =>
+        tool.effect === 'read' &&
+        (modules.size === 0 || modules.has(tool.module)) &&
+        controllers.some((controller) => denies(reader, tool, controller)),
+    );
+  }
+
+  /** The undos of these changes, their undos and so on, by id. */
+  private async undosAfter(rows: readonly Row[]): Promise<Map<string, JournalEntry>> {
+    const found = new Map<string, JournalEntry>();
+    let ids = rows.flatMap(({ undone_by }) => undone_by ?? []);
+    while (ids.length > 0) {
+      const entries = await this.journal.findAll(ids);
+      for (const entry of entries) found.set(entry.id, entry);
+      ids = entries.flatMap(({ undone_by }) => undone_by ?? []).filter((id) => !found.has(id));
+    }
+    return found;
+  }
+}
+
+function hasDiff(step: Fields): boolean {
+  return isFields(step.diff);
+}
+
+/** An undo is named after what it takes back. */
+function titleSourceOf({ summary, undoes, change_id }: Fields): string {
+  const isUndo = /^(On \d+ sites?: )?Undo: /.test(titleOf(textOf(summary)));
+  return textOf(isUndo ? undoes : change_id);
+}
+
+function titleFrom(summary: string, plan: Fields | undefined): string {
+  const title = titleOf(summary);
+  const [group = plan, ...otherGroups] = recordsIn(plan?.plans);
+  const [step, ...others] = recordsIn(group?.steps);
+  if (!step || others.length + otherGroups.length > 0) return title;
+  return title.replace(FIELD_SUMMARY, (_, prefix: string) => prefix + textOf(step.sentence));
+}
+
+function lastUndoOf(row: Row, undos: ReadonlyMap<string, JournalEntry>): LastUndo | undefined {
+  let last: LastUndo | undefined;
+  for (let undo = undos.get(row.undone_by ?? ''); undo; undo = undos.get(undo.undone_by ?? ''))
+    last = {
+      id: undo.id,
+      redoes: last !== undefined && !last.redoes,
+      at: undo.finished_at ?? undefined,
+    };
+  return last;
+}
+
+/** Also in each site or stage of a rollout. The first wording stays, for whoever looks for the cause. */
+function withPlainErrors(row: Fields): Fields {
+  const plain: Record<string, unknown> = { ...row };
+  for (const field of ['error', 'ending_error']) {
+    const text = row[field];
+    if (typeof text === 'string') plain[field] = plainError(text);
+  }
+  if (plain.error !== row.error) plain.error_detail = row.error;
+  for (const field of ['sites', 'stages']) {
+    const parts = row[field];
+    if (Array.isArray(parts) && parts.every(isFields)) plain[field] = parts.map(withPlainErrors);
+  }
+  return plain;
+}

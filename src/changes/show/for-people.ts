@@ -1,0 +1,24 @@
+import { omit } from 'es-toolkit/object';
+import { type Fields, fieldsIn, isFields, recordsIn } from '../../common/json.js';
+
+/** A copy of a plan's view or a result, with `edit` applied to its steps and to those of its groups. */
+export function withSteps(view: Fields, edit: (steps: Fields[]) => Fields[]): Fields {
+  const { steps, plans } = view;
+  return {
+    ...view,
+    ...(Array.isArray(steps) && steps.every(isFields) && { steps: edit(steps) }),
+    ...(Array.isArray(plans) && { plans: recordsIn(plans).map((plan) => withSteps(plan, edit)) }),
+  };
+}
+
+/** Takes out what is there only for people, which would make a model's reply longer. */
+export function withoutWords(view: Fields): Fields {
+  const plain = withSteps(view, (steps) =>
+    steps.map((step) => omit(step, ['sentence', 'details'])),
+  );
+  const impact = fieldsIn(view.impact);
+  const access = fieldsIn(impact.access);
+  return 'cells' in access
+    ? { ...plain, impact: { ...impact, access: omit(access, ['cells']) } }
+    : plain;
+}

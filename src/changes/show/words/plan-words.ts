@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { memoize } from 'es-toolkit/function';
+import { type Fields, leavesOf } from '../../../common/json.js';
+import { redact } from '../../../common/redact.js';
+import type { ReadLog } from '../../../unifi/read-log.js';
+import type { Plan } from '../../plan/plan.js';
+import { StepHandlers } from '../../step-handlers.js';
+import { splitOrigins, ToolSource } from '../../tool-source.js';
+import { viewStep } from '../plan-view.js';
+import { findRecords, isId, isMac } from './record-names.js';
+import { type ShownStep, type StepWords, wordsFor } from './step-words.js';
+import { Wordings } from './wording.js';
+
+/** Puts steps into words. It sends no request: the names are those that planning has read. */
+@Injectable()
+export class PlanWords {
+  constructor(
+    private readonly tools: ToolSource,
+    private readonly handlers: StepHandlers,
+    private readonly wordings: Wordings,
+  ) {}
+
+  /** One for each step. */
+  of({ steps, intent }: Pick<Plan, 'steps' | 'intent'>, reads: ReadLog): StepWords[] {
+    const shown = steps.map((step) => ({ step, view: viewStep(step) }));
+    const mentioned = shown.flatMap(({ view }) => [
+      view.name,
+      ...view.id.split('/'),
+      ...leavesOf(view.diff),
+    ]);
+    const keys = new Set(mentioned.filter((text) => isId(text) || isMac(text)));
+    const recordsOf = memoize((app: string) => findRecords(reads.of(app), keys));
+    const planned = recordsMadeBy(steps);
+    return shown.map(({ step, view }) => {
+      const [origin = ''] = splitOrigins(step.call?.tool ?? intent.originTool);
+      const records = recordsOf(this.tools.appOf(origin));
+      const wording = this.wordings.of(this.tools.find(origin)?.module);
+      const find = (key: string): Fields | undefined => planned.get(key) ?? records.get(key);
+      return redact(wordsFor(view, { wording, find, noun: this.handlers.of(step).nounOf(step) }));
+    });
+  }
+
+  /** With no names but those of the steps: for older entries, and for readers who may not see more. */
+  withoutNames(steps: readonly ShownStep[]): StepWords[] {
+    const planned = recordsMadeBy(steps);
+    return steps.map((step) => {
+      const wording = this.wordings.of(this.tools.find(step.tool)?.module);
+      return wordsFor(step, { wording, find: (key) => planned.get(key) });
+    });
+  }
+}
+
+/** By the placeholders that other steps know them by. */
+function recordsMadeBy(
+  steps: readonly (Pick<ShownStep, 'action' | 'id' | 'name'> & { aliases?: Fields })[],
+): Map<string, Fields> {
+  return new Map(
+    steps
+      .filter(({ action, id }) => action === 'create' && id !== '<id>')
+      .flatMap(({ id, name, aliases = {} }) =>
+        [id, ...Object.keys(aliases)].map((key) => [key, { name }] as const),
+      ),
+  );
+}

@@ -1,0 +1,105 @@
+import { isDeepStrictEqual } from 'node:util';
+import { differenceBy, union } from 'es-toolkit/array';
+import { type Fields, fieldsIn, isFields, itemsIn } from '../../../common/json.js';
+import { type FieldWords, isEmpty, listOf, own, type Path } from './field-words.js';
+
+/** What happens to one field. */
+export interface Clause {
+  /** It says what the whole step is for, as "Turn off" does. */
+  readonly leads: boolean;
+  /** Without a subject, it says "it" and "its". */
+  about(subject?: string): string;
+}
+
+interface FieldChange {
+  readonly path: Path;
+  readonly before?: unknown;
+  readonly after?: unknown;
+  /** It changes in a way that the redacted diff does not show. */
+  readonly isHidden?: boolean;
+}
+
+const SAYS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  enabled: { true: 'Turn on {it}', false: 'Turn off {it}' },
+  name: { '*': 'Rename {it} to {to}' },
+};
+
+/** One clause for each field of an update's diff, the leading ones first. */
+export function clausesOf(diff: Fields, words: FieldWords): Clause[] {
+  const all = Object.entries(diff).flatMap(([field, change]) => {
+    const found = isFields(change) ? changesIn([field], change.before, change.after, words) : [];
+    return found.length > 0 ? found : [{ path: [field], isHidden: true }];
+  });
+  const telling = all.filter(({ path }) => !words.isLeftOut(path));
+  return (telling.length > 0 ? telling : all)
+    .map((change) => clauseOf(change, words))
+    .toSorted((a, b) => Number(b.leads) - Number(a.leads));
+}
+
+function changesIn(path: Path, before: unknown, after: unknown, words: FieldWords): FieldChange[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  const hasParts = (isFields(before) || isFields(after)) && !words.of(path).format;
+  const inParts = (old: Fields, next: Fields): FieldChange[] =>
+    union(Object.keys(old), Object.keys(next))
+      .filter((field) => !isEmpty(old[field]) || !isEmpty(next[field]))
+      .flatMap((field) => changesIn([...path, field], old[field], next[field], words));
+  if (hasParts) return inParts(fieldsIn(before), fieldsIn(after));
+  // What a format leaves out may be all that changes.
+  const readsAlike = words.value(path, before) === words.value(path, after);
+  if (readsAlike && isFields(before) && isFields(after)) return inParts(before, after);
+  return [{ path, before, after }];
+}
+
+function clauseOf(change: FieldChange, words: FieldWords): Clause {
+  const { path, before, after } = change;
+  const [from, to] = [words.value(path, before), words.value(path, after)];
+  const template = change.isHidden ? undefined : templateFor(change, words);
+  if (template) {
+    const about = (it = 'it'): string =>
+      template.replace(
+        /\{(it|from|to)\}/g,
+        (_, key: 'it' | 'from' | 'to') => ({ it, from, to })[key],
+      );
+    return {
+      leads: path[0] !== 'name',
+      about: (subject) => about(subject).replace(/^Turn (on|off) it$/, 'Turn it $1'),
+    };
+  }
+  const label = words.label(path);
+  const about = (subject?: string): string => {
+    const field = subject ? `the ${label} of ${subject}` : `its ${label}`;
+    if (change.isHidden) return `Change ${field}`;
+    if (typeof after === 'boolean')
+      return `Turn ${after ? 'on' : 'off'} ${label}${subject ? ` for ${subject}` : ''}`;
+    if (isEmpty(after)) return isEmpty(before) ? `Clear ${field}` : `Clear ${field} (now ${from})`;
+    if (isEmpty(before)) return `Set ${field} to ${to}`;
+    if (Array.isArray(after) && !words.of(path).format) return listClause(change, field, words);
+    return from === to ? `Change ${field}` : `Change ${field} from ${from} to ${to}`;
+  };
+  return { leads: false, about };
+}
+
+function templateFor({ path, before, after }: FieldChange, words: FieldWords): string | undefined {
+  const says = words.of(path).says ?? own(SAYS, path.join('.'));
+  const keyOf = (value: unknown): string => (isEmpty(value) ? 'none' : String(value));
+  const general = isEmpty(before) || isEmpty(after) ? undefined : own(says, '*');
+  return own(says, keyOf(after)) ?? own(says, `from:${keyOf(before)}`) ?? general;
+}
+
+function listClause(
+  { path, before, after }: FieldChange,
+  field: string,
+  words: FieldWords,
+): string {
+  const only = (these: unknown, those: unknown): string =>
+    listOf(
+      differenceBy(itemsIn(these), itemsIn(those), (item) => JSON.stringify(item)).map((item) =>
+        words.value(path, item),
+      ),
+    );
+  const [added, removed] = [only(after, before), only(before, after)];
+  if (added && removed) return `Replace ${removed} with ${added} in ${field}`;
+  if (added) return `Add ${added} to ${field}`;
+  if (removed) return `Remove ${removed} from ${field}`;
+  return `Put ${field} in the order ${words.value(path, after)}`;
+}
