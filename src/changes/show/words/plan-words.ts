@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit/function';
 import { type Fields, leavesOf } from '../../../common/json.js';
 import { redact } from '../../../common/redact.js';
-import type { ReadLog } from '../../../unifi/read-log.js';
 import type { Plan } from '../../plan/plan.js';
 import { StepHandlers } from '../../step-handlers.js';
 import { splitOrigins, ToolSource } from '../../tool-source.js';
@@ -20,8 +19,11 @@ export class PlanWords {
     private readonly wordings: Wordings,
   ) {}
 
-  /** One for each step. */
-  of({ steps, intent }: Pick<Plan, 'steps' | 'intent'>, reads: ReadLog): StepWords[] {
+  /** One for each step. `replies` are the bodies that the console has given, by application. */
+  of(
+    { steps, intent }: Pick<Plan, 'steps' | 'intent'>,
+    replies: Readonly<Record<string, readonly unknown[]>>,
+  ): StepWords[] {
     const shown = steps.map((step) => ({ step, view: viewStep(step) }));
     const mentioned = shown.flatMap(({ view }) => [
       view.name,
@@ -29,7 +31,7 @@ export class PlanWords {
       ...leavesOf(view.diff),
     ]);
     const keys = new Set(mentioned.filter((text) => isId(text) || isMac(text)));
-    const recordsOf = memoize((app: string) => findRecords(reads.of(app), keys));
+    const recordsOf = memoize((app: string) => findRecords(replies[app] ?? [], keys));
     const planned = recordsMadeBy(steps);
     return shown.map(({ step, view }) => {
       const [origin = ''] = splitOrigins(step.call?.tool ?? intent.originTool);
