@@ -21,7 +21,10 @@ const KEPT_LIMIT = 256;
 const exchanges = channel('mcp-unifi:simulator');
 
 export type Encoded = Answer & { readonly body: Buffer };
-export type RequestHead = Pick<IncomingMessage, 'method' | 'url' | 'headers'>;
+export interface RequestHead extends Pick<IncomingMessage, 'method' | 'url' | 'headers'> {
+  /** The cloud's connector has vouched for the request, so it needs no credential of the console. */
+  readonly isRelayed?: boolean;
+}
 
 export interface Handled {
   /** Missing if the console never answers. */
@@ -85,7 +88,7 @@ export class Responder {
 
   private receive(
     routing: Routing,
-    { method = 'GET', url = '/', headers }: RequestHead,
+    { method = 'GET', url = '/', headers, isRelayed }: RequestHead,
     sent: unknown,
     filedUnder = method,
   ): { match: Match; request: SimulatedRequest; logged: LoggedRequest } {
@@ -101,7 +104,7 @@ export class Responder {
       params: match.params,
       query: new URLSearchParams(query),
       body: isFields(sent) ? structuredClone(sent) : {},
-      credential: this.sessions.identify(headers),
+      credential: isRelayed ? ('cloud' as const) : this.sessions.identify(headers),
     };
     return { match, request, logged };
   }

@@ -80,11 +80,11 @@ export class Routing {
 /** UniFi OS: its own routes, and a proxy that lets only known callers through to the apps. */
 export function routeConsole(apps: ReadonlyMap<string, SimulatedApp>, sessions: Sessions): Routing {
   const proxy: RouteGuard = ({ credential, method, headers }, isWrite) => {
-    if (credential !== 'key' && credential !== 'login') {
+    if (credential === undefined || credential === 'token') {
       return sessions.isFromBeforeRestart(headers) ? FORBIDDEN : UNAUTHORIZED;
     }
     if (isWrite && sessions.viewOnly) return FORBIDDEN;
-    const allowed = credential === 'key' || method === 'GET' || sessions.hasCsrfToken(headers);
+    const allowed = credential !== 'login' || method === 'GET' || sessions.hasCsrfToken(headers);
     return allowed ? undefined : FORBIDDEN;
   };
   const routing = new Routing();

@@ -19,7 +19,7 @@ export interface SimulatedRequest {
   /** The parsed body as it was sent, for echoes and for bodies that are arrays. */
   readonly sent: unknown;
   /** The valid credential that came with it. Without one, nothing under `/proxy` is reached. */
-  readonly credential?: 'key' | 'login' | 'token';
+  readonly credential?: 'key' | 'login' | 'token' | 'cloud';
 }
 
 export interface Route {

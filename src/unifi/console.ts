@@ -46,6 +46,13 @@ export interface SocketListener {
   disconnected(reason: string, heardAt?: number): void;
 }
 
+export interface Route {
+  readonly localAddress?: string;
+  readonly remoteAddress?: string;
+  /** There are then no addresses: what a change must not cut is the console's way to the internet. */
+  readonly viaCloud?: boolean;
+}
+
 /** What a tool may do with a console. A failed read throws `ConsoleError`. */
 export interface ConsoleReader {
   readonly controller: ControllerInfo;
@@ -67,8 +74,8 @@ export interface ConsoleReader {
     listener: SocketListener,
     options?: RequestOptions,
   ): () => void;
-  /** The addresses at both ends of the connection, which a change must not cut. None via the cloud. */
-  route(): Promise<{ readonly localAddress?: string; readonly remoteAddress?: string }>;
+  /** The addresses at both ends of the connection, which a change must not cut. */
+  route(): Promise<Route>;
 }
 
 /** Handed only to step handlers, by `ChangeRunner`. */

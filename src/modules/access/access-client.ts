@@ -12,6 +12,7 @@ import {
   ToolError,
 } from '../../index.js';
 import type { Listing } from './listing.js';
+import { notThroughCloud } from '../../unifi/cloud/unsupported.js';
 import { collect, pageOf } from './paging.js';
 
 export const API_ROOT = '/api/v1/developer';
@@ -20,8 +21,9 @@ const MISSING = ['CODE_NOT_EXISTS', 'CODE_RESOURCE_NOT_FOUND', 'CODE_USER_WORKER
 
 type Query = RequestOptions['query'];
 
-export function requireAccess({ name, hasAccess }: ControllerInfo): void {
+export function requireAccess({ name, hasAccess, viaCloud }: ControllerInfo): void {
   if (hasAccess) return;
+  if (viaCloud) throw notThroughCloud('access');
   throw new ToolError(
     'unsupported',
     `UniFi Access is not configured for controller '${name}'. Make an API token in the Access ` +

@@ -63,9 +63,7 @@ async function ask(
   sent: unknown,
 ): Promise<Encoded | undefined> {
   if (!target.online) return undefined;
-  const { simulator } = target;
-  const headers = { ...head.headers, 'x-api-key': simulator.apiKey };
-  const { answer, fault } = await simulator.handle({ ...head, headers }, sent);
+  const { answer, fault } = await target.simulator.handle({ ...head, isRelayed: true }, sent);
   if (fault.dropConnection || fault.cutOff) throw cloudError(502);
   if (!answer) return undefined;
   return new Answer(answer.status, answer.body, { ...answer.headers, ...fault.headers }) as Encoded;

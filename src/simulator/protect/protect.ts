@@ -68,6 +68,7 @@ export function simulateProtect(options: SimulatorOptions): SimulatedApp<Protect
 
 function onlyWith(credential: 'key' | 'login'): (request: SimulatedRequest) => void {
   return (request) => {
+    if (request.credential === 'cloud') return;
     if (request.credential !== credential) throw new Refusal(401, 'Unauthorized');
   };
 }

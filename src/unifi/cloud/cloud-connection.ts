@@ -1,7 +1,7 @@
 import { clamp } from 'es-toolkit/math';
 import { ToolError } from '../../common/errors.js';
-import { ConsoleError } from '../console.js';
-import type { Endpoint, Route } from '../http/endpoint.js';
+import { ConsoleError, type Route } from '../console.js';
+import type { Endpoint } from '../http/endpoint.js';
 import { describeRequest, type WireReply, type WireRequest } from '../http/exchange.js';
 import { observed } from '../http/observed-calls.js';
 import { readReply } from '../http/reply.js';
@@ -62,9 +62,8 @@ export class CloudConnection implements Transport {
     return Promise.reject(notThroughCloud('socket'));
   }
 
-  /** Neither end of the connection to the cloud is in the console's site. */
   route(): Promise<Route> {
-    return Promise.resolve({});
+    return Promise.resolve({ viaCloud: true });
   }
 
   /** The pool is shared, and stays open. */

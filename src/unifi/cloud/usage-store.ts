@@ -40,7 +40,7 @@ export class UsageStore {
   private async swap<Result extends { usage: Usage }>(
     change: (usage: Usage) => Result,
   ): Promise<Result> {
-    const db = this.store.db.withTables<{ cloud_usage: { host_id: string; usage: string } }>();
+    const { db } = this.store;
     const query = db.selectFrom('cloud_usage').select('usage').where('host_id', '=', this.hostId);
     for (;;) {
       const before = (await query.executeTakeFirst())?.usage ?? JSON.stringify(UNUSED);

@@ -1,10 +1,10 @@
 import { messageOf, ToolError } from '../../common/errors.js';
 import type { ControllerSettings } from '../../config/settings.js';
-import { ConsoleError, type SocketListener } from '../console.js';
+import { ConsoleError, type Route, type SocketListener } from '../console.js';
 import { UntrustedCertificate } from '../tls/certificate-trust.js';
 import type { Dialer } from '../tls/dialer.js';
 import { ConsoleType } from './console-type.js';
-import { Endpoint, type Route } from './endpoint.js';
+import { Endpoint } from './endpoint.js';
 import type { WireReply } from './exchange.js';
 import { Login } from './login.js';
 import { observed } from './observed-calls.js';

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 // A private path: the package's index adds fetch, caches and mocks, and 4 to 8% to the CPU of a
 // start. The build bundles this file, so a release that moves it fails the build, not a user.
 import Pool from 'undici/lib/dispatcher/pool.js';
-import { ConsoleError, type ConsoleReader } from '../console.js';
+import { ConsoleError, type Route } from '../console.js';
 import type { Dialer } from '../tls/dialer.js';
 import { describeRequest, Exchange, type WireReply, type WireRequest } from './exchange.js';
 
@@ -13,8 +13,6 @@ const CONNECTIONS = 8;
 const MAX_WAITING = 1_000;
 /** Spares most calls a handshake, yet ends before a server would drop an idle socket. */
 const KEEP_ALIVE_MS = 15_000;
-
-export type Route = Awaited<ReturnType<ConsoleReader['route']>>;
 
 export function openPool(origin: string, connections: number, open: () => Promise<Socket>): Pool {
   const dial = callbackify(open);

@@ -1,5 +1,5 @@
-import type { ConsoleApp, RequestOptions, SocketListener } from '../console.js';
-import type { Endpoint, Route } from './endpoint.js';
+import type { ConsoleApp, RequestOptions, Route, SocketListener } from '../console.js';
+import type { Endpoint } from './endpoint.js';
 import type { Session } from './session.js';
 
 /** Where each application is on a UniFi OS console. */

@@ -9,6 +9,8 @@ import type { Edit } from './resources/resource.js';
 export interface ServerLocation {
   readonly localAddress?: string;
   readonly remoteAddress?: string;
+  /** This server is then nowhere in the site, and only the console's place is known. */
+  readonly viaCloud?: boolean;
   /** The connected client that this server runs on. */
   readonly client?: Fields;
   /** The connected client that the console runs on, where it is not the gateway itself. */
@@ -32,7 +34,12 @@ export async function locateServer(site: SiteApi): Promise<ServerLocation> {
     const usual = parseSpan(address)?.text;
     return usual === undefined ? undefined : byAddress(connected).get(usual);
   };
-  return { ...route, client: at(route.localAddress), host: at(route.remoteAddress) };
+  if (!route.viaCloud) {
+    return { ...route, client: at(route.localAddress), host: at(route.remoteAddress) };
+  }
+  const [system] = await site.classic('stat/sysinfo');
+  const remoteAddress = valuesAt(system ?? {}, 'ip_addrs').find(at);
+  return { ...route, remoteAddress, host: at(remoteAddress) };
 }
 
 /** The devices from this server to the gateway, and those from the console to it. */

@@ -9,7 +9,7 @@ const wiredClientOf = memoizeWeakly(asWiredClient);
 
 /** Who loses the network while a device, or one of its ports, is down. */
 export async function outageOf(site: Site, mac: string, port?: number): Promise<Impact> {
-  const [device, all, { client }] = await Promise.all([
+  const [device, all, { client, host, viaCloud }] = await Promise.all([
     findDevice(site, mac),
     site.list(devices),
     locateServer(site),
@@ -27,13 +27,14 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
     passes,
     `This server reaches the console through ${place}.`,
   );
+  const isPlaced = viaCloud ? !!host || all.some(isConsole) : !!client;
   const [risk] = [
     isUplink && `Port ${port} is the uplink of '${labelOf(device)}'.`,
     isWhole && isGateway(device) && `${place} is the gateway, which every connection passes.`,
     // In a container or behind NAT, this server's address is not one that the console lists.
-    !client &&
+    !isPlaced &&
       behind.length > 0 &&
-      `Other devices hang on ${place}, and this server may be behind them.`,
+      `Other devices hang on ${place}, and ${viaCloud ? 'the console' : 'this server'} may be behind them.`,
   ].filter((reason) => reason !== false);
   return {
     clients: impact.clients,
@@ -45,6 +46,11 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
     })),
     cutsOffServer: impact.cutsOffServer ?? risk,
   };
+}
+
+/** A gateway of this type runs Network itself. Others are managed from another host. */
+function isConsole(device: Fields): boolean {
+  return isGateway(device) && device.type === 'udm';
 }
 
 function uplinkPortsOf(device: Fields): (number | undefined)[] {

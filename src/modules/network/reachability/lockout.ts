@@ -17,6 +17,7 @@ import {
   TCP,
   union,
 } from '../model/index.js';
+import { cloudConnections } from './cloud-connections.js';
 import { afterSteps, modelOf } from './planned-records.js';
 import { listToolOfRule, type readSiteRecords } from './site-records.js';
 
@@ -61,6 +62,8 @@ const NOUNS: Readonly<Record<string, string>> = {
   port_forward: 'Port forward',
   network: 'Network',
   wlan: 'WLAN',
+  traffic_rule: 'Traffic rule',
+  object_policy: 'Object policy',
 };
 
 /** False if the step cannot change what reaches the console. */
@@ -70,6 +73,7 @@ export function mayLockOut(step: Step): boolean {
 
 /**
  * A plan cuts the server off if its connection to the console is allowed before, and not after.
+ * Through the cloud, that is the console's own connection to the internet.
  * `steps` are from `asListedSteps`, and `planned` is the site as they leave it.
  */
 export function lockoutOf(
@@ -87,14 +91,14 @@ export function lockoutOf(
     ...obstaclesSince(admitted, hidden(model), edited),
   ];
   const [lasting] = obstaclesIn(planned);
-  if (lasting) return blockedBy(lasting);
+  if (lasting) return blockedBy(lasting, location);
 
   // Once the server is cut off, it cannot send the steps that would let it back in.
   let records = stored;
   for (const next of chunk(steps, Math.ceil(steps.length / MAX_CHECKS)).slice(0, -1)) {
     records = afterSteps(records, next);
     const passing = obstaclesIn(modelOf(records)).find((rule) => !rule.doubt);
-    if (passing) return blockedBy(passing, ' A later step would lift that.');
+    if (passing) return blockedBy(passing, location, ' A later step would lift that.');
   }
   if (unread.length === 0) return {};
   const problem = `The console failed to give a list (${unread.join(', ')})`;
@@ -105,6 +109,7 @@ const isBlocked = ({ verdict }: Outcome): boolean => verdict === 'blocked';
 
 function connectionsIn(site: SiteModel, location: ServerLocation): readonly Outcome[] {
   const { from, to } = endsIn(site, location);
+  if (location.viaCloud) return cloudConnections(site, location.host && to);
   return reach(site, [from], [to], HTTPS).outcomes.map(unlessRedirected);
 }
 
@@ -126,7 +131,7 @@ function hiddenConnections(
 ): (site: SiteModel) => readonly Outcome[] {
   const destinationPort = union(seen.filter(isBlocked).map(({ flows }) => flows.destinationPort));
   const isUnlisted = endsIn(present, location).from.network === UNLISTED_LAN;
-  if (!isUnlisted || destinationPort.length === 0) return () => [];
+  if (location.viaCloud || !isUnlisted || destinationPort.length === 0) return () => [];
   return (site) => {
     const hosts = site.networks
       .filter(({ kind, zone }) => kind === 'lan' && (zone?.kind ?? 'internal') === 'internal')
@@ -190,13 +195,15 @@ function obstaclesSince(
   return obstacles.toSorted((a, b) => Number(!!a.doubt) - Number(!!b.doubt));
 }
 
-function blockedBy(rule: Rule, note = ''): Impact {
-  return { cutsOffServer: describe(rule) + note, cutOffListTool: listToolOfRule(rule) };
+function blockedBy(rule: Rule, { viaCloud }: ServerLocation, note = ''): Impact {
+  const connection = viaCloud
+    ? "the console's connection to Ubiquiti's cloud"
+    : "this server's connection to the console";
+  return { cutsOffServer: describe(rule, connection) + note, cutOffListTool: listToolOfRule(rule) };
 }
 
-function describe({ type, name, action, doubt }: Rule): string {
+function describe({ type, name, action, doubt }: Rule, connection: string): string {
   const rule = `${NOUNS[type] ?? "The console's own rule"} '${name}'`;
-  const connection = "this server's connection to the console";
   if (!doubt) return `${rule} would block ${connection}.`;
   return action === 'block'
     ? `${rule} may block ${connection}: ${doubt}.`

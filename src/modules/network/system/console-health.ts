@@ -52,7 +52,10 @@ export async function consoleHealth(site: SiteApi): Promise<Fields> {
   ]);
   const [system, , sysinfo] = probes;
   const state = stateOf(...probes);
-  const [network_app, summary, next_step] = STATES[state];
+  const [network_app, summary, usualStep] = STATES[state];
+  // The cloud's errors say what to do, and the settings of a direct connection do not apply.
+  const isUsual = !unifi.controller.viaCloud || state.startsWith('network_app');
+  const next_step = (isUsual ? undefined : sysinfo.failure?.message) ?? usualStep;
   return {
     state,
     unifi_os: system.body ? 'up' : state === 'console_unreachable' ? 'unreachable' : 'unknown',
@@ -82,6 +85,10 @@ async function probe(path: string, read: Promise<unknown>): Promise<Probe> {
 function stateOf(system: Probe, readiness: Probe, sysinfo: Probe): keyof typeof STATES {
   const { status, failure } = sysinfo;
   if (!failure) return 'healthy';
+  const { cloudStatus, retryInMs } = failure.failure;
+  if (retryInMs !== undefined) throw failure;
+  if (cloudStatus === 401 || cloudStatus === 403) return 'credentials_invalid';
+  if (cloudStatus !== undefined) return 'console_unreachable';
   if ([system, readiness, sysinfo].every((each) => each.status === null)) {
     return 'console_unreachable';
   }

@@ -136,7 +136,7 @@ export class ProtectClient<Console extends ConsoleReader = ConsoleReader> {
     try {
       return await request;
     } catch (error) {
-      if (!hasStatus(error, 401, 403)) throw error;
+      if (!hasStatus(error, 401, 403) || this.unifi.controller.viaCloud) throw error;
       const keyOnly = api === 'internal' && !this.unifi.controller.hasLogin;
       const advice = keyOnly
         ? `Protect's internal API takes ${LOGIN}. Unset UNIFI_PROTECT_API to use the key alone.`

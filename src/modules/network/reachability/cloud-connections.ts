@@ -1,0 +1,48 @@
+import {
+  ANY_ADDRESS,
+  type Endpoint,
+  intersection,
+  IPV4,
+  isOutside,
+  locate,
+  type Outcome,
+  range,
+  type Ranges,
+  reach,
+  type Service,
+  type SiteModel,
+  sizeOf,
+  TCP,
+  UDP,
+  union,
+} from '../model/index.js';
+import { PUBLIC_ADDRESSES } from './ends.js';
+import { gatewayToward } from './gateway-places.js';
+
+/** HTTPS and MQTT over TLS, on which a console keeps in touch with the cloud. */
+const CLOUD: Service = { protocol: TCP, destinationPort: union([range(443), range(8883)]) };
+const DNS: Service = { protocol: UDP, destinationPort: range(53) };
+
+/** Many internet lines have no IPv6, so the console is taken to need IPv4 and only that. */
+const INTERNET = intersection(PUBLIC_ADDRESSES, IPV4);
+/** The cloud's addresses are unknown, but they are many and they change. A /24 cannot hold them all. */
+const FEW_ADDRESSES = 256n;
+
+/** Whether losing these addresses may lose the cloud. */
+export function mayHoldCloud(addresses: Ranges): boolean {
+  return sizeOf(intersection(addresses, INTERNET)) > FEW_ADDRESSES;
+}
+
+/** What the console needs to stay in the cloud. `host` is its place if it is not the gateway. */
+export function cloudConnections(site: SiteModel, host?: Endpoint): Outcome[] {
+  const internet = locate(site, INTERNET).filter(isOutside);
+  const places = locate(site, ANY_ADDRESS).filter(({ isGateway }) => isGateway);
+  const gateway = gatewayToward(places, { addresses: INTERNET });
+  const toCloud = reach(site, host ? [host] : gateway, internet, CLOUD).outcomes;
+  // A host asks the gateway or a public server for names, and the gateway asks a public one.
+  const toNames = [
+    ...reach(site, host ? [host, ...gateway] : gateway, internet, DNS).outcomes,
+    ...(host ? reach(site, [host], gatewayToward(places, host), DNS).outcomes : []),
+  ];
+  return [...toCloud.filter(({ flows }) => mayHoldCloud(flows.destination)), ...toNames];
+}

@@ -1,0 +1,142 @@
+import { Injectable } from '@nestjs/common';
+import { type Fields, fieldsIn, type Impact, type Step, textOf } from '../../../../index.js';
+import { ChecksPlans, type PlanCheck, type PlanUnderCheck } from '../../../../internal.js';
+import {
+  listToolOf,
+  locateServer,
+  type Resource,
+  type Site,
+  SitePlanner,
+  valuesAt,
+} from '../../core/index.js';
+import { natRules } from '../../firewall/nat/nat-rules.js';
+import { addressesOf, overlap, union } from '../../model/index.js';
+import { dnsRecords } from '../../networks/dns/dns-records.js';
+import { routes } from '../../networks/routing/routes.js';
+import { isWan, networks } from '../../networks/vlans/networks.js';
+import { groupOf, wansNamed } from '../../networks/vlans/wans.js';
+import { vpnClients, vpnTunnels } from '../../networks/vpn/vpns.js';
+import { trafficRoutes } from '../../traffic/traffic.js';
+import { readWanLinks } from '../../wan/wan-links.js';
+import { mayHoldCloud } from '../cloud-connections.js';
+
+const LABELS = /^(name|description)$/;
+/** Fields of a WAN that leave its IPv4 connection as it is. */
+const HARMLESS_ON_WAN =
+  /v6|^(name|report_wan_event|wan_provider_capabilities|wan_sla|setting_preference|wan_smartq_.*)$/;
+/** Fields by which a WAN that stands by can take over. */
+const TAKES_OVER = /^wan_(failover_priority|load_balance_.*|networkgroup)$/;
+const WAN_DNS = ['wan_dns1', 'wan_dns2', 'wan_dns3', 'wan_dns4'];
+/** The cloud runs under these names, partly on Amazon's servers. A record for `com` covers them. */
+const CLOUD_NAMES = /(^|\.)(ui|ubnt|amazonaws)\.com$|^(\*\.)?com$|^\*$/i;
+
+/** One record, before and after a step. A version that is switched off or absent is left out. */
+interface Versions {
+  readonly site: Site;
+  readonly versions: readonly Fields[];
+  /** The changed fields of an update. */
+  readonly fields?: readonly string[];
+}
+
+/** Says what the record does for the console's way to the cloud, if anything. */
+type Judge = (record: Versions) => Promise<string | false> | string | false;
+
+const JUDGES: readonly (readonly [Resource, Judge])[] = [
+  [networks, judgeWan],
+  [routes, (record) => judgeDestinations(record, 'static-route_network')],
+  [vpnTunnels, (record) => judgeDestinations(record, 'remote_vpn_subnets')],
+  [vpnClients, judgeVpnClient],
+  [dnsRecords, judgeDnsRecord],
+  [natRules, judgeNatRule],
+  [trafficRoutes, judgeTrafficRoute],
+];
+
+/**
+ * Through the cloud, finds the steps that may cut the console off from the internet in ways that the
+ * site model has no rules for: WANs, routes, DNS and source NAT. `lockoutOf` asks it about the rest.
+ */
+@ChecksPlans()
+@Injectable()
+export class UplinkCheck implements PlanCheck {
+  async assessPlan({ steps, unifi, reversed }: PlanUnderCheck): Promise<Impact> {
+    if (!unifi.controller.viaCloud || reversed) return {};
+    const site = new SitePlanner(unifi);
+    const impacts = await Promise.all(steps.map((step) => assessStep(site, step)));
+    return impacts.find(Boolean) ?? {};
+  }
+}
+
+async function assessStep(site: Site, step: Step): Promise<Impact | undefined> {
+  const [resource, judge] = JUDGES.find(([{ type }]) => type === step.type) ?? [];
+  if (!resource || !judge || !step.kind.startsWith('network')) return undefined;
+  const fields = step.action === 'update' ? Object.keys(step.after ?? {}) : undefined;
+  if (fields?.every((field) => LABELS.test(field))) return undefined;
+  const before = fields ? await site.find(resource, step.id) : step.before;
+  const after = step.after && { ...before, ...step.after };
+  const versions = [before, after].flatMap((each) =>
+    each && each.enabled !== false ? [each] : [],
+  );
+  const role = await judge({ site, versions, fields });
+  if (!role) return undefined;
+  return {
+    cutsOffServer: `The ${resource.noun} '${step.name}' ${role}. Without the internet, this server cannot reach the console through Ubiquiti's cloud.`,
+    cutOffListTool: listToolOf(resource),
+  };
+}
+
+async function judgeWan({ site, versions, fields }: Versions): Promise<string | false> {
+  const wan = versions.find(isWan);
+  if (!wan || fields?.every((field) => HARMLESS_ON_WAN.test(field))) return false;
+  const links = await readWanLinks(site);
+  const inUse = links.filter((link) => link.in_use).map((link) => link.wan_networkgroup);
+  const standsBy = inUse.length > 0 && !inUse.includes(groupOf(wan));
+  const mayTakeOver = fields?.some((field) => TAKES_OVER.test(field));
+  return (!standsBy || !!mayTakeOver) && "is the console's way to the internet";
+}
+
+async function judgeDestinations(
+  { site, versions }: Versions,
+  field: string,
+): Promise<string | false> {
+  const addresses = union(versions.flatMap((each) => valuesAt(each, field)).map(addressesOf));
+  if (mayHoldCloud(addresses)) return "may steer the console's traffic to the internet";
+  const servers = (await wansNamed(site, '')).flatMap((wan) => WAN_DNS.map((key) => wan[key]));
+  return (
+    overlap(addresses, union(servers.map(addressesOf))) &&
+    "steers the traffic to a WAN's DNS server"
+  );
+}
+
+function judgeVpnClient({ versions }: Versions): string | false {
+  const takesOver = versions.some(
+    (each) => each.vpn_client_default_route || each.vpn_client_pull_dns,
+  );
+  return takesOver && "sets the gateway's default route or DNS servers";
+}
+
+function judgeDnsRecord({ versions }: Versions): string | false {
+  const isCloudName = versions.some(({ key }) => CLOUD_NAMES.test(textOf(key)));
+  return isCloudName && 'answers for a name by which the console finds the cloud';
+}
+
+/** A rule that names its sources leaves the gateway's own traffic alone. */
+async function judgeNatRule({ site, versions }: Versions): Promise<string | false> {
+  const broad = versions.filter(
+    ({ type, source_filter }) =>
+      type !== 'DNAT' && (fieldsIn(source_filter).filter_type ?? 'NONE') === 'NONE',
+  );
+  const exits = await Promise.all(
+    broad.map((rule) => site.find(networks, textOf(rule.out_interface))),
+  );
+  return exits.some((exit) => exit && isWan(exit)) && 'translates all traffic that leaves by a WAN';
+}
+
+/** Traffic routes steer clients, so they matter only where the console is one, such as a Cloud Key. */
+async function judgeTrafficRoute({ site, versions }: Versions): Promise<string | false> {
+  const { host } = await locateServer(site);
+  const coversHost = (route: Fields): boolean =>
+    valuesAt(route, 'target_devices.type').includes('ALL_CLIENTS') ||
+    valuesAt(route, 'target_devices.client_mac').includes(textOf(host?.mac)) ||
+    valuesAt(route, 'target_devices.network_id').includes(textOf(host?.network_id));
+  return !!host && versions.some(coversHost) && "may steer the console's traffic to the internet";
+}
