@@ -46,7 +46,7 @@ export async function startOurs(via: Interface, env: Env): Promise<Session> {
 
 export function ours(via: Interface, env?: Env): Contender {
   return {
-    name: `mcp-unifi, ${via}${env === NO_CACHE ? ', cache off' : ''}`,
+    name: `mcp-unifi, ${via}`,
     start: (unifi) => startOurs(via, ourEnv(unifi, env)),
     listClients: async () => ['list_clients', { limit: ROWS }],
   };
@@ -82,12 +82,19 @@ function startPeer(name: string, env: Env): Promise<Session> {
   return StdioSession.open(new Child([main], env));
 }
 
-async function siteIdOf({ address, env }: SimulatedConsole): Promise<string> {
-  const { body } = await request(`https://${address}/proxy/network/integration/v1/sites`, {
+export async function siteIdOf(unifi: SimulatedConsole): Promise<string> {
+  return (await readIntegration(unifi, 'sites'))[0].id;
+}
+
+export async function readIntegration(
+  { address, env }: SimulatedConsole,
+  path: string,
+): Promise<any[]> {
+  const { body } = await request(`https://${address}/proxy/network/integration/v1/${path}`, {
     headers: { 'x-api-key': env.UNIFI_API_KEY },
     dispatcher: new Agent({ connect: { rejectUnauthorized: false }, pipelining: 0 }),
   });
-  return ((await body.json()) as any).data[0].id;
+  return ((await body.json()) as any).data;
 }
 
 function announcedUrl({ process }: Child): Promise<string> {

@@ -4,17 +4,21 @@ import { access } from './suites/access.js';
 import { audit } from './suites/audit.js';
 import { changes } from './suites/changes.js';
 import { memory } from './suites/memory.js';
+import { oneCaller } from './suites/one-caller.js';
 import { listClients, listTools } from './suites/peers.js';
 import { reads } from './suites/reads.js';
 import { rollout } from './suites/rollout.js';
 import { commands, startUp } from './suites/start-up.js';
+import { trips } from './suites/trips.js';
 
 const suites: Readonly<Record<string, () => Promise<void>>> = {
+  single: oneCaller,
   clients: listClients,
   listing: listTools,
   start: startUp,
   commands,
   reads,
+  trips,
   changes,
   rollout,
   access,

@@ -10,11 +10,12 @@ export interface Load {
   readonly cpuMs: number;
 }
 
-/** Keeps `CONCURRENCY` calls in flight. */
+/** Keeps a call in flight for each caller. */
 export async function load(
   server: Child,
   call: () => Promise<unknown>,
   seconds: number,
+  callers = CONCURRENCY,
 ): Promise<Load> {
   const before = await server.usage();
   const start = performance.now();
@@ -22,7 +23,7 @@ export async function load(
   const worker = async (): Promise<void> => {
     for (; performance.now() - start < seconds * 1000; calls++) await call();
   };
-  await Promise.all(Array.from({ length: CONCURRENCY }, worker));
+  await Promise.all(Array.from({ length: callers }, worker));
   const perSecond = (calls * 1000) / (performance.now() - start);
   return { calls, perSecond, cpuMs: ((await server.usage()).cpuMs - before.cpuMs) / calls };
 }

@@ -1,15 +1,7 @@
 import { strictEqual } from 'node:assert';
 import { maxBy, median } from 'es-toolkit';
 import { type SimulatedConsole, startConsole } from '../console.js';
-import {
-  ALL_MODULES,
-  type Contender,
-  INTERFACES,
-  NO_CACHE,
-  ours,
-  PEERS,
-  ROWS,
-} from '../contenders.js';
+import { ALL_MODULES, type Contender, INTERFACES, ours, PEERS, ROWS } from '../contenders.js';
 import { type Load, load } from '../measure.js';
 import { printTable, times } from '../report.js';
 import type { Session } from '../sessions.js';
@@ -29,14 +21,9 @@ type Job = (
   contender: Contender,
 ) => Promise<{ call: () => Promise<unknown>; about: Result['about'] }>;
 
-/** The same call on every server, against the same console. */
+/** The same call on every server, from many callers at once. Ours rests on its cache. */
 export async function listClients(): Promise<void> {
-  const contenders = [
-    ...PEERS,
-    ...INTERFACES.map((via) => ours(via)),
-    ours('stdio', NO_CACHE),
-    ours('HTTP', NO_CACHE),
-  ];
+  const contenders = [...PEERS, ...INTERFACES.map((via) => ours(via))];
   for (const clients of [200, 2000]) {
     await using unifi = await startConsole({ clients });
     const results = await compare(unifi, contenders, async (session, contender) => {

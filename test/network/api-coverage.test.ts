@@ -93,7 +93,7 @@ const DONE_THROUGH: Record<string, string> = {
   getLag: 'GET /v1/sites/{site}/switching/lags',
 
   getConnectedClientOverviewPage: 'GET stat/sta',
-  getConnectedClientDetails: 'GET stat/sta',
+  getConnectedClientDetails: 'GET stat/sta/{mac}',
   executeConnectedClientAction: 'POST cmd/stamgr (un)?authorize-guest',
   getVoucher: 'GET /v1/sites/{site}/hotspot/vouchers',
   deleteVouchers: 'DELETE /v1/sites/{site}/hotspot/vouchers/{id}',
@@ -135,7 +135,7 @@ const FURTHER_READS = [{ tool: 'list_dpi_catalog', args: { kind: 'categories' } 
 const API_ROOT = /^\/proxy\/network\/(integration|(api\/s|v2\/api\/site)\/default\/)/;
 
 const matching = (request: string) =>
-  expect.stringMatching(`^${request.replaceAll(/{\w+}/g, '[\\da-f-]+')}$`);
+  expect.stringMatching(`^${request.replaceAll(/{\w+}/g, '[\\da-f:-]+')}$`);
 
 const UNCACHED = { env: { MCP_UNIFI_CACHE_TTL_MS: '0' } };
 

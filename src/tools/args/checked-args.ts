@@ -1,3 +1,4 @@
+import { mapValues } from 'es-toolkit/object';
 import { LRUCache } from 'lru-cache';
 import type { Fields } from '../../common/json.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
@@ -22,10 +23,15 @@ export class CheckedArgs {
       if (isFlat(args)) this.known.set(key, args);
     }
     // A copy, since a tool may change its arguments.
-    return Object.assign(new argsClass(), args) as Fields;
+    const copy = mapValues(args as Fields, (value) => (Array.isArray(value) ? [...value] : value));
+    return Object.assign(new argsClass(), copy) as Fields;
   }
 }
 
+/** Whether there are only scalars and lists of them, such as `fields`. */
 function isFlat(values: object): boolean {
-  return Object.values(values).every((value) => typeof value !== 'object');
+  const isScalar = (value: unknown): boolean => typeof value !== 'object';
+  return Object.values(values).every((value) =>
+    Array.isArray(value) ? value.every(isScalar) : isScalar(value),
+  );
 }

@@ -4,6 +4,7 @@ import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Fields } from '../../common/json.js';
 import type { ReportProgress } from '../../common/progress.js';
 import type { AskedPeriod } from '../args/period.js';
+import type { RowNeeds } from '../exit/row-needs.js';
 
 export interface ToolOptions {
   readonly name: string;
@@ -20,6 +21,8 @@ export interface ToolOptions {
    * at `limit`. A tool that stops reading at `call.rowsNeeded` says so with `total: null`.
    */
   readonly rows?: readonly string[];
+  /** In place of `rows`, for a list whose own `compact` argument gives rows with other fields. */
+  readonly compactRows?: readonly string[];
   /** A default row leaves out a field of one of these names, at any depth, that holds this value. */
   readonly rowDefaults?: Fields;
   /** Defaults to `result`. */
@@ -49,6 +52,8 @@ export interface ToolCall {
   reaches(controller: string): boolean;
   /** For a list that reads a long log from its start: how many rows this page takes. */
   readonly rowsNeeded: number;
+  /** For a list that the console can give in part: what this call needs of it. */
+  readonly needs: RowNeeds;
   /**
    * For a tool that also shows what another tool of its module reads: false if the caller is denied
    * that tool. Leave those records out; the host then names the tool in the result's `withheld`.

@@ -9,15 +9,17 @@ const FORM = /^(\d{1,9})\.([\w-]{6})\.([\w-]{8})?$/;
 
 /**
  * A cursor holds a position, a digest of the query and a digest of the last row's id or time. That
- * finds the place again when rows have come or gone since the last page.
+ * finds the place again when rows have come or gone since the last page. `skipped` counts the rows
+ * of the list that come before `rows`.
  */
 export function cursorAfter(
   rows: readonly unknown[],
   end: number,
   query: string,
   sortedBy?: SortedBy,
+  skipped = 0,
 ): string {
-  return `${end}.${digest(query, 6)}.${anchorOf(rows[end - 1], sortedBy)}`;
+  return `${skipped + end}.${digest(query, 6)}.${anchorOf(rows[end - 1], sortedBy)}`;
 }
 
 /** How many rows came before the cursor's page when it was made. */
@@ -30,6 +32,7 @@ export function positionOf(
   rows: readonly unknown[],
   query: string,
   sortedBy?: SortedBy,
+  skipped = 0,
 ): number {
   const [, end, queryDigest, anchor] = FORM.exec(cursor.trim()) ?? [];
   if (queryDigest !== digest(query, 6)) {
@@ -37,7 +40,7 @@ export function positionOf(
       'Pass next_cursor as it came, with the same tool, controller, search, where, sort and period.';
     throw new ToolError('invalid', `The cursor does not belong to this list. ${advice}`);
   }
-  const position = Number(end);
+  const position = Number(end) - skipped;
   if (anchor === undefined || anchorOf(rows[position - 1], sortedBy) === anchor) return position;
   const moved = rows.findIndex((row) => anchorOf(row, sortedBy) === anchor);
   // The last row itself has gone, so the next one has moved up into its place.

@@ -5,6 +5,7 @@ import { maskQuoted, redact, redactText, secretsIn } from '../../common/redact.j
 import { Settings } from '../../config/settings.js';
 import type { ListArgs } from '../args/base-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
+import { Excerpt } from './excerpt.js';
 import { fitsReply, type ListShaping, pageOf } from './page.js';
 import { Picture } from './picture.js';
 import type { Reply } from './reply.js';
@@ -66,15 +67,16 @@ export class Exit {
   ): Reply {
     const wholeRecords = this.settings.results.detail === 'full';
     if (tool.rows) return pageOf(tool, result, args as ListArgs, wholeRecords, shaping);
+    const { shown, record } = result instanceof Excerpt ? result : { shown: result, record: {} };
     const annotated = <T>(value: T): T => {
       const { controller = '' } = args as Partial<ListArgs>;
       if (wholeRecords || !shaping.annotator) return value;
-      const explained = shaping.annotator.annotate(value, controller) as T;
+      const explained = shaping.annotator.annotate(value, controller, record) as T;
       // A tool that cut its result to fit left no room for additions.
       return fitsReply(explained) || !fitsReply(value) ? explained : value;
     };
     if (!(result instanceof Picture))
-      return replyOf(annotated(redact(result ?? null, { secrets, reveal: true })));
+      return replyOf(annotated(redact(shown ?? null, { secrets, reveal: true })));
 
     const about = {
       ...annotated(redact(result.about)),

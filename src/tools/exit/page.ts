@@ -11,7 +11,7 @@ import { findRows, type FoundRows, type RowContext, viewOf } from './find-rows.j
 import type { ListQuery } from './list-query.js';
 import { isPartial, limitEach, withCounts, withTotal } from './own-limit.js';
 import type { Reply } from './reply.js';
-import { type List, matcher, select, splitList, withoutDefaults } from './rows.js';
+import { defaultFieldsOf, type List, matcher, select, splitList, withoutDefaults } from './rows.js';
 
 /** About 15,000 tokens; Claude Code cuts a result at 25,000. */
 const MAX_LIST_BYTES = 48_000;
@@ -46,7 +46,7 @@ export function pageOf(
     annotator,
     controller: isOfOne ? args.controller : undefined,
     home,
-    declared: tool.rows ?? [],
+    declared: defaultFieldsOf(tool, args),
   };
   const list = splitList(tool, result);
   const shape = shaperOf(tool, args, wholeRecords, context, query?.fields);
@@ -69,20 +69,22 @@ export function pageOf(
 
   const { where, sort, from, to } = args as Fields & ListArgs;
   const asked = query ? JSON.stringify([where, sort, from, to]) : '';
-  const identity = `${tool.name} ${args.controller} ${search}${asked}`;
-  const start = args.cursor ? positionOf(args.cursor, rows, identity, queried.sortedBy) : 0;
+  const form = context.declared === tool.compactRows ? ' compact' : '';
+  const identity = `${tool.name}${form} ${args.controller} ${search}${asked}`;
+  const { offset = 0, total = rows.length } = list.range ?? {};
+  const start = args.cursor ? positionOf(args.cursor, rows, identity, queried.sortedBy, offset) : 0;
   const wanted = rows.slice(start, perController ? undefined : start + limit);
   const room = (maxBytes ?? MAX_LIST_BYTES) - PAGING_BYTES - (envelope ? byteLength(envelope) : 0);
   const capped = maxBytes !== undefined || (!wholeRecords && args.limit === ownLimit);
   const page = capped ? shapeWithin(wanted, shape, room) : wanted.map(shape);
 
   const end = start + page.length;
-  const more = end < rows.length || envelope?.total === null;
-  const next_cursor = more ? cursorAfter(rows, end, identity, queried.sortedBy) : null;
+  const more = offset + end < total || envelope?.total === null;
+  const next_cursor = more ? cursorAfter(rows, end, identity, queried.sortedBy, offset) : null;
   // The Python server cut at a tool's own limit without a word, and its clients expect no more.
   const isPlain = !search && !query && !args.cursor && page.length === wanted.length;
   const silent = wholeRecords && ownLimit !== undefined && isPlain;
-  const paging = !silent && (start > 0 || more) ? { total: rows.length, next_cursor } : undefined;
+  const paging = !silent && (offset + start > 0 || more) ? { total, next_cursor } : undefined;
   const rest = envelope && withCounts(envelope, page.length, more);
   const value = wrap(tool, page, silent ? withoutUnknownTotal(rest) : rest, paging);
   return { value, text: JSON.stringify(value) };
@@ -149,12 +151,13 @@ function withoutUnknownTotal(envelope?: Fields): Fields | undefined {
  * `sort` name. Whole records get no additions.
  */
 function shaperOf(
-  { rows = [], rowDefaults }: ToolDefinition,
+  { rowDefaults }: ToolDefinition,
   args: ListArgs,
   wholeRecords: boolean,
   context: RowContext,
   queried: readonly string[] = [],
 ): (row: unknown) => unknown {
+  const rows = context.declared;
   const asked = args.fields?.map((field) => field.trim()).filter(Boolean) ?? [];
   const isDefault = asked.length === 0 && !wholeRecords;
   const withOrigins = (paths: readonly string[]): readonly string[] =>

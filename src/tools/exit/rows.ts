@@ -10,10 +10,30 @@ import { flagMatcher } from './flag-search.js';
 export interface List {
   readonly rows: readonly unknown[];
   readonly envelope?: Fields;
+  /** Set if the rows are only a part of the list. */
+  readonly range?: RowRange;
+}
+
+/** The part of a list that `RowNeeds.range` asked for. `total` counts the whole list. */
+export class RowRange {
+  constructor(
+    readonly rows: readonly unknown[],
+    readonly offset: number,
+    readonly total: number,
+  ) {}
+}
+
+/** The fields that this call's rows show unless it names others. */
+export function defaultFieldsOf(
+  { rows = [], compactRows }: ToolDefinition,
+  args: object,
+): readonly string[] {
+  return compactRows && fieldsIn(args).compact === true ? compactRows : rows;
 }
 
 export function splitList({ name, rowsKey = 'result' }: ToolDefinition, result: unknown): List {
   if (Array.isArray(result)) return { rows: result };
+  if (result instanceof RowRange) return { rows: result.rows, range: result };
   const { [rowsKey]: rows, ...envelope } = fieldsIn(result);
   if (!Array.isArray(rows)) throw new TypeError(`${name} declares rows but returned no list.`);
   return { rows, envelope };

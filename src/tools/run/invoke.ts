@@ -7,6 +7,7 @@ import type { ListArgs } from '../args/base-args.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
 import type { ToolCall } from '../catalogue/tool.decorator.js';
 import { rowsNeeded } from '../exit/own-limit.js';
+import { WHOLE_LIST } from '../exit/row-needs.js';
 import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
 
 /** Above the longest wait for a console, so that the clearer error comes first. */
@@ -18,7 +19,7 @@ export async function invoke(
   args: object,
   call: Pick<Invocation, 'caller' | 'controller' | 'now' | 'signal'> &
     Partial<Pick<Invocation, 'progress' | 'request'>>,
-  period?: ToolCall['period'],
+  { period, needs = WHOLE_LIST }: Partial<Pick<ToolCall, 'period' | 'needs'>> = {},
 ): Promise<unknown> {
   const timeoutMs =
     tool.timeoutMs ?? (tool.effect === 'read' ? READ_TIMEOUT_MS : PLANNING_TIMEOUT_MS);
@@ -27,6 +28,7 @@ export async function invoke(
   const narrowed: ToolCall = {
     now: tool.effect === 'read' ? endOfSecond(call.now) : call.now,
     period,
+    needs,
     fannedOut: call.controller === ALL_CONTROLLERS,
     reaches: (controller) => allows(call.caller, tool, controller),
     rowsNeeded: tool.rows ? rowsNeeded(args) : Infinity,

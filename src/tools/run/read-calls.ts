@@ -14,6 +14,8 @@ import { rowFilter } from '../exit/find-rows.js';
 import { ListQuery } from '../exit/list-query.js';
 import type { Lookups, Subject } from '../exit/lookups.js';
 import type { Reply } from '../exit/reply.js';
+import { needsOf, type RowNeeds } from '../exit/row-needs.js';
+import { defaultFieldsOf } from '../exit/rows.js';
 import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
 import { Scope } from '../scope/scope.js';
 import { fanOut } from './fan-out.js';
@@ -58,7 +60,7 @@ export class ReadCalls {
       const ahead = setImmediate(lookAhead, controller);
       try {
         const period = query && (await this.prepare(query, controller, call));
-        result = await invoke(tool, args, call, period);
+        result = await invoke(tool, args, call, { period, needs: this.needs(call, args, query) });
       } finally {
         clearImmediate(ahead);
       }
@@ -97,8 +99,19 @@ export class ReadCalls {
     return fanOut(tool, targets, this.scope.undiscovered(call.caller, tool), async (controller) => {
       lookAhead(controller);
       const period = query && (await this.prepare(query, controller, call));
-      return invoke(tool, parseArgs(tool.argsClass, { ...call.sent, controller }), call, period);
+      const args = parseArgs(tool.argsClass, { ...call.sent, controller }) as Fields;
+      return invoke(tool, args, call, { period, needs: this.needs(call, args, query) });
     });
+  }
+
+  private needs(
+    { tool, controller }: Invocation,
+    args: Fields,
+    query: ListQuery | undefined,
+  ): RowNeeds | undefined {
+    const wholeRecords = this.settings.results.detail === 'full';
+    const fannedOut = controller === ALL_CONTROLLERS;
+    return tool.rows && needsOf(tool, args, query, { wholeRecords, fannedOut });
   }
 
   /** Undefined if the reply needs a lookup that has only now begun. */
@@ -128,14 +141,15 @@ export class ReadCalls {
 
   private expected(
     tool: ToolDefinition,
-    { fields }: RowArgs,
+    args: RowArgs,
     query: ListQuery | undefined,
     selectsByName: boolean,
   ): Subject[] {
+    const { fields } = args;
     const vocabulary = this.lookups.vocabularyOf(tool);
     const isWhole = fields ? fields.includes('*') : this.settings.results.detail === 'full';
     const usual = this.lastUsed.get(tool) ?? [];
-    const shown = isWhole ? [] : (fields ?? tool.rows ?? []);
+    const shown = isWhole ? [] : (fields ?? defaultFieldsOf(tool, args));
     const sources = vocabulary.sourcesOf([...shown, ...(query?.fields.filter(isName) ?? [])]);
     return [
       ...(isWhole || fields ? [] : usual),

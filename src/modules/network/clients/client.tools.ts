@@ -4,10 +4,10 @@ import { capitalize } from 'es-toolkit/string';
 import {
   Arg,
   type Change,
-  type Fields,
   ListArgs,
   textOf,
   Tool,
+  type ToolCall,
   ToolError,
   WriteArgs,
 } from '../../../index.js';
@@ -17,9 +17,11 @@ import {
   nameOf,
   NetworkApi,
   NetworkArea,
+  readNeeded,
   stepOf,
 } from '../core/index.js';
 import { blockStep, clients, findClient, findConnected, findCurrentClient } from './clients.js';
+import { COMPACT_FIELDS, compactClients, connectedClients } from './connected.js';
 import { Label, planLabels } from './labels.js';
 
 const ROWS = [
@@ -47,6 +49,10 @@ const reconnect: Command = {
     clientImpact(site, ({ mac }) => mac === id, `This server reaches the console through ${id}.`),
 };
 
+class ListClientsArgs extends ListArgs {
+  @Arg.flag('Fast; name, MAC and IP, with VPN clients') compact: boolean = false;
+}
+
 class ClientRef extends WriteArgs {
   @Arg.text('MAC or name') mac!: string;
 }
@@ -68,9 +74,11 @@ export class ClientTools {
       'List the clients connected now, with address, network, and Wi-Fi signal or switch port. For offline ones use list_known_clients.',
     keywords: 'who online phones laptops hosts stations find ip mac devices using my wifi how many',
     rows: ROWS,
+    compactRows: COMPACT_FIELDS,
   })
-  list(args: ListArgs): Promise<Fields[]> {
-    return this.network.on(args.controller).classic('stat/sta');
+  list({ controller, compact }: ListClientsArgs, { needs }: ToolCall): Promise<object> {
+    const site = this.network.on(controller);
+    return compact ? compactClients(site, needs) : readNeeded(site, connectedClients, needs);
   }
 
   @Tool({

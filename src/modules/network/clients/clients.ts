@@ -24,6 +24,7 @@ import {
   type SiteWriter,
 } from '../core/index.js';
 import * as ip from '../addresses/ip.js';
+import { connectionOf } from './connected.js';
 import { describeSuccessors } from './successors.js';
 
 const users = classic('rest/user');
@@ -86,10 +87,14 @@ export async function findClient(site: Site, reference: string): Promise<Fields>
 /** As `findClient`, for a rule that is to act on the device: a name must not lead to its old MAC. */
 export async function findCurrentClient(site: Site, reference: string): Promise<Fields> {
   const client = await findClient(site, reference);
+  await refuseOldMac(site, client, reference);
+  return client;
+}
+
+async function refuseOldMac(site: Site, client: Fields, reference: string): Promise<void> {
   const isExact = parseMac(reference) !== undefined || client._id === reference.trim();
   const doubt = isExact ? undefined : await describeSuccessors(site, client);
   if (doubt) throw new ToolError('conflict', `${doubt} Give the MAC that you mean.`);
-  return client;
 }
 
 /** The MAC of the client that uses an address now. */
@@ -113,9 +118,13 @@ export async function reservedAddressOf(site: Site, reference: string): Promise<
 
 /** As `findClient`, but the record of its present connection. */
 export async function findConnected(site: Site, reference: string): Promise<Fields> {
-  const [mac, connected] = await Promise.all([macOf(site, reference), site.classic('stat/sta')]);
-  const client = connected.find((each) => each.mac === mac);
+  const known = parseMac(reference)
+    ? { mac: parseMac(reference) }
+    : await findClient(site, reference);
+  const mac = textOf(known.mac);
+  const client = await connectionOf(site, mac);
   if (client) return client;
+  await refuseOldMac(site, known, reference);
   throw new ToolError('not_found', `${mac} is not connected. get_client_sessions shows its past.`);
 }
 

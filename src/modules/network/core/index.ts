@@ -28,6 +28,7 @@ export {
   viewed,
 } from './collections/collection.js';
 export { entries, entryId } from './collections/entries.js';
+export { type ListRoutes, macsNeeded, readNeeded } from './collections/narrowed.js';
 export {
   hasExactly,
   type OfficialRoute,

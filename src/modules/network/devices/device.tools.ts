@@ -7,13 +7,14 @@ import {
   ListArgs,
   type Step,
   Tool,
+  type ToolCall,
   ToolError,
   WriteArgs,
 } from '../../../index.js';
 import { JournalReader } from '../../../internal.js';
-import { entryId, formats, given, NetworkApi, NetworkArea } from '../core/index.js';
+import { entryId, formats, given, NetworkApi, NetworkArea, readNeeded } from '../core/index.js';
 import { deviceStep, locate, restart } from './device-commands.js';
-import { devices, DeviceWriteArgs, findAdopted, labelOf } from './devices.js';
+import { deviceRoutes, devices, DeviceWriteArgs, findAdopted, labelOf } from './devices.js';
 import { portToChange } from './ports/port-modes.js';
 import { portOverrides, portStep } from './ports/port-overrides.js';
 import { stateEdit } from './ports/port-state.js';
@@ -58,8 +59,8 @@ export class DeviceTools {
     keywords: 'hardware inventory firmware ap router equipment model version outdated',
     rows: devices.summary,
   })
-  async list(args: ListDevicesArgs): Promise<Fields[]> {
-    const all = await this.network.on(args.controller).list(devices);
+  async list(args: ListDevicesArgs, { needs }: ToolCall): Promise<Fields[]> {
+    const all = await readNeeded(this.network.on(args.controller), deviceRoutes, needs);
     return args.compact ? all.map((device) => pick(device, COMPACT)) : all;
   }
 

@@ -9,11 +9,35 @@ import {
   WriteArgs,
 } from '../../../index.js';
 import { roleOf } from './device-role.js';
-import { classic, formats, ifOffered, type Resource, type Site } from '../core/index.js';
+import {
+  classic,
+  formats,
+  ifOffered,
+  type ListRoutes,
+  type Resource,
+  type Site,
+  type SiteApi,
+} from '../core/index.js';
 import { networks } from '../networks/vlans/networks.js';
 
 export class DeviceWriteArgs extends WriteArgs {
   @Arg.text('MAC or name') device_mac!: string;
+}
+
+export const deviceRoutes: ListRoutes = {
+  all: (site) => site.classic('stat/device'),
+  basic: {
+    fields: ['mac', 'name', 'type', 'model', 'state', 'adopted'],
+    list: (site) => site.classic('stat/device-basic'),
+  },
+  // A 404 may also come from a console in trouble, so only the list can say that there is none.
+  byMac: async (site, mac) =>
+    (await readDevice(site, mac)) ??
+    (await deviceRoutes.all(site)).find((device) => device.mac === mac),
+};
+
+async function readDevice(site: SiteApi, mac: string): Promise<Fields | undefined> {
+  return (await ifOffered(site.classic(recordPath('stat/device', mac))))?.[0];
 }
 
 export const devices: Resource = {
@@ -22,8 +46,8 @@ export const devices: Resource = {
   at: {
     ...classic('rest/device'),
     ids: ['mac', '_id'],
-    list: (site) => site.classic('stat/device'),
-    read: async (site, mac) => (await ifOffered(site.classic(recordPath('stat/device', mac))))?.[0],
+    list: deviceRoutes.all,
+    read: readDevice,
   },
   tools: { update: 'rename_device' },
   summary: [

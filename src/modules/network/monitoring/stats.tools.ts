@@ -3,6 +3,7 @@ import {
   Arg,
   ConsoleError,
   ControllerArgs,
+  Excerpt,
   type Fields,
   ListArgs,
   Period,
@@ -82,8 +83,9 @@ export class StatsTools {
     description: 'Show the signal, link rate and traffic of one connected client.',
     keywords: 'slow wifi rssi phone laptop experience',
   })
-  async client({ controller, mac }: MacArgs): Promise<Fields> {
-    return clientFigures(await findConnected(this.network.on(controller), mac));
+  async client({ controller, mac }: MacArgs): Promise<Excerpt> {
+    const client = await findConnected(this.network.on(controller), mac);
+    return new Excerpt(clientFigures(client), client);
   }
 
   @Tool({

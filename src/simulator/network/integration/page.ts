@@ -15,8 +15,9 @@ export function page<T>(
   const limit = Math.min(numberOf(query.get('limit')) ?? DEFAULT_LIMIT, MAX_LIMIT);
   if (offset < 0 || limit < 0) throw new InvalidBody('offset and limit must not be negative');
   const filter = query.get('filter');
-  const [, property, test, value = ''] = /^(\w+)\.(eq|in)\('?([^']*)'?\)$/.exec(filter ?? '') ?? [];
-  const values = test === 'in' ? value.split(',') : [value];
+  const [, property, test, value = ''] = /^(\w+)\.(eq|in)\((.*)\)$/.exec(filter ?? '') ?? [];
+  const listed = test === 'in' ? value.split(',') : [value];
+  const values = listed.map((each) => each.trim().replace(/^'(.*)'$/, '$1'));
   if (filter && !property) throw new InvalidBody('filter is not one the simulator understands');
   const matching = property
     ? items.filter((item) => values.includes(String(show(item)[property])))

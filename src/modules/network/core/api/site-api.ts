@@ -1,7 +1,9 @@
+import { range } from 'es-toolkit/math';
 import {
   ConsoleError,
   type ConsoleReader,
   type ConsoleWriter,
+  type ControllerInfo,
   type Fields,
   fieldsIn,
   isFields,
@@ -9,6 +11,7 @@ import {
   pathSegment,
   recordsIn,
   type RequestOptions,
+  type RowNeeds,
   textOf,
   ToolError,
 } from '../../../../index.js';
@@ -27,11 +30,23 @@ export interface CappedList {
   readonly note: string;
 }
 
+type Range = NonNullable<RowNeeds['range']>;
+
+interface Page {
+  readonly rows: Fields[];
+  readonly from: number;
+  readonly next: number;
+  readonly total: number;
+}
+
 const PAGE_SIZE = 200;
 const MAX_ROWS = 20_000;
 /** Before Network 11.1.58 an Integration write can stall for 40 seconds. */
 const INTEGRATION_WRITE_TIMEOUT_MS = 60_000;
 const NO_ZONES = 'api.firewall.zone-based-firewall-not-configured';
+
+/** A site keeps its UUID for life. A 404 has it read again, in case the console was replaced. */
+const siteUuids = new WeakMap<ControllerInfo, string>();
 
 /** One site through the three Network APIs. Replies are shared between callers: never change one. */
 export class SiteApi {
@@ -56,20 +71,16 @@ export class SiteApi {
 
   /** Every page of an Integration list, up to a ceiling. */
   async integration(path: string, query?: Query): Promise<Fields[] | CappedList> {
-    const rows: Fields[] = [];
-    for (let offset = 0; offset < MAX_ROWS;) {
-      const page = await this.read('integration', path, {
-        query: { ...query, offset, limit: PAGE_SIZE },
-      });
-      const received = rowsOf(page, path);
-      const { count, totalCount } = fieldsIn(page);
-      rows.push(...received);
-      offset += Math.max(numberOf(count) ?? 0, received.length);
-      if (offset >= (numberOf(totalCount) ?? 0)) return rows;
-      if (received.length === 0) break;
-    }
-    const note = `Only the first ${rows.length} of the console's ${path} could be read.`;
-    return { result: rows, complete: false, note };
+    const { rows, isWhole } = await this.pages(path, { offset: 0, count: Infinity }, query);
+    return isWhole ? rows : { result: rows, complete: false, note: cutShort(path, rows) };
+  }
+
+  /** Some rows of an Integration list, and how many it has in all. */
+  async integrationRange(path: string, wanted: Range): Promise<{ rows: Fields[]; total: number }> {
+    const { rows, total, isWhole } = await this.pages(path, wanted);
+    // Fewer rows only make a shorter page, but after an empty one a cursor would never move on.
+    if (!isWhole && rows.length === 0) throw new ConsoleError(cutShort(path, rows));
+    return { rows, total };
   }
 
   /** As `integration`, for callers to whom part of a list is of no use. */
@@ -85,11 +96,15 @@ export class SiteApi {
     path: string,
     { query, body }: { query?: Query; body?: Fields } = {},
   ): Promise<unknown> {
+    const isSiteKnown = siteUuids.has(this.unifi.controller);
     const url = await this.urlOf(api, path);
     if (body) return this.unifi.search('network', url, body, { query });
     try {
       return await this.unifi.get('network', url, { query });
     } catch (error) {
+      const mayHaveMoved = api === 'integration' && isSiteKnown && !path.startsWith('/');
+      if (mayHaveMoved && isAbsent(error) && !url.includes(await this.readSiteUuid()))
+        return this.read(api, path, { query });
       const availability = api !== 'integration' && isAbsent(error) && STANDARD_LISTS.get(path);
       if (!availability || !(await this.isCoveredBy(availability))) throw error;
       // Without its status, so that nothing takes the failure for a list that is not offered.
@@ -134,6 +149,37 @@ export class SiteApi {
     throw new ToolError('unsupported', `${problem}. ${advice}.`);
   }
 
+  /** The first page tells how many others there are, and those are read side by side. */
+  private async pages(
+    path: string,
+    { offset, count }: Range,
+    query?: Query,
+  ): Promise<{ rows: Fields[]; total: number; isWhole: boolean }> {
+    const end = offset + Math.min(count, MAX_ROWS);
+    const readPage = async (from: number): Promise<Page> => {
+      const limit = Math.min(PAGE_SIZE, end - from);
+      const reply = await this.read('integration', path, {
+        query: { ...query, offset: from, limit },
+      });
+      const rows = rowsOf(reply, path);
+      const { count: sent, totalCount } = fieldsIn(reply);
+      const next = from + Math.max(numberOf(sent) ?? 0, rows.length);
+      return { rows, from, next, total: numberOf(totalCount) ?? next };
+    };
+    let last = await readPage(offset);
+    const rows = [...last.rows];
+    while (last.rows.length > 0 && last.next < Math.min(last.total, end)) {
+      const starts = range(last.next, Math.min(last.total, end), last.next - last.from);
+      for (const page of await Promise.all(starts.map(readPage))) {
+        // After a page of another size, the others begin at the wrong rows and are read again.
+        if (page.from !== last.next) break;
+        rows.push(...page.rows);
+        last = page;
+      }
+    }
+    return { rows, total: last.total, isWhole: last.next >= Math.min(last.total, offset + count) };
+  }
+
   private async isCoveredBy(availability: Availability): Promise<boolean> {
     if (typeof availability === 'object')
       return (
@@ -147,17 +193,22 @@ export class SiteApi {
     if (api === 'integration') this.requireApiKey();
     const root = { classic: '/api', v2: '/v2/api', integration: '/integration/v1' }[api];
     if (path.startsWith('/')) return root + path;
-    if (api === 'integration') return `${root}/sites/${await this.siteUuid()}/${path}`;
-    return `${root}/${api === 'classic' ? 's' : 'site'}/${pathSegment(site)}/${path}`;
+    if (api !== 'integration')
+      return `${root}/${api === 'classic' ? 's' : 'site'}/${pathSegment(site)}/${path}`;
+    const uuid = siteUuids.get(this.unifi.controller) ?? (await this.readSiteUuid());
+    return `${root}/sites/${uuid}/${path}`;
   }
 
-  private async siteUuid(): Promise<string> {
+  private async readSiteUuid(): Promise<string> {
     const { site } = this.unifi.controller;
     const sites = await this.wholeIntegration('/sites');
     const match = sites.find((entry) => entry.internalReference === site);
-    if (match) return pathSegment(textOf(match.id));
     // The other sites go unnamed: a client may be scoped to this one.
-    throw new ToolError('not_found', `The console has no site '${site}'. Check UNIFI_SITE.`);
+    if (!match)
+      throw new ToolError('not_found', `The console has no site '${site}'. Check UNIFI_SITE.`);
+    const uuid = pathSegment(textOf(match.id));
+    siteUuids.set(this.unifi.controller, uuid);
+    return uuid;
   }
 }
 
@@ -180,6 +231,10 @@ export class SiteWriter extends SiteApi {
     if (!isFields(reply)) return recordsIn(reply)[0] ?? {};
     return api === 'classic' ? (recordsIn(reply.data)[0] ?? {}) : reply;
   }
+}
+
+function cutShort(path: string, rows: readonly Fields[]): string {
+  return `Only the first ${rows.length} of the console's ${path} could be read.`;
 }
 
 /** Remembered, so that a cached list is looked through once. */
