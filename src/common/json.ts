@@ -67,6 +67,11 @@ export function mapStrings<T>(value: T, replace: (text: string) => string): T {
 
 /** Every scalar in a value, at any depth, as text. */
 export function leavesOf(value: unknown): string[] {
-  if (typeof value !== 'object' || value === null) return [textOf(value)];
-  return Object.values(value).flatMap(leavesOf);
+  const leaves: string[] = [];
+  const visit = (item: unknown): void => {
+    if (typeof item === 'object' && item !== null) Object.values(item).forEach(visit);
+    else leaves.push(textOf(item));
+  };
+  visit(value);
+  return leaves;
 }

@@ -47,18 +47,21 @@ export function isSecretKey(key: string, secrets?: readonly string[]): boolean {
 
 /** A copy of `value` with every secret masked, at any depth. */
 export function redact<T>(value: T, redaction: Redaction = {}): T {
+  return redacted(value, false, redaction) as T;
+}
+
+function redacted(item: unknown, isSecret: boolean, redaction: Redaction): unknown {
   const { mask = RESULT_MASK, secrets, reveal } = redaction;
-  const visit = (item: unknown, secret: boolean): unknown => {
-    if (item instanceof Revealed) return reveal ? item.value : mask;
-    if (secret && canHoldSecret(item)) return mask;
-    if (typeof item === 'string') return redactText(item, mask);
-    if (Array.isArray(item)) return item.map((entry) => visit(entry, false));
-    if (!isFields(item) || item instanceof Date) return item;
-    return Object.fromEntries(
-      Object.keys(item).map((key) => [key, visit(item[key], isSecretKey(key, secrets))]),
-    );
-  };
-  return visit(value, false) as T;
+  if (item instanceof Revealed) return reveal ? item.value : mask;
+  if (isSecret && canHoldSecret(item)) return mask;
+  if (typeof item === 'string') return redactText(item, mask);
+  if (Array.isArray(item)) return item.map((entry) => redacted(entry, false, redaction));
+  if (!isFields(item) || item instanceof Date) return item;
+  // Several times as fast as `Object.fromEntries`, and it too keeps a field named `__proto__`.
+  const copy = { ...item };
+  for (const key of Object.keys(copy))
+    copy[key] = redacted(copy[key], isSecretKey(key, secrets), redaction);
+  return copy;
 }
 
 export function redactText(text: string, mask: string = RESULT_MASK): string {

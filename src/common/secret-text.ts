@@ -17,7 +17,7 @@ const SECRET_FORM = new RegExp(
 );
 /** Most text is a name, an address or a MAC, which these cheap tests pass over. */
 const MAY_HOLD_FORM = /-----|[@?]|:\/\/|\/u\//;
-const MAY_ASSIGN = /(?:[a-z]{3}|pw)[\\"' \t]{0,9}[:=]/i;
+const MAY_ASSIGN = /[:=](?<=(?:[a-z]{3}|pw)[\\"' \t]{0,9}[:=])/i;
 
 /** The end of a name that may be a secret's, and the sign that assigns to it. */
 const ASSIGNMENT =

@@ -15,6 +15,7 @@ const start = async () => {
     const result = await server.run(tool, args);
     const asked = simulator.requests
       .slice(from)
+      .filter(({ path }) => path.startsWith('/proxy/network'))
       .map(
         ({ path, query }) =>
           path.replace(/.*\/(default|[\da-f-]{36})\//, '') + (query && `?${query}`),

@@ -1,8 +1,8 @@
 import { type Fields, isFields, numberOf } from '../../common/json.js';
 import { redactText } from '../../common/redact.js';
 import type { NameSource } from './glossary.js';
-import { epochIn, isoIn, isTimeField, type WriteTime } from './times.js';
-import { isoFieldOf, nameFieldOf, type Vocabulary } from './vocabulary.js';
+import { epochIn, isoIn, type WriteTime } from './times.js';
+import { isoFieldOf, type Meaning, type Vocabulary } from './vocabulary.js';
 
 /** What has been looked up for a reply, by controller. */
 export interface Legend {
@@ -43,43 +43,40 @@ export class Annotator {
     if (Object.hasOwn(value, '__proto__')) return value;
     const annotated: Record<string, unknown> = {};
     for (const field of Object.keys(value)) {
-      const isVerbatim = this.vocabulary.isVerbatim(field);
-      annotated[field] = isVerbatim ? value[field] : this.rewritten(field, value[field], origin);
-      const added = isVerbatim ? undefined : this.addedFor(field, value, origin, parent);
+      const meaning = this.vocabulary.meaningOf(field, parent);
+      annotated[field] = this.rewritten(field, value[field], meaning, origin);
+      const added = this.addedFor(field, value, meaning, origin);
       if (added && !Object.hasOwn(value, added[0])) annotated[added[0]] = added[1];
     }
     return annotated;
   }
 
-  private rewritten(field: string, held: unknown, origin: Origin): unknown {
+  private rewritten(field: string, held: unknown, meaning: Meaning, origin: Origin): unknown {
+    if (meaning.isVerbatim) return held;
     if (typeof held === 'object') return this.annotated(held, origin, field);
-    const time = isoIn(held);
-    return time !== undefined && isTimeField(field)
-      ? this.legend.timeWriter(origin.controller)(time)
-      : held;
+    const time = meaning.isTime ? isoIn(held) : undefined;
+    return time === undefined ? held : this.legend.timeWriter(origin.controller)(time);
   }
 
   private addedFor(
     field: string,
     record: Fields,
+    { isVerbatim, isTime, reference, figureField }: Meaning,
     origin: Origin,
-    parent: string,
   ): [string, unknown] | undefined {
+    if (isVerbatim) return undefined;
     const held = record[field];
-    const sources = this.vocabulary.sourcesFor(field, parent);
-    if (sources) {
-      const added = nameFieldOf(field);
-      if (Object.hasOwn(record, added)) return undefined;
-      return eachOf(added, held, (key) => this.nameOf(key, sources, origin, added));
+    if (reference) {
+      const { sources, nameField } = reference;
+      if (Object.hasOwn(record, nameField)) return undefined;
+      return eachOf(nameField, held, (key) => this.nameOf(key, sources, origin, nameField));
     }
-    const figure = this.vocabulary.figureFieldOf(field, parent);
-    if (figure) {
+    if (figureField) {
       const number = numberOf(held);
       // Consoles give -1 for a figure that is unknown or unlimited.
-      return number === undefined || number === -1 ? undefined : [figure, number];
+      return number === undefined || number === -1 ? undefined : [figureField, number];
     }
-    if (epochIn(Array.isArray(held) ? held[0] : held) === undefined || !isTimeField(field))
-      return undefined;
+    if (!isTime || epochIn(Array.isArray(held) ? held[0] : held) === undefined) return undefined;
     // Many rows already show their time in both forms.
     if (!Array.isArray(held) && epochIn(held) === isoIn(record.time)) return undefined;
     return eachOf(isoFieldOf(field), held, (item) => {

@@ -6,7 +6,8 @@ import { Settings } from '../../config/settings.js';
 import type { ListArgs } from '../args/base-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import { Excerpt } from './excerpt.js';
-import { fitsReply, type ListShaping, pageOf } from './page.js';
+import type { FoundRows } from './find-rows.js';
+import { fitsReply, type ListShaping, pageOf, rowsFoundIn } from './page.js';
 import { Picture } from './picture.js';
 import type { Reply } from './reply.js';
 
@@ -57,6 +58,17 @@ export class Exit {
       ...redact(details, { secrets, reveal: true }),
     };
     return { ...replyOf(value), failure: kind };
+  }
+
+  /** Undefined if the call leaves every row of its list where it is. */
+  find(
+    tool: ToolDefinition,
+    args: object,
+    result: unknown,
+    shaping: ListShaping,
+  ): Promise<FoundRows> | undefined {
+    const isAsked = tool.rows && (shaping.query || (args as ListArgs).search);
+    return isAsked ? rowsFoundIn(tool, result, args as ListArgs, shaping) : undefined;
   }
 
   shape(

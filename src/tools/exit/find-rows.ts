@@ -1,5 +1,6 @@
 import { ToolError } from '../../common/errors.js';
 import { fieldsIn, textOf } from '../../common/json.js';
+import { filterInTurns, sortInTurns } from '../../common/long-lists.js';
 import { redact, type Redaction } from '../../common/redact.js';
 import { nearest } from '../../common/suggest.js';
 import type { RowArgs } from '../args/base-args.js';
@@ -44,30 +45,65 @@ export function viewOf(row: unknown, selected: unknown, context: RowContext): un
   );
 }
 
+/** The rows that a call's `where`, period and `search` leave, in the order of its `sort`. */
+export async function findRows(
+  all: readonly unknown[],
+  search: string,
+  query: ListQuery | undefined,
+  context: RowContext,
+): Promise<FoundRows> {
+  const { rows, sortedBy }: FoundRows = query
+    ? await queryRows(all, query, context)
+    : { rows: all };
+  return { rows: search ? await searchRows(rows, search, context) : rows, sortedBy };
+}
+
 /** Filters and sorts by redacted values, or a caller could find a passphrase by halving. */
-export function findRows(
+async function queryRows(
   rows: readonly unknown[],
   query: ListQuery,
   context: RowContext,
-): FoundRows {
+): Promise<FoundRows> {
   const { annotator } = context;
   const named = annotator?.vocabulary.withOrigins(query.fields) ?? query.fields;
   // A condition on `ap_mac` needs no name, and so no lookup.
   const viewing =
     named.length > new Set(query.fields).size ? context : { ...context, annotator: undefined };
   const fields = [...named, ...query.timeFields];
-  const viewed = rows.map((row) => ({ row, view: viewOf(row, select(row, fields), viewing) }));
+  const unseen = new Set(query.fields);
+  const sortedBy = new Map<unknown, unknown[]>();
+  const found = await filterInTurns(rows, (row) => {
+    const view = viewOf(row, select(row, fields), viewing);
+    for (const field of unseen) if (hasField(view, field)) unseen.delete(field);
+    if (!query.testFor(controllerOf(row, context))(view)) return false;
+    if (query.sort.length > 0) sortedBy.set(row, sortValues(view, query.sort));
+    return true;
+  });
   for (const field of query.fields) {
     if (annotator?.unnamed.has(field.split('.').at(-1) ?? '')) throw namesUnavailable(field);
-    if (!viewed.some(({ view }) => hasField(view, field))) checkKnown(field, rows, context);
+    if (unseen.has(field)) checkKnown(field, rows, context);
   }
 
-  const kept = viewed.filter(({ row, view }) => query.testFor(controllerOf(row, context))(view));
-  const found = kept.map(({ row }) => row);
   if (query.sort.length === 0) return { rows: found };
-  const sortedBy = new Map(kept.map(({ row, view }) => [row, sortValues(view, query.sort)]));
-  found.sort((a, b) => compareSortValues(sortedBy.get(a) ?? [], sortedBy.get(b) ?? [], query.sort));
-  return { rows: found, sortedBy };
+  const compare = (a: unknown, b: unknown): number =>
+    compareSortValues(sortedBy.get(a) ?? [], sortedBy.get(b) ?? [], query.sort);
+  return { rows: await sortInTurns(found, compare), sortedBy };
+}
+
+/** Searching before redaction would let a caller spell out a passphrase letter by letter. */
+function searchRows(
+  rows: readonly unknown[],
+  search: string,
+  context: RowContext,
+): Promise<unknown[]> {
+  const matches = matcher(search);
+  // The names that a default row shows are searched as well as the record.
+  const references = context.declared.filter(
+    (path) => context.annotator?.vocabulary.sourcesOf([path]).length,
+  );
+  const isNamed = (row: unknown): boolean =>
+    references.length > 0 && matches(viewOf(row, select(row, references), context));
+  return filterInTurns(rows, (row) => matches(redact(row, context.redaction)) || isNamed(row));
 }
 
 /** The same `search`, `where` and period, for a list that has to apply them before it pages itself. */

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit/function';
 import { words } from 'es-toolkit/string';
-import { flagOf } from '../../common/json.js';
+import { type Fields, flagOf } from '../../common/json.js';
 
 /** `is_guest`, `isGuest` and `guest_enabled` are all the flag `guest`. */
 const AFFIXES = /^(is|has) | enabled$/g;
@@ -24,11 +24,12 @@ export function flagMatcher(search: string): (row: unknown) => boolean {
 
   const matches = (held: unknown): boolean => {
     if (typeof held !== 'object' || held === null) return false;
-    const flags = Object.entries(held).filter(
-      ([key, item]) => typeof item === 'boolean' && stateFor(key) !== undefined,
+    const record = held as Fields;
+    const flags = Object.keys(record).filter(
+      (key) => typeof record[key] === 'boolean' && stateFor(key) !== undefined,
     );
     // A record's own flag outranks that of a part, such as a port or a schedule.
-    if (flags.length > 0) return flags.some(([key, item]) => item === stateFor(key));
+    if (flags.length > 0) return flags.some((key) => record[key] === stateFor(key));
     return Object.values(held).some(matches);
   };
   return matches;

@@ -11,7 +11,7 @@ import { findRows, type FoundRows, type RowContext, viewOf } from './find-rows.j
 import type { ListQuery } from './list-query.js';
 import { isPartial, limitEach, withCounts, withTotal } from './own-limit.js';
 import type { Reply } from './reply.js';
-import { defaultFieldsOf, type List, matcher, select, splitList, withoutDefaults } from './rows.js';
+import { defaultFieldsOf, type List, select, splitList, withoutDefaults } from './rows.js';
 
 /** About 15,000 tokens; Claude Code cuts a result at 25,000. */
 const MAX_LIST_BYTES = 48_000;
@@ -26,33 +26,39 @@ export function fitsReply(value: unknown): boolean {
 /** What a call brings to the shaping of a list, beside its arguments. */
 export interface ListShaping {
   readonly query?: ListQuery;
+  /** From `rowsFoundIn`, for a call that has a search or a query. */
+  readonly found?: FoundRows;
   readonly annotator?: Annotator;
   /** For a client with little room. It holds whatever the call's `limit`. */
   readonly maxBytes?: number;
   readonly home?: string;
 }
 
-/** Filters, sorts, searches, selects, redacts and pages a list. Rows beyond the page are not kept. */
+/** Searches, filters and sorts a list, which takes turns with other calls if the list is long. */
+export function rowsFoundIn(
+  tool: ToolDefinition,
+  result: unknown,
+  args: ListArgs,
+  shaping: ListShaping,
+): Promise<FoundRows> {
+  const { rows } = splitList(tool, result);
+  return findRows(rows, args.search?.trim() ?? '', shaping.query, contextOf(tool, args, shaping));
+}
+
+/** Selects, redacts and pages a list. Rows beyond the page are not kept. */
 export function pageOf(
   tool: ToolDefinition,
   result: unknown,
   args: ListArgs,
   wholeRecords: boolean,
-  { query, annotator, maxBytes, home }: ListShaping = {},
+  shaping: ListShaping = {},
 ): Reply {
-  const isOfOne = tool.module !== undefined && args.controller !== ALL_CONTROLLERS;
-  const context: RowContext = {
-    redaction: { secrets: tool.secrets, reveal: true },
-    annotator,
-    controller: isOfOne ? args.controller : undefined,
-    home,
-    declared: defaultFieldsOf(tool, args),
-  };
+  const { query, maxBytes } = shaping;
+  const context = contextOf(tool, args, shaping);
   const list = splitList(tool, result);
   const shape = shaperOf(tool, args, wholeRecords, context, query?.fields);
   const search = args.search?.trim() ?? '';
-  const queried: FoundRows = query ? findRows(list.rows, query, context) : { rows: list.rows };
-  const found = search ? searchRows(queried.rows, search, context) : queried.rows;
+  const { rows: found, sortedBy }: FoundRows = shaping.found ?? { rows: list.rows };
 
   if (list.envelope && 'next_cursor' in list.envelope) {
     // The tool has paged its own rows.
@@ -72,7 +78,7 @@ export function pageOf(
   const form = context.declared === tool.compactRows ? ' compact' : '';
   const identity = `${tool.name}${form} ${args.controller} ${search}${asked}`;
   const { offset = 0, total = rows.length } = list.range ?? {};
-  const start = args.cursor ? positionOf(args.cursor, rows, identity, queried.sortedBy, offset) : 0;
+  const start = args.cursor ? positionOf(args.cursor, rows, identity, sortedBy, offset) : 0;
   const wanted = rows.slice(start, perController ? undefined : start + limit);
   const room = (maxBytes ?? MAX_LIST_BYTES) - PAGING_BYTES - (envelope ? byteLength(envelope) : 0);
   const capped = maxBytes !== undefined || (!wholeRecords && args.limit === ownLimit);
@@ -80,7 +86,7 @@ export function pageOf(
 
   const end = start + page.length;
   const more = offset + end < total || envelope?.total === null;
-  const next_cursor = more ? cursorAfter(rows, end, identity, queried.sortedBy, offset) : null;
+  const next_cursor = more ? cursorAfter(rows, end, identity, sortedBy, offset) : null;
   // The Python server cut at a tool's own limit without a word, and its clients expect no more.
   const isPlain = !search && !query && !args.cursor && page.length === wanted.length;
   const silent = wholeRecords && ownLimit !== undefined && isPlain;
@@ -90,16 +96,19 @@ export function pageOf(
   return { value, text: JSON.stringify(value) };
 }
 
-/** Searching before redaction would let a caller spell out a passphrase letter by letter. */
-function searchRows(rows: readonly unknown[], search: string, context: RowContext): unknown[] {
-  const matches = matcher(search);
-  // The names that a default row shows are searched as well as the record.
-  const references = context.declared.filter(
-    (path) => context.annotator?.vocabulary.sourcesOf([path]).length,
-  );
-  const isNamed = (row: unknown): boolean =>
-    references.length > 0 && matches(viewOf(row, select(row, references), context));
-  return rows.filter((row) => matches(redact(row, context.redaction)) || isNamed(row));
+function contextOf(
+  tool: ToolDefinition,
+  args: ListArgs,
+  { annotator, home }: ListShaping,
+): RowContext {
+  const isOfOne = tool.module !== undefined && args.controller !== ALL_CONTROLLERS;
+  return {
+    redaction: { secrets: tool.secrets, reveal: true },
+    annotator,
+    controller: isOfOne ? args.controller : undefined,
+    home,
+    declared: defaultFieldsOf(tool, args),
+  };
 }
 
 function envelopeOf(
@@ -170,7 +179,7 @@ function shaperOf(
   const unasked = named.filter(
     (path) =>
       !(isDefault ? [...rows, ...queried] : asked).includes(path) &&
-      context.annotator?.vocabulary.figureFieldOf(path, ''),
+      context.annotator?.vocabulary.meaningOf(path, '').figureField,
   );
   return (row) => {
     const selected = isWhole ? row : select(row, fields);

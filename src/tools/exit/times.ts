@@ -50,15 +50,34 @@ export async function timeWriterFor(zoneName: string): Promise<WriteTime> {
   const { IANAZone, FixedOffsetZone } = await import('luxon');
   const zone = IANAZone.create(zoneName);
   // Asking for an offset is slow, and on most days it does not change.
-  const atMidnight = new LRUCache<number, number>({
-    max: MAX_REMEMBERED,
-    memoMethod: (day) => zone.offset(day * DAY_MS),
-  });
+  const atMidnight = remembered((day) => zone.offset(day * DAY_MS));
+  const offsetText = remembered((minutes) =>
+    FixedOffsetZone.instance(minutes).formatOffset(0, 'short'),
+  );
   return (time) => {
     const day = Math.floor(time / DAY_MS);
-    const usual = atMidnight.memo(day);
-    const minutes = usual === atMidnight.memo(day + 1) ? usual : zone.offset(time);
-    const offset = FixedOffsetZone.instance(minutes).formatOffset(time, 'short');
-    return writeUtc(time + minutes * 60_000).replace(/(\.000)?Z$/, offset);
+    const usual = atMidnight(day);
+    const minutes = usual === atMidnight(day + 1) ? usual : zone.offset(time);
+    return clockTime(Math.floor(time + minutes * 60_000)) + offsetText(minutes);
+  };
+}
+
+const dateText = remembered((day) => writeUtc(day * DAY_MS).replace(/T.*/, 'T'));
+
+/** ISO without a zone. `toISOString` would take a tenth of the time of a list with one time a row. */
+function clockTime(time: number): string {
+  const day = Math.floor(time / DAY_MS);
+  const ms = time - day * DAY_MS;
+  const part = (unit: number): string => String(Math.floor(ms / unit) % 60).padStart(2, '0');
+  const fraction = ms % 1000 === 0 ? '' : `.${String(ms % 1000).padStart(3, '0')}`;
+  return `${dateText(day)}${part(3_600_000)}:${part(60_000)}:${part(1000)}${fraction}`;
+}
+
+function remembered<T extends number | string>(derive: (key: number) => T): (key: number) => T {
+  const cache = new LRUCache<number, T>({ max: MAX_REMEMBERED });
+  return (key) => {
+    let value = cache.get(key);
+    if (value === undefined) cache.set(key, (value = derive(key)));
+    return value;
   };
 }

@@ -1,10 +1,22 @@
 import { uniq } from 'es-toolkit/array';
 import { isFields, numberOf } from '../../common/json.js';
 import type { Glossary, NameSource } from './glossary.js';
+import { isTimeField } from './times.js';
 
 /** Where replies hold the arguments of a suggested call, or the console's own record. */
 const ALWAYS_VERBATIM = ['arguments', 'args', 'raw'];
 const ISO_SUFFIX = /(_iso|Iso)$/;
+
+/** Some replies use ids as field names, so there is no end to new ones. */
+const MAX_MEANINGS = 1024;
+
+/** What may be added beside one field. */
+export interface Meaning {
+  readonly isVerbatim: boolean;
+  readonly isTime: boolean;
+  readonly reference?: { readonly sources: readonly NameSource[]; readonly nameField: string };
+  readonly figureField?: string;
+}
 
 /** A module's glossary as it applies to one tool. */
 export class Vocabulary {
@@ -13,6 +25,9 @@ export class Vocabulary {
   private readonly verbatim: ReadonlySet<string>;
   /** For each field that may be added, those that it is made from. */
   private readonly origins = new Map<string, string[]>();
+  /** By parent, then by field. */
+  private readonly meanings = new Map<string, Map<string, Meaning>>();
+  private remembered = 0;
 
   constructor(tool: string, { names = [], figures = {}, verbatim = [] }: Glossary) {
     const own = `${tool}.`;
@@ -37,12 +52,25 @@ export class Vocabulary {
     return this.verbatim.has(name);
   }
 
-  sourcesFor(field: string, parent: string): NameSource[] | undefined {
-    return (parent && this.sources.get(`${parent}.${field}`)) || this.sources.get(field);
-  }
-
-  figureFieldOf(field: string, parent: string): string | undefined {
-    return (parent && this.figures.get(`${parent}.${field}`)) || this.figures.get(field);
+  /** Every row of a list has the same few fields, so each is looked up once. */
+  meaningOf(field: string, parent: string): Meaning {
+    const known = this.meanings.get(parent)?.get(field);
+    if (known) return known;
+    const within = <T>(entries: ReadonlyMap<string, T>): T | undefined =>
+      (parent ? entries.get(`${parent}.${field}`) : undefined) ?? entries.get(field);
+    const sources = within(this.sources);
+    const meaning: Meaning = {
+      isVerbatim: this.isVerbatim(field),
+      isTime: isTimeField(field),
+      reference: sources && { sources, nameField: nameFieldOf(field) },
+      figureField: within(this.figures),
+    };
+    if (++this.remembered % MAX_MEANINGS === 0) this.meanings.clear();
+    this.meanings.set(
+      parent,
+      (this.meanings.get(parent) ?? new Map<string, Meaning>()).set(field, meaning),
+    );
+    return meaning;
   }
 
   /** The paths with those that they are made from: `ap_name` needs `ap_mac`. */

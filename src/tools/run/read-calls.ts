@@ -9,7 +9,7 @@ import { parseArgs } from '../args/parse-args.js';
 import { type AskedPeriod, declaredPeriod } from '../args/period.js';
 import type { ModuleTool, ToolDefinition } from '../catalogue/tool-definition.js';
 import { Annotator } from '../exit/annotator.js';
-import { Exit, type Shaping } from '../exit/exit.js';
+import { Exit } from '../exit/exit.js';
 import { rowFilter } from '../exit/find-rows.js';
 import { ListQuery } from '../exit/list-query.js';
 import type { Lookups, Subject } from '../exit/lookups.js';
@@ -37,7 +37,7 @@ export class ReadCalls {
   ) {}
 
   async run(call: Invocation, args: Fields): Promise<Reply> {
-    const { tool, controller, caller, request } = call;
+    const { tool, controller, caller, request, audit } = call;
     const query = ListQuery.of(tool, args);
     const maxBytes = request.maxPageBytes;
     const selectsByName = Boolean(args.search) || (query?.fields.some(isName) ?? false);
@@ -80,8 +80,16 @@ export class ReadCalls {
       // Calls that shared the console's reply wake together, and only the first has to shape it.
       const shared = this.exit.kept(tool, args, result, variant);
       if (shared) return shared;
-      const reply = this.shape(call, args, result, { query, maxBytes, home }, lookups);
-      if (!reply) continue;
+      const shaping = { query, maxBytes, home, annotator: this.annotator(tool, lookups) };
+      let reply: Reply | undefined;
+      try {
+        const finding = this.exit.find(tool, args, result, shaping);
+        const found = finding && (await finding);
+        reply = this.exit.shape(tool, args, result, { ...shaping, found, secrets: audit.secrets });
+      } catch (error) {
+        if (!lookups.isWaiting) throw error;
+      }
+      if (!reply || lookups.isWaiting) continue;
       if (!query && !args.fields && !args.search) this.lastUsed.set(tool, [...lookups.used]);
       return this.exit.keep(tool, args, result, variant, reply);
     }
@@ -114,29 +122,9 @@ export class ReadCalls {
     return tool.rows && needsOf(tool, args, query, { wholeRecords, fannedOut });
   }
 
-  /** Undefined if the reply needs a lookup that has only now begun. */
-  private shape(
-    { tool, audit }: Invocation,
-    args: Fields,
-    result: unknown,
-    shaping: Shaping,
-    lookups: Lookups,
-  ): Reply | undefined {
+  private annotator(tool: ToolDefinition, lookups: Lookups): Annotator | undefined {
     const vocabulary = this.lookups.vocabularyOf(tool);
-    const annotator = vocabulary.isVerbatim(tool.name)
-      ? undefined
-      : new Annotator(vocabulary, lookups);
-    try {
-      const reply = this.exit.shape(tool, args, result, {
-        ...shaping,
-        annotator,
-        secrets: audit.secrets,
-      });
-      return lookups.isWaiting ? undefined : reply;
-    } catch (error) {
-      if (lookups.isWaiting) return undefined;
-      throw error;
-    }
+    return vocabulary.isVerbatim(tool.name) ? undefined : new Annotator(vocabulary, lookups);
   }
 
   private expected(
