@@ -6,6 +6,13 @@ export const SET_TOOL = 'apply_changes';
 /** The name under which the use of an MCP prompt is recorded. */
 export const PROMPT_TOOL = 'get_prompt';
 
+/** Why a call was outside the caller's scope. The caller is not told this. */
+export type RefusalCause = { readonly tool: string } & (
+  | { readonly cause: 'unknown_tool'; readonly nearest?: string }
+  /** `grant` is the narrowest that would allow the call, or the denial that forbids it. */
+  | { readonly cause: 'no_grant' | 'denial'; readonly grant: string }
+);
+
 /** What happened, as given to `AuditLog`, which redacts it and adds time, ids and the chain. */
 export interface AuditEvent {
   readonly tool: string;
@@ -19,6 +26,7 @@ export interface AuditEvent {
   readonly result?: unknown;
   readonly error?: string;
   readonly deniedBy?: 'readonly' | 'scope' | 'rate_limit';
+  readonly refusal?: RefusalCause;
   /** 32 hex digits; made up if absent. */
   readonly eventId?: string;
   /** The `event_id` of the call that this one completes. */

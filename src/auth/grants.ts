@@ -22,7 +22,15 @@ export function allows(caller: Holder, tool: ToolIdentity, controller: string): 
 
 /** Whether a denial matches, which also stops a composite, restore or undo with such a step. */
 export function denies(caller: Holder, tool: ToolIdentity, controller: string): boolean {
-  return caller.grants.some((grant) => grant.deny && reaches(grant, tool, controller));
+  return denialOf(caller, tool, controller) !== undefined;
+}
+
+export function denialOf(
+  caller: Holder,
+  tool: ToolIdentity,
+  controller: string,
+): Grant | undefined {
+  return caller.grants.find((grant) => grant.deny && reaches(grant, tool, controller));
 }
 
 export function holdsRole(caller: Holder, role: Role): boolean {

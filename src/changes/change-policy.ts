@@ -1,7 +1,7 @@
 import { Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
 import { uniq } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
-import type { Caller, Grant } from '../auth/caller.js';
+import type { Caller, Grant, ToolIdentity } from '../auth/caller.js';
 import { allows, checkGrants, denies, parseGrants } from '../auth/grants.js';
 import { KnownNames } from '../auth/known-names.js';
 import { ScopeError } from '../auth/scope-error.js';
@@ -71,20 +71,21 @@ export class ChangePolicy implements OnApplicationBootstrap {
     steps: readonly Step[],
   ): void {
     const origins = this.tools.origins(originTool);
-    if (!origins?.every((tool) => allows(caller, tool, controller))) {
-      throw new ScopeError('scope', 'forbidden', 'This client may no longer make this change.');
-    }
+    const refusal = (problem: string, tool?: ToolIdentity): ScopeError =>
+      new ScopeError('scope', 'forbidden', problem, tool && { tool: tool.name, controller });
+    const lost = origins?.find((tool) => !allows(caller, tool, controller));
+    if (!origins || lost) throw refusal('This client may no longer make this change.', lost);
     const needsGrant = ({ call }: Step): boolean =>
       undoes !== undefined || !!this.tools.find(call?.tool ?? originTool)?.judgedBySteps;
-    const barred = steps.find((step) =>
-      this.toolsOf(step, originTool).some((tool) =>
+    const barredTool = (step: Step): ToolIdentity | undefined =>
+      this.toolsOf(step, originTool).find((tool) =>
         needsGrant(step) ? !allows(caller, tool, controller) : denies(caller, tool, controller),
-      ),
-    );
+      );
+    const barred = steps.find(barredTool);
     if (!barred) return;
     const step = `${barred.action} a ${barred.type.replaceAll('_', ' ')}`;
     const problem = `A step of this change would ${step}, which this client may not do.`;
-    throw inCall(barred.call, new ScopeError('scope', 'forbidden', problem));
+    throw inCall(barred.call, refusal(problem, barredTool(barred)));
   }
 
   isAllowed(caller: Caller, request: ChangeRequest, steps: readonly Step[]): boolean {

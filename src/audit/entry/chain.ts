@@ -51,7 +51,8 @@ export function draftEntry(event: AuditEvent, maxValueBytes: number): Draft {
       field('event_id', eventId),
     member('latency_ms', Number.isInteger(latency) ? latency.toFixed(1) : render(latency)) +
       field('operation_id', event.operationId ?? eventId),
-    optional('requested_by', event.requestedBy) +
+    optional('refusal', event.refusal) +
+      optional('requested_by', event.requestedBy) +
       member('result', bounded(result, maxValueBytes)) +
       field('schema', '2') +
       optional('subject', event.subject) +

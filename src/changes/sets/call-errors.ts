@@ -6,7 +6,8 @@ import type { Step } from '../change.js';
 export function inCall(call: Step['call'], error: unknown): unknown {
   if (!call || !(error instanceof ToolError)) return error;
   const message = `Call ${call.number} (${call.tool}): ${error.message}`;
-  return error instanceof ScopeError
-    ? new ScopeError(error.deniedBy, error.kind === 'not_found' ? error.kind : 'forbidden', message)
-    : new ToolError(error.kind, message, { ...error.details, call: call.number });
+  if (!(error instanceof ScopeError))
+    return new ToolError(error.kind, message, { ...error.details, call: call.number });
+  const kind = error.kind === 'not_found' ? error.kind : 'forbidden';
+  return new ScopeError(error.deniedBy, kind, message, error.barred ?? { tool: call.tool });
 }

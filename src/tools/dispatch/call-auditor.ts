@@ -1,18 +1,17 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { Subject } from 'rxjs';
-import { SET_TOOL } from '../../audit/audit-event.js';
+import type { RefusalCause } from '../../audit/audit-event.js';
 import { AuditLog } from '../../audit/audit-log.js';
+import type { Barred } from '../../auth/scope-error.js';
 import { Journal } from '../../changes/journal/journal.js';
-import type { SetArgs } from '../../changes/sets/calls.js';
 import { messageOf, ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
-import { schemaOf } from '../args/input-schema.js';
 import { Catalogue } from '../catalogue/catalogue.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import type { Reply } from '../exit/reply.js';
 import type { AuditNotes } from '../invocation.js';
 import type { CallRequest } from '../tool-request.js';
-import { failedCallArgs } from './recorded-args.js';
+import { FailedCalls } from './failed-calls.js';
 
 export interface FinishedCall {
   /** `unknown` for a name outside the caller's scope, so that metrics' labels stay bounded. */
@@ -31,6 +30,7 @@ export interface CallTrace {
   readonly sent: Fields | undefined;
   readonly notes: AuditNotes;
   tool?: ToolDefinition;
+  barred?: Barred;
 }
 
 /** Writes each call's audit entry, before its reply leaves. */
@@ -38,12 +38,15 @@ export interface CallTrace {
 export class CallAuditor {
   readonly calls = new Subject<FinishedCall>();
   private readonly logger = new Logger(CallAuditor.name);
+  private readonly failed: FailedCalls;
 
   constructor(
     private readonly audit: AuditLog,
     private readonly journal: Journal,
     private readonly catalogue: Catalogue,
-  ) {}
+  ) {
+    this.failed = new FailedCalls(catalogue);
+  }
 
   /** False since an entry could not be written. */
   get healthy(): boolean {
@@ -71,6 +74,7 @@ export class CallAuditor {
       error: success ? undefined : (reply.value as { error: string }).error,
       latencyMs: notes.deniedBy ? 0 : performance.now() - startedAt,
       secrets: this.catalogue.find(request.tool)?.secrets,
+      refusal: notes.deniedBy === 'scope' ? this.causeOf(trace) : undefined,
       ...noted,
       args: (success || applied || isOwnCall) && notes.args ? notes.args : this.argsOfFailed(trace),
     };
@@ -98,21 +102,12 @@ export class CallAuditor {
   }
 
   private argsOfFailed({ request, sent, notes }: CallTrace): Fields {
-    const args = notes.args ?? sent ?? {};
-    const kept = this.keptOf(request.tool, args);
-    if (request.tool !== SET_TOOL || !notes.tools) return kept;
-    // The set's own shape has been validated, and each call is kept as if it had come alone.
-    const changes = (args as SetArgs).changes.map(({ tool, arguments: own }) => ({
-      tool,
-      arguments: this.keptOf(tool, own),
-    }));
-    return { ...kept, changes };
+    return this.failed.argsOf(request.tool, notes.args ?? sent ?? {});
   }
 
-  private keptOf(name: string, args: Fields): Fields {
-    // Also a tool outside the caller's scope: the log is for the operator.
-    const tool = this.catalogue.find(name);
-    return failedCallArgs(args, tool && schemaOf(tool.argsClass));
+  private causeOf({ request, notes, barred }: CallTrace): RefusalCause | undefined {
+    const controller = barred?.controller ?? notes.controller ?? null;
+    return this.failed.causeOf(request.caller, barred?.tool ?? request.tool, controller);
   }
 }
 

@@ -1,40 +1,92 @@
-import { type Fields, isFields } from '../../common/json.js';
-import { AUDIT_MASK, NOT_RECORDED } from '../../common/redact.js';
+import { attempt } from 'es-toolkit/util';
+import { type Fields, isFields, textOf } from '../../common/json.js';
+import { AUDIT_MASK, isSecretKey, NOT_RECORDED } from '../../common/redact.js';
 import type { JsonSchema } from '../tool-request.js';
 
 const MAX_TEXT = 256;
-const MAX_ENTRIES = 32;
-const MAX_DEPTH = 3;
+const MAX_JSON_TEXT = 16_384;
+/** As many as a set has calls. */
+const MAX_ENTRIES = 100;
+const MAX_DEPTH = 6;
+/** About half of what a refused call's arguments may take, so that the rest is not lost with it. */
+const MAX_LENGTH = 8_000;
+const PUNCTUATION = 4;
 const DOCUMENT = /^\s*[[{]|\n|:\s/;
+
+/** Whether a field that the tool does not declare is known, and holds no secret with this value. */
+export type IsHarmless = (name: string, value?: string) => boolean;
+
+interface KnownFields {
+  /** For a call within the arguments, as in a set. */
+  readonly schemaOfCall: (tool: unknown) => JsonSchema | undefined;
+  readonly isHarmless: IsHarmless;
+}
 
 /**
  * What the audit log keeps of a failed call's arguments. They may be huge, or hold a secret under a
- * wrong name, so only short values that the tool's schema names are kept. Of the rest, names stay.
+ * wrong name, so a value is kept only if it is short and its name is known. Of the rest, names stay.
  */
-export function failedCallArgs(args: Fields, schema: JsonSchema | undefined): Fields {
+export function failedCallArgs(
+  args: Fields,
+  schema: JsonSchema | undefined,
+  { schemaOfCall, isHarmless }: KnownFields,
+): Fields {
+  let room = MAX_LENGTH;
+
+  const keptFields = (fields: Fields, schema: JsonSchema | undefined, depth: number): Fields => {
+    const { properties = {} } = schema ?? {};
+    const names = Object.keys(fields);
+    const entries: [string, unknown][] = [];
+    for (const name of names.slice(0, MAX_ENTRIES)) {
+      if (room <= 0 && depth > 0) break;
+      room -= Math.min(name.length, MAX_TEXT) + PUNCTUATION;
+      const declared = Object.hasOwn(properties, name) ? properties[name] : undefined;
+      const own = name === 'arguments' ? schemaOfCall(fields.tool) : undefined;
+      entries.push([name.slice(0, MAX_TEXT), kept(name, fields[name], own ?? declared, depth + 1)]);
+    }
+    const more = names.length - entries.length;
+    return Object.fromEntries(more > 0 ? [...entries, [`${more} more`, NOT_RECORDED]] : entries);
+  };
+
+  const kept = (
+    name: string,
+    sent: unknown,
+    schema: JsonSchema | undefined,
+    depth: number,
+  ): unknown => {
+    if (sent === undefined || sent === null || typeof sent === 'boolean') return sent;
+    // Some clients send an object as a string of JSON.
+    const value = schema?.type === 'object' ? parsed(sent) : sent;
+    if (typeof value !== 'object') return keptScalar(name, value, schema);
+    // Under an unknown name, even the names within may be secret.
+    if (isSecretKey(name) || (!schema && !isHarmless(name))) return AUDIT_MASK;
+    if (depth > MAX_DEPTH || room <= 0) return NOT_RECORDED;
+    if (isFields(value)) return keptFields(value, schema, depth);
+    const items: unknown[] = [];
+    for (const item of value as unknown[]) {
+      if (items.length === MAX_ENTRIES || room <= 0) return [...items, NOT_RECORDED];
+      room -= PUNCTUATION;
+      items.push(kept(name, item, schema?.items, depth + 1));
+    }
+    return items;
+  };
+
+  const keptScalar = (name: string, value: unknown, schema: JsonSchema | undefined): unknown => {
+    const text = textOf(value);
+    const isShort = text.length <= MAX_TEXT;
+    // The log masks this itself, and also wherever another argument or the error quotes it.
+    if (isSecretKey(name)) return isShort ? value : AUDIT_MASK;
+    if (schema === undefined && !(isShort && isHarmless(name, text))) return AUDIT_MASK;
+    if (schema?.type === 'object' || !isShort || DOCUMENT.test(text)) return NOT_RECORDED;
+    room -= text.length;
+    return value;
+  };
+
   return keptFields(args, schema, 0);
 }
 
-function keptFields(fields: Fields, schema: JsonSchema | undefined, depth: number): Fields {
-  const { properties = {} } = schema ?? {};
-  const entries = Object.keys(fields)
-    .slice(0, MAX_ENTRIES)
-    .map((name): [string, unknown] => {
-      const declared = Object.hasOwn(properties, name) ? properties[name] : undefined;
-      return [name.slice(0, MAX_TEXT), kept(fields[name], declared, depth + 1)];
-    });
-  return Object.fromEntries(entries);
-}
-
-function kept(value: unknown, schema: JsonSchema | undefined, depth: number): unknown {
-  if (value === undefined || value === null || typeof value === 'boolean') return value;
-  if (schema === undefined) return AUDIT_MASK;
-  if (typeof value === 'string') {
-    const isText = schema.type !== 'object' && value.length <= MAX_TEXT && !DOCUMENT.test(value);
-    return isText ? value : NOT_RECORDED;
-  }
-  if (typeof value !== 'object') return value;
-  if (depth > MAX_DEPTH || Object.keys(value).length > MAX_ENTRIES) return NOT_RECORDED;
-  if (isFields(value)) return keptFields(value, schema, depth);
-  return (value as unknown[]).map((item) => kept(item, schema.items, depth + 1));
+function parsed(value: unknown): unknown {
+  if (typeof value !== 'string' || value.length > MAX_JSON_TEXT) return value;
+  const [, fields] = attempt((): unknown => JSON.parse(value));
+  return isFields(fields) ? fields : value;
 }

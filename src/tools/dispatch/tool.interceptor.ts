@@ -77,7 +77,10 @@ export class ToolInterceptor implements NestInterceptor {
       const isPolling = request.unlisted && isRead && request.tool !== 'collect_secrets';
       if (call.forwarded || isPolling) return reply;
     } catch (error) {
-      if (error instanceof ScopeError) trace.notes.deniedBy = error.deniedBy;
+      if (error instanceof ScopeError) {
+        trace.notes.deniedBy = error.deniedBy;
+        trace.barred = error.barred;
+      }
       reply = this.exit.failure(
         error,
         trace.notes.args,

@@ -1,0 +1,58 @@
+import { omit } from 'es-toolkit/object';
+import type { RefusalCause } from '../../audit/audit-event.js';
+import type { Caller } from '../../auth/caller.js';
+import { allows, denialOf } from '../../auth/grants.js';
+import { type Fields, textOf } from '../../common/json.js';
+import { nearest } from '../../common/suggest.js';
+import { schemaOf } from '../args/input-schema.js';
+import type { Catalogue } from '../catalogue/catalogue.js';
+import { ALL_CONTROLLERS } from '../invocation.js';
+import type { JsonSchema } from '../tool-request.js';
+import { harmlessFields } from './harmless-fields.js';
+import { failedCallArgs, type IsHarmless } from './recorded-args.js';
+
+/**
+ * What the audit entry tells the operator of a call that failed. It draws on the whole catalogue,
+ * also beyond the caller's scope, so none of it may reach the reply.
+ */
+export class FailedCalls {
+  private isHarmless?: IsHarmless;
+
+  constructor(private readonly catalogue: Catalogue) {}
+
+  argsOf(name: string, args: Fields): Fields {
+    this.isHarmless ??= harmlessFields(this.catalogue.tools);
+    const tool = this.catalogue.find(name);
+    return failedCallArgs(args, tool && schemaOf(tool.argsClass), {
+      schemaOfCall: (inner) => this.schemaWithoutSecrets(textOf(inner)),
+      isHarmless: this.isHarmless,
+    });
+  }
+
+  /** Why the caller could not call `name`. Undefined if no grant would have helped. */
+  causeOf(caller: Caller, name: string, controller: string | null): RefusalCause | undefined {
+    const tool = this.catalogue.find(name);
+    // Also for a real tool, so that the time of the reply does not tell whether there is one.
+    const meant = nearest(
+      name,
+      this.catalogue.tools.map((each) => each.name),
+    );
+    if (!tool) return { cause: 'unknown_tool', tool: name.slice(0, 128), nearest: meant };
+    if (tool.module === undefined) return undefined;
+    const place = controller === ALL_CONTROLLERS ? null : controller;
+    if (allows(caller, tool, place ?? '')) return undefined;
+    const denial = denialOf(caller, tool, place ?? '');
+    if (denial) return { cause: 'denial', tool: name, grant: denial.text };
+    // A tool that serves a whole console is not granted for one of its sites.
+    const on = tool.consoleWide ? place?.split('/')[0] : place;
+    return { cause: 'no_grant', tool: name, grant: `${tool.module}/${name}${on ? `@${on}` : ''}` };
+  }
+
+  /** A set that fails early has not yet told the log which arguments of its calls are secret. */
+  private schemaWithoutSecrets(name: string): JsonSchema | undefined {
+    const tool = this.catalogue.find(name);
+    if (!tool) return undefined;
+    const { properties = {} } = schemaOf(tool.argsClass);
+    return { type: 'object', properties: omit(properties, tool.secrets ?? []) };
+  }
+}
