@@ -11,12 +11,14 @@ import type {
   AuditPage,
   AuditQuery,
   AuditStats,
-  Bucket,
   Completeness,
+  FoundEntry,
+  StatsFilter,
 } from './search/audit-query.js';
 import { completenessOf } from './search/index-gaps.js';
 import { listNames } from './search/names.js';
-import { countEntries, searchEntries } from './search/queries.js';
+import { findEntry, searchEntries } from './search/queries.js';
+import { countEntries } from './search/statistics.js';
 
 /** Only a first pass over a long log takes longer. */
 const CATCH_UP_WAIT_MS = 10_000;
@@ -37,7 +39,12 @@ export class AuditIndex {
     return page.next_cursor === null ? { ...page, ...(await this.completeness(query)) } : page;
   }
 
-  async stats(filter: AuditFilter & { readonly bucket?: Bucket }): Promise<AuditStats> {
+  /** By the `id` that a search gave it. */
+  entry(id: string): Promise<FoundEntry> {
+    return findEntry(this.store.db, id);
+  }
+
+  async stats(filter: StatsFilter): Promise<AuditStats> {
     await this.catchUp();
     const stats = await countEntries(this.store.db, filter);
     const since = filter.since ?? new Date(stats.since);

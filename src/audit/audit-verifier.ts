@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { within } from '../common/deadline.js';
 import { Settings } from '../config/settings.js';
 import { Store } from '../store/store.js';
@@ -16,6 +17,8 @@ export interface Verdict {
   readonly status: 'intact' | 'warnings' | 'broken' | 'checking' | 'unavailable';
   /** Null while `checking`, and when `unavailable` because the sink cannot be read back. */
   readonly report: VerifyReport | null;
+  /** The report shows every edit that was made before this time. */
+  readonly checked_at?: string;
 }
 
 /** Verifies this server's own log while it runs. */
@@ -23,7 +26,9 @@ export interface Verdict {
 export class AuditVerifier implements OnModuleDestroy {
   private readonly stopping = new AbortController();
   private readonly verifier: LogVerifier;
-  private running?: Promise<VerifyReport>;
+  private readonly inTurn = pLimit(1);
+  /** By whether the pass is quick. */
+  private readonly running = new Map<boolean, Promise<Verdict>>();
 
   constructor(
     private readonly settings: Settings,
@@ -37,23 +42,28 @@ export class AuditVerifier implements OnModuleDestroy {
     });
   }
 
-  async verdict(): Promise<Verdict> {
+  /** `quick` is for those who ask again and again: it does not re-hash a large file each time. */
+  async verdict({ quick = false } = {}): Promise<Verdict> {
     const { files } = this.indexer;
     if (files === undefined) return { status: 'unavailable', report: null };
-    this.running ??= this.verify(files).finally(() => (this.running = undefined));
-    const report = await within(ANSWER_WITHIN_MS, () => undefined, this.running);
-    if (report === undefined) return { status: 'checking', report: null };
-    if (!report.ok) return { status: 'broken', report };
-    return { status: report.warnings.length > 0 ? 'warnings' : 'intact', report };
+    const pass =
+      this.running.get(quick) ??
+      this.inTurn(() => this.verify(files, quick)).finally(() => this.running.delete(quick));
+    this.running.set(quick, pass);
+    return within(ANSWER_WITHIN_MS, (): Verdict => ({ status: 'checking', report: null }), pass);
   }
 
   onModuleDestroy(): void {
     this.stopping.abort();
   }
 
-  private async verify(files: LogFiles): Promise<VerifyReport> {
+  private async verify(files: LogFiles, quick: boolean): Promise<Verdict> {
+    const startedAt = Date.now();
     await this.indexer.flush();
     const chain = await chainName(this.store, this.settings.dataDir, files.live);
-    return this.verifier.verifyLog(files, await knownHeads(this.store, chain));
+    const report = await this.verifier.verifyLog(files, await knownHeads(this.store, chain), quick);
+    const checked_at = new Date(Math.min(startedAt, this.verifier.assumedSince)).toISOString();
+    const unbroken = report.warnings.length > 0 ? 'warnings' : 'intact';
+    return { status: report.ok ? unbroken : 'broken', report, checked_at };
   }
 }

@@ -31,6 +31,7 @@ const DAYS_FROM_TODAY = new Map<string | undefined, number>([
   ['tomorrow', 1],
 ]);
 const CLOCK = /^(\d\d?)(?::(\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\.?)?$/;
+const BARE_DATE = /^\s*\d{4}-\d\d-\d\d\s*$/;
 // A space stands for T as people type it, and for + once a query string is decoded.
 const ISO_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[t ](\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?)( ?z| ?utc|(?: ?[-+]| )\d\d(?::?\d\d)?)?)?$/;
@@ -49,6 +50,21 @@ export async function parseTypedTime(text: string, context: TimeContext): Promis
     'invalid',
     `'${context.name}' must be a duration (2h), a clock time (07:00) or an ISO time (2027-01-31T07:00, with or without an offset).`,
   );
+}
+
+/**
+ * A time in the server's own records, which belong to no site and so to no time zone. A bare date
+ * is therefore in UTC, a time needs its offset, and a duration means that long ago.
+ */
+export async function parseRecordTime(name: string, text: string): Promise<Date> {
+  const refuse = (): never => {
+    const forms = 'a date (2027-01-31), a time with its zone (2027-01-31T09:00:00Z) or an age (2h)';
+    throw new ToolError('invalid', `'${name}' must be ${forms}.`);
+  };
+  const zone = (): string => (BARE_DATE.test(text) ? 'UTC' : refuse());
+  const context = { name, now: new Date(), direction: 'past', zone } as const;
+  const time = await parseTypedTime(text, context).catch(refuse);
+  return new Date(Math.max(0, time.getTime()));
 }
 
 /** For a text in lower case with single spaces. Undefined if it names no moment. */

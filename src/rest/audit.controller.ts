@@ -1,9 +1,10 @@
-import { Controller, Get, Query, UsePipes, ValidationPipe } from '@nestjs/common';
+import { Controller, Get, Param, Query, UsePipes, ValidationPipe } from '@nestjs/common';
 import { AuditIndex } from '../audit/audit-index.js';
 import { AuditVerifier, type Verdict } from '../audit/audit-verifier.js';
-import type { AuditNames, AuditPage, AuditStats } from '../audit/search/audit-query.js';
+import type { AuditNames, AuditPage, AuditStats, FoundEntry } from '../audit/search/audit-query.js';
+import { filterOf } from '../audit/search/typed-filter.js';
 import { RequiresRole } from '../auth/route.decorators.js';
-import { SearchQuery, StatsQuery } from './audit.dto.js';
+import { SearchQuery, StatsQuery, VerifyQuery } from './audit.dto.js';
 
 @Controller('audit')
 @RequiresRole('admin')
@@ -15,13 +16,18 @@ export class AuditController {
   ) {}
 
   @Get()
-  search(@Query() query: SearchQuery): Promise<AuditPage> {
-    return this.index.search(query);
+  async search(@Query() { limit, cursor, ...filter }: SearchQuery): Promise<AuditPage> {
+    return this.index.search({ ...(await filterOf(filter)), limit, cursor });
+  }
+
+  @Get('entries/:id')
+  entry(@Param('id') id: string): Promise<FoundEntry> {
+    return this.index.entry(id);
   }
 
   @Get('stats')
-  stats(@Query() query: StatsQuery): Promise<AuditStats> {
-    return this.index.stats(query);
+  async stats(@Query() { bucket, zone, ...filter }: StatsQuery): Promise<AuditStats> {
+    return this.index.stats({ ...(await filterOf(filter)), bucket, zone });
   }
 
   @Get('names')
@@ -30,7 +36,7 @@ export class AuditController {
   }
 
   @Get('verify')
-  verify(): Promise<Verdict> {
-    return this.verifier.verdict();
+  verify(@Query() { quick }: VerifyQuery): Promise<Verdict> {
+    return this.verifier.verdict({ quick: quick === 'true' });
   }
 }

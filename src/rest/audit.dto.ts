@@ -1,19 +1,19 @@
-import { Transform, Type } from 'class-transformer';
-import { IsDate, IsIn, IsInt, IsOptional, IsString, Max, Min } from 'class-validator';
+import { Type } from 'class-transformer';
+import { IsIn, IsInt, IsOptional, IsString, IsTimeZone, Max, Min } from 'class-validator';
 import { type Outcome, OUTCOMES } from '../audit/entry/audit-entry.js';
+import { CALL_STATUSES, type CallStatus } from '../audit/entry/call-status.js';
 import { type Bucket, BUCKETS } from '../audit/search/audit-query.js';
-import { parseTime } from '../audit/search/parse-time.js';
-import { textOf } from '../common/json.js';
+import type { TypedFilter } from '../audit/search/typed-filter.js';
 
-const Time = (): PropertyDecorator => Transform(({ key, value }) => parseTime(key, textOf(value)));
-
-class FilterQuery {
+class FilterQuery implements TypedFilter {
   @IsOptional() @IsString() client?: string;
   @IsOptional() @IsString() tool?: string;
   @IsOptional() @IsString() controller?: string;
   @IsOptional() @IsIn(OUTCOMES) outcome?: Outcome;
-  @IsOptional() @Time() @IsDate() since?: Date;
-  @IsOptional() @Time() @IsDate() until?: Date;
+  @IsOptional() @IsIn(CALL_STATUSES) status?: CallStatus;
+  @IsOptional() @IsString() search?: string;
+  @IsOptional() @IsString() since?: string;
+  @IsOptional() @IsString() until?: string;
 }
 
 export class SearchQuery extends FilterQuery {
@@ -23,4 +23,9 @@ export class SearchQuery extends FilterQuery {
 
 export class StatsQuery extends FilterQuery {
   @IsOptional() @IsIn(BUCKETS) bucket?: Bucket;
+  @IsOptional() @IsTimeZone() zone?: string;
+}
+
+export class VerifyQuery {
+  @IsOptional() @IsIn(['true', 'false']) quick?: string;
 }

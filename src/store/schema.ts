@@ -2,7 +2,8 @@ import type { Generated } from 'kysely';
 
 /**
  * Columns are text or integer, which read back the same from SQLite and PostgreSQL.
- * Times are ISO 8601 text in UTC, flags are 0 or 1, and structures are JSON text.
+ * Times are ISO 8601 text in UTC, flags are 0 or 1, and structures are JSON text. The audit index,
+ * which has a row for every call, counts time in milliseconds since 1970.
  */
 export interface Database {
   changes: ChangesTable;
@@ -17,6 +18,7 @@ export interface Database {
   known_consoles: KnownConsolesTable;
   console_names: ConsoleNamesTable;
   audit_entries: AuditEntriesTable;
+  audit_old_entries: AuditOldEntriesTable;
   audit_counts: AuditCountsTable;
   audit_chains: AuditChainsTable;
   audit_lost_heads: AuditLostHeadsTable;
@@ -220,13 +222,30 @@ export interface AuditFacets {
 
 export interface AuditEntriesTable extends AuditFacets {
   id: Generated<number>;
+  at: number;
+  /** A `CallStatus`, as it was when the entry was written. */
+  status: string;
+  change_id: string | null;
+  /** Only on a request that waited, and on a call that follows from an earlier one. */
+  operation_id: string | null;
+  /** What a search looks in. */
+  words: string;
+  /** `hash`, `prev_hash` and `event_id` in base64. Empty if `rest` is the whole entry. */
+  ids: string;
+  /** The fields that the other columns do not give. */
+  rest: string;
+}
+
+/** Entries of the index's first format that have yet to be moved to `audit_entries`. */
+interface AuditOldEntriesTable extends AuditFacets {
+  id: Generated<number>;
   ts: string;
   line: string;
 }
 
 export interface AuditCountsTable extends AuditFacets {
-  bucket: 'minute' | 'hour' | 'day';
-  start: string;
+  bucket: 'quarter' | 'day';
+  start: number;
   calls: number;
 }
 

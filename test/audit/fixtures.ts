@@ -45,7 +45,7 @@ export async function startAudit(options: AuditOptions = {}) {
   return {
     log,
     index: app.get(AuditIndex),
-    verdict: () => app.get(AuditVerifier).verdict(),
+    verdict: (options?) => app.get(AuditVerifier).verdict(options),
     dataDir,
     path: join(dataDir, 'audit.jsonl'),
     close,

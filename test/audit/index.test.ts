@@ -2,7 +2,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { parseTime } from '../../src/audit/search/parse-time.js';
+import { parseRecordTime } from '../../src/common/typed-time.js';
 import { DATABASES, scratchDatabase, scratchFolder } from '../store/fixtures.js';
 import { noPostgres, POSTGRES } from '../support/postgres.js';
 import { asFile, event, foreignChain, startAudit } from './fixtures.js';
@@ -154,12 +154,12 @@ describe('a time in a filter', () => {
     [' 2027-01-31 09:00z', '2027-01-31T09:00:00.000Z'],
     ['2027-01-31T09:00:00 02:00', '2027-01-31T07:00:00.000Z'],
     ['2027-01-31T09:00:00.123456-0100', '2027-01-31T10:00:00.123Z'],
-  ])('may be %s', (text, time) => {
-    expect(parseTime('since', text).toISOString()).toBe(time);
+  ])('may be %s', async (text, time) => {
+    expect((await parseRecordTime('since', text)).toISOString()).toBe(time);
   });
 
-  it.each(['01/02/2027', '2027-02-30', '2027-01-31T09:00', '2027-01-31T25:00Z', '5', ''])(
+  it.each(['01/02/2027', '2027-02-30', '2027-01-31T09:00', '2027-01-31T25:00Z', '07:00', '5', ''])(
     'may not be "%s"',
-    (text) => expect(() => parseTime('since', text)).toThrow(/'since' must be/),
+    (text) => expect(parseRecordTime('since', text)).rejects.toThrow(/'since' must be/),
   );
 });

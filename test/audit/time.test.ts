@@ -48,17 +48,17 @@ describe.each(DATABASES)('retention on $title', ({ shared, skip }) => {
   });
 });
 
-it('says so when the index has lost entries that are within its retention', async () => {
+it('says so when the index has lost early entries that are within its retention', async () => {
   const dataDir = scratchFolder();
   const daysAgo = (days) => new Date(TODAY - days * DAY_MS);
-  const entries = [200, 10].map((days) => ({ ts: daysAgo(days).toISOString() }));
+  const entries = [200, 10, 0].map((days) => ({ ts: daysAgo(days).toISOString() }));
   writeFileSync(join(dataDir, 'audit.jsonl'), asFile(foreignChain(entries)));
   const { index, recordSome } = await startAudit({ dataDir });
   const search = (days) => index.search({ limit: 5, since: daysAgo(days) });
   expect(await search(30)).not.toHaveProperty('complete');
 
   const { db } = await openStore({ dataDir, databaseUrl: undefined });
-  await db.deleteFrom('audit_entries').execute();
+  await db.deleteFrom('audit_entries').where('id', '=', 1).execute();
   await recordSome(1);
   expect(await search(30)).toMatchObject({ complete: false });
   expect(await search(5)).not.toHaveProperty('complete');

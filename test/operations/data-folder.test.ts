@@ -101,7 +101,11 @@ it('has old changes pruned by the server, never by a command', { timeout: 180_00
   const longAgo = new Date(Date.now() - 91 * 86_400_000).toISOString();
   await site.withStore(async ({ db }) => {
     await db.updateTable('changes').set({ created_at: longAgo }).where('id', '=', old).execute();
-    await db.updateTable('audit_entries').set({ ts: longAgo }).where('id', '=', 1).execute();
+    await db
+      .updateTable('audit_entries')
+      .set({ at: Date.parse(longAgo) })
+      .where('id', '=', 1)
+      .execute();
   });
   const kept = () =>
     site.withStore(async ({ db }) => ({

@@ -10,9 +10,11 @@ import { LogFiles } from '../files/log-files.js';
 import { FileSink } from '../sinks/file-sink.js';
 import { Sink } from '../sinks/sink.js';
 import { chainName } from './chain-heads.js';
+import { type EntryRow, rowOf } from './entry-row.js';
 import { followFile } from './file-follower.js';
 import { gapRow } from './index-gaps.js';
-import { deleteBefore, type EntryRow, insertEntries, rowOf } from './index-tables.js';
+import { deleteBefore, insertEntries } from './index-tables.js';
+import { moveOldEntries } from './old-entries.js';
 
 const BATCH_DELAY_MS = 500;
 const SWEEP_INTERVAL_MS = 3_600_000;
@@ -36,6 +38,7 @@ export class AuditIndexer implements OnModuleInit {
   private dropped?: { readonly count: number; readonly until: string };
   private sweepDue = true;
   private failing = false;
+  private mayHaveOldEntries = true;
 
   /** Undefined unless the sink is a file that can be read back. */
   readonly files?: LogFiles;
@@ -69,7 +72,7 @@ export class AuditIndexer implements OnModuleInit {
     return (this.nextRun ??= this.inTurn(async () => {
       this.nextRun = undefined;
       if (this.stopping.signal.aborted) return SHUTTING_DOWN;
-      const problem = await (this.files ? this.indexFiles(this.files) : this.indexWaiting()).then(
+      const problem = await this.index().then(
         () => (this.stopping.signal.aborted ? SHUTTING_DOWN : undefined),
         (error: unknown) => this.retryAfter(error),
       );
@@ -78,6 +81,12 @@ export class AuditIndexer implements OnModuleInit {
       if (problem === undefined) this.failing = false;
       return problem;
     }));
+  }
+
+  private async index(): Promise<void> {
+    if (this.mayHaveOldEntries) await moveOldEntries(this.store.db, this.stopping.signal);
+    this.mayHaveOldEntries = false;
+    await (this.files ? this.indexFiles(this.files) : this.indexWaiting());
   }
 
   private retryAfter(error: unknown): string {
@@ -105,7 +114,7 @@ export class AuditIndexer implements OnModuleInit {
       this.dropped = { count, until: new Date().toISOString() };
     }
     for (const line of lines.slice(0, room)) {
-      const row = rowOf(parseEntry(line) ?? {}, line);
+      const row = rowOf(parseEntry(line) ?? {}, line.length);
       if (row !== undefined) this.waiting.push(row);
     }
   }
@@ -117,7 +126,8 @@ export class AuditIndexer implements OnModuleInit {
       this.waiting.splice(0, rows.length);
     }
     if (this.dropped === undefined) return;
-    this.waiting.push(gapRow(this.dropped.until, this.dropped.count));
+    const gap = gapRow(this.dropped.until, this.dropped.count);
+    if (gap) this.waiting.push(gap);
     this.dropped = undefined;
     await this.indexWaiting();
   }
@@ -126,7 +136,7 @@ export class AuditIndexer implements OnModuleInit {
     await followFile(this.store.db, {
       files,
       chain: await chainName(this.store, this.settings.dataDir, files.live),
-      oldest: (await this.indexCutOff()).toISOString(),
+      oldest: (await this.indexCutOff()).getTime(),
       stop: this.stopping.signal,
     });
   }

@@ -1,4 +1,5 @@
 import type { AuditEntry, Outcome } from '../entry/audit-entry.js';
+import type { CallStatus } from '../entry/call-status.js';
 
 export interface AuditFilter {
   /** The empty string selects calls without a client. */
@@ -6,6 +7,9 @@ export interface AuditFilter {
   readonly tool?: string;
   readonly controller?: string;
   readonly outcome?: Outcome;
+  readonly status?: CallStatus;
+  /** Words that must all occur, such as a record's name. */
+  readonly search?: string;
   /** Inclusive. */
   readonly since?: Date;
   /** Exclusive. */
@@ -17,6 +21,23 @@ export interface AuditQuery extends AuditFilter {
   readonly cursor?: string;
 }
 
+export interface StatsFilter extends AuditFilter {
+  readonly bucket?: Bucket;
+  /** The IANA time zone whose hours and days are counted. Defaults to UTC. */
+  readonly zone?: string;
+}
+
+export interface FoundEntry extends AuditEntry {
+  /** Names the entry in this index. */
+  readonly id: string;
+  readonly outcome: Outcome;
+  readonly status: CallStatus;
+  /** Only on a write. */
+  readonly summary?: string;
+  /** The change that it made, asked for or decided, while the journal has it. */
+  readonly change?: string;
+}
+
 /** Both are there only if the log may hold more for the filter than the index. */
 export interface Completeness {
   readonly complete?: false;
@@ -24,8 +45,8 @@ export interface Completeness {
 }
 
 export interface AuditPage extends Completeness {
-  /** Newest first, each with its `outcome`. */
-  readonly entries: AuditEntry[];
+  /** Newest first. */
+  readonly entries: FoundEntry[];
   readonly next_cursor: string | null;
 }
 
@@ -45,8 +66,4 @@ export interface AuditStats extends Completeness {
   /** Oldest first, empty ones included. */
   readonly buckets: (OutcomeCounts & { readonly start: string })[];
   readonly totals: OutcomeCounts;
-}
-
-export function bucketStart(time: number, bucket: Bucket): number {
-  return Math.floor(time / BUCKET_MS[bucket]) * BUCKET_MS[bucket];
 }

@@ -1,11 +1,13 @@
 import { hash } from 'node:crypto';
 import type { Kysely } from 'kysely';
 import type { AuditChainsTable, Database } from '../../store/schema.js';
-import { parseEntry } from '../entry/audit-entry.js';
+import { parseEntry, timeOf } from '../entry/audit-entry.js';
 import { endsWithNewline, linesIn } from '../files/lines.js';
 import type { LogFiles } from '../files/log-files.js';
 import { LogReader } from '../files/log-reader.js';
-import { type EntryRow, insertEntries, rowOf } from './index-tables.js';
+import { type EntryRow, rowOf } from './entry-row.js';
+import { insertEntries } from './index-tables.js';
+import { IndexRebuild } from './index-rebuild.js';
 
 /** Each commit waits for the disk, and calls wait for each commit. */
 const BYTES_PER_COMMIT = 512 * 1024;
@@ -19,7 +21,7 @@ class PositionMovedError extends Error {}
  */
 export async function followFile(
   db: Kysely<Database>,
-  source: { files: LogFiles; chain: string; oldest: string; stop: AbortSignal },
+  source: { files: LogFiles; chain: string; oldest: number; stop: AbortSignal },
 ): Promise<void> {
   const { files, chain, oldest, stop } = source;
   while (!stop.aborted) {
@@ -53,7 +55,7 @@ class IndexingPass {
   constructor(
     private readonly db: Kysely<Database>,
     private saved: AuditChainsTable,
-    private readonly oldest: string,
+    private readonly oldest: number,
     private readonly stop: AbortSignal,
   ) {
     this.next = { ...saved };
@@ -70,6 +72,10 @@ class IndexingPass {
       throw new PositionMovedError();
     };
     const first = await this.findPlace(paths, open);
+    if (first >= 0) {
+      const rebuild = new IndexRebuild(this.db, this.saved, this.oldest, this.stop);
+      await rebuild.runIfNeeded(paths.slice(0, first + 1), open);
+    }
     for (const [index, path] of paths.slice(Math.max(first, 0)).entries()) {
       await using log = await open(path);
       await this.read(log, first >= 0 && index === 0 ? this.saved.file_offset : 0);
@@ -106,16 +112,16 @@ class IndexingPass {
 
   private take(line: string): void {
     const entry = parseEntry(line);
-    const row = entry && rowOf(entry, line);
+    const row = entry && rowOf(entry, line.length);
     if (entry === undefined || row === undefined) return;
     if (this.lost !== undefined) {
       this.lost.continued ||= entry.prev_hash === this.lost.hash;
-      if (!this.lost.continued && row.ts <= this.lost.ts) return;
+      if (!this.lost.continued && row.at <= Date.parse(this.lost.ts)) return;
     }
-    if (row.ts >= this.oldest) this.rows.push(row);
+    if (row.at >= this.oldest) this.rows.push(row);
     if (typeof entry.hash !== 'string') return;
     this.next.head_hash = entry.hash;
-    this.next.head_ts = row.ts;
+    this.next.head_ts = timeOf(entry) ?? null;
   }
 
   private async save(log: LogReader): Promise<void> {

@@ -1,8 +1,9 @@
 import type { Kysely } from 'kysely';
+import { isoTime } from '../../common/json.js';
 import type { Database } from '../../store/schema.js';
 import type { LogFiles } from '../files/log-files.js';
 import { type AuditFilter, BUCKET_MS, type Completeness } from './audit-query.js';
-import type { EntryRow } from './index-tables.js';
+import { type EntryRow, rowOf } from './entry-row.js';
 
 const GAP_EVENT = 'audit.index_gap';
 /** So that `since=90d`, worked out a moment ago, is within a retention of 90 days. */
@@ -18,10 +19,9 @@ interface IndexRetention {
 }
 
 /** Stands in the index for entries that never reached it, at the time of the last one. */
-export function gapRow(ts: string, count: number): EntryRow {
+export function gapRow(ts: string, count: number): EntryRow | undefined {
   const error = `${count} entries are in the log but not in the index.`;
-  const line = JSON.stringify({ ts, tool: GAP_EVENT, success: false, error });
-  return { ts, client: '', tool: GAP_EVENT, controller: '', outcome: 'error', line };
+  return rowOf({ ts, tool: GAP_EVENT, success: false, error });
 }
 
 /** Says so if the log may hold entries in this range of time that the index does not. */
@@ -32,9 +32,9 @@ export async function completenessOf(
 ): Promise<Completeness> {
   const { oldest } = await db
     .selectFrom('audit_entries')
-    .select((eb) => eb.fn.min('ts').as('oldest'))
+    .select((eb) => eb.fn.min('at').as('oldest'))
     .executeTakeFirstOrThrow();
-  const start = oldest ? Date.parse(oldest) : Date.now() - SLACK_MS;
+  const start = oldest ?? Date.now() - SLACK_MS;
   if (await reachesBefore(start, range, retained)) {
     const note = `The index begins on ${new Date(start).toISOString().slice(0, 10)}. Earlier entries are only in the log itself.`;
     return { complete: false, note };
@@ -70,10 +70,10 @@ async function latestGap(db: Kysely<Database>): Promise<string | undefined> {
   if (!day) return undefined;
   const { latest } = await db
     .selectFrom('audit_entries')
-    .select((eb) => eb.fn.max('ts').as('latest'))
-    .where('ts', '>=', day)
-    .where('ts', '<', new Date(Date.parse(day) + BUCKET_MS.day).toISOString())
+    .select((eb) => eb.fn.max('at').as('latest'))
+    .where('at', '>=', day)
+    .where('at', '<', day + BUCKET_MS.day)
     .where((eb) => eb.and({ tool: GAP_EVENT, client: '' }))
     .executeTakeFirstOrThrow();
-  return latest ?? undefined;
+  return isoTime(latest) ?? undefined;
 }

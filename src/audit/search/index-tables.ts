@@ -1,102 +1,123 @@
-import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { chunk } from 'es-toolkit/array';
-import type { Insertable, Kysely } from 'kysely';
-import { textOf } from '../../common/json.js';
-import type { AuditCountsTable, AuditEntriesTable, Database } from '../../store/schema.js';
-import { type AuditEntry, outcomeOf, timeOf } from '../entry/audit-entry.js';
-import { BUCKETS, bucketStart } from './audit-query.js';
+import { type Kysely, type RawBuilder, sql } from 'kysely';
+import { DAY_MS } from '../../common/duration.js';
+import type { AuditCountsTable, Database } from '../../store/schema.js';
+import type { EntryRow } from './entry-row.js';
+import { fold } from './search-words.js';
+import { stretchesOf } from './stretches.js';
 
-export type EntryRow = Insertable<AuditEntriesTable>;
+/** Every time zone is a whole number of quarter hours from UTC, so those add up to any local day. */
+export const COUNTED_MS = { quarter: 900_000, day: DAY_MS } as const;
+const COUNTED = ['quarter', 'day'] as const;
 
-/** Above this the index leaves out arguments and result, so that a page stays small. */
-const MAX_LINE_LENGTH = 16_384;
-const MAX_FACET_LENGTH = 200;
+const FACETS = ['client', 'tool', 'controller', 'outcome'] as const;
 const ROWS_PER_INSERT = 100;
 const ROWS_PER_DELETE = 2_000;
 
-/** As the database will hold it, since equal facets are summed first. An index takes no long values. */
-export function facetOf(value: unknown): string {
-  return textOf(value)
-    .slice(0, MAX_FACET_LENGTH)
-    .replace(/[\0\p{Surrogate}]/gu, '\ufffd');
-}
-
-export function rowOf(entry: AuditEntry, line: string): EntryRow | undefined {
-  const ts = timeOf(entry);
-  if (ts === undefined || typeof entry.tool !== 'string') return undefined;
-  return {
-    ts,
-    client: facetOf(entry.client_id),
-    tool: facetOf(entry.tool),
-    controller: facetOf(entry.controller),
-    outcome: outcomeOf(entry),
-    line: line.length > MAX_LINE_LENGTH ? abridge(entry) : line,
-  };
-}
-
-export async function insertEntries(db: Kysely<Database>, rows: EntryRow[]): Promise<void> {
+export async function insertEntries(
+  db: Kysely<Database>,
+  rows: readonly EntryRow[],
+): Promise<void> {
   for (const values of chunk(rows, ROWS_PER_INSERT)) {
-    await db.insertInto('audit_entries').values(values).execute();
+    await db
+      .insertInto('audit_entries')
+      .values(await withSummaries(db, values))
+      .execute();
   }
   for (const values of chunk(countsOf(rows), ROWS_PER_INSERT)) {
     await db
       .insertInto('audit_counts')
       .values(values)
       .onConflict((conflict) =>
-        conflict
-          .columns(['bucket', 'start', 'client', 'tool', 'controller', 'outcome'])
-          .doUpdateSet((eb) => ({
-            calls: eb('audit_counts.calls', '+', eb.ref('excluded.calls')),
-          })),
+        conflict.columns(['bucket', 'start', ...FACETS]).doUpdateSet((eb) => ({
+          calls: eb('audit_counts.calls', '+', eb.ref('excluded.calls')),
+        })),
       )
       .execute();
   }
 }
 
+/** Those of `rows` that the index does not hold. They should be close in time. */
+export async function notIndexed(
+  db: Kysely<Database>,
+  rows: readonly EntryRow[],
+): Promise<EntryRow[]> {
+  if (rows.length === 0) return [];
+  const held = await db
+    .selectFrom('audit_entries')
+    .select(['at', 'ids', 'rest'])
+    .where('at', 'in', [...new Set(rows.map(({ at }) => at))])
+    .execute();
+  const keyOf = ({ at, ids, rest }: (typeof held)[number]): string => `${at} ${ids || rest}`;
+  const keys = new Set(held.map(keyOf));
+  return rows.filter((row) => !keys.has(keyOf(row)));
+}
+
+/** Makes the counts agree with the entries again. */
+export async function recount(db: Kysely<Database>): Promise<void> {
+  await db.deleteFrom('audit_counts').execute();
+  for (const bucket of COUNTED) {
+    const start = startOf(COUNTED_MS[bucket]);
+    await db
+      .insertInto('audit_counts')
+      .columns([...FACETS, 'bucket', 'start', 'calls'])
+      .expression(
+        db
+          .selectFrom('audit_entries')
+          .select([...FACETS, sql.lit(bucket).as('bucket'), start.as('start')])
+          .select((eb) => eb.fn.countAll().as('calls'))
+          .groupBy([start, ...FACETS]),
+      )
+      .execute();
+  }
+}
+
+/** An entry's time, rounded down to a multiple of `length`. */
+export const startOf = (length: number): RawBuilder<number> =>
+  sql<number>`at - at % ${sql.lit(length)}`;
+
 export async function deleteBefore(db: Kysely<Database>, time: Date): Promise<void> {
-  const ts = time.toISOString();
-  const expired = db.selectFrom('audit_entries').select('id').where('ts', '<', ts);
-  const deleteSome = db
-    .deleteFrom('audit_entries')
-    .where('id', 'in', expired.limit(ROWS_PER_DELETE));
-  while ((await deleteSome.executeTakeFirstOrThrow()).numDeletedRows > 0) await yieldToCalls();
-  for (const bucket of BUCKETS) {
+  const until = time.getTime();
+  for await (const stretch of stretchesOf(db, { until }, ROWS_PER_DELETE)) {
+    await db.deleteFrom('audit_entries').where(stretch).execute();
+  }
+  for (const bucket of COUNTED) {
     await db
       .deleteFrom('audit_counts')
       .where('bucket', '=', bucket)
-      .where('start', '<', new Date(bucketStart(time.getTime(), bucket)).toISOString())
+      .where('start', '<=', until - COUNTED_MS[bucket])
       .execute();
   }
-  await db.deleteFrom('audit_lost_heads').where('ts', '<', ts).execute();
+  await db.deleteFrom('audit_lost_heads').where('ts', '<', time.toISOString()).execute();
 }
 
-function abridge(entry: AuditEntry): string {
-  const error = typeof entry.error === 'string' ? entry.error.slice(0, 2_000) : null;
-  return JSON.stringify({ ...entry, args: {}, result: null, error, abridged: true });
+/** A write may name its record by id alone. The summary of its change has the name. */
+async function withSummaries(db: Kysely<Database>, rows: EntryRow[]): Promise<EntryRow[]> {
+  const ids = rows.flatMap(({ change_id }) => change_id ?? []);
+  if (ids.length === 0) return rows;
+  const changes = await db
+    .selectFrom('changes')
+    .select(['id', 'summary'])
+    .where('id', 'in', ids)
+    .execute();
+  const summaries = new Map(changes.map(({ id, summary }) => [id, fold(summary)]));
+  return rows.map((row) => {
+    const summary = summaries.get(row.change_id ?? '') ?? '';
+    return row.words.includes(summary) ? row : { ...row, words: `${summary} ${row.words}` };
+  });
 }
 
 /** In one order for all, so that replicas that add to the same counts do not deadlock. */
 function countsOf(rows: readonly EntryRow[]): AuditCountsTable[] {
-  const minutes = new Map<string, { row: EntryRow; calls: number }>();
-  for (const row of rows) {
-    const key = `${row.ts.slice(0, 16)}${seriesOf(row)}`;
-    const minute = minutes.get(key);
-    if (minute === undefined) minutes.set(key, { row, calls: 1 });
-    else minute.calls += 1;
-  }
   const counts = new Map<string, AuditCountsTable>();
-  for (const { row, calls } of minutes.values()) {
-    const { ts, client, tool, controller, outcome } = row;
-    for (const bucket of BUCKETS) {
-      const start = new Date(bucketStart(Date.parse(ts), bucket)).toISOString();
-      const key = `${bucket}${start}${seriesOf(row)}`;
-      const sum = calls + (counts.get(key)?.calls ?? 0);
-      counts.set(key, { bucket, start, client, tool, controller, outcome, calls: sum });
+  for (const { at, client, tool, controller, outcome } of rows) {
+    for (const bucket of COUNTED) {
+      const start = at - (at % COUNTED_MS[bucket]);
+      const key = `${bucket}${start}\0${client}\0${tool}\0${controller}\0${outcome}`;
+      const count = counts.get(key);
+      if (count) count.calls += 1;
+      else counts.set(key, { bucket, start, client, tool, controller, outcome, calls: 1 });
     }
   }
   return [...counts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, count]) => count);
-}
-
-function seriesOf({ client, tool, controller, outcome }: EntryRow): string {
-  return `${client}\0${tool}\0${controller}\0${outcome}`;
 }

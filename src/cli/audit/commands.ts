@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { OUTCOMES } from '../../audit/entry/audit-entry.js';
+import { CALL_STATUSES } from '../../audit/entry/call-status.js';
 import { jsonOption, type OutputOptions, wholeNumber } from '../options.js';
 import type { ReplayOptions } from './replay.js';
 import type { FilterOptions, TailOptions } from './search.js';
@@ -16,6 +17,8 @@ export function addAudit(program: Command): void {
       .option('--tool <name>', 'only this tool')
       .option('--controller <name>', 'only this controller')
       .addOption(new Option('--outcome <outcome>', 'only this outcome').choices(OUTCOMES))
+      .addOption(new Option('--status <status>', 'only what came to this').choices(CALL_STATUSES))
+      .option('--search <words>', "only entries with these words, such as a record's name")
       .option('--since <time>', 'a date, a time with its zone, or an age such as 2h')
       .option('--until <time>', 'as --since')
       .option('-n, --limit <count>', 'how many entries', wholeNumber(1, MAX_ENTRIES), limit)

@@ -1,21 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AuditIndex } from '../../audit/audit-index.js';
-import type { AuditEntry, Outcome } from '../../audit/entry/audit-entry.js';
+import type { AuditEntry } from '../../audit/entry/audit-entry.js';
 import type { AuditFilter } from '../../audit/search/audit-query.js';
-import { parseTime } from '../../audit/search/parse-time.js';
+import { filterOf, type TypedFilter } from '../../audit/search/typed-filter.js';
 import { textOf } from '../../common/json.js';
 import { withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
 import { printJson, printLine } from '../print.js';
 import { stopSignal } from '../stop-signal.js';
 
-export interface FilterOptions extends OutputOptions {
-  readonly client?: string;
-  readonly tool?: string;
-  readonly controller?: string;
-  readonly outcome?: Outcome;
-  readonly since?: string;
-  readonly until?: string;
+export interface FilterOptions extends OutputOptions, TypedFilter {
   readonly limit: number;
 }
 
@@ -29,7 +23,7 @@ const POLL_MS = 500;
 const LOOK_BACK_MS = 5_000;
 
 export async function search(options: FilterOptions): Promise<void> {
-  const filter = filterOf(options);
+  const filter = await filterOf(options, '--');
   const { entries, notes } = await withIndex((index) => newest(index, filter, options.limit));
   for (const note of notes) process.stderr.write(`${note}\n`);
   if (options.json) printJson(entries);
@@ -38,7 +32,7 @@ export async function search(options: FilterOptions): Promise<void> {
 }
 
 export async function tail(options: TailOptions): Promise<void> {
-  const filter = filterOf(options);
+  const filter = await filterOf(options, '--');
   await withIndex(async (index) => {
     const { entries: latest } = await newest(index, filter, options.limit);
     const stopped = options.follow ? stopSignal() : undefined;
@@ -69,17 +63,6 @@ function withIndex<T>(work: (index: AuditIndex) => Promise<T>): Promise<T> {
   });
 }
 
-function filterOf({ client, tool, controller, outcome, since, until }: FilterOptions): AuditFilter {
-  return {
-    client,
-    tool,
-    controller,
-    outcome,
-    since: since === undefined ? undefined : parseTime('--since', since),
-    until: until === undefined ? undefined : parseTime('--until', until),
-  };
-}
-
 async function newest(
   index: AuditIndex,
   filter: AuditFilter,
@@ -99,11 +82,17 @@ async function newest(
   return { entries, notes };
 }
 
+/** The error, or for a write what became of it. */
+function noteOn({ error, outcome, status, summary }: AuditEntry): string {
+  const notes = [status !== outcome && `[${textOf(status)}]`, textOf(error) || textOf(summary)];
+  return notes.filter(Boolean).join(' ');
+}
+
 function printEntry(entry: AuditEntry, { json }: OutputOptions): void {
   if (json) return printLine(JSON.stringify(entry));
   const column = (name: string, width: number): string =>
     (textOf(entry[name]) || '-').padEnd(width);
   const columns = [column('outcome', 7), column('client_id', 16), column('controller', 10)];
-  const fields = [textOf(entry.ts), ...columns, column('tool', 28), textOf(entry.error)];
+  const fields = [textOf(entry.ts), ...columns, column('tool', 28), noteOn(entry)];
   printLine(fields.join('  ').trimEnd());
 }

@@ -7,6 +7,7 @@ import * as configHistory from './0005-config-history.js';
 import * as newSecrets from './0006-new-secrets.js';
 import * as cloudConsoles from './0007-cloud-consoles.js';
 import * as cloudUsage from './0008-cloud-usage.js';
+import * as compactAuditIndex from './0009-compact-audit-index.js';
 
 /** Applied in the order of their names. A released migration is never edited. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -18,4 +19,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0006-new-secrets': newSecrets,
   '0007-cloud-consoles': cloudConsoles,
   '0008-cloud-usage': cloudUsage,
+  '0009-compact-audit-index': compactAuditIndex,
 };

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { BUCKET_MS, bucketStart } from '../../../src/audit/search/audit-query';
+import { BUCKET_MS } from '../../../src/audit/search/audit-query';
 import { request } from './request';
 import type { AuditNames, AuditPage, AuditStats, Verdict } from './types';
 
@@ -64,6 +64,6 @@ export function useVerdict(): UseQueryResult<Verdict> {
 /** The range starts with a bucket, so that the chart counts exactly the entries that are listed. */
 export function queryOf({ range, ...facets }: AuditFilter): Record<string, string | null> {
   const { bucket, buckets } = RANGES[range];
-  const since = bucketStart(Date.now(), bucket) - buckets * BUCKET_MS[bucket];
+  const since = (Math.floor(Date.now() / BUCKET_MS[bucket]) - buckets) * BUCKET_MS[bucket];
   return { ...facets, since: new Date(since).toISOString() };
 }

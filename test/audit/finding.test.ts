@@ -1,0 +1,140 @@
+import { describe, expect, it } from 'vitest';
+import { JournalUpkeep } from '../../src/changes/journal/journal-upkeep.js';
+import { Store } from '../../src/store/store.js';
+import { useServer } from '../support/server.js';
+
+const SECRET = 'ZQ-horse';
+const group = (name) => ({ name, group_type: 'port-group', members: ['80'] });
+const forward = (name) => ({ name, dst_port: '8443', fwd: '192.168.1.50', fwd_port: '443' });
+
+const server = useServer({
+  tokens: { bot: 'network', reader: 'network.read', careful: 'network|!network/delete_*' },
+  env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_port_forward' },
+});
+const find = async (query = '') => (await server.request(`/audit?${query}`)).body.entries;
+const statuses = async (query) => (await find(query)).map(({ status }) => status).reverse();
+const asBot = async (tool, args) => (await server.call(tool, args, { as: 'bot' })).body;
+const db = () => server.app.get(Store).db;
+
+describe('what became of a write', () => {
+  it('tells a dry run, a waiting delete, an unconfirmed one and a confirmed one apart', async () => {
+    await asBot('create_firewall_group', { ...group('Café printers'), dry_run: true });
+    const { _id, change_id } = await asBot('create_firewall_group', group('Café printers'));
+    await asBot('delete_firewall_group', { group_id: _id });
+    const search = 'search=CAFE+print';
+    expect(await statuses(search)).toEqual(['dry_run', 'applied', 'pending_confirmation']);
+
+    const expires_at = new Date(0).toISOString();
+    await db().updateTable('changes').set({ expires_at }).execute();
+    expect(await statuses(search)).toEqual(['dry_run', 'applied', 'unconfirmed']);
+    await server.app.get(JournalUpkeep).prune();
+
+    const { token } = await asBot('delete_firewall_group', { group_id: _id });
+    const deleted = await asBot('confirm_destructive_action', { token });
+    const summary = "Delete firewall group 'Café printers'";
+    expect(await find(search)).toMatchObject([
+      { tool: 'confirm_destructive_action', status: 'applied', summary, change: deleted.change_id },
+      { outcome: 'success', status: 'applied', summary, change: deleted.change_id },
+      { outcome: 'success', status: 'unconfirmed', summary },
+      { status: 'applied', summary: "Create firewall group 'Café printers'", change: change_id },
+      { status: 'dry_run' },
+    ]);
+  });
+
+  it('follows a request to its decision, in the filter and the chart too', async () => {
+    const { change_id } = await asBot('create_port_forward', forward('Tunnel'));
+    expect(await statuses('search=tunnel')).toEqual(['pending_approval']);
+    await server.request(`/approvals/${change_id}/reject`, {
+      method: 'POST',
+      body: { reason: 'no' },
+    });
+    expect(await find('status=rejected&client=bot')).toMatchObject([{ change: change_id }]);
+    expect(await find('status=pending_approval')).toEqual([]);
+    const { totals } = (await server.request('/audit/stats?status=rejected&search=tunnel')).body;
+    expect(totals.success).toBe(2);
+  });
+
+  it('is still known when the journal has forgotten the changes', async () => {
+    const before = await statuses('client=bot');
+    await db().deleteFrom('changes').execute();
+    expect(await statuses('client=bot')).toEqual(before);
+  });
+
+  it('opens one entry by its id', async () => {
+    const [entry] = await find('limit=1');
+    expect((await server.request(`/audit/entries/${entry.id}`)).body).toEqual(entry);
+    expect((await server.request('/audit/entries/1-1')).status).toBe(404);
+  });
+});
+
+describe('a refused call', () => {
+  async function refused(tool, args, as = 'reader') {
+    const { body } = await server.call(tool, args, { as });
+    const [entry] = await find('limit=1');
+    expect(JSON.stringify([body, entry])).not.toContain('ZQ');
+    return { body, entry };
+  }
+
+  it('tells the operator, and not the caller, a misspelt tool from a forbidden one', async () => {
+    const forbidden = await refused('update_wlan', {});
+    const misspelt = await refused('update_wlna', {});
+    expect(forbidden.entry).toMatchObject({
+      status: 'refused',
+      refusal: { cause: 'no_grant', grant: 'network/update_wlan@default' },
+    });
+    expect(misspelt.entry).toMatchObject({
+      outcome: 'refused',
+      status: 'unknown_tool',
+      refusal: { nearest: 'update_wlan' },
+    });
+    expect(JSON.stringify(misspelt.body).replace('wlna', 'wlan')).toBe(
+      JSON.stringify(forbidden.body),
+    );
+    expect((await server.request('/audit/verify')).body.status).toBe('intact');
+  });
+
+  it('names the denial that barred a call of a set', async () => {
+    const changes = [{ tool: 'delete_wlan', arguments: { wlan_id: 'Lab' } }];
+    const { entry } = await refused('apply_changes', { changes }, 'careful');
+    expect(entry).toMatchObject({
+      args: { changes },
+      refusal: { cause: 'denial', tool: 'delete_wlan', grant: '!network/delete_*' },
+    });
+  });
+
+  const updates = { name: 'Lab', enabled: false, wpa_mode: 'wpa2', dtim_na: 3 };
+  it.each([
+    ['update_wlan', updates],
+    ['update_wlan', JSON.stringify(updates)],
+    ['update_wlna', updates],
+  ])('keeps what %s was asked: %j', async (tool, sent) => {
+    const { entry } = await refused(tool, { wlan_id: 'Guest', updates: sent });
+    expect(entry.args).toEqual({ wlan_id: 'Guest', updates });
+  });
+
+  it.each([
+    { x_passphrase: SECRET, name: `Lab ${SECRET}` },
+    { x_pasphrase: SECRET, kennwort: SECRET, key: SECRET, value: SECRET, wep_key: SECRET },
+    { security: SECRET, wpa_mode: SECRET, enabled: SECRET, vlan: SECRET, note: SECRET },
+    { kennwort: { name: SECRET }, codes: [SECRET], passwords: { [SECRET]: true } },
+  ])('keeps no secret of %j', async (updates) => {
+    const { entry } = await refused('update_wlan', { updates });
+    expect(Object.keys(entry.args.updates)).toEqual(Object.keys(updates).sort());
+    await refused('apply_changes', { changes: [{ tool: 'update_wlan', arguments: { updates } }] });
+    expect(await find('search=zq')).toEqual([]);
+  });
+
+  it('masks a number under an unknown name, which may be a PIN', async () => {
+    const { entry } = await refused('update_wlan', { updates: { pni: 90210 } });
+    expect(entry.args.updates).toEqual({ pni: '***' });
+  });
+
+  it('keeps the beginning of what is too much', async () => {
+    const call = (n) => ({ tool: 'create_firewall_group', arguments: group(`${n} `.repeat(60)) });
+    const changes = Array.from({ length: 1000 }, (_, n) => call(n));
+    const { entry } = await refused('apply_changes', { changes });
+    expect(entry.args.changes[0]).toEqual(changes[0]);
+    expect(entry.args.changes.at(-1)).toBe('(not recorded)');
+    expect(JSON.stringify(entry).length).toBeLessThan(16_000);
+  });
+});
