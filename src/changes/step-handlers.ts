@@ -3,6 +3,8 @@ import { DiscoveryService } from '@nestjs/core';
 import { within } from '../common/deadline.js';
 import { StartupError, ToolError } from '../common/errors.js';
 import { labelOf } from '../common/module-origin.js';
+import { LONGEST_WAITS_MS } from '../unifi/cloud/turns.js';
+import type { ConsoleReader } from '../unifi/console.js';
 import type { Step } from './change.js';
 import { PLANNING_TIMEOUT_MS } from './controller-lock.js';
 import { withoutMeasurements } from './plan/fingerprint.js';
@@ -44,17 +46,26 @@ export class StepHandlers implements OnModuleInit {
 /** Fills in what a handler leaves out, and keeps one that hangs from holding the lock for ever. */
 function withDeadlines(kind: string, handler: StepHandler): Required<StepHandler> {
   const what = `The handler of '${kind}'`;
-  const reading = <T>(work: T | Promise<T>): Promise<T> => within(PLANNING_TIMEOUT_MS, what, work);
+  const reading = <T>(unifi: ConsoleReader, work: T | Promise<T>): Promise<T> =>
+    within(PLANNING_TIMEOUT_MS + timeForTurns(unifi), what, work);
   return {
-    read: (step, unifi) => reading(handler.read(step, unifi)),
-    write: (step, unifi) => within(WRITE_TIMEOUT_MS, what, handler.write(step, unifi)),
-    assess: (step, unifi, allSteps) => reading(handler.assess?.(step, unifi, allSteps) ?? {}),
-    lookalikes: (step, unifi) => reading(handler.lookalikes?.(step, unifi) ?? []),
+    read: (step, unifi) => reading(unifi, handler.read(step, unifi)),
+    write: (step, unifi) =>
+      within(WRITE_TIMEOUT_MS + timeForTurns(unifi), what, handler.write(step, unifi)),
+    assess: (step, unifi, allSteps) =>
+      reading(unifi, handler.assess?.(step, unifi, allSteps) ?? {}),
+    lookalikes: (step, unifi) => reading(unifi, handler.lookalikes?.(step, unifi) ?? []),
     settings: (step, record) => withoutMeasurements(handler.settings?.(step, record) ?? record),
-    related: (step, unifi) => reading(handler.related?.(step, unifi) ?? []),
-    project: (step, unifi) => reading(handler.project?.(step, unifi) ?? []),
-    missingEffect: (step, unifi) => reading(handler.missingEffect?.(step, unifi)),
+    related: (step, unifi) => reading(unifi, handler.related?.(step, unifi) ?? []),
+    project: (step, unifi) => reading(unifi, handler.project?.(step, unifi) ?? []),
+    missingEffect: (step, unifi) => reading(unifi, handler.missingEffect?.(step, unifi)),
+    readAhead: (step, unifi) => reading(unifi, handler.readAhead?.(step, unifi)),
     nounOf: (step) => handler.nounOf?.(step),
-    inverse: (step, unifi) => reading(handler.inverse?.(step, unifi) ?? [invert(step)]),
+    inverse: (step, unifi) => reading(unifi, handler.inverse?.(step, unifi) ?? [invert(step)]),
   };
+}
+
+/** Through the cloud, a change that has begun may wait for the rate limit, and must not fail halfway. */
+function timeForTurns(unifi: ConsoleReader): number {
+  return unifi.controller.viaCloud && 'send' in unifi ? 2 * LONGEST_WAITS_MS.change : 0;
 }

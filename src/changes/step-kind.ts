@@ -33,6 +33,8 @@ export interface StepHandler {
   project?(step: Step, unifi: ConsoleReader): Promise<Projection[]>;
   /** For a step with `takesUpToMs`: says what has yet to happen, or undefined once it has. */
   missingEffect?(step: Step, unifi: ConsoleReader): Promise<string | undefined>;
+  /** Starts the reads that `write` will need, so that they share a round trip with the plan's. */
+  readAhead?(step: Step, unifi: ConsoleReader): Promise<unknown>;
   /** What sentences call the step's record. Defaults to its `type`, spelt as words. */
   nounOf?(step: Step): string | undefined;
   /** Replaces `invert(step)` where undoing takes more, such as repairing references. */

@@ -34,6 +34,7 @@ export function joinCalls(calls: readonly PlannedCall[]): Change {
   const reasons = uniq(changes.flatMap(({ needsConfirmation }) => needsConfirmation ?? []));
   return {
     summary: summaryOf(changes),
+    callSummaries: changes.map(({ summary }) => summary),
     steps,
     warnings: [...changes.flatMap(({ warnings }) => warnings ?? []), ...ordered.warnings],
     needsConfirmation: reasons.join(' ') || undefined,

@@ -27,7 +27,9 @@ export class ChangeDescriber {
 
   /** Gives rows of the journal a readable title and their outcome. */
   async rows(reader: Caller, rows: readonly Fields[]): Promise<Fields[]> {
-    const titled = rows.filter(({ summary }) => FIELD_SUMMARY.test(textOf(summary)));
+    const titled = rows.filter(({ summary }) =>
+      callsIn(textOf(summary)).some((call) => FIELD_SUMMARY.test(call)),
+    );
     const views = await this.journal.views(titled.map(titleSourceOf));
     const undos = await this.undosAfter(rows as Row[]);
     return rows.map((row) => {
@@ -44,11 +46,11 @@ export class ChangeDescriber {
   /** A preview or result, with a sentence for each step and plain errors. */
   plan(reader: Caller, plan: Fields): Fields {
     const hidesNames = this.hidesNames(reader, plan);
-    const worded = withSteps(plan, (steps) => {
+    const worded = withSteps(plan, (steps, owner) => {
       // A long reply leaves out some diffs, and a tool's own result may have `steps` too.
       const [whole, rest] = [steps.filter(hasDiff), steps.filter((step) => !hasDiff(step))];
       if (!hidesNames && whole.every(({ sentence }) => sentence)) return steps;
-      const words = this.words.withoutNames(whole as unknown as ShownStep[]);
+      const words = this.words.withoutNames(whole as unknown as ShownStep[], textOf(owner.summary));
       const bare = (step: Fields): Fields => omit(step, ['sentence', 'details']);
       return [
         ...whole.map((step, index) => ({ ...bare(step), ...words[index] })),
@@ -58,7 +60,9 @@ export class ChangeDescriber {
     const { summary, impact } = worded;
     return {
       ...withPlainErrors(worded),
-      ...(typeof summary === 'string' && { summary: titleOf(summary) }),
+      ...(typeof summary === 'string' && {
+        summary: titleFrom(summary, isUndo(summary) ? undefined : worded),
+      }),
       ...(isFields(impact) &&
         'warnings' in impact && {
           impact: {
@@ -105,16 +109,31 @@ function hasDiff(step: Fields): boolean {
 
 /** An undo is named after what it takes back. */
 function titleSourceOf({ summary, undoes, change_id }: Fields): string {
-  const isUndo = /^(On \d+ sites?: )?Undo: /.test(titleOf(textOf(summary)));
-  return textOf(isUndo ? undoes : change_id);
+  return textOf(isUndo(textOf(summary)) ? undoes : change_id);
 }
 
-function titleFrom(summary: string, plan: Fields | undefined): string {
-  const title = titleOf(summary);
+function isUndo(summary: string): boolean {
+  return /^(On \d+ sites?: )?Undo: /.test(titleOf(summary));
+}
+
+/** A set's summary lists those of its calls. */
+function callsIn(summary: string): string[] {
+  return summary.split('; ');
+}
+
+/** Puts a step's sentence in the place of a summary that lists fields. */
+function titleFrom(whole: string, plan: Fields | undefined): string {
+  const title = titleOf(whole);
   const [group = plan, ...otherGroups] = recordsIn(plan?.plans);
-  const [step, ...others] = recordsIn(group?.steps);
-  if (!step || others.length + otherGroups.length > 0) return title;
-  return title.replace(FIELD_SUMMARY, (_, prefix: string) => prefix + textOf(step.sentence));
+  if (otherGroups.length > 0) return title;
+  const steps = recordsIn(group?.steps);
+  const calls = callsIn(title).map((summary, index) => {
+    const [step, ...others] = steps.filter(({ call = 1 }) => call === index + 1);
+    if (!step?.sentence || others.length > 0 || !summary.includes(textOf(step.name)))
+      return summary;
+    return summary.replace(FIELD_SUMMARY, (_, prefix: string) => prefix + textOf(step.sentence));
+  });
+  return calls.join('; ');
 }
 
 function lastUndoOf(row: Row, undos: ReadonlyMap<string, JournalEntry>): LastUndo | undefined {

@@ -2,11 +2,14 @@ import { omit } from 'es-toolkit/object';
 import { type Fields, fieldsIn, isFields, recordsIn } from '../../common/json.js';
 
 /** A copy of a plan's view or a result, with `edit` applied to its steps and to those of its groups. */
-export function withSteps(view: Fields, edit: (steps: Fields[]) => Fields[]): Fields {
+export function withSteps(
+  view: Fields,
+  edit: (steps: Fields[], owner: Fields) => Fields[],
+): Fields {
   const { steps, plans } = view;
   return {
     ...view,
-    ...(Array.isArray(steps) && steps.every(isFields) && { steps: edit(steps) }),
+    ...(Array.isArray(steps) && steps.every(isFields) && { steps: edit(steps, view) }),
     ...(Array.isArray(plans) && { plans: recordsIn(plans).map((plan) => withSteps(plan, edit)) }),
   };
 }

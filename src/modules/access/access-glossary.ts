@@ -1,5 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Wordings } from '../../changes/show/words/wording.js';
 import { Glossaries, type Glossary } from '../../index.js';
+import { ACCESS_WORDING } from './access-wording.js';
 
 /** A policy's `resources` are doors and door groups, each under a plain `id`. */
 const RESOURCES = ['resources.id'];
@@ -20,12 +22,16 @@ const GLOSSARY: Glossary = {
   verbatim: ['holidays'],
 };
 
-/** Tells the host what the ids in Access's replies refer to. */
+/** Tells the host what the ids in Access's replies refer to, and how its steps read. */
 @Injectable()
 export class AccessGlossary implements OnModuleInit {
-  constructor(private readonly glossaries: Glossaries) {}
+  constructor(
+    private readonly glossaries: Glossaries,
+    private readonly wordings: Wordings,
+  ) {}
 
   onModuleInit(): void {
+    this.wordings.set('access', ACCESS_WORDING);
     this.glossaries.add('access', GLOSSARY);
   }
 }

@@ -27,6 +27,8 @@ export interface WordSources {
   readonly find: FindRecord;
   /** From the resource's description. */
   readonly noun?: string;
+  /** That of the call which planned the step, if it planned no other. */
+  readonly summary?: string;
 }
 
 export function wordsFor(step: ShownStep, sources: WordSources): StepWords {
@@ -35,7 +37,9 @@ export function wordsFor(step: ShownStep, sources: WordSources): StepWords {
   const { sentence, details = [] } =
     step.action === 'update'
       ? updateWords(step, subject, words)
-      : wholeRecordWords(step, subject, sources.wording, words);
+      : step.action === 'command'
+        ? commandWords(step, subject, sources.summary, words)
+        : wholeRecordWords(step, subject, sources.wording, words);
   const more = details.length - MAX_DETAILS;
   const shown = [...details.slice(0, MAX_DETAILS), ...(more > 0 ? [`and ${more} more`] : [])];
   return { sentence, ...(shown.length > 0 && { details: shown.map(upperFirst) }) };
@@ -68,36 +72,46 @@ function updateWords({ diff }: ShownStep, subject: string, words: FieldWords): S
     : { sentence: `Change ${clauses.length} settings of ${subject}`, details };
 }
 
-/** A create, a delete or a command. */
+/** A create or a delete. */
 function wholeRecordWords(
-  { action, type, tool, name, diff }: ShownStep,
+  step: ShownStep,
   subject: string,
   wording: Wording,
   words: FieldWords,
 ): StepWords {
-  const side = action === 'delete' ? 'before' : 'after';
-  const fields = mapValues(diff, (change) => (isFields(change) ? change[side] : change));
-  const said = Object.keys(fields).filter((field) => fields[field] === name);
-  const slotsOf = (template: string): string[] =>
-    [...template.matchAll(SLOT)].map(([, slot = '']) => slot);
-  const given: Record<string, string> = { it: subject, name };
-  const fits = (template: string): boolean =>
-    slotsOf(template).every((slot) => slot in given || !isEmpty(fields[slot]));
-  const fill = (template: string): string => {
-    said.push(...slotsOf(template));
-    return template.replace(
-      SLOT,
-      (_, slot: string) => given[slot] ?? words.value([slot], fields[slot]),
-    );
+  const fields = fieldsOf(step);
+  const phrases = (own(wording.phrases, step.type) ?? []).filter((phrase) =>
+    slotsOf(phrase).every((field) => !isEmpty(fields[field])),
+  );
+  const filled = phrases.map((phrase) =>
+    phrase.replace(SLOT, (_, field: string) => words.value([field], fields[field])),
+  );
+  const sentence = [upperFirst(step.action), subject, ...filled].join(' ').replace(' , ', ', ');
+  if (step.action === 'delete') return { sentence };
+  const said = Object.keys(fields).filter((field) => fields[field] === step.name);
+  return {
+    sentence,
+    details: words.describe(omit(fields, [...said, ...phrases.flatMap(slotsOf)])),
   };
+}
 
-  let sentence: string;
-  if (action === 'command') {
-    const template = [own(wording.commands, tool) ?? []].flat().find(fits);
-    sentence = template ? fill(template) : `${upperFirst(words.spell(tool))}: ${subject}`;
-  } else {
-    const phrases = (own(wording.phrases, type) ?? []).filter(fits).map(fill);
-    sentence = [upperFirst(action), subject, ...phrases].join(' ').replaceAll(' , ', ', ');
-  }
-  return { sentence, details: action === 'delete' ? [] : words.describe(omit(fields, said)) };
+/** A command has no resource to describe it, so its tool's summary says most. */
+function commandWords(
+  step: ShownStep,
+  subject: string,
+  summary: string | undefined,
+  words: FieldWords,
+): StepWords {
+  if (summary) return { sentence: summary };
+  const sentence = `${upperFirst(words.spell(step.tool))}: ${subject}`;
+  return { sentence, details: words.describe(fieldsOf(step)) };
+}
+
+function fieldsOf({ action, diff }: ShownStep): Fields {
+  const side = action === 'delete' ? 'before' : 'after';
+  return mapValues(diff, (change) => (isFields(change) ? change[side] : change));
+}
+
+function slotsOf(phrase: string): string[] {
+  return [...phrase.matchAll(SLOT)].map(([, field = '']) => field);
 }

@@ -34,8 +34,6 @@ export interface Wording {
   readonly terms?: Readonly<Record<string, string>>;
   /** By type: phrases that say what a record is, such as `on VLAN {vlan}`. One with an unset field is left out. */
   readonly phrases?: Readonly<Record<string, readonly string[]>>;
-  /** By tool: the sentence of a command, with `{it}`, `{name}` and its arguments. The first that fits is used. */
-  readonly commands?: Readonly<Record<string, string | readonly string[]>>;
 }
 
 export type FindRecord = (idOrMac: string) => Fields | undefined;

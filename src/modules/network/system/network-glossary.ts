@@ -1,6 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Wordings } from '../../../changes/show/words/wording.js';
 import { Glossaries, type Glossary, type NameSource } from '../../../index.js';
 import { NetworkApi } from '../core/index.js';
+import { NETWORK_WORDING } from './network-wording.js';
 
 const DEVICES = [
   ...['ap_mac', 'sw_mac', 'gw_mac', 'device_mac', 'device_macs', 'member_device_macs'],
@@ -138,11 +140,12 @@ const FIGURES: Glossary['figures'] = {
 /** These use the names above for other things, such as a `duration` in milliseconds. */
 const OTHER_UNITS = ['stat', 'reasons_bar_chart', 'reasons_bar_chart_now', 'list_clients.tx_power'];
 
-/** Tells the host what the ids and figures in Network's replies mean. */
+/** Tells the host what the ids and figures in Network's replies mean, and how its steps read. */
 @Injectable()
 export class NetworkGlossary implements OnModuleInit {
   constructor(
     private readonly glossaries: Glossaries,
+    private readonly wordings: Wordings,
     private readonly network: NetworkApi,
   ) {}
 
@@ -155,6 +158,7 @@ export class NetworkGlossary implements OnModuleInit {
       // A whole device record runs to tens of kilobytes.
       read: (controller) => this.network.on(controller).classic('stat/device-basic'),
     };
+    this.wordings.set('network', NETWORK_WORDING);
     this.glossaries.add('network', {
       names: [devices, ...NAMES],
       figures: FIGURES,

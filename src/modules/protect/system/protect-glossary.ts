@@ -1,5 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Wordings } from '../../../changes/show/words/wording.js';
 import { Glossaries, type Glossary } from '../../../index.js';
+import { PROTECT_WORDING } from './protect-wording.js';
 
 const GLOSSARY: Glossary = {
   names: [
@@ -28,12 +30,16 @@ const GLOSSARY: Glossary = {
   },
 };
 
-/** Tells the host what the ids and figures in Protect's replies mean. */
+/** Tells the host what the ids and figures in Protect's replies mean, and how its steps read. */
 @Injectable()
 export class ProtectGlossary implements OnModuleInit {
-  constructor(private readonly glossaries: Glossaries) {}
+  constructor(
+    private readonly glossaries: Glossaries,
+    private readonly wordings: Wordings,
+  ) {}
 
   onModuleInit(): void {
+    this.wordings.set('protect', PROTECT_WORDING);
     this.glossaries.add('protect', GLOSSARY);
   }
 }

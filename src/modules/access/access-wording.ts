@@ -1,0 +1,39 @@
+import { epochTime, type Wording } from '../../changes/show/words/wording.js';
+
+export const ACCESS_WORDING: Wording = {
+  subjects: {
+    door_lock_rule: ({ name }) => `the door ${name}`,
+    door_emergency: () => 'all doors',
+    credential: ({ name }) => name,
+  },
+  fields: {
+    override: {
+      says: {
+        keep_lock: 'Keep {it} locked',
+        keep_unlock: 'Keep {it} unlocked',
+        custom: 'Unlock {it} for a time',
+        none: 'Lift the lock rule of {it}',
+      },
+    },
+    held_unlocked: { says: { false: 'Lock {it} now' } },
+    lockdown: { says: { true: 'Lock {it} down', false: 'End the lockdown of {it}' } },
+    evacuation: {
+      says: { true: 'Unlock {it} for an evacuation', false: 'End the evacuation of {it}' },
+    },
+    status: {
+      says: {
+        ACTIVE: 'Activate {it}',
+        DEACTIVATED: 'Deactivate {it}',
+        SUSPENDED: 'Suspend {it}',
+        CANCELLED: 'Cancel the visit of {it}',
+      },
+    },
+    'credential.user_id': { says: { none: 'Revoke {it}', 'from:none': 'Give {it} back' } },
+    assigned: { says: { false: 'Revoke {it}' } },
+    access_policy_ids: 'door policies',
+    resources: 'doors',
+    start_time: { format: epochTime },
+    end_time: { format: epochTime },
+  },
+  phrases: { visitor: ['with access to {resources}', 'until {end_time}'] },
+};
