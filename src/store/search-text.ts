@@ -1,6 +1,9 @@
 import { uniq } from 'es-toolkit/array';
 import { fieldsIn, itemsIn, textOf } from '../common/json.js';
 
+/** The steps' sentences follow this, so that a search can leave them out. */
+export const BEFORE_SENTENCES = '\n';
+
 /** Text as it is stored for searching and as it is searched for. `_` and `-` count as spaces. */
 export function searchable(text: string): string {
   return text
@@ -27,5 +30,7 @@ export function searchTextOf(words: readonly unknown[], view: unknown): string {
       fieldsIn(fieldsIn(diff).name).after,
     ]),
   ];
-  return searchable(uniq(texts.map(textOf)).join(' '));
+  return [texts, allSteps.map(({ sentence }) => sentence)]
+    .map((some) => searchable(uniq(some.map(textOf)).join(' ')))
+    .join(BEFORE_SENTENCES);
 }

@@ -60,6 +60,8 @@ export interface JournalQuery {
   readonly client?: string;
   /** Words that must all be in the summary, or in a record's, tool's or client's name. */
   readonly search?: string;
+  /** They may also be in the steps' sentences. */
+  readonly searchesSentences?: boolean;
   /** Only those that run, have yet to end or have a secret to collect. */
   readonly isOpen?: boolean;
   /** Spares reading most of what lies outside a caller's scope. It does not replace the check. */

@@ -1,6 +1,6 @@
 import { type Expression, type ExpressionBuilder, sql, type SqlBool } from 'kysely';
 import type { Database } from '../../store/schema.js';
-import { searchable } from '../../store/search-text.js';
+import { BEFORE_SENTENCES, searchable } from '../../store/search-text.js';
 import { PENDING_STATES } from '../ending/ending.js';
 import type { JournalQuery } from './journal-entry.js';
 
@@ -13,6 +13,7 @@ type Changes = ExpressionBuilder<Database, 'changes'>;
 export function filterOf(eb: Changes, query: JournalQuery): Expression<SqlBool> {
   const { controller, status, before, ending, tool, client, search = '', isOpen, reach } = query;
   const words = searchable(search).split(' ').filter(Boolean);
+  const rest = query.searchesSentences ? '' : `${BEFORE_SENTENCES}%`;
   // The index by status has no order, so it serves only for the few changes that still wait.
   const statusColumn = status?.startsWith('pending') ? eb.ref('status') : sql<string>`status || ''`;
   const conditions = [
@@ -24,7 +25,8 @@ export function filterOf(eb: Changes, query: JournalQuery): Expression<SqlBool> 
     tool && eb('tool', '=', tool),
     client && eb(eb.fn.coalesce('client_id', eb.val(LOCAL_CLIENT)), '=', client),
     ...words.map(
-      (word) => sql<SqlBool>`search_text like ${`%${word.replace(/[%!]/g, '!$&')}%`} escape '!'`,
+      (word) =>
+        sql<SqlBool>`search_text like ${`%${word.replace(/[%!]/g, '!$&')}%${rest}`} escape '!'`,
     ),
     isOpen && eb('id', 'in', openIds(eb)),
     reach && eb(sql<string>`controller || ''`, 'in', ['', ...reach.controllers]),

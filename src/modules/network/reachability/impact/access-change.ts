@@ -7,6 +7,7 @@ import { macsIn } from '../../model/difference-rules.js';
 import { SiteDifference } from '../../model/difference.js';
 import { type Ranges, rulesOf, union } from '../../model/index.js';
 import type { SiteView } from '../site-view.js';
+import { changedCellsOf } from './changed-cells.js';
 import { conditionsOf, exposureOf } from './conditions.js';
 import { type AccessEntry, merged, servicesKey } from './merge.js';
 import { isHosts, siteDifferences, type Views } from './places.js';
@@ -33,6 +34,7 @@ export function accessChangeOf(views: Views, difference = differenceOf(views)): 
     (count) => count > 0,
   );
   const conditions = conditionsOf(views.before.model, entries);
+  const cells = changedCellsOf(views, entries);
   return {
     opens: [...lists.opens.shown, ...unplacedSentences(entries, 'opens')],
     closes: [...lists.closes.shown, ...unplacedSentences(entries, 'closes')],
@@ -40,6 +42,7 @@ export function accessChangeOf(views: Views, difference = differenceOf(views)): 
     left_out: Object.keys(leftOut).length > 0 ? leftOut : undefined,
     conditions: conditions.length > 0 ? conditions : undefined,
     exposes: exposureOf(views.after.model, entries),
+    cells: cells.length > 0 ? cells : undefined,
     fingerprint: fingerprintOf(views, entries),
   };
 }

@@ -61,7 +61,7 @@ export class AccessCheck implements PlanCheck {
       ...this.compare(views, controller, reversed ? [] : planned, unread),
       ...(!reversed &&
         earlier.length === 0 &&
-        planned.some(mayLockOut) &&
+        (unifi.controller.viaCloud || planned.some(mayLockOut)) &&
         lockoutOf(reading, steps, changed.model)),
     };
   }
