@@ -128,8 +128,6 @@ export interface StepOutcome {
  */
 export interface Change {
   readonly summary: string;
-  /** In a change of several calls, the summary of each. The host sets it. */
-  readonly callSummaries?: readonly string[];
   readonly steps: readonly Step[];
   /** What a dry run adds to its envelope, such as `{would_delete: {wlan_id}}`. */
   readonly dryRun?: Fields;

@@ -15,13 +15,18 @@ const MAX_PREVIEW_BYTES = 1_500;
 /** Past this, each record in a result is cut to its id, name and place in its order. */
 const MAX_RESULT_BYTES = 4_000;
 
+export interface JoinedChange extends Change {
+  /** The summary of each call. */
+  readonly callSummaries?: readonly string[];
+}
+
 interface CallResult extends Fields {
   readonly tool: string;
   readonly result?: Fields;
 }
 
 /** The calls as one change, which lands whole or not at all. Each keeps its own preview and result. */
-export function joinCalls(calls: readonly PlannedCall[]): Change {
+export function joinCalls(calls: readonly PlannedCall[]): JoinedChange {
   const ordered = orderCalls(calls);
   const steps = ordered.calls.flatMap(({ change }) => change.steps);
   const changes = calls.map(({ change }) => change);

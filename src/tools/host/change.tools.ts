@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { IsOptional } from 'class-validator';
-import { parseTime } from '../../audit/search/parse-time.js';
 import { Changes } from '../../changes/changes.js';
 import { ENDING_STATES, type EndingState } from '../../changes/ending/ending.js';
 import { Decisions } from '../../changes/hold/decisions.js';
 import { ChangeHistory, rowOf } from '../../changes/journal/change-history.js';
 import { CHANGE_STATUSES, type ChangeStatus } from '../../changes/journal/progress.js';
 import { type Fields, isoTime } from '../../common/json.js';
+import { parseRecordTime } from '../../common/typed-time.js';
 import { Arg } from '../args/arg.decorators.js';
 import { RowArgs } from '../args/base-args.js';
 import { Period } from '../args/period.js';
@@ -123,7 +123,9 @@ export class ChangeTools {
         await this.history.detailOf(await this.history.find(actor, args.change_id), controller),
       ]);
     const afterPeriod = isoTime(call.period?.to && call.period.to + 1) ?? undefined;
-    const before = args.before ? parseTime('before', args.before).toISOString() : afterPeriod;
+    const before = args.before
+      ? (await parseRecordTime('before', args.before)).toISOString()
+      : afterPeriod;
     const { status, ending } = args;
     const query = { status, ending, before, controller };
     return this.calls.show(call, await this.history.list(actor, query, rowOf));

@@ -3,8 +3,8 @@ import { countBy } from 'es-toolkit/array';
 import { memoize } from 'es-toolkit/function';
 import { type Fields, leavesOf } from '../../../common/json.js';
 import { redact } from '../../../common/redact.js';
-import type { Change } from '../../change.js';
 import type { Intent } from '../../plan/plan.js';
+import type { JoinedChange } from '../../sets/join-calls.js';
 import { StepHandlers } from '../../step-handlers.js';
 import { splitOrigins, ToolSource } from '../../tool-source.js';
 import { viewStep } from '../plan-view.js';
@@ -24,7 +24,7 @@ export class PlanWords {
   /** One for each step. `replies` are the bodies that the console has given, by application. */
   of(
     intent: Intent,
-    { steps, summary, callSummaries }: Change,
+    { steps, summary, callSummaries }: JoinedChange,
     replies: Readonly<Record<string, readonly unknown[]>>,
   ): StepWords[] {
     const shown = steps.map((step) => ({ step, view: viewStep(step) }));
