@@ -8,6 +8,8 @@ import type { SimulatedConsole } from './console.js';
 export interface ReplayedConsole extends SimulatedConsole {
   /** What it has answered so far. */
   readonly served: { requests: number; bytes: number };
+  /** Answers for another simulator from now on, so that the servers need no restart. */
+  switchTo(other: SimulatedConsole): void;
 }
 
 interface Recording {
@@ -20,7 +22,8 @@ interface Recording {
  * Stands before the simulator, and answers a GET that it has seen before from memory. The simulator
  * is slower on some routes than on others, which says nothing of a console or of the servers.
  */
-export async function replay(unifi: SimulatedConsole): Promise<ReplayedConsole> {
+export async function replay(first: SimulatedConsole): Promise<ReplayedConsole> {
+  let unifi = first;
   const dispatcher = new Agent({ connect: { rejectUnauthorized: false } });
   const record = async (path: string): Promise<Recording> => {
     const { statusCode, headers, body } = await request(`https://${unifi.address}${path}`, {
@@ -47,6 +50,10 @@ export async function replay(unifi: SimulatedConsole): Promise<ReplayedConsole> 
     served,
     address: `127.0.0.1:${port}`,
     env: { ...unifi.env, UNIFI_PORT: String(port) },
+    switchTo(other) {
+      unifi = other;
+      recordings.clear();
+    },
     async [Symbol.asyncDispose]() {
       server.close().closeAllConnections();
       await dispatcher.destroy();

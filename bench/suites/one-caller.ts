@@ -8,7 +8,8 @@ import { printTable, times } from '../report.js';
 import type { Session } from '../sessions.js';
 
 const SIZES = process.env.BENCH_CLIENTS?.split(',').map(Number) ?? [200, 2000, 20_000];
-const WARM_UP_SECONDS = 1;
+/** For each way, on the first site. Every server's time falls over its first few thousand calls. */
+const WARM_UP_SECONDS = 3;
 const SECONDS = 0.4;
 const ROUNDS = 3;
 /** The most that the Integration API sends at once. */
@@ -41,13 +42,15 @@ interface Way {
 export async function oneCaller(): Promise<void> {
   const jobs = JOBS.filter((job) => process.env.BENCH_JOBS?.includes(job) ?? true);
   const tables = new Map(jobs.map((job) => [job, [] as Record<string, string | number>[]]));
+  await using first = await startConsole({ clients: 200 });
+  await using unifi = await replay(first);
+  await using plain = await PEERS[0].start(unifi);
+  await using owine = await PEERS[1].start(unifi);
+  await using stdio = await ours('stdio', NO_CACHE).start(unifi);
+  await using http = await ours('HTTP', NO_CACHE).start(unifi);
   for (const clients of SIZES) {
     await using simulator = await startConsole({ clients });
-    await using unifi = await replay(simulator);
-    await using plain = await PEERS[0].start(unifi);
-    await using owine = await PEERS[1].start(unifi);
-    await using stdio = await ours('stdio', NO_CACHE).start(unifi);
-    await using http = await ours('HTTP', NO_CACHE).start(unifi);
+    unifi.switchTo(simulator);
     const siteId = await siteIdOf(unifi);
     const middle = `sites/${siteId}/clients?offset=${clients / 2}&limit=1`;
     const [wanted] = await readIntegration(unifi, middle);
@@ -57,7 +60,10 @@ export async function oneCaller(): Promise<void> {
         ...ourWays(job, 'stdio', stdio, wanted),
         ...ourWays(job, 'HTTP', http, wanted),
       ];
-      for (const way of ways) await check(job, way, wanted);
+      for (const way of ways) {
+        await check(job, way, wanted);
+        if (clients === SIZES[0]) await load(way.session.server, way.run, WARM_UP_SECONDS, 1);
+      }
       rows.push(...(await compare(ways, unifi)).map((row) => ({ Clients: clients, ...row })));
     }
   }
@@ -126,7 +132,6 @@ async function compare(
 ): Promise<Record<string, string | number>[]> {
   const results = [];
   for (const way of ways) {
-    await load(way.session.server, way.run, WARM_UP_SECONDS, 1);
     const before = { ...served };
     await way.run();
     const [requests, bytes] = [served.requests - before.requests, served.bytes - before.bytes];
