@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { SET_TOOL } from '../audit/audit-event.js';
 import type { Fields } from '../common/json.js';
 import { Locks } from '../store/locks.js';
+import { holdingReplies } from '../unifi/held-replies.js';
 import { ChangeRunner } from './apply/change-runner.js';
 import { ChangePolicy } from './change-policy.js';
 import type { ChangeContext } from './context.js';
@@ -128,19 +129,20 @@ export class Changes {
   private start(request: Request, context: ChangeContext): Promise<Outcome> {
     const { signal } = context;
     const intent = { ...request, ...askedBy(context) };
-    const planThen = async (
+    const planThen = (
       next: (plan: Plan, presentation: Presentation) => Promise<Outcome>,
-    ): Promise<Outcome> => {
-      const draft = await this.planner.draft(intent, signal);
-      const { change, identity } = draft;
-      if (change.stages)
-        return this.rollOut(this.rollouts.ofStages(intent, change, identity, signal), context);
-      // Known before the steps are validated, since a refusal may quote a secret.
-      const secrets = this.policy.secretFields(intent, draft.change.steps);
-      return withFacts({ secrets }, async () =>
-        next(await this.planner.assess(draft), draft.change),
-      );
-    };
+    ): Promise<Outcome> =>
+      holdingReplies(async () => {
+        const draft = await this.planner.draft(intent, signal);
+        const { change, identity } = draft;
+        if (change.stages)
+          return this.rollOut(this.rollouts.ofStages(intent, change, identity, signal), context);
+        // Known before the steps are validated, since a refusal may quote a secret.
+        const secrets = this.policy.secretFields(intent, draft.change.steps);
+        return withFacts({ secrets }, async () =>
+          next(await this.planner.assess(draft), draft.change),
+        );
+      });
     if (intent.args.dry_run === true)
       return planThen((plan, presentation) => this.dryRun(plan, presentation, context));
     // Planned inside the lock, so that each change starts from what the last one left.

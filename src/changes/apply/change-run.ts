@@ -1,6 +1,8 @@
 import { messageOf, ToolError } from '../../common/errors.js';
+import { takeTurns } from '../../common/in-turns.js';
 import { type Fields, leavesOf } from '../../common/json.js';
 import { type ConsoleWriter, isPlaceholder } from '../../unifi/console.js';
+import { ageOfHeldRepliesMs } from '../../unifi/held-replies.js';
 import type { Step, StepOutcome } from '../change.js';
 import type { StepProgress } from '../journal/progress.js';
 import type { StepHandlers } from '../step-handlers.js';
@@ -18,6 +20,8 @@ interface RunContext {
   /** Keeps the new ids of records that were made again, for later undos. */
   readonly saveIds: (changes: readonly IdChange[]) => Promise<void>;
 }
+
+const MAX_READ_AGE_MS = 2_000;
 
 const REVERSED = {
   create: 'deleted',
@@ -40,13 +44,14 @@ export class ChangeRun {
 
   /**
    * Notes which existing records resemble those to be made or deleted, while the plan's reads are
-   * still cached.
+   * still held.
    */
   async prepare(steps: readonly Step[]): Promise<void> {
     const { handlers, unifi } = this.context;
     for (const step of steps) {
       const isUndoableDelete = step.action === 'delete' && step.irreversible === undefined;
       if (step.action !== 'create' && !isUndoableDelete) continue;
+      await takeTurns();
       const create = isUndoableDelete ? invert(step) : step;
       this.existing.set(step, await handlers.of(step).lookalikes(create, unifi));
     }
@@ -148,6 +153,8 @@ export class ChangeRun {
     const { handlers, unifi, refresh, lockLost } = this.context;
     if (lockLost.aborted)
       throw new ToolError('unavailable', 'The lock on the controller was lost.');
+    // An update may send the rest of its record back, which would undo an edit made since the read.
+    if (planned.action === 'update' && ageOfHeldRepliesMs() > MAX_READ_AGE_MS) refresh();
     const existing =
       planned.action === 'create' ? this.created.concat(this.existing.get(planned) ?? []) : [];
     try {

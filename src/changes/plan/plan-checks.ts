@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { within } from '../../common/deadline.js';
+import { inBackground } from '../../common/side-by-side.js';
 import type { ConsoleReader } from '../../unifi/console.js';
 import type { Impact, Step } from '../change.js';
 import { PLANNING_TIMEOUT_MS } from '../controller-lock.js';
@@ -20,6 +21,11 @@ export interface PlanUnderCheck {
 export interface PlanCheck {
   /** Runs for each preview and before each write, undos too. Throws to refuse the plan. */
   assessPlan(plan: PlanUnderCheck): Promise<Impact>;
+  /**
+   * Makes the reads that `assessPlan` is sure to need for a change by this tool, or for its undo, so
+   * that they share a round trip with the tool's own. Its outcome is ignored.
+   */
+  readAhead?(tool: string, unifi: ConsoleReader): Promise<unknown>;
 }
 
 /** Marks a provider as a `PlanCheck`. */
@@ -37,6 +43,12 @@ export class PlanChecks implements OnModuleInit {
     this.checks = providers.map(({ instance }) => instance as PlanCheck);
   }
 
+  readAhead(tools: readonly string[], unifi: ConsoleReader): void {
+    for (const check of this.checks) {
+      for (const tool of tools) void inBackground(check.readAhead?.(tool, unifi));
+    }
+  }
+
   /**
    * Await this after the steps have been validated. The checks then share their round trips with
    * the validation, and an invalid step is still the first thing that a caller hears of.
@@ -48,7 +60,6 @@ export class PlanChecks implements OnModuleInit {
         return withoutDenied(await within(PLANNING_TIMEOUT_MS, 'A check', found), plan.mayRead);
       }),
     );
-    impacts.catch(() => undefined);
-    return impacts;
+    return inBackground(impacts);
   }
 }

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
+import { flatMapInTurns, takeTurns } from '../../common/in-turns.js';
 import { holdsMask } from '../../common/redact.js';
+import { inBackground } from '../../common/side-by-side.js';
 import { type ConsoleReader, isPlaceholder } from '../../unifi/console.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
-import { snapshotOf } from '../../unifi/relayed-reader.js';
 import type { Change, Impact, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { EndingPlanner } from '../ending/ending-planner.js';
@@ -18,7 +19,7 @@ import { planSet } from '../sets/plan-set.js';
 import { PlannedConsole } from '../planned-state/planned-console.js';
 import { StepHandlers } from '../step-handlers.js';
 import { invert } from '../steps.js';
-import { ToolSource } from '../tool-source.js';
+import { splitOrigins, ToolSource } from '../tool-source.js';
 import { UndoPlanner } from '../undo/undo-planner.js';
 import { consequencesOf } from './consequences.js';
 import { type Fingerprint, keyOf, withoutMeasurements } from './fingerprint.js';
@@ -30,11 +31,14 @@ import { InUseError, withoutDenied } from './references.js';
 interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges' | 'ending'> {
   readonly change: Change;
   readonly timed: readonly TimedChange[];
-  /** What a set's calls have read, so that validating them reads none of it again. */
-  readonly snapshot?: ConsoleReader;
 }
 
-/** Turns an intent into a plan, from fresh state and within the requester's rights. It only reads. */
+type Identity = ConsoleIdentity | Promise<ConsoleIdentity>;
+
+/**
+ * Turns an intent into a plan, from fresh state and within the requester's rights. It only reads.
+ * Call it within `holdingReplies`, or each check asks the console again.
+ */
 @Injectable()
 export class Planner {
   constructor(
@@ -56,13 +60,19 @@ export class Planner {
   }
 
   /** Pass `identified` only straight from `identify`. */
-  async draft(intent: Intent, signal: AbortSignal, identified?: ConsoleIdentity): Promise<Draft> {
+  async draft(intent: Intent, signal: AbortSignal, identified?: Identity): Promise<Draft> {
     const { caller } = intent;
     this.policy.assertAllowed(caller, intent, []);
     // Not awaited yet, so that it shares a round trip with the tool's own reads.
     const identity = identified ?? this.identify(intent);
+    const unifi = this.consoles.reader(intent.controller);
+    // A call that is refused has read ahead for nothing, and the cloud allows few requests.
+    const readsAhead = !unifi.controller.viaCloud;
+    if (readsAhead) this.checks.readAhead(splitOrigins(intent.originTool), unifi);
     const proposed = await this.propose(intent, identity, signal);
     this.policy.assertAllowed(caller, intent, proposed.change.steps);
+    const willWrite = intent.args.dry_run !== true && !intent.keeps;
+    if (readsAhead && willWrite) this.readAhead(proposed.change.steps, unifi);
     const withEnding = await this.endings.plan(intent, proposed.change, await identity);
     return { ...proposed, ...withEnding, intent, identity: await identity };
   }
@@ -71,16 +81,16 @@ export class Planner {
   async planToShow(
     intent: Intent,
     signal: AbortSignal,
-    identified?: ConsoleIdentity,
+    identified?: Identity,
   ): Promise<[Plan, Change]> {
     const draft = await this.draft(intent, signal, identified);
     return [await this.withFingerprints(await this.assess(draft)), draft.change];
   }
 
   /** Validates the steps as the write would, and works out what they touch. */
-  async assess({ change, snapshot, timed, ...draft }: Draft): Promise<Plan> {
+  async assess({ change, timed, ...draft }: Draft): Promise<Plan> {
     const { summary, steps, independent, warnings, needsConfirmation } = change;
-    const unifi = snapshot ?? this.consoles.reader(draft.intent.controller);
+    const unifi = this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
     // A change that is kept is on the console already, so it is judged by taking it back.
     const reversed = draft.intent.keeps !== undefined;
@@ -108,6 +118,7 @@ export class Planner {
       found.set(keyOf(record), { ...record, fields });
     };
     for (const step of plan.steps) {
+      await takeTurns();
       const { action, type, id, name, secrets } = step;
       if (action === 'create') created.add(id);
       // What the plan itself will make cannot be read yet.
@@ -123,46 +134,52 @@ export class Planner {
     return { ...plan, fingerprints: [...found.values()] };
   }
 
+  /** Only the first write can use what the plan has read, since each write makes that stale. */
+  private readAhead([first]: readonly Step[], unifi: ConsoleReader): void {
+    if (first) void inBackground(this.handlers.of(first).readAhead(first, unifi));
+  }
+
   /** In a set, each step is validated on the console as the earlier calls leave it. */
   private async assessEach(
     steps: readonly Step[],
     unifi: ConsoleReader,
     mayRead: (tool: string) => boolean,
   ): Promise<Impact[]> {
-    const impacts: Impact[] = [];
     const planned = new PlannedConsole(unifi, this.handlers);
-    for (const [position, step] of steps.entries()) {
-      const assess = (reader: ConsoleReader): Promise<Impact> =>
+    const assess = async (step: Step): Promise<Impact> => {
+      const on = (reader: ConsoleReader): Promise<Impact> =>
         this.handlers.of(step).assess(step, reader, steps);
       try {
         refuseMasks(step);
-        if (step.call?.number !== steps[position - 1]?.call?.number)
-          await planned.advanceTo(steps.slice(0, position));
-        const impact = await (step.call ? planned.run(assess) : assess(unifi));
-        impacts.push(withoutDenied(impact, mayRead));
+        return withoutDenied(await (step.call ? planned.run(on) : on(unifi)), mayRead);
       } catch (error) {
         throw inCall(step.call, error instanceof InUseError ? error.forCaller(mayRead) : error);
       }
-    }
-    return impacts;
+    };
+    return flatMapInTurns(steps, async (step, position) => {
+      if (step.call?.number !== steps[position - 1]?.call?.number) {
+        await planned
+          .advanceTo(steps.slice(0, position))
+          .catch((error: unknown) => Promise.reject(inCall(step.call, error)));
+      }
+      return [await assess(step)];
+    });
   }
 
   private async propose(
     intent: Intent,
-    identity: ConsoleIdentity | Promise<ConsoleIdentity>,
+    identity: Identity,
     signal: AbortSignal,
-  ): Promise<Pick<Draft, 'change' | 'snapshot' | 'idChanges'>> {
+  ): Promise<Pick<Draft, 'change' | 'idChanges'>> {
     const { tools, handlers, policy } = this;
-    if (intent.undoes) return this.undos.plan(intent.undoes, await identity);
+    if (intent.undoes) return this.undos.plan(intent.undoes, identity);
     if (intent.keeps) return this.keeps.plan(intent.keeps, intent, await identity);
     const calls = callsOf(intent);
     if (!calls) return { change: await tools.plan(intent, signal) };
-    const snapshot = snapshotOf(this.consoles.reader(intent.controller));
-    const planned = new PlannedConsole(snapshot, handlers);
+    const planned = new PlannedConsole(this.consoles.reader(intent.controller), handlers);
     const assertAllowed = (steps: readonly Step[]): void =>
       policy.assertAllowed(intent.caller, intent, steps);
-    const change = await planSet(calls, { intent, tools, planned, signal, assertAllowed });
-    return { change, snapshot };
+    return { change: await planSet(calls, { intent, tools, planned, signal, assertAllowed }) };
   }
 }
 

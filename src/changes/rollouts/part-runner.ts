@@ -7,6 +7,7 @@ import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { Locks } from '../../store/locks.js';
 import { Store } from '../../store/store.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { holdingReplies } from '../../unifi/held-replies.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
 import { controllerLock } from '../controller-lock.js';
@@ -75,7 +76,7 @@ export class PartRunner {
     const secrets = this.policy.secretFields(shown.intent, shown.steps);
     const outcome = await withFacts({ secrets }, () =>
       this.locks.withLock(controllerLock(turn.part.controller), (lockLost) =>
-        this.apply(turn, lockLost),
+        holdingReplies(() => this.apply(turn, lockLost)),
       ),
     );
     const error = 'error' in outcome ? outcome.error : undefined;

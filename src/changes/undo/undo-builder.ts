@@ -1,6 +1,7 @@
 import { intersection, union } from 'es-toolkit/array';
 import { omitBy, pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
+import { takeTurns } from '../../common/in-turns.js';
 import type { Fields } from '../../common/json.js';
 import type { ConsoleReader } from '../../unifi/console.js';
 import { checkLanded } from '../apply/check-landed.js';
@@ -51,6 +52,7 @@ export class UndoBuilder {
     for (const { step } of landed) this.accountedFor.add(step.id);
     const planned = new PlannedConsole(this.context.unifi, this.context.handlers);
     for (const progress of landed.toReversed()) {
+      await takeTurns();
       const step = this.back.forUndoing(progress.step);
       const { call } = step;
       if (call && call.number !== this.steps.at(-1)?.call?.number) {

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { groupBy } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
+import { inBackground } from '../../common/side-by-side.js';
 import { type ConsoleReader, Consoles } from '../../unifi/console.js';
 import { checkLanded } from '../apply/check-landed.js';
 import { type IdChange, IdMap } from '../apply/id-map.js';
@@ -15,6 +17,7 @@ import { type OutsideChange, OutsideChanges } from './outside-changes.js';
 import { UndoBuilder } from './undo-builder.js';
 
 const CUT_SHORT: readonly ChangeStatus[] = ['partial', 'interrupted'];
+const MAX_READ_BY_ID = 3;
 
 export class NothingToUndoError extends ToolError {
   constructor(message: string) {
@@ -36,13 +39,15 @@ export class UndoPlanner {
 
   async plan(
     id: string,
-    here: ConsoleIdentity,
+    identity: ConsoleIdentity | Promise<ConsoleIdentity>,
   ): Promise<{ change: Change; idChanges: IdChange[] }> {
     const foreign = await this.outside.find(id);
-    if (foreign) return { change: await this.revert(foreign, here), idChanges: [] };
+    if (foreign) return { change: await this.revert(foreign, await identity), idChanges: [] };
     const entry = await this.journal.find(id);
     if (!entry) throw noSuchChange(id);
     const unifi = this.consoles.reader(entry.controller);
+    void inBackground(this.readAhead(id, unifi));
+    const here = await identity;
     const doubts = await this.doubtsAboutConsole(entry, here, unifi);
     if (entry.keeps !== null) {
       const problem = `Change ${id} only moved or cancelled the end of ${entry.keeps}.`;
@@ -76,6 +81,25 @@ export class UndoPlanner {
     const warnings = [...reasons, ...undo.warnings];
     const needsConfirmation = reasons.join(' ') || undefined;
     return { idChanges, change: { ...presentationOf(entry), steps, warnings, needsConfirmation } };
+  }
+
+  /** Asks for the change's records all at once, while the console is still saying which it is. */
+  private async readAhead(id: string, unifi: ConsoleReader): Promise<void> {
+    const steps = (await this.stepJournal.progress(id))
+      .filter(
+        ({ state, step }) =>
+          state === 'landed' && step.action !== 'command' && step.irreversible === undefined,
+      )
+      .map(({ step }) => step);
+    const byType = Object.values(groupBy(steps, ({ kind, type }) => `${kind} ${type}`));
+    const reads = byType.flatMap((alike): Promise<unknown>[] => {
+      const [step] = alike;
+      // A handler reads its whole list for this, and then finds each record there.
+      if (step && alike.length > MAX_READ_BY_ID)
+        return [this.handlers.of(step).lookalikes(step, unifi)];
+      return alike.map((each) => this.handlers.of(each).read(each, unifi));
+    });
+    await Promise.all(reads);
   }
 
   private async revert(change: OutsideChange, here: ConsoleIdentity): Promise<Change> {

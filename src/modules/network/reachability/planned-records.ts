@@ -1,4 +1,4 @@
-import { findKey } from 'es-toolkit/object';
+import { findKey, omit } from 'es-toolkit/object';
 import { type Step, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
 import { applied, type Site } from '../core/index.js';
@@ -54,6 +54,19 @@ const READ_FIELDS = new Map([
   [wlans.type, /^(name|networkconf_id|is_guest|l2_isolation|private_preshared_keys)/],
   [portProfiles.type, PORT_FIELDS],
 ]);
+
+/** The plain tools whose every step changes what the model reads. */
+const MODELLED_TOOLS = new Set([
+  ...[pairOrders, aclOrder, matchingLists, ...Object.values(RESOURCES)].flatMap(({ type, tools }) =>
+    Object.values(READ_FIELDS.has(type) ? omit(tools, ['update']) : tools),
+  ),
+  ...['block_client', 'unblock_client', 'create_static_dhcp_lease', 'delete_static_dhcp_lease'],
+]);
+
+/** Whether a change by this tool is sure to be judged on the model, before its steps are known. */
+export function changesModel(tool: string): boolean {
+  return MODELLED_TOOLS.has(tool);
+}
 
 /** The one command that changes what the model reads. */
 const FORGET_CLIENT = 'forget_client';

@@ -64,7 +64,8 @@ export async function readLists(site: Site): Promise<SiteReading> {
   const unread = new Map<string, ToolError>();
   const tryTo = <T>(noun: string, read: Promise<T>): Promise<T | undefined> =>
     ifOffered(read).catch((error: unknown) => {
-      if (!(error instanceof ToolError)) throw error;
+      // A list that a rate limit holds back can be read later, so it must not pass as unreadable.
+      if (!(error instanceof ToolError) || error.kind === 'unavailable') throw error;
       unread.set(noun, error);
       return undefined;
     });

@@ -1,14 +1,17 @@
 import coerce from 'semver/functions/coerce.js';
 import gte from 'semver/functions/gte.js';
-import { ConsoleError, type Fields, textOf } from '../../../../index.js';
+import { ConsoleError, type ConsoleReader, type Fields, textOf } from '../../../../index.js';
+import { oncePerChange } from '../../../../unifi/held-replies.js';
 
 interface ClassicReader {
+  readonly unifi: ConsoleReader;
   classic(path: string): Promise<Fields[]>;
 }
 
 /** The Network application's version, such as `10.6.106`. */
 export async function versionOf(site: ClassicReader): Promise<string> {
-  return textOf((await site.classic('stat/sysinfo'))[0]?.version);
+  const [system] = await oncePerChange(site.unifi, 'sysinfo', () => site.classic('stat/sysinfo'));
+  return textOf(system?.version);
 }
 
 /** Whether the Network application is this release, such as `10.4`, or a later one. */

@@ -17,6 +17,7 @@ import {
   ToolError,
 } from '../../../../index.js';
 import { isPlaceholder, memoizeWeakly, projectionOf } from '../../../../internal.js';
+import { holdsList, noteHeldList } from '../../../../unifi/held-replies.js';
 import { ifOffered } from '../api/if-offered.js';
 import type { ApiName, SiteApi, SiteWriter } from '../api/site-api.js';
 
@@ -63,8 +64,17 @@ export function classic(path: string): Collection {
     ids: PRIVATE_IDS,
     assigned: PRIVATE_ASSIGNED,
     project: projecting(path),
-    list: (site) => site.classic(path),
-    read: async (site, id) => (await ifOffered(site.classic(recordPath(path, id))))?.[0],
+    list: (site) => {
+      noteHeldList(site.unifi, path);
+      return site.classic(path);
+    },
+    read: async (site, id) => {
+      const own = recordPath(path, id);
+      const listed =
+        holdsList(site.unifi, path) && indexOf(await site.classic(path), '_id').get(id);
+      // The record's own route has the last word on whether it is gone.
+      return listed || (await ifOffered(site.classic(own)))?.[0];
+    },
     update: (site, current, patch) =>
       site.send('classic', 'PUT', recordPath(path, current._id), blanked(rules, current, patch)),
   };
@@ -156,7 +166,19 @@ export async function readFrom(
   id: string,
 ): Promise<Fields | undefined> {
   if (collection.read && !isPlaceholder(id)) return collection.read(site, id);
-  return (await collection.list(site)).find((record) => idIn(collection, record) === id);
+  return indexOf(await collection.list(site), collection.ids[0]).get(id);
+}
+
+const indexes = memoizeWeakly((_: readonly Fields[]) => new Map<string, Map<string, Fields>>());
+
+/** The first record with each value of a field. It is kept for as long as the list is. */
+export function indexOf(records: readonly Fields[], field: string): ReadonlyMap<string, Fields> {
+  const byField = indexes(records);
+  const index =
+    byField.get(field) ??
+    new Map(records.toReversed().map((record) => [textOf(record[field]), record]));
+  byField.set(field, index);
+  return index;
 }
 
 /** The whole record after a patch, in which null removes a field. */

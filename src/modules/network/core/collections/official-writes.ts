@@ -1,3 +1,4 @@
+import { inBackground } from '../../../../common/side-by-side.js';
 import { type Fields, recordPath, textOf } from '../../../../index.js';
 import type { SiteApi } from '../api/site-api.js';
 import { isAtLeast } from '../api/version.js';
@@ -26,15 +27,21 @@ export interface OfficialRoute {
  * stay classic: those merge, where an Integration update resets whatever it cannot express.
  */
 export function withOfficialWrites(records: Collection, route: OfficialRoute): Collection {
-  const isOpen = async (site: SiteApi, record: Fields): Promise<boolean> =>
-    route.handles(record) &&
-    (await site.writesOfficially(route.path)) &&
-    isAtLeast(site, FIRST_RELEASE);
+  const mayFit = ({ unifi: { controller } }: SiteApi, record: Fields): boolean =>
+    route.handles(record) && controller.writeApi === 'auto' && controller.hasApiKey;
+  const isOpen = async (site: SiteApi): Promise<boolean> => {
+    const isRecent = inBackground(isAtLeast(site, FIRST_RELEASE));
+    return (await site.writesOfficially(route.path)) && isRecent;
+  };
+  const bodyOf = async (site: SiteApi, fields: Fields): Promise<Fields | undefined> => {
+    const body = inBackground(route.body(fields, site));
+    return (await isOpen(site)) ? body : undefined;
+  };
 
   return {
     ...records,
     create: async (site, fields) => {
-      const body = (await isOpen(site, fields)) && (await route.body(fields, site));
+      const body = mayFit(site, fields) && (await bodyOf(site, fields));
       if (!body) return records.create(site, fields);
       const { id } = await site.send('integration', 'POST', route.path, body);
       // The record exists by now. Without an id the host looks the new record up.
@@ -43,7 +50,7 @@ export function withOfficialWrites(records: Collection, route: OfficialRoute): C
       return idIn(records, made ?? {});
     },
     remove: async (site, current) =>
-      current.external_id && (await isOpen(site, current))
+      current.external_id && mayFit(site, current) && (await isOpen(site))
         ? site.send('integration', 'DELETE', recordPath(route.path, current.external_id))
         : records.remove(site, current),
   };

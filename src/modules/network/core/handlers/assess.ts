@@ -1,4 +1,5 @@
 import { isEqual } from 'es-toolkit/predicate';
+import { inBackground, sideBySide } from '../../../../common/side-by-side.js';
 import {
   type Fields,
   type Impact,
@@ -29,8 +30,10 @@ export async function assess(
   step: Step,
   resources: readonly Resource[],
 ): Promise<Impact> {
-  await resource.requires?.(site, 'write');
-  const before = step.action === 'create' ? undefined : await editable(site, resource, step);
+  const [, before] = await sideBySide([
+    resource.requires?.(site, 'write'),
+    step.action === 'create' ? undefined : editable(site, resource, step),
+  ]);
   const after = step.after ? patched(before ?? {}, step.after) : undefined;
   // A written secret always counts as changed, or a preview would tell whether a guess is right.
   const writesSecret = (field: string): boolean =>
@@ -38,20 +41,26 @@ export async function assess(
   const changes = (...fields: string[]): boolean =>
     fields.some((field) => writesSecret(field) || !isEqual(before?.[field], after?.[field]));
   const edit = { site, before, after, changes };
-  if (after) await validate(resource, step, { ...edit, after });
-
-  const ids = before && (await allIdsOf(site, resource, before));
-  const found = ids ? await referrersOf(site, resources, resource, ids) : [];
+  // Begun now to share the validation's round trip, and awaited once the step is known to be valid.
+  const finding = inBackground(impactOf(resource, edit));
+  const [, found = []] = await sideBySide([
+    after && validate(resource, step, { ...edit, after }),
+    before && referrersOf(site, resources, resource, allIdsOf(site, resource, before)),
+  ]);
   const referrers = found.filter(
     (referrer) => !isDeletedThroughOtherApi(site, resources, referrer),
   );
   if (!after) refuseIfInUse(resource, step, referrers);
-  const impact = await resource.impact?.(edit);
+  const impact = await finding;
   const warnings = [...(impact?.warnings ?? []), ...storageWarnings(step)];
   const references = referrers.map(describeReferrer);
   const assessed = { references, ...impact, warnings };
   const isUnconfirmed = resource.unconfirmed?.some((action) => action === step.action);
   return isUnconfirmed ? withUnconfirmedWarning(step, assessed) : assessed;
+}
+
+async function impactOf(resource: Resource, edit: Edit): Promise<Impact | undefined> {
+  return resource.impact?.(edit);
 }
 
 async function editable(site: Site, resource: Resource, step: Step): Promise<Fields> {

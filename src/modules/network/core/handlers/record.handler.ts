@@ -8,8 +8,10 @@ import {
   type Projection,
   type Step,
   StepKind,
+  ToolError,
 } from '../../../../index.js';
 import { ResourceHandler } from '../../../../internal.js';
+import { relayed } from '../../../../unifi/relayed-reader.js';
 import { type SiteApi, SiteWriter } from '../api/site-api.js';
 import { Descriptions } from '../network-area.js';
 import { asStorable } from '../planning/console-rules.js';
@@ -32,6 +34,14 @@ export class RecordHandler extends ResourceHandler<SiteApi, SiteWriter> {
   async assess(step: Step, unifi: ConsoleReader, allSteps: readonly Step[]): Promise<Impact> {
     const site = new SitePlanner(unifi, PlannedSteps.before(step, allSteps));
     return assess(site, this.resourceOf(step), step, this.descriptions.resources);
+  }
+
+  /** Goes through the write with a writer that sends nothing, so the two cannot differ. */
+  readAhead(step: Step, unifi: ConsoleReader): Promise<unknown> {
+    const send = (): Promise<never> => Promise.reject(new ToolError('conflict', 'Not sent yet.'));
+    const idle = { ...relayed(unifi, (read) => read.send()), send };
+    const isListed = step.action === 'create';
+    return Promise.all([this.write(step, idle), isListed && this.lookalikes(step, unifi)]);
   }
 
   override async project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {

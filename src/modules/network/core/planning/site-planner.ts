@@ -1,3 +1,4 @@
+import { sideBySide } from '../../../../common/side-by-side.js';
 import {
   type Change,
   type ConsoleReader,
@@ -47,8 +48,11 @@ export class SitePlanner extends SiteApi implements Site {
   }
 
   async list(resource: Resource): Promise<Fields[]> {
-    await resource.requires?.(this, 'read');
-    return this.planned.records(resource, await resource.at.list(this));
+    const [, stored] = await sideBySide([
+      resource.requires?.(this, 'read'),
+      resource.at.list(this),
+    ]);
+    return this.planned.records(resource, stored);
   }
 
   async sharing(resource: Resource, record: Fields, fields: readonly string[]): Promise<Fields[]> {
@@ -125,8 +129,11 @@ export class SitePlanner extends SiteApi implements Site {
   }
 
   async getToWrite(resource: Resource, target: Target): Promise<Fields> {
-    await resource.requires?.(this, 'write');
-    return this.get(resource, target);
+    const [, record] = await sideBySide([
+      resource.requires?.(this, 'write'),
+      this.get(resource, target),
+    ]);
+    return record;
   }
 }
 

@@ -1,4 +1,7 @@
+import { uniq } from 'es-toolkit/array';
+import { sideBySide } from '../../../../common/side-by-side.js';
 import { type Fields, isFields, textOf } from '../../../../index.js';
+import { flatMapInTurns, memoizeWeakly } from '../../../../internal.js';
 import { allRefsOf, idOf, idsOf, isBuiltIn, nameOf, type Resource, type Site } from './resource.js';
 
 /** A record that holds another's id. */
@@ -45,14 +48,21 @@ export async function referrersOf(
   site: Site,
   resources: readonly Resource[],
   target: Resource,
-  ids: readonly string[],
+  targetIds: readonly string[] | Promise<readonly string[]>,
 ): Promise<Referrer[]> {
   const aims = (other: Resource): boolean => other === target || other === target.viewOf;
   const candidates = resources.filter(
     (resource) => !resource.viewOf && Object.values(allRefsOf(resource)).some(aims),
   );
-  const found = candidates.map(async (resource) =>
-    (await site.listIfAny(resource)).flatMap((record) => {
+  const [ids, lists] = await sideBySide([
+    targetIds,
+    Promise.all(candidates.map((resource) => site.listIfAny(resource))),
+  ]);
+  return flatMapInTurns(candidates, (resource, place) => {
+    const holders = holdersIn(resource)(lists[place] ?? []);
+    const places = uniq(ids.flatMap((id) => holders.get(id) ?? [])).sort((a, b) => a - b);
+    return places.flatMap((at) => {
+      const record = lists[place]?.[at] ?? {};
       const paths = linksIn(resource, record)
         .filter((link) => aims(link.target) && ids.includes(link.value))
         .map((link) => link.path);
@@ -60,10 +70,23 @@ export async function referrersOf(
       const fields = paths.map((path) => path.replace(/\..*/, ''));
       const blocksDelete = paths.some((path) => resource.refs?.[path]);
       return [{ resource, record, fields, blocksDelete }];
-    }),
-  );
-  return (await Promise.all(found)).flat();
+    });
+  });
 }
+
+/** For each id, the places in a list of the records that hold it. Each step of a plan asks. */
+const holdersIn = memoizeWeakly((resource: Resource) => {
+  const linksOf = memoizeWeakly((record: Fields) => linksIn(resource, record));
+  return memoizeWeakly((records: readonly Fields[]) => {
+    const holders = new Map<string, number[]>();
+    for (const [place, record] of records.entries()) {
+      for (const { value } of linksOf(record)) {
+        if (!holders.get(value)?.push(place)) holders.set(value, [place]);
+      }
+    }
+    return holders;
+  });
+});
 
 /** A record's ids, with those of the same record in the other API. */
 export async function allIdsOf(site: Site, resource: Resource, record: Fields): Promise<string[]> {
