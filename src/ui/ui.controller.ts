@@ -1,5 +1,6 @@
 import { Controller, Get, Param, Redirect, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { Authenticator } from '../auth/authenticator.js';
 import { Public } from '../auth/route.decorators.js';
 import { PAGE_HEADERS } from './page-files.js';
 
@@ -9,11 +10,20 @@ const FOREVER = { immutable: true, maxAge: '1y' };
 /** The operator page's files. They hold no data: the page asks the REST routes for that. */
 @Controller()
 export class UiController {
+  constructor(private readonly authenticator: Authenticator) {}
+
   /** Relative, as all of the page's links are, so that a proxy may add a path prefix. */
   @Public()
   @Get('ui')
   @Redirect('ui/')
   enter(): void {}
+
+  /** Trying a route without a token would tell the same, but count as a failed login. */
+  @Public()
+  @Get('ui/authentication')
+  authentication(): { required: boolean } {
+    return { required: this.authenticator.enabled };
+  }
 
   @Public()
   @Get('ui/*')

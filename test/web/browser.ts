@@ -151,3 +151,19 @@ export async function expectAccessible(page: Page) {
   const clipped = `[...document.querySelectorAll('html, section, [role=dialog]')].filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText)`;
   expect(await page.evaluate(clipped)).toEqual([]);
 }
+
+/** At phone width: whatever can be touched is at least 44 px each way. */
+export async function expectTouchable(page: Page) {
+  const small = `[...(document.querySelector('[role=dialog]') ?? document).querySelectorAll('a, button, select, summary, textarea, input')]
+    .map((target) => target.matches('[type=radio], [type=checkbox]') ? target.labels[0] : target.matches('td > button') ? target.closest('tr') : target)
+    .map((target) => [target, target.getBoundingClientRect()])
+    .filter(([, { width, height }]) => width > 0 && Math.min(width, height) < 43.5)
+    .map(([target]) => target.outerHTML)`;
+  expect(await page.evaluate(small)).toEqual([]);
+}
+
+export function expectFocus(target: Locator) {
+  return eventually(async () =>
+    expect(await target.evaluate((element: any) => element.matches(':focus'))).toBe(true),
+  );
+}

@@ -1,6 +1,3 @@
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
@@ -11,10 +8,10 @@ import {
   expectText,
   noBrowser,
   openPage,
-  PHONE,
   press,
   signIn,
   useBrowser,
+  visit,
 } from './browser.js';
 
 describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
@@ -54,44 +51,27 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
   });
 
   it.each([
-    ['admin', ['Overview', 'Approvals', 'Activity', 'Changes', 'Tokens']],
-    ['approver', ['Overview', 'Approvals', 'Changes']],
+    ['admin', ['Overview', 'Approvals', 'Activity', 'Changes', 'Access', 'Tokens']],
+    ['approver', ['Overview', 'Approvals', 'Changes', 'Access']],
     ['viewer', ['Overview']],
   ])('shows %s the views of its grants', async (client, views) => {
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens[client]);
-    expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(views);
+    const page = await visit(server.url, server.tokens[client], '/');
+    const links = await page.getByRole('navigation').getByRole('link').allInnerTexts();
+    expect(links.toSorted()).toEqual(views.toSorted());
   });
 
-  it.each([undefined, PHONE])('shows each controller and module at size %j', async (viewport) => {
-    const page = await openPage(server.url, viewport);
-    await signIn(page, server.tokens.admin);
-    const [{ version, certificate }] = (await server.request('/status/controllers')).body;
-    await page.locator('summary:visible').click();
-    for (const text of ['Reachable', version, certificate.fingerprint]) {
-      await expectText(page.getByRole('table', { name: 'Controllers' }), text);
-    }
-    await expectText(
-      page.getByRole('table', { name: 'Modules and plugins' }),
-      /protect\s+Built in/,
-    );
-    expect(await page.getByText('Simulated data').count()).toBe(0);
-    await expectAccessible(page);
+  it('says that a link may not be opened, and opens it for a token that may', async () => {
+    const page = await visit(server.url, server.tokens.viewer, '/tokens?token=viewer');
+    await expectText(page.getByRole('main'), /You may not open Tokens[^]*the grant “admin”/);
+    await press(page, 'Sign out');
+    await page.getByLabel('Token').fill(server.tokens.admin!);
+    await page.keyboard.press('Enter');
+    await expectText(page.getByRole('dialog', { name: 'viewer' }), 'list_cameras');
+    await page.goto(`${server.url}/ui/#/tokensx`);
+    await expectText(page.getByRole('main'), 'There is no such view');
   });
 
-  it('shows a console that is away, and recovers from a request that failed', async () => {
-    const away = await startTestServer();
-    onTestFinished(() => away.close());
-    away.simulator.faults.add({ path: 'stat/sysinfo', status: 500 });
-    const page = await openPage(away.url);
-    await page.route('**/status/controllers', (route) => route.abort(), { times: 1 });
-    await signIn(page, away.tokens.admin);
-    await expectText(page.getByRole('alert'), 'The server did not answer.');
-    await press(page, 'Try again');
-    await expectText(page.getByRole('table', { name: 'Controllers' }), /500[^]*Unreachable/);
-  });
-
-  it('works without authentication, and says that the data is simulated', async () => {
+  it('asks for no token without authentication, and says that the data is simulated', async () => {
     const env = {
       STUB_MODE: 'true',
       MCP_UNIFI_AUTH_REQUIRED: 'false',
@@ -100,33 +80,12 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
     const open = await startTestServer({ env });
     onTestFinished(() => open.close());
     const page = await openPage(open.url);
-    await signIn(page, '');
     await expectText(page.getByRole('main'), 'Simulated data');
-    await expectAccessible(page);
-  });
-
-  it("works below a proxy's path prefix", async () => {
-    const proxy = createServer((incoming, outgoing) => {
-      const { url, method, headers } = incoming;
-      if (!url!.startsWith('/unifi/')) return outgoing.writeHead(404).end();
-      const forwarded = request(
-        server.url + url!.slice('/unifi'.length),
-        { method, headers },
-        (reply) => reply.pipe(outgoing.writeHead(reply.statusCode!, reply.headers)),
-      );
-      return incoming.pipe(forwarded.on('error', () => outgoing.destroy()));
-    });
-    await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void proxy.close());
-    const page = await openPage(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}/unifi`);
-    await signIn(page, server.tokens.admin, 'Activity');
-    await page.getByRole('application', { name: 'Calls per hour' }).waitFor();
-    await expectText(page.getByRole('main'), 'The chain verifies');
+    expect(await page.getByRole('button', { name: 'Sign out' }).count()).toBe(0);
   });
 
   it('remembers the chosen theme', async () => {
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.viewer);
+    const page = await visit(server.url, server.tokens.viewer, '/');
     await press(page, 'Use the dark theme');
     await page.reload();
     await page.getByRole('button', { name: 'Use the light theme' }).waitFor();

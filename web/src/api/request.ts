@@ -61,7 +61,10 @@ export async function request<Reply>(path: string, options: RequestOptions = {})
       method,
       signal: limit.signal,
       cache: 'no-store',
-      headers: token ? { authorization: `Bearer ${token}` } : {},
+      headers: {
+        'x-mcp-unifi-audience': 'person',
+        ...(token && { authorization: `Bearer ${token}` }),
+      },
       body: body && JSON.stringify(body),
     });
     noteServerTime(response.headers.get('date'));

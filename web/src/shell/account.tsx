@@ -30,9 +30,11 @@ export function Account(): ReactNode {
       >
         {other === 'dark' ? <Moon size={15} /> : <Sun size={15} />}
       </ActionIcon>
-      <ActionIcon {...BUTTON} aria-label="Sign out" title="Sign out" onClick={signOut}>
-        <LogOut size={15} />
-      </ActionIcon>
+      {client_id !== null && (
+        <ActionIcon {...BUTTON} aria-label="Sign out" title="Sign out" onClick={signOut}>
+          <LogOut size={15} />
+        </ActionIcon>
+      )}
     </div>
   );
 }

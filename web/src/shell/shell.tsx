@@ -7,6 +7,7 @@ import { Account } from './account';
 import { Brand } from './brand';
 import { ConnectionBanner } from './connection-banner';
 import { Navigation } from './navigation';
+import { NotShown } from './not-shown';
 import { SECTIONS } from './sections';
 import css from './shell.module.css';
 
@@ -14,12 +15,12 @@ export function Shell(): ReactNode {
   const status = useStatus();
   const [location] = useLocation();
   const sections = SECTIONS.filter(({ shownTo }) => shownTo(status));
-  const current = sections.find(({ path }) => location.startsWith(path));
+  const current = SECTIONS.find(({ path }) => `${location}/`.startsWith(`${path}/`));
   useEffect(() => {
     scrollTo(0, 0);
   }, [current]);
-  useDocumentTitle(`${current?.title ?? 'Overview'} · mcp-unifi`);
-  if (current === undefined) return <Redirect to="/overview" replace />;
+  useDocumentTitle(`${current?.title ?? 'Not found'} · mcp-unifi`);
+  if (location === '/') return <Redirect to="/overview" replace />;
 
   return (
     <div className={css.shell}>
@@ -39,7 +40,11 @@ export function Shell(): ReactNode {
           </p>
         )}
         <div className={css.content}>
-          <current.view />
+          {current && sections.includes(current) ? (
+            <current.view />
+          ) : (
+            <NotShown section={current} />
+          )}
         </div>
       </main>
     </div>

@@ -1,16 +1,24 @@
 import { Button, Stack, Text, TextInput } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { lastRefusal } from '../api/query-client';
 import { request, TokenRefused } from '../api/request';
 import { setToken } from '../api/session';
+import { Loading } from '../components/loaded';
 import { Failure } from '../components/notice';
 import { Gate } from './gate';
 
 export function SignIn(): ReactNode {
   const [typed, setTyped] = useInputState('');
   const signIn = useMutation({ mutationFn: () => check(typed), onSuccess: setToken });
+  const probe = useQuery({ queryKey: ['authentication'], queryFn: enterIfOpen, gcTime: 0 });
+  if (probe.isPending)
+    return (
+      <Gate title="Connecting">
+        <Loading />
+      </Gate>
+    );
   return (
     <Gate title="Sign in">
       <form
@@ -27,9 +35,12 @@ export function SignIn(): ReactNode {
             autoComplete="off"
             autoFocus
             value={typed}
-            onChange={setTyped}
+            onChange={(event) => {
+              setTyped(event);
+              if (signIn.isError) signIn.reset();
+            }}
           />
-          <Failure error={signIn.isIdle ? lastRefusal() : signIn.error} />
+          <Failure error={signIn.error ?? (typed === '' ? lastRefusal() : null)} />
           <Button type="submit" loading={signIn.isPending}>
             Sign in
           </Button>
@@ -40,6 +51,15 @@ export function SignIn(): ReactNode {
       </Text>
     </Gate>
   );
+}
+
+/** A server without authentication needs no token, so it asks for none. */
+async function enterIfOpen(): Promise<boolean> {
+  const { required } = await request<{ required: boolean }>('ui/authentication', {
+    timeoutMs: 5_000,
+  });
+  if (!required) setToken('');
+  return required;
 }
 
 /** The token within what was pasted, once the server has accepted it. */
