@@ -1,18 +1,22 @@
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, type OnModuleDestroy } from '@nestjs/common';
 import { countBy } from 'es-toolkit/array';
 import type { Caller } from '../auth/caller.js';
 import { holdsRole } from '../auth/grants.js';
+import { isRole } from '../auth/parse-grants.js';
 import { CurrentCaller } from '../auth/route.decorators.js';
 import { VERSION } from '../common/version.js';
 import { Settings } from '../config/settings.js';
 import { Scope } from '../tools/scope/scope.js';
 import { ConsoleRegistry } from '../unifi/console-registry.js';
+import { type ControllerCheck, ControllerChecks } from './controller-checks.js';
 import { RestCalls } from './rest-calls.js';
 import type { ControllerStatus, Status } from './status.js';
 
 /** The server as one caller may know it. */
 @Controller('status')
-export class StatusController {
+export class StatusController implements OnModuleDestroy {
+  private readonly checks = new ControllerChecks((name) => this.check(name));
+
   constructor(
     private readonly calls: RestCalls,
     private readonly scope: Scope,
@@ -27,6 +31,7 @@ export class StatusController {
       tools.flatMap(({ module }) => module ?? []),
       (module) => module,
     );
+    const incomplete = this.unlistedFor(caller);
     return {
       version: VERSION,
       client_id: caller.clientId,
@@ -40,6 +45,7 @@ export class StatusController {
       tools: tools.length,
       server_tools: tools.filter(({ module }) => module === undefined).map(({ name }) => name),
       controllers: this.scope.controllers(caller),
+      incomplete: incomplete.length > 0 ? incomplete : undefined,
       simulated: this.settings.simulated,
       readonly: this.settings.readonly,
     };
@@ -47,11 +53,30 @@ export class StatusController {
 
   @Get('controllers')
   controllers(@CurrentCaller() caller: Caller): Promise<ControllerStatus[]> {
-    return Promise.all(
-      this.scope.controllers(caller).map(async (name) => {
-        const { host, site } = this.consoles.reader(name).controller;
-        return { name, host, site, ...(await this.consoles.describe(name)) };
-      }),
-    );
+    return Promise.all(this.scope.controllers(caller).map((name) => this.check(name)));
+  }
+
+  /** As `controllers`, from remembered checks: for a page that asks again and again. */
+  @Get('checks')
+  latestChecks(@CurrentCaller() caller: Caller): Promise<ControllerCheck[]> {
+    return this.checks.latest(this.scope.controllers(caller));
+  }
+
+  onModuleDestroy(): void {
+    this.checks.stop();
+  }
+
+  private async check(name: string): Promise<ControllerStatus> {
+    const { host, site } = this.consoles.reader(name).controller;
+    return { name, host, site, ...(await this.consoles.describe(name)) };
+  }
+
+  private unlistedFor(caller: Caller): string[] {
+    // A caller whose grants name their controllers must not learn of any other console.
+    if (caller.grants.some(({ controller }) => controller !== undefined)) return [];
+    if (caller.grants.every(({ deny, module }) => deny || isRole(module))) return [];
+    return this.consoles
+      .undiscovered()
+      .map((name) => `The console '${name.slice(0, -'/*'.length)}' has not listed its sites yet.`);
   }
 }

@@ -13,6 +13,8 @@ export interface Status {
   /** The names of those among them that belong to no module, such as `undo_change`. */
   readonly server_tools: readonly string[];
   readonly controllers: readonly string[];
+  /** Why `controllers` may not be all of them, a sentence for each reason. */
+  readonly incomplete?: readonly string[];
   readonly simulated: boolean;
   readonly readonly: boolean;
 }
@@ -28,4 +30,9 @@ export interface ControllerStatus extends ConsoleState {
   readonly name: string;
   readonly host: string;
   readonly site: string;
+  readonly checked_at?: string;
+  /** Its state is what the cloud reports, and `host` is its id there. */
+  readonly cloud?: true;
+  readonly console_name?: string;
+  readonly offline_devices?: number;
 }

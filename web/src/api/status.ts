@@ -1,7 +1,8 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { createContext, use } from 'react';
+import type { ControllerCheck } from '../../../src/rest/controller-checks';
 import { request } from './request';
-import type { ControllerStatus, Status } from './types';
+import type { Status } from './types';
 
 export const StatusContext = createContext<Status | null>(null);
 
@@ -16,14 +17,13 @@ export function useStatusQuery(): UseQueryResult<Status> {
   return useQuery({
     queryKey: ['status'],
     queryFn: () => request<Status>('status'),
-    refetchInterval: 60_000,
   });
 }
 
-export function useControllers(): UseQueryResult<ControllerStatus[]> {
+export function useControllers(): UseQueryResult<ControllerCheck[]> {
   return useQuery({
     queryKey: ['controllers'],
-    queryFn: () => request<ControllerStatus[]>('status/controllers'),
-    refetchInterval: 30_000,
+    queryFn: () => request<ControllerCheck[]>('status/checks'),
+    refetchInterval: ({ state }) => (state.data?.some((row) => !row.checked_at) ? 2_000 : 10_000),
   });
 }

@@ -11,7 +11,7 @@ const TRUST = {
   unchecked: 'Not checked',
 };
 
-export function Certificate({ certificate }: ControllerStatus): ReactNode {
+export function Certificate({ certificate }: Pick<ControllerStatus, 'certificate'>): ReactNode {
   const { simulated } = useStatus();
   if (certificate === undefined) return <Muted>{simulated ? 'None (simulated)' : '–'}</Muted>;
   return (

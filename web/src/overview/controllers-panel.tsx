@@ -1,70 +1,82 @@
-import { Text } from '@mantine/core';
-import { Router } from 'lucide-react';
+import { Group } from '@mantine/core';
+import { clamp } from 'es-toolkit/math';
+import { Router, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useControllers } from '../api/status';
-import type { ControllerStatus } from '../api/types';
-import { type Column, DataTable } from '../components/data-table';
 import { Empty } from '../components/empty';
 import { Loaded } from '../components/loaded';
+import { Muted } from '../components/muted';
+import { Pager } from '../components/pager';
 import { Panel } from '../components/panel';
-import { Pill } from '../components/pill';
-import { Certificate } from './certificate';
+import { SearchBox } from '../components/search-box';
+import { useFilters, usePages } from '../components/use-address';
+import { countOf, formatNumber } from '../format';
+import { type ControllerRow, hasProblem, matches, rowsOf } from './controller-state';
+import { ControllerTable } from './controller-table';
 
-const COLUMNS: readonly Column<ControllerStatus>[] = [
-  {
-    title: 'Name',
-    cell: ({ name, error }) => (
-      <>
-        {name}
-        {error && (
-          <Text fz="xs" c="var(--bad)" maw="24rem">
-            {error}
-          </Text>
-        )}
-      </>
-    ),
-  },
-  {
-    title: 'State',
-    cell: ({ reachable }) => (
-      <Pill tone={reachable ? 'good' : 'bad'}>{reachable ? 'Reachable' : 'Unreachable'}</Pill>
-    ),
-  },
-  { title: 'Host', wide: true, cell: ({ host }) => host },
-  { title: 'Site', wide: true, cell: ({ site }) => site },
-  { title: 'Version', wide: true, cell: ({ version }) => version ?? '–' },
-  { title: 'Certificate', wide: true, cell: (controller) => <Certificate {...controller} /> },
-];
-
-function briefOf(controller: ControllerStatus): ReactNode {
-  return (
-    <>
-      <p>{[controller.host, controller.version].filter(Boolean).join(' · ')}</p>
-      {controller.certificate && <Certificate {...controller} />}
-    </>
-  );
-}
+const PAGE_SIZE = 25;
+/** Fewer are read at a glance. */
+const SEARCH_FROM = 6;
 
 export function ControllersPanel(): ReactNode {
+  const query = useControllers();
+  const [{ q }, setFilters] = useFilters({ q: '' });
+  const pages = usePages();
+  const all = rowsOf(query.data ?? []);
+  const found = all.filter((row) => matches(row, q));
+  const lastPage = Math.max(0, Math.ceil(found.length / PAGE_SIZE) - 1);
+  // The list may have shrunk since the address was made.
+  const page = clamp(pages.positions.length, lastPage);
+  const search = (all.length >= SEARCH_FROM || q !== '') && (
+    <Group gap="sm" flex="0 1 34rem" fz="sm">
+      <Muted>{summaryOf(all)}</Muted>
+      <SearchBox
+        label="Search controllers"
+        value={q}
+        onChange={(text) => setFilters({ q: text })}
+      />
+    </Group>
+  );
+
   return (
-    <Panel title="Controllers">
-      <Loaded query={useControllers()}>
-        {(controllers) =>
-          controllers.length === 0 ? (
+    <Panel title="Controllers" actions={search}>
+      <Loaded query={query}>
+        {() =>
+          found.length > 0 ? (
+            <>
+              <ControllerTable
+                rows={found.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)}
+                query={query}
+              />
+              <Pager
+                trail={{ ...pages, positions: pages.positions.slice(0, page) }}
+                next={page < lastPage ? String(page + 2) : undefined}
+                labels={['Previous', 'Next']}
+              />
+            </>
+          ) : all.length > 0 ? (
+            <Empty icon={SearchX} title="No controllers match">
+              Search by name, host, site, version or state.
+            </Empty>
+          ) : (
             <Empty icon={Router} title="No controllers">
               This token's scope reaches none.
             </Empty>
-          ) : (
-            <DataTable
-              label="Controllers"
-              columns={COLUMNS}
-              rows={controllers}
-              keyOf={({ name }) => name}
-              brief={briefOf}
-            />
           )
         }
       </Loaded>
     </Panel>
   );
+}
+
+function summaryOf(rows: readonly ControllerRow[]): string {
+  const problems = rows.filter(hasProblem).length;
+  const unchecked = rows.filter(({ checked_at }) => checked_at === undefined).length;
+  return [
+    countOf(rows.length, 'controller'),
+    problems > 0 && `${formatNumber(problems)} with a problem`,
+    unchecked > 0 && `${formatNumber(unchecked)} not checked yet`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

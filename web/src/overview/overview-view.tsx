@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStatus } from '../api/status';
+import { Warnings } from '../components/notice';
 import { Pill } from '../components/pill';
 import { View } from '../components/view';
 import { countOf } from '../format';
@@ -9,7 +10,7 @@ import css from './overview.module.css';
 import { CallStats, WaitingStat } from './stats';
 
 export function OverviewView(): ReactNode {
-  const { version, tools, roles, readonly } = useStatus();
+  const { version, tools, roles, readonly, incomplete = [] } = useStatus();
   return (
     <View
       title="Overview"
@@ -20,6 +21,7 @@ export function OverviewView(): ReactNode {
         {roles.includes('approve') && <WaitingStat />}
         {roles.includes('admin') && <CallStats />}
       </div>
+      <Warnings warnings={incomplete} />
       <ControllersPanel />
       <ModulesPanel />
     </View>
