@@ -4,6 +4,8 @@ import { namesSiteOf, reachesController, reachesModule, reachesTool } from './gr
 import type { GrantableNames } from './known-names.js';
 import { GrantError, isRole } from './parse-grants.js';
 
+const MAX_LISTED = 20;
+
 type Finding = { readonly refusal: string } | { readonly warning: string } | undefined;
 
 /**
@@ -43,7 +45,8 @@ function checkTools(grant: Grant, known: GrantableNames): Finding {
     : undefined;
 }
 
-function checkController(grant: Grant, { controllers, tools }: GrantableNames): Finding {
+function checkController(grant: Grant, known: GrantableNames): Finding {
+  const { controllers, tools, unusedConsoles = [], mayAwaitCloud } = known;
   const { controller } = grant;
   if (controller === undefined) return undefined;
   if (controller.includes('*')) {
@@ -61,11 +64,19 @@ function checkController(grant: Grant, { controllers, tools }: GrantableNames): 
   if (controllers.some((name) => name.toLowerCase() === anySite)) {
     return { warning: 'names a site that cannot be checked until its console has answered.' };
   }
+  const [own = ''] = controller.split('/', 1);
+  if (unusedConsoles.includes(own))
+    return { warning: 'names a cloud console that has left its account, or is not in its list.' };
+  const mayAwait = mayAwaitCloud === 'all' || (mayAwaitCloud === 'allowing' && !grant.deny);
+  if (mayAwait && own !== 'default' && /^[a-z0-9-]+$/.test(own))
+    return { warning: 'names a controller that the cloud has not listed so far.' };
   const problem =
     controller === 'default'
       ? 'must give the real name of the default controller, so that it cannot move to another.'
       : 'names an unknown controller.';
-  return { refusal: `${problem} The controllers are: ${controllers.join(', ')}.` };
+  if (controllers.length <= MAX_LISTED)
+    return { refusal: `${problem} The controllers are: ${controllers.join(', ')}.` };
+  return { refusal: `${problem} list_controllers gives their names.` };
 }
 
 function checkLevel({ deny, level }: Grant): Finding {

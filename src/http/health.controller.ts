@@ -7,6 +7,7 @@ import { Readiness } from '../common/readiness.js';
 import { VERSION } from '../common/version.js';
 import { Settings } from '../config/settings.js';
 import { Catalogue } from '../tools/catalogue/catalogue.js';
+import { Fleet } from '../unifi/fleet/fleet.js';
 
 /** Public, so it gives counts and no names, and never contacts a console. */
 @Controller('health')
@@ -16,6 +17,7 @@ export class HealthController {
     private readonly catalogue: Catalogue,
     private readonly audit: AuditLog,
     private readonly readiness: Readiness,
+    private readonly fleet: Fleet,
   ) {}
 
   @Public()
@@ -28,7 +30,7 @@ export class HealthController {
       audit: { sink, writable: sink === 'file' ? this.audit.healthy : undefined },
       modules: this.catalogue.modules.length,
       tools: this.catalogue.tools.length,
-      controllers: this.settings.controllers.length,
+      controllers: this.settings.controllers.length + this.fleet.consoles.size,
     };
   }
 

@@ -1,6 +1,7 @@
 import { Global, Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { KnownNames } from '../auth/known-names.js';
+import { ListedTools } from '../auth/listed-tools.js';
 import { ChangesModule } from '../changes/changes.module.js';
 import { ToolSource } from '../changes/tool-source.js';
 import { CatalogueNames } from './catalogue/catalogue-names.js';
@@ -28,6 +29,8 @@ import { SetCalls } from './run/set-calls.js';
 import { ToolRunner } from './run/tool-runner.js';
 import { ControllerShares } from './scope/controller-shares.js';
 import { CoreListing } from './scope/core-listing.js';
+import { DiscoveryWait } from './scope/discovery-wait.js';
+import { ScopeListedTools } from './scope/scope-listed-tools.js';
 import { Scope } from './scope/scope.js';
 import { JournalSource } from './timeline/journal-source.js';
 import { TimelineSources } from './timeline/timeline-sources.js';
@@ -53,6 +56,7 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     TimelineSources,
     JournalSource,
     CoreListing,
+    DiscoveryWait,
     Prompts,
     PromptTools,
     provideEverydayTools(
@@ -65,8 +69,9 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
       'keep_change',
     ),
     { provide: KnownNames, useClass: CatalogueNames },
+    { provide: ListedTools, useClass: ScopeListedTools },
     { provide: ToolSource, useClass: CatalogueToolSource },
   ],
-  exports: [Glossaries, Catalogue, Dispatcher, Scope, Prompts, KnownNames, ToolSource],
+  exports: [Glossaries, Catalogue, Dispatcher, Scope, Prompts, KnownNames, ListedTools, ToolSource],
 })
 export class ToolsModule {}

@@ -14,10 +14,12 @@ interface ConsoleContext {
   readonly link: ConsoleLink;
   readonly simulated: boolean;
   readonly defaultController: string | undefined;
+  /** For a console whose sites the cloud lists, so that it need not be asked. */
+  readonly listedSites?: () => ReadonlyMap<string, string> | undefined;
   afterWrite(): void;
 }
 
-/** One entry of the settings: a controller, or with `site: "*"` one for each site. */
+/** One entry of the settings, or a console of the cloud: a controller, or with `site: "*"` one for each site. */
 export class ConfiguredConsole {
   readonly siteWatch: SiteWatch | undefined;
   private readonly bySite = new Map<string, Controller>();
@@ -26,15 +28,20 @@ export class ConfiguredConsole {
     readonly settings: ControllerSettings,
     readonly context: ConsoleContext,
   ) {
-    if (settings.site === '*')
+    if (settings.site === '*' && !context.listedSites)
       this.siteWatch = new SiteWatch(this.build(settings.name, '*').reader);
   }
 
+  /** Display names by short name, for `site: "*"`. */
+  get sites(): ReadonlyMap<string, string> | undefined {
+    return this.siteWatch?.sites ?? this.context.listedSites?.();
+  }
+
   names(): string[] {
-    const { name } = this.settings;
-    if (!this.siteWatch) return [name];
-    const { sites } = this.siteWatch;
-    if (sites) return Array.from(sites.keys(), (site) => `${name}/${site}`);
+    const { name, site: configured } = this.settings;
+    if (configured !== '*') return [name];
+    const { sites } = this;
+    if (sites?.size) return Array.from(sites.keys(), (site) => `${name}/${site}`);
     // One site stands in for a console that has not answered, so that calls report it, not omit it.
     const { defaultController } = this.context;
     return [defaultController?.startsWith(`${name}/`) ? defaultController : `${name}/default`];
@@ -42,26 +49,27 @@ export class ConfiguredConsole {
 
   /** What the console calls the site of one of these controllers, if it has listed its sites. */
   displayName(name: string): string | undefined {
-    const prefix = `${this.settings.name}/`;
-    return name.startsWith(prefix)
-      ? this.siteWatch?.sites?.get(name.slice(prefix.length))
-      : undefined;
+    return this.sites?.get(name.slice(this.settings.name.length + 1));
+  }
+
+  has(name: string): boolean {
+    const { name: own, site } = this.settings;
+    return site === '*' ? name.startsWith(`${own}/`) : name === own;
   }
 
   /**
    * A site is not checked against the list, so a deleted one fails with the console's own error.
    */
-  find(name: string): Controller | undefined {
-    const own = this.settings.name;
-    if (!(this.siteWatch ? name.startsWith(`${own}/`) : name === own)) return undefined;
-    const site = this.siteWatch ? name.slice(own.length + 1) : this.settings.site;
+  controller(name: string): Controller {
+    const { name: own, site: configured } = this.settings;
+    const site = configured === '*' ? name.slice(own.length + 1) : configured;
     const controller = this.bySite.get(site) ?? this.build(name, site);
     this.bySite.set(site, controller);
     return controller;
   }
 
   private build(name: string, site: string): Controller {
-    const { host, apiKey, login, access, protectApi, writeApi } = this.settings;
+    const { host, apiKey, login, access, protectApi, writeApi, cloud } = this.settings;
     const { link, simulated } = this.context;
     const hasLogin = simulated || login !== undefined;
     const info: ControllerInfo = {
@@ -70,10 +78,11 @@ export class ConfiguredConsole {
       site,
       consoleId: link.id,
       simulated,
+      viaCloud: cloud && true,
       hasApiKey: simulated || apiKey !== undefined,
       hasLogin,
       hasAccess: simulated || access !== undefined,
-      protectApi: protectApi ?? (hasLogin ? 'internal' : 'integration'),
+      protectApi: protectApi ?? (hasLogin || cloud ? 'internal' : 'integration'),
       writeApi,
     };
     const mayNameSites = this.settings.site !== '*';

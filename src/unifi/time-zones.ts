@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { messageOf, ToolError } from '../common/errors.js';
 import { type ConsoleReader, Consoles } from './console.js';
+import { ConsoleRegistry } from './console-registry.js';
 
 /** Reads the IANA name of a console's time zone. Empty if this application does not show it. */
 type TimeZoneSource = (unifi: ConsoleReader) => Promise<string>;
@@ -16,7 +17,10 @@ export class TimeZones {
   private readonly sources: TimeZoneSource[] = [];
   private readonly known = new LRUCache<string, string>({ max: MAX_CONTROLLERS, ttl: TTL_MS });
 
-  constructor(private readonly consoles: Consoles) {}
+  constructor(
+    private readonly consoles: Consoles,
+    private readonly registry: ConsoleRegistry,
+  ) {}
 
   /** Sources are asked in the order in which they were added. */
   add(source: TimeZoneSource): void {
@@ -28,7 +32,10 @@ export class TimeZones {
     const known = this.known.get(controller);
     if (known) return known;
     const failures: unknown[] = [];
-    for (const source of this.sources) {
+    // The cloud's report saves a request, and holds while the console is away.
+    const reported = async (): Promise<string> =>
+      this.registry.reported(controller)?.timeZone ?? '';
+    for (const source of [reported, ...this.sources]) {
       try {
         const zone = await source(this.consoles.reader(controller));
         if (!(await isZone(zone))) continue;
@@ -53,6 +60,7 @@ export class TimeZones {
 }
 
 async function isZone(name: string): Promise<boolean> {
+  if (name === '') return false;
   const { IANAZone } = await import('luxon');
   return IANAZone.isValidZone(name);
 }

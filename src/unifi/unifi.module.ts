@@ -1,8 +1,12 @@
 import { Global, Module } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import { Broadcast } from '../store/broadcast.js';
+import { Cloud } from './cloud/cloud.js';
 import { Consoles } from './console.js';
 import { ConsoleRegistry } from './console-registry.js';
+import { ConsoleStore } from './fleet/console-store.js';
+import { Fleet } from './fleet/fleet.js';
+import { SiteManager } from './fleet/site-manager.js';
 import { asPlanned } from './planned-state.js';
 import { TimeZones } from './time-zones.js';
 import { PinStore } from './tls/pin-store.js';
@@ -12,11 +16,15 @@ import { PinStore } from './tls/pin-store.js';
   providers: [
     PinStore,
     TimeZones,
+    Cloud,
+    SiteManager,
+    ConsoleStore,
+    Fleet,
     {
       provide: ConsoleRegistry,
-      inject: [Settings, PinStore, Broadcast],
-      useFactory: (settings: Settings, pins: PinStore, broadcast: Broadcast) =>
-        new ConsoleRegistry(settings, pins, broadcast).discoverSites(),
+      inject: [Settings, PinStore, Broadcast, Cloud, Fleet],
+      useFactory: (...needs: ConstructorParameters<typeof ConsoleRegistry>) =>
+        new ConsoleRegistry(...needs).discoverSites(),
     },
     {
       // Not an alias of the registry, which would hand its writers to every module.
@@ -28,6 +36,6 @@ import { PinStore } from './tls/pin-store.js';
       }),
     },
   ],
-  exports: [Consoles, ConsoleRegistry, TimeZones],
+  exports: [Consoles, ConsoleRegistry, TimeZones, Cloud, Fleet, SiteManager],
 })
 export class UnifiModule {}

@@ -13,6 +13,7 @@ import { checkGrants, parseGrants } from '../grants.js';
 import { KnownNames } from '../known-names.js';
 import { LOCAL_OPERATOR } from '../local-operator.js';
 import { formatGrants } from '../parse-grants.js';
+import { approveWarnings } from './approve-warnings.js';
 import { ConfiguredTokens } from './configured-tokens.js';
 import { callerOf, endOf, type IssuedToken, keyOf, stateOf } from './issued-token.js';
 import { IssuedTokens } from './issued-tokens.js';
@@ -53,7 +54,9 @@ export class TokenAdmin {
         );
       }
       this.assertHolds(by, scope);
-      const warnings = checkGrants(grants, this.names.known());
+      const namesController = grants.some(({ controller }) => controller !== undefined);
+      const known = namesController ? await this.names.current() : this.names.known();
+      const warnings = [...checkGrants(grants, known), ...approveWarnings(grants, known)];
       const expiry = timeAfter(expires, 'expires');
       if (expires !== undefined && expiry === null) {
         throw new ToolError('invalid', "'expires' cannot be zero. Leave it out for no expiry.");

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { within } from '../../common/deadline.js';
-import { type ControllerSettings, Settings } from '../../config/settings.js';
+import { Settings } from '../../config/settings.js';
 import { Store } from '../../store/store.js';
 import { Consoles } from '../../unifi/console.js';
+import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { JournalEntry } from '../journal/journal.js';
 import { ToolSource } from '../tool-source.js';
 import {
@@ -38,6 +39,7 @@ export class ConsoleIdentities {
   constructor(
     private readonly settings: Settings,
     private readonly consoles: Consoles,
+    private readonly registry: ConsoleRegistry,
     private readonly store: Store,
     private readonly tools: ToolSource,
   ) {}
@@ -70,7 +72,7 @@ export class ConsoleIdentities {
 
   /** Whether an entry was made where its controller's name points now, as far as is known. */
   async locate(entry: Entry & Pick<JournalEntry, 'origin_tool'>): Promise<ConsoleMatch> {
-    if (!this.settingsOf(entry.controller)) return 'different';
+    if (!this.registry.settingsOf(entry.controller)) return 'different';
     const parts = this.tools
       .appsOf(entry.origin_tool)
       .map((app) => this.recall(entry.controller, app));
@@ -136,14 +138,8 @@ export class ConsoleIdentities {
 
   private endpointOf(controller: string, app: IdentifiedApp): string {
     if (this.settings.simulated) return SIMULATOR_LABEL;
-    const settings = this.settingsOf(controller);
+    const settings = this.registry.settingsOf(controller);
     const { host, port } = (app === 'access' ? settings?.access : settings) ?? {};
     return `${host}:${port}`;
-  }
-
-  private settingsOf(controller: string): ControllerSettings | undefined {
-    return this.settings.controllers.find(({ name, site }) =>
-      site === '*' ? controller.startsWith(`${name}/`) : controller === name,
-    );
   }
 }

@@ -8,6 +8,7 @@ import { secret } from '../simulator.js';
 import { CloudConsole, type CloudConsoleOptions } from './cloud-console.js';
 import { type CloudRequest, CloudResponder } from './cloud-responder.js';
 import { Connector, type ConnectorOptions } from './connector.js';
+import { siteManagerRoutes } from './site-manager.js';
 
 export interface CloudOptions extends ConnectorOptions {
   /** The consoles, or how many to name `Customer 1`, `Customer 2` and so on. One by default. */
@@ -47,6 +48,7 @@ export class SimulatedCloud {
       this.add({ offline: index >= described.length - offline, ...each });
     }
     const routing = new Routing();
+    routing.mount('', { routes: siteManagerRoutes(this.consoles) });
     this.responder = new CloudResponder(this, new Connector(options));
     this.listener = new Listener(options.port ?? 0, routing, this.responder);
   }

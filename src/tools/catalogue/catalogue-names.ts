@@ -2,13 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { type GrantableNames, KnownNames } from '../../auth/known-names.js';
 import { BUILT_IN_MODULES } from '../../config/variables.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { Fleet } from '../../unifi/fleet/fleet.js';
 import { Catalogue } from './catalogue.js';
+
+const CLOUD_WAIT_MS = 10_000;
 
 @Injectable()
 export class CatalogueNames extends KnownNames {
   constructor(
     private readonly catalogue: Catalogue,
     private readonly consoles: ConsoleRegistry,
+    private readonly fleet: Fleet,
   ) {
     super();
   }
@@ -21,6 +25,18 @@ export class CatalogueNames extends KnownNames {
       modules,
       disabledModules: BUILT_IN_MODULES.filter((name) => !modules.includes(name)),
       controllers: [...this.consoles.names(), ...this.consoles.undiscovered()],
+      unusedConsoles: this.fleet.unused,
+      mayAwaitCloud: this.mayAwaitCloud(),
     };
+  }
+
+  async current(): Promise<GrantableNames> {
+    await this.fleet.refreshWithin(CLOUD_WAIT_MS);
+    return { ...this.known(), mayAwaitCloud: undefined };
+  }
+
+  private mayAwaitCloud(): GrantableNames['mayAwaitCloud'] {
+    if (!this.fleet.isInUse) return undefined;
+    return this.fleet.unlisted.length > 0 ? 'all' : 'allowing';
   }
 }

@@ -5,6 +5,7 @@ import { Catalogue } from '../catalogue/catalogue.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import type { Reply } from '../exit/reply.js';
 import { ForwardedCall, ToolRunner } from '../run/tool-runner.js';
+import { DiscoveryWait } from '../scope/discovery-wait.js';
 import { notAvailable } from '../scope/scope.js';
 import type { CallRequest, Listing, ListRequest } from '../tool-request.js';
 import { CallAuditor, type FinishedCall } from './call-auditor.js';
@@ -22,6 +23,7 @@ export class Dispatcher implements OnModuleInit {
     private readonly catalogue: Catalogue,
     private readonly runner: ToolRunner,
     private readonly auditor: CallAuditor,
+    private readonly discovery: DiscoveryWait,
   ) {}
 
   get calls(): Observable<FinishedCall> {
@@ -34,12 +36,14 @@ export class Dispatcher implements OnModuleInit {
   }
 
   list(request: ListRequest): Promise<Listing> {
-    return this.interceptedList(request);
+    const list = (): Promise<Listing> => this.interceptedList(request);
+    return this.discovery.beforeListing()?.then(list) ?? list();
   }
 
   /** Never rejects: a failure is a reply too. */
   call(request: CallRequest): Promise<Reply> {
-    return this.interceptedCall({ request });
+    const call = (): Promise<Reply> => this.interceptedCall({ request });
+    return this.discovery.beforeCall(request)?.then(call) ?? call();
   }
 
   protected allTools(): readonly ToolDefinition[] {

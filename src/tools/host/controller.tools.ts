@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { RowArgs } from '../args/base-args.js';
@@ -23,12 +24,19 @@ export class ControllerTools {
     keywords: 'consoles locations offices branches',
     rows: ['*'],
   })
-  list(_args: RowArgs, { caller }: Invocation): Fields[] {
-    return this.scope.controllers(caller).map((name) => {
+  list(_args: RowArgs, { caller }: Invocation): Fields[] | Fields {
+    const rows = this.scope.controllers(caller).map((name) => {
       const { host, site, simulated } = this.consoles.reader(name).controller;
       const site_name = this.consoles.displayName(name);
       const isDefault = name === this.consoles.defaultName();
-      return { name, host, site, site_name, default: isDefault, simulated };
+      const console_name = this.consoles.reported(name)?.consoleName;
+      // A cloud console's host is a long id that says nothing.
+      const place = console_name === undefined ? { host } : { console_name, cloud: true };
+      return { name, ...place, site, site_name, default: isDefault, simulated };
     });
+    const note = this.scope.cloudProblem(caller);
+    if (note === undefined) return rows;
+    if (rows.length === 0) throw new ToolError('unavailable', note);
+    return { result: rows, complete: false, note };
   }
 }

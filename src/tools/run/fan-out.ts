@@ -1,27 +1,36 @@
+import { difference } from 'es-toolkit/array';
+import { memoize } from 'es-toolkit/function';
 import pLimit from 'p-limit';
+import { within } from '../../common/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
 import { splitList } from '../exit/rows.js';
+import type { Unasked } from '../scope/scope.js';
 
 /** The sites of one console share its small pool of connections. */
-const AT_ONCE = 16;
+const AT_ONCE_ON_CONSOLE = 16;
+const AT_ONCE = 64;
+/** MCP clients give up after a minute, and would then not even learn who has answered. */
+const DEADLINE_MS = 45_000;
+
+export function askedOf(controllers: readonly string[], unasked: readonly Unasked[]): string[] {
+  const skipped = unasked.map(({ controller }) => controller);
+  return difference(controllers, skipped);
+}
 
 /** Asks every controller and joins the rows, each labelled with where it came from. */
 export async function fanOut(
   tool: ModuleTool,
   controllers: readonly string[],
-  undiscovered: readonly string[],
+  unasked: readonly Unasked[],
   ask: (controller: string) => Promise<unknown>,
 ): Promise<unknown> {
-  const failed: Fields[] = undiscovered.map((controller) => ({
-    controller,
-    error: 'The console has not listed its sites yet.',
-  }));
-  const limit = pLimit(AT_ONCE);
-  const answers = controllers.map(async (controller) => {
+  const failed: Fields[] = unasked.map((each) => ({ ...each }));
+  const inTime = withTurns(ask, Math.max(DEADLINE_MS, tool.timeoutMs ?? 0));
+  const answers = askedOf(controllers, unasked).map(async (controller) => {
     try {
-      return [{ controller, ...splitList(tool, await limit(ask, controller)) }];
+      return [{ controller, ...splitList(tool, await inTime(controller)) }];
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       failed.push({ controller, error: error.message });
@@ -45,4 +54,26 @@ export async function fanOut(
     ...(failed.length > 0 && { failed }),
     ...(envelopes.length > 0 && { controllers: envelopes }),
   };
+}
+
+/** Lets only so many ask at once, and gives them all one deadline. */
+function withTurns(
+  ask: (controller: string) => Promise<unknown>,
+  allowedMs: number,
+): (controller: string) => Promise<unknown> {
+  const deadline = performance.now() + allowedMs;
+  const overall = pLimit(AT_ONCE);
+  const limitOn = memoize((_console: string) => pLimit(AT_ONCE_ON_CONSOLE));
+  let isOver = false;
+  const tooLate = (): never => {
+    isOver = true;
+    throw new ToolError('timeout', `No answer within the call's ${allowedMs / 1000} s.`);
+  };
+  const askInTime = (controller: string): Promise<unknown> =>
+    isOver
+      ? tooLate()
+      : within(Math.max(0, deadline - performance.now()), tooLate, ask(controller));
+  // Controllers without a site in their name may be one console too, so they share their turns.
+  return (controller) =>
+    limitOn(controller.slice(0, controller.indexOf('/') + 1))(() => overall(askInTime, controller));
 }

@@ -68,7 +68,8 @@ export class RolloutSites {
   private inScope(caller: Caller, tools: readonly ModuleTool[]): string[] {
     const [unlisted] = tools.flatMap((tool) => this.scope.undiscovered(caller, tool));
     if (unlisted === undefined) return this.scope.controllers(caller);
-    const problem = `The console of '${unlisted}' has not listed its sites yet, so '*' would miss them`;
+    if (unlisted.controller === ALL_CONTROLLERS) throw new ToolError('unavailable', unlisted.error);
+    const problem = `The console of '${unlisted.controller}' has not listed its sites yet, so '*' would miss them`;
     throw new ToolError('unavailable', `${problem}. Try again, or name the controllers.`);
   }
 

@@ -1,5 +1,6 @@
 import { textOf } from '../../common/json.js';
 import type { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { slugOf } from '../../unifi/fleet/console-names.js';
 import { fold, foldWords } from '../find-record.js';
 
 /** Schemas give this as the argument's default and clients fill it in, so it counts as no name. */
@@ -14,7 +15,7 @@ export function typedController(sent: unknown): string {
   return typed === '' || typed.toLowerCase() === UNNAMED ? UNNAMED : typed;
 }
 
-/** Those of `names` that `typed` may mean: by their own name, or else by their site's. */
+/** Those of `names` that `typed` may mean: by their own name, their console's or their site's. */
 export function controllersCalled(
   typed: string,
   names: readonly string[],
@@ -23,6 +24,10 @@ export function controllersCalled(
   if (names.includes(typed)) return [typed];
   const byOwnName = names.filter((name) => fold(name) === fold(typed));
   if (byOwnName.length > 0) return byOwnName;
+  // A cloud console goes by the name that it was given. Its owner could change its title to any.
+  const prefix = `${slugOf(typed)}/`;
+  const byConsole = names.filter((name) => name.startsWith(prefix) && consoles.reported(name));
+  if (byConsole.length > 0 && !typed.includes('/')) return byConsole;
   const wanted = foldWords(typed);
   return names.filter((name) =>
     siteNames(name, consoles).some((siteName) => foldWords(siteName) === wanted),

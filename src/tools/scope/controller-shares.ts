@@ -17,7 +17,9 @@ export class ControllerShares {
   constructor(private readonly settings: Settings) {}
 
   hold<T>(client: string, controller: string, work: () => Promise<T>): Promise<T> {
-    return this.settings.controllers.length > 1 ? this.counted(client, controller, work) : work();
+    const { controllers, cloudAccounts } = this.settings;
+    const hasSeveral = controllers.length > 1 || cloudAccounts.length > 0;
+    return hasSeveral ? this.counted(client, controller, work) : work();
   }
 
   private async counted<T>(client: string, controller: string, work: () => Promise<T>): Promise<T> {

@@ -3,7 +3,9 @@ import { uniqBy } from 'es-toolkit/array';
 import { memoize } from 'es-toolkit/function';
 import { type Caller, Callers, type Grant } from '../../auth/caller.js';
 import { excessOver } from '../../auth/delegation.js';
+import { reachesController } from '../../auth/grant-reach.js';
 import { allows, holdsRole } from '../../auth/grants.js';
+import { isRole } from '../../auth/parse-grants.js';
 import { ScopeError } from '../../auth/scope-error.js';
 import { ToolError } from '../../common/errors.js';
 import { Settings } from '../../config/settings.js';
@@ -32,14 +34,30 @@ import {
 } from './controller-names.js';
 import { withEveryController, withRequiredController } from './controller-argument.js';
 import { CoreListing } from './core-listing.js';
+import { WITHOUT_ROLE } from './unlisted-tools.js';
 
 /** Views come from URLs, so a caller can make any number of them. */
 const MAX_CACHED_VIEWS = 32;
+const NO_SITES_YET = 'The console has not listed its sites yet.';
+
+/** What follows from one caller's grants, until the list of controllers changes. */
+interface Reach {
+  readonly names: readonly string[];
+  /** Those of `names` on which the caller may call some tool. */
+  readonly controllers: readonly string[];
+  readonly listings: Map<string, Listing>;
+}
+
+/** What a call with `controller: "*"` cannot ask, and why. */
+export interface Unasked {
+  readonly controller: string;
+  readonly error: string;
+}
 
 /** Decides what a caller can list and call. Both rest on `allows`. */
 @Injectable()
 export class Scope {
-  private readonly listings = new WeakMap<readonly Grant[], Map<string, Listing>>();
+  private readonly reachByGrants = new WeakMap<readonly Grant[], Reach>();
 
   constructor(
     private readonly settings: Settings,
@@ -51,8 +69,7 @@ export class Scope {
 
   /** The controllers on which the caller may call `tool`, or any tool. */
   controllers(caller: Caller, tool?: ModuleTool): string[] {
-    const tools = tool ? [tool] : this.catalogue.moduleTools;
-    return this.consoles.names().filter((name) => tools.some((each) => allows(caller, each, name)));
+    return this.reachOf(caller).controllers.filter((name) => !tool || allows(caller, tool, name));
   }
 
   /**
@@ -63,19 +80,47 @@ export class Scope {
     return this.distinctTargets(this.controllers(caller, tool), tool);
   }
 
-  /** `name/*` for each console that has not listed its sites, if one of them may be in scope. */
-  undiscovered(caller: Caller, tool: ModuleTool): string[] {
+  /** Also the consoles that the cloud knows to be offline, each of which would take 25 s to fail. */
+  unasked(caller: Caller, tool: ModuleTool): Unasked[] {
+    const offline = this.fanOutTargets(caller, tool).flatMap((controller) => {
+      const { isOffline, error = '' } = this.consoles.reported(controller) ?? {};
+      return isOffline ? { controller, error } : [];
+    });
+    return [...this.undiscovered(caller, tool), ...offline];
+  }
+
+  /** What has yet to be listed, if some of it may be in scope. */
+  undiscovered(caller: Caller, tool: ModuleTool): Unasked[] {
     const granted = caller.grants.flatMap(({ controller }) => controller ?? []);
-    return this.consoles.undiscovered().filter((pattern) => {
+    const consoles = this.consoles.undiscovered().filter((pattern) => {
       const named = granted.filter((name) => name.startsWith(pattern.slice(0, -1).toLowerCase()));
       return [pattern, ...named].some((name) => allows(caller, tool, name));
     });
+    const error = this.cloudProblem(caller, tool);
+    return [
+      ...consoles.map((controller) => ({ controller, error: NO_SITES_YET })),
+      ...(error === undefined ? [] : [{ controller: ALL_CONTROLLERS, error }]),
+    ];
+  }
+
+  /** Why the cloud's consoles are not known, for a caller whose scope may hold some of them. */
+  cloudProblem(caller: Caller, tool?: ModuleTool): string | undefined {
+    const problem = this.consoles.cloudProblem();
+    if (problem === undefined) return undefined;
+    const names = this.consoles.names();
+    const awaited = caller.grants
+      .filter((grant) => !grant.controller || !names.some((name) => reachesController(grant, name)))
+      .map(({ controller = ALL_CONTROLLERS }) => controller);
+    const tools = tool ? [tool] : this.catalogue.moduleTools;
+    return awaited.some((name) => tools.some((each) => allows(caller, each, name)))
+      ? problem
+      : undefined;
   }
 
   filter(tools: readonly ToolDefinition[], request: ListRequest): Listing {
     const { caller, view = {} } = request;
-    const cached = this.listings.get(caller.grants) ?? new Map<string, Listing>();
-    const key = JSON.stringify([view, this.consoles.names(), this.consoles.undiscovered()]);
+    const cached = this.reachOf(caller).listings;
+    const key = JSON.stringify([view, this.consoles.undiscovered(), this.consoles.cloudProblem()]);
     let listing = cached.get(key);
     if (!listing) {
       const reached = tools.filter(
@@ -87,16 +132,14 @@ export class Scope {
       const shown = view.listing === 'core' ? this.core.select(reached) : reached;
       listing = this.listingOf(shown, caller);
       if (cached.size >= MAX_CACHED_VIEWS) cached.clear();
-      this.listings.set(caller.grants, cached.set(key, listing));
+      cached.set(key, listing);
     }
     return listing;
   }
 
   /** Judged before anything else, so that no later message can name what lies outside the scope. */
   toolFor(request: CallRequest): ToolDefinition {
-    // Withdrawing one's own request and collecting a secret take no role. Those tools check the caller.
-    const needsRole =
-      request.unlisted && !['reject_change', 'collect_secrets'].includes(request.tool);
+    const needsRole = request.unlisted && !WITHOUT_ROLE.includes(request.tool);
     if (needsRole && !holdsRole(request.caller, 'approve')) {
       throw new ScopeError('scope', 'forbidden', "This needs the grant 'approve'.");
     }
@@ -122,6 +165,7 @@ export class Scope {
     const available = (): string =>
       `Available: ${listControllers(this.controllers(caller, tool), this.consoles)}.`;
     if (typed === UNNAMED && tool && this.needsName(caller, tool)) {
+      this.assertListed(caller, tool);
       const problem = "Several controllers are in reach, so a change must name one in 'controller'";
       throw new ToolError('invalid', `${problem} ('default' names none). ${available()}`);
     }
@@ -129,8 +173,10 @@ export class Scope {
       (tool ? [tool] : this.catalogue.moduleTools).some((each) => allows(caller, each, name));
     const named = this.namedController(sent);
     if (named !== null && mayCall(named)) return named;
-    const meant = typed === UNNAMED ? undefined : this.controllerCalled(caller, typed);
+    const meant =
+      typed === UNNAMED ? this.onlyGranted(caller, tool) : this.controllerCalled(caller, typed);
     if (meant !== undefined && mayCall(meant)) return meant;
+    this.assertListed(caller, tool);
 
     const problem =
       typed === UNNAMED ? 'No default controller; name one' : `Unknown controller '${typed}'`;
@@ -159,6 +205,39 @@ export class Scope {
     throw new ScopeError('scope', 'forbidden', `The token ${problem} while this call waited.`);
   }
 
+  private reachOf(caller: Caller): Reach {
+    const names = this.consoles.names();
+    const known = this.reachByGrants.get(caller.grants);
+    if (known?.names === names) return known;
+    const tools = this.catalogue.moduleTools;
+    const granting = caller.grants.filter(({ deny }) => !deny);
+    const controllers = names.filter(
+      (name) =>
+        // The first test is the cheap one, and rules out most of a fleet for one customer.
+        granting.some((grant) => reachesController(grant, name)) &&
+        tools.some((tool) => allows(caller, tool, name)),
+    );
+    const reach = { names, controllers, listings: new Map<string, Listing>() };
+    this.reachByGrants.set(caller.grants, reach);
+    return reach;
+  }
+
+  private assertListed(caller: Caller, tool: ModuleTool | undefined): void {
+    const problem = this.cloudProblem(caller, tool);
+    if (problem !== undefined) throw new ToolError('unavailable', problem);
+  }
+
+  /** A fleet has no default, so a token that was made for one of its sites need not name it. */
+  private onlyGranted(caller: Caller, tool: ModuleTool | undefined): string | undefined {
+    const granted = caller.grants.filter(({ deny, module }) => !deny && !isRole(module));
+    const inReach = this.controllers(caller);
+    const [only, ...others] = tool ? this.distinctTargets(inReach, tool) : inReach;
+    if (only === undefined || others.length > 0 || !this.consoles.reported(only)) return undefined;
+    return granted.every((grant) => grant.controller && reachesController(grant, only))
+      ? only
+      : undefined;
+  }
+
   /** Looks only within the caller's scope, so that no answer reveals another site's name. */
   private controllerCalled(caller: Caller, typed: string): string | undefined {
     const matches = controllersCalled(typed, this.controllers(caller), this.consoles);
@@ -185,10 +264,11 @@ export class Scope {
   private needsName(caller: Caller, tool: ModuleTool): boolean {
     if (tool.effect === 'read' || this.settings.defaultIsChosen) return false;
     const tools = this.catalogue.moduleTools.filter(({ module }) => module === tool.module);
-    const inReach = this.consoles
-      .names()
-      .filter((name) => tools.some((each) => allows(caller, each, name)));
+    const inReach = this.controllers(caller).filter((name) =>
+      tools.some((each) => allows(caller, each, name)),
+    );
     if (this.distinctTargets(inReach, tool).length > 1) return true;
+    if (this.cloudProblem(caller, tool) !== undefined) return true;
     return !tool.consoleWide && this.undiscovered(caller, tool).length > 0;
   }
 
@@ -202,9 +282,11 @@ export class Scope {
     tool: ToolDefinition,
   ): boolean {
     if (tool.module === undefined) return this.reachesHostTool(request, tool);
+    const { caller, view } = request;
     return (
-      isInView(tool, request.view) &&
-      this.consoles.names().some((name) => allows(request.caller, tool, name))
+      isInView(tool, view) &&
+      (this.reachOf(caller).controllers.some((name) => allows(caller, tool, name)) ||
+        this.cloudProblem(caller, tool) !== undefined)
     );
   }
 

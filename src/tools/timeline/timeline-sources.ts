@@ -8,6 +8,7 @@ import { labelOf } from '../../common/module-origin.js';
 import { Catalogue } from '../catalogue/catalogue.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
 import type { Invocation } from '../invocation.js';
+import { askedOf } from '../run/fan-out.js';
 import { ControllerShares } from '../scope/controller-shares.js';
 import { isInView, Scope } from '../scope/scope.js';
 import { JournalSource } from './journal-source.js';
@@ -78,13 +79,13 @@ export class TimelineSources implements OnApplicationBootstrap {
         ),
     });
     if (only !== undefined) return allows(caller, tool, only) ? [feedOn(only)] : [];
-    const unlisted = this.scope.undiscovered(caller, tool).map((controller): Feed => ({
+    const unasked = this.scope.unasked(caller, tool);
+    const failing = unasked.map(({ controller, error }): Feed => ({
       ...about,
       controller,
-      read: () =>
-        Promise.reject(new ToolError('unavailable', 'The console has not listed its sites yet.')),
+      read: () => Promise.reject(new ToolError('unavailable', error)),
     }));
-    return [...this.scope.fanOutTargets(caller, tool).map(feedOn), ...unlisted];
+    return [...askedOf(this.scope.fanOutTargets(caller, tool), unasked).map(feedOn), ...failing];
   }
 
   private sourcesOf(provider: InstanceWrapper): Source[] {

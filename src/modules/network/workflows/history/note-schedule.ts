@@ -8,6 +8,7 @@ import {
   type Retry,
   Settings,
 } from '../../../../internal.js';
+import { inBackground } from '../../../../unifi/cloud/priority.js';
 import { HistoryStore } from './history-store.js';
 import { Recorder } from './recorder.js';
 
@@ -15,6 +16,7 @@ import { Recorder } from './recorder.js';
 const SPACING_MS = 3_000;
 /** How often to look for sites that have appeared, and for what is past retention. */
 const TIDY_EVERY_MS = 5 * 60_000;
+const TIDY_WITH_CLOUD_MS = 60_000;
 /** How long a note is left to other servers on this store, which may have other controllers. */
 const LEAVE_MS = 60_000;
 
@@ -43,7 +45,13 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
         ));
     this.dueWork.handle(NOTING_WORK, (work) => this.run(work));
     this.dueWork.atStart(() => {
-      this.timer = setInterval(() => void tidy(false), TIDY_EVERY_MS).unref();
+      const { cloudAccounts, changes } = this.settings;
+      // On a first start, all of the cloud's consoles appear after this.
+      const everyMs =
+        cloudAccounts.length > 0
+          ? Math.min(changes.historyIntervalMs ?? Infinity, TIDY_WITH_CLOUD_MS)
+          : TIDY_EVERY_MS;
+      this.timer = setInterval(() => void tidy(false), everyMs).unref();
       return tidy(true);
     });
   }
@@ -74,7 +82,9 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
     // First, so that a change which finishes during this note brings the next one forward.
     await this.schedule(controller, Date.now() + period);
     try {
-      await this.recorder.note(controller, signal);
+      const note = (): Promise<unknown> => this.recorder.note(controller, signal);
+      const { viaCloud } = this.consoles.reader(controller).controller;
+      await (viaCloud ? inBackground(note) : note());
       this.failing.delete(controller);
     } catch (error) {
       const message = `The configuration of ${controller} was not noted: ${messageOf(error)}`;
