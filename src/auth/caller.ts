@@ -50,4 +50,6 @@ export interface Caller {
 export abstract class Callers {
   /** Undefined once the credential is revoked or expired. */
   abstract current(caller: Caller): Promise<Caller | undefined>;
+  /** The configured and issued tokens that are valid now. Those of OAuth cannot be listed. */
+  abstract tokens(): Promise<Caller[]>;
 }

@@ -81,6 +81,11 @@ export class Credentials extends Callers implements OnApplicationBootstrap {
     return this.unlessShadowed((await this.issued.active()).find((issued) => issued.key === key));
   }
 
+  async tokens(): Promise<Caller[]> {
+    const issued = (await this.issued.active()).filter((each) => this.unlessShadowed(each));
+    return [...this.configured.callers.values(), ...issued];
+  }
+
   /** Judged from the settings, since the CLI decides on changes that a server took. */
   async admitsAnonymous(): Promise<boolean> {
     if (!this.settings.auth.mayBeOpen) return false;

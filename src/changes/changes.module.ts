@@ -1,15 +1,16 @@
 import { Global, Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { ChangeRunner } from './apply/change-runner.js';
+import { ChangeAnnouncer } from './change-announcer.js';
 import { ChangePolicy } from './change-policy.js';
 import { Changes } from './changes.js';
-import { EndingAnnouncer } from './ending/ending-announcer.js';
 import { EndingPlanner } from './ending/ending-planner.js';
 import { EndingRules } from './ending/ending-rules.js';
 import { EndingRunner } from './ending/ending-runner.js';
 import { KeepPlanner } from './ending/keep-planner.js';
 import { TimedChanges } from './ending/timed-changes.js';
 import { Webhook } from './webhook.js';
+import { Approvers } from './hold/approvers.js';
 import { Decisions } from './hold/decisions.js';
 import { PendingChanges } from './hold/pending-changes.js';
 import { ConsoleIdentities } from './identity/console-identities.js';
@@ -42,6 +43,7 @@ const exported = [
   SecretCollector,
   Changes,
   Decisions,
+  Approvers,
   ChangeHistory,
   ChangeDescriber,
   Wordings,
@@ -70,7 +72,7 @@ const exported = [
     StepHandlers,
     StepJournal,
     JournalUpkeep,
-    EndingAnnouncer,
+    ChangeAnnouncer,
     EndingJournal,
     EndingPlanner,
     EndingRules,

@@ -22,8 +22,10 @@ import { requesterOf } from '../plan/requester.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { RolloutWatcher } from '../rollouts/rollout-watcher.js';
 import { controllerShown, controllersOf, isRollout } from '../rollouts/rollout.js';
+import { nameOfCaller } from '../show/outcome.js';
 import { type Presentation, previewIdOf } from '../show/results.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
+import { Approvers } from './approvers.js';
 import { hashToken } from './pending-changes.js';
 import { NOT_CONFIRMED_ADVICE, type UserAnswer, WHY_NOT_CONFIRMED } from './user-answer.js';
 
@@ -45,6 +47,7 @@ export class Decisions {
     private readonly journal: Journal,
     private readonly history: ChangeHistory,
     private readonly policy: ChangePolicy,
+    private readonly approvers: Approvers,
     private readonly planner: Planner,
     private readonly runner: ChangeRunner,
     private readonly rollouts: RolloutJournal,
@@ -90,14 +93,7 @@ export class Decisions {
     const shown = await this.journal.plan(entry.id);
     return withFacts(factsOf(entry, request), async () => {
       assertAwaitsApproval(entry);
-      if (caller.parties.some((party) => shown.intent.caller.parties.includes(party))) {
-        const rule = 'Someone other than the requester, or the issuer of its token, must approve.';
-        throw new ScopeError('scope', 'forbidden', rule);
-      }
-      for (const plan of await this.partsOf(entry, shown)) {
-        this.policy.assertAllowed(caller, plan.intent, plan.steps);
-        this.policy.assertMayCause(caller, plan.intent, plan.consequences);
-      }
+      this.approvers.assertMayApprove(caller, await this.partsOf(entry, shown));
       return this.resume(entry, shown, context, decisionOf(caller, request));
     });
   }
@@ -235,13 +231,13 @@ function factsOf(entry: JournalEntry, { change_id, reason }: DecisionRequest): A
     changeId: entry.id,
     controller: controllerShown(controllersOf(entry)),
     operationId: entry.event_id,
-    requestedBy: nameOf({ clientId: entry.client_id, subject: entry.subject ?? undefined }),
+    requestedBy: nameOfCaller(entry.client_id, entry.subject),
   };
 }
 
 function decisionOf(caller: Caller, { reason }: DecisionRequest): Decision {
   return {
-    decided_by: nameOf(caller) ?? 'local operator',
+    decided_by: nameOfCaller(caller.clientId, caller.subject) ?? 'local operator',
     reason: redactText(reason.trim()) || null,
   };
 }
@@ -267,8 +263,4 @@ function questionClosed(): ToolError {
 /** Only the caller's own party counts, so two tokens from one issuer cannot withdraw for each other. */
 function isOrIssued({ parties: [own] }: Caller, requester: Caller): boolean {
   return own !== undefined && requester.parties.includes(own);
-}
-
-function nameOf({ clientId, subject }: Pick<Caller, 'clientId' | 'subject'>): string | null {
-  return subject === undefined ? clientId : `${subject} (${clientId})`;
 }

@@ -5,20 +5,21 @@ import { DAY_MS } from '../../common/duration.js';
 import { textOf } from '../../common/json.js';
 import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
+import { ChangeAnnouncer } from '../change-announcer.js';
 import type { ChangeContext } from '../context.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
-import { type EntryIds, Journal, journalDown, type NewEntry } from '../journal/journal.js';
+import {
+  APPROVAL_NOTICE_WORK,
+  type EntryIds,
+  Journal,
+  journalDown,
+  type NewEntry,
+} from '../journal/journal.js';
 import type { Outcome } from '../outcome.js';
 import { asStored, staleError, whyStale } from '../plan/compare-plans.js';
 import type { Plan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
-import {
-  approvalRequest,
-  approvalResult,
-  type Presentation,
-  tokenResult,
-} from '../show/results.js';
-import { Webhook } from '../webhook.js';
+import { approvalResult, type Presentation, tokenResult } from '../show/results.js';
 
 const CONFIRM_WITHIN_MS = 300_000;
 const KEEP_PREVIEW_MS = DAY_MS;
@@ -35,7 +36,7 @@ export class PendingChanges {
     private readonly identities: ConsoleIdentities,
     private readonly journal: Journal,
     private readonly planner: Planner,
-    private readonly webhook: Webhook,
+    private readonly announcer: ChangeAnnouncer,
   ) {}
 
   async holdForToken(
@@ -57,9 +58,7 @@ export class PendingChanges {
     if (waiting) return waiting;
     const expires_at = fromNow(context, this.settings.changes.approvalTtlMs);
     const ids = await this.hold(plan, { status: 'pending_approval', expires_at }, context);
-    const { clientId: client_id, subject } = plan.intent.caller;
-    const request = approvalRequest(plan, ids.changeId, expires_at);
-    this.webhook.announce({ ...request, client_id, subject });
+    await this.announcer.sendNow(APPROVAL_NOTICE_WORK, ids.changeId);
     return { result: approvalResult(plan, ids.changeId, expires_at), facts: ids };
   }
 

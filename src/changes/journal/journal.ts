@@ -4,6 +4,7 @@ import { attempt } from 'es-toolkit/util';
 import type { Kysely, SelectQueryBuilder, Updateable } from 'kysely';
 import { ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
+import { Settings } from '../../config/settings.js';
 import { DueWork } from '../../store/due-work.js';
 import type { ChangesTable, Database } from '../../store/schema.js';
 import { Store } from '../../store/store.js';
@@ -44,6 +45,10 @@ export const NOTING_WORK = 'configuration note';
 /** Changes that follow each other closely share one note. */
 const NOTE_AFTER_MS = 5_000;
 
+/** The kinds that tell the webhook of a request for approval, and of a rollout that has stopped. */
+export const APPROVAL_NOTICE_WORK = 'approval notice';
+export const STOP_NOTICE_WORK = 'stop notice';
+
 /** The same for a change that does not exist, is outside the caller's scope or is another console's. */
 export function noSuchChange(id: string): ToolError {
   return new ToolError('not_found', `No change has the id '${id}'.`);
@@ -60,6 +65,7 @@ export function journalDown(): never {
 @Injectable()
 export class Journal {
   constructor(
+    private readonly settings: Settings,
     private readonly store: Store,
     private readonly vault: Vault,
     private readonly endings: EndingJournal,
@@ -69,9 +75,12 @@ export class Journal {
 
   async add(plan: Plan, entry: NewEntry): Promise<EntryIds> {
     const { parts } = plan;
-    if (!parts) return this.insert(plan, entry, this.store.db);
+    const awaitsApproval = entry.status === 'pending_approval';
+    if (!parts && !awaitsApproval) return this.insert(plan, entry, this.store.db);
     return this.store.db.transaction().execute(async (db) => {
       const ids = await this.insert(plan, entry, db);
+      if (awaitsApproval) await this.notify(db, APPROVAL_NOTICE_WORK, ids.changeId);
+      if (!parts) return ids;
       await this.rollouts.addParts(db, ids.changeId, parts);
       if (entry.status === 'applying') await this.rollouts.schedule(db, ids.changeId);
       return ids;
@@ -257,7 +266,7 @@ export class Journal {
   async finish(
     id: string,
     status: ChangeStatus,
-    { error, undoes }: { error?: string | null; undoes?: string },
+    { error, undoes, notice }: { error?: string | null; undoes?: string; notice?: string },
   ): Promise<void> {
     await this.store.db.transaction().execute(async (db) => {
       const finished_at = new Date().toISOString();
@@ -270,6 +279,7 @@ export class Journal {
       const soon = new Date(Date.now() + NOTE_AFTER_MS);
       for (const { controller } of finished)
         await this.dueWork.hasten({ kind: NOTING_WORK, key: controller }, soon, db);
+      if (notice) await this.notify(db, notice, id);
       if (status === 'failed') await this.endings.close(db, id, null);
       if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return;
       // A console that took the undo and kept the change has not ended it.
@@ -310,6 +320,11 @@ export class Journal {
       .set({ awaits_audit: 0 })
       .where('id', '=', id)
       .execute();
+  }
+
+  private async notify(db: Kysely<Database>, kind: string, key: string): Promise<void> {
+    if (this.settings.changes.webhook)
+      await this.dueWork.schedule({ kind, key, dueAt: new Date() }, db);
   }
 
   private entries(): SelectQueryBuilder<Database, 'changes', JournalEntry> {

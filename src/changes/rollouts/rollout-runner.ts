@@ -4,14 +4,13 @@ import { Callers } from '../../auth/caller.js';
 import { Settings } from '../../config/settings.js';
 import { type ClaimedWork, DueWork, type Retry } from '../../store/due-work.js';
 import { Consoles } from '../../unifi/console.js';
-import { Webhook } from '../webhook.js';
+import { ChangeAnnouncer } from '../change-announcer.js';
 import { ChangeHistory } from '../journal/change-history.js';
-import { Journal, type JournalEntry } from '../journal/journal.js';
+import { Journal, type JournalEntry, STOP_NOTICE_WORK } from '../journal/journal.js';
 import type { ChangeStatus } from '../journal/progress.js';
 import { ToolSource } from '../tool-source.js';
 import { someNames } from './join-parts.js';
 import { PartRunner } from './part-runner.js';
-import { viewParts } from './part-states.js';
 import { hasLanded, isOver, nameOfPart, type Part, ROLLOUT_WORK } from './rollout.js';
 import { RolloutJournal } from './rollout-journal.js';
 
@@ -38,7 +37,7 @@ export class RolloutRunner implements OnModuleInit {
     private readonly journal: Journal,
     private readonly rollouts: RolloutJournal,
     private readonly partRunner: PartRunner,
-    private readonly webhook: Webhook,
+    private readonly announcer: ChangeAnnouncer,
   ) {}
 
   onModuleInit(): void {
@@ -95,14 +94,12 @@ export class RolloutRunner implements OnModuleInit {
     if (parts.some(isUnderWay) || (!parts.every(isOver) && rollout.error === null)) return false;
     const status = statusOf(parts, isWhole);
     const error = isWhole ? null : (rollout.error ?? failuresOf(parts));
-    await this.journal.finish(id, status, { error, undoes: rollout.undoes ?? undefined });
+    const notice = isWhole ? undefined : STOP_NOTICE_WORK;
+    await this.journal.finish(id, status, { error, undoes: rollout.undoes ?? undefined, notice });
     if (isWhole) return true;
 
     this.logger.warn(`Rollout ${id} is ${status}. ${error}`);
-    const { tool, summary, client_id } = rollout;
-    const states = viewParts({ status }, parts);
-    const change = { change_id: id, tool, summary, client_id, status, error, ...states };
-    this.webhook.announce(change, 'rollout.stopped');
+    await this.announcer.sendNow(STOP_NOTICE_WORK, id);
     return true;
   }
 

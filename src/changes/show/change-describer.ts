@@ -73,6 +73,17 @@ export class ChangeDescriber {
     };
   }
 
+  /** The preview of a change that waits for its token, with the words that the journal has for it. */
+  async preview<Preview extends object>(
+    reader: Caller,
+    tokenHash: string,
+    preview: Preview,
+  ): Promise<Preview> {
+    const entry = await this.journal.findByToken(tokenHash);
+    const view = entry && (await this.journal.view(entry.id));
+    return this.plan(reader, { ...preview, ...view }) as Preview;
+  }
+
   /** A name may come from any list that planning read, so the denial of one read hides them all. */
   private hidesNames(reader: Caller, plan: Fields): boolean {
     if (!reader.grants.some(({ deny }) => deny)) return false;

@@ -16,12 +16,16 @@ export function withSteps(
 
 /** Takes out what is there only for people, which would make a model's reply longer. */
 export function withoutWords(view: Fields): Fields {
-  const plain = withSteps(view, (steps) =>
+  return withSteps(withoutCells(view), (steps) =>
     steps.map((step) => omit(step, ['sentence', 'details'])),
   );
+}
+
+/** The cells of the access matrix are only for the page, which draws them. */
+export function withoutCells(view: Fields): Fields {
   const impact = fieldsIn(view.impact);
   const access = fieldsIn(impact.access);
   return 'cells' in access
-    ? { ...plain, impact: { ...impact, access: omit(access, ['cells']) } }
-    : plain;
+    ? { ...view, impact: { ...impact, access: omit(access, ['cells']) } }
+    : view;
 }

@@ -68,13 +68,11 @@ export function approvalResult(plan: Plan, id: string, expires_at: string | null
   return {
     status: 'pending_approval',
     next,
-    ...approvalRequest(plan, id, expires_at),
+    change_id: id,
+    tool: plan.intent.tool,
+    controller: plan.intent.controller,
+    summary: plan.summary,
+    expires_at,
     ...replyView(plan),
   };
-}
-
-/** What both the requester and the webhook are told of a change that waits for approval. */
-export function approvalRequest(plan: Plan, change_id: string, expires_at: string | null): Fields {
-  const { tool, controller } = plan.intent;
-  return { change_id, tool, controller, summary: plan.summary, expires_at, ...viewOf(plan) };
 }

@@ -1,34 +1,58 @@
 import { omit } from 'es-toolkit/object';
 import type { AccessChange } from '../../changes/change.js';
 import { accessLists } from '../../changes/show/access-lists.js';
-import { type Fields, fieldsIn, isFields, recordsIn, textOf } from '../../common/json.js';
+import { withoutWords } from '../../changes/show/for-people.js';
+import type { ChangeOutcome } from '../../changes/show/outcome.js';
+import { type Fields, fieldsIn, isFields, itemsIn, recordsIn, textOf } from '../../common/json.js';
 import type { OutputOptions } from '../options.js';
 import { print, printLine } from '../print.js';
 
-/** Prints a change's fields, and below them what it opens and closes. */
+/** Prints a change's fields, and below them its outcome, its steps in words and what it opens and closes. */
 export function printChange(change: unknown, options: OutputOptions): void {
   if (options.json || !isFields(change)) return print(change, options);
   const impact = omit(fieldsIn(change.impact), ['access']);
   const shown = Object.keys(impact).length > 0 ? impact : undefined;
-  print(
-    { ...change, impact: shown, plans: undefined, ...(!!change.plans && { steps: undefined }) },
-    options,
-  );
+  const { outcome, steps } = change;
+  const own = { ...omit(change, ['outcome', 'plans']), impact: shown };
+  print({ ...own, steps: change.plans ? undefined : withoutWords({ steps }).steps }, options);
   for (const plan of recordsIn(change.plans)) {
     printLine();
-    print(plan, options);
+    print(withoutWords(plan), options);
   }
+  printOutcome(outcome as ChangeOutcome | undefined);
+  printSteps(change, '');
   printAccess(change, '');
 }
 
-/** Prints a table of changes, and below it when each ends and what it opens and closes. */
+/** Prints a table of changes, and below it each one's steps, when it ends and what it opens and closes. */
 export function printChanges(changes: unknown, options: OutputOptions, columns: string[]): void {
   print(changes, options, columns);
   if (options.json) return;
   for (const change of recordsIn(isFields(changes) ? changes.result : changes)) {
     const label = ` (${textOf(change.change_id)})`;
+    printSteps(change, label);
     printEnding(change, label);
     printAccess(change, label);
+  }
+}
+
+function printOutcome(outcome: ChangeOutcome | undefined): void {
+  if (!outcome?.detail) return;
+  const { label, at, detail, advice } = outcome;
+  printLine();
+  printLine([`${label}${at ? ` at ${at}` : ''}.`, detail, advice].filter(Boolean).join(' '));
+}
+
+function printSteps(change: Fields, label: string): void {
+  for (const { steps, controllers } of change.plans ? recordsIn(change.plans) : [change]) {
+    const worded = recordsIn(steps).filter(({ sentence }) => sentence);
+    if (worded.length === 0) continue;
+    printLine();
+    printLine(`Steps${change.plans ? ` on ${itemsIn(controllers).join(', ')}` : ''}${label}:`);
+    for (const { sentence, details } of worded) {
+      printLine(`  ${textOf(sentence)}`);
+      for (const detail of itemsIn(details)) printLine(`    ${textOf(detail)}`);
+    }
   }
 }
 

@@ -14,6 +14,8 @@ const SCOPES = {
   'n8n-flows': 'network|protect',
   'camera-viewer': 'protect',
   operator: '*|admin|approve',
+  // Nobody approves their own request, so the operator's changes need a second person.
+  reviewer: '*|approve',
 };
 
 /** Reads, changes to undo, a change held for approval and a refusal. */
@@ -76,6 +78,7 @@ export async function demo({ port }: PortOptions): Promise<void> {
     printJson({ mcpServers: { unifi: { type: 'http', url: endpoint, headers } } });
     printLine();
     printLine("Sign in to the page with the operator's token: a port forward waits for approval.");
+    printLine("What the operator asks for, the reviewer's token can approve.");
     printLine('Ctrl-C stops the demo.');
   });
 }

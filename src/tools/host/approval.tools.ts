@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Approvers } from '../../changes/hold/approvers.js';
 import { Decisions } from '../../changes/hold/decisions.js';
 import { ChangeHistory } from '../../changes/journal/change-history.js';
 import type { Fields } from '../../common/json.js';
@@ -16,6 +17,7 @@ export class ApprovalTools {
   constructor(
     private readonly calls: ChangeCalls,
     private readonly history: ChangeHistory,
+    private readonly approvers: Approvers,
     private readonly decisions: Decisions,
   ) {}
 
@@ -25,10 +27,14 @@ export class ApprovalTools {
     description: 'List the changes that wait for approval.',
     rows: ['*'],
   })
-  list(_args: RowArgs, call: Invocation): Promise<Fields[] | Fields> {
-    return this.history.list(this.calls.actorOf(call), { status: 'pending_approval' }, (entry) =>
-      this.history.detailOf(entry),
-    );
+  async list(_args: RowArgs, call: Invocation): Promise<Fields[] | Fields> {
+    const known = await this.approvers.knownTo(call.caller);
+    const query = { status: 'pending_approval' } as const;
+    const waiting = await this.history.list(this.calls.actorOf(call), query, async (entry) => ({
+      ...(await this.history.detailOf(entry)),
+      approval: await this.approvers.rightsOf(call.caller, entry, known),
+    }));
+    return this.calls.show(call, waiting);
   }
 
   @Tool({

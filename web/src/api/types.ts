@@ -2,6 +2,7 @@
 import type { Verification } from '../../../src/changes/change';
 import type { EndingState } from '../../../src/changes/ending/ending';
 import type { ChangeStatus, StepProgress } from '../../../src/changes/journal/progress';
+import type { ApprovalRights } from '../../../src/changes/show/approval-rights';
 import type { ChangeOutcome } from '../../../src/changes/show/outcome';
 import type { PlanView, StepView } from '../../../src/changes/show/plan-view';
 
@@ -56,6 +57,8 @@ export interface ChangeDetail extends ChangeRow, Omit<PlanView, 'controller'> {
   readonly collect?: { readonly what: readonly string[]; readonly until: string };
   readonly steps: readonly Step[];
   readonly note?: string;
+  /** Only in the list of approvals. */
+  readonly approval?: ApprovalRights;
 }
 
 export interface Page<Row> {

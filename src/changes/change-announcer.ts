@@ -1,0 +1,88 @@
+import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
+import { LOCAL_OPERATOR } from '../auth/local-operator.js';
+import { messageOf } from '../common/errors.js';
+import { Settings } from '../config/settings.js';
+import { DueWork } from '../store/due-work.js';
+import { ENDING_NOTICE_WORK } from './journal/ending-journal.js';
+import {
+  APPROVAL_NOTICE_WORK,
+  Journal,
+  type JournalEntry,
+  STOP_NOTICE_WORK,
+} from './journal/journal.js';
+import { viewParts } from './rollouts/part-states.js';
+import { RolloutJournal } from './rollouts/rollout-journal.js';
+import { ChangeDescriber } from './show/change-describer.js';
+import { withoutCells } from './show/for-people.js';
+import { Webhook } from './webhook.js';
+
+/**
+ * Tells the webhook what becomes of changes. Each notice is due work that is stored with its cause,
+ * so it outlasts a crash and a receiver that is away. It tells how the change stands when it is sent.
+ */
+@Injectable()
+export class ChangeAnnouncer implements OnModuleInit {
+  private readonly logger = new Logger(ChangeAnnouncer.name);
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly dueWork: DueWork,
+    private readonly journal: Journal,
+    private readonly rollouts: RolloutJournal,
+    private readonly describer: ChangeDescriber,
+    private readonly webhook: Webhook,
+  ) {}
+
+  onModuleInit(): void {
+    this.handle(ENDING_NOTICE_WORK, (entry) => this.announceEnd(entry));
+    // Otherwise stdio on the server's data folder would drop the server's notices.
+    if (!this.settings.changes.webhook) return;
+    this.handle(APPROVAL_NOTICE_WORK, (entry) => this.announceRequest(entry));
+    this.handle(STOP_NOTICE_WORK, (entry) => this.announceStop(entry));
+  }
+
+  /** Sends a stored notice without waiting for its turn. Only a command waits, as it is about to end. */
+  async sendNow(kind: string, changeId: string): Promise<void> {
+    if (!this.settings.changes.webhook) return;
+    const sending = this.dueWork
+      .runNow({ kind, key: changeId }, { isEager: false })
+      .catch((error: unknown) => this.logger.warn(`The ${kind} has to wait: ${messageOf(error)}`));
+    if (!this.dueWork.isStarted) await sending;
+  }
+
+  private handle(kind: string, announce: (entry: JournalEntry) => Promise<void>): void {
+    this.dueWork.handle(kind, async ({ key }) => {
+      const entry = await this.journal.find(key);
+      if (entry) await announce(entry);
+    });
+  }
+
+  private async announceRequest(entry: JournalEntry): Promise<void> {
+    if (entry.status !== 'pending_approval') return;
+    const { controller, expires_at, subject } = entry;
+    const request = { ...about(entry), controller, expires_at, subject: subject ?? undefined };
+    const view = withoutCells({ ...request, ...(await this.journal.view(entry.id)) });
+    await this.webhook.deliver(
+      'change.pending_approval',
+      this.describer.plan(LOCAL_OPERATOR, view),
+    );
+  }
+
+  private async announceStop(entry: JournalEntry): Promise<void> {
+    const { status, error } = entry;
+    const states = viewParts(entry, await this.rollouts.parts(entry.id));
+    await this.webhook.deliver('rollout.stopped', { ...about(entry), status, error, ...states });
+  }
+
+  private async announceEnd(entry: JournalEntry): Promise<void> {
+    const { controller, undo_at, ending, ending_error } = entry;
+    const change = { ...about(entry), controller, undo_at };
+    if (ending === 'ended') await this.webhook.deliver('change.ended', change);
+    if (ending === 'retrying' || ending === 'blocked')
+      await this.webhook.deliver('change.end_failed', { ...change, ending, ending_error });
+  }
+}
+
+function about({ id, tool, summary, client_id }: JournalEntry): object {
+  return { change_id: id, tool, summary, client_id };
+}
