@@ -107,6 +107,8 @@ export interface ChangesTable {
   scopes: string | null;
   /** The rollout that this change is a part of. */
   rollout_id: string | null;
+  /** What a search of the changes looks in. It holds no secret. */
+  search_text: string | null;
   /** The plan as it is shown, without secrets. */
   plan: string;
   /** The arguments and steps, encrypted. */

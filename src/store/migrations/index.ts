@@ -8,6 +8,7 @@ import * as newSecrets from './0006-new-secrets.js';
 import * as cloudConsoles from './0007-cloud-consoles.js';
 import * as cloudUsage from './0008-cloud-usage.js';
 import * as compactAuditIndex from './0009-compact-audit-index.js';
+import * as changeSearch from './0010-change-search.js';
 
 /** Applied in the order of their names. A released migration is never edited. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -20,4 +21,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   '0007-cloud-consoles': cloudConsoles,
   '0008-cloud-usage': cloudUsage,
   '0009-compact-audit-index': compactAuditIndex,
+  '0010-change-search': changeSearch,
 };

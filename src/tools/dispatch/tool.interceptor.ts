@@ -13,6 +13,7 @@ import { Exit } from '../exit/exit.js';
 import type { Reply } from '../exit/reply.js';
 import { Invocation } from '../invocation.js';
 import { Scope } from '../scope/scope.js';
+import { WITHOUT_ROLE } from '../scope/unlisted-tools.js';
 import type { CallRequest, Listing, ListRequest } from '../tool-request.js';
 import { CallAuditor, type CallTrace } from './call-auditor.js';
 
@@ -74,8 +75,8 @@ export class ToolInterceptor implements NestInterceptor {
       const hasWaited = performance.now() - trace.startedAt > RECHECK_AFTER_MS;
       if (isRead && hasWaited && !call.forwarded) await this.scope.recheck(request.caller);
       // The operator page asks for the waiting approvals every few seconds, which would bury the calls.
-      const isPolling = request.unlisted && isRead && request.tool !== 'collect_secrets';
-      if (call.forwarded || isPolling) return reply;
+      const isPolling = request.unlisted && isRead && !WITHOUT_ROLE.includes(request.tool);
+      if (call.forwarded || isPolling || call.admitted.isRepeat) return reply;
     } catch (error) {
       if (error instanceof ScopeError) {
         trace.notes.deniedBy = error.deniedBy;
