@@ -13,12 +13,12 @@ import {
   expectText,
   MARKUP,
   noBrowser,
-  openPage,
   PHONE,
   press,
-  signIn,
   useBrowser,
+  visit,
 } from './browser.js';
+import { useOAuth, useProxy } from './deployments.js';
 
 /** Names of tools that a client may ask for, and how each must stand in a CSV cell. */
 const FORMULAS = {
@@ -36,7 +36,10 @@ const READS = 1_100;
 
 describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
   useBrowser();
-  const server = useServer({ tokens: { bot: 'network' } });
+  const oauth = useOAuth();
+  oauth.env.MCP_UNIFI_APPROVAL_REQUIRED = 'network/create_firewall_group';
+  const server = useServer({ tokens: { bot: 'network', reader: 'network.read' }, env: oauth.env });
+  const proxy = useProxy(server);
   beforeAll(async () => {
     const log = server.app.get(AuditLog);
     await Promise.all(Array.from({ length: READS }, (_, n) => log.record(event({ args: { n } }))));
@@ -45,11 +48,14 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
       await server.call(name, {}, { as: 'bot' });
   });
 
-  async function openActivity(viewport?) {
-    const page = await openPage(server.url, viewport);
-    await signIn(page, server.tokens.admin, 'Activity');
-    return page;
-  }
+  /** Signed in by OAuth, behind a path prefix and 5:45 hours from UTC. */
+  const openActivity = async (query = '', size = {}) =>
+    visit(proxy.url, await oauth.tokenFor('alice'), `/activity${query}`, {
+      ...size,
+      timeZone: 'Asia/Kathmandu',
+    });
+  /** The page also refreshes when its tab comes back into view, which spares the wait. */
+  const refresh = (page: Page) => page.evaluate(`dispatchEvent(new Event('visibilitychange'))`);
 
   async function exported(page: Page) {
     const [download] = await Promise.all([
@@ -62,14 +68,14 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     });
   }
 
-  it.each([undefined, PHONE])('charts and lists the calls at size %j', async (viewport) => {
-    const page = await openActivity(viewport);
-    await expectText(page.getByRole('main'), /Success 1,100\s+Error 1\s+Refused 9/);
+  it('charts and lists the calls on a phone', async () => {
+    const page = await openActivity('', PHONE);
+    await expectText(page.getByRole('main'), /Answered 1,100\s+Error 1\s+Refused 9/);
     await expectText(page.getByRole('main'), 'The chain verifies over 1,110 entries.');
+    await expectText(page.getByRole('main'), /Checked /);
     await eventually(async () =>
       expect(await page.locator('.recharts-rectangle').count()).toBeGreaterThanOrEqual(3),
     );
-    await expectAccessible(page);
 
     await press(page, MARKUP);
     await expectText(page.getByRole('dialog'), `Tool '${MARKUP}' is not available`);
@@ -85,12 +91,18 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
         Array(50).fill('list_clients'),
       ),
     );
+    await page.reload();
+    await expectText(page.getByRole('main'), 'Page 2');
     await page.getByLabel('Client').selectOption('bot');
     await page.getByLabel('Outcome').selectOption('Error');
-    await expectText(page.getByRole('main'), /Success 0\s+Error 1\s+Refused 0/);
+    await expectText(page.getByRole('main'), /Answered 0\s+Error 1\s+Refused 0/);
     await press(page, 'delete_wlan');
     await expectText(page.getByRole('region', { name: 'Arguments' }), '"wlan_id": "Café"');
-    await press(page, 'Close');
+    await page.reload();
+    await expectText(page.getByRole('region', { name: 'Arguments' }), '"wlan_id": "Café"');
+    await page.goBack();
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    expect(await page.getByLabel('Client').inputValue()).toBe('bot');
     await page.getByLabel('Tool').selectOption('list_clients');
     await expectText(page.getByRole('main'), 'No calls match');
   });
@@ -104,17 +116,85 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
       wlan_id: 'Café',
     });
 
-    await page.getByLabel('Outcome').selectOption('Refused');
+    await page.getByLabel('Outcome').selectOption('No such tool');
     expect((await exported(page)).map(({ tool }) => tool).reverse()).toEqual([
       ...Object.values(FORMULAS),
       MARKUP,
     ]);
   });
 
-  it('says where an edited log breaks', async () => {
+  it('saves one file for a double click, and cancels only when asked', async () => {
+    const page = await openActivity('?client=bot');
+    const saved: unknown[] = [];
+    const onDownload = (download) => saved.push(download);
+    page.on('download', onDownload);
+    const button = page.getByRole('button', { name: 'Export CSV' });
+    await button.dblclick({ delay: 60 });
+    await eventually(() => expect(saved).toHaveLength(1));
+
+    proxy.state = 'hung';
+    await button.press('Enter');
+    await button.press('Enter');
+    await press(page, 'Cancel export');
+    await page.getByText('Cancel export').waitFor({ state: 'detached' });
+    page.off('download', onDownload);
+    expect(saved).toHaveLength(1);
+  });
+
+  it('finds a record by name, and shows what became of each call', async () => {
+    const group = { name: 'Büro ports', group_type: 'port-group', members: ['80'] };
+    const ask = (args, as = 'bot') => server.call('create_firewall_group', args, { as });
+    await ask({ ...group, dry_run: true });
+    const { change_id } = (await ask(group)).body;
+    const page = await openActivity();
+    await page.getByLabel('Search activity').fill('buro');
+    const rows = page.locator('tbody');
+    await expectText(
+      rows,
+      /Awaits approval\s+Create firewall group 'Büro ports'[^]*Dry run[^]*:\d\d\s*$/,
+    );
+    await eventually(async () => expect(await rows.locator('tr').count()).toBe(2));
+    await rows.getByRole('button').first().click();
+
+    await server.request(`/approvals/${change_id}/reject`, {
+      method: 'POST',
+      body: { reason: 'no' },
+    });
+    await ask(group, 'reader');
+    await refresh(page);
+    await expectText(page.getByRole('dialog'), /Outcome\s+Rejected/);
+    await press(page, 'Close');
+    await expectText(rows, 'lacks a grant such as network/create_firewall_group@default');
+    await expectText(page.getByLabel('Client'), 'reader');
+    await expectAccessible(page);
+    const summary = "Create firewall group 'Büro ports'";
+    expect(await exported(page)).toMatchObject([
+      { outcome: 'refused', refusal: expect.stringContaining('lacks a grant') },
+      { outcome: 'rejected', tool: 'reject_change', change_id },
+      { outcome: 'rejected', client_id: 'bot', change_id, summary },
+      { outcome: 'dry_run', summary },
+    ]);
+    await rows.getByRole('link').first().click();
+    expect(page.url()).toContain(`#/changes/${change_id}`);
+  });
+
+  it("counts the reader's own days", async () => {
+    const page = await openActivity();
+    const [reply] = await Promise.all([
+      page.waitForResponse(/audit\/stats.*bucket=day/),
+      page.getByText('30d').click(),
+    ]);
+    const { buckets, since } = await reply.json();
+    expect(new Set(buckets.map(({ start }) => start.slice(11, 16)))).toEqual(new Set(['18:15']));
+    expect(new URL(reply.url()).searchParams.get('since')).toBe(since);
+  });
+
+  it('stops saying that the chain verifies once the log is edited', async () => {
+    const page = await openActivity();
+    await expectText(page.getByRole('main'), 'The chain verifies');
     const path = join(server.dataDir, 'audit.jsonl');
     writeFileSync(path, readFileSync(path, 'utf8').replace('"admin"', '"other"'));
-    const page = await openActivity();
+    await refresh(page);
     await expectText(page.getByRole('alert'), 'The chain is broken at audit.jsonl:1');
   });
 });

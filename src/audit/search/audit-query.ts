@@ -30,6 +30,7 @@ export interface StatsFilter extends AuditFilter {
 export interface FoundEntry extends AuditEntry {
   /** Names the entry in this index. */
   readonly id: string;
+  readonly client_id?: unknown;
   readonly outcome: Outcome;
   readonly status: CallStatus;
   /** Only on a write. */

@@ -1,9 +1,10 @@
-import { type ReactNode, useState } from 'react';
-import { type AuditFilter, useEntries } from '../api/audit';
-import type { AuditEntry } from '../api/types';
+import type { ReactNode } from 'react';
+import { CALL_STATUSES } from '../../../src/audit/entry/call-status';
+import { useEntries } from '../api/audit';
 import { Loaded } from '../components/loaded';
-import { Pager, useTrail } from '../components/pager';
+import { Pager } from '../components/pager';
 import { Panel } from '../components/panel';
+import { useFilters, usePages, useParam } from '../components/use-address';
 import { View } from '../components/view';
 import { CallsPanel } from './calls-panel';
 import { ChainStatus } from './chain-status';
@@ -13,9 +14,16 @@ import { ExportButton } from './export-button';
 import { Filters } from './filters';
 
 export function ActivityView(): ReactNode {
-  const [filter, setFilter] = useState<AuditFilter>({ range: '24h' });
-  const [opened, setOpened] = useState<AuditEntry>();
-  const trail = useTrail<string>(filter);
+  const [filter, setFilter] = useFilters({
+    range: ['24h', '1h', '7d', '30d', '90d'],
+    q: '',
+    client: '',
+    tool: '',
+    controller: '',
+    outcome: ['', ...CALL_STATUSES],
+  });
+  const [opened, setOpened] = useParam('entry');
+  const trail = usePages();
   const page = useEntries(filter, trail.positions.at(-1));
 
   return (
@@ -26,13 +34,19 @@ export function ActivityView(): ReactNode {
         <Loaded query={page}>
           {({ entries, next_cursor }) => (
             <>
-              <EntryTable entries={entries} onOpen={setOpened} />
+              <EntryTable entries={entries} onOpen={({ id }) => setOpened(id)} />
               <Pager trail={trail} next={next_cursor ?? undefined} busy={page.isPlaceholderData} />
             </>
           )}
         </Loaded>
       </Panel>
-      {opened && <EntryDrawer entry={opened} onClose={() => setOpened(undefined)} />}
+      {opened && (
+        <EntryDrawer
+          id={opened}
+          listed={page.data?.entries.find(({ id }) => id === opened)}
+          onClose={() => setOpened(null)}
+        />
+      )}
     </View>
   );
 }

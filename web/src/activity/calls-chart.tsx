@@ -11,8 +11,7 @@ const CLOCK = { hour: '2-digit', minute: '2-digit' } as const;
 const LABELS: Record<Bucket, Intl.DateTimeFormat> = {
   minute: new Intl.DateTimeFormat('en-GB', CLOCK),
   hour: new Intl.DateTimeFormat('en-GB', { weekday: 'short', ...CLOCK }),
-  // The server counts days in UTC.
-  day: new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' }),
+  day: new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' }),
 };
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });

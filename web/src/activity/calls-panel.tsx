@@ -2,6 +2,7 @@ import { Box } from '@mantine/core';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { type AuditFilter, useStats } from '../api/audit';
 import { Loaded } from '../components/loaded';
+import { Notice } from '../components/notice';
 import { Panel } from '../components/panel';
 import { Counts } from './counts';
 
@@ -15,11 +16,18 @@ export function CallsPanel({ filter }: { filter: AuditFilter }): ReactNode {
     <Panel title={title} actions={query.data && <Counts counts={query.data.totals} />}>
       <Loaded query={query}>
         {(stats) => (
-          <Box h={200} p="sm">
-            <Suspense>
-              <CallsChart stats={stats} />
-            </Suspense>
-          </Box>
+          <>
+            {stats.note && (
+              <Box p="sm" pb={0}>
+                <Notice tone="warn">{stats.note}</Notice>
+              </Box>
+            )}
+            <Box h={200} p="sm">
+              <Suspense>
+                <CallsChart stats={stats} />
+              </Suspense>
+            </Box>
+          </>
         )}
       </Loaded>
     </Panel>

@@ -1,13 +1,18 @@
+import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useVerdict } from '../api/audit';
+import { useFullCheck, useVerdict } from '../api/audit';
 import { Failure, Notice } from '../components/notice';
+import { Verdict } from '../components/verdict';
 import { countOf } from '../format';
 
 const SHOWN_WARNINGS = 3;
+/** Longer than the server waits before it reads a log file of the default size again. */
+const MAX_AGE_MS = 150_000;
 
 export function ChainStatus(): ReactNode {
-  const { data, error } = useVerdict();
-  if (error) return <Failure error={error} />;
+  const query = useVerdict();
+  const check = useFullCheck();
+  const { data, error } = query;
   if (data?.status === 'unavailable') {
     return (
       <Notice tone="neutral">
@@ -15,19 +20,45 @@ export function ChainStatus(): ReactNode {
       </Notice>
     );
   }
-  if (!data?.report) return <Notice tone="neutral">Checking the hash chain…</Notice>;
-
-  const { break: broken, warnings, chained_records } = data.report;
-  if (broken) {
-    return (
-      <Notice tone="bad" role="alert">
-        <strong>The chain is broken</strong> at <code>{broken.at}</code>: {broken.reason}
-      </Notice>
+  if (!data?.report) {
+    return error ? (
+      <Failure error={error} />
+    ) : (
+      <Notice tone="neutral">Checking the hash chain…</Notice>
     );
   }
+
+  const { break: broken, warnings, chained_records } = data.report;
+  const checkNow = (
+    <Button variant="default" size="xs" onClick={() => !check.isPending && check.mutate()}>
+      {check.isPending ? 'Checking…' : 'Check now'}
+    </Button>
+  );
   return (
-    <Notice tone={warnings.length > 0 ? 'warn' : 'good'}>
-      <strong>The chain verifies</strong> over {countOf(chained_records, 'entry', 'entries')}
+    <Verdict
+      as="notice"
+      tone={broken ? 'bad' : warnings.length > 0 ? 'warn' : 'good'}
+      query={query}
+      checkedAt={data.checked_at}
+      maxAgeMs={MAX_AGE_MS}
+      action={checkNow}
+    >
+      {broken ? (
+        <>
+          <strong>The chain is broken</strong> at <code>{broken.at}</code>: {broken.reason}
+        </>
+      ) : (
+        <Unbroken entries={chained_records} warnings={warnings} />
+      )}
+      {error && <p>The last check failed. {error.message}</p>}
+    </Verdict>
+  );
+}
+
+function Unbroken({ entries, warnings }: { entries: number; warnings: string[] }): ReactNode {
+  return (
+    <>
+      <strong>The chain verifies</strong> over {countOf(entries, 'entry', 'entries')}
       {warnings.length > 0 && `, with ${countOf(warnings.length, 'warning')}`}.
       {warnings.slice(0, SHOWN_WARNINGS).map((warning) => (
         <p key={warning}>{warning}</p>
@@ -37,6 +68,6 @@ export function ChainStatus(): ReactNode {
           <code>mcp-unifi audit verify</code> lists the others.
         </p>
       )}
-    </Notice>
+    </>
   );
 }

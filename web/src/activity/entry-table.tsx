@@ -1,42 +1,63 @@
+import { Anchor } from '@mantine/core';
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { AuditEntry } from '../api/types';
+import { Link } from 'wouter';
+import type { FoundEntry } from '../api/audit';
+import { Time } from '../components/age';
 import { type Column, DataTable } from '../components/data-table';
 import { Empty } from '../components/empty';
 import { Muted } from '../components/muted';
-import { callerOf, formatLatency, formatTime, textOf } from '../format';
+import { callerOf, textOf } from '../format';
+import css from './entry-table.module.css';
+import { gistOf } from './entry-words';
 import { OutcomePill } from './outcomes';
 
-const timeOf = ({ ts }: AuditEntry): ReactNode => <time>{formatTime(textOf(ts))}</time>;
+const timeOf = ({ ts }: FoundEntry): ReactNode => (
+  <span className={css.unbroken}>
+    <Time time={textOf(ts)} />
+  </span>
+);
 
-const COLUMNS: readonly Column<AuditEntry>[] = [
+function Gist({ entry }: { entry: FoundEntry }): ReactNode {
+  const gist = gistOf(entry);
+  if (!entry.change) return <span className={css.gist}>{gist}</span>;
+  const href = `/changes/${encodeURIComponent(entry.change)}`;
+  return (
+    <span className={css.gist}>
+      <Anchor component={Link} href={href} className={css.link} underline="always" inherit>
+        {gist || entry.change}
+      </Anchor>
+    </span>
+  );
+}
+
+const COLUMNS: readonly Column<FoundEntry>[] = [
   { title: 'Tool', cell: ({ tool }) => <code>{textOf(tool)}</code> },
   { title: 'Outcome', cell: (entry) => <OutcomePill entry={entry} /> },
-  { title: 'Client', wide: true, cell: callerOf },
+  { title: 'Summary', wide: true, cell: (entry) => <Gist entry={entry} /> },
   {
-    title: 'Controller',
+    title: 'Client',
     wide: true,
-    cell: ({ controller }) => textOf(controller) || <Muted>–</Muted>,
-  },
-  {
-    title: 'Took',
-    wide: true,
-    align: 'right',
-    cell: ({ latency_ms }) => <Muted>{formatLatency(latency_ms) || '–'}</Muted>,
+    cell: (entry) => (
+      <>
+        {callerOf(entry)}{' '}
+        {Boolean(entry.controller) && <Muted>on {textOf(entry.controller)}</Muted>}
+      </>
+    ),
   },
   { title: 'Time', wide: true, align: 'right', cell: (entry) => <Muted>{timeOf(entry)}</Muted> },
 ];
 
 interface Props {
-  readonly entries: readonly AuditEntry[];
-  readonly onOpen: (entry: AuditEntry) => void;
+  readonly entries: readonly FoundEntry[];
+  readonly onOpen: (entry: FoundEntry) => void;
 }
 
 export function EntryTable({ entries, onOpen }: Props): ReactNode {
   if (entries.length === 0) {
     return (
       <Empty icon={SearchX} title="No calls match">
-        Try a longer time range or fewer filters.
+        Try a longer time range, fewer words or fewer filters.
       </Empty>
     );
   }
@@ -45,9 +66,10 @@ export function EntryTable({ entries, onOpen }: Props): ReactNode {
       label="Audit entries"
       columns={COLUMNS}
       rows={entries}
-      keyOf={(entry, index) => textOf(entry.hash ?? index)}
+      keyOf={({ id }) => id}
       brief={(entry) => (
         <>
+          <span className={css.gist}>{gistOf(entry)}</span>
           {callerOf(entry)} · {timeOf(entry)}
         </>
       )}

@@ -3,6 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { AuditFilter } from '../api/audit';
+import { useLeaveGuard } from '../components/leave-guard';
 import { Failure } from '../components/notice';
 import { countOf } from '../format';
 import { exportEntries } from './export-entries';
@@ -19,22 +20,31 @@ export function ExportButton({ filter }: { filter: AuditFilter }): ReactNode {
     onMutate: () => setRead(0),
   });
   useEffect(() => () => run?.abort(), [run]);
+  useLeaveGuard(isPending);
 
   return (
     <Group gap="xs">
       {isPending && (
-        <Text fz="xs" c="dimmed">
-          {countOf(read, 'entry', 'entries')} read
-        </Text>
+        <>
+          <Text fz="xs" c="dimmed">
+            {countOf(read, 'entry', 'entries')} read
+          </Text>
+          {/* A button of its own, so that a second click or Enter on Export cannot cancel. */}
+          <Button variant="subtle" size="xs" onClick={() => run.abort()}>
+            Cancel export
+          </Button>
+        </>
       )}
       {!run?.signal.aborted && <Failure error={error} />}
       <Button
         variant="default"
         size="xs"
         leftSection={<Download size={14} />}
-        onClick={() => (isPending ? run.abort() : mutate(new AbortController()))}
+        aria-disabled={isPending}
+        data-disabled={isPending || undefined}
+        onClick={() => !isPending && mutate(new AbortController())}
       >
-        {isPending ? 'Cancel export' : 'Export CSV'}
+        Export CSV
       </Button>
     </Group>
   );

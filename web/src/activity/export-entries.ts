@@ -1,3 +1,4 @@
+import dayjs from 'dayjs';
 import { type AuditFilter, queryOf } from '../api/audit';
 import { request } from '../api/request';
 import type { AuditPage } from '../api/types';
@@ -23,5 +24,5 @@ export async function exportEntries(
     cursor = page.next_cursor ?? undefined;
   } while (cursor !== undefined);
 
-  download(`mcp-unifi-audit-${new Date().toISOString().slice(0, 10)}.csv`, parts, 'text/csv');
+  download(`mcp-unifi-audit-${dayjs().format('YYYY-MM-DD')}.csv`, parts, 'text/csv');
 }

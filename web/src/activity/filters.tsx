@@ -1,20 +1,21 @@
 import { Group, SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { type AuditFilter, type Facet, RANGES, useNames } from '../api/audit';
+import type { CallStatus } from '../../../src/audit/entry/call-status';
+import { type AuditFilter, RANGES, useNames } from '../api/audit';
 import { FilterSelect } from '../components/filter-select';
 import { Failure } from '../components/notice';
-import { OUTCOMES } from './outcomes';
+import { SearchBox } from '../components/search-box';
+import { STATUSES } from './outcomes';
 
-const FACETS: readonly (readonly [Facet, string])[] = [
+const NAMED = [
   ['client', 'Client'],
   ['tool', 'Tool'],
   ['controller', 'Controller'],
-  ['outcome', 'Outcome'],
-];
+] as const;
 
 interface Props {
   readonly filter: AuditFilter;
-  readonly onChange: (filter: AuditFilter) => void;
+  readonly onChange: (changes: Partial<AuditFilter>) => void;
 }
 
 export function Filters({ filter, onChange }: Props): ReactNode {
@@ -22,27 +23,38 @@ export function Filters({ filter, onChange }: Props): ReactNode {
   return (
     <>
       <Group gap="xs">
+        <SearchBox
+          label="Search activity"
+          placeholder="Search for a name, address or change"
+          value={filter.q ?? ''}
+          onChange={(q) => onChange({ q })}
+        />
         <SegmentedControl
           aria-label="Time range"
           flex="1 1 17rem"
           data={Object.keys(RANGES) as AuditFilter['range'][]}
           value={filter.range}
-          onChange={(range) => onChange({ ...filter, range })}
+          onChange={(range) => onChange({ range })}
         />
-        {FACETS.map(([facet, label]) => (
+        <Group gap="xs" w="100%">
+          {NAMED.map(([facet, label]) => (
+            <FilterSelect
+              key={facet}
+              label={label}
+              all={`Any ${facet}`}
+              options={names.data?.[facet].toSorted() ?? []}
+              value={filter[facet]}
+              onChange={(value) => onChange({ [facet]: value ?? '' })}
+            />
+          ))}
           <FilterSelect
-            key={facet}
-            label={label}
-            all={`Any ${facet}`}
-            options={
-              facet === 'outcome'
-                ? OUTCOMES.map(({ value, label }) => ({ value, label }))
-                : (names.data?.[facet].toSorted() ?? [])
-            }
-            value={filter[facet]}
-            onChange={(value) => onChange({ ...filter, [facet]: value })}
+            label="Outcome"
+            all="Any outcome"
+            options={Object.entries(STATUSES).map(([value, { label }]) => ({ value, label }))}
+            value={filter.outcome}
+            onChange={(value) => onChange({ outcome: (value ?? '') as CallStatus | '' })}
           />
-        ))}
+        </Group>
       </Group>
       <Failure error={names.error} />
     </>

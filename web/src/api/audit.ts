@@ -1,10 +1,24 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { BUCKET_MS } from '../../../src/audit/search/audit-query';
+import {
+  keepPreviousData,
+  useMutation,
+  type UseMutationResult,
+  useQuery,
+  useQueryClient,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import dayjs from 'dayjs';
+import { pickBy } from 'es-toolkit/object';
+import type { CallStatus } from '../../../src/audit/entry/call-status';
+import type { FoundEntry } from '../../../src/audit/search/audit-query';
+import { serverNow } from './clock';
 import { request } from './request';
 import type { AuditNames, AuditPage, AuditStats, Verdict } from './types';
 
+export type { FoundEntry };
+
 const PAGE_SIZE = 50;
 const REFRESH_MS = 10_000;
+const VERDICT = ['verdict'];
 
 export const RANGES = {
   '1h': { bucket: 'minute', buckets: 60 },
@@ -14,9 +28,9 @@ export const RANGES = {
   '90d': { bucket: 'day', buckets: 90 },
 } as const;
 
-export type Facet = keyof AuditNames | 'outcome';
-
-export interface AuditFilter extends Partial<Record<Facet, string | null>> {
+/** As it stands in the address. An empty value filters nothing. */
+export interface AuditFilter extends Readonly<Partial<Record<keyof AuditNames | 'q', string>>> {
+  readonly outcome?: CallStatus | '';
   readonly range: keyof typeof RANGES;
 }
 
@@ -29,16 +43,28 @@ export function useEntries(filter: AuditFilter, cursor?: string): UseQueryResult
         signal,
       }),
     placeholderData: keepPreviousData,
-    refetchInterval: cursor === undefined && REFRESH_MS,
+    refetchInterval: REFRESH_MS,
+  });
+}
+
+/** `listed` is shown until the entry itself has been read. */
+export function useEntry(id: string, listed?: FoundEntry): UseQueryResult<FoundEntry> {
+  return useQuery({
+    queryKey: ['entry', id],
+    queryFn: ({ signal }) =>
+      request<FoundEntry>(`audit/entries/${encodeURIComponent(id)}`, { signal }),
+    initialData: listed,
+    refetchInterval: REFRESH_MS,
   });
 }
 
 export function useStats(filter: AuditFilter): UseQueryResult<AuditStats> {
   const { bucket } = RANGES[filter.range];
+  const zone = new Intl.DateTimeFormat().resolvedOptions().timeZone;
   return useQuery({
     queryKey: ['stats', filter],
     queryFn: ({ signal }) =>
-      request<AuditStats>('audit/stats', { query: { ...queryOf(filter), bucket }, signal }),
+      request<AuditStats>('audit/stats', { query: { ...queryOf(filter), bucket, zone }, signal }),
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_MS,
   });
@@ -47,23 +73,36 @@ export function useStats(filter: AuditFilter): UseQueryResult<AuditStats> {
 export function useNames(): UseQueryResult<AuditNames> {
   return useQuery({
     queryKey: ['names'],
-    queryFn: () => request<AuditNames>('audit/names'),
-    staleTime: 60_000,
+    queryFn: ({ signal }) => request<AuditNames>('audit/names', { signal }),
+    refetchInterval: REFRESH_MS,
   });
 }
 
 export function useVerdict(): UseQueryResult<Verdict> {
   return useQuery({
-    queryKey: ['verdict'],
-    queryFn: () => request<Verdict>('audit/verify'),
-    staleTime: 60_000,
-    refetchInterval: ({ state }) => state.data?.status === 'checking' && 1_000,
+    queryKey: VERDICT,
+    queryFn: ({ signal }) => request<Verdict>('audit/verify', { query: { quick: 'true' }, signal }),
+    refetchInterval: ({ state }) => (state.data?.status === 'checking' ? 1_000 : REFRESH_MS),
   });
 }
 
-/** The range starts with a bucket, so that the chart counts exactly the entries that are listed. */
-export function queryOf({ range, ...facets }: AuditFilter): Record<string, string | null> {
+/** Has the server take nothing on trust, as it does for a large log between refreshes. */
+export function useFullCheck(): UseMutationResult<Verdict, Error, void> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: () => request<Verdict>('audit/verify'),
+    onSuccess: (verdict) => client.setQueryData(VERDICT, verdict),
+  });
+}
+
+/** The range starts with a local bucket, so that the chart counts exactly the entries listed. */
+export function queryOf({
+  range,
+  q,
+  outcome,
+  ...names
+}: AuditFilter): Partial<Record<string, string>> {
   const { bucket, buckets } = RANGES[range];
-  const since = (Math.floor(Date.now() / BUCKET_MS[bucket]) - buckets) * BUCKET_MS[bucket];
-  return { ...facets, since: new Date(since).toISOString() };
+  const since = dayjs(serverNow()).subtract(buckets, bucket).startOf(bucket).toISOString();
+  return pickBy({ ...names, search: q, status: outcome, since }, Boolean);
 }

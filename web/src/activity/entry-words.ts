@@ -1,0 +1,32 @@
+import type { RefusalCause } from '../../../src/audit/audit-event';
+import { titleOf } from '../../../src/changes/show/outcome';
+import { plainError } from '../../../src/common/plain-error';
+import type { FoundEntry } from '../api/audit';
+import { textOf } from '../format';
+
+/** What a write does, such as "Delete Wi-Fi 'Guest'". Empty for any other call. */
+export const summaryOf = ({ summary }: FoundEntry): string => (summary ? titleOf(summary) : '');
+
+/** Why a call was refused, which its client was not told. Empty if the entry does not say. */
+export function refusalOf(entry: FoundEntry): string {
+  const refusal = entry.refusal as RefusalCause | undefined;
+  switch (refusal?.cause) {
+    case 'unknown_tool': {
+      const name = refusal.tool === entry.tool ? 'this name' : `the name ${refusal.tool}`;
+      return `No tool has ${name}.${refusal.nearest ? ` The nearest is ${refusal.nearest}.` : ''}`;
+    }
+    case 'no_grant':
+      return `The client lacks a grant such as ${refusal.grant}.`;
+    case 'denial':
+      return `The client's denial ${refusal.grant} forbids ${refusal.tool}.`;
+    default:
+      return '';
+  }
+}
+
+/** The one line that a row has room for. */
+export function gistOf(entry: FoundEntry): string {
+  return (
+    refusalOf(entry) || summaryOf(entry) || (entry.error ? plainError(textOf(entry.error)) : '')
+  );
+}
