@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import type { SimulatorOptions } from '../../src/simulator/index.js';
+import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { useResetServer } from '../support/reset-server.js';
 import { credentialsOf, leaksIn, secretsOf } from '../support/secrets.js';
-import { toolsOf, writesTo } from '../support/whole-catalogue.js';
+import { type startWholeServer, toolsOf, writesTo } from '../support/whole-catalogue.js';
 import { argsOf, type WriteCase, type writeCases } from '../support/write-case.js';
 
 type Profile = NonNullable<SimulatorOptions['profile']>;
@@ -16,8 +17,13 @@ async function overreaching(server, tool: string, { steps }) {
 }
 
 /** Previews, applies and undoes each case, or sees it refused where the version lacks the feature. */
-export function testWrites(cases: typeof writeCases, profile: Profile, env = {}) {
-  const reset = useResetServer();
+export function testWrites(
+  cases: typeof writeCases,
+  profile: Profile,
+  env = {},
+  start?: typeof startWholeServer,
+) {
+  const reset = useResetServer(start);
   const fresh = (sites?: number) => reset({ env, simulator: { profile, sites } });
   const major = Math.trunc(Number(profile));
   const works = ({ profiles }: WriteCase) => profiles?.some((each) => each === major) ?? true;
@@ -32,12 +38,13 @@ export function testWrites(cases: typeof writeCases, profile: Profile, env = {})
       const secrets = [
         ...secretsOf(server.simulator.state, args),
         ...credentialsOf(server.simulator),
+        ...(start ? [server.cloud.apiKey] : []),
       ];
 
       const preview = await server.run(each.tool, { ...args, dry_run: true });
       expect(preview).toMatchObject({
         dry_run: true,
-        controller: 'default',
+        controller: server.app.get(ConsoleRegistry).defaultName(),
         summary: expect.any(String),
       });
       expect(writesTo(server)).toHaveLength(writes);

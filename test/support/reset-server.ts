@@ -24,14 +24,14 @@ const JOURNAL_TABLES = [
  * journal and an empty cache. A start costs more than most tests, so each set of options starts one
  * server for the enclosing suite, and later calls reset it.
  */
-export function useResetServer() {
+export function useResetServer(start = startWholeServer) {
   const servers = new Map<string, TestServer>();
   afterAll(() => Promise.all([...servers.values()].map((server) => server.close())));
 
   return async (options: TestServerOptions = {}) => {
     const key = JSON.stringify(options, (_, value) => value ?? null);
     const used = servers.get(key);
-    const server = used ?? (await startWholeServer(options));
+    const server = used ?? (await start(options));
     servers.set(key, server);
     if (used) await reset(server);
     return Object.assign(server, await watchFiles(server));

@@ -23,6 +23,7 @@ export const writeCases = Object.entries<WriteCase[]>(files).flatMap(([path, lis
     ...each,
     label: [each.tool, each.title].filter(Boolean).join(': '),
     isNetwork: path.includes('/network/'),
+    app: path.split('/')[1],
   })),
 );
 

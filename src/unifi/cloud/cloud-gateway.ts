@@ -6,8 +6,9 @@ import { retryRead } from '../http/retry.js';
 import { CloudDialer } from './cloud-dialer.js';
 import { cloudError, cloudErrorIn, SITE_MANAGER_ADVICE } from './cloud-errors.js';
 
-/** Opened only as needed. An offline console can hold eight of them for 25 seconds. */
+/** Opened only as needed. An offline console holds its share of them for 25 seconds. */
 const CONNECTIONS = 512;
+const CONNECTIONS_PER_CONSOLE = 12;
 /** Above the 25 seconds after which the cloud gives up, so that its clearer error comes first. */
 export const CLOUD_TIMEOUT_MS = 30_000;
 
@@ -38,7 +39,7 @@ export class CloudGateway {
 
   /** A queue of its own, so that a slow console holds up no other. */
   newEndpoint(): Endpoint {
-    return new Endpoint(this.dialer, this.pool);
+    return new Endpoint(this.dialer, { pool: this.pool, connections: CONNECTIONS_PER_CONSOLE });
   }
 
   request({ apiKey }: CloudAccount, given: CloudRequest): Promise<unknown> {

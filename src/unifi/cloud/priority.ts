@@ -1,20 +1,12 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
+import { CallScope } from '../../common/call-scope.js';
 
-const background = new AsyncLocalStorage<true>();
-let running = 0;
+const background = new CallScope<true>();
 
 /** Runs work that no caller waits for. Under the cloud's rate limit, its reads come last. */
-export async function inBackground<T>(work: () => Promise<T>): Promise<T> {
-  running += 1;
-  try {
-    return await background.run(true, work);
-  } finally {
-    running -= 1;
-    // While it is on, every promise in the process costs more.
-    if (running === 0) background.disable();
-  }
+export function inBackground<T>(work: () => Promise<T>): Promise<T> {
+  return background.run(true, work);
 }
 
 export function isInBackground(): boolean {
-  return background.getStore() === true;
+  return background.current === true;
 }

@@ -19,6 +19,7 @@ export class RequestBudget {
   private readonly waiting = new Set<Request>();
   private pausedUntil = 0;
   private isRunning = false;
+  private isClosed = false;
   private wake = new AbortController();
 
   constructor(
@@ -31,6 +32,7 @@ export class RequestBudget {
    * long the wait would be.
    */
   take(request: Waiting): Promise<number> {
+    if (this.isClosed) return Promise.resolve(Infinity);
     return new Promise((settle) => {
       this.waiting.add({ ...request, settle });
       this.wake.abort();
@@ -45,6 +47,7 @@ export class RequestBudget {
 
   /** Turns away those that wait. */
   close(): void {
+    this.isClosed = true;
     for (const request of this.waiting) request.settle(Infinity);
     this.waiting.clear();
     this.wake.abort();

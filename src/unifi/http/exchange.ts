@@ -6,7 +6,7 @@ import { UntrustedCertificate } from '../tls/certificate-trust.js';
 import { TransientError } from './retry.js';
 
 /** Several times the client list of a site with 20,000 clients. */
-const MAX_REPLY_MB = 128;
+export const MAX_REPLY_MB = 128;
 
 export interface WireRequest {
   readonly method: string;
