@@ -6,6 +6,7 @@ import { ScopeError } from '../../auth/scope-error.js';
 import { isTemporary, ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
 import { Locks } from '../../store/locks.js';
+import { isRateLimited } from '../../unifi/console.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { ChangeContext } from '../context.js';
@@ -216,8 +217,8 @@ export class Decisions {
 
   private async refuse(entry: JournalEntry, error: unknown, decision?: Decision): Promise<never> {
     const known = error instanceof ToolError ? error : undefined;
-    // A change that waits for approval outlasts a temporary failure; a token is spent all the same.
-    if (!isTemporary(error) || entry.status === 'pending_confirmation') {
+    // A change that waits for approval outlasts a temporary failure; a token, only a rate limit.
+    if (!isTemporary(error) || (entry.status === 'pending_confirmation' && !isRateLimited(error))) {
       const closing = { ...decision, error: known && redactText(known.message) };
       await this.journal.move(entry.id, entry.status, 'refused', closing);
     }

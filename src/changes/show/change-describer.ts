@@ -3,7 +3,7 @@ import { omit } from 'es-toolkit/object';
 import type { Caller } from '../../auth/caller.js';
 import { denies } from '../../auth/grants.js';
 import { KnownNames } from '../../auth/known-names.js';
-import { type Fields, isFields, itemsIn, recordsIn, textOf } from '../../common/json.js';
+import { type Fields, fieldsIn, isFields, itemsIn, recordsIn, textOf } from '../../common/json.js';
 import { plainError } from '../../common/plain-error.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
 import { withSteps } from './for-people.js';
@@ -81,7 +81,7 @@ export class ChangeDescriber {
   ): Promise<Preview> {
     const entry = await this.journal.findByToken(tokenHash);
     const view = entry && (await this.journal.view(entry.id));
-    return this.plan(reader, { ...preview, ...view }) as Preview;
+    return this.plan(reader, fieldsIn({ ...preview, ...view })) as Preview;
   }
 
   /** A name may come from any list that planning read, so the denial of one read hides them all. */
