@@ -35,7 +35,7 @@ const UNATTENDED = 'No running server has ended it.';
 
 const MAX_OVERDUE_NAMED = 10;
 
-const LISTED: readonly ConsoleMatch[] = ['same', 'unsure'];
+export const LISTED: readonly ConsoleMatch[] = ['same', 'unsure'];
 
 /** The journal as one caller may see it: the changes in its scope, on this server's consoles. */
 @Injectable()
@@ -86,7 +86,11 @@ export class ChangeHistory {
     asRow: (entry: JournalEntry) => Fields | Promise<Fields>,
   ): Promise<Fields[] | Fields> {
     await this.upkeep.catchUp();
-    const { entries, notes } = await this.latest(actor, query);
+    const { entries, notes, next } = await this.latest(actor, query);
+    if (next)
+      notes.push(
+        `Only the latest ${entries.length} were read. Pass before: "${next}" for older ones.`,
+      );
     const result = await Promise.all(entries.map(async (entry) => asRow(entry)));
     const note = [...(await this.overdueNote(actor, query)), ...notes].join(' ');
     return note === '' ? result : { result, ...(notes.length > 0 && { complete: false }), note };
@@ -164,10 +168,10 @@ export class ChangeHistory {
   private async withoutParts(
     actor: Actor,
     entries: JournalEntry[],
-    { controller, status, ending }: JournalQuery,
+    { controller, status, ending, search }: JournalQuery,
   ): Promise<JournalEntry[]> {
     if (controller) return entries.filter((entry) => controllersOf(entry).includes(controller));
-    if (status ?? ending) return entries;
+    if ((status ?? ending) || search?.startsWith('chg_')) return entries;
     const parts = groupBy(entries, ({ rollout_id }) => rollout_id ?? '');
     const listed = new Set<string | null>(
       await filterAsync(Object.keys(parts).filter(Boolean), async (id) => {
@@ -200,10 +204,10 @@ export class ChangeHistory {
   }
 
   /** Scope is judged here and not in SQL, which has no room for a condition for each of many sites. */
-  private async latest(
+  async latest(
     actor: Actor,
     query: JournalQuery,
-  ): Promise<{ entries: JournalEntry[]; notes: string[] }> {
+  ): Promise<{ entries: JournalEntry[]; notes: string[]; next?: string }> {
     const entries: JournalEntry[] = [];
     const notes = new Set<string>();
     for await (const batch of this.journal.list(query)) {
@@ -215,10 +219,8 @@ export class ChangeHistory {
         if (!LISTED.some((match) => match === places[index])) continue;
         const oldest = entries.at(-1)?.created_at;
         // Entries of one instant stay together, or `before` would pass over some.
-        if (entries.length >= MAX_ENTRIES && entry.created_at !== oldest) {
-          const cut = `Only the latest ${entries.length} were read. Pass before: "${oldest}" for older ones.`;
-          return { entries, notes: [...notes, cut] };
-        }
+        if (entries.length >= (query.limit ?? MAX_ENTRIES) && entry.created_at !== oldest)
+          return { entries, notes: [...notes], next: oldest };
         entries.push(entry);
       }
     }

@@ -7,6 +7,7 @@ import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
 import { DueWork } from '../../store/due-work.js';
 import type { ChangesTable, Database } from '../../store/schema.js';
+import { searchTextOf } from '../../store/search-text.js';
 import { Store } from '../../store/store.js';
 import { Vault } from '../../store/vault.js';
 import type { Step } from '../change.js';
@@ -24,6 +25,7 @@ import {
   LISTED_COLUMNS,
   type NewEntry,
 } from './journal-entry.js';
+import { filterOf } from './journal-filter.js';
 import type { ChangeStatus } from './progress.js';
 
 export type { EntryIds, JournalEntry, JournalQuery, NewEntry };
@@ -93,20 +95,26 @@ export class Journal {
     const view = viewOf(plan);
     const changeId = `chg_${randomBytes(8).toString('hex')}`;
     const eventId = randomBytes(16).toString('hex');
+    const summary = redactText(plan.summary);
+    const { clientId, subject } = intent.caller;
     await db
       .insertInto('changes')
       .values({
         ...entry,
         id: changeId,
         event_id: eventId,
-        summary: redactText(plan.summary),
+        summary,
+        search_text: searchTextOf(
+          [changeId, summary, intent.tool, intent.controller, clientId, subject],
+          view,
+        ),
         console: plan.console,
         tool: intent.tool,
         ...scopeOfPlan(plan),
         scopes: storedScopes(plan),
         identity: JSON.stringify(identity),
-        client_id: intent.caller.clientId,
-        subject: intent.caller.subject,
+        client_id: clientId,
+        subject,
         undoes: intent.undoes,
         keeps: intent.keeps,
         undoable: Number(view.undoable),
@@ -137,28 +145,18 @@ export class Journal {
   }
 
   /** Latest first, in batches. Previews that nobody confirmed are not changes. */
-  async *list({
-    controller,
-    status,
-    before,
-    ending,
-  }: JournalQuery): AsyncGenerator<JournalEntry[]> {
-    let query = this.entries()
+  async *list(asked: JournalQuery): AsyncGenerator<JournalEntry[]> {
+    // More than the limit, since some are out of the caller's scope.
+    const size = asked.limit ? asked.limit * 4 : BATCH_SIZE;
+    const query = this.entries()
+      .where((eb) => filterOf(eb, asked))
       .orderBy('created_at', 'desc')
       .orderBy('id', 'desc')
-      .limit(BATCH_SIZE);
-    query = status
-      ? query.where('status', '=', status)
-      : query.where('status', '!=', 'pending_confirmation');
-    // Which controllers a rollout has is for the caller to check.
-    if (controller)
-      query = query.where((eb) => eb('controller', '=', controller).or('scopes', 'is not', null));
-    if (ending) query = query.where('ending', '=', ending);
-    if (before) query = query.where('created_at', '<', before);
+      .limit(size);
     let batch = await query.execute();
     for (let last = batch.at(-1); last; last = batch.at(-1)) {
       yield batch;
-      if (batch.length < BATCH_SIZE) return;
+      if (batch.length < size) return;
       const { created_at, id } = last;
       batch = await query
         .where((eb) => eb(eb.refTuple('created_at', 'id'), '<', eb.tuple(created_at, id)))
