@@ -4,10 +4,11 @@ import { fieldsIn, itemsIn, textOf } from '../common/json.js';
 /** The steps' sentences follow this, so that a search can leave them out. */
 export const BEFORE_SENTENCES = '\n';
 
-/** Text as it is stored for searching and as it is searched for. `_` and `-` count as spaces. */
+/** Text as it is stored for searching and as it is searched for. Accents go, and `_` and `-` are spaces. */
 export function searchable(text: string): string {
   return text
-    .normalize('NFKC')
+    .normalize('NFKD')
+    .replace(/\p{Mark}/gu, '')
     .toLowerCase()
     .replace(/[\s_-]+/g, ' ');
 }
