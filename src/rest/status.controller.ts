@@ -1,5 +1,6 @@
 import { Controller, Get, type OnModuleDestroy } from '@nestjs/common';
-import { countBy } from 'es-toolkit/array';
+import { countBy, difference } from 'es-toolkit/array';
+import { pick } from 'es-toolkit/object';
 import type { Caller } from '../auth/caller.js';
 import { holdsRole } from '../auth/grants.js';
 import { isRole } from '../auth/parse-grants.js';
@@ -52,14 +53,21 @@ export class StatusController implements OnModuleDestroy {
   }
 
   @Get('controllers')
-  controllers(@CurrentCaller() caller: Caller): Promise<ControllerStatus[]> {
-    return Promise.all(this.scope.controllers(caller).map((name) => this.check(name)));
+  async controllers(@CurrentCaller() caller: Caller): Promise<ControllerStatus[]> {
+    const { controllers } = await this.calls.list(caller);
+    return Promise.all(controllers.map(async (name) => this.reported(name) ?? this.check(name)));
   }
 
   /** As `controllers`, from remembered checks: for a page that asks again and again. */
   @Get('checks')
-  latestChecks(@CurrentCaller() caller: Caller): Promise<ControllerCheck[]> {
-    return this.checks.latest(this.scope.controllers(caller));
+  async latestChecks(@CurrentCaller() caller: Caller): Promise<ControllerCheck[]> {
+    const { controllers } = await this.calls.list(caller);
+    const inCloud = controllers.flatMap((name) => this.reported(name) ?? []);
+    const local = difference(
+      controllers,
+      inCloud.map(({ name }) => name),
+    );
+    return [...(await this.checks.latest(local)), ...inCloud];
   }
 
   onModuleDestroy(): void {
@@ -71,12 +79,31 @@ export class StatusController implements OnModuleDestroy {
     return { name, host, site, ...(await this.consoles.describe(name)) };
   }
 
+  /** What the cloud says of a controller, which costs no call. Undefined for a local one. */
+  private reported(name: string): ControllerStatus | undefined {
+    const state = this.consoles.reported(name);
+    if (state === undefined) return undefined;
+    const { host, site } = this.consoles.reader(name).controller;
+    return {
+      name,
+      host,
+      site,
+      ...pick(state, ['reachable', 'version', 'error']),
+      checked_at: state.checkedAt,
+      cloud: true,
+      console_name: state.consoleName,
+      offline: state.isOffline,
+      offline_devices: state.offlineDevices,
+    };
+  }
+
   private unlistedFor(caller: Caller): string[] {
     // A caller whose grants name their controllers must not learn of any other console.
     if (caller.grants.some(({ controller }) => controller !== undefined)) return [];
     if (caller.grants.every(({ deny, module }) => deny || isRole(module))) return [];
-    return this.consoles
+    const local = this.consoles
       .undiscovered()
       .map((name) => `The console '${name.slice(0, -'/*'.length)}' has not listed its sites yet.`);
+    return local.concat(this.consoles.cloudProblem() ?? []);
   }
 }

@@ -34,5 +34,7 @@ export interface ControllerStatus extends ConsoleState {
   /** Its state is what the cloud reports, and `host` is its id there. */
   readonly cloud?: true;
   readonly console_name?: string;
+  /** The cloud says so. A console of unknown state is neither this nor `reachable`. */
+  readonly offline?: boolean;
   readonly offline_devices?: number;
 }

@@ -52,3 +52,8 @@ export function formatLatency(milliseconds: unknown): string {
     ? `${formatNumber(Math.ceil(milliseconds))}\u00a0ms`
     : '';
 }
+
+/** Puts the UTC times within a sentence from the server into the reader's time zone. */
+export function withLocalTimes(text: string): string {
+  return text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => formatShortTime(time));
+}

@@ -24,6 +24,7 @@ export function useControllers(): UseQueryResult<ControllerCheck[]> {
   return useQuery({
     queryKey: ['controllers'],
     queryFn: () => request<ControllerCheck[]>('status/checks'),
-    refetchInterval: ({ state }) => (state.data?.some((row) => !row.checked_at) ? 2_000 : 10_000),
+    refetchInterval: ({ state }) =>
+      state.data?.some((row) => row.reachable === undefined) ? 2_000 : 10_000,
   });
 }

@@ -2,7 +2,7 @@ import { sortBy } from 'es-toolkit/array';
 import { problemOf } from '../../../src/common/plain-error.js';
 import type { ControllerCheck } from '../../../src/rest/controller-checks.js';
 import type { Tone } from '../components/pill';
-import { countOf } from '../format';
+import { countOf, withLocalTimes } from '../format';
 
 export interface ControllerRow extends ControllerCheck {
   readonly tone: Tone;
@@ -37,12 +37,14 @@ export const hostOf = ({ cloud, host }: ControllerCheck): string | undefined =>
   cloud ? 'Cloud' : host;
 
 function stateOf(check: ControllerCheck): Pick<ControllerRow, 'tone' | 'label' | 'detail'> {
-  const { reachable, error, offline_devices } = check;
+  const { reachable, error, offline, offline_devices } = check;
   if (reachable === undefined) return { tone: 'neutral', label: 'Checking' };
   if (error !== undefined || !reachable) {
     const { label, text } = problemOf(error ?? '');
-    return { tone: 'bad', label, detail: text };
+    return { tone: 'bad', label: offline ? 'Offline' : label, detail: withLocalTimes(text) };
   }
+  if (check.cloud && offline_devices === undefined)
+    return { tone: 'neutral', label: 'Site not reported' };
   return offline_devices
     ? { tone: 'warn', label: `${countOf(offline_devices, 'device')} offline` }
     : { tone: 'good', label: 'Reachable' };

@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { type Column, DataTable } from '../components/data-table';
+import { Pill } from '../components/pill';
 import { Verdict } from '../components/verdict';
 import { Certificate } from './certificate';
 import { type ControllerRow, hostOf } from './controller-state';
@@ -27,7 +28,7 @@ export function ControllerTable({ rows, query }: Props): ReactNode {
             </Verdict>
           </div>
         ) : (
-          `${label}…`
+          <Pill tone={tone === 'good' ? 'neutral' : tone}>{label}</Pill>
         ),
     },
     { title: 'Host', wide: true, cell: (row) => hostOf(row) ?? '–' },

@@ -71,7 +71,7 @@ export function ControllersPanel(): ReactNode {
 
 function summaryOf(rows: readonly ControllerRow[]): string {
   const problems = rows.filter(hasProblem).length;
-  const unchecked = rows.filter(({ checked_at }) => checked_at === undefined).length;
+  const unchecked = rows.filter(({ reachable }) => reachable === undefined).length;
   return [
     countOf(rows.length, 'controller'),
     problems > 0 && `${formatNumber(problems)} with a problem`,

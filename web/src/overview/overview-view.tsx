@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { plainError } from '../../../src/common/plain-error';
 import { useStatus } from '../api/status';
 import { Warnings } from '../components/notice';
 import { Pill } from '../components/pill';
@@ -21,7 +22,7 @@ export function OverviewView(): ReactNode {
         {roles.includes('approve') && <WaitingStat />}
         {roles.includes('admin') && <CallStats />}
       </div>
-      <Warnings warnings={incomplete} />
+      <Warnings warnings={incomplete.map(plainError)} />
       <ControllersPanel />
       <ModulesPanel />
     </View>
