@@ -1,6 +1,8 @@
-import { Drawer } from '@mantine/core';
+import { Box, Drawer } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useServerAnswers } from '../api/heartbeat';
 import { useIsGuarded } from './leave-guard';
+import { Notice } from './notice';
 
 interface Props {
   readonly title: string;
@@ -10,6 +12,7 @@ interface Props {
 
 export function DetailDrawer({ title, onClose, children }: Props): ReactNode {
   const guarded = useIsGuarded();
+  const answers = useServerAnswers();
   return (
     <Drawer
       opened
@@ -23,6 +26,12 @@ export function DetailDrawer({ title, onClose, children }: Props): ReactNode {
       closeOnClickOutside={!guarded}
       onClose={onClose}
     >
+      {/* The drawer covers the shell's banner. */}
+      {!answers && (
+        <Box mb="md">
+          <Notice tone="bad">The server is not answering. This may be out of date.</Notice>
+        </Box>
+      )}
       {children}
     </Drawer>
   );

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { withLocalTimes } from '../format';
 import css from './feedback.module.css';
 import type { Tone } from './pill';
 
@@ -43,7 +44,7 @@ export function Failure({ error, action }: { error: Error | null; action?: React
 export function Warnings({ warnings }: { warnings: readonly string[] }): ReactNode {
   return warnings.map((warning) => (
     <Notice key={warning} tone="warn">
-      {warning}
+      {withLocalTimes(warning)}
     </Notice>
   ));
 }

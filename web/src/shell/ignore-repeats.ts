@@ -10,13 +10,22 @@ export function ignoreRepeats(): void {
     event.preventDefault();
     event.stopPropagation();
   };
+  let clicked: Element | null = null;
   addEventListener(
     'click',
     (event) => {
-      if (event.detail > 1 && !(event.target as Element).closest(REPEATABLE)) drop(event);
+      const target = (event.target as Element).closest(REPEATABLE);
+      const control = target instanceof HTMLLabelElement ? target.control : target;
+      if (event.detail <= 1) clicked = control;
+      else if (control === null || control !== clicked) drop(event);
     },
     { capture: true },
   );
+  // Nor may it take the focus from a dialog that has just opened.
+  addEventListener('mousedown', (event) => {
+    const onControl = (event.target as Element).closest('button, .mantine-Overlay-root');
+    if (event.detail > 1 && onControl) event.preventDefault();
+  });
   addEventListener(
     'keydown',
     (event) => {

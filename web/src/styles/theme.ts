@@ -3,7 +3,7 @@ import { createTheme } from '@mantine/core';
 const overlay = {
   // Mantine's lock adds a <style> element; base.css holds the page still instead.
   lockScroll: false,
-  closeButtonProps: { 'aria-label': 'Close' },
+  closeButtonProps: { 'aria-label': 'Close', iconSize: 20 },
   overlayProps: { backgroundOpacity: 0.45 },
   padding: 'lg',
 };
