@@ -5,19 +5,24 @@ import { useServer } from '../support/server.js';
 import {
   CHROMIUM,
   expectAccessible,
+  expectFocus,
   expectText,
+  expectTouchable,
+  FAR_ZONE,
   goTo,
   noBrowser,
-  openPage,
   PHONE,
   press,
-  signIn,
   useBrowser,
+  visit,
 } from './browser.js';
+import { useOAuth, useProxy } from './deployments.js';
 
 describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
   useBrowser();
-  const server = useServer({ tokens: { junior: 'protect.read|admin' } });
+  const oauth = useOAuth();
+  const server = useServer({ env: oauth.env, tokens: { junior: 'protect.read|admin' } });
+  const proxy = useProxy(server);
 
   const issue = async (name: string, scope: string) =>
     (await server.request('/tokens', { body: { name, scope } })).body.token;
@@ -31,24 +36,22 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
   }
 
   it('issues one with the picked scope, and shows its secret once', async () => {
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.admin, 'Tokens');
-    await expectAccessible(page);
+    const page = await visit(server.url, server.tokens.admin, '/tokens');
     await press(page, 'New token');
     await page.getByLabel('Name').fill('doorbell');
     await page.getByLabel('Scope').fill('network/list_clients');
     await page.getByRole('radiogroup', { name: 'protect' }).getByText('Read').click();
     const scope = 'network/list_clients|protect.read';
-    const { tools } = (await server.request('/tokens/explain', { body: { scope } })).body;
+    const { tools, shared_tools } = (await server.request('/tokens/explain', { body: { scope } }))
+      .body;
     await expectText(
       page.getByRole('region', { name: 'Resulting tools' }),
-      `Allows ${tools.length} tools`,
+      `Allows ${tools.length + shared_tools.length} tools`,
     );
     await expectAccessible(page);
     await press(page, 'Issue token');
 
     const secret = await shownSecret(page);
-    await expectAccessible(page);
     await press(page.getByRole('region', { name: 'Client configuration' }), 'Copy');
     expect(JSON.parse(await page.evaluate('navigator.clipboard.readText()'))).toEqual({
       mcpServers: {
@@ -66,18 +69,21 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
     });
 
     await press(page, 'Done');
-    await page.reload();
     await press(page, 'doorbell');
-    await expectText(page.getByRole('dialog'), /Last used\s+.+ ago[^]*list_cameras/);
+    await page.reload();
+    await expectText(
+      page.getByRole('dialog'),
+      /Last used\s+.+ ago \(\d+ \w+, \d\d:\d\d\)[^]*list_cameras/,
+    );
     expect(await page.content()).not.toContain(secret);
     await expectAccessible(page);
   });
 
   it('rotates and revokes one on a phone', async () => {
     const old = await issue('flows', 'network.read');
-    const page = await openPage(server.url, PHONE);
-    await signIn(page, server.tokens.admin, 'Tokens');
-    await expectAccessible(page);
+    const page = await visit(server.url, server.tokens.admin, '/tokens', PHONE);
+    await page.getByRole('table').waitFor();
+    await expectTouchable(page);
     await act(page, 'flows', 'Rotate');
     const fresh = await shownSecret(page);
     expect([await statusWith(server, old), await statusWith(server, fresh)]).toEqual([403, 200]);
@@ -89,20 +95,18 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
   });
 
   it('stays signed in over a rotation of its own token, but not over a revocation', async () => {
-    const page = await openPage(server.url);
-    await signIn(page, await issue('me', '*|admin|approve'), 'Tokens');
+    const page = await visit(server.url, await issue('me', '*|admin|approve'), '/tokens');
     await act(page, 'me', 'Rotate');
     await press(page, 'Done');
-    await goTo(page, 'Changes');
-    await expectText(page.getByRole('main'), 'No changes');
+    await goTo(page, 'Overview');
+    await expectText(page.getByRole('main'), 'Reachable');
     await goTo(page, 'Tokens');
     await act(page, 'me', 'Revoke');
     await expectText(page.getByRole('main'), /Sign in[^]*expired or revoked/);
   });
 
   it('says what is wrong with a scope', async () => {
-    const page = await openPage(server.url, PHONE);
-    await signIn(page, server.tokens.junior, 'Tokens');
+    const page = await visit(server.url, server.tokens.junior, '/tokens', PHONE);
     await press(page, 'New token');
     const preview = page.getByRole('region', { name: 'Resulting tools' });
     await page.getByLabel('Scope').fill('protcet');
@@ -112,6 +116,102 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
     await page.getByLabel('Name').fill('wider');
     await press(page, 'Issue token');
     await expectText(page.getByRole('alert'), 'Refused');
-    await expectAccessible(page);
+    await expectTouchable(page);
+    await page.getByLabel('Scope').fill('approve');
+    await expectText(preview, 'can approve nothing');
+    expect(await page.getByRole('alert').count()).toBe(0);
+  });
+
+  it('narrows * to a level, and keeps the controller, single tools and denials', async () => {
+    const page = await visit(server.url, server.tokens.admin, '/tokens');
+    await press(page, 'New token');
+    await page.getByLabel('Scope').fill('*@default | network/block_client | !access');
+    await expectText(page.getByRole('dialog'), 'only on default; also network/block_client');
+    await page.getByRole('radiogroup', { name: 'network' }).getByText('Read').click();
+    expect((await page.getByLabel('Scope').inputValue()).split('|').toSorted()).toEqual([
+      '!access',
+      'access@default',
+      'network.read@default',
+      'network/block_client',
+      'protect@default',
+    ]);
+    await expectText(page.getByRole('region', { name: 'Resulting tools' }), 'undo_change');
+  });
+
+  describe('signed in by OAuth, behind a path prefix, far from UTC', () => {
+    const open = async (at: string) =>
+      visit(proxy.url, await oauth.tokenFor('alice'), at, { timeZone: FAR_ZONE });
+    const localTime = (time: string) =>
+      new Date(time).toLocaleTimeString('en-GB', { timeZone: FAR_ZONE, timeStyle: 'short' });
+
+    async function tryToLose(page: Awaited<ReturnType<typeof open>>) {
+      await page.keyboard.press('Escape');
+      await page.mouse.click(5, 5);
+      await page.evaluate(
+        `new Promise((done) => { addEventListener('hashchange', () => done()); history.back(); })`,
+      );
+      page.staysWhenAsked = true;
+      await Promise.all([page.waitForEvent('dialog'), page.evaluate('location.reload()')]);
+    }
+
+    it('loses neither a filled form nor the secret to a stray key, click, Back or reload', async () => {
+      const page = await open('/overview');
+      await goTo(page, 'Tokens');
+      const opener = page.getByRole('button', { name: 'New token' });
+      await opener.dblclick({ delay: 100 });
+      await page.getByLabel('Scope').fill('network.read');
+      await page.getByLabel('Name').fill('kept');
+      await tryToLose(page);
+      await page.getByLabel('Name').press('Enter');
+      await page.keyboard.press('Enter');
+
+      const secret = await shownSecret(page);
+      await expectFocus(page.getByText('Copy it now.'));
+      await page.keyboard.press('Enter');
+      await tryToLose(page);
+      expect(await shownSecret(page)).toBe(secret);
+      await expectText(page.getByRole('dialog'), `${proxy.url}/mcp`);
+      const issued = (await server.auditEntries()).filter(({ args }) => args?.name === 'kept');
+      expect(issued).toMatchObject([{ tool: 'token.create', subject: 'alice' }]);
+
+      await press(page, 'Done');
+      await expectFocus(opener);
+      await page.goBack();
+      await expectText(page.getByRole('heading', { level: 1 }), 'Overview');
+    });
+
+    it('rotates once for a double click, and lists the grace and the revocation in local time', async () => {
+      await issue('twice', 'protect.read');
+      const page = await open('/tokens?token=twice');
+      await press(page, 'Rotate');
+      await page.getByLabel('The old secret stops working').selectOption('1h');
+      await page.getByRole('button', { name: 'Rotate' }).dblclick();
+      expect(await statusWith(server, await shownSecret(page))).toBe(200);
+      expect((await server.auditEntries()).filter(({ args }) => args?.grace === '1h')).toHaveLength(
+        1,
+      );
+      await press(page, 'Done');
+
+      const row = page.getByRole('row', { name: /twice/ });
+      const stored = async () => (await server.request('/tokens/twice')).body;
+      await expectText(
+        row,
+        RegExp(`Old secret works until .*${localTime((await stored()).grace_ends_at)}`),
+      );
+      await act(page, 'twice', 'Revoke');
+      await expectText(row, 'Revoked');
+      await expectText(row, RegExp(`on .*${localTime((await stored()).revoked_at)}`));
+      await expectFocus(row.getByRole('button'));
+    });
+
+    it('says that an action whose reply was lost may have happened', async () => {
+      const secret = await issue('lost', 'protect.read');
+      const page = await open('/tokens?token=lost');
+      await press(page, 'Revoke');
+      proxy.state = 'deaf';
+      await press(page.getByRole('dialog', { name: 'Revoke lost?' }), 'Revoke');
+      await expectText(page.getByRole('dialog').getByRole('alert'), 'may have happened');
+      expect(await statusWith(server, secret)).toBe(403);
+    });
   });
 });

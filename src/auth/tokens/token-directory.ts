@@ -1,21 +1,29 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
 import { didYouMean } from '../../common/suggest.js';
+import { Settings } from '../../config/settings.js';
 import type { Caller, ToolIdentity } from '../caller.js';
 import { excessOver } from '../delegation.js';
 import { allows, checkGrants, holdsRole, parseGrants, type Role } from '../grants.js';
 import { KnownNames } from '../known-names.js';
+import { type ListedName, ListedTools } from '../listed-tools.js';
 import { formatGrants } from '../parse-grants.js';
+import { allowsWrites, approveWarnings } from './approve-warnings.js';
 import { ConfiguredTokens } from './configured-tokens.js';
 import { IssuedTokens } from './issued-tokens.js';
 import { TokenUsage } from './token-usage.js';
 import { configuredView, issuedView, type TokenView } from './token-views.js';
 import { TokenRepository } from './token.repository.js';
 
+const READ_ONLY =
+  'This server is read-only (MCP_UNIFI_READONLY). The scope also allows changes, which work once that is switched off.';
+
 export interface Explanation {
   readonly scope: string;
   readonly roles: readonly Role[];
   readonly tools: readonly (ToolIdentity & { readonly controllers: readonly string[] })[];
+  /** Those of no module, such as `undo_change`, which come with the others. */
+  readonly shared_tools: readonly ListedName[];
   readonly warnings: readonly string[];
   /** Why the one who asks could not issue this scope; null if they could. */
   readonly excess: string | null;
@@ -30,6 +38,8 @@ export class TokenDirectory {
     private readonly repository: TokenRepository,
     private readonly usage: TokenUsage,
     private readonly names: KnownNames,
+    private readonly listed: ListedTools,
+    private readonly settings: Settings,
   ) {}
 
   async list(): Promise<TokenView[]> {
@@ -66,20 +76,28 @@ export class TokenDirectory {
   private explain(asker: Caller, scope: string, warnings: readonly string[]): Explanation {
     const known = this.names.known();
     const holder = { grants: parseGrants(scope) };
+    const listed = this.listed.of({ ...asker, ...holder });
+    const listedNames = new Set(listed.map(({ name }) => name));
     const tools = known.tools
-      .filter(({ name }) => !known.disabledTools?.includes(name))
+      .filter(({ name }) => listedNames.has(name))
       .map((tool) => ({
         name: tool.name,
         module: tool.module,
         effect: tool.effect,
         controllers: known.controllers.filter((controller) => allows(holder, tool, controller)),
-      }))
-      .filter(({ controllers }) => controllers.length > 0);
+      }));
     return {
       scope: formatGrants(holder.grants),
       roles: (['admin', 'approve'] as const).filter((role) => holdsRole(holder, role)),
       tools,
-      warnings,
+      shared_tools: listed
+        .filter(({ module }) => module === undefined)
+        .map(({ name, effect }) => ({ name, effect })),
+      warnings: [
+        ...warnings,
+        ...approveWarnings(holder.grants, known),
+        ...(this.settings.readonly && allowsWrites(holder.grants, known) ? [READ_ONLY] : []),
+      ],
       excess: excessOver(asker.grants, holder.grants, known.tools) ?? null,
     };
   }

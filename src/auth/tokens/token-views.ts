@@ -17,6 +17,7 @@ export interface TokenView {
   /** Null for the local operator. */
   readonly created_by?: string | null;
   readonly expires_at?: string | null;
+  readonly revoked_at?: string | null;
   readonly last_used_at?: string | null;
   /** Until when a secret from before a rotation still works. */
   readonly grace_ends_at?: string | null;
@@ -41,6 +42,7 @@ export function issuedView(token: IssuedToken, problem?: string): TokenView {
     created_at: token.created_at,
     created_by: token.created_by,
     expires_at: token.expires_at,
+    revoked_at: token.revoked_at,
     last_used_at: token.last_used_at,
     grace_ends_at: graceEnds.toSorted().at(-1) ?? null,
   };

@@ -1,27 +1,36 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { post, request } from './request';
+import {
+  keepPreviousData,
+  useQuery,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { NoAnswer, post, request } from './request';
 import type { Explanation, NewToken, TokenView } from './types';
 
 export function useTokens(): UseQueryResult<TokenView[]> {
-  return useQuery({
-    queryKey: ['tokens'],
-    queryFn: () => request<TokenView[]>('tokens'),
-    refetchInterval: 30_000,
-  });
+  return useQuery({ queryKey: ['tokens'], queryFn: () => request<TokenView[]>('tokens') });
+}
+
+/** Asked again only after a failure: with many controllers the answer is large. */
+export function scopeExplanation(scope: string): UseQueryOptions<Explanation> {
+  return {
+    queryKey: ['scope', scope],
+    queryFn: ({ signal }) =>
+      request('tokens/explain', { method: 'POST', body: { scope }, acts: false, signal }),
+    refetchInterval: ({ state }) => state.error instanceof NoAnswer && 5_000,
+  };
 }
 
 export function useScopeExplanation(scope: string): UseQueryResult<Explanation> {
-  return useQuery({
-    queryKey: ['scope', scope],
-    queryFn: () => post<Explanation>('tokens/explain', { scope }),
-    placeholderData: keepPreviousData,
-  });
+  return useQuery({ ...scopeExplanation(scope), placeholderData: keepPreviousData });
 }
 
-export function useTokenExplanation(name: string): UseQueryResult<TokenView & Explanation> {
+/** It follows the token's row in the list, which does refresh. */
+export function useTokenExplanation(token: TokenView): UseQueryResult<Explanation> {
   return useQuery({
-    queryKey: ['token', name],
-    queryFn: () => request<TokenView & Explanation>(pathOf(name)),
+    queryKey: ['token', token.client_id, token.state, token.scope],
+    queryFn: () => request<Explanation>(pathOf(token.client_id)),
+    refetchInterval: ({ state }) => state.error !== null && 5_000,
   });
 }
 

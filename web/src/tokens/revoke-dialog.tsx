@@ -5,9 +5,16 @@ import { revokeToken } from '../api/tokens';
 import { ActionDialog } from '../components/action-dialog';
 import { Notice } from '../components/notice';
 
-export function RevokeDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
-  const isOwn = useStatus().client_id === name;
-  const action = useMutation({ mutationFn: () => revokeToken(name), onSuccess: onClose });
+interface Props {
+  readonly name: string;
+  readonly onRevoked: () => void;
+  readonly onClose: () => void;
+}
+
+export function RevokeDialog({ name, onRevoked, onClose }: Props): ReactNode {
+  const { client_id, subject } = useStatus();
+  const isOwn = client_id === name && subject === undefined;
+  const action = useMutation({ mutationFn: () => revokeToken(name), onSuccess: onRevoked });
   return (
     <ActionDialog title={`Revoke ${name}?`} verb="Revoke" danger action={action} onClose={onClose}>
       <p>The client loses its access within a second. This cannot be undone.</p>

@@ -1,7 +1,12 @@
 import { Checkbox, Group, Input, SegmentedControl, Stack, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { holdsRole, type Role } from '../../../src/auth/grants';
 import { useStatus } from '../api/status';
-import { grantsIn, type Level, levelOf, LEVELS, withLevel, withRole } from './scope-text';
+import { Muted } from '../components/muted';
+import { Breakable } from './breakable';
+import { type Level, levelOf, LEVELS, notesOn, withLevel, withRole } from './scope-levels';
+import css from './tokens.module.css';
+import { useGrants } from './use-grants';
 
 const ROLES = { admin: 'Manage tokens and read the audit log', approve: 'Decide on approvals' };
 
@@ -12,6 +17,7 @@ interface Props {
 
 export function ScopePicker({ scope, onChange }: Props): ReactNode {
   const { modules } = useStatus();
+  const { grants, reach, known } = useGrants(scope);
   return (
     <Stack gap="xs">
       <Input.Wrapper
@@ -20,25 +26,32 @@ export function ScopePicker({ scope, onChange }: Props): ReactNode {
         description="Write leaves out destructive tools, such as deletes."
       />
       {modules.map(({ name }) => (
-        <Group key={name} justify="space-between" gap="xs">
+        <Group key={name} justify="space-between" className={css.module}>
           <code>{name}</code>
           <SegmentedControl
             aria-label={name}
             size="xs"
             w={230}
             data={[...LEVELS]}
-            value={levelOf(scope, name) ?? ''}
-            onChange={(level) => onChange(withLevel(scope, name, level as Level))}
+            value={(known && levelOf(grants, name, reach)) || ''}
+            disabled={!known}
+            onChange={(level) => onChange(withLevel(grants, name, level as Level, reach))}
           />
+          <p>
+            <Muted>
+              <Breakable text={known ? notesOn(grants, name, reach).join('; ') : ''} />
+            </Muted>
+          </p>
         </Group>
       ))}
-      {Object.entries(ROLES).map(([role, label]) => (
+      {(Object.entries(ROLES) as [Role, string][]).map(([role, label]) => (
         <Checkbox
           key={role}
           mt={4}
           label={label}
-          checked={grantsIn(scope).includes(role)}
-          onChange={(event) => onChange(withRole(scope, role, event.currentTarget.checked))}
+          disabled={!known}
+          checked={holdsRole({ grants }, role)}
+          onChange={(event) => onChange(withRole(grants, role, event.currentTarget.checked))}
         />
       ))}
       <TextInput

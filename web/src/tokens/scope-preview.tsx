@@ -16,11 +16,11 @@ export function ScopePreview({ scope }: { scope: string }): ReactNode {
   return (
     <section className={css.preview} aria-label="Resulting tools" tabIndex={0}>
       <Loaded query={useScopeExplanation(settled)}>
-        {({ tools, warnings, excess }) => (
+        {({ tools, shared_tools, warnings, excess }) => (
           <Stack gap="sm">
             {excess && <Notice tone="bad">You cannot issue this: {excess}.</Notice>}
             <Warnings warnings={warnings} />
-            <ToolList tools={tools} />
+            <ToolList tools={tools} shared_tools={shared_tools} />
             {tools.length === 0 && (
               <Muted>Choose a level for a module to see its tools here.</Muted>
             )}

@@ -21,13 +21,18 @@ export function SecretDialog({
       opened
       title={`Token for ${token.client_id}`}
       size={680}
+      withCloseButton={false}
       closeOnClickOutside={false}
       closeOnEscape={false}
       onClose={onClose}
     >
       <Stack>
         <Notice tone="info">
-          <strong>Copy it now.</strong> It is not shown again.
+          {/* On a button, the focus would let a second Enter discard the secret. */}
+          <strong tabIndex={-1} data-autofocus>
+            Copy it now.
+          </strong>{' '}
+          It is not shown again.
         </Notice>
         <Warnings warnings={token.warnings} />
         <CodeBlock title="Secret" text={token.token} />

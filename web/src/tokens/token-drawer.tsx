@@ -6,53 +6,51 @@ import { Age } from '../components/age';
 import { DetailDrawer } from '../components/detail-drawer';
 import { Facts } from '../components/facts';
 import { Loaded } from '../components/loaded';
-import { Notice } from '../components/notice';
+import { Notice, Warnings } from '../components/notice';
 import { formatTime } from '../format';
 import { Grants, TokenState, TokenTime } from './token-parts';
 import { ToolList } from './tool-list';
 
 interface Props {
-  readonly name: string;
+  readonly token: TokenView;
   readonly onChoose: (action: 'rotate' | 'revoke') => void;
   readonly onClose: () => void;
 }
 
-export function TokenDrawer({ name, onChoose, onClose }: Props): ReactNode {
+export function TokenDrawer({ token, onChoose, onClose }: Props): ReactNode {
   return (
-    <DetailDrawer title={name} onClose={onClose}>
-      <Loaded query={useTokenExplanation(name)}>
-        {(token) => (
-          <Stack gap="lg">
-            <Group gap="xs" justify="space-between">
-              <TokenState state={token.state} />
-              {token.source === 'issued' && ['active', 'suspended'].includes(token.state) && (
-                <Group gap="xs">
-                  <Button variant="default" size="xs" onClick={() => onChoose('rotate')}>
-                    Rotate
-                  </Button>
-                  <Button
-                    variant="default"
-                    size="xs"
-                    c="var(--bad)"
-                    onClick={() => onChoose('revoke')}
-                  >
-                    Revoke
-                  </Button>
-                </Group>
-              )}
+    <DetailDrawer title={token.client_id} onClose={onClose}>
+      <Stack gap="lg">
+        <Group gap="xs" justify="space-between">
+          <TokenState state={token.state} />
+          {token.source === 'issued' && ['active', 'suspended'].includes(token.state) && (
+            <Group gap="xs">
+              <Button variant="default" size="xs" onClick={() => onChoose('rotate')}>
+                Rotate
+              </Button>
+              <Button variant="default" size="xs" c="var(--bad)" onClick={() => onChoose('revoke')}>
+                Revoke
+              </Button>
             </Group>
-            {token.problem && <Notice tone="warn">{token.problem}</Notice>}
-            {token.source === 'configured' && (
-              <Notice tone="neutral">
-                This token is set in <code>MCP_UNIFI_AUTH_TOKENS</code> or the token file. Change it
-                there.
-              </Notice>
-            )}
-            <Facts facts={{ Scope: <Grants scope={token.scope} />, ...historyOf(token) }} />
-            <ToolList tools={token.tools} />
-          </Stack>
+          )}
+        </Group>
+        {token.problem && <Notice tone="warn">{token.problem}</Notice>}
+        {token.source === 'configured' && (
+          <Notice tone="neutral">
+            This token is set in <code>MCP_UNIFI_AUTH_TOKENS</code> or the token file. Change it
+            there.
+          </Notice>
         )}
-      </Loaded>
+        <Facts facts={{ Scope: <Grants scope={token.scope} />, ...historyOf(token) }} />
+        <Loaded query={useTokenExplanation(token)}>
+          {(explanation) => (
+            <>
+              <Warnings warnings={explanation.warnings} />
+              <ToolList {...explanation} />
+            </>
+          )}
+        </Loaded>
+      </Stack>
     </DetailDrawer>
   );
 }
@@ -64,6 +62,7 @@ function historyOf(token: TokenView): Record<string, ReactNode> {
     Issued: `${formatTime(token.created_at)} by ${token.created_by ?? 'the local operator'}`,
     'Last used': <TokenTime time={token.last_used_at} />,
     Expires: <TokenTime time={token.expires_at} />,
+    Revoked: token.revoked_at && <Age time={token.revoked_at} />,
     'Old secret': token.grace_ends_at && (
       <>
         stops working <Age time={token.grace_ends_at} />

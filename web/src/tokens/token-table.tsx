@@ -4,11 +4,19 @@ import type { TokenView } from '../api/types';
 import { type Column, DataTable } from '../components/data-table';
 import { Empty } from '../components/empty';
 import { Muted } from '../components/muted';
-import { Grants, TokenState, TokenTime } from './token-parts';
+import { Grants, StateNote, TokenState, TokenTime } from './token-parts';
 
 const COLUMNS: readonly Column<TokenView>[] = [
   { title: 'Client', cell: ({ client_id }) => client_id },
-  { title: 'State', cell: ({ state }) => <TokenState state={state} /> },
+  {
+    title: 'State',
+    cell: (token) => (
+      <>
+        <TokenState state={token.state} />
+        <StateNote {...token} />
+      </>
+    ),
+  },
   { title: 'Scope', wide: true, cell: ({ scope }) => <Grants scope={scope} /> },
   {
     title: 'Source',
@@ -17,9 +25,10 @@ const COLUMNS: readonly Column<TokenView>[] = [
   },
   {
     title: 'Last used',
+    wide: true,
     cell: ({ last_used_at }) => (
       <Muted>
-        <TokenTime time={last_used_at} />
+        <TokenTime time={last_used_at} stacked />
       </Muted>
     ),
   },
@@ -28,7 +37,7 @@ const COLUMNS: readonly Column<TokenView>[] = [
     wide: true,
     cell: ({ expires_at }) => (
       <Muted>
-        <TokenTime time={expires_at} />
+        <TokenTime time={expires_at} stacked />
       </Muted>
     ),
   },
@@ -52,7 +61,7 @@ export function TokenTable({ tokens, onOpen }: Props): ReactNode {
       columns={COLUMNS}
       rows={tokens}
       keyOf={({ source, client_id }) => `${source} ${client_id}`}
-      brief={({ scope }) => scope}
+      brief={({ scope }) => <Grants scope={scope} />}
       onOpen={onOpen}
     />
   );

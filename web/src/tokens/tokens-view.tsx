@@ -4,59 +4,48 @@ import { type ReactNode, useState } from 'react';
 import { useTokens } from '../api/tokens';
 import type { NewToken } from '../api/types';
 import { Loaded } from '../components/loaded';
+import { Notice } from '../components/notice';
 import { Panel } from '../components/panel';
+import { useParam } from '../components/use-address';
 import { View } from '../components/view';
 import { IssueDialog } from './issue-dialog';
-import { RevokeDialog } from './revoke-dialog';
-import { RotateDialog } from './rotate-dialog';
+import { OpenToken } from './open-token';
 import { SecretDialog } from './secret-dialog';
-import { TokenDrawer } from './token-drawer';
 import { TokenTable } from './token-table';
-
-type Open =
-  | { readonly dialog: 'issue' }
-  | { readonly dialog: 'detail' | 'rotate' | 'revoke'; readonly name: string }
-  | { readonly dialog: 'secret'; readonly token: NewToken };
 
 export function TokensView(): ReactNode {
   const tokens = useTokens();
-  const [open, setOpen] = useState<Open>();
-  const close = (): void => setOpen(undefined);
-  const reveal = (token: NewToken): void => setOpen({ dialog: 'secret', token });
+  const [name, setName] = useParam('token');
+  const [issuing, setIssuing] = useState(false);
+  const [secret, setSecret] = useState<NewToken>();
+  const opened = tokens.data?.find(({ client_id }) => client_id === name);
+  const reveal = (token: NewToken): void => {
+    setSecret(token);
+    setIssuing(false);
+    setName(null);
+  };
 
   return (
     <View
       title="Tokens"
       lead="One for each client, with the least that it needs."
       actions={
-        <Button leftSection={<Plus size={15} />} onClick={() => setOpen({ dialog: 'issue' })}>
+        <Button leftSection={<Plus size={15} />} onClick={() => setIssuing(true)}>
           New token
         </Button>
       }
     >
+      {name && tokens.data && !opened && <Notice tone="warn">There is no token “{name}”.</Notice>}
       <Panel>
         <Loaded query={tokens}>
-          {(rows) => (
-            <TokenTable
-              tokens={rows}
-              onOpen={({ client_id }) => setOpen({ dialog: 'detail', name: client_id })}
-            />
-          )}
+          {(rows) => <TokenTable tokens={rows} onOpen={({ client_id }) => setName(client_id)} />}
         </Loaded>
       </Panel>
-      {open?.dialog === 'issue' && <IssueDialog onIssued={reveal} onClose={close} />}
-      {open?.dialog === 'detail' && (
-        <TokenDrawer
-          name={open.name}
-          onChoose={(dialog) => setOpen({ ...open, dialog })}
-          onClose={close}
-        />
+      {issuing && <IssueDialog onIssued={reveal} onClose={() => setIssuing(false)} />}
+      {opened && (
+        <OpenToken key={name} token={opened} onRotated={reveal} onClose={() => setName(null)} />
       )}
-      {open?.dialog === 'rotate' && (
-        <RotateDialog name={open.name} onRotated={reveal} onClose={close} />
-      )}
-      {open?.dialog === 'revoke' && <RevokeDialog name={open.name} onClose={close} />}
-      {open?.dialog === 'secret' && <SecretDialog token={open.token} onClose={close} />}
+      {secret && <SecretDialog token={secret} onClose={() => setSecret(undefined)} />}
     </View>
   );
 }

@@ -5,6 +5,7 @@ import type { Explanation } from '../api/types';
 import { Muted } from '../components/muted';
 import { Pill } from '../components/pill';
 import { countOf } from '../format';
+import { Breakable } from './breakable';
 import css from './tokens.module.css';
 
 /** The riskiest first. */
@@ -14,8 +15,12 @@ const EFFECTS = [
   ['read', 'good'],
 ] as const;
 
-export function ToolList({ tools }: Pick<Explanation, 'tools'>): ReactNode {
+export function ToolList({
+  tools: own,
+  shared_tools,
+}: Pick<Explanation, 'tools' | 'shared_tools'>): ReactNode {
   const everywhere = useStatus().controllers.length;
+  const tools = [...own, ...shared_tools.map((tool) => ({ ...tool, controllers: undefined }))];
   return (
     <Stack gap="sm">
       <h3 aria-live="polite">Allows {countOf(tools.length, 'tool')}</h3>
@@ -30,8 +35,10 @@ export function ToolList({ tools }: Pick<Explanation, 'tools'>): ReactNode {
               <Group gap={4} mt={6}>
                 {group.map(({ name, controllers }) => (
                   <code key={name} className={css.tool}>
-                    {name}
-                    {controllers.length < everywhere && <Muted> @{controllers.join(', ')}</Muted>}
+                    <Breakable text={name} />
+                    {controllers && controllers.length < everywhere && (
+                      <Muted> {placesOf(controllers)}</Muted>
+                    )}
                   </code>
                 ))}
               </Group>
@@ -41,4 +48,10 @@ export function ToolList({ tools }: Pick<Explanation, 'tools'>): ReactNode {
       })}
     </Stack>
   );
+}
+
+function placesOf(controllers: readonly string[]): string {
+  return controllers.length > 3
+    ? `on ${countOf(controllers.length, 'controller')}`
+    : `@${controllers.join(', ')}`;
 }
