@@ -47,6 +47,8 @@ export interface ReportedState {
 
 /** The controllers with their writers. Only the host injects this; modules get `Consoles`. */
 export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
+  /** Counts the writes to any console: this process's, and those that it has heard of. */
+  writesSeen = 0;
   private readonly links = new Map<string, ConsoleLink>();
   private readonly local: readonly ConfiguredConsole[];
   /** Made on first need. One that leaves its account stays, for the changes that are under way. */
@@ -63,6 +65,7 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
     super();
     this.local = settings.controllers.map((controller) => this.configure(controller));
     broadcast.subscribe(WRITE_TOPIC, (written) => {
+      this.writesSeen++;
       for (const {
         settings: { name },
         context,
@@ -161,6 +164,11 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
     return this.find(name).writer;
   }
 
+  /** Takes in what other processes have said about their writes. */
+  hearOfWrites(): void {
+    this.broadcast.poll(WRITE_TOPIC);
+  }
+
   /** Makes the next read a fresh one, in this process. */
   refresh(name: string): void {
     this.find(name).link.cache.clear();
@@ -221,7 +229,10 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
       simulated,
       defaultController,
       listedSites,
-      afterWrite: () => void this.broadcast.publish(WRITE_TOPIC, controller.name),
+      afterWrite: () => {
+        this.writesSeen++;
+        void this.broadcast.publish(WRITE_TOPIC, controller.name);
+      },
     });
   }
 
@@ -239,7 +250,7 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
             ? connectToSimulator(controller)
             : connectToConsole(controller, this.pins);
         },
-        new ReadCache(cacheTtlMs, () => this.broadcast.poll(WRITE_TOPIC)),
+        new ReadCache(cacheTtlMs, () => this.hearOfWrites()),
       );
     this.links.set(key, link);
     return link;
