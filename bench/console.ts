@@ -5,6 +5,8 @@ export interface Site {
   readonly clients: number;
   readonly delayMs?: number;
   readonly sites?: number;
+  /** Network 9, 10 or 11. */
+  readonly profile?: number;
 }
 
 export interface SimulatedConsole extends AsyncDisposable {
@@ -17,8 +19,9 @@ export async function startConsole({
   clients,
   delayMs = 0,
   sites = 1,
+  profile = 10,
 }: Site): Promise<SimulatedConsole> {
-  const flags = { clients, devices: Math.min(200, clients / 10), delay: delayMs, sites };
+  const flags = { clients, devices: Math.min(200, clients / 10), delay: delayMs, sites, profile };
   const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
   const child = new Child([MAIN, 'simulator', '--json', ...args]);
   const env = await Promise.race([firstJson(child), child.ended]);

@@ -59,6 +59,13 @@ export { provideEverydayTools } from './tools/catalogue/everyday-tools.js';
 export { type Prompt, providePrompts } from './tools/prompts/prompt.js';
 export { type Collectable, type NewSecret, NOT_YET_DRAWN } from './changes/collect/new-secret.js';
 export { Period, periodOf } from './tools/args/period.js';
+export {
+  epochTime,
+  type FieldWording,
+  type FindRecord,
+  type Wording,
+  Wordings,
+} from './changes/show/words/wording.js';
 export { Excerpt } from './tools/exit/excerpt.js';
 export type { RowNeeds } from './tools/exit/row-needs.js';
 export { RowRange } from './tools/exit/rows.js';

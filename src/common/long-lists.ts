@@ -1,7 +1,7 @@
-import { setImmediate } from 'node:timers/promises';
+import { takeTurns } from './in-turns.js';
 
-/** How long other calls wait, at most, for one that works through a long list. */
-const TURN_MS = 10;
+/** So that a short list is done without a pause. */
+const TESTED_AT_ONCE = 64;
 /** This many are sorted within a turn, even by name. */
 const SORTED_AT_ONCE = 2_000;
 
@@ -11,12 +11,9 @@ export async function filterInTurns<T>(
   isKept: (item: T) => boolean,
 ): Promise<T[]> {
   const kept: T[] = [];
-  let turnEnds = performance.now() + TURN_MS;
-  for (const item of items) {
+  for (const [index, item] of items.entries()) {
     if (isKept(item)) kept.push(item);
-    if (performance.now() < turnEnds) continue;
-    await setImmediate();
-    turnEnds = performance.now() + TURN_MS;
+    if ((index + 1) % TESTED_AT_ONCE === 0) await takeTurns();
   }
   return kept;
 }
@@ -30,7 +27,7 @@ export async function sortInTurns<T>(
   const middle = items.length >> 1;
   const first = await sortInTurns(items.slice(0, middle), compare);
   const second = await sortInTurns(items.slice(middle), compare);
-  await setImmediate();
+  await takeTurns();
   // V8 finds the two sorted runs, and only merges them.
   return first.concat(second).sort(compare);
 }

@@ -4,6 +4,7 @@ import { attempt } from 'es-toolkit/util';
 import { hashToken } from '../changes/hold/pending-changes.js';
 import type { UserAnswer } from '../changes/hold/user-answer.js';
 import { Journal } from '../changes/journal/journal.js';
+import { ChangeDescriber } from '../changes/show/change-describer.js';
 import { type Fields, fieldsIn, isFields, textOf } from '../common/json.js';
 import { Vault } from '../store/vault.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
@@ -63,7 +64,13 @@ export class Elicitation implements OnModuleDestroy {
     private readonly dispatcher: Dispatcher,
     private readonly journal: Journal,
     private readonly vault: Vault,
+    private readonly describer: ChangeDescriber,
   ) {}
+
+  /** The model's reply has no sentences; the journal does. */
+  inWords(preview: Preview, { caller }: CallRequest): Promise<Preview> {
+    return this.describer.preview(caller, hashToken(preview.token), preview);
+  }
 
   /**
    * Up to revision 2025-11-25, the server sends a request of its own while the call waits. Undefined

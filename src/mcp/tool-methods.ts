@@ -45,8 +45,9 @@ export class ToolMethods {
     };
     const encoder = this.encoder(revision);
     const reply = await (this.elicitation.resume(params, call) ?? this.dispatcher.call(call));
-    const preview = canAskUser(client) ? previewIn(reply) : undefined;
-    if (!preview) return encoder.reply(reply);
+    const held = canAskUser(client) ? previewIn(reply) : undefined;
+    if (!held) return encoder.reply(reply);
+    const preview = await this.elicitation.inWords(held, call);
     if (revision >= MODERN_REVISION)
       return encoder.unfinished(this.elicitation.inputRequired(preview, call));
     return encoder.reply((await this.elicitation.ask(preview, call, channel)) ?? reply);

@@ -1,5 +1,6 @@
 import { type Fields, textOf } from '../../../../index.js';
 import { foldWords } from '../../../../internal.js';
+import { inBackground } from '../../../../common/side-by-side.js';
 import { macOf } from '../../clients/clients.js';
 import { type CappedList, crud, formats, type Resource, type Site } from '../../core/index.js';
 import { networks } from '../../networks/vlans/networks.js';
@@ -87,8 +88,9 @@ const WITHOUT_V2 =
 
 /** For reading only: without v2, the ids are not those that a write needs. */
 export async function readPolicies(site: Site): Promise<Fields[] | CappedList> {
+  const listing = inBackground(policyStore.list(site));
   await requireZoneFirewall(site);
-  return eitherRoute<Fields[] | CappedList>(policyStore.list(site), async () => ({
+  return eitherRoute<Fields[] | CappedList>(listing, async () => ({
     result: await asListed(site, await integrationPolicies.list(site)),
     complete: false,
     note: WITHOUT_V2,

@@ -10,6 +10,7 @@ import {
   Tool,
   type ToolCall,
 } from '../../../../index.js';
+import { sideBySide } from '../../../../common/side-by-side.js';
 import {
   describeReferrer,
   Descriptions,
@@ -42,13 +43,13 @@ export class NetworkUseTools {
   })
   async list({ controller, network_id }: UseArgs, call: ToolCall): Promise<Fields> {
     const site = this.network.on(controller);
-    const network = await site.get(networks, network_id);
-    const ids = idsOf(networks, network);
-    const official = `${recordPath('networks', network.external_id ?? network._id)}/references`;
-    const [referrers, clients, counted] = await Promise.all([
-      referrersOf(site, this.descriptions.resources, networks, ids),
+    const finding = site.get(networks, network_id);
+    const knownAs = finding.then((network) => idsOf(networks, network));
+    const [ids, referrers, clients, counted] = await sideBySide([
+      knownAs,
+      referrersOf(site, this.descriptions.resources, networks, knownAs),
       site.classic('stat/sta'),
-      countedByConsole(site, official),
+      finding.then((network) => countedByConsole(site, network)),
     ]);
     return {
       result: referrers.flatMap((referrer) => {
@@ -65,7 +66,8 @@ export class NetworkUseTools {
 }
 
 /** The console also knows of uses that no tool reads. Network 10.6.101 answers this with a 500. */
-async function countedByConsole(site: Site, path: string): Promise<Fields> {
+async function countedByConsole(site: Site, network: Fields): Promise<Fields> {
+  const path = `${recordPath('networks', network.external_id ?? network._id)}/references`;
   try {
     const counted = await ifOffered(site.read('integration', path));
     return isFields(counted) ? { counted_by_console: countsOf(counted) } : {};

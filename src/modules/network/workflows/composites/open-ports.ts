@@ -2,6 +2,7 @@ import { memoize } from 'es-toolkit/function';
 import { pick } from 'es-toolkit/object';
 import { upperFirst } from 'es-toolkit/string';
 import { type Fields, textOf, type ToolCall } from '../../../../index.js';
+import { inBackground } from '../../../../common/side-by-side.js';
 import { idsOf, ifOffered, setting, type Site, valuesAt } from '../../core/index.js';
 import { trafficView } from '../../diagnosis/security/check.js';
 import { exposuresOf } from '../../diagnosis/security/exposure.js';
@@ -22,6 +23,7 @@ const isOn = (record: Fields): boolean => record.enabled !== false;
 
 /** Everything through which the internet can open a connection to the site. */
 export async function openPorts(site: Site, call: ToolCall): Promise<Fields> {
+  const reaching = inBackground(reachableIn(site, call));
   const model = await site.firewallModel();
   const hasZones = model === 'zones';
   // Undefined where the caller is denied the tool that lists the records.
@@ -43,7 +45,7 @@ export async function openPorts(site: Site, call: ToolCall): Promise<Fields> {
         const gateway = await ifOffered(setting('usg').list(site));
         return gateway?.[0]?.upnp_enabled === true;
       }),
-      reachableIn(site, call),
+      reaching,
     ]);
   const { result: policies, note } = Array.isArray(listed) ? { result: listed } : { ...listed };
   const servers = call.mayRead('list_vpn_servers') ? allNetworks : undefined;
