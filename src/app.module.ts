@@ -24,6 +24,7 @@ export class AppModule implements OnModuleInit {
       imports: [
         ConfigModule.forRoot(settings),
         PluginsModule.forRoot(settings),
+        ...(settings.cloudAccounts.length > 0 ? [fleetToolsModule()] : []),
         ...(settings.tracing ? [tracingModule(settings.tracing.serviceName)] : []),
       ],
     };
@@ -37,4 +38,8 @@ export class AppModule implements OnModuleInit {
 async function tracingModule(serviceName: string): Promise<DynamicModule> {
   const { TracingModule } = await import('./mcp/tracing.module.js');
   return TracingModule.forRoot(serviceName);
+}
+
+async function fleetToolsModule(): Promise<DynamicModule> {
+  return { module: (await import('./tools/fleet/fleet-tools.module.js')).FleetToolsModule };
 }

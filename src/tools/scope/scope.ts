@@ -34,6 +34,7 @@ import {
 } from './controller-names.js';
 import { withEveryController, withRequiredController } from './controller-argument.js';
 import { CoreListing } from './core-listing.js';
+import { JUDGED_AS } from './fleet-tools.js';
 import { WITHOUT_ROLE } from './unlisted-tools.js';
 
 /** Views come from URLs, so a caller can make any number of them. */
@@ -196,6 +197,13 @@ export class Scope {
     return name ?? (typed === UNNAMED ? this.consoles.defaultName() : undefined) ?? null;
   }
 
+  /** For a host tool that shows what a module's tool would. */
+  mayCall({ caller, view }: ListRequest, name: string, controller: string): boolean {
+    const tool = this.catalogue.find(name);
+    if (tool?.module === undefined) return false;
+    return isInView(tool, view) && allows(caller, tool, controller);
+  }
+
   /** For a call that has waited: throws if its token has since ended or lost any of its rights. */
   async recheck(caller: Caller): Promise<void> {
     const current = await this.callers.current(caller);
@@ -292,8 +300,10 @@ export class Scope {
 
   private reachesHostTool(
     request: ListRequest & Pick<CallRequest, 'unlisted' | 'isPrompt'>,
-    { audience, effect }: HostTool,
+    { name, audience, effect }: HostTool,
   ): boolean {
+    const plainTool = JUDGED_AS.get(name);
+    if (plainTool !== undefined) return this.reachesInCloud(request, plainTool);
     if (audience === 'approvers') return request.unlisted === true;
     if (audience === 'prompts') return request.isPrompt === true;
     if (audience === 'compact' && listsAllTools(request.view)) return false;
@@ -303,6 +313,17 @@ export class Scope {
         tool.module !== undefined &&
         (!needsWrites || tool.effect !== 'read') &&
         this.reaches(request, tool),
+    );
+  }
+
+  private reachesInCloud({ caller, view }: ListRequest, name: string): boolean {
+    const tool = this.catalogue.find(name);
+    if (tool?.module === undefined || !isInView(tool, view)) return false;
+    const isInCloud = (controller: string): boolean =>
+      this.consoles.reported(controller) !== undefined;
+    return (
+      this.controllers(caller, tool).some(isInCloud) ||
+      this.cloudProblem(caller, tool) !== undefined
     );
   }
 

@@ -56,10 +56,8 @@ export class TimelineSources implements OnApplicationBootstrap {
     return refusal ? feeds : [...feeds, this.journal.feedFor(call, controller)];
   }
 
-  mayCall({ caller, request }: Invocation, name: string, controller: string): boolean {
-    const tool = this.catalogue.find(name);
-    if (tool?.module === undefined) return false;
-    return isInView(tool, request.view) && allows(caller, tool, controller);
+  mayCall({ request }: Invocation, name: string, controller: string): boolean {
+    return this.scope.mayCall(request, name, controller);
   }
 
   private feedsOf({ tool, read }: Source, call: Invocation, only?: string): Feed[] {

@@ -51,8 +51,8 @@ export class SiteManager {
       .map((host) => decodeHost(host, sitesOf[`host ${textOf(host.id)}`] ?? []));
   }
 
-  /** One entry for each console, with its `devices`. Without `hostIds`, those of the whole account. */
-  devices(account: CloudAccount, hostIds: readonly string[] = []): Promise<Fields[]> {
+  /** One entry for each console, with its `devices`. */
+  devices(account: CloudAccount, hostIds: readonly string[]): Promise<Fields[]> {
     const query = hostIds.map((id): [string, string] => ['hostIds[]', id]);
     return this.pages(account, '/v1/devices', query);
   }
