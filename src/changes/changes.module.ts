@@ -14,6 +14,7 @@ import { Approvers } from './hold/approvers.js';
 import { Decisions } from './hold/decisions.js';
 import { PendingChanges } from './hold/pending-changes.js';
 import { ConsoleIdentities } from './identity/console-identities.js';
+import { ChangeBrowser } from './journal/change-browser.js';
 import { ChangeHistory } from './journal/change-history.js';
 import { EndingJournal } from './journal/ending-journal.js';
 import { Journal } from './journal/journal.js';
@@ -44,6 +45,7 @@ const exported = [
   Changes,
   Decisions,
   Approvers,
+  ChangeBrowser,
   ChangeHistory,
   ChangeDescriber,
   Wordings,

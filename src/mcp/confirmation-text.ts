@@ -6,12 +6,10 @@ import {
   type PlanView,
   type StepView,
 } from '../changes/show/plan-view.js';
-import { isFields } from '../common/json.js';
 import { printable } from '../common/printable.js';
 
 const MAX_ITEMS = 15;
 const MAX_FIELDS = 6;
-const MAX_VALUE_LENGTH = 60;
 
 /** The result of a change that waits for its token. It has passed the exit, so it holds no other secret. */
 export interface Preview extends PlanView {
@@ -73,18 +71,8 @@ function some(items: string[], max: number, leftOut = 0): string[] {
 }
 
 function stepText(step: StepView): string {
-  if (step.action !== 'update') return describeStep(step);
-  const fields = Object.entries(step.diff).map(([field, change]) =>
-    isFields(change)
-      ? `${field} from ${valueText(change.before)} to ${valueText(change.after)}`
-      : field,
-  );
-  return `${describeStep(step)}: ${some(fields, MAX_FIELDS).join(', ')}`;
-}
-
-function valueText(value: unknown): string {
-  const text = value === undefined || value === null ? 'nothing' : JSON.stringify(value);
-  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
+  const { sentence = describeStep(step), details = [] } = step;
+  return [sentence, ...some([...details], MAX_FIELDS)].join('; ');
 }
 
 function endingText({ undo_after, undo_at, undo_note }: EndingView): string[] {
