@@ -35,7 +35,7 @@ export function useProxy(server: { url: string }) {
     proxy.url = `http://127.0.0.1:${(listener.address() as AddressInfo).port}${PREFIX}`;
   });
   afterEach(() => void (proxy.state = 'up'));
-  afterAll(() => void listener.close().closeAllConnections());
+  afterAll(() => listener.close().closeAllConnections());
   return proxy;
 }
 
