@@ -3,6 +3,7 @@ import type { Grant } from '../../auth/caller.js';
 import { type Fields, textOf } from '../../common/json.js';
 import { memoizeWeakly } from '../../common/memoize-weakly.js';
 import { Settings } from '../../config/settings.js';
+import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { TimeZones } from '../../unifi/time-zones.js';
 import type { RowArgs } from '../args/base-args.js';
 import { parseArgs } from '../args/parse-args.js';
@@ -20,6 +21,7 @@ import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
 import { Scope } from '../scope/scope.js';
 import { fanOut } from './fan-out.js';
 import { endOfSecond, invoke } from './invoke.js';
+import { ListingsInProgress } from './listings-in-progress.js';
 import { ReplyLookups } from './reply-lookups.js';
 
 /** Runs a read together with the lookups that its reply needs, and hands both to the exit. */
@@ -27,6 +29,7 @@ import { ReplyLookups } from './reply-lookups.js';
 export class ReadCalls {
   /** What each tool's last default reply looked up, so that the next can do so while it reads. */
   private readonly lastUsed = new WeakMap<ToolDefinition, readonly Subject[]>();
+  private readonly listings: ListingsInProgress;
 
   constructor(
     private readonly scope: Scope,
@@ -34,7 +37,10 @@ export class ReadCalls {
     private readonly lookups: ReplyLookups,
     private readonly zones: TimeZones,
     private readonly settings: Settings,
-  ) {}
+    consoles: ConsoleRegistry,
+  ) {
+    this.listings = new ListingsInProgress(consoles);
+  }
 
   async run(call: Invocation, args: Fields): Promise<Reply> {
     const { tool, controller, caller, request, audit } = call;
@@ -48,6 +54,7 @@ export class ReadCalls {
         lookups.start(name, subject);
     };
 
+    const { writesSeen } = this.listings;
     let result: unknown;
     if (tool.module === undefined) {
       call.period = query && (await this.prepare(query, this.homeOf(call, args), call));
@@ -60,7 +67,9 @@ export class ReadCalls {
       const ahead = setImmediate(lookAhead, controller);
       try {
         const period = query && (await this.prepare(query, controller, call));
-        result = await invoke(tool, args, call, { period, needs: this.needs(call, args, query) });
+        result =
+          this.listings.resume(call, args) ??
+          (await invoke(tool, args, call, { period, needs: this.needs(call, args, query) }));
       } finally {
         clearImmediate(ahead);
       }
@@ -91,6 +100,7 @@ export class ReadCalls {
       }
       if (!reply || lookups.isWaiting) continue;
       if (!query && !args.fields && !args.search) this.lastUsed.set(tool, [...lookups.used]);
+      this.listings.keep(call, args, result, reply, writesSeen);
       return this.exit.keep(tool, args, result, variant, reply);
     }
   }
@@ -104,7 +114,7 @@ export class ReadCalls {
     // A date that cannot be read is the caller's mistake, not a failure of each controller.
     await query?.prepare('', { now: call.now, zone: () => 'UTC' });
     const targets = this.scope.fanOutTargets(call.caller, tool);
-    return fanOut(tool, targets, this.scope.undiscovered(call.caller, tool), async (controller) => {
+    return fanOut(tool, targets, this.scope.unasked(call.caller, tool), async (controller) => {
       lookAhead(controller);
       const period = query && (await this.prepare(query, controller, call));
       const args = parseArgs(tool.argsClass, { ...call.sent, controller }) as Fields;
