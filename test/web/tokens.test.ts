@@ -127,7 +127,9 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
     await press(page, 'New token');
     await page.getByLabel('Scope').fill('*@default | network/block_client | !access');
     await expectText(page.getByRole('dialog'), 'only on default; also network/block_client');
-    await page.getByRole('radiogroup', { name: 'network' }).getByText('Read').click();
+    for (const level of ['None', 'Read']) {
+      await page.getByRole('radiogroup', { name: 'network' }).getByText(level).click();
+    }
     expect((await page.getByLabel('Scope').inputValue()).split('|').toSorted()).toEqual([
       '!access',
       'access@default',

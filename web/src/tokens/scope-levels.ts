@@ -10,6 +10,9 @@ export type Level = (typeof LEVELS)[number];
 /** The modules that a grant for `*` reaches. On one site of a console, those are not all. */
 export type Reach = (wildcard: Grant) => readonly string[];
 
+/** The controllers on which a module has a level. Undefined stands for all. */
+export type Places = readonly (string | undefined)[];
+
 const SUFFIXES = { Read: '.read', Write: '.write', Full: '' };
 
 /** Whether it allows a whole module, or all of them, at some level. */
@@ -26,11 +29,13 @@ export function levelOf(grants: readonly Grant[], module: string, reach: Reach):
   return others.length === 0 ? LEVELS[rank] : undefined;
 }
 
+/** `places` are for a module that has no level yet. */
 export function withLevel(
   grants: readonly Grant[],
   module: string,
   level: Level,
   reach: Reach,
+  places: Places = [undefined],
 ): string {
   const own = levelGrantsFor(grants, module, reach);
   const wanted = LEVELS.indexOf(level);
@@ -44,7 +49,10 @@ export function withLevel(
       name === module ? changed : name + grant.text.slice('*'.length),
     );
   });
-  return uniq([...texts, ...(own.length === 0 ? textsFor(module, level) : [])]).join('|');
+  return uniq([
+    ...texts,
+    ...(own.length === 0 ? places.flatMap((place) => textsFor(module, level, place)) : []),
+  ]).join('|');
 }
 
 export function withRole(grants: readonly Grant[], role: Role, held: boolean): string {
@@ -54,7 +62,7 @@ export function withRole(grants: readonly Grant[], role: Role, held: boolean): s
 
 /** What the scope says about a module beyond its level, such as "only on branch". */
 export function notesOn(grants: readonly Grant[], module: string, reach: Reach): string[] {
-  const places = uniq(levelGrantsFor(grants, module, reach).map(({ controller }) => controller));
+  const places = placesOf(grants, module, reach);
   const rest = grants.filter(
     (grant) => !isLevelGrant(grant) && [module, '*'].includes(grant.module),
   );
@@ -63,6 +71,10 @@ export function notesOn(grants: readonly Grant[], module: string, reach: Reach):
     ...(places.length === 0 || places.includes(undefined) ? [] : [`only on ${places.join(', ')}`]),
     ...rest.map(({ deny, text }) => (deny ? `never ${text.slice(1)}` : `also ${text}`)),
   ];
+}
+
+export function placesOf(grants: readonly Grant[], module: string, reach: Reach): Places {
+  return uniq(levelGrantsFor(grants, module, reach).map(({ controller }) => controller));
 }
 
 function levelGrantsFor(grants: readonly Grant[], module: string, reach: Reach): Grant[] {

@@ -1,10 +1,19 @@
 import { Checkbox, Group, Input, SegmentedControl, Stack, TextInput } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { holdsRole, type Role } from '../../../src/auth/grants';
 import { useStatus } from '../api/status';
 import { Muted } from '../components/muted';
 import { Breakable } from './breakable';
-import { type Level, levelOf, LEVELS, notesOn, withLevel, withRole } from './scope-levels';
+import {
+  type Level,
+  levelOf,
+  LEVELS,
+  notesOn,
+  type Places,
+  placesOf,
+  withLevel,
+  withRole,
+} from './scope-levels';
 import css from './tokens.module.css';
 import { useGrants } from './use-grants';
 
@@ -18,6 +27,13 @@ interface Props {
 export function ScopePicker({ scope, onChange }: Props): ReactNode {
   const { modules } = useStatus();
   const { grants, reach, known } = useGrants(scope);
+  // Going to None and back must not widen a module from one controller to all.
+  const lastPlaces = useRef(new Map<string, Places>()).current;
+  const choose = (module: string, level: Level): void => {
+    const places = placesOf(grants, module, reach);
+    if (places.length > 0) lastPlaces.set(module, places);
+    onChange(withLevel(grants, module, level, reach, lastPlaces.get(module)));
+  };
   return (
     <Stack gap="xs">
       <Input.Wrapper
@@ -35,7 +51,7 @@ export function ScopePicker({ scope, onChange }: Props): ReactNode {
             data={[...LEVELS]}
             value={(known && levelOf(grants, name, reach)) || ''}
             disabled={!known}
-            onChange={(level) => onChange(withLevel(grants, name, level as Level, reach))}
+            onChange={(level) => choose(name, level as Level)}
           />
           <p>
             <Muted>
