@@ -7,6 +7,8 @@ export interface Problem {
 }
 
 const REQUEST = String.raw`UniFi [A-Z]+ \/\S*`;
+/** The console's own words, up to the server's advice or the end of a bracket. */
+const REST = String.raw`[^]*?(?:\. |\.?$|(?=\)))`;
 
 /** How a console's failures are worded for models and logs, and what a person reads in their place. */
 const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text: string])[] = [
@@ -27,7 +29,7 @@ const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text
   ],
   [
     'Not permitted',
-    String.raw`${REQUEST} returned 40[13]: [^]*?(?:\. |\.?$)`,
+    String.raw`${REQUEST} returned 40[13]: ${REST}`,
     'The console does not permit this. ',
   ],
   ['Untrusted certificate', String.raw`${REQUEST} was not sent\. (?=The certificate)`, ''],
@@ -48,12 +50,12 @@ const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text
   ],
   [
     'Busy',
-    String.raw`${REQUEST} returned (?:429|50[23]): [^]*?(?:\. |\.?$)`,
+    String.raw`${REQUEST} returned (?:429|50[23]): ${REST}`,
     'The console is not ready. ',
   ],
   [
     'Error',
-    String.raw`${REQUEST} returned 5\d\d: [^]*?(?:\. |\.?$)`,
+    String.raw`${REQUEST} returned 5\d\d: ${REST}`,
     'The console had an internal error. ',
   ],
   ['Error', String.raw`${REQUEST} returned [13]\d\d: `, 'The console answered with '],
@@ -68,11 +70,12 @@ const RULES = CONSOLE_FAILURES.map(([label, wording, text]) => ({
   text,
 }));
 
-/** Advice that only a model can follow. */
+/** What only a model can use. */
 const FOR_MODELS: readonly (readonly [RegExp, string])[] = [
   [/What now exists is under 'current'; undo_change takes it back\./g, 'It can be undone.'],
   [/until undo_change takes it back/g, 'until it is undone'],
   [/,? or stop it with withdraw_change/g, ' or stop it'],
+  [/ is now \[?"[\da-f-]{24,36}"[^ ;]*?(?=, |;|\.)/g, ' changed'],
   [/ with dry_run\b/g, ''],
   [/ \((?:(?:list|get)_\w+(?:, )?)+\)/g, ''],
   [/confirms how \w+ writes/g, 'confirms how this is written'],
@@ -96,6 +99,8 @@ export function plainError(message: string): string {
   for (const rule of RULES) text = text.replace(rule.pattern, rule.text);
   for (const [pattern, words] of FOR_MODELS) text = text.replace(pattern, words);
   return text
+    .replace(/\. ?\)/g, ')')
+    .replace(/\b[a-z]\w*_\w+(?= is now | changed\b)/g, (field) => spaced(field.replace(/^x_|_ids?$/g, '')))
     .replace(/\bapi\.err\.([\w.-]*\w)/g, (_, code: string) => spaced(code))
     .replace(TOOL_NAME, (whole, tool?: string) => (tool ? `“${spaced(tool)}”` : whole))
     .trimEnd();

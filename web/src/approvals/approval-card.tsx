@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import type { Decision } from '../api/approvals';
 import { useStatus } from '../api/status';
 import type { ChangeDetail } from '../api/types';
-import { EndingNotice } from '../changes/ending';
 import { Age } from '../components/age';
 import { Muted } from '../components/muted';
 import { Notice } from '../components/notice';
@@ -13,6 +12,9 @@ import { callerOf } from '../format';
 import { Impact } from '../plan/impact';
 import { PlanSteps } from '../plan/plan-steps';
 import css from './approval-card.module.css';
+import { placeOf } from './place-of';
+import { PlannedEnd } from './planned-end';
+import { WhoCanApprove } from './who-can-approve';
 
 interface Props {
   readonly change: ChangeDetail;
@@ -21,48 +23,44 @@ interface Props {
 
 export function ApprovalCard({ change, onChoose }: Props): ReactNode {
   const { readonly } = useStatus();
-  const timing = (
-    <span className={css.timing}>
-      <Muted>
-        Asked <Age time={change.created_at} />
-        {change.expires_at && (
-          <>
-            {' '}
-            · expires <Age time={change.expires_at} />
-          </>
-        )}
-      </Muted>
-    </span>
-  );
+  const mayApprove = change.approval?.allowed !== false;
   return (
     <article aria-label={change.summary}>
-      <Panel title={change.summary} actions={timing}>
+      <Panel title={change.summary}>
+        <Stack gap="xs" className={css.request}>
+          <p>
+            <bdi>{callerOf(change)}</bdi> asked for this on <bdi>{placeOf(change)}</bdi>{' '}
+            <Age time={change.created_at} />.{' '}
+            {change.expires_at && (
+              <>
+                It expires <Age time={change.expires_at} />.
+              </>
+            )}
+          </p>
+          {change.note && <Notice tone="warn">{change.note}</Notice>}
+          <WhoCanApprove change={change} />
+        </Stack>
         <div className={css.body}>
-          <Stack gap="sm">
-            <p className={css.request}>
-              <bdi>{callerOf(change)}</bdi> asks to run <code>{change.tool}</code> on{' '}
-              <bdi>{change.controller}</bdi>
-            </p>
-            {change.note && <Notice tone="warn">{change.note}</Notice>}
-            <EndingNotice change={change} />
+          <Impact plan={change} ends={<PlannedEnd change={change} />} />
+          <Stack gap="xs">
+            <h3>What it does</h3>
             <PlanSteps plan={change} />
           </Stack>
-          <Stack justify="space-between">
-            <Impact plan={change} />
-            {readonly ? (
-              <Muted>Nothing can be decided while the server is read-only.</Muted>
-            ) : (
-              <Group grow gap="xs">
-                <Button variant="default" onClick={() => onChoose('reject')}>
-                  Reject
-                </Button>
-                <Button leftSection={<Check size={15} />} onClick={() => onChoose('approve')}>
-                  Approve
-                </Button>
-              </Group>
-            )}
-          </Stack>
         </div>
+        <Group justify="flex-end" gap="xs" className={css.actions}>
+          {readonly ? (
+            <Muted>Nothing can be decided while the server is read-only.</Muted>
+          ) : (
+            <Button variant="default" onClick={() => onChoose('reject')}>
+              Reject
+            </Button>
+          )}
+          {!readonly && mayApprove && (
+            <Button leftSection={<Check size={15} />} onClick={() => onChoose('approve')}>
+              Approve
+            </Button>
+          )}
+        </Group>
       </Panel>
     </article>
   );

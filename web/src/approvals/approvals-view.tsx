@@ -1,14 +1,16 @@
 import { Button, Stack } from '@mantine/core';
+import { sortBy } from 'es-toolkit/array';
 import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useRoute } from 'wouter';
 import { useApprovals } from '../api/approvals';
 import { Empty } from '../components/empty';
 import { Loaded } from '../components/loaded';
 import { Panel } from '../components/panel';
 import { View } from '../components/view';
 import { ApprovalCard } from './approval-card';
-import { type Decided, DecidedNotice } from './decided-notice';
 import { type Choice, DecisionDialog } from './decision-dialog';
+import { SettledNotice } from './settled-notice';
 
 const BATCH = 20;
 
@@ -17,14 +19,17 @@ export function ApprovalsView(): ReactNode {
   const [limit, setLimit] = useState(BATCH);
   // Held here, because a card goes away as soon as its request is settled.
   const [choice, setChoice] = useState<Choice>();
-  const [decided, setDecided] = useState<Decided>();
+  const [decided, setDecided] = useState<string>();
+  const linked = useRoute('/approvals/:id')[1]?.id;
+  const isLinkSettled = approvals.data?.every(({ change_id }) => change_id !== linked);
+  const settled = decided ?? (isLinkSettled ? linked : undefined);
 
   return (
     <View
       title="Approvals"
       lead="Changes that wait for a person. Nothing is sent until one approves."
     >
-      {decided && <DecidedNotice key={decided.id} {...decided} />}
+      {settled && <SettledNotice key={settled} id={settled} />}
       <Loaded query={approvals}>
         {(changes) => (
           <Stack>
@@ -36,13 +41,15 @@ export function ApprovalsView(): ReactNode {
                 </Empty>
               </Panel>
             )}
-            {changes.slice(0, limit).map((change) => (
-              <ApprovalCard
-                key={change.change_id}
-                change={change}
-                onChoose={(decision) => setChoice({ change, decision })}
-              />
-            ))}
+            {sortBy(changes, [({ change_id }) => change_id !== linked])
+              .slice(0, limit)
+              .map((change) => (
+                <ApprovalCard
+                  key={change.change_id}
+                  change={change}
+                  onChoose={(decision) => setChoice({ change, decision })}
+                />
+              ))}
             {changes.length > limit && (
               <Button variant="default" onClick={() => setLimit(limit + BATCH)}>
                 Show more ({changes.length - limit} left)
@@ -52,7 +59,7 @@ export function ApprovalsView(): ReactNode {
         )}
       </Loaded>
       {choice && (
-        <DecisionDialog {...choice} onDecided={setDecided} onClose={() => setChoice(undefined)} />
+        <DecisionDialog {...choice} onSettled={setDecided} onClose={() => setChoice(undefined)} />
       )}
     </View>
   );

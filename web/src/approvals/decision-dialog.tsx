@@ -1,4 +1,4 @@
-import { Textarea } from '@mantine/core';
+import { Stack, Textarea } from '@mantine/core';
 import { useInputState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -7,7 +7,9 @@ import type { ChangeDetail } from '../api/types';
 import { ActionDialog } from '../components/action-dialog';
 import { Facts } from '../components/facts';
 import { callerOf } from '../format';
-import type { Decided } from './decided-notice';
+import { Risks } from '../plan/impact';
+import { placeOf } from './place-of';
+import { PlannedEnd } from './planned-end';
 
 export interface Choice {
   readonly change: ChangeDetail;
@@ -15,32 +17,31 @@ export interface Choice {
 }
 
 interface Props extends Choice {
-  readonly onDecided: (decided: Decided) => void;
+  /** The request waits no more, whatever became of it. */
+  readonly onSettled: (id: string) => void;
   readonly onClose: () => void;
 }
 
 const WORDING = {
-  approve: { title: 'Approve this change?', verb: 'Approve and apply', done: 'Approved' },
-  reject: { title: 'Reject this change?', verb: 'Reject', done: 'Rejected' },
+  approve: { title: 'Approve this change?', verb: 'Approve and apply' },
+  reject: { title: 'Reject this change?', verb: 'Reject' },
 };
 
-export function DecisionDialog({ change, decision, onDecided, onClose }: Props): ReactNode {
+export function DecisionDialog({ change, decision, onSettled, onClose }: Props): ReactNode {
   const [reason, setReason] = useInputState('');
-  const { title, verb, done } = WORDING[decision];
+  const approves = decision === 'approve';
   const action = useMutation({
     mutationFn: () => decide(change.change_id, decision, reason),
-    onSuccess: ({ verification }) => {
-      const unverified = verification?.verified === false;
-      const text = `${done}${unverified ? ', but not verified' : ''}: ${change.summary}`;
-      onDecided({ id: change.change_id, tone: unverified ? 'warn' : 'good', text });
+    onSuccess: () => {
+      onSettled(change.change_id);
       onClose();
     },
   });
   return (
     <ActionDialog
-      title={title}
-      verb={verb}
-      danger={decision === 'reject'}
+      {...WORDING[decision]}
+      size={approves ? 560 : undefined}
+      danger={!approves}
       action={action}
       onClose={onClose}
     >
@@ -48,9 +49,15 @@ export function DecisionDialog({ change, decision, onDecided, onClose }: Props):
         facts={{
           Change: change.summary,
           'Asked by': callerOf(change),
-          Controller: change.controller,
+          Where: placeOf(change),
+          Ends: approves && <PlannedEnd change={change} />,
         }}
       />
+      {approves && (
+        <Stack gap="xs">
+          <Risks plan={change} />
+        </Stack>
+      )}
       <Textarea
         label="Reason"
         description="Optional. The client and the audit log get it."

@@ -5,16 +5,26 @@ import { Muted } from '../components/muted';
 import { Notice } from '../components/notice';
 
 const TONES = { opens: 'warn', closes: 'info', unknown: 'warn' } as const;
+/** Of what it closes. What it opens, or may, is never folded away. */
+const FIRST_CLOSED = 3;
 
 export function Access({ access }: { access: AccessChange }): ReactNode {
   const lists = accessLists(access);
   if (lists.length === 0) return <Muted>It opens and closes nothing.</Muted>;
-  return lists.map(({ key, title, sentences }) => (
-    <Notice key={key} tone={TONES[key]}>
-      <strong>{title}</strong>
-      {sentences.map((sentence) => (
-        <p key={sentence}>{sentence}</p>
-      ))}
-    </Notice>
-  ));
+  return lists.map(({ key, title, sentences }) => {
+    const folds = key === 'closes' && sentences.length > FIRST_CLOSED + 1;
+    const paragraphs = sentences.map((sentence) => <p key={sentence}>{sentence}</p>);
+    return (
+      <Notice key={key} tone={TONES[key]}>
+        <strong>{title}</strong>
+        {folds ? paragraphs.slice(0, FIRST_CLOSED) : paragraphs}
+        {folds && (
+          <details>
+            <summary>More that it closes</summary>
+            {paragraphs.slice(FIRST_CLOSED)}
+          </details>
+        )}
+      </Notice>
+    );
+  });
 }

@@ -1,5 +1,7 @@
 import { Stack } from '@mantine/core';
+import { uniq } from 'es-toolkit/array';
 import type { ReactNode } from 'react';
+import { ChangedCells } from '../access/changed-cells';
 import type { PlanView } from '../api/types';
 import { Facts } from '../components/facts';
 import { Muted } from '../components/muted';
@@ -7,10 +9,10 @@ import { Notice, Warnings } from '../components/notice';
 import { formatNumber, wordsOf } from '../format';
 import { Access } from './access';
 
-export function Impact({ plan: { impact, steps, plans } }: { plan: PlanView }): ReactNode {
-  const all = plans?.flatMap((group) => group.steps) ?? steps;
-  const irreversible = new Set(all.flatMap((step) => step.irreversible ?? []));
-  const references = impact.references.map(({ type, name, id }) => (
+/** What a change opens and closes, and whom it touches. `ends` says when it ends. */
+export function Impact({ plan, ends }: { plan: PlanView; ends?: ReactNode }): ReactNode {
+  const { access, connected_clients: clients, references } = plan.impact;
+  const users = references.map(({ type, name, id }) => (
     <p key={`${type} ${id}`}>
       <bdi>{name}</bdi> <Muted>{wordsOf(type)}</Muted>
     </p>
@@ -18,26 +20,44 @@ export function Impact({ plan: { impact, steps, plans } }: { plan: PlanView }): 
   return (
     <Stack gap="xs">
       <h3>What it affects</h3>
-      {impact.cuts_off_server && (
-        <Notice tone="bad">
-          <strong>Cuts this server off from the console.</strong> {impact.cuts_off_server}
-        </Notice>
-      )}
-      {impact.confirm_because && <Notice tone="bad">{impact.confirm_because}</Notice>}
-      {impact.access && <Access access={impact.access} />}
-      <Warnings
-        warnings={impact.warnings.filter((text) => !impact.confirm_because?.includes(text))}
-      />
+      <Risks plan={plan} />
       <Facts
         facts={{
-          Clients:
-            impact.connected_clients > 0
-              ? `${formatNumber(impact.connected_clients)} connected`
-              : 'None found',
-          'Used by': references.length > 0 ? references : 'Nothing found',
-          Reversible: irreversible.size > 0 ? `No. ${[...irreversible].join(' ')}` : 'Yes',
+          Clients: clients > 0 ? `${formatNumber(clients)} connected` : 'None found',
+          'Used by': users.length > 0 && users,
+          Ends: ends,
+          Reversible: whyIrreversible(plan).length > 0 ? 'No' : 'Yes',
         }}
       />
+      <ChangedCells access={access} />
     </Stack>
   );
+}
+
+/** All that a person must have seen before the change runs. */
+export function Risks({ plan }: { plan: PlanView }): ReactNode {
+  const { cuts_off_server, confirm_because, access, warnings } = plan.impact;
+  const irreversible = whyIrreversible(plan);
+  return (
+    <>
+      {cuts_off_server && (
+        <Notice tone="bad">
+          <strong>Cuts this server off from the console.</strong> {cuts_off_server}
+        </Notice>
+      )}
+      {confirm_because && <Notice tone="bad">{confirm_because}</Notice>}
+      {access && <Access access={access} />}
+      <Warnings warnings={warnings.filter((text) => !confirm_because?.includes(text))} />
+      {irreversible.length > 0 && (
+        <Notice tone="warn">
+          <strong>It cannot be undone.</strong> {irreversible.join(' ')}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function whyIrreversible({ steps, plans }: PlanView): string[] {
+  const all = plans?.flatMap((group) => group.steps) ?? steps;
+  return uniq(all.flatMap((step) => step.irreversible ?? []));
 }

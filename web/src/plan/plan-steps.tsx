@@ -10,10 +10,10 @@ export function PlanSteps({ plan }: { plan: Pick<ChangeDetail, 'steps' | 'plans'
   if (!plan.plans) return <Steps steps={plan.steps} />;
   return plan.plans.map(({ controllers, summary, steps, steps_left_out }, position) => (
     <Stack key={position} gap="xs">
-      <p>
-        On <bdi>{controllers.join(', ')}</bdi>: <bdi>{summary}</bdi>
-      </p>
-      <Steps steps={steps} />
+      <strong>
+        On <bdi>{controllers.join(', ')}</bdi>
+      </strong>
+      {steps.length > 0 ? <Steps steps={steps} /> : <p dir="auto">{summary}</p>}
       {steps_left_out && <Muted>{countOf(steps_left_out, 'step')} did not fit here.</Muted>}
     </Stack>
   ));
