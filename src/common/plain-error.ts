@@ -14,7 +14,7 @@ const REST = String.raw`[^]*?(?:\. |\.?$|(?=\)))`;
 const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text: string])[] = [
   [
     'Wrong API key',
-    String.raw`${REQUEST} returned 401: .*?(?=Check the (?:cloud )?API key)`,
+    String.raw`${REQUEST} returned 401: .*?(?=Check the API key)`,
     'The console does not accept the API key. ',
   ],
   [
@@ -32,6 +32,8 @@ const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text
     String.raw`${REQUEST} returned 40[13]: ${REST}`,
     'The console does not permit this. ',
   ],
+  ['Wrong cloud key', inCloud('40[13]'), "Ubiquiti's cloud does not accept the key. "],
+  ['Error', inCloud(String.raw`\d+`), "Ubiquiti's cloud did not pass the request on. "],
   ['Untrusted certificate', String.raw`${REQUEST} was not sent\. (?=The certificate)`, ''],
   [
     'No answer',
@@ -48,16 +50,8 @@ const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text
     String.raw`${REQUEST} failed: the (?:connection was lost|reply was cut short) \([^()]*\)\.?`,
     'The connection to the console was lost.',
   ],
-  [
-    'Busy',
-    String.raw`${REQUEST} returned (?:429|50[23]): ${REST}`,
-    'The console is not ready. ',
-  ],
-  [
-    'Error',
-    String.raw`${REQUEST} returned 5\d\d: ${REST}`,
-    'The console had an internal error. ',
-  ],
+  ['Busy', String.raw`${REQUEST} returned (?:429|50[23]): ${REST}`, 'The console is not ready. '],
+  ['Error', String.raw`${REQUEST} returned 5\d\d: ${REST}`, 'The console had an internal error. '],
   ['Error', String.raw`${REQUEST} returned [13]\d\d: `, 'The console answered with '],
   ['Error', String.raw`${REQUEST} returned 2\d\d: (?=an? )`, 'The console answered with '],
   ['Error', String.raw`${REQUEST} returned \d+:? ?`, 'The console refused: '],
@@ -100,7 +94,9 @@ export function plainError(message: string): string {
   for (const [pattern, words] of FOR_MODELS) text = text.replace(pattern, words);
   return text
     .replace(/\. ?\)/g, ')')
-    .replace(/\b[a-z]\w*_\w+(?= is now | changed\b)/g, (field) => spaced(field.replace(/^x_|_ids?$/g, '')))
+    .replace(/\b[a-z]\w*_\w+(?= is now | changed\b)/g, (field) =>
+      spaced(field.replace(/^x_|_ids?$/g, '')),
+    )
     .replace(/\bapi\.err\.([\w.-]*\w)/g, (_, code: string) => spaced(code))
     .replace(TOOL_NAME, (whole, tool?: string) => (tool ? `“${spaced(tool)}”` : whole))
     .trimEnd();
@@ -110,6 +106,10 @@ export function plainError(message: string): string {
 export function problemOf(message: string): Problem {
   const label = RULES.find(({ pattern }) => message.search(pattern) >= 0)?.label ?? 'Error';
   return { label, text: plainError(message) };
+}
+
+function inCloud(status: string): string {
+  return String.raw`${REQUEST} failed in Ubiquiti's cloud, with ${status} \(.*?\)\. `;
 }
 
 function spaced(name: string): string {

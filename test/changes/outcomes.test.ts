@@ -24,14 +24,24 @@ const outcomeOf = async (server, { change_id }) =>
 describe('what became of a change', () => {
   it('follows it through undos of undos, with one prefix in the title', async () => {
     const server = await start();
-    let last = await server.run('update_wlan', { wlan_id: 'Harbour', updates: { hide_ssid: true } });
+    let last = await server.run('update_wlan', {
+      wlan_id: 'Harbour',
+      updates: { hide_ssid: true },
+    });
     const shown = async () =>
-      (await callAsPerson(server, 'list_changes')).map(({ summary, outcome }) => `${outcome.label}: ${summary}`);
-    const undo = async () => (last = await server.run('undo_change', { change_id: last.change_id }));
+      (await callAsPerson(server, 'list_changes')).map(
+        ({ summary, outcome }) => `${outcome.label}: ${summary}`,
+      );
+    const undo = async () =>
+      (last = await server.run('undo_change', { change_id: last.change_id }));
     const title = 'Hide the Wi-Fi network Harbour';
     await undo();
     await undo();
-    expect(await shown()).toEqual([`Applied: Redo: ${title}`, `Undone: Undo: ${title}`, `Back in force: ${title}`]);
+    expect(await shown()).toEqual([
+      `Applied: Redo: ${title}`,
+      `Undone: Undo: ${title}`,
+      `Back in force: ${title}`,
+    ]);
     await undo();
     expect(await shown()).toEqual([
       `Applied: Undo: ${title}`,
@@ -74,7 +84,7 @@ describe('what became of a change', () => {
   it('says what had changed when a request was refused', async () => {
     const server = await start();
     const held = await ask(server);
-    server.simulator.site().find('portforward', 'NAS HTTPS', 'name')!.dst_port = '9443';
+    server.simulator.state.network.site.find('portforward', 'NAS HTTPS', 'name')!.dst_port = '9443';
     await decide(server, held, 'approve');
     expect(await outcomeOf(server, held)).toMatchObject({
       state: 'refused',
@@ -107,7 +117,10 @@ describe('an error for a person', () => {
       'UniFi GET /proxy/network/api/s/default/stat/sysinfo failed: cannot reach 127.0.0.1:9 (connect ECONNREFUSED 127.0.0.1:9)',
       'The console at 127.0.0.1:9 cannot be reached.',
     ],
-    ['UniFi PUT /api/x returned 400: api.err.InvalidPayload', 'The console refused: invalid payload'],
+    [
+      'UniFi PUT /api/x returned 400: api.err.InvalidPayload',
+      'The console refused: invalid payload',
+    ],
     ["Free 'set_top_box' with delete_wlan first.", "Free 'set_top_box' with “delete wlan” first."],
   ])('reads %s plainly', ([message, plain]) => {
     expect(plainError(message!)).toBe(plain);
@@ -115,13 +128,17 @@ describe('an error for a person', () => {
 });
 
 describe('who may approve', () => {
-  const rightsOf = async (server, as: string) => (await server.request('/approvals', { as })).body[0].approval;
+  const rightsOf = async (server, as: string) =>
+    (await server.request('/approvals', { as })).body[0].approval;
 
   it('is told beforehand, with names only for a reader who may list tokens', async () => {
     const server = await start();
     const own = await ask(server, 'admin');
     expect(await rightsOf(server, 'ana')).toEqual({ allowed: true });
-    expect(await rightsOf(server, 'admin')).toMatchObject({ allowed: false, approvers: ['ana', 'bo'] });
+    expect(await rightsOf(server, 'admin')).toMatchObject({
+      allowed: false,
+      approvers: ['ana', 'bo'],
+    });
     await decide(server, own, 'reject');
 
     await ask(server, 'ana');
@@ -156,12 +173,21 @@ it('keeps the webhook of a request and of a stopped rollout until the receiver t
   const controllers = (await server.request('/status')).body.controllers;
   await server.run('update_port_forward', { ...EDIT, controller: controllers[0] });
   server.simulator.faults.add({ write: true, status: 400 });
-  const changes = [{ tool: 'create_firewall_group', arguments: { name: 'Mail', group_type: 'port-group', members: ['25'] } }];
-  await expect(server.run('apply_changes', { changes, controllers })).rejects.toThrow(/returned 400/);
+  const changes = [
+    {
+      tool: 'create_firewall_group',
+      arguments: { name: 'Mail', group_type: 'port-group', members: ['25'] },
+    },
+  ];
+  await expect(server.run('apply_changes', { changes, controllers })).rejects.toThrow(
+    /returned 400/,
+  );
   await eventually(() => expect(tries).toBeGreaterThanOrEqual(2));
 
   const dueWork = server.app.get(DueWork);
-  const stored = async () => (await dueWork.scheduled('approval notice')).size + (await dueWork.scheduled('stop notice')).size;
+  const stored = async () =>
+    (await dueWork.scheduled('approval notice')).size +
+    (await dueWork.scheduled('stop notice')).size;
   expect(await stored()).toBe(2);
   isAway = false;
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 60_000, shouldAdvanceTime: true });
@@ -170,7 +196,10 @@ it('keeps the webhook of a request and of a stopped rollout until the receiver t
     await dueWork.runDue();
     expect(await stored()).toBe(0);
   });
-  expect(heard.map(({ event }) => event).toSorted()).toEqual(['change.pending_approval', 'rollout.stopped']);
+  expect(heard.map(({ event }) => event).toSorted()).toEqual([
+    'change.pending_approval',
+    'rollout.stopped',
+  ]);
   expect(heard.find(({ steps }) => steps).steps[0].sentence).toBe(
     'Change the inside port of the port forward NAS HTTPS from 443 to 444',
   );
