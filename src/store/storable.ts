@@ -4,6 +4,6 @@
  */
 export function storable<T>(parameters: readonly T[]): (T | string)[] {
   return parameters.map((value) =>
-    typeof value === 'string' ? value.replaceAll('\0', '\ufffd') : value,
+    typeof value === 'string' && value.includes('\0') ? value.replaceAll('\0', '\ufffd') : value,
   );
 }

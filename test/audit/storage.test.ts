@@ -115,8 +115,17 @@ describe.each(DATABASES)('the index on $title', ({ shared, skip }) => {
     await log.record(event({ args: { name: 'Büro 100%', mac: 'aa:bb:cc:00:11:22' } }));
     await log.record(event({ args: { name: 'Burg 1000' } }));
     const count = async (search) => (await index.search({ limit: 5, search })).entries.length;
-    const searches = ['BÜRO', ' buro  ADMIN', '100%', 'AA-BB-CC-00-11-22', 'bur', 'b_r', 'name'];
-    expect(await Promise.all(searches.map(count))).toEqual([1, 1, 1, 1, 2, 0, 0]);
+    const searches = [
+      'BÜRO',
+      ' buro  ADMIN',
+      '100%',
+      'AA-BB-CC-00-11-22',
+      'bur',
+      'b_r',
+      'name',
+      'list_clients',
+    ];
+    expect(await Promise.all(searches.map(count))).toEqual([1, 1, 1, 1, 2, 0, 0, 2]);
   });
 
   it.each([

@@ -17,11 +17,25 @@ export interface Link {
 
 export const startOf = (start: ChainStart): Link => ({ hash: NO_HASH, start });
 
-/** An entry that is not yet chained. */
+/** An entry that is not yet chained: its values as JSON. */
 export interface Draft {
   readonly time: string;
-  /** Its rendered members, in the runs that the chain's own members are sorted between. */
-  readonly runs: readonly [string, string, string, string, string];
+  readonly args: string;
+  readonly changeId: string | undefined;
+  readonly clientId: string;
+  readonly controller: string;
+  readonly deniedBy: string;
+  readonly error: string;
+  readonly eventId: string;
+  readonly latency: string;
+  readonly operationId: string;
+  readonly refusal: string | undefined;
+  readonly requestedBy: string | undefined;
+  readonly result: string;
+  readonly subject: string | undefined;
+  readonly success: boolean;
+  readonly tool: string;
+  readonly tools: string | undefined;
 }
 
 /** A refused client must not be able to fill the disk with its arguments. */
@@ -30,51 +44,88 @@ const MAX_NAME_LENGTH = 200;
 /** Escaped, this many characters still fit in a syslog datagram. */
 const MAX_ERROR_LENGTH = 3_000;
 
-const member = (name: string, json: string): string => `"${name}":${GAP}${json},${GAP}`;
-const field = (name: string, value: unknown): string => member(name, render(value));
-const optional = (name: string, value: unknown): string =>
-  value === undefined ? '' : field(name, value);
+const renderIfSet = (value: unknown): string | undefined =>
+  value === undefined ? undefined : render(value);
+
+let latest = { at: Number.NaN, text: '' };
+
+/** Spelling a time is a tenth of an entry's cost, and a busy server writes many a millisecond. */
+function timeNow(): string {
+  const at = Date.now();
+  if (at !== latest.at) latest = { at, text: new Date(at).toISOString() };
+  return latest.text;
+}
 
 /** Does all the work that needs no lock. A value over `maxValueBytes` is replaced by its size. */
 export function draftEntry(event: AuditEvent, maxValueBytes: number): Draft {
   const { args, result, error } = redactEvent(event);
   const maxArgsBytes = Math.min(maxValueBytes, event.deniedBy ? REFUSED_ARGS_BYTES : Infinity);
-  const eventId = event.eventId ?? randomUUID().replaceAll('-', '');
+  const eventId = render(event.eventId ?? randomUUID().replaceAll('-', ''));
   const latency = Math.round(event.latencyMs * 1000) / 1000;
-  const time = new Date().toISOString();
-  const runs = [
-    member('args', bounded(args, maxArgsBytes)),
-    optional('change_id', event.changeId) + field('client_id', event.clientId),
-    field('controller', event.controller?.slice(0, MAX_NAME_LENGTH)) +
-      field('denied_by', event.deniedBy) +
-      field('error', typeof error === 'string' ? error.slice(0, MAX_ERROR_LENGTH) : null) +
-      field('event_id', eventId),
-    member('latency_ms', Number.isInteger(latency) ? latency.toFixed(1) : render(latency)) +
-      field('operation_id', event.operationId ?? eventId),
-    optional('refusal', event.refusal) +
-      optional('requested_by', event.requestedBy) +
-      member('result', bounded(result, maxValueBytes)) +
-      field('schema', '2') +
-      optional('subject', event.subject) +
-      field('success', event.success) +
-      field('tool', event.tool.slice(0, MAX_NAME_LENGTH)) +
-      optional('tools', event.tools) +
-      `"ts":${GAP}"${time}"`,
-  ] as const;
-  return { time, runs };
+  return {
+    time: timeNow(),
+    args: bounded(args, maxArgsBytes),
+    changeId: renderIfSet(event.changeId),
+    clientId: render(event.clientId),
+    controller: render(event.controller?.slice(0, MAX_NAME_LENGTH)),
+    deniedBy: render(event.deniedBy),
+    error: render(typeof error === 'string' ? error.slice(0, MAX_ERROR_LENGTH) : null),
+    eventId,
+    latency: Number.isInteger(latency) ? latency.toFixed(1) : render(latency),
+    operationId: renderIfSet(event.operationId) ?? eventId,
+    refusal: renderIfSet(event.refusal),
+    requestedBy: renderIfSet(event.requestedBy),
+    result: bounded(result, maxValueBytes),
+    subject: renderIfSet(event.subject),
+    success: event.success,
+    tool: render(event.tool.slice(0, MAX_NAME_LENGTH)),
+    tools: renderIfSet(event.tools),
+  };
 }
 
 /** The lines for `drafts`, chained on from `link`, and the link after them. */
 export function chain(drafts: readonly Draft[], link: Link): { lines: string[]; next: Link } {
   let next = link;
-  const lines = drafts.map(({ runs: [args, caller, call, timing, outcome] }) => {
-    const start = field('chain_start', next.start);
-    const before = `{${args}${start}${caller}${optional('continues', next.continues)}${call}`;
-    const after = `${timing}${field('prev_hash', next.hash)}${outcome}}`;
-    next = { hash: hash('sha256', (before + after).replaceAll(GAP, '')) };
-    return `${before}${field('hash', next.hash)}${after}`.replaceAll(GAP, ' ');
+  const lines = drafts.map((draft) => {
+    const previous = next;
+    next = { hash: hash('sha256', spell(draft, previous)) };
+    return spell(draft, previous, next.hash);
   });
   return { lines, next };
+}
+
+/** With its hash, an entry as it is logged. Without, as it is hashed, which is without spaces. */
+function spell(draft: Draft, link: Link, ownHash?: string): string {
+  const gap = ownHash === undefined ? '' : ' ';
+  const next = `,${gap}`;
+  return (
+    `{"args":${gap}${draft.args.replaceAll(GAP, gap)}` +
+    `${next}"chain_start":${gap}${render(link.start)}` +
+    optional('change_id', draft.changeId, gap) +
+    `${next}"client_id":${gap}${draft.clientId}` +
+    optional('continues', renderIfSet(link.continues), gap) +
+    `${next}"controller":${gap}${draft.controller}` +
+    `${next}"denied_by":${gap}${draft.deniedBy}` +
+    `${next}"error":${gap}${draft.error}` +
+    `${next}"event_id":${gap}${draft.eventId}` +
+    (ownHash === undefined ? '' : `, "hash": "${ownHash}"`) +
+    `${next}"latency_ms":${gap}${draft.latency}` +
+    `${next}"operation_id":${gap}${draft.operationId}` +
+    `${next}"prev_hash":${gap}${render(link.hash)}` +
+    optional('refusal', draft.refusal, gap) +
+    optional('requested_by', draft.requestedBy, gap) +
+    `${next}"result":${gap}${draft.result.replaceAll(GAP, gap)}` +
+    `${next}"schema":${gap}"2"` +
+    optional('subject', draft.subject, gap) +
+    `${next}"success":${gap}${draft.success}` +
+    `${next}"tool":${gap}${draft.tool}` +
+    optional('tools', draft.tools, gap) +
+    `${next}"ts":${gap}"${draft.time}"}`
+  );
+}
+
+function optional(name: string, json: string | undefined, gap: string): string {
+  return json === undefined ? '' : `,${gap}"${name}":${gap}${json.replaceAll(GAP, gap)}`;
 }
 
 function bounded(value: unknown, maxBytes: number): string {

@@ -1,5 +1,5 @@
 import { attempt } from 'es-toolkit/util';
-import { isFields, leavesOf, mapStrings } from '../../common/json.js';
+import { type Fields, isFields, leavesOf, mapStrings } from '../../common/json.js';
 import {
   AUDIT_MASK,
   isSecretKey,
@@ -7,6 +7,7 @@ import {
   MASKS,
   NOT_RECORDED,
   redact,
+  redactText,
   Revealed,
   secretsIn,
 } from '../../common/redact.js';
@@ -27,6 +28,9 @@ type Texts = Record<'args' | 'result' | 'error', unknown>;
 
 /** The parts of an event that can hold secrets, with each one masked wherever it appears. */
 export function redactEvent({ args, result, error, secrets }: AuditEvent): Texts {
+  // Most calls are reads with a few plain arguments, which need no copy.
+  if (result === undefined && error === undefined && holdsNoSecret(args, secrets))
+    return { args, result, error };
   const masker = new Masker(secrets);
   const masked = {
     args: masker.mask(args),
@@ -42,6 +46,15 @@ export function redactEvent({ args, result, error, secrets }: AuditEvent): Texts
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length);
   return mapStrings(masked, (text) => maskQuoted(text, quoted, AUDIT_MASK));
+}
+
+function holdsNoSecret(args: Fields, secrets?: readonly string[]): boolean {
+  return Object.keys(args).every((name) => {
+    const value = args[name];
+    if (isSecretKey(name, secrets)) return false;
+    if (typeof value !== 'string') return typeof value !== 'object';
+    return value.length <= MAX_TEXT_LENGTH && !value.includes(':') && redactText(value) === value;
+  });
 }
 
 class Masker {

@@ -46,7 +46,9 @@ export function statusNow(): RawBuilder<CallStatus> {
 export function matches(filter: AuditFilter): Expression<SqlBool> {
   const { tool, status, search = '' } = filter;
   const facets = Object.entries(facetsOf({ ...filter, tool: undefined }));
-  const text = sql`lower(tool || ' ' || client || ' ' || controller) || ' ' || words`;
+  // The columns as `searchable` would spell them.
+  const names = sql`lower(tool || ' ' || client || ' ' || controller)`;
+  const text = sql`replace(replace(${names}, '_', ' '), '-', ' ') || ' ' || words`;
   const holdsOneOf = (spellings: string[]): RawBuilder<unknown> =>
     sql`(${sql.join(
       spellings.map((word) => sql`${text} like ${`%${literally(word)}%`} escape '!'`),

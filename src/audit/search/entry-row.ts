@@ -14,14 +14,12 @@ type Packed = Pick<EntryRow, 'at' | 'client' | 'tool' | 'controller' | 'ids' | '
 const MAX_LINE_LENGTH = 16_384;
 const MAX_FACET_LENGTH = 200;
 const HASH_DIGITS = 64;
-const ID_DIGITS = 32;
-const HEX = /^[\da-f]+$/;
+const MAY_BE_UNSTORABLE = /[^ -~]/;
 
 /** As the database will hold it, since equal facets are summed first. An index takes no long values. */
 export function facetOf(value: unknown): string {
-  return textOf(value)
-    .slice(0, MAX_FACET_LENGTH)
-    .replace(/[\0\p{Surrogate}]/gu, '\ufffd');
+  const text = textOf(value).slice(0, MAX_FACET_LENGTH);
+  return MAY_BE_UNSTORABLE.test(text) ? text.replace(/[\0\p{Surrogate}]/gu, '\ufffd') : text;
 }
 
 /** Undefined for a line that is no entry. */
@@ -45,10 +43,12 @@ export function rowOf(entry: AuditEntry, lineLength = 0): EntryRow | undefined {
   };
   const kept = lineLength > MAX_LINE_LENGTH ? abridge(entry) : entry;
   const ids = idsOf(entry);
-  const rest = ids && without(usualFields(row, ids), kept);
+  // Read back, so that an id that is not in lower-case hex differs from the usual and is kept.
+  const rest = without(usualFields(row, ids.toString('hex'), ts), kept);
   // An entry of another form, such as schema 1, is kept whole.
-  if (rest) row.ids = Buffer.from(ids, 'hex').toString('base64');
-  row.rest = JSON.stringify(rest || kept);
+  const isPacked = rest !== undefined && ids.length > 0;
+  if (isPacked) row.ids = ids.toString('base64');
+  row.rest = JSON.stringify(isPacked ? rest : kept);
   return row;
 }
 
@@ -56,7 +56,8 @@ export function rowOf(entry: AuditEntry, lineLength = 0): EntryRow | undefined {
 export function entryOf(row: Packed): AuditEntry {
   const rest = JSON.parse(row.rest) as Fields;
   if (row.ids === '') return rest;
-  const usual = usualFields(row, Buffer.from(row.ids, 'base64').toString('hex'));
+  const ids = Buffer.from(row.ids, 'base64').toString('hex');
+  const usual = usualFields(row, ids, new Date(row.at).toISOString());
   const members = Object.entries({ ...usual, ...rest });
   return Object.fromEntries(members.sort(([one], [other]) => (one < other ? -1 : 1)));
 }
@@ -66,12 +67,11 @@ function isPartOfOperation(entry: AuditEntry, status: CallStatus): boolean {
   return status.startsWith('pending_') || entry.operation_id !== entry.event_id;
 }
 
-function idsOf({ hash, prev_hash, event_id }: AuditEntry): string | undefined {
-  const ids = textOf(hash) + textOf(prev_hash) + textOf(event_id);
-  return ids.length === 2 * HASH_DIGITS + ID_DIGITS && HEX.test(ids) ? ids : undefined;
+function idsOf({ hash, prev_hash, event_id }: AuditEntry): Buffer {
+  return Buffer.from(textOf(hash) + textOf(prev_hash) + textOf(event_id), 'hex');
 }
 
-function usualFields(row: Packed, ids: string): Fields {
+function usualFields(row: Packed, ids: string, ts: string): Fields {
   const event_id = ids.slice(2 * HASH_DIGITS);
   return {
     chain_start: null,
@@ -87,15 +87,16 @@ function usualFields(row: Packed, ids: string): Fields {
     schema: '2',
     success: true,
     tool: row.tool,
-    ts: new Date(row.at).toISOString(),
+    ts,
   };
 }
 
 /** The fields in which `entry` differs from `usual`. Undefined if it lacks one of those. */
 function without(usual: Fields, entry: AuditEntry): Fields | undefined {
   for (const name in usual) if (entry[name] === undefined) return undefined;
-  const differing = Object.keys(entry).filter((name) => entry[name] !== usual[name]);
-  return Object.fromEntries(differing.map((name) => [name, entry[name]]));
+  const differing: [string, unknown][] = [];
+  for (const name in entry) if (entry[name] !== usual[name]) differing.push([name, entry[name]]);
+  return Object.fromEntries(differing);
 }
 
 function abridge(entry: AuditEntry): AuditEntry {

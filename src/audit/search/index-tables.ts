@@ -1,14 +1,15 @@
 import { chunk } from 'es-toolkit/array';
-import { type Kysely, type RawBuilder, sql } from 'kysely';
+import { type CompiledQuery, type DialectAdapter, type Kysely, type RawBuilder, sql } from 'kysely';
 import { DAY_MS } from '../../common/duration.js';
-import type { AuditCountsTable, Database } from '../../store/schema.js';
+import type { AuditCountsTable, AuditFacets, Database } from '../../store/schema.js';
+import { searchable } from '../../store/search-text.js';
 import type { EntryRow } from './entry-row.js';
-import { fold } from './search-words.js';
 import { stretchesOf } from './stretches.js';
 
 /** Every time zone is a whole number of quarter hours from UTC, so those add up to any local day. */
 export const COUNTED_MS = { quarter: 900_000, day: DAY_MS } as const;
 const COUNTED = ['quarter', 'day'] as const;
+type Counted = (typeof COUNTED)[number];
 
 const FACETS = ['client', 'tool', 'controller', 'outcome'] as const;
 const ROWS_PER_INSERT = 100;
@@ -19,10 +20,7 @@ export async function insertEntries(
   rows: readonly EntryRow[],
 ): Promise<void> {
   for (const values of chunk(rows, ROWS_PER_INSERT)) {
-    await db
-      .insertInto('audit_entries')
-      .values(await withSummaries(db, values))
-      .execute();
+    await db.executeQuery(insertOf(db, await withSummaries(db, values)));
   }
   for (const values of chunk(countsOf(rows), ROWS_PER_INSERT)) {
     await db
@@ -91,6 +89,21 @@ export async function deleteBefore(db: Kysely<Database>, time: Date): Promise<vo
   await db.deleteFrom('audit_lost_heads').where('ts', '<', time.toISOString()).execute();
 }
 
+const fullInserts = new WeakMap<DialectAdapter, CompiledQuery>();
+
+/** Building the SQL costs as much as running it, so that of a full batch is built only once. */
+function insertOf(db: Kysely<Database>, rows: EntryRow[]): CompiledQuery {
+  const build = (): CompiledQuery => db.insertInto('audit_entries').values(rows).compile();
+  if (rows.length < ROWS_PER_INSERT) return build();
+  const { adapter } = db.getExecutor();
+  const query = fullInserts.get(adapter) ?? build();
+  fullInserts.set(adapter, query);
+  // `rowOf` gives every row the same columns in the same order.
+  const parameters: unknown[] = [];
+  for (const row of rows) parameters.push(...Object.values(row));
+  return { ...query, parameters };
+}
+
 /** A write may name its record by id alone. The summary of its change has the name. */
 async function withSummaries(db: Kysely<Database>, rows: EntryRow[]): Promise<EntryRow[]> {
   const ids = rows.flatMap(({ change_id }) => change_id ?? []);
@@ -100,7 +113,7 @@ async function withSummaries(db: Kysely<Database>, rows: EntryRow[]): Promise<En
     .select(['id', 'summary'])
     .where('id', 'in', ids)
     .execute();
-  const summaries = new Map(changes.map(({ id, summary }) => [id, fold(summary)]));
+  const summaries = new Map(changes.map(({ id, summary }) => [id, searchable(summary)]));
   return rows.map((row) => {
     const summary = summaries.get(row.change_id ?? '') ?? '';
     return row.words.includes(summary) ? row : { ...row, words: `${summary} ${row.words}` };
@@ -110,14 +123,16 @@ async function withSummaries(db: Kysely<Database>, rows: EntryRow[]): Promise<En
 /** In one order for all, so that replicas that add to the same counts do not deadlock. */
 function countsOf(rows: readonly EntryRow[]): AuditCountsTable[] {
   const counts = new Map<string, AuditCountsTable>();
-  for (const { at, client, tool, controller, outcome } of rows) {
-    for (const bucket of COUNTED) {
-      const start = at - (at % COUNTED_MS[bucket]);
-      const key = `${bucket}${start}\0${client}\0${tool}\0${controller}\0${outcome}`;
-      const count = counts.get(key);
-      if (count) count.calls += 1;
-      else counts.set(key, { bucket, start, client, tool, controller, outcome, calls: 1 });
-    }
-  }
+  const add = (bucket: Counted, at: number, facets: AuditFacets, calls: number): void => {
+    const { client, tool, controller, outcome } = facets;
+    const start = at - (at % COUNTED_MS[bucket]);
+    const key = `${bucket}${start}\0${client}\0${tool}\0${controller}\0${outcome}`;
+    const count = counts.get(key);
+    if (count) count.calls += calls;
+    else counts.set(key, { bucket, start, client, tool, controller, outcome, calls });
+  };
+  for (const row of rows) add('quarter', row.at, row, 1);
+  for (const quarter of Array.from(counts.values()))
+    add('day', quarter.start, quarter, quarter.calls);
   return [...counts].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, count]) => count);
 }
