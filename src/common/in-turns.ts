@@ -4,10 +4,11 @@ import { setImmediate } from 'node:timers/promises';
 const TURN_MS = 10;
 
 let turnEndsAt = 0;
+const isTurnOver = (): boolean => performance.now() >= turnEndsAt;
 
 /** Await this between the parts of long work. A reply that is held lets no other call run. */
 export async function takeTurns(): Promise<void> {
-  if (performance.now() < turnEndsAt) return;
+  if (!isTurnOver()) return;
   await setImmediate();
   turnEndsAt = performance.now() + TURN_MS;
 }
@@ -23,4 +24,37 @@ export async function flatMapInTurns<T, R>(
     await takeTurns();
   }
   return results.flat();
+}
+
+/** Pure work that says with `yield` where it may be paused. `yield*` calls other such work. */
+export type Pausable<T> = Generator<void, T, void>;
+
+/** Lets other calls go on at the pauses. */
+export async function inTurns<T>(work: Pausable<T>): Promise<T> {
+  for (;;) {
+    if (isTurnOver()) await takeTurns();
+    const { done, value } = work.next();
+    if (done) return value;
+  }
+}
+
+/** For callers that cannot wait, or whose work is small. */
+export function atOnce<T>(work: Pausable<T>): T {
+  for (;;) {
+    const { done, value } = work.next();
+    if (done) return value;
+  }
+}
+
+/** As `map`, with a pause after each item. */
+export function* mapPausing<T, R>(
+  items: Iterable<T>,
+  map: (item: T, place: number) => R,
+): Pausable<R[]> {
+  const results: R[] = [];
+  for (const item of items) {
+    results.push(map(item, results.length));
+    yield;
+  }
+  return results;
 }

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { attempt } from 'es-toolkit/util';
 import type * as Yaml from 'yaml';
+import { atOnce, type Pausable } from './in-turns.js';
 
 const MAX_DEPTH = 32;
 const MAX_KEYS = 200;
@@ -30,17 +31,26 @@ export interface YamlFile {
 
 /** As `parseYaml`, for a caller that must say where a value stands. */
 export function readYaml(typed: string, toError: ErrorFactory): YamlFile {
+  return atOnce(readingYaml(typed, toError));
+}
+
+/** As `readYaml`, for a file that may be large. */
+export function* readingYaml(typed: string, toError: ErrorFactory): Pausable<YamlFile> {
   const text = asTyped(typed);
   const lines = new (yaml().LineCounter)();
-  checkShape(text, lines, toError);
-  const document = yaml().parseDocument(text, {
+  const tokens = yield* tokensOf(text, lines, toError);
+  const composer = new (yaml().Composer)({
     schema: 'failsafe',
     customTags: ['null'],
     merge: true,
     logLevel: 'error',
-    prettyErrors: false,
   });
-  const [problem] = [...document.errors, ...document.warnings];
+  // The second argument makes sure of a first document.
+  const [first, second] = composer.compose(tokens, true, text.length);
+  const document = first as Yaml.Document;
+  yield;
+  const surplus = second ? [{ code: 'MULTIPLE_DOCS', pos: second.range }] : [];
+  const [problem] = [...document.errors, ...surplus, ...document.warnings];
   if (problem) {
     const cause = problem.code.toLowerCase().replaceAll('_', ' ');
     throw toError(
@@ -49,6 +59,7 @@ export function readYaml(typed: string, toError: ErrorFactory): YamlFile {
     );
   }
   checkCopies(document, toError);
+  yield;
   const [error, value] = attempt((): unknown => document.toJS({ maxAliasCount: MAX_ALIASES }));
   if (!error) return { value, text, document, lineAt: (offset) => lines.linePos(offset).line };
   throw toError(
@@ -57,12 +68,17 @@ export function readYaml(typed: string, toError: ErrorFactory): YamlFile {
 }
 
 /** Stops at the first excess, before the passes that recurse or compare each key with all others. */
-function checkShape(text: string, lines: Yaml.LineCounter, toError: ErrorFactory): void {
+function* tokensOf(
+  text: string,
+  lines: Yaml.LineCounter,
+  toError: ErrorFactory,
+): Pausable<Yaml.CST.Token[]> {
+  const tokens: Yaml.CST.Token[] = [];
   const parser = new (yaml().Parser)(lines.addNewLine);
   let aliases = 0;
   lines.addNewLine(0);
   for (const token of new (yaml().Lexer)().lex(text)) {
-    Array.from(parser.next(token));
+    tokens.push(...parser.next(token));
     const open = parser.stack.at(-1);
     const isMapping =
       open?.type === 'block-map' || (open?.type === 'flow-collection' && open.start.source === '{');
@@ -72,7 +88,9 @@ function checkShape(text: string, lines: Yaml.LineCounter, toError: ErrorFactory
     if (isMapping && open.items.length > MAX_KEYS) {
       throw toError(`has a mapping of more than ${MAX_KEYS} keys.`);
     }
+    if (token === '\n' || token === ',') yield;
   }
+  return [...tokens, ...parser.end()];
 }
 
 /** A merge key builds its source anew each time, so few aliases can stand for gigabytes. */

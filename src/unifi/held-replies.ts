@@ -38,6 +38,18 @@ export function heldOr(cache: object, key: string, read: () => Promise<unknown>)
   return reply;
 }
 
+/** The bodies that the running change holds, by application. Reads in flight are not waited for. */
+export async function heldBodies(): Promise<Record<string, unknown[]>> {
+  const bodies: Record<string, unknown[]> = {};
+  for (const replies of scope.current?.replies.values() ?? []) {
+    for (const [key, reply] of replies) {
+      const [app = ''] = key.split(' ', 1);
+      (bodies[app] ??= []).push(await Promise.race([reply, undefined]).catch(() => undefined));
+    }
+  }
+  return bodies;
+}
+
 export function forgetHeldReplies(): void {
   scope.current?.forget();
 }

@@ -38,7 +38,7 @@ function edited(records: any, dice: Dice) {
 describe('the difference of two sites', () => {
   it.each(Array.from({ length: SITES }, (_, seed) => seed))(
     'equals the difference of their matrices, on random site %i',
-    (seed) => {
+    async (seed) => {
       const records = recordsOf(randomSite({ seed, legacy: seed % 3 === 2, networks: 8 }).site);
       const views = { before: viewOf(records), after: viewOf(edited(records, new Dice(seed))) };
       const found = siteDifferences(views, differenceOf(views)).filter(({ to }) => to.length > 0);
@@ -83,16 +83,16 @@ describe('the difference of two sites', () => {
       }
 
       expect(wrong.slice(0, 1)).toEqual([]);
-      const { opens, closes, unknown = [] } = accessChangeOf(views);
+      const { opens, closes, unknown = [] } = await accessChangeOf(views);
       const directions = found.map(directionOf);
       expect(closes.length > 0 || !directions.includes('closes')).toBe(true);
       expect(opens.length + closes.length + unknown.length > 0 || changed === 0).toBe(true);
     },
   );
 
-  it('is empty for a site that is decoded twice', () => {
+  it('is empty for a site that is decoded twice', async () => {
     const records = recordsOf(randomSite({ seed: 1 }).site);
     const views = { before: viewOf(records), after: viewOf(structuredClone(records)) };
-    expect(accessChangeOf(views)).toEqual({ opens: [], closes: [] });
+    expect(await accessChangeOf(views)).toEqual({ opens: [], closes: [] });
   });
 });

@@ -4,6 +4,7 @@ import type { IdChange } from '../apply/id-map.js';
 import type { Step } from '../change.js';
 import type { Ending } from '../ending/ending.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
+import type { StepWords } from '../show/words/step-words.js';
 import type { Consequences } from './consequences.js';
 import type { Fingerprint } from './fingerprint.js';
 
@@ -40,6 +41,8 @@ export interface Plan {
   readonly steps: readonly Step[];
   /** A step that fails neither stops nor reverses the others. */
   readonly independent?: boolean;
+  /** Each step as a person reads it. Apart from the steps, so that no comparison sees it. */
+  readonly words?: readonly StepWords[];
   readonly consequences: Consequences;
   /** When it is to be undone by itself. */
   readonly ending?: Ending;

@@ -5,6 +5,7 @@ import { holdsMask } from '../../common/redact.js';
 import { inBackground } from '../../common/side-by-side.js';
 import { type ConsoleReader, isPlaceholder } from '../../unifi/console.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { heldBodies } from '../../unifi/held-replies.js';
 import type { Change, Impact, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { EndingPlanner } from '../ending/ending-planner.js';
@@ -17,6 +18,7 @@ import { inCall } from '../sets/call-errors.js';
 import { callsOf } from '../sets/calls.js';
 import { planSet } from '../sets/plan-set.js';
 import { PlannedConsole } from '../planned-state/planned-console.js';
+import { PlanWords } from '../show/words/plan-words.js';
 import { StepHandlers } from '../step-handlers.js';
 import { invert } from '../steps.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
@@ -51,6 +53,7 @@ export class Planner {
     private readonly keeps: KeepPlanner,
     private readonly endings: EndingPlanner,
     private readonly policy: ChangePolicy,
+    private readonly words: PlanWords,
   ) {}
 
   /** Forgets what was read from the controller, and asks which console and site it is. */
@@ -104,7 +107,8 @@ export class Planner {
     const consequences = await withLaterAccess(consequencesOf(impacts), timed, later, check);
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
-    return { ...draft, console: label, summary, steps, independent, consequences };
+    const words = this.words.of(draft.intent, change, await heldBodies());
+    return { ...draft, console: label, summary, steps, independent, consequences, words };
   }
 
   /** Adds the records that the steps write, and those that give the steps their meaning. */

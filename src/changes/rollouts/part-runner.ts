@@ -7,6 +7,7 @@ import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { Locks } from '../../store/locks.js';
 import { Store } from '../../store/store.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { isRateLimited } from '../../unifi/console.js';
 import { holdingReplies } from '../../unifi/held-replies.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
@@ -80,7 +81,8 @@ export class PartRunner {
       ),
     );
     const error = 'error' in outcome ? outcome.error : undefined;
-    if (!outcome.facts.applied && (signal.aborted || error instanceof NotBegunError)) return;
+    const isPutOff = signal.aborted || error instanceof NotBegunError || isRateLimited(error);
+    if (!outcome.facts.applied && isPutOff) return;
     if (error !== undefined || outcome.facts.applied) await this.record(turn, outcome, startedAt);
     if ('result' in outcome) this.watcher.report(turn.rollout.id, turn.part, outcome.result);
     await this.conclude(turn, error === undefined ? undefined : messageOf(error));

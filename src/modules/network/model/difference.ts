@@ -1,6 +1,7 @@
 import { groupBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { isEqual } from 'es-toolkit/predicate';
+import { mapPausing, type Pausable } from '../../../common/in-turns.js';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import {
   type ChangedFlows,
@@ -102,20 +103,22 @@ export class SiteDifference {
   }
 
   /** What differs in the connections that go straight to their target. */
-  between(
+  *between(
     sources: readonly Place[],
     targets: readonly Place[],
     services: Services = {},
-  ): Difference[] {
+  ): Pausable<Difference[]> {
     if (sources.length === 0 || targets.length === 0) return [];
     const to = this.groupsOf(targets);
-    return this.groupsOf(sources)
-      .flatMap((source) =>
-        to
-          .filter((target) => this.mayDiffer(source, target))
-          .flatMap((target) => pairsOf(source, target)),
-      )
-      .flatMap(([source, target]) => this.ofPair(source, target, services));
+    const pairs = yield* mapPausing(this.groupsOf(sources), (source) =>
+      to
+        .filter((target) => this.mayDiffer(source, target))
+        .flatMap((target) => pairsOf(source, target)),
+    );
+    const found = yield* mapPausing(pairs.flat(), ([source, target]) =>
+      this.ofPair(source, target, services),
+    );
+    return found.flat();
   }
 
   /** What differs in the connections that forwards and other redirects let in from this place. */

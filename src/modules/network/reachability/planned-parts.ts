@@ -8,22 +8,35 @@ import { keysOf } from '../wifi/wlans/private-keys.js';
 
 type Edit = (records: SiteRecords, step: Step) => SiteRecords;
 
-/** A client's step has its MAC, and a reservation's the id of the client's record. */
-const afterClientStep: Edit = (records, { id, after }) => {
-  const { known = [], connected } = records;
-  const patch = after ?? { use_fixedip: false };
-  const held = known.find(({ mac, _id }) => mac === id || _id === id || mac === patch.mac);
-  const client = patched(held ?? { _id: id, mac: id }, patch);
-  const takesAddress =
-    client.use_fixedip && client.fixed_ip !== (held?.use_fixedip && held.fixed_ip);
-  return {
-    ...records,
-    known: [...known.filter((each) => each !== held), client],
-    connected: takesAddress
-      ? edited(connected, 'mac', client.mac, (row) => patched(row, { ip: null }))
-      : connected,
+/**
+ * Takes all of a plan's at once, since it goes through every client. A client's step has its MAC, and
+ * a reservation's the id of the client's record.
+ */
+export function afterClientSteps(records: SiteRecords, steps: readonly Step[]): SiteRecords {
+  if (steps.length === 0) return records;
+  const known = [...(records.known ?? [])];
+  const places = new Map<unknown, number>();
+  const index = ({ mac, _id }: Fields, place: number): void => {
+    for (const key of [mac, _id]) if (key && !places.has(key)) places.set(key, place);
   };
-};
+  for (const [place, client] of known.entries()) index(client, place);
+  const moving = new Set<unknown>();
+  for (const { id, after } of steps) {
+    const patch = after ?? { use_fixedip: false };
+    const place = places.get(id) ?? places.get(patch.mac) ?? known.length;
+    const held = known[place];
+    const client = patched(held ?? { _id: id, mac: id }, patch);
+    known[place] = client;
+    index(client, place);
+    if (client.use_fixedip && client.fixed_ip !== (held?.use_fixedip && held.fixed_ip))
+      moving.add(client.mac);
+  }
+  const connected =
+    moving.size === 0
+      ? records.connected
+      : records.connected?.map((row) => (moving.has(row.mac) ? patched(row, { ip: null }) : row));
+  return { ...records, known, connected };
+}
 
 const afterPortStep: Edit = (records, { id, after }) => {
   const [mac, index] = id.split('/');
@@ -74,14 +87,13 @@ const afterSettingStep: Edit = (records, { id: key, after }) => {
 };
 
 const CLIENT = {
-  edit: afterClientStep,
   fields: /^(blocked|use_fixedip|fixed_ip|virtual_network_)/,
 };
 export const PORT_FIELDS = /^(portconf_id|native_|isolation|port_security_)/;
 const PORT = { edit: afterPortStep, fields: PORT_FIELDS };
 
 /** For each type of step, what it does and which of its fields the model reads. */
-export const PARTS: ReadonlyMap<string, { edit: Edit; fields: RegExp }> = new Map([
+export const PARTS: ReadonlyMap<string, { edit?: Edit; fields: RegExp }> = new Map([
   ['client', CLIENT],
   ['dhcp_lease', CLIENT],
   ['port_override', PORT],
@@ -90,6 +102,8 @@ export const PARTS: ReadonlyMap<string, { edit: Edit; fields: RegExp }> = new Ma
   ['gateway_settings', { edit: afterSettingStep, fields: /^(upnp_|geo_ip_)/ }],
   ['guest_portal', { edit: afterSettingStep, fields: /^(allowed|restricted)_subnet_/ }],
 ]);
+
+export const isOfClient = ({ type }: Step): boolean => PARTS.get(type) === CLIENT;
 
 /** Connected clients follow their override, WLAN or port into its new network, at an unknown address. */
 export function withMovedClients(before: SiteRecords, after: SiteRecords): SiteRecords {

@@ -1,4 +1,6 @@
+import { partition } from 'es-toolkit/array';
 import { findKey, omit } from 'es-toolkit/object';
+import { takeTurns } from '../../../common/in-turns.js';
 import { type Step, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
 import { applied, type Site } from '../core/index.js';
@@ -24,7 +26,14 @@ import {
 import { networks } from '../networks/vlans/networks.js';
 import { vpnClients, vpnServers, vpnTunnels } from '../networks/vpn/vpns.js';
 import { wlans } from '../wifi/wlans/wlans.js';
-import { PARTS, PORT_FIELDS, withKeptKeys, withMovedClients } from './planned-parts.js';
+import {
+  afterClientSteps,
+  isOfClient,
+  PARTS,
+  PORT_FIELDS,
+  withKeptKeys,
+  withMovedClients,
+} from './planned-parts.js';
 import { RESOURCES } from './site-lists.js';
 
 // Works out how a plan would leave the lists that the site model is made of.
@@ -36,6 +45,18 @@ const storedRecords = new WeakMap<SiteRecords, SiteRecords>();
 export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
   withGeneratedPolicies(decodeSite(storedRecords.get(records) ?? records), decodeSite(records)),
 );
+
+/** As `modelOf`. On a large site each of its parts takes long enough to hold up other calls. */
+export async function modelInTurns(records: SiteRecords): Promise<SiteModel> {
+  for (const each of [storedRecords.get(records) ?? records, records]) {
+    await takeTurns();
+    decodeSite(each);
+  }
+  await takeTurns();
+  const model = modelOf(records);
+  await takeTurns();
+  return model;
+}
 
 /** A VPN is a network, whose purpose its step leaves out. */
 const VPN_PURPOSES = new Map([
@@ -112,7 +133,11 @@ export async function asListedSteps(
 
 /** Takes steps from `asListedSteps`. */
 export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRecords {
-  const edited = steps.filter(({ action }) => action !== 'command').reduce(afterEdit, records);
+  const [ofClients, others] = partition(
+    steps.filter(({ action }) => action !== 'command'),
+    isOfClient,
+  );
+  const edited = others.reduce(afterEdit, afterClientSteps(records, ofClients));
   if (edited === records) return records;
   const planned = withMovedClients(records, edited);
   storedRecords.set(planned, storedRecords.get(records) ?? records);
@@ -125,7 +150,7 @@ export function afterStep(records: SiteRecords, step: Step): SiteRecords {
 
 function afterEdit(records: SiteRecords, step: Step): SiteRecords {
   const part = PARTS.get(step.type);
-  if (part) return part.edit(records, step);
+  if (part?.edit) return part.edit(records, step);
   const { policies: held = [], aclRules: acls = [] } = records;
   const reordered = {
     policies: afterPolicyStep(held, step),

@@ -2,7 +2,7 @@ import { presentOf } from '../../../internal.js';
 import { type Step } from '../../../index.js';
 import { locateServer, type ServerLocation, type Site, SitePlanner } from '../core/index.js';
 import { type SiteModel, type SiteRecords } from '../model/index.js';
-import { afterSteps, asListedSteps, modelOf } from './planned-records.js';
+import { afterSteps, asListedSteps, modelInTurns } from './planned-records.js';
 import { readLists, type SiteReading } from './site-lists.js';
 
 export { afterStep, asListedSteps, mayChangeAccess, modelOf } from './planned-records.js';
@@ -13,7 +13,7 @@ export async function readSiteModel(site: Site): Promise<SiteReading & { model: 
   const present = site.pending.length > 0 ? new SitePlanner(presentOf(site.unifi)) : site;
   const { records: stored, ...failed } = await readLists(present);
   const records = afterSteps(stored, await asListedSteps(present, stored, site.pending));
-  return { records, model: modelOf(records), ...failed };
+  return { records, model: await modelInTurns(records), ...failed };
 }
 
 /** The site as these further steps will leave it, with what the console will generate for them. */
@@ -23,7 +23,7 @@ export async function modelAfter(
   steps: readonly Step[],
 ): Promise<{ records: SiteRecords; model: SiteModel }> {
   const planned = afterSteps(records, await asListedSteps(site, records, steps));
-  return { records: planned, model: modelOf(planned) };
+  return { records: planned, model: await modelInTurns(planned) };
 }
 
 /** The lists as they are, with this server's place among the clients. */

@@ -11,6 +11,7 @@ import {
 import { earlierSteps } from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import { SiteApi } from '../api/site-api.js';
+import { indexOf } from '../collections/collection.js';
 import {
   hasId,
   idOf,
@@ -66,6 +67,8 @@ export class SitePlanner extends SiteApi implements Site {
   async get(resource: Resource, target: Target): Promise<Fields> {
     if (typeof target !== 'string') return target;
     const records = await this.list(resource);
+    const exact = target && indexOf(records, resource.at.ids[0]).get(target);
+    if (exact) return exact;
     const counterpart =
       resource.viewOf && (await findByOtherApiId(this, resource, resource.viewOf, records, target));
     return (

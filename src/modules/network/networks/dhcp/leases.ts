@@ -1,13 +1,16 @@
+import { groupBy } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import { type Fields, type Impact, textOf, ToolError } from '../../../../index.js';
 import { memoizeWeakly } from '../../../../internal.js';
+import { holdsList, noteHeldList } from '../../../../unifi/held-replies.js';
 import { clients, knownClient, saveClient } from '../../clients/clients.js';
+import { indexOf } from '../../core/collections/collection.js';
 import {
   classic,
-  clientImpact,
   crud,
   type Edit,
   formats,
+  locateServer,
   patched,
   type Resource,
   type SiteApi,
@@ -22,6 +25,10 @@ const users = classic('rest/user');
 export const asLease = (client: Fields): Fields => pick(client, FIELDS);
 // Once for each list that the console sent, since every step of a long plan asks.
 const reservedIn = memoizeWeakly((known: Fields[]) => known.filter((client) => client.use_fixedip));
+const lookupsIn = memoizeWeakly((connected: Fields[]) => ({
+  byMac: groupBy(connected, ({ mac }) => textOf(mac)),
+  byIp: groupBy(connected, ({ ip }) => textOf(ip)),
+}));
 const leasesIn = memoizeWeakly((reserved: Fields[]) => reserved.map(asLease));
 
 /** The whole records of the clients that have a reservation. */
@@ -37,9 +44,14 @@ export const dhcpLeases: Resource = {
   at: {
     ...users,
     ids: ['_id'],
-    list: async (site) => leasesIn(await reservedClients(site)),
+    list: async (site) => {
+      noteHeldList(site.unifi, 'leases');
+      return leasesIn(await reservedClients(site));
+    },
     read: async (site, id) => {
-      const client = await users.read?.(site, id);
+      const listed =
+        holdsList(site.unifi, 'leases') && indexOf(await clients.at.list(site), '_id').get(id);
+      const client = listed || (await users.read?.(site, id));
       return client?.use_fixedip ? asLease(client) : undefined;
     },
     create: async (site, { mac, ...fields }) =>
@@ -101,14 +113,17 @@ export const dhcpLeases: Resource = {
 async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
   if (!changes('fixed_ip', 'network_id')) return {};
   const { mac } = after ?? before ?? {};
-  const connected = await site.classic('stat/sta');
-  const squatter = connected.find((client) => client.ip === after?.fixed_ip && client.mac !== mac);
+  const [{ byMac, byIp }, { client, host }] = await Promise.all([
+    site.classic('stat/sta').then(lookupsIn),
+    locateServer(site),
+  ]);
+  const squatter = byIp[textOf(after?.fixed_ip)]?.find((each) => each.mac !== mac);
+  const moving = byMac[textOf(mac)]?.filter((each) => each.ip !== after?.fixed_ip) ?? [];
   return {
-    ...(await clientImpact(
-      site,
-      (client) => client.mac === mac && client.ip !== after?.fixed_ip,
-      `${textOf(mac)} is one end of this server's connection to the console, and its address may change.`,
-    )),
+    clients: moving.map((each) => textOf(each.mac)),
+    cutsOffServer: moving.some((each) => each === client || each === host)
+      ? `${textOf(mac)} is one end of this server's connection to the console, and its address may change.`
+      : undefined,
     warnings:
       after && squatter
         ? [`${textOf(squatter.mac)} uses ${textOf(squatter.ip)} now, until its lease ends.`]

@@ -1,4 +1,5 @@
 import { sortBy, uniqBy } from 'es-toolkit/array';
+import { atOnce } from '../../../../common/in-turns.js';
 import { directionOf, isOpening } from '../../model/difference-direction.js';
 import { without } from '../../model/difference-outcomes.js';
 import { addressesAt, type Place, placesFrom } from '../../model/difference-places.js';
@@ -61,7 +62,7 @@ function against(guardrail: Guardrail, views: SomeViews, difference: SiteDiffere
   const byUpnp =
     before && kind === 'never' ? upnpOpenings({ before, after }, sources, targets) : [];
   const direct = [
-    ...difference.between(sources, targets, service).filter(isAgainst),
+    ...atOnce(difference.between(sources, targets, service)).filter(isAgainst),
     ...byUpnp.flatMap((each) => {
       const flows = split(each.flows, { ...ANY_FLOW, ...service }).inside;
       return flows ? { ...each, flows } : [];

@@ -1,4 +1,5 @@
 import { groupBy, partition } from 'es-toolkit/array';
+import { atOnce, mapPausing, type Pausable } from '../../../../common/in-turns.js';
 import {
   type BeforeAndAfter,
   isMoved,
@@ -34,6 +35,8 @@ export interface Hosts extends Place {
   readonly isUnused?: boolean;
 }
 
+type Question = readonly [from: readonly Place[], to: readonly Place[]];
+
 export const isHosts = (place: Place): place is Hosts => place.kind === 'hosts';
 
 const both = <T>(views: Views, get: (view: SiteView) => T): BeforeAndAfter<T> => ({
@@ -42,7 +45,7 @@ const both = <T>(views: Views, get: (view: SiteView) => T): BeforeAndAfter<T> =>
 });
 
 /** All that differs between the networks, the gateway, the internet and the hosts that move. */
-export function siteDifferences(views: Views, difference: SiteDifference): Difference[] {
+export function* differencesOf(views: Views, difference: SiteDifference): Pausable<Difference[]> {
   const places = placesFrom(both(views, (view) => anyEnd(view).endpoints));
   const lasts = (place: Place): boolean =>
     place.before.length > 0 && place.after.length > 0 && !isMoved(place);
@@ -52,28 +55,33 @@ export function siteDifferences(views: Views, difference: SiteDifference): Diffe
   const senders = common.filter(({ kind }) => kind !== 'gateway');
   const ownGateways = places
     .filter((place) => !common.includes(place))
-    .flatMap((gateway) => {
+    .map((gateway): Question => {
       const id = gateway.id.replace('gateway', 'network');
-      return difference.between(
-        senders.filter((place) => place.id === id),
-        [gateway],
-      );
+      return [senders.filter((place) => place.id === id), [gateway]];
     });
   const internet = places.filter(({ kind }) => kind === 'internet');
+  yield;
   const wlans = changedWlans(views);
   const ports = changedPorts(views);
   const moved = withoutTaken(views, [...wlans, ...ports, ...changedClients(views, wlans, ports)]);
-  return [
-    ...internet.flatMap((place) => difference.forwarded(place)),
-    ...upnpOpenings(views, internet, places),
-    ...difference.between(senders, common),
-    ...difference.between(gateways, senders.filter(lasts)),
+  const questions: Question[] = [
+    [senders, common],
+    [gateways, senders.filter(lasts)],
     ...ownGateways,
-    ...difference.between(moved, common),
-    ...difference.between(senders, moved),
-    ...wlans.flatMap((wlan) => difference.between([wlan], [wlan])),
-    ...isolatedPorts(views, difference),
+    [moved, common],
+    [senders, moved],
+    ...wlans.map((wlan): Question => [[wlan], [wlan]]),
+    ...isolatedPorts(views),
   ];
+  yield;
+  const found = yield* mapPausing(internet, (place) => difference.forwarded(place));
+  found.push(upnpOpenings(views, internet, places));
+  for (const [from, to] of questions) found.push(yield* difference.between(from, to));
+  return found.flat();
+}
+
+export function siteDifferences(views: Views, difference: SiteDifference): Difference[] {
+  return atOnce(differencesOf(views, difference));
 }
 
 /** A host may get any address of its network, but not one that another has reserved and is using. */
@@ -197,7 +205,7 @@ function changedClients(views: Views, wlans: readonly Hosts[], ports: readonly H
 }
 
 /** Isolation acts between the clients of two isolated ports of one switch. */
-function isolatedPorts(views: Views, difference: SiteDifference): Difference[] {
+function isolatedPorts(views: Views): Question[] {
   const isolated = both(
     views,
     ({ model }) => new Set(model.ports.filter((port) => port.isIsolated).map(({ id }) => id)),
@@ -214,8 +222,8 @@ function isolatedPorts(views: Views, difference: SiteDifference): Difference[] {
     clientsAt(ever.filter((id) => !changed.includes(id))),
   ];
   return [
-    ...difference.between(edited, [...edited, ...others]),
-    ...difference.between(others, edited),
+    [edited, [...edited, ...others]],
+    [others, edited],
   ];
 }
 

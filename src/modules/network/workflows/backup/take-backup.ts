@@ -1,5 +1,6 @@
 import { countBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
+import { inTurns, mapPausing } from '../../../../common/in-turns.js';
 import type { Fields, ToolCall } from '../../../../index.js';
 import { fold, redact } from '../../../../internal.js';
 import {
@@ -43,7 +44,10 @@ export async function takeBackup(site: Site, all: Section[], call: ToolCall): Pr
   const resources: Record<string, Fields[]> = {};
   for (const [section, list] of lists) {
     const records = list ?? (hasFirewall && isOfOtherModel(section, model) && []);
-    if (records) resources[section.name] = records.map((held) => saved(section, held, names));
+    if (records)
+      resources[section.name] = await inTurns(
+        mapPausing(records, (held) => saved(section, held, names)),
+      );
   }
   const absent = all
     .filter(({ name }) => !(name in resources))

@@ -1,4 +1,5 @@
 import { IsOptional } from 'class-validator';
+import { inTurns } from '../../../../common/in-turns.js';
 import {
   Arg,
   type Change,
@@ -50,7 +51,7 @@ export class ConfigTools {
     const all = fileSectionsOf(this.descriptions);
     const asked = sections?.length ? sections.flatMap((name) => sectionsNamed(all, name)) : all;
     const config = await readSiteConfig(this.network.on(controller), all, call, asked);
-    const { text, leftOut } = writeConfig(config);
+    const { text, leftOut } = await inTurns(writeConfig(config));
     // Each value has been redacted. A search of the whole text would take a name's closing quote
     // for a secret, as in name: "Guest password:", and break the YAML.
     return { controller, config_yaml: new Revealed(text), left_out: leftOut };

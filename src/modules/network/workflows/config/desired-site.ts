@@ -1,6 +1,7 @@
 import { sortBy } from 'es-toolkit/array';
 import { mapValues, omit, omitBy, pick, pickBy } from 'es-toolkit/object';
 import { attempt } from 'es-toolkit/util';
+import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
 import { type Fields, parseMac, textOf, ToolError } from '../../../../index.js';
 import { didYouMean, fold } from '../../../../internal.js';
 import { given, isBlank, isBuiltIn, type Site } from '../../core/index.js';
@@ -42,7 +43,31 @@ export class DesiredSite {
     private readonly site: SiteConfig,
     private readonly prune: boolean,
     private readonly vlans: VlanSettings,
-  ) {
+  ) {}
+
+  /** Call it once. It fills in `statements` and `names`. */
+  *desired(): Pausable<Desired> {
+    yield* this.pairAll();
+    const records = new Map(
+      [...this.stated.keys()].map(({ name }): [string, Fields[]] => [name, []]),
+    );
+    for (const statement of this.statements) {
+      const list = records.get(statement.file.name) ?? [];
+      list.push(atLine(statement.item.lineOf, () => this.recordOf(statement, list.length)));
+      yield;
+    }
+    const files = new Map([...this.stated.keys()].map((file) => [file.section, file]));
+    return {
+      records,
+      prune: this.prune,
+      unsets: false,
+      patching: (site, section, fields, current) =>
+        this.withEffect(site, files.get(section) as FileSection, fields, current),
+    };
+  }
+
+  private *pairAll(): Pausable<void> {
+    const { stated, site } = this;
     // Each section comes after those that it refers to, whatever their order in the file.
     const read = [...site.items.keys()];
     for (const [file, { items, line }] of sortBy([...stated], [([each]) => read.indexOf(each)])) {
@@ -62,39 +87,26 @@ export class DesiredSite {
           'unsupported',
         );
       }
-      if (held) this.pair(file, items, held);
+      if (held) yield* this.pair(file, items, held);
     }
   }
 
-  desired(): Desired {
-    const records = new Map(
-      [...this.stated.keys()].map(({ name }): [string, Fields[]] => [name, []]),
-    );
-    for (const statement of this.statements) {
-      const list = records.get(statement.file.name) ?? [];
-      list.push(atLine(statement.item.lineOf, () => this.recordOf(statement, list.length)));
-    }
-    const files = new Map([...this.stated.keys()].map((file) => [file.section, file]));
-    return {
-      records,
-      prune: this.prune,
-      unsets: false,
-      patching: (site, section, fields, current) =>
-        this.withEffect(site, files.get(section) as FileSection, fields, current),
-    };
-  }
-
-  private pair(file: FileSection, typed: readonly FileItem[], held: readonly SiteItem[]): void {
+  private *pair(
+    file: FileSection,
+    typed: readonly FileItem[],
+    held: readonly SiteItem[],
+  ): Pausable<void> {
     const items =
       file.name === PORTS ? typed.map((item) => this.withDeviceName(file, item)) : typed;
     // A file may name a policy's zone by its id, or by a name that the site does not have yet.
     const onSite = (target: string, name: string): string =>
       this.site.names.nameOf(target, this.idOf(target, name) ?? '') ?? name;
-    const asOnSite = items.map((item) => ({
+    const asOnSite = yield* mapPausing(items, (item) => ({
       ...item,
       entry: mapReferences(file, item.entry, onSite),
     }));
     const pairs = pairItems(file, asOnSite, held, this.prune);
+    yield;
     const statements = items.map((item, index): Statement => {
       const match = pairs.get(asOnSite[index] as FileItem);
       return { file, item, held: match, id: match?.id ?? `<${file.name} entry ${index + 1}>` };

@@ -20,7 +20,7 @@ export function pairItems(
   held: readonly SiteItem[],
   prune: boolean,
 ): Map<FileItem, SiteItem> {
-  const identity = (item: Item): string => identityOf(file, item.entry);
+  const identity = memoizeWeakly((item: Item): string => identityOf(file, item.entry));
   const title = (item: Item): string => `:${fold(titleOf(file, item.entry))}`;
   refuseRepeats(file, stated);
   // An entry that gives only a policy's name means the one policy of that name.

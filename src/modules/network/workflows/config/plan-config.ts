@@ -1,4 +1,5 @@
 import { omit, pick } from 'es-toolkit/object';
+import { inTurns, mapPausing } from '../../../../common/in-turns.js';
 import {
   type Change,
   type Fields,
@@ -39,15 +40,16 @@ export async function planConfig(
   vlans: VlanSettings,
 ): Promise<Change> {
   const all = fileSectionsOf(descriptions);
-  const stated = readConfig(text, all);
+  const stated = await inTurns(readConfig(text, all));
   const config = await readSiteConfig(site, all, call, [...stated.keys()]);
   const wanted = new DesiredSite(stated, config, prune, vlans);
-  const planned = await planRecords(site, config.records, wanted.desired(), descriptions.resources);
+  const desired = await inTurns(wanted.desired());
+  const planned = await planRecords(site, config.records, desired, descriptions.resources);
   const view = new ChangeView(stated, config, wanted, planned.links);
   refuseBlocked(planned, view, call);
 
   const writes = planned.done.filter(({ steps }) => steps.length > 0);
-  const changes = writes.map((write) => view.describe(write));
+  const changes = await inTurns(mapPausing(writes, (write) => view.describe(write)));
   const stuck = planned.done.flatMap(({ task, left = [] }) =>
     left.length > 0
       ? [

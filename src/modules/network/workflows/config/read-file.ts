@@ -1,5 +1,7 @@
 import { isNull } from 'es-toolkit/predicate';
 import { attempt } from 'es-toolkit/util';
+import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
+import { readingYaml } from '../../../../common/yaml.js';
 import { type Fields, flagOf, isFields, textOf, ToolError } from '../../../../index.js';
 import {
   checkLimits,
@@ -7,7 +9,6 @@ import {
   holdsMask,
   isSecretKey,
   nearest,
-  readYaml,
   yaml,
   type YamlFile,
 } from '../../../../internal.js';
@@ -50,22 +51,23 @@ export function atLine<T>(line: () => number, work: () => T): T {
 }
 
 /** A file's entries under the console's field names and with its types. References are still names. */
-export function readConfig(text: string, sections: readonly FileSection[]): ConfigFile {
+export function* readConfig(text: string, sections: readonly FileSection[]): Pausable<ConfigFile> {
   // What stands before a fence still counts as lines.
   const blankLines = unfenced(text) === text ? '' : (/^\s*/.exec(text)?.[0] ?? '');
-  const source = readYaml(
+  const source = yield* readingYaml(
     blankLines + unfenced(text),
     (problem) => new ToolError('invalid', `config_yaml ${problem}`),
   );
+  yield;
   checkLimits(source.value);
-  return new Reader(source).sections(sections);
+  return yield* new Reader(source).sections(sections);
 }
 
 /** No message quotes a value: any may be a secret under a misspelt key. */
 class Reader {
   constructor(private readonly source: YamlFile) {}
 
-  sections(all: readonly FileSection[]): ConfigFile {
+  *sections(all: readonly FileSection[]): Pausable<ConfigFile> {
     const { value } = this.source;
     if (!isFields(value) || Object.keys(value).length === 0) {
       this.fail(
@@ -81,7 +83,8 @@ class Reader {
     }
     const found = new Map<FileSection, FileList>();
     for (const [file, held, place] of this.known(value, lists, [], 'section')) {
-      if (file) found.set(file, { line: this.lineOf(place), items: this.list(file, held, place) });
+      if (file)
+        found.set(file, { line: this.lineOf(place), items: yield* this.list(file, held, place) });
       else {
         for (const [one, entry, at] of this.known(
           this.mapping(held, place),
@@ -96,7 +99,7 @@ class Reader {
     return found;
   }
 
-  private list(file: FileSection, value: unknown, place: Place): FileItem[] {
+  private *list(file: FileSection, value: unknown, place: Place): Pausable<FileItem[]> {
     // With prune, taking a bare "networks:" for an empty list would delete them all.
     if (!Array.isArray(value) || (value.length > 0 && value.every(isNull))) {
       const start = `"- ${keyAt(file, file.identity({})[0] ?? '')}:"`;
@@ -105,9 +108,10 @@ class Reader {
         `${file.name} must be a list. Start each entry with ${start}, or write [] for none.`,
       );
     }
-    return value.flatMap((entry: unknown, index) =>
+    const items = yield* mapPausing(value, (entry: unknown, index) =>
       entry === null ? [] : [this.item(file, entry, [...place, index])],
     );
+    return items.flat();
   }
 
   private item(file: FileSection, value: unknown, place: Place): FileItem {

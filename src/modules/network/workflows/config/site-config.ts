@@ -1,6 +1,7 @@
 import { groupBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { mapValues, omit, omitBy } from 'es-toolkit/object';
+import { inTurns, mapPausing, type Pausable, takeTurns } from '../../../../common/in-turns.js';
 import { knownFields, unknownFields } from '../../../../field-rules/index.js';
 import {
   type Fields,
@@ -91,8 +92,10 @@ export async function readSiteConfig(
   // Namesakes are told apart by their fields, which name other records in turn.
   for (const [file, held] of offered) {
     names.open(file.name);
-    for (const record of held)
+    for (const record of held) {
+      await takeTurns();
       names.add(file.name, titleOf(file, redact(record)), idsOf(file.section.resource, record));
+    }
   }
   const builtInIds = new Map(
     offered.map(([{ name, section }, held]) => {
@@ -110,21 +113,24 @@ export async function readSiteConfig(
   });
   const labels = new Map<Fields, string>();
   for (const [file, held] of offered) {
-    for (const [record, label] of labelsOf(file, held, names, (each) => itemOf(file, each).entry)) {
+    const labelling = labelsOf(file, held, names, (each) => itemOf(file, each).entry);
+    for (const [record, label] of await inTurns(labelling)) {
       labels.set(record, label);
       names.add(file.name, label, idsOf(file.section.resource, record));
     }
   }
-  const items = offered
-    .filter(([file]) => asked.includes(file))
-    .map(([file, held]) => {
-      const listed = file.section.order ? inOrder(held) : held;
-      const each = listed.map((record) => ({ ...itemOf(file, record), label: labels.get(record) }));
-      return [file, sorted(file, each)] as const;
+  const items = new Map<FileSection, SiteItem[]>();
+  for (const [file, held] of offered.filter(([each]) => asked.includes(each))) {
+    const listed = file.section.order ? inOrder(held) : held;
+    const labelled = (record: Fields): SiteItem => ({
+      ...itemOf(file, record),
+      label: labels.get(record),
     });
+    items.set(file, sorted(file, await inTurns(mapPausing(listed, labelled))));
+  }
   const withheld = asked.filter((file) => !readable.includes(file));
   const lacking = asked.filter((file) => readable.includes(file) && !records.get(file.section));
-  return { items: new Map(items), withheld, lacking, records, names, builtIn };
+  return { items, withheld, lacking, records, names, builtIn };
 }
 
 /** Whether an export has the record. The console's own cannot be changed, so they are only named. */
@@ -187,15 +193,16 @@ export function withoutSecrets(fields: Fields, secrets?: readonly string[]): Fie
 }
 
 /** Records that share an identity are numbered by their fields, so that equal sites give equal files. */
-function labelsOf(
+function* labelsOf(
   file: FileSection,
   records: readonly Fields[],
   names: Names,
   entryOf: (record: Fields) => Fields,
-): [Fields, string][] {
+): Pausable<[Fields, string][]> {
   if (file.identity({}).length === 0) return [];
-  const groups = Object.values(groupBy(records, (record) => identityOf(file, redact(record))));
-  return groups.flatMap((group) => {
+  const identities = yield* mapPausing(records, (record) => identityOf(file, redact(record)));
+  const groups = Object.values(groupBy(records, (_, place) => identities[place] ?? ''));
+  const labels = yield* mapPausing(groups, (group) => {
     const [first = {}] = group;
     if (group.length === 1 && titleOf(file, first).trim() !== '') return [];
     const contents = group.map((record) => ({ record, content: contentOf(entryOf(record)) }));
@@ -209,6 +216,7 @@ function labelsOf(
         return [record, `${stem} (${number})`];
       });
   });
+  return labels.flat();
 }
 
 /** A device that shares its name goes by its MAC. */

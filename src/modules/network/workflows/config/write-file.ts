@@ -1,5 +1,6 @@
-import { sortBy, uniq } from 'es-toolkit/array';
+import { chunk, sortBy, uniq } from 'es-toolkit/array';
 import { omitBy, pick } from 'es-toolkit/object';
+import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
 import { type Fields, isFields, textOf } from '../../../../index.js';
 import { escapeVariables, mapStrings, yaml } from '../../../../internal.js';
 import { fieldRulesOf, itemRule, pathOf, type Rule, scalarType } from './field-types.js';
@@ -16,12 +17,13 @@ const HEADER = [
 /** What people look for first. The other sections follow by name. */
 const FIRST = ['networks', 'wlans', 'firewall_zones', 'firewall_groups', 'firewall_policies'];
 const MAX_INLINE_LENGTH = 60;
+const ENTRIES_AT_ONCE = 100;
 
 /** The site as YAML, and why each part that is missing from it is. Equal sites give equal text. */
-export function writeConfig({ items, withheld, lacking }: SiteConfig): {
+export function* writeConfig({ items, withheld, lacking }: SiteConfig): Pausable<{
   text: string;
   leftOut: Fields;
-} {
+}> {
   const top: Record<string, unknown> = {};
   const settings: Record<string, unknown> = {};
   // Every site lacks one of the firewall models.
@@ -37,35 +39,50 @@ export function writeConfig({ items, withheld, lacking }: SiteConfig): {
     const stated = exported.filter(
       ({ entry }) => file.name !== PORTS || Object.keys(entry).length > 2,
     );
-    const entries = stated.map((item) => fileEntry(file, item));
+    const entries = yield* mapPausing(stated, (item) => fileEntry(file, item));
     const key = settingKeyOf(file);
     if (key)
       Object.assign(top, { [SETTINGS]: Object.assign(settings, { [key]: entries[0] ?? {} }) });
     else top[file.name] = entries;
-    const unknown = uniq(exported.flatMap(({ record }) => unknownIn(file, record))).sort();
+    const unknowns = yield* mapPausing(exported, ({ record }) => unknownIn(file, record));
+    const unknown = uniq(unknowns.flat()).sort();
     if (unknown.length > 0)
       leftOut[file.name] = `Fields that this release does not know: ${unknown.join(', ')}.`;
   }
 
-  const document = new (yaml().Document)(mapStrings(top, escapeVariables), {
+  const comment = [...HEADER, ...missing].map((line) => ` ${line}`).join('\n');
+  // A long list is written in pieces. All but the first lose the line with the section's name.
+  const pieces = Object.entries(top).flatMap(([name, value]) =>
+    (Array.isArray(value) && value.length > 0 ? chunk(value, ENTRIES_AT_ONCE) : [value]).map(
+      (part, place) => ({ fields: { [name]: part }, goesOn: place > 0 }),
+    ),
+  );
+  const texts = yield* mapPausing(pieces, ({ fields, goesOn }, place) => {
+    const text = asYaml(fields, place === 0 ? comment : null);
+    return goesOn ? text.slice(text.indexOf('\n') + 1) : text;
+  });
+  return { text: texts.join('') || asYaml({}, comment), leftOut };
+}
+
+function asYaml(fields: Fields, comment: string | null): string {
+  const document = new (yaml().Document)(mapStrings(fields, escapeVariables), {
     aliasDuplicateObjects: false,
     // Older readers of YAML take `off` for a flag, and some MACs for numbers.
     compat: 'yaml-1.1',
   });
-  document.commentBefore = [...HEADER, ...missing].map((line) => ` ${line}`).join('\n');
+  document.commentBefore = comment;
   yaml().visit(document, {
     Seq(_, list) {
       list.flow =
         list.items.every(yaml().isScalar) && list.items.join().length <= MAX_INLINE_LENGTH;
     },
   });
-  const text = document.toString({
+  return document.toString({
     lineWidth: 0,
     flowCollectionPadding: false,
     blockQuote: false,
     doubleQuotedAsJSON: true,
   });
-  return { text, leftOut };
 }
 
 /** An item under the file's keys, in the file's order. */

@@ -1,7 +1,8 @@
 import { partition } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
+import { takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, textOf } from '../../../../index.js';
-import { reconcile } from '../../../../internal.js';
+import { flatMapInTurns, reconcile } from '../../../../internal.js';
 import { idsOf, type Resource, type Site, valuesAt } from '../../core/index.js';
 import { inOrder } from '../../firewall/policies/evaluation-order.js';
 import { networks } from '../../networks/vlans/networks.js';
@@ -40,7 +41,7 @@ export async function planRecords(
   for (const [section, records = []] of current) {
     for (const record of records) links.addCurrent(section, record);
   }
-  const comparisons = [...current].flatMap(([section, held]) => {
+  const comparisons = await flatMapInTurns([...current], ([section, held]) => {
     const all = desired.records.get(section.name);
     const records = desired.patching ? all : all?.filter(section.holds);
     return records ? [compare(section, records, held, links, desired)] : [];
@@ -49,14 +50,14 @@ export async function planRecords(
   const deletes = comparisons
     .toReversed()
     .flatMap(({ section, extras }) => extras.map((record) => deleteTask(site, section, record)));
-  const writes = comparisons.flatMap(({ section, wanted }) => {
-    const followed = wanted.map((record) => ({
-      ...record,
-      saved: links.follow(section, record.saved),
-    }));
+  const writes = await flatMapInTurns(comparisons, async ({ section, wanted }) => {
+    const followed = await flatMapInTurns(wanted, (record) => [
+      { ...record, saved: links.follow(section, record.saved) },
+    ]);
     const places = placesOf(section, followed);
     const isSettled = (record: Wanted): boolean =>
       !!desired.patching && !places.has(record) && isEmptyPatch(section, record);
+    await takeTurns();
     const own = followed
       .filter((record) => !isSettled(record))
       .map((record) =>

@@ -1,3 +1,4 @@
+import { takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, type Step, ToolError } from '../../../../index.js';
 import { leavesOf } from '../../../../internal.js';
 import { assess, RECORD_STEP, type Resource, type Site } from '../../core/index.js';
@@ -48,6 +49,7 @@ export async function schedule(
   const attempt = async (waiting: readonly Task[]): Promise<Schedule['refused']> => {
     const refused: Schedule['refused'] = [];
     for (const task of waiting) {
+      await takeTurns();
       await admit(task).catch((error: unknown) => {
         if (!(error instanceof ToolError && REFUSALS.includes(error.kind))) throw error;
         refused.push({ task, error });

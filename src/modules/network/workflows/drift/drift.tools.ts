@@ -29,7 +29,7 @@ export class DriftTools {
   })
   async audit({ controller, spec_yaml }: DriftArgs, call: ToolCall): Promise<Fields> {
     const site = this.network.on(controller);
-    const sections = Object.entries(readSpec(spec_yaml));
+    const sections = Object.entries(await readSpec(spec_yaml));
     const findings = await Promise.all(sections.map((entry) => this.check(site, call, ...entry)));
     const drifts = findings.flatMap((found) => found.drifts);
     const skipped = findings.flatMap((found) => found.not_compared);

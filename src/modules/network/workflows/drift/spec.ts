@@ -1,11 +1,13 @@
 import { mapKeys } from 'es-toolkit/object';
-import { type Fields, isFields, parseYaml, ToolError } from '../../../../index.js';
+import { inTurns } from '../../../../common/in-turns.js';
+import { readingYaml } from '../../../../common/yaml.js';
+import { type Fields, isFields, ToolError } from '../../../../index.js';
 import { checkLimits } from '../../../../internal.js';
 import { unfenced } from '../typed-text.js';
 
 /** The sections of a drift spec, with every value as text. */
-export function readSpec(text: string): Fields {
-  const spec = parseYaml(unfenced(text), invalid);
+export async function readSpec(text: string): Promise<Fields> {
+  const { value: spec } = await inTurns(readingYaml(unfenced(text), invalid));
   if (!isFields(spec) || Object.keys(spec).length === 0) {
     throw invalid('must be a mapping of sections, such as "networks:" and a list under it.');
   }

@@ -112,7 +112,7 @@ export class Announcer implements OnModuleInit {
     const after = await readSiteView(this.network.on(controller), UNRESTRICTED);
     const records = afterSteps(after.records, inverse);
     const views = { before: { records, model: modelOf(records) }, after };
-    const traffic = accessChangeOf(views);
+    const traffic = await accessChangeOf(views);
     const access = { ...traffic, opens: [...unlocks, ...traffic.opens] };
     const guardrails = this.guardrails.breachOf(views, controller);
     const opens = access.opens.length > 0 || access.unknown !== undefined;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { groupBy, sortBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
+import { inTurns, mapPausing, type Pausable, takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, ToolError } from '../../../../index.js';
 import {
   ConsoleIdentities,
@@ -114,11 +115,12 @@ export class Recorder {
     earlier: Lists = new Map(),
   ): Promise<Note> {
     const files = this.files();
-    const later = listsOf(config, earlier);
+    const later = await inTurns(listsOf(config, earlier));
     const seen = new Set(last?.seen_changes.split(' '));
     const unseen = last ? ownChanges.filter(({ id }) => !seen.has(id)) : [];
     const sent = await Promise.all(unseen.map((each) => this.ownWrites.writesOf(each, identity)));
     const writes = await asListedWrites(site, sent.flat(), [earlier, later]);
+    await takeTurns();
     const found = compareNotes(files, earlier, later, writes);
 
     // Each note is later than the one before, whatever the clocks say.
@@ -197,15 +199,16 @@ function keyOf({ section, recordId }: RecordChange): string {
 }
 
 /** In a steady order, and without the counters that would have a list stored anew at each note. */
-function listsOf({ items }: SiteConfig, earlier: Lists): Lists {
-  const lists = [...items].map(([{ name, section }, held]) => {
+function* listsOf({ items }: SiteConfig, earlier: Lists): Pausable<Lists> {
+  const lists = new Map<string, Fields[]>();
+  for (const [{ name, section }, held] of items) {
     // A console that is starting up may answer with an empty list.
     if (held.length === 0 && earlier.get(name)?.some((each) => comesWithConsole(section, each))) {
       const problem = `The console lists no ${section.resource.noun}, not even the one that it came with.`;
       throw new ToolError('console', problem);
     }
-    const records = sortBy(held, ['id']).map(({ record }) => withoutMeasurements(record));
-    return [name, records] as const;
-  });
-  return new Map(lists);
+    const byId = sortBy(held, ['id']);
+    lists.set(name, yield* mapPausing(byId, ({ record }) => withoutMeasurements(record)));
+  }
+  return lists;
 }
