@@ -8,6 +8,7 @@ import {
   Tool,
   type ToolCall,
 } from '../../../index.js';
+import { flatMapInTurns } from '../../../internal.js';
 import { NetworkApi, NetworkArea } from '../core/index.js';
 import { briefly } from './brief.js';
 import { gatherClientEvidence } from './client/evidence.js';
@@ -60,10 +61,11 @@ export class DiagnosisTools {
     const site = this.network.on(controller);
     const evidence = await gatherEvidence(site, call, siteClock(this.timeZones, controller));
     const stub_mode = site.unifi.controller.simulated;
+    const results = await applyRules(evidence);
     const report =
       call.isBrief || call.fannedOut
-        ? briefly((most) => diagnose(evidence, controller, most))
-        : diagnose(evidence, controller, THRESHOLDS.findings_per_rule);
+        ? briefly((most) => diagnose(evidence, results, controller, most))
+        : diagnose(evidence, results, controller, THRESHOLDS.findings_per_rule);
     return { diagnosis: 'site', controller, stub_mode, ...report };
   }
 
@@ -82,12 +84,25 @@ export class DiagnosisTools {
   }
 }
 
-function diagnose(evidence: Evidence, controller: string, most: number): Fields {
+type RuleResult = {
+  rule: (typeof RULES)[number];
+  found: ReturnType<(typeof RULES)[number]['find']>;
+};
+
+function applyRules(evidence: Evidence): Promise<RuleResult[]> {
   const names = { devices: evidence.devices.rows, connected: evidence.clients.rows };
-  const results = RULES.flatMap((rule) => {
+  return flatMapInTurns(RULES, (rule) => {
     const { rows } = evidence[rule.source];
     return rows ? [{ rule, found: gravestFirst(rule.find(rows, names)) }] : [];
   });
+}
+
+function diagnose(
+  evidence: Evidence,
+  results: readonly RuleResult[],
+  controller: string,
+  most: number,
+): Fields {
   const aimed = onController(controller);
   const findings = gravestFirst(
     results.flatMap(({ rule, found }) =>

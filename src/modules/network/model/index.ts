@@ -2,7 +2,13 @@ export { builtIn } from './built-in-rules.js';
 export { decodeLegacyRule, legacyStates } from './decode/legacy-rules.js';
 export { decodeNamedRecords, portsIn, sectionOf } from './decode/named-records.js';
 export { decodePolicy, policyStates } from './decode/policies.js';
-export { decodeSite, LIST_NAMES, recordsFrom, type SiteRecords } from './decode/site.js';
+export {
+  clientPartsOf,
+  decodeSite,
+  LIST_NAMES,
+  recordsFrom,
+  type SiteRecords,
+} from './decode/site.js';
 export * from './first-match.js';
 export * from './flows.js';
 export { withGeneratedPolicies } from './generated-policies.js';

@@ -60,11 +60,14 @@ export function lastTestedWan(gateway: Fields, links: readonly WanLink[]): strin
 
 /** A wired client counts under `wired-tx_bytes` and `wired-rx_bytes`. */
 export function bytesOf(client: Fields): { tx_bytes: number; rx_bytes: number } {
-  const counted = (field: string): number => {
-    const [wired, plain] = [numberOf(client[`wired-${field}`]), numberOf(client[field])];
+  const counted = (asWired: unknown, asPlain: unknown): number => {
+    const [wired, plain] = [numberOf(asWired), numberOf(asPlain)];
     return (client.is_wired ? (wired ?? plain) : (plain ?? wired)) ?? 0;
   };
-  return { tx_bytes: counted('tx_bytes'), rx_bytes: counted('rx_bytes') };
+  return {
+    tx_bytes: counted(client['wired-tx_bytes'], client.tx_bytes),
+    rx_bytes: counted(client['wired-rx_bytes'], client.rx_bytes),
+  };
 }
 
 export function clientFigures(client: Fields): Fields {

@@ -118,11 +118,12 @@ export class HealthTools {
   })
   async topTalkers(args: TopTenArgs): Promise<Fields[]> {
     const connected = await this.network.on(args.controller).classic('stat/sta');
-    const talkers = connected.map((client) => {
-      const bytes = bytesOf(client);
-      const total_bytes = bytes.tx_bytes + bytes.rx_bytes;
-      return { ...pick(client, ['mac', 'name', 'hostname', 'ip']), ...bytes, total_bytes };
+    const counted = connected.map((client) => {
+      const { tx_bytes, rx_bytes } = bytesOf(client);
+      return { client, tx_bytes, rx_bytes, total_bytes: tx_bytes + rx_bytes };
     });
-    return firstRows(highestFirst(talkers, 'total_bytes'), args);
+    return firstRows(highestFirst(counted, 'total_bytes'), args).map(({ client, ...bytes }) =>
+      Object.assign(pick(client, ['mac', 'name', 'hostname', 'ip']), bytes),
+    );
   }
 }

@@ -1,4 +1,3 @@
-import { orderBy } from 'es-toolkit/array';
 import { type Fields, numberOf, ToolError } from '../../../../index.js';
 import { filterOf, trimmed } from '../values/formats.js';
 import { nameOf, type Resource, type Site } from './resource.js';
@@ -28,5 +27,6 @@ export function orderSummary(resource: Resource, leaders: readonly Fields[]): st
 
 /** A copy with the highest value of a numeric field first. A row that lacks it counts as 0. */
 export function highestFirst<Row extends Fields>(rows: readonly Row[], field: string): Row[] {
-  return orderBy(rows, [(row) => numberOf(row[field]) ?? 0], ['desc']);
+  const valued = rows.map((row) => ({ row, value: numberOf(row[field]) ?? 0 }));
+  return valued.sort((a, b) => b.value - a.value).map(({ row }) => row);
 }

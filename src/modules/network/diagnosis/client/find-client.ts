@@ -19,21 +19,46 @@ export function findAmong(
   connected: readonly Fields[],
   reference: string,
 ): Fields {
+  const mac = parseMac(reference) ?? textOf(identify(known, connected, reference).mac);
+  const [stored, connection] = [known, connected].map((list) =>
+    list.findLast((client) => client.mac === mac),
+  );
+  if (!stored && !connection) throw new ToolError('not_found', `No client has the MAC ${mac}.`);
+  return { ...stored, ...connection };
+}
+
+function identify(
+  known: readonly Fields[],
+  connected: readonly Fields[],
+  reference: string,
+): Fields {
   const byMac = new Map(known.map((client) => [client.mac, client]));
-  for (const client of connected) byMac.set(client.mac, { ...byMac.get(client.mac), ...client });
+  for (const client of connected) byMac.set(client.mac, identityOf(byMac.get(client.mac), client));
   const all = [...byMac.values()];
 
-  const mac = parseMac(reference);
-  const address = mac ? undefined : parseSpan(reference)?.text;
+  const address = parseSpan(reference)?.text;
   const addressOf = address && ADDRESSES.find((of) => all.some((each) => of(each) === address));
-  if (mac && !byMac.has(mac)) throw new ToolError('not_found', `No client has the MAC ${mac}.`);
   if (address && !addressOf) {
     throw new ToolError('not_found', `No client uses ${address}, or last used it.`);
   }
-  return findRecord(all, mac ?? address ?? reference, {
+  return findRecord(all, address ?? reference, {
     noun: clients.noun,
     ids: ['mac', '_id'],
     nameOf: (client) => (addressOf ? textOf(addressOf(client)) : nameOf(clients, client)),
     otherNames: clients.otherNames,
   });
+}
+
+/** The fields that a client can be found by. To merge whole records would take seconds on a large site. */
+function identityOf(stored: Fields = {}, connection: Fields): Fields {
+  return {
+    _id: connection._id ?? stored._id,
+    mac: connection.mac,
+    name: connection.name ?? stored.name,
+    hostname: connection.hostname ?? stored.hostname,
+    ip: connection.ip ?? stored.ip,
+    use_fixedip: connection.use_fixedip ?? stored.use_fixedip,
+    fixed_ip: connection.fixed_ip ?? stored.fixed_ip,
+    last_ip: connection.last_ip ?? stored.last_ip,
+  };
 }

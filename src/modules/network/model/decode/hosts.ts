@@ -1,3 +1,5 @@
+import { chunk } from 'es-toolkit/array';
+import { once } from 'es-toolkit/function';
 import { type Fields, fieldsIn, numberOf, recordsIn, textOf } from '../../../../common/json.js';
 import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
 import { addressesOf, IPV4, IPV6 } from '../flows.js';
@@ -73,18 +75,24 @@ export function decodeDevice(device: Fields, named: NamedRecords): Client {
   };
 }
 
-/** The connected clients first. An offline one is taken to come back where it last was. */
+/** So many are decoded in a few milliseconds. */
+const CLIENTS_IN_A_PART = 1_000;
+
+/**
+ * The clients in parts, each decoded on its first call. The connected ones come first. An offline one
+ * is taken to come back where it last was.
+ */
 export function decodeClients(
   named: NamedRecords,
   wlans: readonly Wlan[],
   connected: readonly Fields[] = [],
   known: readonly Fields[] = [],
-): Client[] {
+): (() => Client[])[] {
   const stored = new Map(known.map((record) => [macOf(record), record]));
   const online = new Map(connected.map((record) => [macOf(record), record]));
   const inUse = new Set(connected.map(({ ip }) => ip));
   const wlanWith = new Map(wlans.flatMap((wlan) => [wlan.id, wlan.name].map((key) => [key, wlan])));
-  return [...new Set([...online.keys(), ...stored.keys()])].map((mac) => {
+  const decode = (mac: string): Client => {
     const connection = online.get(mac);
     const record = stored.get(mac) ?? {};
     // To merge the two records instead would take most of the time on a large site.
@@ -122,7 +130,9 @@ export function decodeClients(
       isUnauthorized: connection?.is_guest === true && connection.authorized === false,
       uplink: now.is_wired ? uplinkOf(now.sw_mac, now.sw_port) : uplinkOf(now.ap_mac),
     };
-  });
+  };
+  const macs = [...online.keys(), ...[...stored.keys()].filter((mac) => !online.has(mac))];
+  return chunk(macs, CLIENTS_IN_A_PART).map((part) => once(() => part.map(decode)));
 }
 
 /** The network that a client is put in wherever it connects. */

@@ -4,7 +4,7 @@ import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
 import { addressesOf, split } from '../flows.js';
 import { memoizeOn } from '../memoize-on.js';
 import { overlap } from '../ranges.js';
-import type { Rule, Scope, SiteModel } from '../site-model.js';
+import type { Client, Rule, Scope, SiteModel } from '../site-model.js';
 import { decodeAclRule } from './acl-rules.js';
 import { decodeClients, decodeDevice, decodePorts, decodeWlan } from './hosts.js';
 import { decodeLegacyRule } from './legacy-rules.js';
@@ -35,6 +35,12 @@ export function decodeSite(records: SiteRecords): SiteModel {
   return decodeRecords(recordsFrom(...LIST_NAMES.map((name) => records[name])));
 }
 
+/** Most of `decodeSite`'s work on a large site. A caller may run these first, with pauses between. */
+export function clientPartsOf(records: SiteRecords): readonly (() => Client[])[] {
+  const named = decodeNamedRecords(records);
+  return clientsIn(named, wlansIn(named, records.wlans), records.connected, records.known);
+}
+
 /** The lists in the order of `LIST_NAMES`. The same lists give the same object. */
 export const recordsFrom = memoizeOn((...lists: (List | undefined)[]): SiteRecords =>
   Object.fromEntries(LIST_NAMES.map((name, place) => [name, lists[place]])),
@@ -59,7 +65,7 @@ const decodeRecords = memoizeWeakly((records: SiteRecords): SiteModel => {
     wlans,
     ports: portsIn(named, records.devices, records.portProfiles),
     devices: devicesIn(named, records.devices),
-    clients: clientsIn(named, wlans, records.connected, records.known),
+    clients: joined(clientPartsOf(records)),
     wanAddresses: named.wanAddresses,
     timeZone: textOf(records.system?.[0]?.timezone) || undefined,
     hotspot: named.hotspot,
@@ -109,6 +115,9 @@ const devicesIn = memoizeOn((named: NamedRecords, list: List = []) =>
 );
 const portsIn = memoizeOn(decodePorts);
 const clientsIn = memoizeOn(decodeClients);
+const joined = memoizeWeakly((parts: readonly (() => Client[])[]) =>
+  parts.flatMap((part) => part()),
+);
 
 function enabled(list: List = []): Fields[] {
   return list.filter((record) => record.enabled !== false);
