@@ -20,6 +20,7 @@ services:
       MCP_PORT: 3714
       MCP_UNIFI_DATA_DIR: /data
       UNIFI_API_KEY_FILE: ${UNIFI_API_KEY_FILE:+/run/secrets/unifi_api_key}
+      UNIFI_CLOUD_API_KEY_FILE: ${UNIFI_CLOUD_API_KEY_FILE:+/run/secrets/unifi_cloud_api_key}
       UNIFI_OS_PASSWORD_FILE: ${UNIFI_OS_PASSWORD_FILE:+/run/secrets/unifi_os_password}
       UNIFI_ACCESS_API_KEY_FILE: ${UNIFI_ACCESS_API_KEY_FILE:+/run/secrets/unifi_access_api_key}
       MCP_UNIFI_AUTH_TOKEN_FILE: ${MCP_UNIFI_AUTH_TOKEN_FILE:+/run/secrets/auth_tokens}
@@ -28,6 +29,7 @@ services:
       MCP_UNIFI_SECRET_KEY_FILE: ${MCP_UNIFI_SECRET_KEY_FILE:+/run/secrets/secret_key}
     secrets:
       - unifi_api_key
+      - unifi_cloud_api_key
       - unifi_os_password
       - unifi_access_api_key
       - auth_tokens
@@ -65,6 +67,8 @@ services:
 secrets:
   unifi_api_key:
     file: ${UNIFI_API_KEY_FILE:-.env.example}
+  unifi_cloud_api_key:
+    file: ${UNIFI_CLOUD_API_KEY_FILE:-.env.example}
   unifi_os_password:
     file: ${UNIFI_OS_PASSWORD_FILE:-.env.example}
   unifi_access_api_key:

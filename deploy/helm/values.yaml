@@ -8,6 +8,14 @@ unifi:
   # Answer from the simulator.
   stubMode: false
 
+# Consoles behind Ubiquiti's cloud, beside unifi.host or in its place: docs/cloud.md.
+cloud:
+  apiKey: ''
+  # Empty means https://api.ui.com.
+  url: ''
+  # The names or ids of the consoles to use, as a list or separated by commas. Empty means all.
+  consoles: []
+
 # A list, or names separated by commas.
 modulesEnabled: network
 readOnly: false
@@ -38,7 +46,8 @@ audit:
   # For the file sink. Empty means audit.jsonl on the data volume.
   path: ''
 
-# A Secret with the keys UNIFI_API_KEY and MCP_UNIFI_AUTH_TOKENS, in place of the values above.
+# A Secret with any of the keys UNIFI_API_KEY, UNIFI_CLOUD_API_KEY and MCP_UNIFI_AUTH_TOKENS, in
+# place of the values above.
 existingSecret: ''
 
 # PostgreSQL, which more than one replica needs.
@@ -87,7 +96,7 @@ networkPolicy:
   enabled: false
   # Empty admits the pods of this namespace.
   ingressRules: []
-  # Empty leaves egress open. Rules must cover DNS, the consoles and the database.
+  # Empty leaves egress open. Rules must cover DNS, the consoles or the cloud, and the database.
   egressRules: []
 
 # Made only for more than one replica.

@@ -55,12 +55,20 @@ function sourceOf(fields: ReadonlyMap<string, unknown>, where: string, cwd: stri
   const text = (key: string): string => {
     const value = fields.get(key);
     // An empty list must not pass for an omitted one, which means every console.
-    if (key === 'cloud_consoles' && Array.isArray(value) && !value.some(isFields))
-      return `${value.map((each) => textOf(each).replaceAll(',', ' ')).join(',')},`;
+    const list = key === 'cloud_consoles' && fields.has(key) ? [value].flat() : undefined;
+    if (list && !list.some(isFields)) {
+      const entries = Array.isArray(value) ? list.map(withoutCommas) : list.map(textOf);
+      return `${entries.join(',')},`;
+    }
     if (typeof value !== 'object' || value === null) return textOf(value);
     throw new StartupError(`${label(key)} must be a single value. Put it in quotes.`);
   };
   return { cwd, text, label };
+}
+
+/** A comma in a title means nothing to its name, and would split the entry. */
+function withoutCommas(entry: unknown): string {
+  return textOf(entry).replaceAll(',', ' ');
 }
 
 function knownKeys(

@@ -12,6 +12,7 @@ import { Dispatcher } from './dispatch/dispatcher.js';
 import { Exit } from './exit/exit.js';
 import { Glossaries } from './exit/glossary.js';
 import { ApprovalTools } from './host/approval.tools.js';
+import { ChangeBrowserTools } from './host/change-browser.tools.js';
 import { ChangeTools } from './host/change.tools.js';
 import { CompactTools } from './host/compact.tools.js';
 import { ControllerTools } from './host/controller.tools.js';
@@ -51,6 +52,7 @@ const hostTools = [ChangeTools, SetTools, ApprovalTools, ControllerTools, Compac
     SetCalls,
     RolloutSites,
     SecretTools,
+    ChangeBrowserTools,
     ...hostTools,
     TimelineTools,
     TimelineSources,

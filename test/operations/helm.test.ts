@@ -61,6 +61,13 @@ describe.skipIf(noHelm)(`the Helm chart${noHelm ? ' (skipped: install helm)' : '
     expect(JSON.stringify(objects.Deployment)).not.toMatch(/the-key|a:one/);
   });
 
+  it('takes a cloud key alone, unless nothing would keep the names of its consoles', () => {
+    const cloud = { apiKey: 'cloud-key', url: 'http://127.0.0.1:9', consoles: ['Acme', 'b'] };
+    const values = { unifi: { host: '', apiKey: '' }, cloud };
+    expect(settingsOf(values)).toMatchObject({ controllers: [], cloudAccounts: [cloud] });
+    expect(() => render({ ...values, persistence: { enabled: false } })).toThrow(/cloud.apiKey/);
+  });
+
   it("gives the server the Python chart's application values", () => {
     const apiKey = `a"b\\c: #'{{x}}`;
     const settings = settingsOf({

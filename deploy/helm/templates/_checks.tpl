@@ -11,12 +11,15 @@
 {{- if and $auditFile (not .Values.persistence.enabled) (not .Values.audit.path) }}
 {{- fail "audit.sink file needs persistence.enabled, or an audit.path under extraVolumeMounts." }}
 {{- end }}
+{{- if and .Values.cloud.apiKey (not .Values.persistence.enabled) (not (include "mcp-unifi.hasDatabase" .)) }}
+{{- fail "cloud.apiKey needs persistence.enabled or a database: a new pod would name the consoles afresh, and a grant could pass to another customer." }}
+{{- end }}
 {{- include "mcp-unifi.checkSpelling" .Values }}
 {{- end }}
 
 {{/* `readonly: true` beside the default `readOnly: false` must not leave writes on. */}}
 {{- define "mcp-unifi.checkSpelling" -}}
-{{- range list . .unifi .auth .audit .database .persistence .networkPolicy }}
+{{- range list . .unifi .cloud .auth .audit .database .persistence .networkPolicy }}
 {{- $seen := dict }}
 {{- range $key, $_ := . }}
 {{- $folded := regexReplaceAll "[_-]" (lower $key) "" }}

@@ -15,6 +15,9 @@
 {{- with .Values.unifi.apiKey }}
 UNIFI_API_KEY: {{ quote . }}
 {{- end }}
+{{- with .Values.cloud.apiKey }}
+UNIFI_CLOUD_API_KEY: {{ quote . }}
+{{- end }}
 {{- with .Values.auth.tokens }}
 MCP_UNIFI_AUTH_TOKENS: {{ join "," . | quote }}
 {{- end }}
@@ -40,6 +43,8 @@ MCP_UNIFI_SECRET_KEY: {{ required "database.url needs database.secretKey too." .
   "MCP_UNIFI_AUDIT_SINK" .Values.audit.sink
   "MCP_UNIFI_AUDIT_PATH" .Values.audit.path
   "STUB_MODE" .Values.unifi.stubMode
+  "UNIFI_CLOUD_URL" .Values.cloud.url
+  "UNIFI_CLOUD_CONSOLES" (join "," .Values.cloud.consoles)
   "UNIFI_VERIFY_SSL" .Values.unifi.verifySSL
 }}
 {{- with .Values.unifi.host }}
@@ -59,8 +64,8 @@ MCP_UNIFI_SECRET_KEY: {{ required "database.url needs database.secretKey too." .
 {{- $_ := set $sources $name (include "mcp-unifi.fromSecret" (list (include "mcp-unifi.fullname" $) $name false) | fromYaml) }}
 {{- end }}
 {{- with $secret := .Values.existingSecret }}
-{{- /* Either key may be absent: with a local login, a controllers file or OAuth. */}}
-{{- range list "UNIFI_API_KEY" "MCP_UNIFI_AUTH_TOKENS" }}
+{{- /* Any key may be absent: with a local login, a controllers file, no cloud or OAuth. */}}
+{{- range list "UNIFI_API_KEY" "UNIFI_CLOUD_API_KEY" "MCP_UNIFI_AUTH_TOKENS" }}
 {{- $_ := set $sources . (include "mcp-unifi.fromSecret" (list $secret . true) | fromYaml) }}
 {{- end }}
 {{- end }}

@@ -1,7 +1,9 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { isEqual } from 'es-toolkit/predicate';
+import { attempt } from 'es-toolkit/util';
 import { Settings } from '../../config/settings.js';
 import type { Caller } from '../caller.js';
+import { checkGrants, GrantError } from '../grants.js';
 import { KnownNames } from '../known-names.js';
 import { digestOf } from './secret.js';
 import { parseTokenEntries, type TokenEntry } from './token-entries.js';
@@ -12,6 +14,8 @@ interface TokenSet {
   readonly byName: ReadonlyMap<string, Caller>;
   readonly foldedNames: ReadonlySet<string>;
   readonly warnings: readonly string[];
+  /** Its denials were taken on trust, since the cloud had listed no console yet. */
+  readonly isUnchecked: boolean;
 }
 
 /** The tokens of the environment and the token file. Nothing is read until someone asks. */
@@ -50,18 +54,38 @@ export class ConfiguredTokens {
   }
 
   private get current(): TokenSet {
-    return (this.loaded ??= this.parse(readTokenFile(this.settings.auth.tokenFile)));
+    this.loaded ??= this.parse(readTokenFile(this.settings.auth.tokenFile));
+    if (this.loaded.isUnchecked) this.loaded = this.checked(this.loaded);
+    return this.loaded;
+  }
+
+  /** Once the cloud has answered, a token with a misspelt denial stops working. */
+  private checked(tokens: TokenSet): TokenSet {
+    const known = this.names.known();
+    if (known.mayAwaitCloud === 'all') return tokens;
+    const faulty = [...tokens.byName.values()].filter(({ clientId, grants }) => {
+      const [error] = attempt(() => checkGrants(grants, known));
+      if (error instanceof GrantError)
+        this.logger.error(`The token of ${clientId} is suspended. ${error.discreetMessage}`);
+      return error !== null;
+    });
+    const sound = (callers: TokenSet['byName']): TokenSet['byName'] =>
+      new Map([...callers].filter(([, caller]) => !faulty.includes(caller)));
+    const [byDigest, byName] = [sound(tokens.byDigest), sound(tokens.byName)];
+    return { ...tokens, byDigest, byName, isUnchecked: false };
   }
 
   private parse(file: string | undefined): TokenSet {
     const { tokens: inline, tokenFileClientId: fileClientId } = this.settings.auth;
-    const entries = parseTokenEntries({ inline, file, fileClientId }, this.names.known());
+    const known = this.names.known();
+    const entries = parseTokenEntries({ inline, file, fileClientId }, known);
     const clients = entries.map((entry) => ({ ...entry, caller: this.callerFor(entry) }));
     return {
       byDigest: new Map(clients.map(({ secret, caller }) => [digestOf(secret), caller])),
       byName: new Map(clients.map(({ name, caller }) => [name, caller])),
       foldedNames: new Set(entries.map(({ name }) => name.toLowerCase())),
       warnings: entries.flatMap((entry) => entry.warnings),
+      isUnchecked: known.mayAwaitCloud === 'all',
     };
   }
 

@@ -10,6 +10,7 @@ import { isFields, textOf } from '../../common/json.js';
 import { loadSettings } from '../../config/load-settings.js';
 import { Dispatcher } from '../../tools/dispatch/dispatcher.js';
 import { Scope } from '../../tools/scope/scope.js';
+import { Fleet } from '../../unifi/fleet/fleet.js';
 import { withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
 import { printLine } from '../print.js';
@@ -80,6 +81,7 @@ async function onController(
       : { ...call, obstacle: call.obstacle ?? `not a call to '${target}'` },
   );
   await withLocalApp(async (app) => {
+    await app.get(Fleet).refresh();
     const known = app.get(Scope).controllers(CALLER);
     if (!known.some((name) => name === resolve(target))) {
       throw usage(`Unknown controller '${target}'. Available: ${known.join(', ')}.`);

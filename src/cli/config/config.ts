@@ -155,7 +155,10 @@ async function planSites({ call, args }: Job, options: PlanOptions): Promise<Fie
 }
 
 async function allControllers(call: CallTool): Promise<string[]> {
-  const rows = recordsIn(await call('list_controllers', { limit: 100_000 }));
+  const listed = await call('list_controllers', { limit: 100_000 });
+  const { complete, note } = fieldsIn(listed);
+  if (complete === false) throw new CommandError(textOf(note));
+  const rows = recordsIn(listed);
   if (rows.length === 0) throw new CommandError('There is no site to plan.');
   return rows.map(({ name }) => textOf(name));
 }

@@ -1,9 +1,11 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import pLimit from 'p-limit';
 import { messageOf } from '../../common/errors.js';
 import type { Settings } from '../../config/settings.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { Finding } from './doctor-console.js';
 
+const AT_ONCE = 4;
 const check = 'guardrails';
 
 /** A name that matches nothing is a fault of the file. A guardrail that is broken is one of the site. */
@@ -24,9 +26,13 @@ export async function checkGuardrails(
     .unknownControllers()
     .map((detail): Finding => ({ check, status: 'failed', detail }));
 
-  for (const controller of app.get(ConsoleRegistry).names()) {
+  const registry = app.get(ConsoleRegistry);
+  // The cloud's check has named those that are offline.
+  const names = registry.names().filter((name) => !registry.reported(name)?.isOffline);
+  const checkSite = async (controller: string): Promise<Finding[]> => {
+    const found: Finding[] = [];
     const add = (status: Finding['status'], detail: string): void => {
-      findings.push({ controller, check, status, detail });
+      found.push({ controller, check, status, detail });
     };
     try {
       for (const { name, state, problem, badNames } of await guardrails.readStates(controller)) {
@@ -38,6 +44,9 @@ export async function checkGuardrails(
     } catch (error) {
       add('failed', messageOf(error));
     }
-  }
-  return findings;
+    return found;
+  };
+  const limit = pLimit(AT_ONCE);
+  const bySite = await Promise.all(names.map((name) => limit(checkSite, name)));
+  return [...findings, ...bySite.flat()];
 }

@@ -10,6 +10,7 @@ import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
 import { printJson, printLine } from '../print.js';
+import { checkCloud, checkCloudGrants } from './doctor-cloud.js';
 import { checkConsole, type Finding } from './doctor-console.js';
 import { checkGuardrails } from './doctor-guardrails.js';
 
@@ -35,6 +36,7 @@ async function examine(): Promise<Finding[]> {
     const consoles = await Promise.all(
       real.map((each) => checkConsole(each, settings.modules, registry)),
     );
+    const cloud = await checkCloud(app, settings);
     const detail = `Modules: ${settings.modules.join(', ')}. Data folder: ${settings.dataDir}.`;
     return [
       { check: 'settings', status: 'ok', detail },
@@ -45,6 +47,7 @@ async function examine(): Promise<Finding[]> {
       })),
       ...(await checkTokens(app, settings)),
       ...consoles.flat(),
+      ...cloud,
       ...(await checkGuardrails(app, settings)),
     ];
   }, settings);
@@ -62,7 +65,10 @@ async function checkTokens(
       ...(await app.get(IssuedTokens).active()),
     ];
     const names = clients.map(({ clientId }) => clientId).join(', ');
-    if (names) return [{ check, status: 'ok', detail: `Clients: ${names}.` }];
+    if (names) {
+      const found: Finding = { check, status: 'ok', detail: `Clients: ${names}.` };
+      return [found, ...checkCloudGrants(app, clients)];
+    }
     if (await app.get(Credentials).admitsAnonymous()) {
       return openWarnings(http.host).map((detail) => ({ check, status: 'warning', detail }));
     }

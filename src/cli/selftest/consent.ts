@@ -10,13 +10,13 @@ export function tell(...lines: string[]): void {
 }
 
 export function describeWrites(
-  { name, host, site }: ControllerInfo,
+  { name, host, site, viaCloud }: ControllerInfo,
   { vlan, prefix }: UnusedValues,
   leftovers: readonly string[],
 ): string[] {
   return [
     '',
-    `On '${name}' (site ${site} at ${host}), the self-test will create, edit and remove one of each:`,
+    `On '${name}' (site ${site} ${viaCloud ? 'through the cloud' : `at ${host}`}), the self-test will create, edit and remove one of each:`,
     `  ${SCRATCH_KINDS.map(({ noun }) => noun).join(', ')}.`,
     `They are named selftest-…, are disabled where they can be, and use VLAN ${vlan} and ${prefix}.0/24,`,
     'which the site does not use. No other record is changed. The console may still send its',

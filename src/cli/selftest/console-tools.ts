@@ -12,6 +12,7 @@ export class ConsoleTools {
   constructor(
     private readonly app: INestApplicationContext,
     readonly controller: string,
+    private readonly beforeCall?: () => Promise<void>,
   ) {}
 
   get all(): ModuleTool[] {
@@ -64,6 +65,7 @@ export class ConsoleTools {
   }
 
   private async dispatch(tool: string, args: Fields): Promise<unknown> {
+    await this.beforeCall?.();
     const { value, failure } = await this.app
       .get(Dispatcher)
       .call({ caller: LOCAL_OPERATOR, tool, args, view: { listing: 'full' } });

@@ -48,6 +48,7 @@ export class Report {
       simulated,
       firmware,
       settings: {
+        cloud: this.controller.viaCloud,
         api_key: hasApiKey,
         login: hasLogin,
         protect_api: protectApi,
@@ -90,7 +91,8 @@ function routeOf({ method, app, path }: ObservedCall, words: Vocabulary): string
 
 function outcomeOf({ failure }: ObservedCall): string {
   if (!failure) return 'ok';
-  const { status, code = '', timedOut } = failure;
+  const { status, cloudStatus, code = '', timedOut } = failure;
+  if (cloudStatus !== undefined) return `${cloudStatus} from the cloud`;
   if (status === undefined) return timedOut ? 'timed out' : 'no reply';
   return ERROR_CODE.test(code) ? `${status} ${code}` : String(status);
 }

@@ -5,10 +5,11 @@ import type { Fields } from '../../common/json.js';
 import { Locks } from '../../store/locks.js';
 import { Catalogue } from '../../tools/catalogue/catalogue.js';
 import { Scope } from '../../tools/scope/scope.js';
-import type { ControllerInfo } from '../../unifi/console.js';
+import { ConsoleError, type ControllerInfo } from '../../unifi/console.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { CommandError } from '../run-command.js';
 import type { Check } from './check.js';
+import { paceFor } from './cloud-pace.js';
 import { describeWrites } from './consent.js';
 import { ConsoleTools } from './console-tools.js';
 import { checkReads } from './reads.js';
@@ -45,14 +46,17 @@ export class SelftestRun {
     const judgedAs = options.writes ? write : undefined;
     const name = app.get(Scope).controllerFor(LOCAL_OPERATOR, judgedAs, options.controller);
     this.controller = app.get(ConsoleRegistry).reader(name).controller;
-    this.tools = new ConsoleTools(app, name);
+    this.tools = new ConsoleTools(app, name, paceFor(app, this.controller, options.tell));
     if (options.record) this.recording = new Report(this.controller);
   }
 
   /** Throws what would otherwise fail every read in the same way, each after its own timeout. */
   async connect(): Promise<void> {
+    const { name, viaCloud } = this.controller;
+    const unifi = this.app.get(ConsoleRegistry).reader(name);
     try {
-      await this.app.get(ConsoleRegistry).reader(this.controller.name).route();
+      await unifi.route();
+      if (viaCloud) await unifi.get('network', '/api/self/sites').catch(throwUnlessFromConsole);
     } catch (error) {
       throw new CommandError(`${messageOf(error)} \`mcp-unifi doctor\` checks the settings.`);
     }
@@ -112,4 +116,9 @@ export class SelftestRun {
     this.recording?.add(check);
     this.options.show?.(check);
   }
+}
+
+/** Any answer of the console's own shows that the cloud reaches it. */
+function throwUnlessFromConsole(error: unknown): void {
+  if (!(error instanceof ConsoleError) || error.failure.status === undefined) throw error;
 }

@@ -4,6 +4,7 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { messageOf } from '../../common/errors.js';
 import { loadSettings } from '../../config/load-settings.js';
 import type { Settings } from '../../config/settings.js';
+import { Fleet } from '../../unifi/fleet/fleet.js';
 import { withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
 import { printJson, printLine } from '../print.js';
@@ -42,6 +43,7 @@ async function runAndReport(
   options: SelftestOptions,
   stop: AbortSignal,
 ): Promise<void> {
+  await app.get(Fleet).refresh();
   const run = new SelftestRun(app, {
     ...options,
     record: options.report !== undefined,
