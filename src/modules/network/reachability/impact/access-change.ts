@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { uniq } from 'es-toolkit/array';
 import { mapValues, pickBy } from 'es-toolkit/object';
+import { inTurns, takeTurns } from '../../../../common/in-turns.js';
 import type { AccessChange } from '../../../../internal.js';
 import type { Place } from '../../model/difference-places.js';
 import { macsIn } from '../../model/difference-rules.js';
@@ -10,7 +11,7 @@ import type { SiteView } from '../site-view.js';
 import { changedCellsOf } from './changed-cells.js';
 import { conditionsOf, exposureOf } from './conditions.js';
 import { type AccessEntry, merged, servicesKey } from './merge.js';
-import { isHosts, siteDifferences, type Views } from './places.js';
+import { differencesOf, isHosts, type Views } from './places.js';
 import { sentencesOf } from './sentences.js';
 import { unplacedSentences, withoutUnplaced } from './unplaced-clients.js';
 
@@ -18,9 +19,12 @@ export function differenceOf({ before, after }: Views): SiteDifference {
   return new SiteDifference({ before: before.model, after: after.model });
 }
 
-/** What opens and closes from one state of a site to another. It is pure. */
-export function accessChangeOf(views: Views, difference = differenceOf(views)): AccessChange {
-  const entries = merged(siteDifferences(views, difference));
+/** What opens and closes from one state of a site to another. It reads nothing. */
+export async function accessChangeOf(
+  views: Views,
+  difference = differenceOf(views),
+): Promise<AccessChange> {
+  const entries = await entriesOf(views, difference);
   if (entries.length === 0) return { opens: [], closes: [] };
   const placed = withoutUnplaced(entries);
   const lists = mapValues({ opens: /^opens/, closes: /^closes/, unknown: /^may/ }, (pattern) =>
@@ -33,6 +37,7 @@ export function accessChangeOf(views: Views, difference = differenceOf(views)): 
     mapValues(lists, (list) => list.leftOut),
     (count) => count > 0,
   );
+  await takeTurns();
   const conditions = conditionsOf(views.before.model, entries);
   const cells = changedCellsOf(views, entries);
   return {
@@ -43,12 +48,19 @@ export function accessChangeOf(views: Views, difference = differenceOf(views)): 
     conditions: conditions.length > 0 ? conditions : undefined,
     exposes: exposureOf(views.after.model, entries),
     cells: cells.length > 0 ? cells : undefined,
-    fingerprint: fingerprintOf(views, entries),
+    fingerprint: await fingerprintOf(views, entries),
   };
 }
 
+async function entriesOf(views: Views, difference: SiteDifference): Promise<AccessEntry[]> {
+  const entries = merged(await inTurns(differencesOf(views, difference)));
+  await takeTurns();
+  return entries;
+}
+
 /** It leaves out what moves by itself: the clients' addresses and the gateway's outside address. */
-function fingerprintOf(views: Views, found: readonly AccessEntry[]): string {
+async function fingerprintOf(views: Views, found: readonly AccessEntry[]): Promise<string> {
+  await takeTurns();
   const { before, after } = views;
   const withoutClients = (view: SiteView): SiteView => ({
     ...view,
@@ -61,7 +73,7 @@ function fingerprintOf(views: Views, found: readonly AccessEntry[]): string {
   const isShared = (place: Place): boolean => isHosts(place) && place.sort !== 'client';
   const dependsOnClients =
     namesClients || found.some(({ from, to }) => [...from, ...to].some(isShared));
-  const entries = dependsOnClients ? merged(siteDifferences(bare, differenceOf(bare))) : found;
+  const entries = dependsOnClients ? await entriesOf(bare, differenceOf(bare)) : found;
 
   const isClient = (place: Place): boolean => isHosts(place) && place.sort === 'client';
   const endOf = (places: readonly Place[], addresses: Ranges): unknown[] => {

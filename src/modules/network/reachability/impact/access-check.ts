@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit/function';
-import { type Impact, type Step, ToolError } from '../../../../index.js';
+import { takeTurns } from '../../../../common/in-turns.js';
+import { type ConsoleReader, type Impact, type Step, ToolError } from '../../../../index.js';
 import {
   type AccessChange,
   APPROVAL_CONDITIONS,
@@ -14,7 +15,13 @@ import { SitePlanner } from '../../core/index.js';
 import { Guardrails } from '../guardrails/guardrails.js';
 import { mayRename } from '../guardrails/names.js';
 import { lockoutOf, mayLockOut } from '../lockout.js';
-import { afterSteps, asListedSteps, mayChangeAccess, modelOf } from '../planned-records.js';
+import {
+  afterSteps,
+  asListedSteps,
+  changesModel,
+  mayChangeAccess,
+  modelInTurns,
+} from '../planned-records.js';
 import { readSiteRecords } from '../site-records.js';
 import type { SiteView } from '../site-view.js';
 import { accessChangeOf, differenceOf } from './access-change.js';
@@ -25,6 +32,10 @@ import type { Views } from './places.js';
 @Injectable()
 export class AccessCheck implements PlanCheck {
   constructor(private readonly guardrails: Guardrails) {}
+
+  async readAhead(tool: string, unifi: ConsoleReader): Promise<void> {
+    if (changesModel(tool)) await readSiteRecords(new SitePlanner(unifi));
+  }
 
   async assessPlan({ steps: all, unifi, mayRead, reversed }: PlanUnderCheck): Promise<Impact> {
     const { name: controller } = unifi.controller;
@@ -48,35 +59,37 @@ export class AccessCheck implements PlanCheck {
     const start = afterSteps(reading.records, await asListedSteps(site, reading.records, earlier));
     const steps = await asListedSteps(site, start, planned);
     const isReadable = memoize(mayRead);
-    const viewOf = (records: SiteView['records']): SiteView => ({
+    const viewOf = async (records: SiteView['records']): Promise<SiteView> => ({
       records,
-      model: modelOf(records),
+      model: await modelInTurns(records),
       mayRead: isReadable,
     });
-    const [present, changed] = [viewOf(start), viewOf(afterSteps(start, steps))];
+    const present = await viewOf(start);
+    const changed = await viewOf(afterSteps(start, steps));
     const views = reversed
       ? { before: changed, after: present }
       : { before: present, after: changed };
     return {
-      ...this.compare(views, controller, reversed ? [] : planned, unread),
+      ...(await this.compare(views, controller, reversed ? [] : planned, unread)),
       ...(!reversed &&
         earlier.length === 0 &&
         (unifi.controller.viaCloud || planned.some(mayLockOut)) &&
-        lockoutOf(reading, steps, changed.model)),
+        (await lockoutOf(reading, steps, changed.model))),
     };
   }
 
-  private compare(
+  private async compare(
     views: Views,
     controller: string,
     steps: readonly Step[],
     unread: string | false,
-  ): Impact {
+  ): Promise<Impact> {
     const difference = differenceOf(views);
+    await takeTurns();
     const breach = this.guardrails.breachOf(views, controller, steps, difference);
     if (breach)
       throw new ToolError('forbidden', `${breach} Only the operator can change a guardrail.`);
-    const access = accessChangeOf(views, difference);
+    const access = await accessChangeOf(views, difference);
     return {
       access: unread ? inDoubt(access, unread) : access,
       needsConfirmation: access.exposes,
