@@ -18,7 +18,11 @@ const MOVED = 'Move the Wi-Fi network Harbour Guest from Guest to IoT';
 describe('a step in words', () => {
   it.for([
     ['update_wlan', MOVE, MOVED],
-    ['set_port_state', { device_mac: 'Core Switch', port_idx: 6, enable: false }, 'Turn off port 6 (Server) of Core Switch'],
+    [
+      'set_port_state',
+      { device_mac: 'Core Switch', port_idx: 6, enable: false },
+      'Turn off port 6 (Server) of Core Switch',
+    ],
     ['restart_device', { device_mac: 'Lobby AP' }, "Restart 'Lobby AP'"],
     [
       'update_wlan',
@@ -32,11 +36,17 @@ describe('a step in words', () => {
 
   it('names what the same change will make', async () => {
     const server = await start();
-    await server.run('create_iot_network', { name: 'Sensors', vlan_id: 50, passphrase: 'correct horse' });
+    await server.run('create_iot_network', {
+      name: 'Sensors',
+      vlan_id: 50,
+      passphrase: 'correct horse',
+    });
     const [request] = (await server.request('/approvals')).body;
-    expect(sentencesOf(request)).toContain('Create the Wi-Fi network Sensors on the network Sensors');
+    expect(sentencesOf(request)).toContain(
+      'Create the Wi-Fi network Sensors on the network Sensors',
+    );
     expect(rawTextIn(request)).toEqual([]);
-    expect(JSON.stringify(request)).not.toContain('horse');
+    expect(JSON.stringify(request)).not.toMatch(/horse|name not shown/);
   });
 
   it('is in the title and steps of a set', async () => {
@@ -49,12 +59,27 @@ describe('a step in words', () => {
     expect(preview.summary).toBe(sentencesOf(preview).join('; '));
   });
 
+  it('keeps its names in an undo that reads none of their lists', async () => {
+    const server = await start();
+    const args = { user_id: 'Jonas Lindqvist', add: ['Administrators'], remove: ['IT'] };
+    const { change_id } = await server.run('assign_access_policies', args);
+    const undo = await callAsPerson(server, 'undo_change', { change_id, dry_run: true });
+    expect(sentencesOf(undo)).toEqual([
+      'Replace Administrators with IT in the door policies of the Access user Jonas Lindqvist',
+    ]);
+    expect(undo.steps[0].names).toBeUndefined();
+  });
+
   it('never reaches a model', async () => {
     const server = await start();
     const preview = await server.run('update_wlan', { ...MOVE, dry_run: true });
     const { change_id } = await server.run('update_wlan', MOVE);
-    const replies = [preview, await server.run('list_changes', { change_id }), await server.run('list_changes')];
-    expect(JSON.stringify(replies)).not.toMatch(/"(sentence|details|outcome|cells)"/);
+    const replies = [
+      preview,
+      await server.run('list_changes', { change_id }),
+      await server.run('list_changes'),
+    ];
+    expect(JSON.stringify(replies)).not.toMatch(/"(sentence|details|names|outcome|cells)"/);
   });
 
   it('names no other record to a reader who is denied a list', async () => {
@@ -71,7 +96,10 @@ describe('a step in words', () => {
 
   it('is made for an entry that was stored without one', async () => {
     const server = await start();
-    const { change_id } = await server.run('update_wlan', { wlan_id: 'Harbour', updates: { enabled: false } });
+    const { change_id } = await server.run('update_wlan', {
+      wlan_id: 'Harbour',
+      updates: { enabled: false },
+    });
     const [{ steps, impact }] = await server.run('list_changes', { change_id });
     const plan = JSON.stringify({ steps, impact, undoable: true });
     await server.app.get(Store).db.updateTable('changes').set({ plan }).execute();
@@ -81,18 +109,30 @@ describe('a step in words', () => {
 });
 
 describe('a record that no module has words for', () => {
-  const step = { action: 'update', type: 'outlet', name: 'Rack', id: '1', tool: 'set_outlet' } as const;
+  const step = {
+    action: 'update',
+    type: 'outlet',
+    name: 'Rack',
+    id: '1',
+    tool: 'set_outlet',
+  } as const;
   const sources = { wording: {}, find: () => undefined, noun: 'UPS outlet' };
 
   it("reads from its description's noun and its fields' names", () => {
-    const diff = { enabled: { before: true, after: false }, shutdownDelay: { before: 5, after: 30 } };
+    const diff = {
+      enabled: { before: true, after: false },
+      shutdownDelay: { before: 5, after: 30 },
+    };
     expect(wordsFor({ ...step, diff }, sources).sentence).toBe(
       'Turn off the UPS outlet Rack, and change its shutdown delay from 5 to 30',
     );
   });
 
   it('gets a sentence whatever its fields hold', () => {
-    const field = fc.oneof(fc.constantFrom('constructor', 'toString', 'enabled', 'name'), fc.string());
+    const field = fc.oneof(
+      fc.constantFrom('constructor', 'toString', 'enabled', 'name'),
+      fc.string(),
+    );
     const value = fc.oneof(fc.jsonValue(), fc.constant({ toString: 1 }));
     const diffs = fc.dictionary(field, fc.record({ before: value, after: value }));
     const actions = fc.constantFrom('create', 'update', 'delete', 'command');

@@ -5,8 +5,10 @@ import { holdsRole } from '../../auth/grants.js';
 import { ScopeError } from '../../auth/scope-error.js';
 import { isTemporary, ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
+import { inBackground } from '../../common/side-by-side.js';
 import { Locks } from '../../store/locks.js';
 import { isRateLimited } from '../../unifi/console.js';
+import { holdingReplies } from '../../unifi/held-replies.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { ChangeContext } from '../context.js';
@@ -161,12 +163,14 @@ export class Decisions {
     const underLock = async (lockLost: AbortSignal): Promise<Outcome> => {
       if (hasExpired() || (await this.journal.find(id))?.status !== status)
         throw noLongerWaits(entry);
-      const here = await this.planner.identify(shown.intent);
+      const here = this.planner.identify(shown.intent);
+      const planning = inBackground(this.planAgain(entry, shown, here, context));
       // Another console's change goes on waiting for the server whose console that is.
-      if ((await this.identities.compare(entry, here)) === 'different') throw noLongerWaits(entry);
+      if ((await this.identities.compare(entry, await here)) === 'different')
+        throw noLongerWaits(entry);
 
-      const [plan, presentation] = await this.planAgain(entry, shown, here, context).catch(
-        (error: unknown) => this.refuse(entry, error, decision),
+      const [plan, presentation] = await planning.catch((error: unknown) =>
+        this.refuse(entry, error, decision),
       );
       return this.runner.apply(plan, presentation, { ...context, lockLost }, async () => {
         if (await this.journal.move(id, status, 'applying', decision)) return { changeId: id };
@@ -178,7 +182,11 @@ export class Decisions {
     const tools = entry.tool === SET_TOOL ? splitOrigins(entry.origin_tool) : undefined;
     const facts = { secrets, tools };
     if (isRollout(entry)) return withFacts(facts, rollOut);
-    return withFacts(facts, () => this.locks.withLock(controllerLock(controller), underLock));
+    return withFacts(facts, () =>
+      this.locks.withLock(controllerLock(controller), (lockLost) =>
+        holdingReplies(() => underLock(lockLost)),
+      ),
+    );
   }
 
   private async partsOf(entry: JournalEntry, shown: StoredPlan): Promise<StoredPlan[]> {
@@ -188,7 +196,7 @@ export class Decisions {
   private async planAgain(
     entry: JournalEntry,
     shown: StoredPlan,
-    here: ConsoleIdentity,
+    here: Promise<ConsoleIdentity>,
     context: ChangeContext,
   ): Promise<[Plan, Presentation]> {
     const hasToken = entry.status === 'pending_confirmation';

@@ -6,7 +6,7 @@ import { KnownNames } from '../../auth/known-names.js';
 import { type Fields, fieldsIn, isFields, itemsIn, recordsIn, textOf } from '../../common/json.js';
 import { plainError } from '../../common/plain-error.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
-import { withSteps } from './for-people.js';
+import { withSteps, WORD_FIELDS } from './for-people.js';
 import { type LastUndo, type OutcomeFacts, outcomeOf, titleOf } from './outcome.js';
 import { PlanWords } from './words/plan-words.js';
 import type { ShownStep } from './words/step-words.js';
@@ -43,15 +43,29 @@ export class ChangeDescriber {
     });
   }
 
-  /** A preview or result, with a sentence for each step and plain errors. */
+  /** A write's preview or result. That of an undo is named after what it takes back. */
+  async result(reader: Caller, result: Fields): Promise<Fields> {
+    const { summary, controller, would_undo, resource, undone_change_id } = result;
+    const shown = this.plan(reader, result);
+    if (!isUndo(textOf(summary))) return shown;
+    const undone = textOf(undone_change_id ?? fieldsIn(would_undo ?? resource).change_id);
+    const [view] = (await this.journal.views([undone])).values();
+    return {
+      ...shown,
+      summary: titleFrom(textOf(summary), view && this.plan(reader, { ...view, controller })),
+    };
+  }
+
+  /** A plan's view, with a sentence for each step and plain errors. */
   plan(reader: Caller, plan: Fields): Fields {
     const hidesNames = this.hidesNames(reader, plan);
     const worded = withSteps(plan, (steps, owner) => {
       // A long reply leaves out some diffs, and a tool's own result may have `steps` too.
       const [whole, rest] = [steps.filter(hasDiff), steps.filter((step) => !hasDiff(step))];
-      if (!hidesNames && whole.every(({ sentence }) => sentence)) return steps;
+      if (!hidesNames && whole.every(({ sentence }) => sentence))
+        return steps.map((step) => omit(step, ['names']));
       const words = this.words.withoutNames(whole as unknown as ShownStep[], textOf(owner.summary));
-      const bare = (step: Fields): Fields => omit(step, ['sentence', 'details']);
+      const bare = (step: Fields): Fields => omit(step, WORD_FIELDS);
       return [
         ...whole.map((step, index) => ({ ...bare(step), ...words[index] })),
         ...rest.map(bare),
@@ -81,7 +95,7 @@ export class ChangeDescriber {
   ): Promise<Preview> {
     const entry = await this.journal.findByToken(tokenHash);
     const view = entry && (await this.journal.view(entry.id));
-    return this.plan(reader, fieldsIn({ ...preview, ...view })) as Preview;
+    return (await this.result(reader, fieldsIn({ ...preview, ...view }))) as Preview;
   }
 
   /** A name may come from any list that planning read, so the denial of one read hides them all. */
@@ -138,10 +152,12 @@ function titleFrom(whole: string, plan: Fields | undefined): string {
   const [group = plan, ...otherGroups] = recordsIn(plan?.plans);
   if (otherGroups.length > 0) return title;
   const steps = recordsIn(group?.steps);
+  // A name with a semicolon would put a set's summaries out of step.
+  const isAbout = (summary: string, { name }: Fields): boolean =>
+    steps.length === 1 || summary.includes(textOf(name));
   const calls = callsIn(title).map((summary, index) => {
     const [step, ...others] = steps.filter(({ call = 1 }) => call === index + 1);
-    if (!step?.sentence || others.length > 0 || !summary.includes(textOf(step.name)))
-      return summary;
+    if (!step?.sentence || others.length > 0 || !isAbout(summary, step)) return summary;
     return summary.replace(FIELD_SUMMARY, (_, prefix: string) => prefix + textOf(step.sentence));
   });
   return calls.join('; ');

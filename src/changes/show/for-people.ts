@@ -1,6 +1,8 @@
 import { omit } from 'es-toolkit/object';
 import { type Fields, fieldsIn, isFields, recordsIn } from '../../common/json.js';
 
+export const WORD_FIELDS = ['sentence', 'details', 'names'];
+
 /** A copy of a plan's view or a result, with `edit` applied to its steps and to those of its groups. */
 export function withSteps(
   view: Fields,
@@ -16,9 +18,7 @@ export function withSteps(
 
 /** Takes out what is there only for people, which would make a model's reply longer. */
 export function withoutWords(view: Fields): Fields {
-  return withSteps(withoutCells(view), (steps) =>
-    steps.map((step) => omit(step, ['sentence', 'details'])),
-  );
+  return withSteps(withoutCells(view), (steps) => steps.map((step) => omit(step, WORD_FIELDS)));
 }
 
 /** The cells of the access matrix are only for the page, which draws them. */

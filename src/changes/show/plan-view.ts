@@ -57,7 +57,7 @@ function viewRollout(parts: readonly Plan[]): Partial<PlanView> {
   return { controller, plans: groupPlans(parts, viewOf) };
 }
 
-function viewSteps({ steps, words }: Plan & { words?: readonly StepWords[] }): StepView[] {
+function viewSteps({ steps, words }: Plan): StepView[] {
   return steps.map((step, position) => ({ ...viewStep(step), ...words?.[position] }));
 }
 

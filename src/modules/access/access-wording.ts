@@ -3,7 +3,7 @@ import { epochTime, type Wording } from '../../changes/show/words/wording.js';
 export const ACCESS_WORDING: Wording = {
   subjects: {
     door_lock_rule: ({ name }) => `the door ${name}`,
-    door_emergency: () => 'all doors',
+    door_emergency: () => 'every door',
     credential: ({ name }) => name,
   },
   fields: {
@@ -16,7 +16,7 @@ export const ACCESS_WORDING: Wording = {
       },
     },
     held_unlocked: { says: { false: 'Lock {it} now' } },
-    lockdown: { says: { true: 'Lock {it} down', false: 'End the lockdown of {it}' } },
+    lockdown: { says: { true: 'Lock down {it}', false: 'End the lockdown of {it}' } },
     evacuation: {
       says: { true: 'Unlock {it} for an evacuation', false: 'End the evacuation of {it}' },
     },

@@ -33,7 +33,7 @@ export class ChangeCalls {
     Object.assign(call.audit, outcome.facts);
     if ('error' in outcome) throw outcome.error;
     const { result } = outcome;
-    return isForPerson(call) ? this.describer.plan(call.caller, result) : withoutWords(result);
+    return isForPerson(call) ? this.describer.result(call.caller, result) : withoutWords(result);
   }
 
   /** Rows of the journal, or a page of them, for whoever reads this call's reply. */

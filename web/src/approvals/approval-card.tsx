@@ -43,7 +43,7 @@ export function ApprovalCard({ change, onChoose }: Props): ReactNode {
         <div className={css.body}>
           <Impact plan={change} ends={<PlannedEnd change={change} />} />
           <Stack gap="xs">
-            <h3>What it does</h3>
+            <h3>{change.keeps ? 'What it keeps' : 'What it does'}</h3>
             <PlanSteps plan={change} />
           </Stack>
         </div>

@@ -1,5 +1,7 @@
+import { uniq } from 'es-toolkit/array';
+import { omitBy } from 'es-toolkit/object';
 import { words } from 'es-toolkit/string';
-import { type Fields, isFields } from '../../../common/json.js';
+import { type Fields, fieldsIn, isFields } from '../../../common/json.js';
 import { MASKS } from '../../../common/redact.js';
 import { NOT_YET_DRAWN } from '../../collect/new-secret.js';
 import { isId, isMac, nameIn } from './record-names.js';
@@ -7,14 +9,14 @@ import type { FieldWording, FindRecord, Wording } from './wording.js';
 
 const MAX_ITEMS = 8;
 const MAX_TEXT_LENGTH = 120;
-const UNNAMED = '(name not shown)';
+export const UNNAMED = '(name not shown)';
 
 const ACRONYMS = /^(acl|ap|dhcp|dns|hdr|ip|lan|led|mac|nat|snmp|ssh|ssid|ttl|url|vlan|vpn|wan)\d?$/;
 /** Parts of a field's name that say how it is stored. */
 const FILLER = new Set(['x', 'is', 'has', 'id', 'ids', 'enabled', 'settings']);
 /** These hold a person's own text, which stays as it was typed. */
 const FREE_TEXT = /(name|description|note|remarks|text|title|key|value|login|email)$/i;
-const CODE = /^(?:[A-Z]{5,}|[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:_[a-z]+)+)$/;
+const CODE = /^(?:[A-Z]{5,}|[A-Z]+(?:_[A-Z]+)+|NEW|ALL|ANY|OFF|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+)$/;
 
 /** The path to a value inside a record. */
 export type Path = readonly string[];
@@ -40,7 +42,7 @@ export class FieldWords {
     const labels = path.map((field, depth) => {
       return this.of(path.slice(0, depth + 1)).label ?? this.spell(field, FILLER);
     });
-    return labels.filter(Boolean).join(' ') || 'state';
+    return uniq(labels.join(' ').split(' ').filter(Boolean)).join(' ') || 'state';
   }
 
   /** `dhcpd_dns_enabled` as "DHCP DNS". */
@@ -76,7 +78,9 @@ export class FieldWords {
       const path = [...parent, field];
       if (isEmpty(value) || this.isLeftOut(path)) return [];
       if (field === 'enabled' && parent.length === 0) return value ? [] : ['turned off'];
-      if (value === false) return [];
+      if (value === false || fieldsIn(value).enabled === false) return [];
+      // Redaction would take "password: hidden" for a secret, and cut the text there.
+      if (MASKS.some((mask) => mask === value)) return [`with a hidden ${this.label(path)}`];
       if (isFields(value) && !this.of(path).format) return this.describe(value, path);
       return [`${this.label(path)}: ${this.value(path, value)}`];
     });
@@ -84,7 +88,9 @@ export class FieldWords {
 
   /** One of a list's entries. If it is little more than a reference, its name will do. */
   private record(path: Path, entry: Fields): string {
-    const { type: _, ...rest } = entry;
+    const isBeside = (field: string): boolean =>
+      field === 'type' || (field === 'id' && 'name' in entry);
+    const rest = omitBy(entry, (_, field) => isBeside(field) || this.isLeftOut([field]));
     const [only, ...others] = Object.values(rest);
     if (others.length === 0 && only !== undefined) return this.value(path, only);
     return `(${this.describe(entry).join(', ') || 'empty'})`;

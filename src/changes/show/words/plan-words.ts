@@ -2,15 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { countBy } from 'es-toolkit/array';
 import { memoize } from 'es-toolkit/function';
 import { type Fields, leavesOf } from '../../../common/json.js';
-import { redact } from '../../../common/redact.js';
+import { redactText } from '../../../common/redact.js';
+import { Journal } from '../../journal/journal.js';
 import type { Intent } from '../../plan/plan.js';
 import type { JoinedChange } from '../../sets/join-calls.js';
 import { StepHandlers } from '../../step-handlers.js';
 import { splitOrigins, ToolSource } from '../../tool-source.js';
 import { viewStep } from '../plan-view.js';
-import { findRecords, isId, isMac } from './record-names.js';
+import { findRecords, isId, isMac, nameIn } from './record-names.js';
 import { type ShownStep, type StepWords, wordsFor } from './step-words.js';
-import { Wordings } from './wording.js';
+import { type FindRecord, Wordings } from './wording.js';
 
 /** Puts steps into words. It sends no request: the names are those that planning has read. */
 @Injectable()
@@ -18,6 +19,7 @@ export class PlanWords {
   constructor(
     private readonly tools: ToolSource,
     private readonly handlers: StepHandlers,
+    private readonly journal: Journal,
     private readonly wordings: Wordings,
   ) {}
 
@@ -26,27 +28,32 @@ export class PlanWords {
     intent: Intent,
     { steps, summary, callSummaries }: JoinedChange,
     replies: Readonly<Record<string, readonly unknown[]>>,
+    earlier?: ReadonlyMap<string, Fields>,
   ): StepWords[] {
     const shown = steps.map((step) => ({ step, view: viewStep(step) }));
-    const mentioned = shown.flatMap(({ view }) => [
-      view.name,
-      ...view.id.split('/'),
-      ...leavesOf(view.diff),
-    ]);
-    const keys = new Set(mentioned.filter((text) => isId(text) || isMac(text)));
+    const keys = new Set(shown.flatMap(({ view }) => keysIn(view)));
     const recordsOf = memoize((app: string) => findRecords(replies[app] ?? [], keys));
     const planned = recordsMadeBy(steps);
     const stepsByCall = countBy(steps, ({ call }) => call?.number ?? 0);
     return shown.map(({ step, view }) => {
       const [origin = ''] = splitOrigins(step.call?.tool ?? intent.originTool);
       const records = recordsOf(this.tools.appOf(origin));
-      const wording = this.wordings.of(this.tools.find(origin)?.module);
-      const find = (key: string): Fields | undefined => planned.get(key) ?? records.get(key);
-      const noun = this.handlers.of(step).nounOf(step);
+      const find: FindRecord = (key) => planned.get(key) ?? records.get(key) ?? earlier?.get(key);
       const number = step.call?.number ?? 0;
-      const ofCall = callSummaries ? callSummaries[number - 1] : summary;
-      const isAlone = stepsByCall[number] === 1;
-      return redact(wordsFor(view, { wording, find, noun, summary: isAlone ? ofCall : undefined }));
+      const ofCall = callSummaries?.[number - 1] ?? summary;
+      const words = wordsFor(view, {
+        find,
+        wording: this.wordings.of(this.tools.find(origin)?.module),
+        noun: step.action === 'command' ? undefined : this.handlers.of(step).nounOf(step),
+        summary: stepsByCall[number] === 1 ? redactText(ofCall) : undefined,
+      });
+      return {
+        ...words,
+        names: namesOf(
+          keysIn(view).filter((key) => key !== view.id),
+          find,
+        ),
+      };
     });
   }
 
@@ -60,6 +67,26 @@ export class PlanWords {
       return wordsFor(step, { wording, summary, find: (key) => planned.get(key) });
     });
   }
+
+  /** The records that were named in the change which this one undoes or keeps. */
+  async namedEarlier({ undoes, keeps }: Intent): Promise<Map<string, Fields>> {
+    const changeId = undoes ?? keeps;
+    const [view] = (await this.journal.views(changeId ? [changeId] : [])).values();
+    const names = view?.steps.flatMap((step) => Object.entries(step.names ?? {}));
+    return new Map(names?.map(([key, name]) => [key, { name }]));
+  }
+}
+
+function keysIn({ name, id, diff }: ShownStep): string[] {
+  return [name, ...id.split('/'), ...leavesOf(diff)].filter((text) => isId(text) || isMac(text));
+}
+
+function namesOf(keys: readonly string[], find: FindRecord): Record<string, string> | undefined {
+  const named = keys.flatMap((key) => {
+    const name = nameIn(find(key));
+    return name ? [[key, name] as const] : [];
+  });
+  return named.length > 0 ? Object.fromEntries(named) : undefined;
 }
 
 /** By the placeholders that other steps know them by. */

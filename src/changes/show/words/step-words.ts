@@ -2,7 +2,7 @@ import { mapValues, omit } from 'es-toolkit/object';
 import { lowerFirst, upperFirst } from 'es-toolkit/string';
 import { type Fields, isFields } from '../../../common/json.js';
 import type { Step } from '../../change.js';
-import { FieldWords, isEmpty, own } from './field-words.js';
+import { FieldWords, isEmpty, own, UNNAMED } from './field-words.js';
 import { isId, isMac, nameIn } from './record-names.js';
 import { clausesOf } from './update-clauses.js';
 import type { FindRecord, Wording } from './wording.js';
@@ -15,6 +15,8 @@ export interface StepWords {
   readonly sentence: string;
   /** What the sentence leaves out, one field each. */
   readonly details?: readonly string[];
+  /** The names of the ids in the step, for an undo that does not read their lists. Never shown. */
+  readonly names?: Readonly<Record<string, string>>;
 }
 
 /** Words are made from the redacted diff alone, so they can hold no secret. */
@@ -86,7 +88,9 @@ function wholeRecordWords(
   const filled = phrases.map((phrase) =>
     phrase.replace(SLOT, (_, field: string) => words.value([field], fields[field])),
   );
-  const sentence = [upperFirst(step.action), subject, ...filled].join(' ').replace(' , ', ', ');
+  // A record that goes is known by its own name.
+  const telling = filled.filter((text) => step.action === 'create' || !text.includes(UNNAMED));
+  const sentence = [upperFirst(step.action), subject, ...telling].join(' ').replace(' , ', ', ');
   if (step.action === 'delete') return { sentence };
   const said = Object.keys(fields).filter((field) => fields[field] === step.name);
   return {

@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { differenceBy, union } from 'es-toolkit/array';
-import { type Fields, fieldsIn, isFields, itemsIn } from '../../../common/json.js';
-import { type FieldWords, isEmpty, listOf, own, type Path } from './field-words.js';
+import {
+  type Fields,
+  fieldsIn,
+  isFields,
+  itemsIn,
+  recordsIn,
+  textOf,
+} from '../../../common/json.js';
+import { type FieldWords, isEmpty, listOf, own, type Path, UNNAMED } from './field-words.js';
 
 /** What happens to one field. */
 export interface Clause {
@@ -26,11 +33,14 @@ const SAYS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
 
 /** One clause for each field of an update's diff, the leading ones first. */
 export function clausesOf(diff: Fields, words: FieldWords): Clause[] {
-  const all = Object.entries(diff).flatMap(([field, change]) => {
+  const all = Object.entries(diff).flatMap(([field, change]): FieldChange[] => {
     const found = isFields(change) ? changesIn([field], change.before, change.after, words) : [];
     return found.length > 0 ? found : [{ path: [field], isHidden: true }];
   });
-  const telling = all.filter(({ path }) => !words.isLeftOut(path));
+  const telling = all.filter(
+    ({ path, before, after, isHidden }) =>
+      !words.isLeftOut(path) && (isHidden || !isEmpty(before) || !isEmpty(after)),
+  );
   return (telling.length > 0 ? telling : all)
     .map((change) => clauseOf(change, words))
     .toSorted((a, b) => Number(b.leads) - Number(a.leads));
@@ -44,10 +54,22 @@ function changesIn(path: Path, before: unknown, after: unknown, words: FieldWord
       .filter((field) => !isEmpty(old[field]) || !isEmpty(next[field]))
       .flatMap((field) => changesIn([...path, field], old[field], next[field], words));
   if (hasParts) return inParts(fieldsIn(before), fieldsIn(after));
+  const [old, next] = [recordsIn(before), recordsIn(after)];
+  if (isEditedInPlace(old, next) && !words.of(path).format) {
+    return next.flatMap((entry, index) =>
+      changesIn(next.length > 1 ? [...path, `entry ${index + 1}`] : path, old[index], entry, words),
+    );
+  }
   // What a format leaves out may be all that changes.
   const readsAlike = words.value(path, before) === words.value(path, after);
   if (readsAlike && isFields(before) && isFields(after)) return inParts(before, after);
   return [{ path, before, after }];
+}
+
+/** Entries with several settings are compared one by one. Smaller ones are mere references. */
+function isEditedInPlace(old: readonly Fields[], next: readonly Fields[]): boolean {
+  const hasSettings = (entry: Fields): boolean => Object.keys(entry).length > 2;
+  return old.length > 0 && old.length === next.length && [...old, ...next].every(hasSettings);
 }
 
 function clauseOf(change: FieldChange, words: FieldWords): Clause {
@@ -71,7 +93,10 @@ function clauseOf(change: FieldChange, words: FieldWords): Clause {
     if (change.isHidden) return `Change ${field}`;
     if (typeof after === 'boolean')
       return `Turn ${after ? 'on' : 'off'} ${label}${subject ? ` for ${subject}` : ''}`;
-    if (isEmpty(after)) return isEmpty(before) ? `Clear ${field}` : `Clear ${field} (now ${from})`;
+    if (isEmpty(after))
+      return isEmpty(before) || from.includes(UNNAMED)
+        ? `Clear ${field}`
+        : `Clear ${field} (until now ${from})`;
     if (isEmpty(before)) return `Set ${field} to ${to}`;
     if (Array.isArray(after) && !words.of(path).format) return listClause(change, field, words);
     return from === to ? `Change ${field}` : `Change ${field} from ${from} to ${to}`;
@@ -81,7 +106,7 @@ function clauseOf(change: FieldChange, words: FieldWords): Clause {
 
 function templateFor({ path, before, after }: FieldChange, words: FieldWords): string | undefined {
   const says = words.of(path).says ?? own(SAYS, path.join('.'));
-  const keyOf = (value: unknown): string => (isEmpty(value) ? 'none' : String(value));
+  const keyOf = (value: unknown): string => (isEmpty(value) ? 'none' : textOf(value));
   const general = isEmpty(before) || isEmpty(after) ? undefined : own(says, '*');
   return own(says, keyOf(after)) ?? own(says, `from:${keyOf(before)}`) ?? general;
 }

@@ -17,6 +17,7 @@ const BANDS = {
 };
 const PROTOCOLS = { all: 'all', tcp: 'TCP', udp: 'UDP', tcp_udp: 'TCP and UDP', icmp: 'ICMP' };
 const ACTIONS = { ALLOW: 'allow', BLOCK: 'block', REJECT: 'reject' };
+const ORDER = { label: 'order', says: { '*': 'Put {it} in the order {to}' } };
 const MOVES = { '*': 'Move {it} from {from} to {to}' };
 
 const kbps = (label: string): FieldWording => ({
@@ -222,9 +223,9 @@ export const NETWORK_WORDING: Wording = {
     client_macs: 'clients',
     group_members: 'members',
     enabled_categories: 'categories',
-    orderedAclRuleIds: 'list',
-    before_predefined_ids: 'early part',
-    after_predefined_ids: 'late part',
+    orderedAclRuleIds: ORDER,
+    before_predefined_ids: ORDER,
+    after_predefined_ids: ORDER,
     action: { values: ACTIONS },
     protocol: { values: PROTOCOLS },
     proto: { label: 'protocol', values: PROTOCOLS },
@@ -268,8 +269,8 @@ export const NETWORK_WORDING: Wording = {
     dhcp_lease: ['at {fixed_ip}'],
     dns_record: ['for {value}'],
     route: ['to {static-route_network}', 'through {static-route_nexthop}'],
-    guest: ['for {minutes} minutes'],
-    voucher: ['for {timeLimitMinutes} minutes'],
+    guest: ['lasting {minutes} minutes'],
+    voucher: ['worth {timeLimitMinutes} minutes'],
     honeypot: ['on the network {network_id}'],
     vpn_user: ['of {network_id}'],
   },

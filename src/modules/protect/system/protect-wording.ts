@@ -1,4 +1,5 @@
 import { epochTime, type FieldWording, type Wording } from '../../../changes/show/words/wording.js';
+import { DAY_MS } from '../../../internal.js';
 
 const stream = (quality: string): FieldWording => ({
   label: `${quality} quality stream`,
@@ -10,7 +11,14 @@ const stream = (quality: string): FieldWording => ({
 
 export const PROTECT_WORDING: Wording = {
   subjects: { alarm: () => 'the alarm' },
-  terms: { osd: 'overlay', lcd: 'screen', mic: 'microphone', pir: 'motion', liveview: 'live view' },
+  terms: {
+    alrm: 'alarm',
+    osd: 'overlay',
+    lcd: 'screen',
+    mic: 'microphone',
+    pir: 'motion',
+    liveview: 'live view',
+  },
   fields: {
     // The corners and colour of a zone mean nothing as words.
     points: false,
@@ -29,6 +37,10 @@ export const PROTECT_WORDING: Wording = {
     resetAt: { label: 'end', format: epochTime },
     activationDelay: { unit: 'ms' },
     pirDuration: { unit: 'ms' },
+    retentionDurationMs: {
+      label: 'retention',
+      format: (value) => `${Number(value) / DAY_MS} days`,
+    },
     cycleInterval: { unit: 'seconds' },
     high: stream('high'),
     medium: stream('medium'),
