@@ -15,6 +15,8 @@ import {
 } from '../simulator/index.js';
 import { TestServer } from './test-server.js';
 
+const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
+
 export interface TestServerOptions {
   /** Settings over the defaults; `undefined` unsets one. The real environment is not read. */
   readonly env?: RawEnvironment;
@@ -56,6 +58,11 @@ export async function startTestServer(options: TestServerOptions = {}): Promise<
   };
   try {
     const settings = loadSettings(env, { cwd: folder });
+    if (settings.cloudAccounts.some(({ url }) => !LOOPBACK.includes(new URL(url).hostname))) {
+      throw new Error(
+        'A test server reaches only a simulated cloud. Start it with the option `cloud`.',
+      );
+    }
     return new TestServer(await startServer(settings), settings, tokens, simulated, cleanUp);
   } catch (error) {
     await cleanUp();

@@ -2,7 +2,7 @@ import { stringify } from 'node:querystring';
 import { omitBy } from 'es-toolkit/object';
 import { messageOf, ToolError } from '../common/errors.js';
 import { type Fields, recordsIn, textOf } from '../common/json.js';
-import { isInBackground } from './cloud/priority.js';
+import { hasLowPriority } from './cloud/priority.js';
 import {
   type ConsoleApp,
   ConsoleError,
@@ -74,7 +74,7 @@ export class ControllerClient implements ConsoleReader {
   }
 
   protected priority(): Priority {
-    return isInBackground() ? 'background' : 'caller';
+    return hasLowPriority() ? 'background' : 'caller';
   }
 
   protected async perform(call: Call): Promise<Answer> {

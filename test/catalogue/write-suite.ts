@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
 import type { SimulatorOptions } from '../../src/simulator/index.js';
-import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { useResetServer } from '../support/reset-server.js';
 import { credentialsOf, leaksIn, secretsOf } from '../support/secrets.js';
 import { type startWholeServer, toolsOf, writesTo } from '../support/whole-catalogue.js';
@@ -32,7 +31,9 @@ export function testWrites(
     '%s previews, applies and undoes',
     async ([, each]) => {
       const server = await fresh(each.sites);
-      const args = await argsOf(server, each);
+      // Through the cloud each site is a controller, so one of several must be named.
+      const controller = start ? 'customer-1/default' : 'default';
+      const args = { ...(start && each.sites && { controller }), ...(await argsOf(server, each)) };
       const before = server.simulator.snapshot();
       const writes = writesTo(server).length;
       const secrets = [
@@ -44,7 +45,7 @@ export function testWrites(
       const preview = await server.run(each.tool, { ...args, dry_run: true });
       expect(preview).toMatchObject({
         dry_run: true,
-        controller: server.app.get(ConsoleRegistry).defaultName(),
+        controller,
         summary: expect.any(String),
       });
       expect(writesTo(server)).toHaveLength(writes);

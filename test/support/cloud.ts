@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestServer, TestServerOptions } from '../../src/testing/index.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
+import { Fleet } from '../../src/unifi/fleet/fleet.js';
 import { startWholeServer } from './whole-catalogue.js';
 
 /** The rate limit's time, on both sides. It jumps ahead when the server has nothing to do but wait. */
@@ -28,6 +29,7 @@ export async function startCloudServer({ cloud, ...options }: TestServerOptions 
   const clock = new SkippingClock();
   const server = await startWholeServer({ ...options, cloud: { now: clock.now, ...cloud } });
   clock.drive(server);
+  await server.app.get(Fleet).refresh();
   return Object.assign(server, { clock });
 }
 

@@ -9,7 +9,7 @@ import { retryAfterMs, retryRead } from '../http/retry.js';
 import { isMetered, Throttle } from '../http/throttle.js';
 import { type Answer, type Call, ROOTS, type Transport } from '../http/transport.js';
 import { cloudError, cloudErrorIn, CONNECTOR_ADVICE, KEY, TOO_LARGE } from './cloud-errors.js';
-import { CLOUD_TIMEOUT_MS, type CloudGateway, headersWith } from './cloud-gateway.js';
+import { CLOUD_TIMEOUT_MS, type CloudGateway, type Envelope } from './cloud-gateway.js';
 import type { Clock, RequestBudget } from './request-budget.js';
 import { LONGEST_WAITS_MS } from './turns.js';
 import { notThroughCloud } from './unsupported.js';
@@ -33,11 +33,11 @@ interface Target {
 /** Sends one console's calls through Ubiquiti's cloud connector, within its rate limit. */
 export class CloudConnection implements Transport {
   readonly main: Endpoint;
-  private readonly prefix: string;
+  private readonly envelope: Envelope;
   private readonly protectThrottle = new Throttle();
 
   constructor(
-    private readonly target: Target,
+    target: Target,
     gateway: CloudGateway,
     private readonly budget: RequestBudget,
     private readonly clock: Clock,
@@ -45,7 +45,7 @@ export class CloudConnection implements Transport {
     this.main = gateway.newEndpoint();
     // Clients that ran against the real cloud send the id's colon as it is.
     const id = encodeURIComponent(target.hostId).replaceAll('%3A', ':');
-    this.prefix = `${gateway.prefix}/v1/connector/consoles/${id}`;
+    this.envelope = gateway.envelope(target.apiKey, `/v1/connector/consoles/${id}`);
   }
 
   async perform(call: Call): Promise<Answer> {
@@ -90,8 +90,7 @@ export class CloudConnection implements Transport {
 
   private requestFor({ app, method, path, body, write = false, timeoutMs }: Call): WireRequest {
     const deadline = performance.now() + (timeoutMs ?? CLOUD_TIMEOUT_MS);
-    const headers = headersWith(this.target.apiKey);
-    return { method, prefix: this.prefix, path: ROOTS[app] + path, headers, body, write, deadline };
+    return { ...this.envelope, method, path: ROOTS[app] + path, body, write, deadline };
   }
 
   private async exchange(call: Call, request: WireRequest): Promise<WireReply> {

@@ -15,6 +15,11 @@ const PASSING = new Set([429, 502, 503]);
 
 type Advice = Readonly<Record<number, string>>;
 
+export const WIRE_ADVICE = {
+  unreachable: "Check this server's way to the internet, and UNIFI_CLOUD_URL if it is set.",
+  cutShort: TOO_LARGE,
+};
+
 export const SITE_MANAGER_ADVICE: Advice = {
   401: CHECK_KEY,
   403: `${CHECK_KEY} It needs the Site Manager scope.`,

@@ -1,10 +1,11 @@
 import type { Pool } from 'undici';
 import type { CloudAccount } from '../../config/settings.js';
 import { Endpoint, openPool } from '../http/endpoint.js';
+import type { WireRequest } from '../http/exchange.js';
 import { readReply } from '../http/reply.js';
 import { retryRead } from '../http/retry.js';
 import { CloudDialer } from './cloud-dialer.js';
-import { cloudError, cloudErrorIn, SITE_MANAGER_ADVICE } from './cloud-errors.js';
+import { cloudError, cloudErrorIn, SITE_MANAGER_ADVICE, WIRE_ADVICE } from './cloud-errors.js';
 
 /** Opened only as needed. An offline console holds its share of them for 25 seconds. */
 const CONNECTIONS = 512;
@@ -21,10 +22,12 @@ export interface CloudRequest {
   readonly timeoutMs?: number;
 }
 
+export type Envelope = Pick<WireRequest, 'prefix' | 'headers' | 'advice'>;
+
 /** The connections to one cloud URL, which Site Manager and all consoles share. */
 export class CloudGateway {
   /** The path of the URL, if it has one. */
-  readonly prefix: string;
+  private readonly prefix: string;
   private readonly dialer: CloudDialer;
   private readonly pool: Pool;
   private readonly siteManager: Endpoint;
@@ -42,11 +45,15 @@ export class CloudGateway {
     return new Endpoint(this.dialer, { pool: this.pool, connections: CONNECTIONS_PER_CONSOLE });
   }
 
+  /** What all requests with this key have in common, for the paths below `root`. */
+  envelope(apiKey: string, root = ''): Envelope {
+    return { prefix: this.prefix + root, headers: { 'x-api-key': apiKey }, advice: WIRE_ADVICE };
+  }
+
   request({ apiKey }: CloudAccount, given: CloudRequest): Promise<unknown> {
     const { method = 'GET', path, body, timeoutMs = CLOUD_TIMEOUT_MS } = given;
     const deadline = performance.now() + timeoutMs;
-    const headers = headersWith(apiKey);
-    const request = { method, prefix: this.prefix, path, headers, body, write: false, deadline };
+    const request = { ...this.envelope(apiKey), method, path, body, write: false, deadline };
     return retryRead(async () => {
       const reply = await this.siteManager.exchange(request);
       if (reply.status < 400) return readReply(request, reply, { app: 'os' });
@@ -62,8 +69,4 @@ export class CloudGateway {
   close(): Promise<void> {
     return this.pool.destroy();
   }
-}
-
-export function headersWith(apiKey: string): Record<string, string> {
-  return { 'x-api-key': apiKey };
 }

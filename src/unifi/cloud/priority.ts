@@ -3,10 +3,12 @@ import { CallScope } from '../../common/call-scope.js';
 const background = new CallScope<true>();
 
 /** Runs work that no caller waits for. Under the cloud's rate limit, its reads come last. */
-export function inBackground<T>(work: () => Promise<T>): Promise<T> {
+export function withLowPriority<T>(work: () => Promise<T>): Promise<T> {
   return background.run(true, work);
 }
 
-export function isInBackground(): boolean {
+export function hasLowPriority(): boolean {
   return background.current === true;
 }
+
+export { withLowPriority as inBackground };

@@ -10,7 +10,7 @@ const WINDOW_MS = 61_000;
 export const SHARES: Readonly<Record<Priority, number>> = {
   change: 98,
   caller: 90,
-  background: 60,
+  background: 40,
 };
 
 /**

@@ -19,6 +19,8 @@ export interface WireRequest {
   readonly write: boolean;
   /** On the clock of `performance.now()`. */
   readonly deadline: number;
+  /** What to do about these failures. */
+  readonly advice?: { readonly unreachable?: string; readonly cutShort?: string };
 }
 
 export interface WireReply {
@@ -29,6 +31,10 @@ export interface WireReply {
 
 export function describeRequest({ method, path }: WireRequest): string {
   return `UniFi ${method} ${path.split('?', 1)[0]}`;
+}
+
+export function advised(problem: string, advice?: string): string {
+  return advice ? `${problem}. ${advice}` : problem;
 }
 
 /** A 408 says only that a relay stopped waiting. */
@@ -109,10 +115,15 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseError(_: unknown, error: NodeJS.ErrnoException): void {
     this.release?.();
     const cause = messageOf(error).trim() || error.code;
+    const { unreachable, cutShort } = this.request.advice ?? {};
     if (error instanceof UntrustedCertificate) this.fail(`was not sent. ${cause}`);
-    else if (this.status) this.fail(`failed: the reply was cut short (${cause})`);
+    else if (this.status)
+      this.fail(advised(`failed: the reply was cut short (${cause})`, cutShort));
     else if (this.sent) this.fail(`failed: the connection was lost (${cause})`, { passing: true });
-    else this.fail(`failed: cannot reach ${this.address} (${cause})`, { passing: true });
+    else
+      this.fail(advised(`failed: cannot reach ${this.address} (${cause})`, unreachable), {
+        passing: true,
+      });
   }
 
   private checkSize(bytes: number): void {

@@ -3,7 +3,13 @@ import { attempt } from 'es-toolkit/util';
 import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { type ConsoleApp, ConsoleError } from '../console.js';
-import { describeRequest, isRefusal, type WireReply, type WireRequest } from './exchange.js';
+import {
+  advised,
+  describeRequest,
+  isRefusal,
+  type WireReply,
+  type WireRequest,
+} from './exchange.js';
 import { TransientError, retryAfterMs } from './retry.js';
 
 const MAX_QUOTE = 200;
@@ -57,7 +63,8 @@ export function readReply(
   if (raw && body.length > 0) return body;
   // Commands may be acknowledged with nothing, or with a bare OK.
   if (request.write && /^(ok|null)?$/i.test(body.toString().trim())) return undefined;
-  throw unusable(body.length > 0 ? 'a reply that is cut short or is not JSON' : 'an empty reply');
+  if (body.length === 0) throw unusable('an empty reply');
+  throw unusable(advised('a reply that is cut short or is not JSON', request.advice?.cutShort));
 }
 
 function reportsFailure({ meta, code }: Fields, app: ConsoleApp): boolean {
@@ -100,7 +107,7 @@ function failure(
   advice?: string,
 ): ConsoleError {
   const { code, detail } = quoteError(request, status, body);
-  const message = `${describeRequest(request)} returned ${status}: ${detail}${advice ? `. ${advice}` : ''}`;
+  const message = advised(`${describeRequest(request)} returned ${status}: ${detail}`, advice);
   const mayHaveLanded = request.write && status >= 400 && !isRefusal(status);
   const facts = { status, code: code || undefined, mayHaveLanded };
   return PASSING.has(status)

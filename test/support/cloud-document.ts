@@ -1,0 +1,71 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { readReference, withoutReference } from './reference.js';
+
+const CHANNEL = 'mcp-unifi:simulated-cloud';
+const TEMPLATE = '/v1/connector/consoles/{id}/*path';
+/** A host id like the document's example, and then a path in the form that it gives. */
+const PATH = /^\/v1\/connector\/consoles\/[\dA-F]{60}:\d+\/proxy\/(network|protect)\/./;
+/**
+ * The document gives each relayed body as an object, but also says that bodies pass through as they
+ * are, and the applications' own documents have arrays and pictures. Those hold the bodies.
+ */
+const isOwnError = (body: any) => body?.httpStatusCode !== undefined;
+
+/** What is wrong with an exchange of the simulated connector, by Ubiquiti's document. */
+export function connectorChecker() {
+  const { paths } = readReference('unifi', 'openapi', 'site-manager.json');
+  const ajv = new Ajv2020({ strict: false, logger: false });
+  const invalid = (described: any, body: unknown) => {
+    const schema = described?.content?.['application/json']?.schema;
+    if (!schema) return 'is not described';
+    return !ajv.validate(schema, body) && ajv.errorsText();
+  };
+
+  return ({ method, path, body, headers, reply }: any): string[] => {
+    const operation = paths[TEMPLATE][method.toLowerCase()];
+    if (!operation) return [`${method} ${path}: no such operation`];
+    const isJson = String(reply.headers['content-type']).includes('json') && reply.body.length > 0;
+    const answer = isJson ? JSON.parse(reply.body) : undefined;
+    const described = operation.responses[reply.status];
+    const examples = Object.values<any>(described?.content['application/json'].examples ?? {});
+    const faults = {
+      path: !PATH.test(path) && 'has another form',
+      key: !headers['x-api-key'] && 'is missing',
+      credential: (headers.cookie ?? headers.authorization) && 'of a console is sent',
+      request: body !== undefined && !Array.isArray(body) && invalid(operation.requestBody, body),
+      reply: isOwnError(answer) && invalid(described, answer),
+      code:
+        isOwnError(answer) &&
+        !examples.some(({ value }) => value.code === answer.code) &&
+        'is not documented',
+      'Retry-After':
+        isOwnError(answer) && described?.headers && !reply.headers['retry-after'] && 'is missing',
+    };
+    return Object.entries(faults).flatMap(([part, fault]) =>
+      fault ? `${method} ${path}: ${part} ${fault}` : [],
+    );
+  };
+}
+
+/** Holds each exchange of the enclosing suite's simulated connectors against the document. */
+export function watchConnector() {
+  if (withoutReference) return;
+  const faults: string[] = [];
+  let [check, seen] = [(_: unknown): string[] => [], 0];
+  const record = (exchange: any) => {
+    if (!exchange.path.includes('/connector/')) return;
+    seen += 1;
+    faults.push(...check(exchange));
+  };
+  beforeAll(() => {
+    check = connectorChecker();
+    subscribe(CHANNEL, record);
+  });
+  afterEach(() => expect([...new Set(faults.splice(0))]).toEqual([]));
+  afterAll(() => {
+    unsubscribe(CHANNEL, record);
+    expect(seen).toBeGreaterThan(0);
+  });
+}
