@@ -5,7 +5,7 @@ import { useServer } from '../support/server.js';
 
 const SECRET = 'ZQ-horse';
 const group = (name) => ({ name, group_type: 'port-group', members: ['80'] });
-const forward = (name) => ({ name, dst_port: '8443', fwd: '192.168.1.50', fwd_port: '443' });
+const forward = (name) => ({ name, dst_port: '7443', fwd: '192.168.1.50', fwd_port: '443' });
 
 const server = useServer({
   tokens: { bot: 'network', reader: 'network.read', careful: 'network|!network/delete_*' },
@@ -23,6 +23,9 @@ describe('what became of a write', () => {
     await asBot('delete_firewall_group', { group_id: _id });
     const search = 'search=CAFE+print';
     expect(await statuses(search)).toEqual(['dry_run', 'applied', 'pending_confirmation']);
+
+    const [{ change }] = await find(search);
+    expect(await server.run('list_changes', { change_id: change })).toHaveLength(1);
 
     const expires_at = new Date(0).toISOString();
     await db().updateTable('changes').set({ expires_at }).execute();

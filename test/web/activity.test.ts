@@ -11,6 +11,7 @@ import {
   CHROMIUM,
   expectAccessible,
   expectText,
+  expectTouchable,
   MARKUP,
   noBrowser,
   PHONE,
@@ -76,6 +77,7 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     await eventually(async () =>
       expect(await page.locator('.recharts-rectangle').count()).toBeGreaterThanOrEqual(3),
     );
+    await expectTouchable(page);
 
     await press(page, MARKUP);
     await expectText(page.getByRole('dialog'), `Tool '${MARKUP}' is not available`);

@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useFullCheck, useVerdict } from '../api/audit';
 import { Failure, Notice } from '../components/notice';
@@ -30,9 +30,14 @@ export function ChainStatus(): ReactNode {
 
   const { break: broken, warnings, chained_records } = data.report;
   const checkNow = (
-    <Button variant="default" size="xs" onClick={() => !check.isPending && check.mutate()}>
+    <Anchor
+      component="button"
+      type="button"
+      inherit
+      onClick={() => !check.isPending && check.mutate()}
+    >
       {check.isPending ? 'Checking…' : 'Check now'}
-    </Button>
+    </Anchor>
   );
   return (
     <Verdict

@@ -1,4 +1,4 @@
-import { Anchor } from '@mantine/core';
+import { Anchor, Group } from '@mantine/core';
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
@@ -32,15 +32,15 @@ function Gist({ entry }: { entry: FoundEntry }): ReactNode {
 }
 
 const COLUMNS: readonly Column<FoundEntry>[] = [
-  { title: 'Tool', cell: ({ tool }) => <code>{textOf(tool)}</code> },
-  { title: 'Outcome', cell: (entry) => <OutcomePill entry={entry} /> },
+  { title: 'Tool', cell: ({ tool }) => <code className={css.tool}>{textOf(tool)}</code> },
+  { title: 'Outcome', wide: true, cell: (entry) => <OutcomePill entry={entry} /> },
   { title: 'Summary', wide: true, cell: (entry) => <Gist entry={entry} /> },
   {
     title: 'Client',
     wide: true,
     cell: (entry) => (
       <>
-        {callerOf(entry)}{' '}
+        <div className={css.client}>{callerOf(entry)}</div>
         {Boolean(entry.controller) && <Muted>on {textOf(entry.controller)}</Muted>}
       </>
     ),
@@ -70,7 +70,12 @@ export function EntryTable({ entries, onOpen }: Props): ReactNode {
       brief={(entry) => (
         <>
           <span className={css.gist}>{gistOf(entry)}</span>
-          {callerOf(entry)} · {timeOf(entry)}
+          <Group gap="2px 8px" mt={4}>
+            <OutcomePill entry={entry} />
+            <span>
+              {callerOf(entry)} · {timeOf(entry)}
+            </span>
+          </Group>
         </>
       )}
       onOpen={onOpen}

@@ -13,7 +13,7 @@ export function refusalOf(entry: FoundEntry): string {
   switch (refusal?.cause) {
     case 'unknown_tool': {
       const name = refusal.tool === entry.tool ? 'this name' : `the name ${refusal.tool}`;
-      return `No tool has ${name}.${refusal.nearest ? ` The nearest is ${refusal.nearest}.` : ''}`;
+      return `No tool here has ${name}.${refusal.nearest ? ` The nearest is ${refusal.nearest}.` : ''}`;
     }
     case 'no_grant':
       return `The client lacks a grant such as ${refusal.grant}.`;

@@ -25,7 +25,7 @@ export function Filters({ filter, onChange }: Props): ReactNode {
       <Group gap="xs">
         <SearchBox
           label="Search activity"
-          placeholder="Search for a name, address or change"
+          placeholder="Search by name or address"
           value={filter.q ?? ''}
           onChange={(q) => onChange({ q })}
         />
