@@ -24,7 +24,7 @@ describe('a fleet of 500 consoles, 20 of them offline', () => {
 
   it('suspends a token whose denial turns out to name no console', async () => {
     await rediscover(server);
-    expect((await server.call('list_controllers', {}, { as: 'typo' })).status).toBe(401);
+    expect((await server.call('list_controllers', {}, { as: 'typo' })).status).toBe(403);
     const refused = await server.request('/tokens', {
       body: { name: 'new', scope: 'network@nobody' },
     });
