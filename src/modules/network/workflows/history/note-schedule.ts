@@ -8,7 +8,7 @@ import {
   type Retry,
   Settings,
 } from '../../../../internal.js';
-import { inBackground } from '../../../../unifi/cloud/priority.js';
+import { withLowPriority } from '../../../../unifi/cloud/priority.js';
 import { HistoryStore } from './history-store.js';
 import { Recorder } from './recorder.js';
 
@@ -84,7 +84,7 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
     try {
       const note = (): Promise<unknown> => this.recorder.note(controller, signal);
       const { viaCloud } = this.consoles.reader(controller).controller;
-      await (viaCloud ? inBackground(note) : note());
+      await (viaCloud ? withLowPriority(note) : note());
       this.failing.delete(controller);
     } catch (error) {
       const message = `The configuration of ${controller} was not noted: ${messageOf(error)}`;
