@@ -8,7 +8,8 @@ it('reaches a console through a cloud whose certificate a trusted CA vouches for
   const tls = await makeCertificate();
   const cloud = await startCloud({ tls });
   const cli = new Cli(cloud.env);
-  onTestFinished(async () => void (await Promise.all([cli.close(), cloud.close()])));
+  onTestFinished(() => cloud.close());
+  onTestFinished(() => cli.close());
   const ca = join(cli.folder, 'ca.pem');
   writeFileSync(ca, tls.cert);
   await cli.run(['doctor'], { env: { NODE_EXTRA_CA_CERTS: ca } });

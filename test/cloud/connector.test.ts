@@ -244,7 +244,7 @@ describe("the cloud's key", () => {
       '127.0.0.1',
     );
     await once(other, 'listening');
-    onTestFinished(() => void other.close().closeAllConnections());
+    onTestFinished(() => other.close().closeAllConnections());
     await expect(hostsAt(`http://127.0.0.1:${(other.address() as any).port}`)).rejects.toThrow(
       'never followed',
     );

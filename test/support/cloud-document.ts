@@ -8,8 +8,8 @@ const TEMPLATE = '/v1/connector/consoles/{id}/*path';
 /** A host id like the document's example, and then a path in the form that it gives. */
 const PATH = /^\/v1\/connector\/consoles\/[\dA-F]{60}:\d+\/proxy\/(network|protect)\/./;
 /**
- * The document gives each relayed body as an object, but also says that bodies pass through as they
- * are, and the applications' own documents have arrays and pictures. Those hold the bodies.
+ * Of the replies, only the connector's own errors are checked here. The rest pass through as they
+ * are, arrays and pictures too, and the applications' own documents describe them.
  */
 const isOwnError = (body: any) => body?.httpStatusCode !== undefined;
 
@@ -53,7 +53,8 @@ export function connectorChecker() {
 export function watchConnector() {
   if (withoutReference) return;
   const faults: string[] = [];
-  let [check, seen] = [(_: unknown): string[] => [], 0];
+  let check: ReturnType<typeof connectorChecker>;
+  let seen = 0;
   const record = (exchange: any) => {
     if (!exchange.path.includes('/connector/')) return;
     seen += 1;

@@ -92,7 +92,8 @@ function undescribed(schemas: any, schema: any, value: any, path = ''): string[]
 
 /** Each check returns the faults found, so assert `toEqual([])`. Needs the reference folder. */
 export function openApi(name: string) {
-  const { paths, components } = readReference('unifi', 'openapi', `${name}.json`);
+  const { paths, components: given } = readReference('unifi', 'openapi', `${name}.json`);
+  const components = { schemas: {}, ...given };
   const original = structuredClone(components.schemas);
   mend({ paths, components });
   followDiscriminators(components.schemas);

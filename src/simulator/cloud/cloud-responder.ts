@@ -47,7 +47,11 @@ export class CloudResponder {
     const answer = encode(imposed ?? served);
     if (fault.dropConnection) return void out.destroy();
     request.status = answer.status;
-    const reply = { ...answer, headers: { ...answer.headers, ...fault.headers } };
+    const reply = {
+      status: answer.status,
+      body: answer.body,
+      headers: { ...answer.headers, ...fault.headers },
+    };
     exchanges.publish({ ...request, headers, reply });
     out.writeHead(reply.status, reply.headers).end(reply.body);
   }
