@@ -43,6 +43,18 @@ describe('a fleet of 500 consoles, 20 of them offline', () => {
     expect(consoleRequests(server).filter(({ path }) => path.includes(id))).toEqual([]);
   });
 
+  it('refuses a rollout to all at once while one is offline, unless that one is excepted', async () => {
+    const changes = [{ tool: 'set_site_leds', arguments: { enabled: false } }];
+    const plan = async (...controllers: string[]) =>
+      (await server.call('apply_changes', { changes, controllers, dry_run: true }, { as: 'some' }))
+        .body;
+    expect((await plan('*')).offline).toEqual(['customer-499/default']);
+    expect(await plan('*', '!customer-499')).toMatchObject({
+      plans: [{ controllers: ['customer-1/default', 'customer-2/default'] }],
+      left_out: ['customer-499/default'],
+    });
+  });
+
   it("tells one customer's token nothing of another", async () => {
     const as = 'seven';
     const replies = await Promise.all([
@@ -71,10 +83,15 @@ it('a read across controllers returns by its deadline, with those that answered'
   onTestFinished(() => void vi.useRealTimers());
   const names = Array.from({ length: 500 }, (_, index) => `c${index}/default`);
   const ask = vi.fn((name: string) =>
-    names.indexOf(name) < 10 ? Promise.resolve([{ id: 1 }]) : new Promise(() => {}),
+    names.indexOf(name) < 200
+      ? Promise.resolve({ result: [{ id: 1 }], total: null })
+      : new Promise(() => {}),
   );
   const reply = fanOut({ rows: ['id'] } as any, names, [], ask);
   await vi.advanceTimersByTimeAsync(45_000);
-  const { result, failed } = (await reply) as any;
-  expect([result.length, failed.length, ask.mock.calls.length]).toEqual([10, 490, 74]);
+  const { result, failed, also_failed, partial_on, controllers } = (await reply) as any;
+  expect([result.length, failed.length, also_failed.length]).toEqual([200, 50, 250]);
+  expect([partial_on.length, controllers]).toEqual([200, undefined]);
+  // Those that were still waiting for their turn are not asked after the call has returned.
+  expect(ask).toHaveBeenCalledTimes(264);
 });

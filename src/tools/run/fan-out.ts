@@ -5,6 +5,7 @@ import { within } from '../../common/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
+import { isPartial } from '../exit/own-limit.js';
 import { splitList } from '../exit/rows.js';
 import type { Unasked } from '../scope/scope.js';
 
@@ -13,6 +14,9 @@ const AT_ONCE_ON_CONSOLE = 16;
 const AT_ONCE = 64;
 /** MCP clients give up after a minute, and would then not even learn who has answered. */
 const DEADLINE_MS = 45_000;
+/** Past these, only names are given, or a fleet's details would leave a page no room for rows. */
+const MAX_DETAILED = 50;
+const MAX_ENVELOPES = 100;
 
 export function askedOf(controllers: readonly string[], unasked: readonly Unasked[]): string[] {
   const skipped = unasked.map(({ controller }) => controller);
@@ -39,7 +43,8 @@ export async function fanOut(
   });
   const answered = (await Promise.all(answers)).flat();
   failed.sort((a, b) => textOf(a.controller).localeCompare(textOf(b.controller)));
-  if (answered.length === 0) throw new ToolError('console', 'No controller answered.', { failed });
+  if (answered.length === 0)
+    throw new ToolError('console', 'No controller answered.', failuresOf(failed));
 
   const rows = answered.flatMap(({ controller, rows }) =>
     recordsIn(rows).map((row) => ({ ...row, controller })),
@@ -51,9 +56,24 @@ export async function fanOut(
   return {
     [tool.rowsKey ?? 'result']: rows,
     complete: failed.length === 0 && envelopes.every((envelope) => envelope.complete !== false),
-    ...(failed.length > 0 && { failed }),
-    ...(envelopes.length > 0 && { controllers: envelopes }),
+    ...(failed.length > 0 && failuresOf(failed)),
+    ...(envelopes.length > 0 && detailsOf(envelopes)),
   };
+}
+
+function failuresOf(failed: readonly Fields[]): Fields {
+  const others = failed.slice(MAX_DETAILED).map(({ controller }) => controller);
+  return {
+    failed: failed.slice(0, MAX_DETAILED),
+    ...(others.length > 0 && { also_failed: others }),
+  };
+}
+
+function detailsOf(envelopes: readonly Fields[]): Fields {
+  if (envelopes.length <= MAX_ENVELOPES) return { controllers: envelopes };
+  const note = "Each controller's own counts and notes are left out. Ask one alone for them.";
+  const partial_on = envelopes.filter(isPartial).map(({ controller }) => controller);
+  return partial_on.length > 0 ? { complete: false, partial_on, note } : { note };
 }
 
 /** Lets only so many ask at once, and gives them all one deadline. */

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { difference, uniq, uniqBy } from 'es-toolkit/array';
+import { difference, partition, uniq, uniqBy } from 'es-toolkit/array';
 import type { Caller } from '../../auth/caller.js';
 import { allows } from '../../auth/grants.js';
 import type { SiteCalls } from '../../changes/rollouts/rollout-planner.js';
 import type { Call } from '../../changes/sets/calls.js';
 import { ToolError } from '../../common/errors.js';
-import { Consoles } from '../../unifi/console.js';
+import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';
 import { ALL_CONTROLLERS } from '../invocation.js';
 import { typedController, UNNAMED } from '../scope/controller-names.js';
@@ -30,17 +30,24 @@ interface Chosen {
 export class RolloutSites {
   constructor(
     private readonly scope: Scope,
-    private readonly consoles: Consoles,
+    private readonly consoles: ConsoleRegistry,
   ) {}
 
   choose(caller: Caller, sent: readonly string[], calls: readonly AdmittedCall[]): Chosen {
     const tools = uniq(calls.map(({ tool }) => tool));
     const typed = sent.map((name) => name.trim()).filter(Boolean);
-    const named = typed
-      .filter((name) => name !== ALL_CONTROLLERS)
-      .map((name) => this.named(caller, tools, name));
-    const inScope = typed.includes(ALL_CONTROLLERS) ? this.inScope(caller, tools) : [];
-    const allowed = inScope.filter((name) => tools.every((tool) => allows(caller, tool, name)));
+    const hasAll = typed.includes(ALL_CONTROLLERS);
+    const [exceptions, names] = partition(
+      typed.filter((name) => name !== ALL_CONTROLLERS),
+      (name) => hasAll && name.startsWith('!'),
+    );
+    const named = names.map((name) => this.named(caller, tools, name));
+    const excepted = exceptions.map((name) => this.named(caller, tools, name.slice(1).trim()));
+    const inScope = hasAll ? this.inScope(caller, tools) : [];
+    const allowed = difference(inScope, excepted).filter((name) =>
+      tools.every((tool) => allows(caller, tool, name)),
+    );
+    this.refuseOffline(difference(allowed, named));
     const controllers = uniqBy([...named, ...allowed], (name) => {
       const { consoleId, site } = this.consoles.reader(name).controller;
       return `${consoleId} ${site}`;
@@ -71,6 +78,18 @@ export class RolloutSites {
     if (unlisted.controller === ALL_CONTROLLERS) throw new ToolError('unavailable', unlisted.error);
     const problem = `The console of '${unlisted.controller}' has not listed its sites yet, so '*' would miss them`;
     throw new ToolError('unavailable', `${problem}. Try again, or name the controllers.`);
+  }
+
+  /** Planning would fail too, but only after 25 seconds for each. */
+  private refuseOffline(controllers: readonly string[]): void {
+    const offline = controllers.filter((name) => this.consoles.reported(name)?.isOffline);
+    if (offline.length === 0) return;
+    throw new ToolError(
+      'unavailable',
+      `The cloud reports sites offline (${offline.length}), so nothing was changed. ` +
+        `To go on without them, add each to 'controllers' after a "!", as in ["*", "!${offline[0]}"].`,
+      { offline },
+    );
   }
 
   /** A call that serves a whole console goes only to the first of its sites. */
