@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { HttpModule } from '../http/http.module.js';
 import { ApprovalsController } from './approvals.controller.js';
 import { AuditController } from './audit.controller.js';
+import { ChangesController } from './changes.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { Metrics } from './metrics.js';
 import { RestCalls } from './rest-calls.js';
@@ -16,6 +17,7 @@ import { ToolsController } from './tools.controller.js';
     // One a line, in alphabetical order.
     ApprovalsController,
     AuditController,
+    ChangesController,
     MetricsController,
     SecretsController,
     StatusController,

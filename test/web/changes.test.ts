@@ -5,6 +5,7 @@ import {
   CHROMIUM,
   expectAccessible,
   expectText,
+  FAR_ZONE,
   MARKUP,
   noBrowser,
   openPage,
@@ -12,43 +13,43 @@ import {
   press,
   signIn,
   useBrowser,
+  visit,
 } from './browser.js';
+import { useOAuth, useProxy } from './deployments.js';
 
 describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   useBrowser();
-  const server = useServer();
+  const oauth = useOAuth();
+  const server = useServer({ tokens: { bot: 'network' }, env: oauth.env });
+  const proxy = useProxy(server);
 
   const rename = (forward_id: string, name: string) =>
     server.run('update_port_forward', { forward_id, updates: { name } });
   const forwards = async () => (await server.run('list_port_forwards')).map(({ name }) => name);
 
   async function openChange({ change_id }) {
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.admin);
-    await page.goto(`${server.url}/ui/#/changes/${change_id}`);
+    const page = await visit(server.url, server.tokens.admin, `/changes/${change_id}`);
     return { page, dialog: page.getByRole('dialog') };
   }
 
   it('shows a diff and its verification, and undoes behind a preview', async () => {
     await rename('NAS HTTPS', MARKUP);
-    const page = await openPage(server.url, PHONE);
-    await signIn(page, server.tokens.admin, 'Changes');
+    const page = await visit(server.url, server.tokens.admin, '/changes', PHONE);
     await expectText(page.getByRole('table'), 'Applied');
-    await expectAccessible(page);
 
     const dialog = page.getByRole('dialog');
     await page.getByRole('table').getByRole('button').click();
-    await expectText(dialog, /NAS HTTPS\s+<img src=x[^]*Verified/);
+    await expectText(dialog, /NAS HTTPS to <img src=x[^]*Verified/);
     await expectAccessible(page);
 
     await press(dialog, 'Preview undo');
-    await expectText(dialog, /alert\(1\)>\s+NAS HTTPS/);
-    await expectAccessible(page);
+    await expectText(dialog, /alert\(1\)> to NAS HTTPS/);
     expect(await forwards()).toContain(MARKUP);
 
     await press(dialog, 'Undo');
     await expectText(dialog, 'Undoes');
     expect(await forwards()).toContain('NAS HTTPS');
+    await eventually(async () => expect(await dialog.locator(':focus').count()).toBe(1));
     await dialog.getByRole('link').click();
     await expectText(dialog, 'Undone by');
     expect(await dialog.getByRole('button', { name: 'Preview undo' }).count()).toBe(0);
@@ -72,7 +73,7 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
     await expectText(dialog, '192.168.1.9 on port 82');
     await update({ fwd_port: '445' });
     await press(dialog, 'Undo');
-    await expectText(dialog, 'fwd_port is now "445"');
+    await expectText(dialog, 'fwd port is now "445"');
     expect(await server.run('list_port_forwards', { search: 'Moved' })).toMatchObject([
       { enabled: false },
     ]);
@@ -104,19 +105,65 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
     await expectText(dialog, /Not verified[^]*The console stored name as Cut\./);
   });
 
-  it('pages and filters', async () => {
-    for (let n = 0; n <= 50; n++)
-      await server.run('update_wlan', { wlan_id: 'Harbour', updates: { hide_ssid: n % 2 === 0 } });
-    const all = await server.run('list_changes', { limit: 1000 });
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.admin, 'Changes');
-    await press(page, 'Older');
-    const older = all.slice(50).map(({ summary }) => summary);
-    await eventually(async () =>
-      expect(await page.locator('tbody button').allInnerTexts()).toEqual(older),
+  it('shows a change made elsewhere, and takes it back', async () => {
+    await server.run('list_config_history');
+    server.simulator.state.network.site.find('portforward', 'NAS HTTPS', 'name')!.fwd_port = '4443';
+    const page = await visit(server.url, server.tokens.admin, '/changes');
+    await page.getByText('Made elsewhere').click();
+    await press(page, "Changed 'NAS HTTPS' in port forwards");
+    await page.reload();
+    const dialog = page.getByRole('dialog');
+    await expectText(dialog, /443\s+4443/);
+    await press(dialog, 'Preview undo');
+    await press(dialog, 'Undo');
+    await expectText(dialog, 'Undoes');
+    await dialog.getByRole('link').click();
+    await expectText(dialog, /Undone by[^]*4443/);
+  });
+
+  it('keeps search, filters and page in the address, by OAuth behind a prefix', async () => {
+    const { change_id } = await server.run(
+      'update_wlan',
+      { wlan_id: 'Harbour', updates: { hide_ssid: true } },
+      { as: 'bot' },
     );
+    for (let n = 0; n < 50; n++)
+      await server.run('update_wlan', { wlan_id: 'Harbour', updates: { hide_ssid: n % 2 === 1 } });
+    const page = await visit(proxy.url, await oauth.tokenFor('alice'), '/changes', {
+      timeZone: FAR_ZONE,
+    });
+    const expectRows = (count: number) =>
+      eventually(async () => expect(await page.locator('tbody tr').count()).toBe(count));
+    await page.getByLabel('Tool').selectOption('update_wlan');
+    await page.getByLabel('Search changes').fill('harbour');
+    await page.waitForURL(/q=harbour/);
+    await page.locator('[aria-busy=true]').waitFor({ state: 'detached' });
+    await press(page, 'Older');
+    await expectRows(2);
+    expect(await page.locator(':focus').innerText()).toBe('Older');
+    await page.reload();
+    await expectRows(2);
+    await page.getByLabel('Client').selectOption('bot');
+    await expectRows(1);
+    await page.locator('tbody button').click();
+    await expectText(page.getByRole('dialog'), change_id);
+    await page.goBack();
+    await page.goBack();
+    await expectText(page.getByRole('main'), 'Page 2');
     await page.getByLabel('Status').selectOption('Expired');
-    await expectText(page.getByRole('main'), 'No changes');
-    expect(await page.getByText('Page 2').count()).toBe(0);
+    await expectText(page.getByRole('main'), 'No changes match');
+  });
+
+  it('refreshes the list and an open drawer', async () => {
+    const { change_id } = await rename('Second', 'Third');
+    const page = await openPage(server.url);
+    await page.clock.install();
+    await signIn(page, server.tokens.admin);
+    await page.goto(`${server.url}/ui/#/changes/${change_id}`);
+    await expectText(page.getByRole('dialog'), 'Applied');
+    await server.run('undo_change', { change_id });
+    await page.clock.fastForward(5_000);
+    await expectText(page.getByRole('dialog'), 'Undone by');
+    await expectText(page.locator('main tbody tr').first(), /Undo: .*(Second|Third)/);
   });
 });

@@ -6,7 +6,7 @@ import { Store } from '../../store/store.js';
 import { ChangePolicy } from '../change-policy.js';
 import { SecretStore } from '../collect/secret-store.js';
 import type { Actor } from '../context.js';
-import { hasYetToEnd } from '../ending/ending.js';
+import { PENDING_STATES } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { isRollout } from '../rollouts/rollout.js';
 import { ChangeHistory, LISTED, rowOf } from './change-history.js';
@@ -64,10 +64,11 @@ export class ChangeBrowser {
     const { entries, ...rest } = await this.history.latest(actor, { isOpen: true });
     const rows = await Promise.all(
       entries.map(async (entry) => {
-        const row = isRollout(entry)
+        const row: Fields = isRollout(entry)
           ? omit(await this.history.detailOf(entry), ['steps', 'impact', 'plans'])
           : { ...rowOf(entry), collect: await this.secrets.notice(entry.id) };
-        const isOpen = entry.status === 'applying' || hasYetToEnd(entry) || row.collect;
+        const isTimed = PENDING_STATES.some((state) => state === row.ending);
+        const isOpen = entry.status === 'applying' || isTimed || row.collect;
         return isOpen ? row : undefined;
       }),
     );

@@ -181,6 +181,16 @@ describe('audit_security', () => {
     },
   );
 
+  it.each([
+    ['IoT', '22,80,443,8080,8443,11443'],
+    ['Default', '22,80,443,8443,11443'],
+  ])('keeps %s from the management, but no UniFi device from its console', async (name, ports) => {
+    const site = await open();
+    site.network(name).network_isolation_enabled = true;
+    const findings = await findingsOf(site, `network '${name}'`);
+    expect(JSON.stringify(findings.map(({ fix }) => fix))).toContain(`"${ports}"`);
+  });
+
   it('gives 30 findings to a page, and counts them all', async () => {
     const { call, block } = await open();
     for (let n = 0; n < 30; n++) block(`Again ${n}`, 'IoT', 'Staff');

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { Muted } from '../components/muted';
 import type { Tone } from '../components/pill';
 import css from './matrix.module.css';
 
@@ -25,8 +26,11 @@ interface Props {
   readonly onOpen?: (row: number, column: number) => void;
 }
 
-/** Up to so many columns, the cells have room for a word and the headings lie flat. */
-const MAX_ROOMY = 8;
+/** How many columns fit with a word in each cell, on a phone and on a desktop. */
+const FITS = {
+  panel: { roomy: 8, phone: 4, desktop: 24 },
+  card: { roomy: 3, phone: 7, desktop: 11 },
+};
 
 const MOVES: Readonly<Record<string, readonly [down: number, right: number]>> = {
   ArrowUp: [-1, 0],
@@ -38,6 +42,7 @@ const MOVES: Readonly<Record<string, readonly [down: number, right: number]>> = 
 /** Sources down the side and targets along the top. It is one stop for Tab; arrows move within it. */
 export function Matrix({ label, sources, targets, cellAt, legend, onOpen }: Props): ReactNode {
   const [visited, setVisited] = useState<readonly [number, number]>();
+  const fits = onOpen ? FITS.panel : FITS.card;
   const exists = (row: number, column: number): boolean =>
     row in sources && column in targets && cellAt(row, column) !== undefined;
   const [stopRow, stopColumn] =
@@ -80,7 +85,12 @@ export function Matrix({ label, sources, targets, cellAt, legend, onOpen }: Prop
   };
 
   return (
-    <div className={css.matrix} data-roomy={targets.length <= MAX_ROOMY} data-opens={!!onOpen}>
+    <div className={css.matrix} data-roomy={targets.length <= fits.roomy} data-opens={!!onOpen}>
+      {targets.length > fits.phone && (
+        <p className={targets.length > fits.desktop ? undefined : 'narrow-only'}>
+          <Muted>It has {targets.length} columns. Scroll sideways for those out of view.</Muted>
+        </p>
+      )}
       <div
         className={css.scroller}
         role="group"

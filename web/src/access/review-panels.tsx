@@ -1,6 +1,7 @@
 import { Group, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { plainError } from '../../../src/common/plain-error';
 import { ACCESS_MAX_AGE_MS, type SecurityReview, useSecurityReview } from '../api/access';
 import { Loaded } from '../components/loaded';
 import { Muted } from '../components/muted';
@@ -24,7 +25,7 @@ const SEVERITIES = {
   high: { tone: 'bad', label: 'High' },
   medium: { tone: 'warn', label: 'Medium' },
   low: { tone: 'info', label: 'Low' },
-  info: { tone: 'neutral', label: 'Note' },
+  info: { tone: 'neutral', label: 'Info' },
 } as const;
 
 /** The guardrails and the findings, which come from one review of the site. */
@@ -104,7 +105,7 @@ function Findings({ review }: { review: SecurityReview }): ReactNode {
             <h3 className={css.subject}>{subject}</h3>
           </Group>
           <p>
-            {finding} {advice && <Muted>{advice}</Muted>}
+            {finding} {advice && <Muted>{plainError(advice)}</Muted>}
           </p>
           <div>
             <Folded title="Evidence" lines={evidence} />

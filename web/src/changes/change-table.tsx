@@ -8,7 +8,7 @@ import { type Column, DataTable } from '../components/data-table';
 import { Empty } from '../components/empty';
 import { Muted } from '../components/muted';
 import { callerOf } from '../format';
-import { ChangeStatusPill } from './change-status';
+import { OutcomePill } from '../plan/outcome';
 import { EndingPill } from './ending';
 
 const COLUMNS: readonly Column<ChangeRow>[] = [
@@ -17,31 +17,43 @@ const COLUMNS: readonly Column<ChangeRow>[] = [
     title: 'Status',
     cell: (change) => (
       <Group gap="xs">
-        <ChangeStatusPill status={change.status} />
+        <OutcomePill outcome={change.outcome} />
         <EndingPill change={change} />
       </Group>
     ),
   },
   { title: 'Client', wide: true, cell: callerOf },
-  { title: 'Controller', wide: true, cell: ({ controller }) => controller },
+  {
+    title: 'Controller',
+    wide: true,
+    cell: ({ controller }) => (controller === '*' ? 'Several' : controller),
+  },
   {
     title: 'When',
     wide: true,
     align: 'right',
     cell: ({ created_at }) => (
       <Muted>
-        <Age time={created_at} />
+        <Age time={created_at} stacked />
       </Muted>
     ),
   },
 ];
 
-export function ChangeTable({ rows }: { rows: readonly ChangeRow[] }): ReactNode {
+export function ChangeTable({
+  rows,
+  isFiltered,
+}: {
+  rows: readonly ChangeRow[];
+  isFiltered: boolean;
+}): ReactNode {
   const [, navigate] = useLocation();
   if (rows.length === 0) {
     return (
-      <Empty icon={History} title="No changes">
-        What clients create, edit or delete is listed here, with a way back.
+      <Empty icon={History} title={isFiltered ? 'No changes match' : 'No changes'}>
+        {isFiltered
+          ? 'The search looks in summaries and in the names of records, tools and clients.'
+          : 'What clients create, edit or delete is listed here, with a way back.'}
       </Empty>
     );
   }

@@ -1,53 +1,58 @@
+import { SegmentedControl } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { useLocation, useRoute } from 'wouter';
-import { type ChangePosition, useChanges } from '../api/changes';
-import { FilterSelect } from '../components/filter-select';
-import { Loaded } from '../components/loaded';
-import { Notice } from '../components/notice';
-import { Pager, useTrail } from '../components/pager';
-import { Panel } from '../components/panel';
+import { isOutsideId } from '../api/outside-changes';
+import { useStatus } from '../api/status';
+import { useFilters } from '../components/use-address';
 import { View } from '../components/view';
+import { ActContext, type Action, ActionDialogFor } from './actions';
 import { ChangeDrawer } from './change-drawer';
-import { STATUSES } from './change-status';
-import { ChangeTable } from './change-table';
+import { JournalPanel } from './journal-panel';
+import { OpenPanel } from './open-panel';
+import { OutsideDrawer } from './outside-drawer';
+import { OutsidePanel } from './outside-panel';
 
-const OPTIONS = Object.entries(STATUSES).map(([value, { label }]) => ({ value, label }));
+const PLACES = [
+  { value: 'here', label: 'Made here' },
+  { value: 'elsewhere', label: 'Made elsewhere' },
+] as const;
 
 export function ChangesView(): ReactNode {
-  const [status, setStatus] = useState<string | null>(null);
-  const trail = useTrail<ChangePosition>(status);
-  const changes = useChanges(status, trail.positions.at(-1));
+  const hasHistory = useStatus().modules.some(({ name }) => name === 'network');
+  const [{ made }, set] = useFilters({ made: ['here', 'elsewhere'] });
+  const [action, setAction] = useState<Action>();
   const [, route] = useRoute<{ id: string }>('/changes/:id');
   const [, navigate] = useLocation();
+  const Drawer = route && isOutsideId(route.id) ? OutsideDrawer : ChangeDrawer;
 
   return (
-    <View
-      title="Changes"
-      lead="Every write made through this server, latest first."
-      actions={
-        <div>
-          <FilterSelect
-            label="Status"
-            all="Any status"
-            options={OPTIONS}
-            value={status}
-            onChange={setStatus}
-          />
-        </div>
-      }
-    >
-      <Panel>
-        <Loaded query={changes}>
-          {({ rows, next, note }) => (
-            <>
-              {note && <Notice tone="warn">{note}</Notice>}
-              <ChangeTable rows={rows} />
-              <Pager trail={trail} next={next} busy={changes.isPlaceholderData} />
-            </>
-          )}
-        </Loaded>
-      </Panel>
-      {route && <ChangeDrawer key={route.id} id={route.id} onClose={() => navigate('/changes')} />}
-    </View>
+    <ActContext value={setAction}>
+      <View
+        title="Changes"
+        lead={
+          made === 'here'
+            ? 'Every write made through this server, latest first.'
+            : "What was changed in UniFi's own app, or by another program."
+        }
+        actions={
+          hasHistory && (
+            <SegmentedControl
+              aria-label="Where the changes were made"
+              data={[...PLACES]}
+              value={made}
+              onChange={(place) => set({ made: place })}
+            />
+          )
+        }
+      >
+        {made === 'here' && <OpenPanel />}
+        {made === 'here' ? <JournalPanel /> : <OutsidePanel />}
+        {action ? (
+          <ActionDialogFor action={action} onClose={() => setAction(undefined)} />
+        ) : (
+          route && <Drawer key={route.id} id={route.id} onClose={() => navigate('/changes')} />
+        )}
+      </View>
+    </ActContext>
   );
 }

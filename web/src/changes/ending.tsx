@@ -1,31 +1,60 @@
+import { dropWhile } from 'es-toolkit/array';
 import type { ReactNode } from 'react';
 import type { ChangeDetail, ChangeRow } from '../api/types';
-import { Age } from '../components/age';
 import { Notice } from '../components/notice';
 import { Pill } from '../components/pill';
-import { formatTime } from '../format';
+import { useNow } from '../components/use-now';
+import { formatTime, withLocalTimes } from '../format';
+
+type Ending = Pick<ChangeRow, 'ending' | 'ending_error' | 'undo_at'>;
+
+export function hasYetToEnd({ ending }: Ending): boolean {
+  return ending !== undefined && ending !== 'ended' && ending !== 'kept';
+}
 
 /** Nothing for a change that has no end ahead of it. */
-export function EndingPill({ change }: { change: ChangeRow }): ReactNode {
+export function EndingPill({ change }: { change: Ending }): ReactNode {
   if (change.ending_error) return <Pill tone="bad">Overdue</Pill>;
   if (change.ending !== 'scheduled' || !change.undo_at) return null;
   return (
     <Pill tone="info">
-      <span>
-        Ends <Age time={change.undo_at} />
-      </span>
+      <Countdown until={change.undo_at} />
     </Pill>
   );
 }
 
+/** It goes by the server's clock. At zero it waits for the server to say that the change has ended. */
+function Countdown({ until }: { until: string }): ReactNode {
+  const seconds = Math.ceil((Date.parse(until) - useNow(1_000)) / 1_000);
+  return (
+    <time role="timer" dateTime={until}>
+      {seconds > 0 ? `Ends in ${spell(seconds)}` : 'Due to end'}
+    </time>
+  );
+}
+
+/** The two largest units, such as `2 h 5 min` or `4 min 30 s`. */
+function spell(seconds: number): string {
+  const counts = [
+    [Math.floor(seconds / 86_400), 'd'],
+    [Math.floor(seconds / 3_600) % 24, 'h'],
+    [Math.floor(seconds / 60) % 60, 'min'],
+    [seconds % 60, 's'],
+  ] as const;
+  return dropWhile(counts, ([count]) => count === 0)
+    .slice(0, 2)
+    .flat()
+    .join(' ');
+}
+
 /** When a change ends, or would if it were approved, and why it has not. */
-export function EndingNotice({ change }: { change: ChangeDetail }): ReactNode {
+export function EndingNotice({ change }: { change: Omit<ChangeDetail, 'sites'> }): ReactNode {
   const { ending, ending_error, undo_at, undo_after, undo_note, keeps } = change;
   if (ending_error && undo_at) {
     return (
       <Notice tone="bad">
         <strong>It was to end on {formatTime(undo_at)}, and is still in force.</strong>{' '}
-        {ending_error}
+        {withLocalTimes(ending_error)}
       </Notice>
     );
   }

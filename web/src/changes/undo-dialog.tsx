@@ -1,32 +1,22 @@
 import { Stack } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
-import { useLocation } from 'wouter';
-import { confirmUndo, undo, type UndoPreview, useUndoPreview } from '../api/changes';
+import type { ReactNode } from 'react';
+import { undo, useUndoPreview } from '../api/changes';
 import { ActionDialog } from '../components/action-dialog';
 import { Loaded } from '../components/loaded';
 import { Notice } from '../components/notice';
 import { Impact } from '../plan/impact';
 import { PlanSteps } from '../plan/plan-steps';
+import { type DialogProps, useChangeAction } from './use-change-action';
 
-export function UndoDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+export function UndoDialog(props: DialogProps & { title?: string; verb?: string }): ReactNode {
+  const { id, summary, onClose, title = 'Undo this change?', verb = 'Undo' } = props;
   const preview = useUndoPreview(id);
-  const [, navigate] = useLocation();
-  const [held, setHeld] = useState<UndoPreview & { token: string }>();
-  const action = useMutation({
-    mutationFn: () => (held ? confirmUndo(held.token) : undo(id, preview.data?.preview_id)),
-    onSuccess: (reply) => {
-      if ('token' in reply) setHeld(reply);
-      else navigate(`/changes/${reply.change_id}`);
-    },
-    // A token works once.
-    onError: () => setHeld(undefined),
-  });
-  const firstVerb = preview.data?.needs_approval ? 'Ask for approval' : 'Undo';
+  const { action, held } = useChangeAction(() => undo(id, preview.data?.preview_id), onClose);
+  const firstVerb = preview.data?.needs_approval ? 'Ask for approval' : verb;
 
   return (
     <ActionDialog
-      title="Undo this change?"
+      title={title}
       verb={held ? 'Confirm undo' : firstVerb}
       size={620}
       danger
@@ -34,6 +24,7 @@ export function UndoDialog({ id, onClose }: { id: string; onClose: () => void })
       action={action}
       onClose={onClose}
     >
+      <h3>{summary}</h3>
       <Loaded query={preview}>
         {(plan) => (
           <Stack>

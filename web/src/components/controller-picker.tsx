@@ -20,7 +20,7 @@ export function ControllerPicker({ value, all, onChange }: Props): ReactNode {
     <Select
       aria-label="Controller"
       placeholder={all}
-      flex="1 1 12rem"
+      flex="1 1 9.5rem"
       searchable
       autoSelectOnBlur={false}
       allowDeselect={false}

@@ -1,0 +1,50 @@
+import { describe, expect, it } from 'vitest';
+import { useServer } from '../../support/server.js';
+import { newForward } from '../../changes/forwards.js';
+
+describe('the access matrix as a grid', () => {
+  const server = useServer({ tokens: { blind: 'network|!network/list_networks' } });
+
+  async function cells(as = 'admin') {
+    const { ends, cells, grid } = await server.run('get_access_matrix', { grid: true }, { as });
+    const pairs = ends.flatMap((from, row) =>
+      ends.map((to, column) => ({ from, to, ...cells[grid[row][column]] })),
+    );
+    return pairs.filter(({ verdict }) => verdict);
+  }
+  const shown = async ({ change_id }, as = 'admin') =>
+    (await server.request(`/changes/${change_id}`, { as })).body.impact.access.cells;
+
+  it('agrees in each cell with check_access', async () => {
+    const fromIot = (await cells()).filter(({ from }) => from.name === 'IoT');
+    expect(new Set(fromIot.map(({ verdict }) => verdict)).size).toBeGreaterThan(1);
+    for (const { from, to, verdict } of fromIot) {
+      const answer = await server.run('check_access', { from: from.ref, to: to.ref });
+      expect(answer.verdict, to.name).toBe(verdict);
+    }
+    expect(JSON.stringify(await cells('blind'))).not.toContain('IoT');
+  });
+
+  it('shows a person, and no model, exactly the cells that a change alters', async () => {
+    const before = await cells();
+    const isolate = { network_id: 'Cameras', updates: { network_isolation_enabled: true } };
+    const change = await server.run('update_vlan', isolate);
+    expect(change.impact.access).not.toHaveProperty('cells');
+    const altered = (await cells())
+      .filter((cell, place) => JSON.stringify(cell) !== JSON.stringify(before[place]))
+      .map(({ from, to }) => `${from.name} ${to.name} closes`);
+    const marked = (await shown(change)).flatMap(({ from, to, change }) =>
+      from.flatMap((source) => to.map((target) => `${source} ${target} ${change}`)),
+    );
+    expect(altered).not.toEqual([]);
+    expect(new Set(marked)).toEqual(new Set(altered));
+  });
+
+  it('puts a forward in the cell of its network, unless that may not be listed', async () => {
+    expect(await shown(await server.run('create_port_forward', newForward('One')))).toEqual([
+      { change: 'opens', from: ['internet'], to: ['Default'] },
+    ]);
+    const blind = await server.run('create_port_forward', newForward('Two'), { as: 'blind' });
+    expect(await shown(blind, 'blind')).toBeUndefined();
+  });
+});
