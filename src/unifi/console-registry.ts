@@ -123,7 +123,9 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
     if (chosen !== undefined) return this.settingsOf(chosen) && chosen;
     // Once there has been another console, the one that is left must not take its calls.
     const isAlone = names.length === 1 && this.fleet.unlisted.length === 0;
-    const hadOthers = this.fleet.unused.length > 0 && cloudAccounts.some((each) => !each.consoles);
+    const hadOthers = cloudAccounts.some(({ consoles }) =>
+      consoles ? consoles.length > 1 : this.fleet.unused.length > 0,
+    );
     return isAlone && !hadOthers ? names[0] : undefined;
   }
 
