@@ -10,5 +10,3 @@ export function withLowPriority<T>(work: () => Promise<T>): Promise<T> {
 export function hasLowPriority(): boolean {
   return background.current === true;
 }
-
-export { withLowPriority as inBackground };

@@ -1,4 +1,5 @@
 import { chunk } from 'es-toolkit/array';
+import { takeTurns } from '../../../common/in-turns.js';
 import { type Fields, type Impact, type Step, textOf } from '../../../index.js';
 import type { ServerLocation } from '../core/index.js';
 import { portsOverlap } from '../addresses/ports.js';
@@ -18,7 +19,7 @@ import {
   union,
 } from '../model/index.js';
 import { cloudConnections } from './cloud-connections.js';
-import { afterSteps, modelOf } from './planned-records.js';
+import { afterSteps, modelInTurns, modelOf } from './planned-records.js';
 import { listToolOfRule, type readSiteRecords } from './site-records.js';
 
 /** The console's port on UniFi OS, a standalone controller and UniFi OS Server. */
@@ -76,11 +77,12 @@ export function mayLockOut(step: Step): boolean {
  * Through the cloud, that is the console's own connection to the internet.
  * `steps` are from `asListedSteps`, and `planned` is the site as they leave it.
  */
-export function lockoutOf(
+export async function lockoutOf(
   { records: stored, location, unread }: Awaited<ReturnType<typeof readSiteRecords>>,
   steps: readonly Step[],
   planned: SiteModel,
-): Impact {
+): Promise<Impact> {
+  await takeTurns();
   const present = modelOf(stored);
   const before = connectionsIn(present, location);
   const hidden = hiddenConnections(present, location, before);
@@ -90,14 +92,16 @@ export function lockoutOf(
     ...obstaclesSince(before, connectionsIn(model, location), edited),
     ...obstaclesSince(admitted, hidden(model), edited),
   ];
+  await takeTurns();
   const [lasting] = obstaclesIn(planned);
   if (lasting) return blockedBy(lasting, location);
 
   // Once the server is cut off, it cannot send the steps that would let it back in.
   let records = stored;
   for (const next of chunk(steps, Math.ceil(steps.length / MAX_CHECKS)).slice(0, -1)) {
+    await takeTurns();
     records = afterSteps(records, next);
-    const passing = obstaclesIn(modelOf(records)).find((rule) => !rule.doubt);
+    const passing = obstaclesIn(await modelInTurns(records)).find((rule) => !rule.doubt);
     if (passing) return blockedBy(passing, location, ' A later step would lift that.');
   }
   if (unread.length === 0) return {};
