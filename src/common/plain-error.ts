@@ -70,7 +70,7 @@ const FOR_MODELS: readonly (readonly [RegExp, string])[] = [
   [/until undo_change takes it back/g, 'until it is undone'],
   [/,? or stop it with withdraw_change/g, ' or stop it'],
   [/ is now \[?"[\da-f-]{24,36}"[^ ;]*?(?=, |;|\.)/g, ' changed'],
-  [/ with dry_run\b/g, ''],
+  [/ with (?:dry_run\b|(?:create|update|set)_[a-z_]+(?=\.))/g, ''],
   [/ \((?:(?:list|get)_\w+(?:, )?)+\)/g, ''],
   [/confirms how \w+ writes/g, 'confirms how this is written'],
   [/\b(an |its )?undo_at\b/g, '$1end time'],

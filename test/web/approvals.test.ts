@@ -4,107 +4,146 @@ import {
   CHROMIUM,
   expectAccessible,
   expectText,
+  expectTouchable,
+  FAR_ZONE,
   MARKUP,
   noBrowser,
-  openPage,
   PHONE,
   press,
-  signIn,
   useBrowser,
+  visit,
 } from './browser.js';
+import { useOAuth, useProxy } from './deployments.js';
 
 describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
   useBrowser();
+  const oauth = useOAuth();
+  oauth.env.MCP_UNIFI_APPROVAL_REQUIRED = 'network';
   const server = useServer({
-    tokens: { bot: 'network' },
-    env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_port_forward|network/update_wlan' },
+    tokens: { bot: 'network', ana: 'network|approve', cam: 'protect|approve' },
+    env: oauth.env,
   });
+  const proxy = useProxy(server);
 
-  const askToForward = (name: string, port: string, as = 'bot') =>
-    server.run(
-      'create_port_forward',
-      { name, fwd: '192.168.1.50', fwd_port: port, dst_port: port },
-      { as },
-    );
+  const ask = (tool: string, args: object, as = 'bot') => server.run(tool, args, { as });
+  const askToForward = (name: string, port: string, as?: string) =>
+    ask('create_port_forward', { name, fwd: '192.168.1.50', fwd_port: port, dst_port: port }, as);
+  const open = ({ change_id }, as = 'admin', look = {}) =>
+    visit(server.url, server.tokens[as], `/approvals/${change_id}`, look);
   const forwards = async () => (await server.run('list_port_forwards')).map(({ name }) => name);
   const changeOf = async ({ change_id }) => (await server.run('list_changes', { change_id }))[0];
+  const firstCard = (page) => page.getByRole('article').first();
+  const noticeOn = (page) => page.getByRole('main').getByRole('status').locator('[data-tone]');
+  const approve = async (page) => {
+    await press(firstCard(page), 'Approve');
+    await press(page, 'Approve and apply');
+  };
 
-  it('shows a new request without a reload, as text, and applies it on approval', async () => {
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.admin, 'Approvals');
+  it('shows a new request without a reload, as text, and repeats its warnings in the dialog', async () => {
+    const page = await visit(server.url, server.tokens.admin, '/approvals');
     await expectText(page.getByRole('main'), 'Nothing is waiting');
-    await expectAccessible(page);
 
     const held = await askToForward(MARKUP, '7001');
     const card = page.getByRole('article');
-    await expectText(card, 'bot asks to run create_port_forward on default');
-    await expectText(card, MARKUP);
-    await expectText(card, 'Anyone on the internet can reach 192.168.1.50');
-    await expectText(card, /Opens\s+The internet can reach .* 7001, through outside port 7001/);
+    const opens = /Opens\s+The internet can reach .* 7001, through outside port 7001/;
+    await expectText(card, 'bot asked for this on default');
+    await expectText(card, opens);
+    await expectText(
+      card,
+      `Create the port forward ${MARKUP} from outside port 7001 to 192.168.1.50`,
+    );
     expect(await card.locator('img').count()).toBe(0);
     await expectAccessible(page);
 
     await press(card, 'Approve');
+    await expectText(page.getByRole('dialog'), opens);
+    await expectText(page.getByRole('dialog'), 'Anyone on the internet can reach 192.168.1.50');
     await page.getByLabel('Reason').fill('For the weekend');
-    await expectAccessible(page);
     expect(await forwards()).not.toContain(MARKUP);
     await press(page, 'Approve and apply');
 
-    await expectText(page.getByRole('main'), /Approved: Create port forward[^]*Nothing is waiting/);
+    await expectText(
+      page.getByRole('main'),
+      /Applied .*: Create port forward[^]*Nothing is waiting/,
+    );
     expect(await forwards()).toContain(MARKUP);
     expect(await changeOf(held)).toMatchObject({ decided_by: 'admin', reason: 'For the weekend' });
   });
 
-  it('shows before and after but no secret on a phone, and rejects by keyboard', async () => {
-    const updates = { name: 'Lobby', x_passphrase: 'correct horse battery' };
-    const held = await server.run(
-      'update_wlan',
-      { wlan_id: 'Harbour Guest', updates },
-      { as: 'bot' },
+  it('keeps the buttons of a long request in view on a phone, and rejects by keyboard', async () => {
+    const passphrase = 'correct horse battery';
+    const held = await ask('create_iot_network', { name: 'Sensors', vlan_id: 50, passphrase });
+    const page = await open(held, 'admin', PHONE);
+    const card = firstCard(page);
+    await expectText(card, 'Create the Wi-Fi network Sensors on the network Sensors');
+    expect(await card.innerText()).not.toMatch(/[\da-f]{24}|<dry-run|_id\b|\{/);
+    const button = await card.getByRole('button', { name: 'Approve' }).boundingBox();
+    expect(button.y + button.height).toBeLessThan(
+      (await page.getByRole('navigation').boundingBox())!.y,
     );
-    const page = await openPage(server.url, PHONE);
-    await signIn(page, server.tokens.admin, 'Approvals');
-    await expectText(page.getByRole('article'), /name\s+Harbour Guest\s+Lobby/);
-    await expectText(page.getByRole('article'), /x_passphrase\s+hidden/);
-    expect(await page.content()).not.toContain(updates.x_passphrase);
-    await expectAccessible(page);
+    await expectTouchable(page);
 
-    const openDialog = async (press: Promise<void>) => {
-      await press;
-      await page.locator('textarea:focus').waitFor();
-    };
-    await openDialog(page.getByRole('button', { name: 'Reject' }).press('Enter'));
-    await page.keyboard.press('Escape');
-    await openDialog(page.locator('article button:focus').press('Enter'));
+    await press(card, 'Show the raw diff');
+    await expectText(card, /x_passphrase\s+hidden/);
+    expect(await page.content()).not.toContain(passphrase);
+
+    await card.getByRole('button', { name: 'Reject' }).press('Enter');
+    await page.locator('textarea:focus').waitFor();
     await page.keyboard.type('Not today');
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
-
-    await expectText(page.locator(':focus'), 'Rejected');
-    expect(await changeOf(held)).toMatchObject({ status: 'rejected', reason: 'Not today' });
+    await expectText(page.locator(':focus'), 'admin rejected it: Not today. Nothing was changed.');
+    expect(await noticeOn(page).getAttribute('data-tone')).toBe('neutral');
   });
 
-  it("gives the server's reason when the decision is refused", async () => {
-    await askToForward('My own', '7002', 'admin');
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.admin, 'Approvals');
-    await press(page.getByRole('article', { name: /My own/ }), 'Approve');
-    await press(page, 'Approve and apply');
-    await expectText(
-      page.getByRole('dialog').getByRole('alert'),
-      'Someone other than the requester',
-    );
-    expect(await forwards()).not.toContain('My own');
+  it('shows an approval that half failed as such', async () => {
+    const updates = ['NAS', 'Printer'].map((mac) => ({ mac, note: 'Checked' }));
+    const page = await open(await ask('update_clients', { updates }));
+    server.simulator.faults.add({ write: true, status: 400, times: 1 });
+    await approve(page);
+    await expectText(noticeOn(page), /Partly applied[^]*Look at which steps landed/);
+    expect(await noticeOn(page).getAttribute('data-tone')).toBe('bad');
+    expect(await noticeOn(page).innerText()).not.toContain('/api/');
+  });
+
+  it('says beforehand that the reader may not approve, and who can', async () => {
+    const card = firstCard(await open(await askToForward('My own', '7002', 'admin')));
+    await expectText(card, 'You cannot approve this. You asked for it yourself. Ask ana.');
+    expect(await card.getByRole('button', { name: 'Approve' }).count()).toBe(0);
+  });
+
+  it('says so when a link is to a request that the reader may not open', async () => {
+    const page = await open(await askToForward('Hidden', '7003'), 'cam');
+    await expectText(noticeOn(page), 'This request cannot be opened');
+    expect(await page.getByRole('main').innerText()).not.toContain('Hidden');
+  });
+
+  it("gives a request's end in local time and its outcome after a lost reply, by OAuth behind a prefix", async () => {
+    const undo_at = new Date(Date.now() + 3_600_000).toISOString();
+    const local = new Date(undo_at).toLocaleTimeString('en-GB', { timeZone: FAR_ZONE });
+    const held = await ask('update_wlan', {
+      wlan_id: 'Harbour',
+      updates: { hide_ssid: true },
+      undo_at,
+    });
+    const at = `/approvals/${held.change_id}`;
+    const page = await visit(proxy.url, await oauth.tokenFor('alice'), at, { timeZone: FAR_ZONE });
+    await expectText(firstCard(page), new RegExp(`Ends\\s+By itself, on .*, ${local}`));
+    await page.route('**/approve', async (route) => {
+      await route.fetch();
+      await route.abort();
+    });
+    await approve(page);
+    await expectText(noticeOn(page), /Applied .*: Hide the Wi-Fi network Harbour/);
+    expect(await changeOf(held)).toMatchObject({ decided_by: 'alice (oauth:portal)' });
   });
 
   it('lets a requester without the role withdraw', async () => {
-    const held = await askToForward('Regretted', '7003');
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.bot);
-    await page.goto(`${server.url}/ui/#/changes/${held.change_id}`);
+    const held = await askToForward('Regretted', '7004');
+    const page = await visit(server.url, server.tokens.bot, `/changes/${held.change_id}`);
     await press(page, 'Withdraw');
     await expectText(page.getByRole('dialog'), 'Withdraw this request?');
     await press(page, 'Withdraw');
-    await expectText(page.getByRole('dialog'), 'Rejected');
+    await expectText(page.getByRole('dialog'), 'Withdrawn');
     expect(await changeOf(held)).toMatchObject({ status: 'rejected', decided_by: 'bot' });
   });
 });

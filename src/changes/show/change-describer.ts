@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { omit } from 'es-toolkit/object';
+import { once } from 'es-toolkit/function';
+import { omit, pick } from 'es-toolkit/object';
 import type { Caller } from '../../auth/caller.js';
 import { denies } from '../../auth/grants.js';
 import { KnownNames } from '../../auth/known-names.js';
@@ -58,11 +59,11 @@ export class ChangeDescriber {
 
   /** A plan's view, with a sentence for each step and plain errors. */
   plan(reader: Caller, plan: Fields): Fields {
-    const hidesNames = this.hidesNames(reader, plan);
+    const hidesNames = once(() => this.hidesNames(reader, plan));
     const worded = withSteps(plan, (steps, owner) => {
       // A long reply leaves out some diffs, and a tool's own result may have `steps` too.
       const [whole, rest] = [steps.filter(hasDiff), steps.filter((step) => !hasDiff(step))];
-      if (!hidesNames && whole.every(({ sentence }) => sentence))
+      if (!hidesNames() && whole.every(({ sentence }) => sentence))
         return steps.map((step) => omit(step, ['names']));
       const words = this.words.withoutNames(whole as unknown as ShownStep[], textOf(owner.summary));
       const bare = (step: Fields): Fields => omit(step, WORD_FIELDS);
@@ -94,7 +95,7 @@ export class ChangeDescriber {
     preview: Preview,
   ): Promise<Preview> {
     const entry = await this.journal.findByToken(tokenHash);
-    const view = entry && (await this.journal.view(entry.id));
+    const view = entry && pick(await this.journal.view(entry.id), ['steps', 'plans']);
     return (await this.result(reader, fieldsIn({ ...preview, ...view }))) as Preview;
   }
 

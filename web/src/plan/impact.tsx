@@ -9,9 +9,18 @@ import { Notice, Warnings } from '../components/notice';
 import { formatNumber, wordsOf } from '../format';
 import { Access } from './access';
 
+export function Impact({ plan }: { plan: PlanView }): ReactNode {
+  return (
+    <Stack gap="xs">
+      <Effects plan={plan} />
+      <ChangedCells access={plan.impact.access} />
+    </Stack>
+  );
+}
+
 /** What a change opens and closes, and whom it touches. `ends` says when it ends. */
-export function Impact({ plan, ends }: { plan: PlanView; ends?: ReactNode }): ReactNode {
-  const { access, connected_clients: clients, references } = plan.impact;
+export function Effects({ plan, ends }: { plan: PlanView; ends?: ReactNode }): ReactNode {
+  const { connected_clients: clients, references } = plan.impact;
   const users = references.map(({ type, name, id }) => (
     <p key={`${type} ${id}`}>
       <bdi>{name}</bdi> <Muted>{wordsOf(type)}</Muted>
@@ -29,7 +38,6 @@ export function Impact({ plan, ends }: { plan: PlanView; ends?: ReactNode }): Re
           Reversible: whyIrreversible(plan).length > 0 ? 'No' : 'Yes',
         }}
       />
-      <ChangedCells access={access} />
     </Stack>
   );
 }
