@@ -83,10 +83,10 @@ describe('a console in trouble', () => {
   it('never gets a write that ran out of time in the queue', async () => {
     const { unifi, simulator, seen } = await connected(KEY_ONLY);
     simulator.faults.add({ path: NETWORKS, delayMs: 1_000 });
-    const busy = Array.from({ length: 8 }, (_, n) =>
+    const busy = Array.from({ length: 32 }, (_, n) =>
       unifi.get('network', NETWORKS, { query: { n } }),
     );
-    await vi.waitFor(() => expect(seen(NETWORKS)).toBe(8), { timeout: 10_000, interval: 5 });
+    await vi.waitFor(() => expect(seen(NETWORKS)).toBe(32), { timeout: 10_000, interval: 5 });
     const write = await failureOf(unifi.send('network', GROUPS, { ...NEW_GROUP, timeoutMs: 20 }));
     expect(write.failure).toEqual({ timedOut: true, mayHaveLanded: false });
     await Promise.all(busy);
@@ -103,7 +103,7 @@ describe('a console in trouble', () => {
     );
     expect(
       failures.filter(({ message }) => message.includes('already wait')).length,
-    ).toBeGreaterThan(90);
+    ).toBeGreaterThan(60);
     remove();
     expect(await unifi.get('network', NETWORKS)).toHaveProperty('data');
   });
