@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
@@ -59,7 +60,11 @@ async function sizeOnPostgres(serverUrl: string, env: Env): Promise<number> {
   const url = new URL(`/${name}${new URL(serverUrl).search}`, serverUrl).href;
   await query(serverUrl, `create database ${name}`);
   try {
-    await new Child([MAIN, 'audit', 'search'], { ...env, MCP_UNIFI_DATABASE_URL: url }).output();
+    const shared = {
+      MCP_UNIFI_DATABASE_URL: url,
+      MCP_UNIFI_SECRET_KEY: randomBytes(32).toString('hex'),
+    };
+    await new Child([MAIN, 'audit', 'search'], { ...env, ...shared }).output();
     const sizes = `pg_total_relation_size('audit_entries') + pg_total_relation_size('audit_counts')`;
     return Number((await query(url, `select ${sizes} as bytes`))[0].bytes);
   } finally {

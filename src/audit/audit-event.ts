@@ -9,7 +9,7 @@ export const PROMPT_TOOL = 'get_prompt';
 /** Why a call was outside the caller's scope. The caller is not told this. */
 export type RefusalCause = { readonly tool: string } & (
   | { readonly cause: 'unknown_tool'; readonly nearest?: string }
-  /** `grant` is the narrowest that would allow the call, or the denial that forbids it. */
+  /** `grant` is one that would allow the call, or the denial that forbids it. */
   | { readonly cause: 'no_grant' | 'denial'; readonly grant: string }
 );
 

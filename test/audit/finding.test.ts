@@ -96,6 +96,15 @@ describe('a refused call', () => {
     expect((await server.request('/audit/verify')).body.status).toBe('intact');
   });
 
+  it('names a grant to write for a tool that comes with any', async () => {
+    const { entry } = await refused('undo_change', { change_id: 'chg_1' });
+    expect(entry.refusal).toEqual({
+      cause: 'no_grant',
+      tool: 'undo_change',
+      grant: 'network.write',
+    });
+  });
+
   it('names the denial that barred a call of a set', async () => {
     const changes = [{ tool: 'delete_wlan', arguments: { wlan_id: 'Lab' } }];
     const { entry } = await refused('apply_changes', { changes }, 'careful');

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { omit } from 'es-toolkit/object';
 import fc from 'fast-check';
 import { Kysely, Migrator } from 'kysely';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
@@ -69,7 +70,7 @@ describe.each(DATABASES)('the index on $title', ({ shared, skip }) => {
     await Promise.all(replicas.map(({ index }) => index.complete()));
     const { index } = replicas[0]!;
     const { entries } = await index.search({ limit: 2_000 });
-    const asLogged = entries.map(({ id, outcome, status, summary, ...entry }) => entry);
+    const asLogged = entries.map((entry) => omit(entry, ['id', 'outcome', 'status', 'summary']));
     expect(new Set(asLogged.map((entry) => JSON.stringify(entry)))).toEqual(
       new Set(lines.map((line) => JSON.stringify(JSON.parse(line)))),
     );

@@ -6,6 +6,7 @@ import { type Fields, textOf } from '../../common/json.js';
 import { nearest } from '../../common/suggest.js';
 import { schemaOf } from '../args/input-schema.js';
 import type { Catalogue } from '../catalogue/catalogue.js';
+import type { HostTool } from '../catalogue/tool-definition.js';
 import { ALL_CONTROLLERS } from '../invocation.js';
 import type { JsonSchema } from '../tool-request.js';
 import { harmlessFields } from './harmless-fields.js';
@@ -38,7 +39,7 @@ export class FailedCalls {
       this.catalogue.tools.map((each) => each.name),
     );
     if (!tool) return { cause: 'unknown_tool', tool: name.slice(0, 128), nearest: meant };
-    if (tool.module === undefined) return undefined;
+    if (tool.module === undefined) return this.causeForHostTool(caller, tool);
     const place = controller === ALL_CONTROLLERS ? null : controller;
     if (allows(caller, tool, place ?? '')) return undefined;
     const denial = denialOf(caller, tool, place ?? '');
@@ -46,6 +47,17 @@ export class FailedCalls {
     // A tool that serves a whole console is not granted for one of its sites.
     const on = tool.consoleWide ? place?.split('/')[0] : place;
     return { cause: 'no_grant', tool: name, grant: `${tool.module}/${name}${on ? `@${on}` : ''}` };
+  }
+
+  /** Such as `undo_change`, which comes with any grant to write. */
+  private causeForHostTool(caller: Caller, tool: HostTool): RefusalCause | undefined {
+    if (tool.audience === 'approvers') return undefined;
+    if (tool.audience !== 'writers' && tool.effect === 'read') return undefined;
+    const writes = this.catalogue.moduleTools.filter(({ effect }) => effect !== 'read');
+    const places = caller.grants.map(({ controller }) => controller ?? '');
+    const mayWrite = writes.some((each) => places.some((place) => allows(caller, each, place)));
+    if (mayWrite || !writes[0]) return undefined;
+    return { cause: 'no_grant', tool: tool.name, grant: `${writes[0].module}.write` };
   }
 
   /** A set that fails early has not yet told the log which arguments of its calls are secret. */
