@@ -37,7 +37,10 @@ export class ChangePolicy implements OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     try {
       const rules = parseGrants(this.settings.changes.approvalRequired);
-      for (const warning of checkGrants(rules, this.names.known())) {
+      const known = this.names.known();
+      // A misspelt rule would hold nothing back, so like a denial it may not await a console.
+      const mayAwaitCloud = known.mayAwaitCloud === 'all' ? 'all' : undefined;
+      for (const warning of checkGrants(rules, { ...known, mayAwaitCloud })) {
         this.logger.warn(`MCP_UNIFI_APPROVAL_REQUIRED: ${warning}`);
       }
       // A rule reaches as far as a denial would: `network.write` holds back deletes too.
