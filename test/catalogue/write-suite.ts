@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import type { SimulatorOptions } from '../../src/simulator/index.js';
+import { callAsPerson, rawTextIn } from '../support/for-person.js';
 import { useResetServer } from '../support/reset-server.js';
 import { credentialsOf, leaksIn, secretsOf } from '../support/secrets.js';
 import { type startWholeServer, toolsOf, writesTo } from '../support/whole-catalogue.js';
@@ -59,7 +60,9 @@ export function testWrites(
       expect(writesTo(server).length - writes).toBeLessThanOrEqual(preview.steps.length);
       expect(server.lastAuditEntry()).toMatchObject({ success: true, change_id });
       secrets.push(...secretsOf(server.simulator.state));
-      const seen = [preview, await server.run('list_changes', { change_id })];
+      const [shown] = await callAsPerson(server, 'list_changes', { change_id });
+      expect(rawTextIn(shown)).toEqual([]);
+      const seen = [preview, shown, await server.run('list_changes', { change_id })];
       if (each.tool !== 'create_vouchers') seen.push(result);
 
       expect(leaksIn([seen, server.kept()], secrets)).toEqual([]);
