@@ -1,7 +1,17 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { median } from 'es-toolkit/math';
 import type { Child } from './child.js';
 
 export const CONCURRENCY = 16;
+
+/**
+ * Replies pile up outside this process's heap, which V8 answers with full collections. Those would
+ * cost the client more than a cached call costs the server, so the replies are freed while young.
+ */
+const CALLS_BETWEEN_COLLECTIONS = 64;
+setFlagsFromString('--expose-gc --no-parallel-scavenge');
+const collect: (options: { type: 'minor' }) => void = runInNewContext('gc');
 
 export interface Load {
   readonly calls: number;
@@ -21,7 +31,10 @@ export async function load(
   const start = performance.now();
   let calls = 0;
   const worker = async (): Promise<void> => {
-    for (; performance.now() - start < seconds * 1000; calls++) await call();
+    while (performance.now() - start < seconds * 1000) {
+      await call();
+      if (++calls % CALLS_BETWEEN_COLLECTIONS === 0) collect({ type: 'minor' });
+    }
   };
   await Promise.all(Array.from({ length: callers }, worker));
   const perSecond = (calls * 1000) / (performance.now() - start);

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { Pool } from 'undici';
 import type { Child } from './child.js';
 
@@ -6,9 +7,14 @@ const REVISION = '2025-11-25';
 const NEWLINE = 10;
 /** Searching a long reply for the error flag would cost more than the server's whole call. */
 const MAX_ERROR_BYTES = 8000;
+/** A reply's kind is within so many bytes of its start, and its id of its end. */
+const EDGE_BYTES = 40;
+
+/** A reply as it arrived. */
+type Parts = readonly Buffer[];
 
 interface Waiter {
-  readonly resolve: (reply: Buffer) => void;
+  readonly resolve: (reply: Parts) => void;
   readonly reject: (error: unknown) => void;
 }
 
@@ -17,11 +23,17 @@ export abstract class Session implements AsyncDisposable {
   constructor(readonly server: Child) {}
 
   async call(name: string, args: object = {}): Promise<Buffer> {
-    const reply = await this.request('tools/call', { name, arguments: args });
-    if (reply.length < MAX_ERROR_BYTES && reply.includes('"isError":true')) {
-      throw new Error(`${name} failed: ${reply.toString()}`);
+    return Buffer.concat(await this.callInParts(name, args));
+  }
+
+  /** For a load. To join the parts of a long reply would cost more than the server's whole call. */
+  async callInParts(name: string, args: object): Promise<Parts> {
+    const parts = await this.request('tools/call', { name, arguments: args });
+    const isShort = sumBy(parts, ({ length }) => length) < MAX_ERROR_BYTES;
+    if (isShort && parts.join('').includes('"isError":true')) {
+      throw new Error(`${name} failed: ${parts.join('')}`);
     }
-    return reply;
+    return parts;
   }
 
   /** The text that a model would read. */
@@ -33,7 +45,11 @@ export abstract class Session implements AsyncDisposable {
     return JSON.parse(this.textOf(await this.call(name, args)));
   }
 
-  list(): Promise<Buffer> {
+  async list(): Promise<Buffer> {
+    return Buffer.concat(await this.listInParts());
+  }
+
+  listInParts(): Promise<Parts> {
     return this.request('tools/list', {});
   }
 
@@ -41,13 +57,13 @@ export abstract class Session implements AsyncDisposable {
     await this.server[Symbol.asyncDispose]();
   }
 
-  protected async request(method: string, params: object): Promise<Buffer> {
+  protected async request(method: string, params: object): Promise<Parts> {
     const reply = await this.exchange({ jsonrpc: '2.0', method, params });
-    if (reply.subarray(0, 40).includes('"result"')) return reply;
-    throw new Error(`${method} failed: ${reply.toString()}`);
+    if (Buffer.concat(reply, EDGE_BYTES).includes('"result"')) return reply;
+    throw new Error(`${method} failed: ${reply.join('')}`);
   }
 
-  protected abstract exchange(message: object): Promise<Buffer>;
+  protected abstract exchange(message: object): Promise<Parts>;
 }
 
 export class StdioSession extends Session {
@@ -69,7 +85,7 @@ export class StdioSession extends Session {
     return session;
   }
 
-  protected exchange(message: object): Promise<Buffer> {
+  protected exchange(message: object): Promise<Parts> {
     const id = ++this.lastId;
     this.send({ ...message, id });
     return new Promise((resolve, reject) => this.waiting.set(id, { resolve, reject }));
@@ -82,11 +98,10 @@ export class StdioSession extends Session {
   private receive(chunk: Buffer): void {
     let rest = chunk;
     for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
-      const piece = rest.subarray(0, end);
-      const line = this.partial.length > 0 ? Buffer.concat([...this.partial, piece]) : piece;
+      const line = [...this.partial, rest.subarray(0, end)];
       [this.partial, rest] = [[], rest.subarray(end + 1)];
-      const last = /"id":(\d+)\}$/.exec(line.subarray(-30).toString())?.[1];
-      const id = Number(last ?? JSON.parse(line.toString()).id);
+      const tail = line.map((part) => part.toString('latin1', part.length - EDGE_BYTES)).join('');
+      const id = Number(/"id":(\d+)\}$/.exec(tail)?.[1] ?? JSON.parse(line.join('')).id);
       this.waiting.get(id)?.resolve(line);
       this.waiting.delete(id);
     }
@@ -111,11 +126,11 @@ export class HttpSession extends Session {
     await super[Symbol.asyncDispose]();
   }
 
-  protected exchange(message: object): Promise<Buffer> {
+  protected exchange(message: object): Promise<Parts> {
     return this.post('/mcp', { ...message, id: 1 });
   }
 
-  protected post(path: string, body: object): Promise<Buffer> {
+  protected post(path: string, body: object): Promise<Parts> {
     const headers = {
       authorization: `Bearer ${this.token}`,
       accept: 'application/json, text/event-stream',
@@ -133,9 +148,8 @@ export class HttpSession extends Session {
           onResponseData: (_, chunk) => void chunks.push(chunk),
           onResponseError: (_, error) => reject(error),
           onResponseEnd: () => {
-            const reply = chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks);
-            if (status === 200) resolve(reply);
-            else reject(new Error(`${path} answered ${status}: ${reply.toString()}`));
+            if (status === 200) resolve(chunks);
+            else reject(new Error(`${path} answered ${status}: ${chunks.join('')}`));
           },
         },
       ),
@@ -144,7 +158,7 @@ export class HttpSession extends Session {
 }
 
 export class RestSession extends HttpSession {
-  override call(name: string, args: object = {}): Promise<Buffer> {
+  override callInParts(name: string, args: object): Promise<Parts> {
     return this.post(`/tools/${name}`, args);
   }
 

@@ -10,7 +10,7 @@ export async function memory(): Promise<void> {
   const minutes = Number(process.env.BENCH_MINUTES ?? 1);
   await using unifi = await startConsole({ clients: 2000 });
   await using session = await startOurs('HTTP', ourEnv(unifi));
-  const call = (): Promise<unknown> => session.call('list_clients', { limit: ROWS });
+  const call = (): Promise<unknown> => session.callInParts('list_clients', { limit: ROWS });
   const rows = [];
   let total = 0;
   for (let sample = 0; sample <= SAMPLES; sample++) {

@@ -30,7 +30,10 @@ export async function listClients(): Promise<void> {
       const [tool, args] = await contender.listClients(unifi);
       const text = session.textOf(await session.call(tool, args));
       strictEqual(text.match(/"mac(Address)?":/g)?.length, ROWS, `${contender.name}'s rows`);
-      return { call: () => session.call(tool, args), about: { 'Text, KB': text.length / 1000 } };
+      return {
+        call: () => session.callInParts(tool, args),
+        about: { 'Text, KB': text.length / 1000 },
+      };
     });
     report(`${ROWS} of ${clients} clients`, results);
   }
@@ -42,7 +45,10 @@ export async function listTools(): Promise<void> {
   const results = await compare(unifi, contenders, async (session) => {
     const listing = await session.list();
     const Tools: number = JSON.parse(listing.toString()).result.tools.length;
-    return { call: () => session.list(), about: { Tools, 'Bytes a tool': listing.length / Tools } };
+    return {
+      call: () => session.listInParts(),
+      about: { Tools, 'Bytes a tool': listing.length / Tools },
+    };
   });
   report('tools/list', results);
 }

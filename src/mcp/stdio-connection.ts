@@ -78,9 +78,10 @@ export class StdioConnection {
 
   private send(answer: rpc.Answer): void {
     if (!rpc.isDue(answer)) return;
+    // Answers that are ready together leave in one system call.
     this.output.cork();
+    process.nextTick(() => this.output.uncork());
     for (const part of answer.parts) this.output.write(part);
     this.output.write('\n');
-    this.output.uncork();
   }
 }

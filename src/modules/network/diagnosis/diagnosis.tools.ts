@@ -21,7 +21,7 @@ import { gravestFirst, onController } from './findings.js';
 import { LINK_RULES } from './link-rules.js';
 import { OUTAGE_RULE } from './outages.js';
 import { POOL_RULE } from './pools.js';
-import type { Rule, Severity } from './rule.js';
+import type { Finding, Rule, Severity } from './rule.js';
 import { siteClock } from './site-clock.js';
 import { SITE_RULES } from './site-rules.js';
 import { THRESHOLDS } from './thresholds.js';
@@ -84,10 +84,10 @@ export class DiagnosisTools {
   }
 }
 
-type RuleResult = {
-  rule: (typeof RULES)[number];
-  found: ReturnType<(typeof RULES)[number]['find']>;
-};
+interface RuleResult {
+  readonly rule: Rule;
+  readonly found: Finding[];
+}
 
 function applyRules(evidence: Evidence): Promise<RuleResult[]> {
   const names = { devices: evidence.devices.rows, connected: evidence.clients.rows };
