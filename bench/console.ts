@@ -7,6 +7,8 @@ export interface Site {
   readonly sites?: number;
   /** Network 9, 10 or 11. */
   readonly profile?: number;
+  /** Puts this many such consoles behind the simulated cloud. */
+  readonly cloud?: { readonly consoles: number; readonly offline: number };
 }
 
 export interface SimulatedConsole extends AsyncDisposable {
@@ -20,9 +22,10 @@ export async function startConsole({
   delayMs = 0,
   sites = 1,
   profile = 10,
+  cloud,
 }: Site): Promise<SimulatedConsole> {
   const flags = { clients, devices: Math.min(200, clients / 10), delay: delayMs, sites, profile };
-  const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+  const args = Object.entries({ ...flags, ...cloud }).map(([name, value]) => `--${name}=${value}`);
   const child = new Child([MAIN, 'simulator', '--json', ...args]);
   const env = await Promise.race([firstJson(child), child.ended]);
   return {

@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { access } from './suites/access.js';
 import { audit } from './suites/audit.js';
 import { changes } from './suites/changes.js';
+import { fleet } from './suites/fleet.js';
 import { memory } from './suites/memory.js';
 import { oneCaller } from './suites/one-caller.js';
 import { listClients, listTools } from './suites/peers.js';
@@ -24,6 +25,7 @@ const suites: Readonly<Record<string, () => Promise<void>>> = {
   access,
   audit,
   memory,
+  fleet,
 };
 
 const asked = process.argv.slice(2);
