@@ -66,7 +66,5 @@ export {
   type Wording,
   Wordings,
 } from './changes/show/words/wording.js';
-export { Excerpt } from './tools/exit/excerpt.js';
 export type { RowNeeds } from './tools/exit/row-needs.js';
-export { RowRange } from './tools/exit/rows.js';
 export { Glossaries, type Glossary, type NameSource } from './tools/exit/glossary.js';

@@ -1,11 +1,5 @@
-import {
-  ConsoleError,
-  type Fields,
-  fieldsIn,
-  recordPath,
-  type RowNeeds,
-  RowRange,
-} from '../../../index.js';
+import { ConsoleError, type Fields, fieldsIn, recordPath, type RowNeeds } from '../../../index.js';
+import { RowRange } from '../../../tools/exit/rows.js';
 import {
   type CappedList,
   type ListRoutes,

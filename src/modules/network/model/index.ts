@@ -6,6 +6,7 @@ export {
   clientPartsOf,
   decodeSite,
   LIST_NAMES,
+  partsOf,
   recordsFrom,
   type SiteRecords,
 } from './decode/site.js';

@@ -16,6 +16,7 @@ import {
   ToolError,
 } from '../../../../index.js';
 import { memoizeWeakly, messageOf } from '../../../../internal.js';
+import { oncePerChange } from '../../../../unifi/held-replies.js';
 import { ifOffered, isAbsent } from './if-offered.js';
 import { type Availability, STANDARD_LISTS } from './standard-lists.js';
 import { isAtLeast } from './version.js';
@@ -113,9 +114,11 @@ export class SiteApi {
   }
 
   /** Whether this firmware and credential reach an Integration collection. */
-  async offers(path: string): Promise<boolean> {
-    const firstRow = this.read('integration', path, { query: { limit: 1 } });
-    return (await ifOffered(firstRow)) !== undefined;
+  offers(path: string): Promise<boolean> {
+    return oncePerChange(this.unifi, `offers ${path}`, async () => {
+      const firstRow = this.read('integration', path, { query: { limit: 1 } });
+      return (await ifOffered(firstRow)) !== undefined;
+    });
   }
 
   /** Whether this collection's writes go through the Integration API. */
@@ -123,7 +126,7 @@ export class SiteApi {
     return this.unifi.controller.writeApi === 'auto' && this.offers(path);
   }
 
-  /** Asked each time, because a site can migrate at any moment. */
+  /** Asked for each call, because a site can migrate at any moment. */
   async firewallModel(): Promise<'zones' | 'legacy'> {
     try {
       if (await this.offers('firewall/zones')) return 'zones';

@@ -1,4 +1,4 @@
-import { partition } from 'es-toolkit/array';
+import { chunk, partition } from 'es-toolkit/array';
 import { type Fields, textOf } from '../../../../common/json.js';
 import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
 import { addressesOf, split } from '../flows.js';
@@ -22,6 +22,8 @@ export const LIST_NAMES = [
   ...['trafficRules', 'contentFilters', 'objectPolicies', 'settings', 'system'],
 ] as const;
 
+const POLICIES_IN_A_PART = 500;
+
 type List = readonly Fields[];
 
 /** A site's lists as the classic and v2 APIs give them. Without zones it uses legacy rules. */
@@ -36,6 +38,14 @@ export function decodeSite(records: SiteRecords): SiteModel {
 }
 
 /** Most of `decodeSite`'s work on a large site. A caller may run these first, with pauses between. */
+export function partsOf(records: SiteRecords): (() => unknown)[] {
+  const named = decodeNamedRecords(records);
+  const policyParts = chunk(enabled(records.policies), POLICIES_IN_A_PART).map(
+    (part) => () => part.map((policy) => ruleOf(named, decodePolicy, policy)),
+  );
+  return [...policyParts, ...clientPartsOf(records)];
+}
+
 export function clientPartsOf(records: SiteRecords): readonly (() => Client[])[] {
   const named = decodeNamedRecords(records);
   return clientsIn(named, wlansIn(named, records.wlans), records.connected, records.known);
