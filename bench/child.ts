@@ -12,6 +12,8 @@ export interface Usage {
   readonly cpuMs: number;
   readonly residentMb: number;
   readonly peakMb: number;
+  /** Since the last question. Only with `stall-probe.cjs`. */
+  readonly stallMs?: number;
 }
 
 export const MAIN = join(import.meta.dirname, '../dist/main.js');

@@ -5,6 +5,7 @@ process.on('message', () => {
     cpuMs: (userCPUTime + systemCPUTime) / 1000,
     residentMb: process.memoryUsage.rss() / 2 ** 20,
     peakMb: maxRSS / 1024,
+    stallMs: process.longestStallMs?.(),
   });
 });
 // The thread of a module hook loads this too, and has no channel.

@@ -9,6 +9,8 @@ const isTurnOver = (): boolean => performance.now() >= turnEndsAt;
 /** Await this between the parts of long work. A reply that is held lets no other call run. */
 export async function takeTurns(): Promise<void> {
   if (!isTurnOver()) return;
+  // The first may come before any socket or timer has been looked at.
+  await setImmediate();
   await setImmediate();
   turnEndsAt = performance.now() + TURN_MS;
 }

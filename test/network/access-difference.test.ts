@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { atOnce } from '../../src/common/in-turns.js';
 import { directionOf } from '../../src/modules/network/model/difference-direction.js';
 import { decodeSite, FIELDS, overlap, reach } from '../../src/modules/network/model/index.js';
 import { anyEnd } from '../../src/modules/network/reachability/ends.js';
@@ -6,7 +7,7 @@ import {
   accessChangeOf,
   differenceOf,
 } from '../../src/modules/network/reachability/impact/access-change.js';
-import { siteDifferences } from '../../src/modules/network/reachability/impact/places.js';
+import { differencesOf } from '../../src/modules/network/reachability/impact/places.js';
 import { Dice } from '../support/dice.js';
 import { randomSite, recordsOf } from '../support/random-site.js';
 
@@ -41,7 +42,9 @@ describe('the difference of two sites', () => {
     async (seed) => {
       const records = recordsOf(randomSite({ seed, legacy: seed % 3 === 2, networks: 8 }).site);
       const views = { before: viewOf(records), after: viewOf(edited(records, new Dice(seed))) };
-      const found = siteDifferences(views, differenceOf(views)).filter(({ to }) => to.length > 0);
+      const found = atOnce(differencesOf(views, differenceOf(views))).filter(
+        ({ to }) => to.length > 0,
+      );
       const [before, after] = [views.before, views.after].map(
         (view) => anyEnd(view).endpoints,
       ) as any;

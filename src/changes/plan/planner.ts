@@ -107,7 +107,9 @@ export class Planner {
     const consequences = await withLaterAccess(consequencesOf(impacts), timed, later, check);
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
+    await takeTurns();
     const words = this.words.of(draft.intent, change, await heldBodies());
+    await takeTurns();
     return { ...draft, console: label, summary, steps, independent, consequences, words };
   }
 

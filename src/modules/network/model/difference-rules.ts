@@ -1,5 +1,6 @@
 import { groupBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
+import { mapPausing, type Pausable } from '../../../common/in-turns.js';
 import { hostWithMac } from './hosts.js';
 import type { HostFilter, Rule, SiteModel } from './site-model.js';
 
@@ -28,23 +29,24 @@ export function macsIn({ source, destination }: Rule): readonly string[] {
 }
 
 /** Without these rules, both sites have the same rules in the same order, for the same hosts. */
-export function changedRules(before: SiteModel, after: SiteModel): ListedRule[] {
+export function* changedRules(before: SiteModel, after: SiteModel): Pausable<ListedRule[]> {
   const [earlier, later] = [ruleLists(before), ruleLists(after)];
   const hasMoved = (mac: string): boolean => {
     const [was, is] = [hostWithMac(before, mac), hostWithMac(after, mac)];
     return was?.network?.id !== is?.network?.id || !isEqual(was?.address, is?.address);
   };
-  return [...new Set([...earlier.keys(), ...later.keys()])].flatMap((list) => {
+  const found: ListedRule[][] = [];
+  for (const list of new Set([...earlier.keys(), ...later.keys()])) {
     const [old, now] = [earlier.get(list) ?? [], later.get(list) ?? []];
     const chainOf = ({ chain }: Rule): string => (FIREWALL_LISTS.includes(list) ? chain : '');
     const [was, is] = withoutSharedEnds(old, now).map((rules) => groupBy(rules, chainOf));
-    return [
-      ...Object.keys({ ...was, ...is }).flatMap((chain) =>
-        changedIn(was?.[chain] ?? [], is?.[chain] ?? []),
-      ),
-      ...now.filter((rule) => macsIn(rule).some(hasMoved)),
-    ].map((rule) => ({ list, rule }));
-  });
+    const edited = yield* mapPausing(Object.keys({ ...was, ...is }), (chain) =>
+      changedIn(was?.[chain] ?? [], is?.[chain] ?? []),
+    );
+    const moved = now.filter((rule) => macsIn(rule).some(hasMoved));
+    found.push([...edited.flat(), ...moved].map((rule) => ({ list, rule })));
+  }
+  return found.flat();
 }
 
 /** A plan's model holds the very same rules where the plan changes nothing. */

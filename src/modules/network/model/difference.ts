@@ -1,7 +1,7 @@
 import { groupBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { isEqual } from 'es-toolkit/predicate';
-import { mapPausing, type Pausable } from '../../../common/in-turns.js';
+import { atOnce, mapPausing, type Pausable } from '../../../common/in-turns.js';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import {
   type ChangedFlows,
@@ -76,8 +76,14 @@ export class SiteDifference {
   private readonly sourcePort: Ranges;
   private readonly steady: () => ReadonlySet<string>;
 
-  constructor(readonly sites: BeforeAndAfter<SiteModel>) {
-    const changed = changedRules(sites.before, sites.after);
+  static *of(sites: BeforeAndAfter<SiteModel>): Pausable<SiteDifference> {
+    return new SiteDifference(sites, yield* changedRules(sites.before, sites.after));
+  }
+
+  constructor(
+    readonly sites: BeforeAndAfter<SiteModel>,
+    changed = atOnce(changedRules(sites.before, sites.after)),
+  ) {
     const [earlier, later] = [rulesOf(sites.before), rulesOf(sites.after)];
     const scheduledIn = (site: SiteModel, rules: readonly Rule[]): Rule[] =>
       rules.filter(({ schedule }) => schedule).map((rule) => withAddresses(site, rule));

@@ -1,6 +1,6 @@
 import { partition } from 'es-toolkit/array';
 import { findKey, omit } from 'es-toolkit/object';
-import { takeTurns } from '../../../common/in-turns.js';
+import { inTurns, mapPausing, takeTurns } from '../../../common/in-turns.js';
 import { type Step, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
 import { applied, type Site } from '../core/index.js';
@@ -18,6 +18,7 @@ import { PLACEMENT_TYPE } from '../firewall/policies/placement.js';
 import { afterPolicyStep } from '../firewall/policies/planned-policies.js';
 import { policies } from '../firewall/policies/policies.js';
 import {
+  clientPartsOf,
   decodeSite,
   type SiteModel,
   type SiteRecords,
@@ -49,10 +50,10 @@ export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
 /** As `modelOf`. On a large site each of its parts takes long enough to hold up other calls. */
 export async function modelInTurns(records: SiteRecords): Promise<SiteModel> {
   for (const each of [storedRecords.get(records) ?? records, records]) {
-    await takeTurns();
+    await inTurns(mapPausing(clientPartsOf(each), (decode) => decode()));
     decodeSite(each);
+    await takeTurns();
   }
-  await takeTurns();
   const model = modelOf(records);
   await takeTurns();
   return model;

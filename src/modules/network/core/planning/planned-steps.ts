@@ -77,9 +77,24 @@ export function applied(
   records: readonly Fields[],
   steps: readonly Step[],
 ): Fields[] {
-  const table = new Table(resource, records);
-  for (const step of steps) table.apply(step);
-  return table.list();
+  const list = [...records];
+  for (const step of steps) {
+    const found = list.findIndex((record) => idOf(resource, record) === step.id);
+    const next = afterStep(resource, list[found], step);
+    list.splice(found < 0 ? list.length : found, 1, ...(next ? [next] : []));
+  }
+  return list;
+}
+
+function afterStep(
+  resource: Resource,
+  current: Fields | undefined,
+  step: Step,
+): Fields | undefined {
+  const [mainId] = resource.at.ids;
+  if (step.action === 'create')
+    return { ...step.after, ...aliasesOf(step, mainId), [mainId]: step.id };
+  return step.after && current ? patched(current, step.after) : undefined;
 }
 
 class Log {
@@ -135,12 +150,8 @@ class Table {
   }
 
   apply(step: Step): void {
-    const [mainId] = this.resource.at.ids;
     const current = this.byId.get(step.id);
-    const next =
-      step.action === 'create'
-        ? { ...step.after, ...aliasesOf(step, mainId), [mainId]: step.id }
-        : step.after && current && patched(current, step.after);
+    const next = afterStep(this.resource, current, step);
     if (next) this.byId.set(step.id, next);
     else this.byId.delete(step.id);
     for (const field of this.indexes.keys()) {

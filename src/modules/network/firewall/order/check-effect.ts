@@ -1,3 +1,4 @@
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { type Change, type Fields, type Step, textOf, ToolError } from '../../../../index.js';
 import { assess, type Site, someOf } from '../../core/index.js';
 import { decodeSite, type Rule, type SiteModel } from '../../model/index.js';
@@ -55,7 +56,9 @@ export async function checkEffect(
   ]);
   const ids = new Set(rules.map(({ _id }) => textOf(_id)));
   try {
-    const found = listsHolding(after, ids).flatMap((list) => judgeList(kind, before, list, ids));
+    const found = await flatMapInTurns(listsHolding(after, ids), (list) =>
+      judgeList(kind, before, list, ids),
+    );
     return {
       warnings: capped(found.flatMap(({ warnings = [] }) => warnings)),
       needsConfirmation: found.find((each) => each.needsConfirmation)?.needsConfirmation,
@@ -75,7 +78,7 @@ function judgeList(
   before: SiteModel,
   list: RuleList,
   ids: ReadonlySet<string>,
-): Findings[] {
+): Promise<Findings[]> {
   const edited = list.rules.filter(({ id }) => ids.has(id));
   const formerLists = listsHolding(before, new Set(list.rules.map(({ id }) => id)));
   // With another action it is another rule.
@@ -83,7 +86,7 @@ function judgeList(
     const isSame = (rule: Rule): boolean => rule.id === id && rule.action === action;
     return formerLists.map((held) => standingOf(held, held.rules.findIndex(isSame))).find(Boolean);
   };
-  return list.rules.flatMap((rule, place) => {
+  return flatMapInTurns(list.rules, (rule, place) => {
     if (ids.has(rule.id)) return judge(kind, standingOf(list, place), formerOf(rule));
     const isNear = isUserMade(rule) && edited.some((each) => mayOverlap(list.site, each, rule));
     const dead = isNear && whyWithoutEffect(list, rule, place);

@@ -1,4 +1,5 @@
 import { groupBy, uniq } from 'es-toolkit/array';
+import { memoizeWeakly } from '../../../../internal.js';
 import { type Direction, directionOf, doubtOf } from '../../model/difference-direction.js';
 import type { Place } from '../../model/difference-places.js';
 import type { Difference } from '../../model/difference.js';
@@ -61,6 +62,9 @@ export function entryOf(difference: Difference, direction: Direction): AccessEnt
   };
 }
 
+/** Writing out large numbers is slow, and most entries share their ranges. */
+const rangesKey = memoizeWeakly((ranges: Ranges) => ranges.join());
+
 type Respect = 'sourcePort' | 'services' | 'destination' | 'source';
 
 function joinedBy(entries: readonly AccessEntry[], respect: Respect): AccessEntry[] {
@@ -71,9 +75,9 @@ function joinedBy(entries: readonly AccessEntry[], respect: Respect): AccessEntr
     const { direction, from, to, source, destination, sourcePort, services, forward, doubt } =
       entry;
     const parts = {
-      source: source.join(),
-      destination: destination.join(),
-      sourcePort: sourcePort.join(),
+      source: rangesKey(source),
+      destination: rangesKey(destination),
+      sourcePort: rangesKey(sourcePort),
       services: servicesKey(services),
       [respect]: '',
     };
@@ -106,7 +110,7 @@ export function joinedServices(services: readonly Service[]): Service[] {
 
 export function servicesKey(services: readonly Service[]): string {
   return services
-    .map(({ protocol, destinationPort }) => `${protocol.join()}:${destinationPort.join()}`)
+    .map(({ protocol, destinationPort }) => `${rangesKey(protocol)}:${rangesKey(destinationPort)}`)
     .sort()
     .join(';');
 }

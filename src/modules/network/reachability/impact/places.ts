@@ -1,5 +1,5 @@
 import { groupBy, partition } from 'es-toolkit/array';
-import { atOnce, mapPausing, type Pausable } from '../../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
 import {
   type BeforeAndAfter,
   isMoved,
@@ -78,10 +78,6 @@ export function* differencesOf(views: Views, difference: SiteDifference): Pausab
   found.push(upnpOpenings(views, internet, places));
   for (const [from, to] of questions) found.push(yield* difference.between(from, to));
   return found.flat();
-}
-
-export function siteDifferences(views: Views, difference: SiteDifference): Difference[] {
-  return atOnce(differencesOf(views, difference));
 }
 
 /** A host may get any address of its network, but not one that another has reserved and is using. */

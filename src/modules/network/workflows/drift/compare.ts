@@ -1,4 +1,5 @@
 import { difference } from 'es-toolkit/array';
+import { takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, isFields, recordsIn, textOf, ToolError, valueAt } from '../../../../index.js';
 import { didYouMean, fold, reconcile } from '../../../../internal.js';
 import {
@@ -35,6 +36,7 @@ export async function compareSection(
   const comparison = comparisonOf(resource);
   const { type: resource_type, paths, identity } = comparison;
   const { records, builtIn } = await describedRecords(site, resource, comparison);
+  await takeTurns();
   const drifts: Fields[] = [];
   const drift = ({ name }: Fields, field: string, expected: unknown, actual: unknown): number =>
     drifts.push({ resource_type, name, field, expected, actual });

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, sortBy, uniq } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { type Fields, type Step, textOf } from '../../../../index.js';
 import { type OwnWrite, reconcile } from '../../../../internal.js';
 import { idOf, idsOf, isBuiltIn, patched } from '../../core/index.js';
@@ -27,21 +28,21 @@ interface Pair {
  * What happened to each record between two notes, oldest first. `writes` are this server's in that
  * time, in the form that the lists have. A section that either note lacks is not compared.
  */
-export function compareNotes(
+export async function compareNotes(
   files: readonly FileSection[],
   earlier: Lists,
   later: Lists,
   writes: readonly OwnWrite[],
-): RecordChange[] {
+): Promise<RecordChange[]> {
   const sideEffects = new SideEffects(writes);
   const turns = new Map(writes.map((write, turn) => [write, turn]));
-  return files.flatMap((file) => {
+  return flatMapInTurns(files, async (file) => {
     const [before, after] = [earlier.get(file.name), later.get(file.name)];
     if (!before || !after) return [];
     const { resource } = file.section;
     const own = writes.filter(({ step }) => isOfSection(file, step));
     const byId = groupBy(own, ({ step }) => `:${step.id}`);
-    const changes = pairsOf(file, before, after, own).flatMap((pair) => {
+    const changes = await flatMapInTurns(pairsOf(file, before, after, own), (pair) => {
       const record = { ...pair.before, ...pair.after };
       if (isBuiltIn(resource, record)) return [];
       // A client's steps know it by its MAC.

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { groupBy, sortBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
-import { inTurns, mapPausing, type Pausable, takeTurns } from '../../../../common/in-turns.js';
+import { inTurns, mapPausing, type Pausable } from '../../../../common/in-turns.js';
 import { type Fields, ToolError } from '../../../../index.js';
 import {
   ConsoleIdentities,
@@ -120,8 +120,7 @@ export class Recorder {
     const unseen = last ? ownChanges.filter(({ id }) => !seen.has(id)) : [];
     const sent = await Promise.all(unseen.map((each) => this.ownWrites.writesOf(each, identity)));
     const writes = await asListedWrites(site, sent.flat(), [earlier, later]);
-    await takeTurns();
-    const found = compareNotes(files, earlier, later, writes);
+    const found = await compareNotes(files, earlier, later, writes);
 
     // Each note is later than the one before, whatever the clocks say.
     const time = Math.max(at.getTime(), last ? Date.parse(last.noted_at) + 1 : 0);
