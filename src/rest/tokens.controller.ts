@@ -7,6 +7,7 @@ import {
   HttpCode,
   Param,
   Post,
+  Query,
   UsePipes,
   ValidationPipe,
 } from '@nestjs/common';
@@ -16,6 +17,7 @@ import { CurrentCaller, RequiresRole } from '../auth/route.decorators.js';
 import { TokenAdmin } from '../auth/tokens/token-admin.js';
 import { type Explanation, TokenDirectory } from '../auth/tokens/token-directory.js';
 import type { NewToken, TokenView } from '../auth/tokens/token-views.js';
+import { briefly } from './brief-explanation.js';
 
 class ScopeBody {
   @MaxLength(16_384) @IsString() scope!: string;
@@ -58,16 +60,23 @@ export class TokensController {
 
   @Post('explain')
   @HttpCode(200)
-  explainScope(@CurrentCaller() caller: Caller, @Body() { scope }: ScopeBody): Explanation {
-    return this.directory.explainScope(caller, scope);
+  explainScope(
+    @CurrentCaller() caller: Caller,
+    @Body() { scope }: ScopeBody,
+    @Query('brief') brief?: string,
+  ): Explanation {
+    const explanation = this.directory.explainScope(caller, scope);
+    return brief === 'true' ? briefly(explanation) : explanation;
   }
 
   @Get(':name')
-  explainClient(
+  async explainClient(
     @CurrentCaller() caller: Caller,
     @Param('name') name: string,
+    @Query('brief') brief?: string,
   ): Promise<Explanation> {
-    return this.directory.explainClient(caller, name);
+    const explanation = await this.directory.explainClient(caller, name);
+    return brief === 'true' ? briefly(explanation) : explanation;
   }
 
   @Post(':name/rotate')

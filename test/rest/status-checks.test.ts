@@ -4,16 +4,16 @@ import { useServer } from '../support/server.js';
 
 describe('the state of cloud controllers', () => {
   const server = useServer({
-    cloud: { consoles: 3, offline: 1 },
+    cloud: { consoles: 4, offline: 1 },
     tokens: { one: 'network.read@customer-2' },
   });
 
   it.each(['/status/checks', '/status/controllers'])('%s calls no console', async (path) => {
     const rows = rowsOf((await server.request(path)).body);
-    expect(rows).toHaveLength(3);
+    expect(rows).toHaveLength(4);
     expect(rows[0]).toMatchObject({
-      name: 'customer-3/default',
-      console_name: 'Customer 3',
+      name: 'customer-4/default',
+      console_name: 'Customer 4',
       label: 'Offline',
       checked_at: expect.any(String),
     });
@@ -21,6 +21,17 @@ describe('the state of cloud controllers', () => {
       { reachable: true },
     ]);
     expect(server.cloud.consoles.flatMap(({ simulator }) => simulator.requests)).toEqual([]);
+  });
+
+  it('counts the controllers of a tool in a brief explanation', async () => {
+    const explain = async (path: string) =>
+      (await server.request(path, { body: { scope: 'network/list_clients' } })).body.tools[0];
+    const { controllers } = await explain('/tokens/explain');
+    expect(controllers).toHaveLength(4);
+    expect(await explain('/tokens/explain?brief=true')).toMatchObject({
+      controllers: controllers.slice(0, 3),
+      controller_count: 4,
+    });
   });
 
   it('names no controller outside the scope', async () => {

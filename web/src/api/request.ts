@@ -2,7 +2,8 @@ import { noteServerTime } from './clock';
 import { currentToken } from './session';
 import type { Page } from './types';
 
-const READ_TIMEOUT_MS = 30_000;
+/** Longer than a read may wait for its turn at the cloud, whose refusal says more. */
+const READ_TIMEOUT_MS = 45_000;
 /** A change may wait for a console to provision. */
 const ACTION_TIMEOUT_MS = 120_000;
 

@@ -4,32 +4,37 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import type { BriefExplanation } from '../../../src/rest/brief-explanation';
 import { NoAnswer, post, request } from './request';
-import type { Explanation, NewToken, TokenView } from './types';
+import type { NewToken, TokenView } from './types';
 
 export function useTokens(): UseQueryResult<TokenView[]> {
   return useQuery({ queryKey: ['tokens'], queryFn: () => request<TokenView[]>('tokens') });
 }
 
-/** Asked again only after a failure: with many controllers the answer is large. */
-export function scopeExplanation(scope: string): UseQueryOptions<Explanation> {
+export function scopeExplanation(scope: string): UseQueryOptions<BriefExplanation> {
   return {
     queryKey: ['scope', scope],
     queryFn: ({ signal }) =>
-      request('tokens/explain', { method: 'POST', body: { scope }, acts: false, signal }),
+      request('tokens/explain?brief=true', {
+        method: 'POST',
+        body: { scope },
+        acts: false,
+        signal,
+      }),
     refetchInterval: ({ state }) => state.error instanceof NoAnswer && 5_000,
   };
 }
 
-export function useScopeExplanation(scope: string): UseQueryResult<Explanation> {
+export function useScopeExplanation(scope: string): UseQueryResult<BriefExplanation> {
   return useQuery({ ...scopeExplanation(scope), placeholderData: keepPreviousData });
 }
 
 /** It follows the token's row in the list, which does refresh. */
-export function useTokenExplanation(token: TokenView): UseQueryResult<Explanation> {
+export function useTokenExplanation(token: TokenView): UseQueryResult<BriefExplanation> {
   return useQuery({
     queryKey: ['token', token.client_id, token.state, token.scope],
-    queryFn: () => request<Explanation>(pathOf(token.client_id)),
+    queryFn: () => request<BriefExplanation>(`${pathOf(token.client_id)}?brief=true`),
     refetchInterval: ({ state }) => state.error !== null && 5_000,
   });
 }

@@ -15,7 +15,6 @@ export type {
   Bucket,
   OutcomeCounts,
 } from '../../../src/audit/search/audit-query';
-export type { Explanation } from '../../../src/auth/tokens/token-directory';
 export type { NewToken, TokenView } from '../../../src/auth/tokens/token-views';
 export type { ControllerStatus, ModuleStatus, Status } from '../../../src/rest/status';
 export type { ChangeOutcome, ChangeStatus, PlanView, Verification };

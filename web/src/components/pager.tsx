@@ -1,28 +1,21 @@
 import { Button, Divider, Group } from '@mantine/core';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { Muted } from './muted';
 import type { Trail } from './use-address';
 
-/** The pages that were turned. It starts again when `filter` changes. */
-export function useTrail<Position>(filter: unknown): Trail<Position> {
-  const [trail, setTrail] = useState({ filter, positions: [] as readonly Position[] });
-  if (trail.filter !== filter) setTrail({ filter, positions: [] });
-  return { positions: trail.positions, set: (positions) => setTrail({ filter, positions }) };
-}
-
-interface Props<Position> {
-  readonly trail: Trail<Position>;
-  readonly next: Position | undefined;
+interface Props {
+  readonly trail: Trail;
+  readonly next: string | undefined;
   readonly busy?: boolean;
   readonly labels?: readonly [back: string, forward: string];
 }
 
-export function Pager<Position>(props: Props<Position>): ReactNode {
+export function Pager(props: Props): ReactNode {
   const { trail, next, busy, labels = ['Newer', 'Older'] } = props;
   const { positions } = trail;
   const bar = useRef<HTMLDivElement>(null);
   if (positions.length === 0 && next === undefined) return null;
-  const button = (label: string, pages: readonly Position[] | false): ReactNode => (
+  const button = (label: string, pages: readonly string[] | false): ReactNode => (
     // A button that is really disabled would lose the focus on the last page.
     <Button
       variant="default"

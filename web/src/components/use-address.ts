@@ -10,10 +10,10 @@ export type Filters<Spec> = {
 
 type SetFilters<Spec> = (changes: { [Name in keyof Spec]?: Filters<Spec>[Name] | null }) => void;
 
-export interface Trail<Position = string> {
+export interface Trail {
   /** Where each page after the first began. */
-  readonly positions: readonly Position[];
-  readonly set: (positions: readonly Position[]) => void;
+  readonly positions: readonly string[];
+  readonly set: (positions: readonly string[]) => void;
 }
 
 /** Filters that are kept in the address. Changing one goes back to the first page. */

@@ -1,7 +1,7 @@
 import { Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
+import type { BriefExplanation } from '../../../src/rest/brief-explanation';
 import { useStatus } from '../api/status';
-import type { Explanation } from '../api/types';
 import { Muted } from '../components/muted';
 import { Pill } from '../components/pill';
 import { countOf } from '../format';
@@ -18,9 +18,12 @@ const EFFECTS = [
 export function ToolList({
   tools: own,
   shared_tools,
-}: Pick<Explanation, 'tools' | 'shared_tools'>): ReactNode {
+}: Pick<BriefExplanation, 'tools' | 'shared_tools'>): ReactNode {
   const everywhere = useStatus().controllers.length;
-  const tools = [...own, ...shared_tools.map((tool) => ({ ...tool, controllers: undefined }))];
+  const tools = [
+    ...own,
+    ...shared_tools.map((tool) => ({ ...tool, controllers: [], controller_count: everywhere })),
+  ];
   return (
     <Stack gap="sm">
       <h3 aria-live="polite">Allows {countOf(tools.length, 'tool')}</h3>
@@ -33,11 +36,11 @@ export function ToolList({
                 {group.length} {effect}
               </Pill>
               <Group gap={4} mt={6}>
-                {group.map(({ name, controllers }) => (
+                {group.map(({ name, controllers, controller_count }) => (
                   <code key={name} className={css.tool}>
                     <Breakable text={name} />
-                    {controllers && controllers.length < everywhere && (
-                      <Muted> {placesOf(controllers)}</Muted>
+                    {controller_count < everywhere && (
+                      <Muted> {placesOf(controllers, controller_count)}</Muted>
                     )}
                   </code>
                 ))}
@@ -50,8 +53,8 @@ export function ToolList({
   );
 }
 
-function placesOf(controllers: readonly string[]): string {
-  return controllers.length > 3
-    ? `on ${countOf(controllers.length, 'controller')}`
+function placesOf(controllers: readonly string[], count: number): string {
+  return count > controllers.length
+    ? `on ${countOf(count, 'controller')}`
     : `@${controllers.join(', ')}`;
 }
