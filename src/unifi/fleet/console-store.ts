@@ -127,10 +127,10 @@ export class ConsoleStore {
         .insertInto('console_names')
         .values(part)
         .onConflict((conflict) =>
-          conflict.column('host_id').doUpdateSet(({ ref }) => ({
-            account: ref('excluded.account'),
-            title: ref('excluded.title'),
-            sites: ref('excluded.sites'),
+          conflict.column('host_id').doUpdateSet((eb) => ({
+            account: eb.ref('excluded.account'),
+            title: eb.ref('excluded.title'),
+            sites: eb.ref('excluded.sites'),
           })),
         )
         .execute();

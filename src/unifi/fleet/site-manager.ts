@@ -85,7 +85,7 @@ export class SiteManager {
     const query = new URLSearchParams([...filter, ['pageSize', String(PAGE_SIZE)]]);
     const rows: Fields[] = [];
     for (let page = 0; page < MAX_PAGES; page++) {
-      const reply = await this.read(account, `${path}?${query}`);
+      const reply = await this.read(account, `${path}?${query.toString()}`);
       rows.push(...listIn(reply, path));
       const next = textOf(reply.nextToken);
       if (next === '') return rows;
