@@ -19,7 +19,7 @@ describe('GET /changes', () => {
   });
   const controller = 'default/default';
   const get = async (query = {}, as = 'admin') =>
-    (await server.request(`/changes?${new URLSearchParams(query)}`, { as })).body;
+    (await server.request(`/changes?${new URLSearchParams(query).toString()}`, { as })).body;
   const ids = async (query, as?) => (await get(query, as)).rows.map((row) => row.change_id);
   const run = (tool, args, as?) => server.run(tool, { controller, ...args }, { as });
 

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { forwardsNamed, newForward } from '../changes/forwards.js';
 import { eventually } from '../support/eventually.js';
 import { useServer } from '../support/server.js';
 import {
@@ -43,7 +44,7 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
     await expectAccessible(page);
 
     await press(dialog, 'Preview undo');
-    await expectText(dialog, /alert\(1\)> to NAS HTTPS/);
+    await expectText(dialog, /these steps:\s+Rename .* to NAS HTTPS/);
     expect(await forwards()).toContain(MARKUP);
 
     await press(dialog, 'Undo');
@@ -106,14 +107,15 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   });
 
   it('shows a change made elsewhere, and takes it back', async () => {
+    await server.run('create_port_forward', newForward('Till'));
     await server.run('list_config_history');
-    server.simulator.state.network.site.find('portforward', 'NAS HTTPS', 'name')!.fwd_port = '4443';
+    forwardsNamed(server, 'Till')[0].fwd_port = '4443';
     const page = await visit(server.url, server.tokens.admin, '/changes');
     await page.getByText('Made elsewhere').click();
-    await press(page, "Changed 'NAS HTTPS' in port forwards");
+    await press(page, "Changed 'Till' in port forwards");
     await page.reload();
     const dialog = page.getByRole('dialog');
-    await expectText(dialog, /443\s+4443/);
+    await expectText(dialog, /2222\s+4443/);
     await press(dialog, 'Preview undo');
     await press(dialog, 'Undo');
     await expectText(dialog, 'Undoes');

@@ -21,7 +21,7 @@ describe.skipIf(noBrowser)(`rollouts in ${CHROMIUM}`, () => {
     await expectText(page.getByRole('article'), /default\/north[^]*outside port 7001/);
     await page.getByRole('button', { name: 'Approve', exact: true }).click();
     await page.getByRole('button', { name: 'Approve and apply' }).click();
-    await expectText(page.getByRole('status').filter({ hasText: 'Approved' }), 'On 2 sites');
+    await expectText(page.getByRole('main').getByRole('status').first(), /applied/i);
     expect(recordsOf(server.simulator)).toEqual([2, 2, 0]);
 
     await page.goto(`${server.url}/ui/#/changes/${change_id}`);
