@@ -6,7 +6,8 @@ import type { Answer } from './http/transport.js';
 
 /** Per console, counted in bytes as they came over the wire. */
 const MAX_BYTES = 64 * 2 ** 20;
-const MAX_ENTRIES = 1_000;
+/** Keeps the entries to 1,000. The cache's own `max` would set room aside for them on each console. */
+const LEAST_BYTES = Math.floor(MAX_BYTES / 1_000);
 /**
  * Asking before every read costs a twentieth of a cached call. Another process takes longer than
  * this to read its write back, journal it and answer, so none of its callers can be ahead of it.
@@ -26,12 +27,7 @@ export class ReadCache {
   ) {
     // To lru-cache a TTL of 0 means for ever.
     if (ttlMs === 0) return;
-    this.kept = new LRUCache({
-      max: MAX_ENTRIES,
-      maxSize: MAX_BYTES,
-      ttl: ttlMs,
-      ttlAutopurge: true,
-    });
+    this.kept = new LRUCache({ maxSize: MAX_BYTES, ttl: ttlMs, ttlAutopurge: true });
   }
 
   read(key: string, load: () => Promise<Answer>): Promise<unknown> {
@@ -62,7 +58,8 @@ export class ReadCache {
           leave();
           return body;
         }
-        if (leave()) this.kept?.set(key, reading, { size: bytes + key.length });
+        if (leave())
+          this.kept?.set(key, reading, { size: Math.max(bytes + key.length, LEAST_BYTES) });
         return shareable(body);
       },
       (error: unknown) => {
