@@ -153,7 +153,10 @@ export class RolloutPlanner {
     const others = failures.filter((each) => each.intent !== intent).map(nameOfPlan);
     const more = others.length > 0 ? ` It cannot be planned for ${someNames(others)} either.` : '';
     const message = `${nameOfPlan({ intent })}: ${error.message}${more} Nothing was changed anywhere.`;
-    if (error instanceof ScopeError) return new ScopeError(error.deniedBy, 'forbidden', message);
+    if (error instanceof ScopeError) {
+      const barred = error.barred && { controller: intent.controller, ...error.barred };
+      return new ScopeError(error.deniedBy, 'forbidden', message, barred);
+    }
     const secrets = secretsIn(intent.args, this.policy.secretFields(intent, []));
     const failed = failures.slice(0, MAX_FAILURES_SHOWN).map((each) => ({
       controller: each.intent.controller,
