@@ -15,6 +15,7 @@ import {
   withoutMeasurements,
   type WritingChange,
 } from '../../../../internal.js';
+import { hasLowPriority } from '../../../../unifi/cloud/priority.js';
 import { Descriptions, type Site, SitePlanner, SiteScope } from '../../core/index.js';
 import { type FileSection, fileSectionsOf } from '../config/file-sections.js';
 import { readSiteConfig, type SiteConfig } from '../config/site-config.js';
@@ -52,6 +53,8 @@ export class Recorder {
   private requests = 0;
   /** Each controller's last note, with the number of requests that were made before it began. */
   private readonly latest = new Map<string, { note: Note; serves: number }>();
+  /** Ends a note of low priority, which may hold the lock for minutes under the cloud's rate limit. */
+  private readonly givingWay = new Map<string, AbortController>();
 
   constructor(
     private readonly consoles: ConsoleRegistry,
@@ -65,7 +68,8 @@ export class Recorder {
   ) {}
 
   /** Throws, and stores nothing, unless every list could be read. Those who wait share one note. */
-  note(controller: string, signal: AbortSignal): Promise<Note> {
+  note(controller: string, cancel: AbortSignal): Promise<Note> {
+    const signal = this.makeWay(controller, cancel);
     const request = (this.requests += 1);
     // Not the controller's own lock, for which a change would have to wait.
     return this.locks.withLock(`configuration of ${controller}`, async () => {
@@ -86,6 +90,17 @@ export class Recorder {
   /** What was last noted of the console that the name points at. */
   async lastNote(controller: string): Promise<History | undefined> {
     return this.store.historyOf(controller, await this.identities.recall(controller, 'network'));
+  }
+
+  /** A caller's note takes the place of one of low priority. Gives the signal that ends this one. */
+  private makeWay(controller: string, cancel: AbortSignal): AbortSignal {
+    if (!hasLowPriority()) {
+      this.givingWay.get(controller)?.abort();
+      return cancel;
+    }
+    const own = new AbortController();
+    this.givingWay.set(controller, own);
+    return AbortSignal.any([cancel, own.signal]);
   }
 
   /** A reading that overlaps one of this server's changes may hold half of it, so it is made again. */
