@@ -107,8 +107,9 @@ export class Planner {
     const consequences = await withLaterAccess(consequencesOf(impacts), timed, later, check);
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
+    const earlier = await this.words.namedEarlier(draft.intent);
     await takeTurns();
-    const words = this.words.of(draft.intent, change, await heldBodies());
+    const words = this.words.of(draft.intent, change, await heldBodies(), earlier);
     await takeTurns();
     return { ...draft, console: label, summary, steps, independent, consequences, words };
   }

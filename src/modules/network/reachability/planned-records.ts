@@ -18,8 +18,8 @@ import { PLACEMENT_TYPE } from '../firewall/policies/placement.js';
 import { afterPolicyStep } from '../firewall/policies/planned-policies.js';
 import { policies } from '../firewall/policies/policies.js';
 import {
-  clientPartsOf,
   decodeSite,
+  partsOf,
   type SiteModel,
   type SiteRecords,
   withGeneratedPolicies,
@@ -50,7 +50,7 @@ export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
 /** As `modelOf`. On a large site each of its parts takes long enough to hold up other calls. */
 export async function modelInTurns(records: SiteRecords): Promise<SiteModel> {
   for (const each of [storedRecords.get(records) ?? records, records]) {
-    await inTurns(mapPausing(clientPartsOf(each), (decode) => decode()));
+    await inTurns(mapPausing(partsOf(each), (decode) => decode()));
     decodeSite(each);
     await takeTurns();
   }
@@ -75,6 +75,8 @@ const MODELLED_TYPES = new Set([
 const READ_FIELDS = new Map([
   [wlans.type, /^(name|networkconf_id|is_guest|l2_isolation|private_preshared_keys)/],
   [portProfiles.type, PORT_FIELDS],
+  // Here it is shorter, and safer, to name what is not read: DHCP, DNS and queues.
+  [networks.type, /^(?!dhcpd_|domain_name$|wan_(ipv6_)?dns|wan_smartq_|setting_preference$)/],
 ]);
 
 /** The plain tools whose every step changes what the model reads. */
