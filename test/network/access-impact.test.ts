@@ -196,7 +196,7 @@ describe('what a change opens and closes', () => {
       const [request, response] = await delivery;
       const body: any = await json(request);
       response.end();
-      expect(body.impact.access).toEqual({ ...impact.access, cells: [expect.anything()] });
+      expect(body.impact.access).toEqual(impact.access);
       expect(body.impact.access.opens).toEqual([expect.stringMatching(sshOpens)]);
     });
 
