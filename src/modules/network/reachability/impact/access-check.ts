@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit/function';
-import { takeTurns } from '../../../../common/in-turns.js';
+import { inTurns, takeTurns } from '../../../../common/in-turns.js';
 import { type ConsoleReader, type Impact, type Step, ToolError } from '../../../../index.js';
 import {
   type AccessChange,
@@ -12,6 +12,7 @@ import {
   presentOf,
 } from '../../../../internal.js';
 import { SitePlanner } from '../../core/index.js';
+import { SiteDifference } from '../../model/difference.js';
 import { Guardrails } from '../guardrails/guardrails.js';
 import { mayRename } from '../guardrails/names.js';
 import { lockoutOf, mayLockOut } from '../lockout.js';
@@ -24,7 +25,7 @@ import {
 } from '../planned-records.js';
 import { readSiteRecords } from '../site-records.js';
 import type { SiteView } from '../site-view.js';
-import { accessChangeOf, differenceOf } from './access-change.js';
+import { accessChangeOf } from './access-change.js';
 import type { Views } from './places.js';
 
 /** Reads the site once for each plan: for what it opens and closes, its guardrails and a lockout. */
@@ -84,7 +85,9 @@ export class AccessCheck implements PlanCheck {
     steps: readonly Step[],
     unread: string | false,
   ): Promise<Impact> {
-    const difference = differenceOf(views);
+    const difference = await inTurns(
+      SiteDifference.of({ before: views.before.model, after: views.after.model }),
+    );
     await takeTurns();
     const breach = this.guardrails.breachOf(views, controller, steps, difference);
     if (breach)
