@@ -19,7 +19,7 @@ async function open(databaseUrl?: string) {
   return store;
 }
 
-describe.skipIf(noPostgres)(POSTGRES, () => {
+describe.skipIf(noPostgres)(`the count of requests, on ${POSTGRES}`, () => {
   it('loses no request that replicas count at the same moment', async () => {
     const database = await createDatabase();
     onTestFinished(() => database.drop());
