@@ -153,10 +153,11 @@ describe('who may approve', () => {
 it('keeps the webhook of a request and of a stopped rollout until the receiver takes them', async () => {
   const heard: any[] = [];
   let [tries, isAway] = [0, true];
-  const receiver = createServer(async (request, response) => {
-    const body = await json(request);
-    if (!isAway) heard.push(body);
-    response.writeHead(isAway ? 503 : 204).end(() => (tries += 1));
+  const receiver = createServer((request, response) => {
+    void json(request).then((body) => {
+      if (!isAway) heard.push(body);
+      return response.writeHead(isAway ? 503 : 204).end(() => (tries += 1));
+    });
   }).listen(0, '127.0.0.1');
   onTestFinished(() => void receiver.close());
   await once(receiver, 'listening');

@@ -70,6 +70,18 @@ describe('a step in words', () => {
     expect(undo.steps[0].names).toBeUndefined();
   });
 
+  it('calls a record by its present name in the undo of a rename', async () => {
+    const server = await start();
+    const { change_id } = await server.run('update_wlan', {
+      wlan_id: 'Harbour',
+      updates: { name: 'Quay' },
+    });
+    expect(await callAsPerson(server, 'undo_change', { change_id, dry_run: true })).toMatchObject({
+      summary: 'Undo: Rename the Wi-Fi network Harbour to Quay',
+      steps: [{ sentence: 'Rename the Wi-Fi network Quay to Harbour' }],
+    });
+  });
+
   it('never reaches a model', async () => {
     const server = await start();
     const preview = await server.run('update_wlan', { ...MOVE, dry_run: true });
@@ -138,7 +150,7 @@ describe('a record that no module has words for', () => {
     const actions = fc.constantFrom('create', 'update', 'delete', 'command');
     fc.assert(
       fc.property(actions, diffs, (action, diff) => {
-        expect(wordsFor({ ...step, action, diff }, sources).sentence).toContain('Rack');
+        expect(wordsFor({ ...step, action, diff }, sources).sentence).toContain('the UPS outlet ');
       }),
       { seed: 20 },
     );

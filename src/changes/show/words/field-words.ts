@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit/array';
 import { omitBy } from 'es-toolkit/object';
 import { words } from 'es-toolkit/string';
-import { type Fields, fieldsIn, isFields } from '../../../common/json.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
 import { MASKS } from '../../../common/redact.js';
 import { NOT_YET_DRAWN } from '../../collect/new-secret.js';
 import { isId, isMac, nameIn } from './record-names.js';
@@ -65,7 +65,7 @@ export class FieldWords {
     if (format) return format(value, (part) => this.value([], part));
     if (Array.isArray(value)) return listOf(value.map((item) => this.value(path, item)));
     if (isFields(value)) return this.record(path, value);
-    const text = String(value as string | number | boolean);
+    const text = textOf(value);
     const known = own(values, text);
     if (known !== undefined) return known;
     if (typeof value === 'boolean') return value ? 'on' : 'off';

@@ -78,7 +78,9 @@ export class PlanWords {
 }
 
 function keysIn({ name, id, diff }: ShownStep): string[] {
-  return [name, ...id.split('/'), ...leavesOf(diff)].filter((text) => isId(text) || isMac(text));
+  // An entry of another record, such as a port, has that one's id before a slash.
+  const parents = id.split('/').slice(0, -1);
+  return [name, ...parents, ...leavesOf(diff)].filter((text) => isId(text) || isMac(text));
 }
 
 function namesOf(keys: readonly string[], find: FindRecord): Record<string, string> | undefined {

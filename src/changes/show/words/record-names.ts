@@ -4,6 +4,8 @@ const ID = /^(?:[\da-f]{24}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|<(?:id|new 
 const MAC = /^(?:[\da-f]{2}:){5}[\da-f]{2}$/i;
 const KEY_FIELDS = ['_id', 'id', 'external_id', 'unique_id', 'mac'];
 const NAME_FIELDS = ['desc', 'name', 'full_name', 'fullName', 'hostname', 'alias', 'description'];
+/** No site has this many devices or cameras. */
+const MANY = 2_000;
 
 /** A console's id, or the placeholder for one. It tells a person nothing. */
 export function isId(text: string): boolean {
@@ -24,8 +26,10 @@ export function findRecords(
   keys: ReadonlySet<string>,
 ): Map<string, Fields> {
   const found = new Map<string, Fields>();
+  const wantsMac = [...keys].some(isMac);
   const visit = (value: unknown): void => {
-    if (Array.isArray(value)) return value.forEach(visit);
+    if (Array.isArray(value))
+      return wantsMac || !isClientList(value) ? value.forEach(visit) : undefined;
     if (!isFields(value)) return;
     let isRecord = false;
     for (const field of KEY_FIELDS) {
@@ -39,4 +43,9 @@ export function findRecords(
   };
   if (keys.size > 0) visit(replies);
   return found;
+}
+
+/** Clients are referred to by MAC alone, and their list is the one that is slow to search. */
+function isClientList(rows: readonly unknown[]): boolean {
+  return rows.length > MANY && isFields(rows[0]) && 'mac' in rows[0];
 }

@@ -1,6 +1,6 @@
 import { mapValues, omit } from 'es-toolkit/object';
 import { lowerFirst, upperFirst } from 'es-toolkit/string';
-import { type Fields, isFields } from '../../../common/json.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
 import type { Step } from '../../change.js';
 import { FieldWords, isEmpty, own, UNNAMED } from './field-words.js';
 import { isId, isMac, nameIn } from './record-names.js';
@@ -52,7 +52,9 @@ function subjectOf(
   { wording, find, noun }: WordSources,
   words: FieldWords,
 ): string {
-  const { type, name } = step;
+  const { type, action, diff } = step;
+  // The undo of a rename still carries the name that the record had at first.
+  const name = (action === 'update' && textOf(fieldsIn(diff.name).before)) || step.name;
   const custom = own(wording.subjects, type);
   if (custom) return custom(step, find);
   const kind = own(wording.nouns, type) ?? noun ?? words.spell(type);
