@@ -18,6 +18,7 @@ const SECRET_FORM = new RegExp(
 /** Most text is a name, an address or a MAC, which these cheap tests pass over. */
 const MAY_HOLD_FORM = /-----|[@?]|:\/\/|\/u\//;
 const MAY_ASSIGN = /[:=](?<=(?:[a-z]{3}|pw)[\\"' \t]{0,9}[:=])/i;
+const MAY_HOLD_SECRET = new RegExp(`${MAY_HOLD_FORM.source}|${MAY_ASSIGN.source}`, 'i');
 
 /** The end of a name that may be a secret's, and the sign that assigns to it. */
 const ASSIGNMENT =
@@ -40,6 +41,7 @@ const REMARK =
 
 /** `text` with every secret that can be told in it replaced by `mask`. */
 export function maskSecretText(text: string, mask: string): string {
+  if (!MAY_HOLD_SECRET.test(text)) return text;
   const masked = MAY_HOLD_FORM.test(text) ? text.replace(SECRET_FORM, mask) : text;
   return MAY_ASSIGN.test(masked) ? maskAssignments(masked, mask) : masked;
 }

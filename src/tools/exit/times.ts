@@ -68,16 +68,24 @@ const dateText = remembered((day) => writeUtc(day * DAY_MS).replace(/T.*/, 'T'))
 function clockTime(time: number): string {
   const day = Math.floor(time / DAY_MS);
   const ms = time - day * DAY_MS;
-  const part = (unit: number): string => String(Math.floor(ms / unit) % 60).padStart(2, '0');
   const fraction = ms % 1000 === 0 ? '' : `.${String(ms % 1000).padStart(3, '0')}`;
-  return `${dateText(day)}${part(3_600_000)}:${part(60_000)}:${part(1000)}${fraction}`;
+  return `${dateText(day)}${partOf(ms, 3_600_000)}:${partOf(ms, 60_000)}:${partOf(ms, 1000)}${fraction}`;
 }
 
+function partOf(ms: number, unit: number): string {
+  const count = Math.floor(ms / unit) % 60;
+  return count < 10 ? `0${count}` : `${count}`;
+}
+
+/** Asked several times for each row, for which an LRU cache is too slow. */
 function remembered<T extends number | string>(derive: (key: number) => T): (key: number) => T {
-  const cache = new LRUCache<number, T>({ max: MAX_REMEMBERED });
+  const cache = new Map<number, T>();
   return (key) => {
-    let value = cache.get(key);
-    if (value === undefined) cache.set(key, (value = derive(key)));
+    const known = cache.get(key);
+    if (known !== undefined) return known;
+    if (cache.size >= MAX_REMEMBERED) cache.clear();
+    const value = derive(key);
+    cache.set(key, value);
     return value;
   };
 }

@@ -28,7 +28,7 @@ import { ReplyLookups } from './reply-lookups.js';
 @Injectable()
 export class ReadCalls {
   /** What each tool's last default reply looked up, so that the next can do so while it reads. */
-  private readonly lastUsed = new WeakMap<ToolDefinition, readonly Subject[]>();
+  private readonly lastUsed = new WeakMap<object, readonly Subject[]>();
   private readonly listings: ListingsInProgress;
 
   constructor(
@@ -48,10 +48,11 @@ export class ReadCalls {
     const maxBytes = request.maxPageBytes;
     const selectsByName = Boolean(args.search) || (query?.fields.some(isName) ?? false);
     let lookups: Lookups | undefined;
+    let expected: Subject[] | undefined;
     const lookAhead = (name: string): void => {
       lookups ??= this.lookups.for(call, selectsByName);
-      for (const subject of this.expected(tool, args, query, selectsByName))
-        lookups.start(name, subject);
+      expected ??= this.expected(tool, args, query, selectsByName);
+      for (const subject of expected) lookups.start(name, subject);
     };
 
     const { writesSeen } = this.listings;
@@ -99,7 +100,8 @@ export class ReadCalls {
         if (!lookups.isWaiting) throw error;
       }
       if (!reply || lookups.isWaiting) continue;
-      if (!query && !args.fields && !args.search) this.lastUsed.set(tool, [...lookups.used]);
+      if (!query && !args.fields && !args.search)
+        this.lastUsed.set(formOf(tool, args), [...lookups.used]);
       this.listings.keep(call, args, result, reply, writesSeen);
       return this.exit.keep(tool, args, result, variant, reply);
     }
@@ -146,7 +148,7 @@ export class ReadCalls {
     const { fields } = args;
     const vocabulary = this.lookups.vocabularyOf(tool);
     const isWhole = fields ? fields.includes('*') : this.settings.results.detail === 'full';
-    const usual = this.lastUsed.get(tool) ?? [];
+    const usual = this.lastUsed.get(formOf(tool, args)) ?? [];
     const shown = isWhole ? [] : (fields ?? defaultFieldsOf(tool, args));
     const sources = vocabulary.sourcesOf([...shown, ...(query?.fields.filter(isName) ?? [])]);
     return [
@@ -176,6 +178,11 @@ export class ReadCalls {
       reached.find((name) => name === this.scope.namedController(undefined)) ?? reached[0] ?? ''
     );
   }
+}
+
+/** A tool's compact rows need other lookups than its usual ones. */
+function formOf(tool: ToolDefinition, args: object): object {
+  return tool.compactRows ? defaultFieldsOf(tool, args) : tool;
 }
 
 function isName(field: string): boolean {

@@ -66,7 +66,6 @@ function compactRow(client: Fields): Fields {
     type: client.type,
     connected_at: client.connectedAt,
     uplink_device_id: client.uplinkDeviceId,
-    is_guest: access.type === 'GUEST' || undefined,
-    authorized: access.authorized,
+    ...(access.type === 'GUEST' && { is_guest: true, authorized: access.authorized }),
   };
 }
