@@ -7,10 +7,12 @@ import { fleet } from './suites/fleet.js';
 import { memory } from './suites/memory.js';
 import { oneCaller } from './suites/one-caller.js';
 import { listClients, listTools } from './suites/peers.js';
+import { planning } from './suites/planning.js';
 import { reads } from './suites/reads.js';
 import { rollout } from './suites/rollout.js';
 import { commands, startUp } from './suites/start-up.js';
 import { trips } from './suites/trips.js';
+import { writeTools } from './suites/write-tools.js';
 
 const suites: Readonly<Record<string, () => Promise<void>>> = {
   single: oneCaller,
@@ -21,6 +23,8 @@ const suites: Readonly<Record<string, () => Promise<void>>> = {
   reads,
   trips,
   changes,
+  'write-tools': writeTools,
+  planning,
   rollout,
   access,
   audit,
