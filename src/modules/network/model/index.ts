@@ -2,14 +2,7 @@ export { builtIn } from './built-in-rules.js';
 export { decodeLegacyRule, legacyStates } from './decode/legacy-rules.js';
 export { decodeNamedRecords, portsIn, sectionOf } from './decode/named-records.js';
 export { decodePolicy, policyStates } from './decode/policies.js';
-export {
-  clientPartsOf,
-  decodeSite,
-  LIST_NAMES,
-  partsOf,
-  recordsFrom,
-  type SiteRecords,
-} from './decode/site.js';
+export { decodeSite, LIST_NAMES, partsOf, recordsFrom, type SiteRecords } from './decode/site.js';
 export * from './first-match.js';
 export * from './flows.js';
 export { withGeneratedPolicies } from './generated-policies.js';

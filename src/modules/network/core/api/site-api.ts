@@ -104,8 +104,11 @@ export class SiteApi {
       return await this.unifi.get('network', url, { query });
     } catch (error) {
       const mayHaveMoved = api === 'integration' && isSiteKnown && !path.startsWith('/');
-      if (mayHaveMoved && isAbsent(error) && !url.includes(await this.readSiteUuid()))
-        return this.read(api, path, { query });
+      if (mayHaveMoved && isAbsent(error)) {
+        // Once is enough, since each delete of a change is read back and so ends in a 404.
+        await oncePerChange(this.unifi, 'site', () => this.readSiteUuid());
+        if (url !== (await this.urlOf(api, path))) return this.read(api, path, { query });
+      }
       const availability = api !== 'integration' && isAbsent(error) && STANDARD_LISTS.get(path);
       if (!availability || !(await this.isCoveredBy(availability))) throw error;
       // Without its status, so that nothing takes the failure for a list that is not offered.

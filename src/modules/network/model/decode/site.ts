@@ -46,7 +46,7 @@ export function partsOf(records: SiteRecords): (() => unknown)[] {
   return [...policyParts, ...clientPartsOf(records)];
 }
 
-export function clientPartsOf(records: SiteRecords): readonly (() => Client[])[] {
+function clientPartsOf(records: SiteRecords): readonly (() => Client[])[] {
   const named = decodeNamedRecords(records);
   return clientsIn(named, wlansIn(named, records.wlans), records.connected, records.known);
 }
