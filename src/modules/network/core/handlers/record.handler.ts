@@ -41,7 +41,7 @@ export class RecordHandler extends ResourceHandler<SiteApi, SiteWriter> {
     const send = (): Promise<never> => Promise.reject(new ToolError('conflict', 'Not sent yet.'));
     const idle = { ...relayed(unifi, (read) => read.send()), send };
     const isListed = step.action === 'create';
-    return Promise.all([this.write(step, idle), isListed && this.lookalikes(step, unifi)]);
+    return Promise.all([super.write(step, idle), isListed && this.lookalikes(step, unifi)]);
   }
 
   override async project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {
