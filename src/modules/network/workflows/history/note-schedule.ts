@@ -7,6 +7,7 @@ import {
   NOTING_WORK,
   type Retry,
   Settings,
+  Store,
 } from '../../../../internal.js';
 import { withLowPriority } from '../../../../unifi/cloud/priority.js';
 import { HistoryStore } from './history-store.js';
@@ -34,6 +35,7 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
     private readonly dueWork: DueWork,
     private readonly recorder: Recorder,
     private readonly store: HistoryStore,
+    private readonly database: Store,
   ) {}
 
   onModuleInit(): void {
@@ -71,8 +73,12 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
       return due === undefined || (isStart && (due <= now + SPACING_MS || due > now + period));
     });
     const spacing = Math.min(SPACING_MS, period / unplanned.length);
-    for (const [place, name] of unplanned.entries())
-      await this.schedule(name, now + (place + 1) * spacing);
+    if (unplanned.length === 0) return;
+    // One commit, since the start waits for this and a fleet has hundreds of sites.
+    await this.database.db.transaction().execute(async (transaction) => {
+      for (const [place, name] of unplanned.entries())
+        await this.schedule(name, now + (place + 1) * spacing, transaction);
+    });
   }
 
   private async run({ key: controller, attempts, signal }: ClaimedWork): Promise<Retry | void> {
@@ -95,8 +101,11 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
   }
 
   /** The sites of one console share a lane, and so are read one at a time. */
-  private schedule(controller: string, at: number): Promise<void> {
+  private schedule(controller: string, at: number, db = this.database.db): Promise<void> {
     const lane = this.consoles.reader(controller).controller.consoleId;
-    return this.dueWork.schedule({ kind: NOTING_WORK, key: controller, lane, dueAt: new Date(at) });
+    return this.dueWork.schedule(
+      { kind: NOTING_WORK, key: controller, lane, dueAt: new Date(at) },
+      db,
+    );
   }
 }
