@@ -8,6 +8,7 @@ import {
   type ToolCall,
   ToolError,
 } from '../../../../index.js';
+import { flatMapInTurns } from '../../../../internal.js';
 import { clients } from '../../clients/clients.js';
 import { roleOf } from '../device-role.js';
 import {
@@ -91,7 +92,7 @@ export class SwitchTools {
       profiles: call.mayRead('list_port_profiles') ? profiles : [],
     });
     const listed = chosen ? [chosen] : all.filter((device) => roleOf(device) !== 'access_point');
-    return listed.flatMap((device) =>
+    return flatMapInTurns(listed, (device) =>
       portRows(device, profiles, lans).map((row) => withNames(device, row)),
     );
   }
