@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { Agent, request } from 'undici';
@@ -35,14 +36,21 @@ export async function replay(first: SimulatedConsole): Promise<ReplayedConsole> 
   };
   const recordings = new Map<string, Recording>();
   const served = { requests: 0, bytes: 0 };
-  const server = createServer(await makeCertificate(), async ({ method, url = '/' }, response) => {
+  const answer = async (
+    { method, url = '/' }: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> => {
     if (method !== 'GET') return void response.writeHead(405).end();
     if (!recordings.has(url)) recordings.set(url, await record(url));
     const { status, type, body } = recordings.get(url)!;
     served.requests++;
     served.bytes += body.length;
     response.writeHead(status, { 'content-type': type, 'content-length': body.length }).end(body);
-  });
+  };
+  const server = createServer(
+    await makeCertificate(),
+    (asked, response) => void answer(asked, response),
+  );
   server.keepAliveTimeout = 75_000;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;

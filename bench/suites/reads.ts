@@ -48,7 +48,9 @@ interface Timing {
  */
 export async function reads(): Promise<void> {
   const rows = [];
-  const commands = new Map(ON_COMMAND_LINE.map((tool) => [tool, {} as Record<string, number>]));
+  const commands = new Map<string, Record<string, number>>(
+    ON_COMMAND_LINE.map((tool) => [tool, {}]),
+  );
   for (const clients of SIZES) {
     await using unifi = await startConsole({ clients });
     await using nine = await startConsole({ clients, profile: 9 });

@@ -1,4 +1,4 @@
-import { mapValues } from 'es-toolkit/object';
+import { clone, mapValues } from 'es-toolkit/object';
 import { LRUCache } from 'lru-cache';
 import type { Fields } from '../../common/json.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
@@ -23,7 +23,7 @@ export class CheckedArgs {
       if (isFlat(args)) this.known.set(key, args);
     }
     // A copy, since a tool may change its arguments.
-    const copy = mapValues(args as Fields, (value) => (Array.isArray(value) ? [...value] : value));
+    const copy = mapValues(args as Fields, (value) => clone(value));
     return Object.assign(new argsClass(), copy) as Fields;
   }
 }

@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit/object';
 import { LRUCache } from 'lru-cache';
 import { type Fields, fieldsIn } from '../../common/json.js';
 import type { ConsoleRegistry } from '../../unifi/console-registry.js';
@@ -55,6 +56,6 @@ export class ListingsInProgress {
 }
 
 /** What a tool returns may depend on any argument, and on what the caller is denied. */
-function keyOf({ caller, tool }: Invocation, { cursor: _, ...args }: Fields): string {
-  return JSON.stringify([caller.key, caller.grants, tool.name, args]);
+function keyOf({ caller, tool }: Invocation, args: Fields): string {
+  return JSON.stringify([caller.key, caller.grants, tool.name, omit(args, ['cursor'])]);
 }
