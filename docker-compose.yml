@@ -1,4 +1,4 @@
-# docs/deployment.md says what goes into .env and secrets/.
+# docs/operations.md says what goes into .env and secrets/.
 
 x-hardened: &hardened
   restart: unless-stopped
