@@ -1,4 +1,4 @@
-import { expect, it, type MockInstance, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { ConsoleIdentities } from '../../src/changes/identity/console-identities.js';
 import { Consoles } from '../../src/unifi/console.js';
 import { countRoundTrips } from '../support/round-trips.js';
@@ -13,8 +13,9 @@ it('counts requests side by side as one round trip, and requests in turn as seve
   const counted = await countRoundTrips(server.simulator, () =>
     Promise.all([read('user').then(() => read('account')), read('portconf'), read('wlanconf')]),
   );
-  expect(counted).toMatchObject({ trips: 2, requests: 4 });
-  expect(counted.rounds[1]).toEqual(['GET /proxy/network/api/s/default/rest/account']);
+  // A server that has just started may send a request of its own.
+  const own = counted.rounds.map((round) => round.filter((each) => each.includes('/rest/')).length);
+  expect(own).toEqual([3, 1]);
 });
 
 const VLAN = { name: 'Lab', vlan_id: 60, subnet: '10.0.60.0/24' };
@@ -49,17 +50,17 @@ it.each([
 );
 
 it('reads a record again before an update that follows a slow plan', async () => {
+  // The clock is behind until the plan's first replies are in.
   const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() - 3000);
   const identities = server.app.get(ConsoleIdentities);
   const identify = identities.readFor.bind(identities);
-  const spies = [
-    vi.spyOn(identities, 'readFor').mockImplementation(async (...given) => {
-      const identity = await identify(...given);
-      spies.push(vi.spyOn(performance, 'now').mockImplementation(() => now() + 3000));
-      return identity;
-    }),
-  ] as MockInstance[];
-  onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
+  const spy = vi.spyOn(identities, 'readFor').mockImplementation(async (...given) => {
+    const identity = await identify(...given);
+    clock.mockRestore();
+    return identity;
+  });
+  onTestFinished(() => spy.mockRestore());
   const { rounds } = await count('update_wlan', {
     wlan_id: 'Harbour',
     updates: { hide_ssid: true },
@@ -67,6 +68,15 @@ it('reads a record again before an update that follows a slow plan', async () =>
   const [read, write] = rounds.slice(-3);
   expect(write).toEqual([expect.stringMatching(/^PUT/)]);
   expect(read).toEqual([write![0]!.replace('PUT', 'GET')]);
+});
+
+it("reads none of the firewall's other lists for a change that cannot alter access", async () => {
+  const preview = async (updates) => {
+    const args = { network_id: 'Staff', updates, dry_run: true };
+    return (await count('update_vlan', args)).rounds.flat().join();
+  };
+  expect(await preview({ dhcpd_leasetime: 3600 })).not.toContain('rest/portforward');
+  expect(await preview({ network_isolation_enabled: true })).toContain('rest/portforward');
 });
 
 it('plans many reservations with no request for each', async () => {

@@ -79,12 +79,13 @@ const READ_FIELDS = new Map([
   [networks.type, /^(?!dhcpd_|domain_name$|wan_(ipv6_)?dns|wan_smartq_|setting_preference$)/],
 ]);
 
-/** The plain tools whose every step changes what the model reads. */
+/** The tools whose every change alters what the model reads. */
 const MODELLED_TOOLS = new Set([
   ...[pairOrders, aclOrder, matchingLists, ...Object.values(RESOURCES)].flatMap(({ type, tools }) =>
     Object.values(READ_FIELDS.has(type) ? omit(tools, ['update']) : tools),
   ),
   ...['block_client', 'unblock_client', 'create_static_dhcp_lease', 'delete_static_dhcp_lease'],
+  ...['create_iot_network', 'create_guest_network', 'provision_homelab_service'],
 ]);
 
 /** Whether a change by this tool is sure to be judged on the model, before its steps are known. */
