@@ -2,10 +2,10 @@ import { median } from 'es-toolkit/math';
 import { Child, MAIN } from '../child.js';
 import { startConsole } from '../console.js';
 import { INTERFACES, ourEnv, startOurs } from '../contenders.js';
-import { printTable } from '../report.js';
+import { figure, printTable } from '../report.js';
 import type { HttpSession, Session } from '../sessions.js';
 
-const RUNS = 5;
+const RUNS = 3;
 const CLI = 'command line';
 
 const vlan = (tag: number): object => ({
@@ -38,7 +38,6 @@ const JOBS: Readonly<Record<string, (run: number) => [tool: string, args: object
 
 /** The server's CPU for each of the larger writes, with its confirmation, through each interface. */
 export async function writeTools(): Promise<void> {
-  const rows = [];
   for (const clients of [200, 20_000]) {
     const columns: Record<string, Record<string, number>> = {};
     for (const via of [...INTERFACES, CLI] as const) {
@@ -52,9 +51,9 @@ export async function writeTools(): Promise<void> {
         });
       }
     }
-    rows.push(...Object.entries(columns).map(([Call, ms]) => ({ Clients: clients, Call, ...ms })));
+    const rows = Object.entries(columns).map(([Call, ms]) => ({ Call, ...ms }));
+    printTable(`Writes on ${figure(clients)} clients, in ms of the server's CPU`, rows);
   }
-  printTable("Writes, in ms of the server's CPU", rows);
 }
 
 function byCommand({ url, token }: HttpSession): Session['json'] {
