@@ -46,7 +46,7 @@ function obstacleTo(entry: AuditEntry, args: Fields): string | undefined {
   if ('omitted_bytes' in args || values.includes(NOT_RECORDED)) {
     return 'its arguments were not recorded';
   }
-  if (args.change_id || entry.tool === 'list_approvals') {
+  if (args.change_id || entry.tool === 'list_approvals' || entry.tool === 'browse_changes') {
     return 'it refers to changes of the server that wrote the log';
   }
   return undefined;
