@@ -44,7 +44,9 @@ export async function heldBodies(): Promise<Record<string, unknown[]>> {
   for (const replies of scope.current?.replies.values() ?? []) {
     for (const [key, reply] of replies) {
       const [app = ''] = key.split(' ', 1);
-      (bodies[app] ??= []).push(await Promise.race([reply, undefined]).catch(() => undefined));
+      (bodies[app] ??= []).push(
+        await Promise.race([reply, Promise.resolve()]).catch(() => undefined),
+      );
     }
   }
   return bodies;

@@ -169,7 +169,7 @@ export async function readFrom(
   return indexOf(await collection.list(site), collection.ids[0]).get(id);
 }
 
-const indexes = memoizeWeakly((_: readonly Fields[]) => new Map<string, Map<string, Fields>>());
+const indexes = memoizeWeakly<readonly Fields[], Map<string, Map<string, Fields>>>(() => new Map());
 
 /** The first record with each value of a field. It is kept for as long as the list is. */
 export function indexOf(records: readonly Fields[], field: string): ReadonlyMap<string, Fields> {

@@ -72,11 +72,8 @@ export class DesiredSite {
     const read = [...site.items.keys()];
     for (const [file, { items, line }] of sortBy([...stated], [([each]) => read.indexOf(each)])) {
       if (site.withheld.includes(file)) {
-        throw invalidAt(
-          line,
-          `This client may not list ${file.name}, so it cannot compare them.`,
-          'forbidden',
-        );
+        const problem = `This client may not list ${file.name}, so it cannot compare them.`;
+        throw invalidAt(line, problem, 'forbidden');
       }
       const held = site.items.get(file);
       // A site has no records of the firewall model that it does not use, as an empty list asks.
