@@ -3,7 +3,7 @@ import { DiscoveryService } from '@nestjs/core';
 import { within } from '../common/deadline.js';
 import { StartupError, ToolError } from '../common/errors.js';
 import { labelOf } from '../common/module-origin.js';
-import { LONGEST_WAITS_MS } from '../unifi/cloud/turns.js';
+import { BEGUN_CHANGE_WAIT_MS } from '../unifi/cloud/wait-limit.js';
 import type { ConsoleReader } from '../unifi/console.js';
 import type { Step } from './change.js';
 import { PLANNING_TIMEOUT_MS } from './controller-lock.js';
@@ -67,5 +67,5 @@ function withDeadlines(kind: string, handler: StepHandler): Required<StepHandler
 
 /** Through the cloud, a change that has begun may wait for the rate limit, and must not fail halfway. */
 function timeForTurns(unifi: ConsoleReader): number {
-  return unifi.controller.viaCloud && 'send' in unifi ? 2 * LONGEST_WAITS_MS.change : 0;
+  return unifi.controller.viaCloud && 'send' in unifi ? BEGUN_CHANGE_WAIT_MS : 0;
 }

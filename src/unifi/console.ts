@@ -21,6 +21,8 @@ export interface RequestOptions {
 export interface WriteRequest extends RequestOptions {
   readonly method: 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   readonly body?: unknown;
+  /** Set by the host. It runs when the cloud's rate limit lets the write go, and throws to stop it. */
+  readonly beforeSend?: (waitedMs: number) => void;
 }
 
 export interface ControllerInfo {

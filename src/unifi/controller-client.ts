@@ -3,6 +3,7 @@ import { omitBy } from 'es-toolkit/object';
 import { messageOf, ToolError } from '../common/errors.js';
 import { type Fields, recordsIn, textOf } from '../common/json.js';
 import { hasLowPriority } from './cloud/priority.js';
+import { currentWaitLimit } from './cloud/wait-limit.js';
 import {
   type ConsoleApp,
   ConsoleError,
@@ -96,7 +97,8 @@ export class ControllerClient implements ConsoleReader {
   /** Nobody waits behind a shared read that has a lower priority, or fails with it. */
   private async readInTurn(key: string, call: Call): Promise<unknown> {
     const priority = this.priority();
-    const load = (): Promise<Answer> => this.perform({ ...call, priority });
+    const load = async (): Promise<Answer> =>
+      this.perform({ ...call, priority, waitLimit: await currentWaitLimit(this) });
     try {
       return await this.link.cache.read(
         priority === 'background' ? `background ${key}` : key,
@@ -132,10 +134,17 @@ export class WritingClient extends ControllerClient {
   }
 
   async send<T>(app: ConsoleApp, path: string, request: WriteRequest): Promise<T> {
-    const call = { ...callOf(app, request.method, path, request), body: request.body, write: true };
+    const { method, body, beforeSend } = request;
+    const call = { ...callOf(app, method, path, request), body, beforeSend, write: true };
+    const waitLimit = await currentWaitLimit(this);
     this.link.cache.clear();
     try {
-      return (await this.perform({ ...call, priority: this.priority() })).body as T;
+      const answer = await this.perform({ ...call, priority: this.priority(), waitLimit });
+      waitLimit.hasWritten = true;
+      return answer.body as T;
+    } catch (error) {
+      if (error instanceof ConsoleError && error.failure.mayHaveLanded) waitLimit.hasWritten = true;
+      throw error;
     } finally {
       this.link.cache.clear();
       this.afterWrite();

@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Changes } from '../../changes/changes.js';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
+import { Settings } from '../../config/settings.js';
+import { withWaitLimit } from '../../unifi/cloud/wait-limit.js';
 import { CheckedArgs } from '../args/checked-args.js';
 import { Exit } from '../exit/exit.js';
 import type { Reply } from '../exit/reply.js';
@@ -27,6 +29,7 @@ export class ToolRunner {
     private readonly changeCalls: ChangeCalls,
     private readonly exit: Exit,
     private readonly shares: ControllerShares,
+    private readonly settings: Settings,
   ) {}
 
   async run(call: Invocation): Promise<Reply | ForwardedCall> {
@@ -36,13 +39,20 @@ export class ToolRunner {
     audit.args = args;
 
     if (tool.module === undefined) {
-      if (tool.rows) return this.reads.run(call, args);
+      if (tool.rows) return this.read(call, args);
       const result = await tool.method(args, call);
       return result instanceof ForwardedCall ? result : this.reply(call, args, result);
     }
     return this.shares.hold(call.caller.key, args.controller as string, () =>
-      tool.effect === 'read' ? this.reads.run(call, args) : this.write(call, args),
+      tool.effect === 'read' ? this.read(call, args) : this.write(call, args),
     );
+  }
+
+  /** A tool that sets its own time-out may go on asking for long, so each request waits by itself. */
+  private read(call: Invocation, args: Fields): Promise<Reply> {
+    const read = (): Promise<Reply> => this.reads.run(call, args);
+    const sharesWait = this.settings.cloudAccounts.length > 0 && !call.tool.timeoutMs;
+    return sharesWait ? withWaitLimit(read) : read();
   }
 
   private async write(call: Invocation, args: Fields): Promise<Reply> {

@@ -11,10 +11,11 @@ import { type Answer, type Call, ROOTS, type Transport } from '../http/transport
 import { cloudError, cloudErrorIn, CONNECTOR_ADVICE, KEY, TOO_LARGE } from './cloud-errors.js';
 import { CLOUD_TIMEOUT_MS, type CloudGateway, type Envelope } from './cloud-gateway.js';
 import type { Clock, RequestBudget } from './request-budget.js';
-import { LONGEST_WAITS_MS } from './turns.js';
+import { LONGEST_PAUSE_MS } from './turns.js';
 import { notThroughCloud } from './unsupported.js';
+import { latestTurn } from './wait-limit.js';
 
-const PAUSE_MS = { least: 1_000, usual: 10_000, most: 3_600_000 };
+const PAUSE_MS = { least: 1_000, usual: 10_000, most: LONGEST_PAUSE_MS };
 
 /** For the errors of an application, which the connector passes on. */
 const APP_ADVICE = {
@@ -49,13 +50,13 @@ export class CloudConnection implements Transport {
   }
 
   async perform(call: Call): Promise<Answer> {
-    const { app, write, priority = 'caller', timeoutMs = Infinity } = call;
+    const { app, write } = call;
     if (app === 'os' || app === 'access') throw notThroughCloud(app);
-    const longest = LONGEST_WAITS_MS[priority];
-    const waitMs = priority === 'caller' ? Math.min(longest, timeoutMs) : longest;
-    const latest = this.clock.now() + waitMs;
+    const now = this.clock.now();
+    const latest = latestTurn(call, now);
     const once = (): Promise<Answer> => this.send(call, latest);
-    return observed(call, write ? once() : retryRead(once, performance.now() + waitMs));
+    const deadline = performance.now() + latest - now;
+    return observed(call, write ? once() : retryRead(once, deadline));
   }
 
   follow(): Promise<void> {
@@ -73,10 +74,12 @@ export class CloudConnection implements Transport {
 
   /** The cloud relays nothing that it answers with 429, so even a write may take another turn. */
   private async send(call: Call, latest: number): Promise<Answer> {
+    const askedAt = this.clock.now();
     for (;;) {
       const waitMs = await this.budget.take({ priority: call.priority ?? 'caller', latest });
       const request = this.requestFor(call);
       if (waitMs > 0) throw noTurn(request, waitMs);
+      call.beforeSend?.(this.clock.now() - askedAt);
       const reply = await this.exchange(call, request);
       const refusal = cloudErrorIn(reply);
       if (!refusal) return answerIn(reply, request, call);

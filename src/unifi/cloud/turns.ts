@@ -1,7 +1,7 @@
 import type { Priority } from '../http/transport.js';
 
 /** A second more than the cloud's minute, since a request arrives after it is counted here. */
-const WINDOW_MS = 61_000;
+export const WINDOW_MS = 61_000;
 
 /**
  * How many requests of the last minute still leave room for one of each priority. The cloud allows
@@ -13,15 +13,8 @@ export const SHARES: Readonly<Record<Priority, number>> = {
   background: 40,
 };
 
-/**
- * How long a request may wait for its turn. A caller's wait ends before planning would time out. A
- * change that has begun waits out a full window, since it would otherwise be left half applied.
- */
-export const LONGEST_WAITS_MS: Readonly<Record<Priority, number>> = {
-  change: 3 * WINDOW_MS,
-  caller: 35_000,
-  background: 2 * WINDOW_MS,
-};
+/** A `Retry-After` beyond this is taken for a mistake, and the cloud is asked again. */
+export const LONGEST_PAUSE_MS = 3_600_000;
 
 /** What one console's rate limit has counted. Times are epoch milliseconds. */
 export interface Usage {

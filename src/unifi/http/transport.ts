@@ -1,4 +1,10 @@
-import type { ConsoleApp, RequestOptions, Route, SocketListener } from '../console.js';
+import type {
+  ConsoleApp,
+  RequestOptions,
+  Route,
+  SocketListener,
+  WriteRequest,
+} from '../console.js';
 import type { Endpoint } from './endpoint.js';
 import type { Session } from './session.js';
 
@@ -8,7 +14,14 @@ export const ROOTS = { os: '', network: '/proxy/network', protect: '/proxy/prote
 /** Who gets a turn first under a rate limit: a change that is being applied, a caller, or neither. */
 export type Priority = 'change' | 'caller' | 'background';
 
-export interface Call extends Omit<RequestOptions, 'query'> {
+/** What the requests of one call share, so that together they wait no longer than one would. */
+export interface WaitLimit {
+  /** Epoch milliseconds. */
+  latest?: number;
+  hasWritten?: boolean;
+}
+
+export interface Call extends Omit<RequestOptions, 'query'>, Pick<WriteRequest, 'beforeSend'> {
   readonly app: ConsoleApp;
   readonly method: string;
   /** Below the app's root, with its query. */
@@ -17,6 +30,7 @@ export interface Call extends Omit<RequestOptions, 'query'> {
   readonly write?: boolean;
   readonly raw?: boolean;
   readonly priority?: Priority;
+  readonly waitLimit?: WaitLimit;
 }
 
 export interface Answer {
