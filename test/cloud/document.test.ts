@@ -25,4 +25,12 @@ describe.skipIf(withoutReference)("the simulated connector, against Ubiquiti's d
     const exchange = { method: 'POST', path: '/v1/connector/x', body: 'text', headers: {}, reply };
     expect(connectorChecker()(exchange)).toHaveLength(5);
   });
+
+  it("would notice a relayed reply that its application's document rules out", () => {
+    const path = `/v1/connector/consoles/${'A'.repeat(60)}:1/proxy/network/integration/v1/sites`;
+    const reply = { status: 200, headers: { 'content-type': 'application/json' }, body: '{}' };
+    expect(
+      connectorChecker()({ method: 'GET', path, headers: { 'x-api-key': 'k' }, reply }),
+    ).toEqual([expect.stringContaining("required property 'data'")]);
+  });
 });

@@ -1,17 +1,25 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { memoize } from 'es-toolkit/function';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { openApi } from './openapi.js';
 import { readReference, withoutReference } from './reference.js';
 
 const CHANNEL = 'mcp-unifi:simulated-cloud';
 const TEMPLATE = '/v1/connector/consoles/{id}/*path';
 /** A host id like the document's example, and then a path in the form that it gives. */
 const PATH = /^\/v1\/connector\/consoles\/[\dA-F]{60}:\d+\/proxy\/(network|protect)\/./;
-/**
- * Of the replies, only the connector's own errors are checked here. The rest pass through as they
- * are, arrays and pictures too, and the applications' own documents describe them.
- */
+const documentOf = memoize(openApi);
 const isOwnError = (body: any) => body?.httpStatusCode !== undefined;
+
+/**
+ * Site Manager's document refers to the applications' own for what it relays. The classic and
+ * internal APIs have none, and pass through as they are, arrays and pictures too.
+ */
+function relayedFaults(method: string, path: string, status: number, body: unknown) {
+  const [, app] = /\/proxy\/(network|protect)\/integration\//.exec(path) ?? [];
+  return app && status < 300 ? documentOf(app).checkReply({ method, path, status, body }) : [];
+}
 
 /** What is wrong with an exchange of the simulated connector, by Ubiquiti's document. */
 export function connectorChecker() {
@@ -36,6 +44,7 @@ export function connectorChecker() {
       credential: (headers.cookie ?? headers.authorization) && 'of a console is sent',
       request: body !== undefined && !Array.isArray(body) && invalid(operation.requestBody, body),
       reply: isOwnError(answer) && invalid(described, answer),
+      'relayed reply': relayedFaults(method, path, reply.status, answer).join(),
       code:
         isOwnError(answer) &&
         !examples.some(({ value }) => value.code === answer.code) &&
