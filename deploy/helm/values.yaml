@@ -32,7 +32,7 @@ auth:
 # opens-between-networks, cuts-off-clients. A list, or names separated by commas.
 approvalWhen: []
 
-# What no assistant may do: the never and always lists of docs/guardrails.md. Edits need no restart.
+# What no assistant may do: the never and always lists of docs/reachability.md. Edits need no restart.
 guardrails: {}
 
 history:
