@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Pausable } from './pausable.js';
 
 /** How long work goes on before other calls get a turn. */
 const TURN_MS = 10;
@@ -28,9 +29,6 @@ export async function flatMapInTurns<T, R>(
   return results.flat();
 }
 
-/** Pure work that says with `yield` where it may be paused. `yield*` calls other such work. */
-export type Pausable<T> = Generator<void, T, void>;
-
 /** Lets other calls go on at the pauses. */
 export async function inTurns<T>(work: Pausable<T>): Promise<T> {
   for (;;) {
@@ -38,25 +36,4 @@ export async function inTurns<T>(work: Pausable<T>): Promise<T> {
     const { done, value } = work.next();
     if (done) return value;
   }
-}
-
-/** For callers that cannot wait, or whose work is small. */
-export function atOnce<T>(work: Pausable<T>): T {
-  for (;;) {
-    const { done, value } = work.next();
-    if (done) return value;
-  }
-}
-
-/** As `map`, with a pause after each item. */
-export function* mapPausing<T, R>(
-  items: Iterable<T>,
-  map: (item: T, place: number) => R,
-): Pausable<R[]> {
-  const results: R[] = [];
-  for (const item of items) {
-    results.push(map(item, results.length));
-    yield;
-  }
-  return results;
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { attempt } from 'es-toolkit/util';
 import type * as Yaml from 'yaml';
-import { atOnce, type Pausable } from './in-turns.js';
+import { atOnce, type Pausable } from './pausable.js';
 
 const MAX_DEPTH = 32;
 const MAX_KEYS = 200;

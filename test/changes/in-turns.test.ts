@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { atOnce, inTurns, mapPausing } from '../../src/common/in-turns.js';
+import { inTurns } from '../../src/common/in-turns.js';
+import { atOnce, mapPausing } from '../../src/common/pausable.js';
 import { sideBySide } from '../../src/common/side-by-side.js';
 
 it('lets other work run between the parts of a long job, with the same result', async () => {

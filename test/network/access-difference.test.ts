@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { atOnce } from '../../src/common/in-turns.js';
+import { atOnce } from '../../src/common/pausable.js';
 import { directionOf } from '../../src/modules/network/model/difference-direction.js';
 import { decodeSite, FIELDS, overlap, reach } from '../../src/modules/network/model/index.js';
 import { anyEnd } from '../../src/modules/network/reachability/ends.js';

@@ -1,6 +1,6 @@
 import { groupBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
-import { mapPausing, type Pausable } from '../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../common/pausable.js';
 import { hostWithMac } from './hosts.js';
 import type { HostFilter, Rule, SiteModel } from './site-model.js';
 

@@ -1,7 +1,7 @@
 import { groupBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { isEqual } from 'es-toolkit/predicate';
-import { atOnce, mapPausing, type Pausable } from '../../../common/in-turns.js';
+import { atOnce, mapPausing, type Pausable } from '../../../common/pausable.js';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import {
   type ChangedFlows,

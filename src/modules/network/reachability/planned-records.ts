@@ -1,6 +1,7 @@
 import { partition } from 'es-toolkit/array';
 import { findKey, omit } from 'es-toolkit/object';
-import { inTurns, mapPausing, takeTurns } from '../../../common/in-turns.js';
+import { inTurns, takeTurns } from '../../../common/in-turns.js';
+import { mapPausing } from '../../../common/pausable.js';
 import { type Step, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
 import { applied, type Site } from '../core/index.js';

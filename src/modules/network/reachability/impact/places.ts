@@ -1,5 +1,5 @@
 import { groupBy, partition } from 'es-toolkit/array';
-import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import {
   type BeforeAndAfter,
   isMoved,

@@ -1,6 +1,7 @@
 import { countBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
-import { inTurns, mapPausing } from '../../../../common/in-turns.js';
+import { inTurns } from '../../../../common/in-turns.js';
+import { mapPausing } from '../../../../common/pausable.js';
 import type { Fields, ToolCall } from '../../../../index.js';
 import { fold, redact } from '../../../../internal.js';
 import {

@@ -1,7 +1,7 @@
 import { sortBy } from 'es-toolkit/array';
 import { mapValues, omit, omitBy, pick, pickBy } from 'es-toolkit/object';
 import { attempt } from 'es-toolkit/util';
-import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { type Fields, parseMac, textOf, ToolError } from '../../../../index.js';
 import { didYouMean, fold } from '../../../../internal.js';
 import { given, isBlank, isBuiltIn, type Site } from '../../core/index.js';

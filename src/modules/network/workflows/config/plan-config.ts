@@ -1,5 +1,6 @@
 import { omit, pick } from 'es-toolkit/object';
-import { inTurns, mapPausing } from '../../../../common/in-turns.js';
+import { inTurns } from '../../../../common/in-turns.js';
+import { mapPausing } from '../../../../common/pausable.js';
 import {
   type Change,
   type Fields,

@@ -1,6 +1,6 @@
 import { isNull } from 'es-toolkit/predicate';
 import { attempt } from 'es-toolkit/util';
-import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { readingYaml } from '../../../../common/yaml.js';
 import { type Fields, flagOf, isFields, textOf, ToolError } from '../../../../index.js';
 import {

@@ -1,7 +1,8 @@
 import { groupBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { mapValues, omit, omitBy } from 'es-toolkit/object';
-import { inTurns, mapPausing, type Pausable, takeTurns } from '../../../../common/in-turns.js';
+import { inTurns, takeTurns } from '../../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { knownFields, unknownFields } from '../../../../field-rules/index.js';
 import {
   type Fields,

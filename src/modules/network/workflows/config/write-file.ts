@@ -1,6 +1,6 @@
 import { chunk, sortBy, uniq } from 'es-toolkit/array';
 import { omitBy, pick } from 'es-toolkit/object';
-import { mapPausing, type Pausable } from '../../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { type Fields, isFields, textOf } from '../../../../index.js';
 import { escapeVariables, mapStrings, yaml } from '../../../../internal.js';
 import { fieldRulesOf, itemRule, pathOf, type Rule, scalarType } from './field-types.js';

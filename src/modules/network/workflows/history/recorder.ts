@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { groupBy, sortBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
-import { inTurns, mapPausing, type Pausable } from '../../../../common/in-turns.js';
+import { inTurns } from '../../../../common/in-turns.js';
+import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { type Fields, ToolError } from '../../../../index.js';
 import {
   ConsoleIdentities,
