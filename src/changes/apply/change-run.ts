@@ -1,4 +1,4 @@
-import { messageOf, ToolError } from '../../common/errors.js';
+import { messageOf } from '../../common/errors.js';
 import { takeTurns } from '../../common/in-turns.js';
 import { type Fields, leavesOf } from '../../common/json.js';
 import { type ConsoleWriter, isPlaceholder } from '../../unifi/console.js';
@@ -8,6 +8,7 @@ import type { StepProgress } from '../journal/progress.js';
 import type { StepHandlers } from '../step-handlers.js';
 import { invert, updateStep } from '../steps.js';
 import { type IdChange, IdMap } from './id-map.js';
+import { MAX_READ_AGE_MS, sendInTurn } from './send-in-turn.js';
 import { type AppliedStep, OutcomeUnknownError, sendStep } from './send-step.js';
 
 interface RunContext {
@@ -20,8 +21,6 @@ interface RunContext {
   /** Keeps the new ids of records that were made again, for later undos. */
   readonly saveIds: (changes: readonly IdChange[]) => Promise<void>;
 }
-
-const MAX_READ_AGE_MS = 2_000;
 
 const REVERSED = {
   create: 'deleted',
@@ -150,16 +149,15 @@ export class ChangeRun {
   }
 
   private async execute(planned: Step): Promise<AppliedStep> {
-    const { handlers, unifi, refresh, lockLost } = this.context;
-    if (lockLost.aborted)
-      throw new ToolError('unavailable', 'The lock on the controller was lost.');
-    // An update may send the rest of its record back, which would undo an edit made since the read.
+    const { handlers, refresh } = this.context;
     if (planned.action === 'update' && ageOfHeldRepliesMs() > MAX_READ_AGE_MS) refresh();
     const existing =
       planned.action === 'create' ? this.created.concat(this.existing.get(planned) ?? []) : [];
     try {
-      const context = { handler: handlers.of(planned), unifi, refresh };
-      const applied = await sendStep(this.ids.forWriting(planned), existing, context);
+      const [step, handler] = [this.ids.forWriting(planned), handlers.of(planned)];
+      const applied = await sendInTurn(step, this.context, (unifi) =>
+        sendStep(step, existing, { handler, unifi, refresh }),
+      );
       for (const change of applied.idChanges) this.ids.add(change);
       if (planned.action === 'create') this.created.push(applied.step.id);
       return applied;
