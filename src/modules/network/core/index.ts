@@ -19,6 +19,7 @@ export { isAtLeast, versionOf } from './api/version.js';
 export {
   classic,
   type Collection,
+  indexOf,
   integration,
   patched,
   readFrom,

@@ -4,12 +4,12 @@ import { type Fields, type Impact, textOf, ToolError } from '../../../../index.j
 import { memoizeWeakly } from '../../../../internal.js';
 import { holdsList, noteHeldList } from '../../../../unifi/held-replies.js';
 import { clients, knownClient, saveClient } from '../../clients/clients.js';
-import { indexOf } from '../../core/collections/collection.js';
 import {
   classic,
   crud,
   type Edit,
   formats,
+  indexOf,
   locateServer,
   patched,
   type Resource,
