@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import type { AuditEvent } from '../../src/audit/audit-event.js';
 import { parseEntry } from '../../src/audit/entry/audit-entry.js';
+import { statusOf } from '../../src/audit/entry/call-status.js';
 import { chain, draftEntry, startOf } from '../../src/audit/entry/chain.js';
 import { GAP, render } from '../../src/audit/entry/python-json.js';
 import { canonicalMembers, canonicalObject } from '../../src/audit/verify/canonical-members.js';
@@ -177,6 +178,17 @@ describe('redaction', () => {
     const entry = entryFor({ args: { ...args, backup: JSON.stringify(backup) } });
     expect(entry.args).toMatchObject(args);
     expect(JSON.parse(entry.args.backup)).toEqual({ ...backup, x_passphrase: '***' });
+  });
+
+  it.each([
+    [{ preview: true }, 'pending_confirmation'],
+    [{ dry_run: true }, 'dry_run'],
+    [{ status: 'pending_approval' }, 'pending_approval'],
+  ])('keeps %j of a result that is too large', (flag, status) => {
+    const draft = draftEntry(event({ result: { ...flag, steps: 'x'.repeat(500) } }), 100);
+    const result = JSON.parse(draft.result.replaceAll(GAP, ''));
+    expect(result).toEqual({ ...flag, omitted_bytes: expect.any(Number) });
+    expect(statusOf({ success: true, result })).toBe(status);
   });
 
   it('still logs a call whose arguments are absurdly deep, large or full of secrets', () => {

@@ -57,6 +57,28 @@ describe('what became of a write', () => {
     expect(totals.success).toBe(2);
   });
 
+  it('tells a withdrawn request from a rejected one', async () => {
+    const { change_id } = await asBot('create_port_forward', forward('Regret'));
+    await asBot('withdraw_change', { change_id });
+    expect(await statuses('search=regret')).toEqual(['withdrawn', 'withdrawn']);
+  });
+
+  it('counts the sets that a tool was among, as the list shows them', async () => {
+    const changes = [{ tool: 'block_client', arguments: { mac: 'NAS' } }];
+    await server.run('apply_changes', { changes, dry_run: true });
+    expect(await find('tool=block_client')).toHaveLength(1);
+    const { totals } = (await server.request('/audit/stats?tool=block_client&bucket=hour')).body;
+    expect(totals.success).toBe(1);
+  });
+
+  it('does not show as a mere error a call that changed the console', async () => {
+    server.simulator.faults.add({ write: true, alterFields: { name: 'Cut' }, times: 1 });
+    await server.call('update_wlan', { wlan_id: 'Harbour IoT', updates: { name: 'Cut short' } });
+    expect(await find('status=unverified')).toMatchObject([
+      { tool: 'update_wlan', outcome: 'error' },
+    ]);
+  });
+
   it('is still known when the journal has forgotten the changes', async () => {
     const before = await statuses('client=bot');
     await db().deleteFrom('changes').execute();
@@ -114,7 +136,13 @@ describe('a refused call', () => {
     });
   });
 
-  const updates = { name: 'Lab', enabled: false, wpa_mode: 'wpa2', dtim_na: 3 };
+  it('keeps the calls of a set that came as a string of JSON', async () => {
+    const changes = [{ tool: 'delete_wlan', arguments: { wlan_id: 'Lab' } }];
+    const sent = { changes: JSON.stringify(changes) };
+    expect((await refused('apply_changes', sent)).entry.args).toEqual({ changes });
+  });
+
+  const updates = { name: 'Lab: 2nd floor', enabled: false, wpa_mode: 'wpa2', dtim_na: 3 };
   it.each([
     ['update_wlan', updates],
     ['update_wlan', JSON.stringify(updates)],
@@ -128,6 +156,8 @@ describe('a refused call', () => {
     { x_passphrase: SECRET, name: `Lab ${SECRET}` },
     { x_pasphrase: SECRET, kennwort: SECRET, key: SECRET, value: SECRET, wep_key: SECRET },
     { security: SECRET, wpa_mode: SECRET, enabled: SECRET, vlan: SECRET, note: SECRET },
+    { name: `passphrase: ${SECRET}` },
+    { name: JSON.stringify({ x_passphrase: SECRET }) },
     { kennwort: { name: SECRET }, codes: [SECRET], passwords: { [SECRET]: true } },
   ])('keeps no secret of %j', async (updates) => {
     const { entry } = await refused('update_wlan', { updates });

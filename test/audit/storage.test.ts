@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { omit } from 'es-toolkit/object';
@@ -45,7 +46,8 @@ describe.each(DATABASES)('the index on $title', ({ shared, skip }) => {
     return { ...(await startAudit(settings)), settings };
   }
 
-  it('takes over every entry of the first format, also those that no log has', async () => {
+  /** A store as it was released, whose index holds `lines` and has read the log `logged`. */
+  async function inFirstFormat(lines: string[], logged?: string) {
     const settings = await scratchSettings(shared);
     mkdirSync(settings.dataDir, { recursive: true });
     const backend = shared
@@ -55,16 +57,43 @@ describe.each(DATABASES)('the index on $title', ({ shared, skip }) => {
     const provider = { getMigrations: async () => MIGRATIONS };
     await new Migrator({ db, provider }).migrateTo('0006-new-secrets');
     const ts = new Date().toISOString();
-    const lines = [
-      ...linesOf(RELEASED_LOG).map((line) => line.replace(/"ts": ".*"/, `"ts": "${ts}"`)),
-      ...foreignChain(Array.from({ length: 1_100 }, (_, n) => ({ n, ts }))),
-    ];
     const row = { ts, client: '', tool: '', controller: '', outcome: 'success' };
     await db
       .insertInto('audit_entries')
       .values(lines.map((line) => ({ ...row, line })))
       .execute();
+    if (logged !== undefined) {
+      writeFileSync(join(settings.dataDir, 'audit.jsonl'), asFile([logged]));
+      writeFileSync(join(settings.dataDir, 'replica-id'), 'one', { mode: 0o600 });
+      const chain = `${shared ? 'one:' : ''}audit.jsonl`;
+      const position = { file_offset: logged.length + 1, line_digest: hash('sha256', logged) };
+      await db
+        .insertInto('audit_chains')
+        .values({ chain, ...position })
+        .execute();
+    }
     await Promise.all([backend.close?.(), db.destroy()]);
+    return settings;
+  }
+
+  it('reads from the log what the first format left out of a long entry', async () => {
+    const args = { dry_run: true, name: 'Annex', backup: 'x'.repeat(20_000) };
+    const [logged] = foreignChain([{ args }]);
+    const abridged = { ...JSON.parse(logged!), args: {}, result: null, abridged: true };
+    const { index } = await startAudit(await inFirstFormat([JSON.stringify(abridged)], logged));
+    for (const search of [undefined, 'annex']) {
+      const { entries } = await index.search({ limit: 9, search });
+      expect(entries).toMatchObject([{ status: 'dry_run', abridged: true }]);
+    }
+  });
+
+  it('takes over every entry of the first format, also those that no log has', async () => {
+    const ts = new Date().toISOString();
+    const lines = [
+      ...linesOf(RELEASED_LOG).map((line) => line.replace(/"ts": ".*"/, `"ts": "${ts}"`)),
+      ...foreignChain(Array.from({ length: 1_100 }, (_, n) => ({ n, ts }))),
+    ];
+    const settings = await inFirstFormat(lines);
 
     const replicas = [await startAudit(settings), ...(shared ? [await startAudit(settings)] : [])];
     await Promise.all(replicas.map(({ index }) => index.complete()));

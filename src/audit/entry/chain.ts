@@ -1,5 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { AuditEvent } from '../audit-event.js';
+import { statusFieldsOf } from './call-status.js';
 import { GAP, render } from './python-json.js';
 import { redactEvent } from './redact-event.js';
 
@@ -75,7 +76,7 @@ export function draftEntry(event: AuditEvent, maxValueBytes: number): Draft {
     operationId: renderIfSet(event.operationId) ?? eventId,
     refusal: renderIfSet(event.refusal),
     requestedBy: renderIfSet(event.requestedBy),
-    result: bounded(result, maxValueBytes),
+    result: bounded(result, maxValueBytes, statusFieldsOf),
     subject: renderIfSet(event.subject),
     success: event.success,
     tool: render(event.tool.slice(0, MAX_NAME_LENGTH)),
@@ -128,7 +129,7 @@ function optional(name: string, json: string | undefined, gap: string): string {
   return json === undefined ? '' : `,${gap}"${name}":${gap}${json.replaceAll(GAP, gap)}`;
 }
 
-function bounded(value: unknown, maxBytes: number): string {
+function bounded(value: unknown, maxBytes: number, keep?: (value: unknown) => object): string {
   const json = render(value);
-  return json.length <= maxBytes ? json : render({ omitted_bytes: json.length });
+  return json.length <= maxBytes ? json : render({ ...keep?.(value), omitted_bytes: json.length });
 }

@@ -84,7 +84,8 @@ export class AuditIndexer implements OnModuleInit {
   }
 
   private async index(): Promise<void> {
-    if (this.mayHaveOldEntries) await moveOldEntries(this.store.db, this.stopping.signal);
+    if (this.mayHaveOldEntries)
+      await moveOldEntries(this.store.db, this.files, this.stopping.signal);
     this.mayHaveOldEntries = false;
     await (this.files ? this.indexFiles(this.files) : this.indexWaiting());
   }

@@ -21,9 +21,12 @@ export function ofChange<T = string>(value: RawBuilder<unknown>): RawBuilder<T |
 /** What has become of the call by now. An undo is a later call, so an undone change was applied. */
 export function statusNow(): RawBuilder<CallStatus> {
   const isOver = sql`changes.expires_at < ${new Date().toISOString()}`;
+  // As `nameOfCaller` spells it.
+  const requester = sql`coalesce(changes.subject || ' (' || changes.client_id || ')', changes.client_id)`;
   const journaled = ofChange(sql`case
     when changes.status = 'pending_confirmation' and ${isOver} then 'unconfirmed'
     when changes.status = 'pending_approval' and ${isOver} then 'expired'
+    when changes.status = 'rejected' and changes.decided_by = ${requester} then 'withdrawn'
     when changes.status = 'undone' then 'applied'
     else changes.status
   end`);
@@ -31,10 +34,16 @@ export function statusNow(): RawBuilder<CallStatus> {
   const logged = sql`(
     select later.status from audit_entries as later
     where later.operation_id = audit_entries.operation_id
-      and later.status in ('applied', 'error', 'rejected')
+      and later.status in ('applied', 'error', 'rejected', 'withdrawn')
     order by later.status = 'error', later.at limit 1
   )`;
+  // A call that failed may have changed something. A failed approval leaves that to its request.
+  const leftBehind = ofChange(sql`case
+    when operation_id is null and changes.status in ('unverified', 'partial', 'interrupted')
+    then changes.status
+  end`);
   return sql`case status
+    when 'error' then coalesce(${leftBehind}, 'error')
     when 'pending_confirmation' then coalesce(${journaled}, ${logged}, 'unconfirmed')
     when 'pending_approval' then coalesce(${journaled}, ${logged}, 'expired')
     when 'applied' then coalesce(${journaled}, 'applied')

@@ -11,7 +11,7 @@ export type EntryRow = Omit<AuditEntriesTable, 'id'>;
 type Packed = Pick<EntryRow, 'at' | 'client' | 'tool' | 'controller' | 'ids' | 'rest'>;
 
 /** Above this the index leaves out arguments and result, so that a page stays small. */
-const MAX_LINE_LENGTH = 16_384;
+export const MAX_LINE_LENGTH = 16_384;
 const MAX_FACET_LENGTH = 200;
 const HASH_DIGITS = 64;
 const MAY_BE_UNSTORABLE = /[^ -~]/;

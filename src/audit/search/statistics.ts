@@ -3,6 +3,7 @@ import type { Kysely } from 'kysely';
 import { ToolError } from '../../common/errors.js';
 import { inZone } from '../../common/typed-time.js';
 import type { AuditCountsTable, Database } from '../../store/schema.js';
+import { SET_TOOL } from '../audit-event.js';
 import {
   type AuditFilter,
   type AuditStats,
@@ -36,7 +37,11 @@ export async function countEntries(db: Kysely<Database>, filter: StatsFilter): P
   const iso = (time: number): string => new Date(time).toISOString();
   const totals = { success: 0, error: 0, refused: 0 };
   const buckets = starts.map((start) => ({ start: iso(start), ...totals }));
-  const needsEntries = bucket === 'minute' || !!filter.search || filter.status !== undefined;
+  const needsEntries =
+    bucket === 'minute' ||
+    !!filter.search ||
+    filter.status !== undefined ||
+    (filter.tool !== undefined && (await hasSets(db, range)));
   const slot = bucket === 'minute' ? BUCKET_MS.minute : COUNTED_MS.quarter;
   const sums = needsEntries ? sumEntries(db, filter, range, slot) : sumCounts(db, filter, range);
   for await (const some of sums) {
@@ -70,6 +75,19 @@ async function bucketsOver(
     if (bucket === 'day') time = time.startOf('day');
   }
   return { since: first, until: time.toMillis(), starts };
+}
+
+/** A tool's entries include the sets that it was among, which are counted under their own name. */
+async function hasSets(db: Kysely<Database>, { since, until }: Range): Promise<boolean> {
+  const count = await db
+    .selectFrom('audit_counts')
+    .select('calls')
+    .where((eb) => eb.and({ bucket: 'day', tool: SET_TOOL }))
+    .where('start', '>', since - COUNTED_MS.day)
+    .where('start', '<', until)
+    .limit(1)
+    .executeTakeFirst();
+  return count !== undefined;
 }
 
 async function* sumCounts(

@@ -55,8 +55,8 @@ export function failedCallArgs(
     depth: number,
   ): unknown => {
     if (sent === undefined || sent === null || typeof sent === 'boolean') return sent;
-    // Some clients send an object as a string of JSON.
-    const value = schema?.type === 'object' ? parsed(sent) : sent;
+    // Some clients send an object or a list as a string of JSON.
+    const value = schema?.type === 'object' || schema?.type === 'array' ? parsed(sent) : sent;
     if (typeof value !== 'object') return keptScalar(name, value, schema);
     // Under an unknown name, even the names within may be secret.
     if (isSecretKey(name) || (!schema && !isHarmless(name))) return AUDIT_MASK;
@@ -77,7 +77,8 @@ export function failedCallArgs(
     // The log masks this itself, and also wherever another argument or the error quotes it.
     if (isSecretKey(name)) return isShort ? value : AUDIT_MASK;
     if (schema === undefined && !(isShort && isHarmless(name, text))) return AUDIT_MASK;
-    if (schema?.type === 'object' || !isShort || DOCUMENT.test(text)) return NOT_RECORDED;
+    const isDocument = name !== 'name' && DOCUMENT.test(text);
+    if (schema?.type === 'object' || !isShort || isDocument) return NOT_RECORDED;
     room -= text.length;
     return value;
   };
@@ -87,6 +88,6 @@ export function failedCallArgs(
 
 function parsed(value: unknown): unknown {
   if (typeof value !== 'string' || value.length > MAX_JSON_TEXT) return value;
-  const [, fields] = attempt((): unknown => JSON.parse(value));
-  return isFields(fields) ? fields : value;
+  const [, json] = attempt((): unknown => JSON.parse(value));
+  return isFields(json) || Array.isArray(json) ? json : value;
 }

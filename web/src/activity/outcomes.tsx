@@ -25,8 +25,8 @@ export const STATUSES: Readonly<Record<CallStatus, { label: string; tone: Tone }
   dry_run: { label: 'Dry run', tone: TONES.dry_run },
   pending_confirmation: { label: 'Awaits confirmation', tone: TONES.pending_approval },
   unconfirmed: { label: 'Never confirmed', tone: TONES.expired },
-  ...pick(STATE_LABELS, ['pending_approval', 'rejected', 'expired', 'applying', 'applied']),
-  ...pick(STATE_LABELS, ['unverified', 'partial', 'interrupted', 'failed']),
+  ...pick(STATE_LABELS, ['pending_approval', 'rejected', 'withdrawn', 'expired']),
+  ...pick(STATE_LABELS, ['applying', 'applied', 'unverified', 'partial', 'interrupted', 'failed']),
 };
 
 export function OutcomePill({ entry }: { entry: FoundEntry }): ReactNode {
