@@ -34,6 +34,8 @@ describe('on a gateway that is the console', () => {
       ...block('Gateway', 'External', port('udp', '53')),
       /'Stop' would block/,
     ],
+    ['a block of its clock', ...block('Gateway', 'External', port('udp', '123')), /'Stop' would/],
+    ['a block of its STUN', ...block('Gateway', 'External', port('udp', '3478')), /'Stop' would/],
     [
       'a block of the replies',
       ...block('External', 'Gateway', { connection_states: ['ESTABLISHED'] }),
@@ -123,6 +125,14 @@ describe('on a console that is a host of the LAN', () => {
     expect(await lockoutOf(server, tool, { ...args, source_network_ids: ['IoT'] })).toBeUndefined();
     server.clock.advance(120_000);
     expect(await lockoutOf(server, 'block_client', { mac })).toBeDefined();
+    const dns = (network_id: string) =>
+      lockoutOf(server, 'update_vlan', {
+        network_id,
+        updates: { dhcpd_dns_enabled: true, dhcpd_dns_1: '192.168.1.9' },
+      });
+    expect(await dns('Default')).toMatch(/'Default' tells the console its DNS servers/);
+    expect(await dns('IoT')).toBeUndefined();
+    server.clock.advance(120_000);
     const steer = {
       description: 'Away',
       network_id: 'Internet 2',

@@ -19,9 +19,14 @@ import {
 import { PUBLIC_ADDRESSES } from './ends.js';
 import { gatewayToward } from './gateway-places.js';
 
-/** HTTPS and MQTT over TLS, on which a console keeps in touch with the cloud. */
-const CLOUD: Service = { protocol: TCP, destinationPort: union([range(443), range(8883)]) };
-const DNS: Service = { protocol: UDP, destinationPort: range(53) };
+const service = (protocol: Service['protocol'], ...ports: number[]): Service => ({
+  protocol,
+  destinationPort: union(ports.map((port) => range(port))),
+});
+
+/** The ports that are listed for remote management: HTTPS, TURN and MQTT, then NTP and STUN. */
+const CLOUD = [service(TCP, 443, 5349, 8883), service(UDP, 123, 3478)];
+const DNS = service(UDP, 53);
 
 /** Many internet lines have no IPv6, so the console is taken to need IPv4 and only that. */
 const INTERNET = intersection(PUBLIC_ADDRESSES, IPV4);
@@ -38,7 +43,9 @@ export function cloudConnections(site: SiteModel, host?: Endpoint): Outcome[] {
   const internet = locate(site, INTERNET).filter(isOutside);
   const places = locate(site, ANY_ADDRESS).filter(({ isGateway }) => isGateway);
   const gateway = gatewayToward(places, { addresses: INTERNET });
-  const toCloud = reach(site, host ? [host] : gateway, internet, CLOUD).outcomes;
+  const toCloud = CLOUD.flatMap(
+    (needed) => reach(site, host ? [host] : gateway, internet, needed).outcomes,
+  );
   // A host asks the gateway or a public server for names, and the gateway asks a public one.
   const toNames = [
     ...reach(site, host ? [host, ...gateway] : gateway, internet, DNS).outcomes,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Fields, fieldsIn, type Impact, type Step, textOf } from '../../../../index.js';
 import { ChecksPlans, type PlanCheck, type PlanUnderCheck } from '../../../../internal.js';
 import {
+  idsOf,
   listToolOf,
   locateServer,
   type Resource,
@@ -26,6 +27,8 @@ const HARMLESS_ON_WAN =
   /v6|^(name|report_wan_event|wan_provider_capabilities|wan_sla|setting_preference|wan_smartq_.*)$/;
 /** Fields by which a WAN that stands by can take over. */
 const TAKES_OVER = /^wan_(failover_priority|load_balance_.*|networkgroup)$/;
+/** Fields of a LAN that tell a host its DNS servers and its router. */
+const IN_LEASE = /^dhcpd_(dns|gateway)/;
 const WAN_DNS = ['wan_dns1', 'wan_dns2', 'wan_dns3', 'wan_dns4'];
 /** The cloud runs under these names, partly on Amazon's servers. A record for `com` covers them. */
 const CLOUD_NAMES = /(^|\.)(ui|ubnt|amazonaws)\.com$|^(\*\.)?com$|^\*$/i;
@@ -42,7 +45,7 @@ interface Versions {
 type Judge = (record: Versions) => Promise<string | false> | string | false;
 
 const JUDGES: readonly (readonly [Resource, Judge])[] = [
-  [networks, judgeWan],
+  [networks, async (record) => (await judgeWan(record)) || judgeLease(record)],
   [routes, (record) => judgeDestinations(record, 'static-route_network')],
   [vpnTunnels, (record) => judgeDestinations(record, 'remote_vpn_subnets')],
   [vpnClients, judgeVpnClient],
@@ -92,6 +95,14 @@ async function judgeWan({ site, versions, fields }: Versions): Promise<string | 
   const standsBy = inUse.length > 0 && !inUse.includes(groupOf(wan));
   const mayTakeOver = fields?.some((field) => TAKES_OVER.test(field));
   return (!standsBy || !!mayTakeOver) && "is the console's way to the internet";
+}
+
+/** A console that is a host of the LAN, such as a Cloud Key, takes these with its next lease. */
+async function judgeLease({ site, versions, fields }: Versions): Promise<string | false> {
+  if (!fields?.some((field) => IN_LEASE.test(field))) return false;
+  const { host } = await locateServer(site);
+  const holdsHost = versions.some((lan) => idsOf(networks, lan).includes(textOf(host?.network_id)));
+  return holdsHost && 'tells the console its DNS servers and its router';
 }
 
 async function judgeDestinations(
