@@ -13,7 +13,7 @@ import {
 import { viewParts } from './rollouts/part-states.js';
 import { RolloutJournal } from './rollouts/rollout-journal.js';
 import { ChangeDescriber } from './show/change-describer.js';
-import { withoutCells } from './show/for-people.js';
+import { withoutCells, withWordsAdded } from './show/for-people.js';
 import { Webhook } from './webhook.js';
 
 /**
@@ -64,7 +64,7 @@ export class ChangeAnnouncer implements OnModuleInit {
     const view = withoutCells({ ...request, ...(await this.journal.view(entry.id)) });
     await this.webhook.deliver(
       'change.pending_approval',
-      this.describer.plan(LOCAL_OPERATOR, view),
+      withWordsAdded(view, this.describer.plan(LOCAL_OPERATOR, view)),
     );
   }
 

@@ -40,10 +40,16 @@ export async function callAsOperator(
   app: INestApplicationContext,
   tool: string,
   args: Fields = {},
+  forPerson = false,
 ): Promise<unknown> {
-  const { value, failure } = await app
-    .get(Dispatcher)
-    .call({ caller: LOCAL_OPERATOR, tool, args, view: { listing: 'full' }, unlisted: true });
+  const { value, failure } = await app.get(Dispatcher).call({
+    caller: LOCAL_OPERATOR,
+    tool,
+    args,
+    view: { listing: 'full' },
+    unlisted: true,
+    forPerson,
+  });
   if (failure) throw new CommandError(isFields(value) ? textOf(value.error) : failure);
   return value;
 }

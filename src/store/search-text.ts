@@ -31,7 +31,7 @@ export function searchTextOf(words: readonly unknown[], view: unknown): string {
       fieldsIn(fieldsIn(diff).name).after,
     ]),
   ];
-  return [texts, allSteps.map(({ sentence }) => sentence)]
+  return [texts, allSteps.flatMap(({ sentence, details }) => [sentence, ...itemsIn(details)])]
     .map((some) => searchable(uniq(some.map(textOf)).join(' ')))
     .join(BEFORE_SENTENCES);
 }

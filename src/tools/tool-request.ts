@@ -38,7 +38,7 @@ export interface CallRequest extends ListRequest {
   readonly isPrompt?: boolean;
   /** Reaches the unlisted tools behind `/approvals`. Never set for a name that a client chose. */
   readonly unlisted?: boolean;
-  /** A person reads the reply, so changes come with sentences and outcomes. `unlisted` implies it. */
+  /** A person reads the reply, so summaries and errors are reworded. `unlisted` alone only adds words. */
   readonly forPerson?: boolean;
 }
 

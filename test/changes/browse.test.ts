@@ -31,12 +31,25 @@ describe('GET /changes', () => {
     );
     const { change_id } = await run('apply_changes', set, 'bot');
     await run('create_port_forward', newForward('Büro 1000'));
-    for (const search of ['BÜRO 100%', ' kiosk  buro', 'night-shift', 'Build SSH', change_id])
+    for (const search of [
+      'BÜRO 100%',
+      ' kiosk  buro',
+      'night-shift',
+      '"Build SSH"',
+      '“kiosk”',
+      change_id,
+    ])
       expect(await ids({ search }), search).toEqual([change_id]);
     expect(await ids({ tool: 'apply_changes' })).toEqual([change_id]);
     expect(await ids({ client: 'bot' })).toEqual([change_id]);
     expect(await ids({ client: 'bot', tool: 'create_port_forward' })).toEqual([]);
     expect((await get({ status: 'done' })).error).toMatch(/status/);
+  });
+
+  it('finds a value that only the details of a step hold', async () => {
+    const group = { name: 'Partners', group_type: 'address-group', members: ['203.0.113.77'] };
+    const { change_id } = await run('create_firewall_group', group);
+    expect(await ids({ search: '203.0.113.77' })).toEqual([change_id]);
   });
 
   it('matches no secret, and nothing outside the scope', async () => {

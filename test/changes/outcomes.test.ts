@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { titleOf } from '../../src/changes/show/outcome.js';
+import { callAsOperator } from '../../src/cli/local-app.js';
 import { plainError, problemOf } from '../../src/common/plain-error.js';
 import { DueWork } from '../../src/store/due-work.js';
 import { Store } from '../../src/store/store.js';
@@ -15,6 +16,10 @@ const env = { MCP_UNIFI_APPROVAL_REQUIRED: 'network/update_port_forward' };
 const tokens = { bot: 'network', ana: 'network|approve', cam: 'protect|approve', bo: '*|approve' };
 const start = () => reset({ env, tokens });
 const EDIT = { forward_id: 'NAS HTTPS', updates: { fwd_port: '444' } };
+const EDITED = {
+  summary: "Change fwd_port of port forward 'NAS HTTPS'",
+  title: 'Change the inside port of the port forward “NAS HTTPS” from 443 to 444',
+};
 const ask = (server, as = 'bot') => server.run('update_port_forward', EDIT, { as });
 const decide = (server, { change_id }, decision: string, reason = '') =>
   server.request(`/approvals/${change_id}/${decision}`, { as: 'ana', body: { reason } });
@@ -34,7 +39,7 @@ describe('what became of a change', () => {
       );
     const undo = async () =>
       (last = await server.run('undo_change', { change_id: last.change_id }));
-    const title = 'Hide the Wi-Fi network Harbour';
+    const title = 'Hide the Wi-Fi network “Harbour”';
     await undo();
     await undo();
     expect(await shown()).toEqual([
@@ -62,7 +67,7 @@ describe('what became of a change', () => {
     expect(await outcomeOf(server, rejected)).toMatchObject({
       state: 'rejected',
       tone: 'neutral',
-      detail: 'ana rejected it: Not today. Nothing was changed.',
+      detail: 'ana rejected it: “Not today”. Nothing was changed.',
     });
     const withdrawn = await ask(server);
     await server.run('withdraw_change', { change_id: withdrawn.change_id }, { as: 'bot' });
@@ -124,6 +129,24 @@ describe('an error for a person', () => {
     ["Free 'set_top_box' with delete_wlan first.", "Free 'set_top_box' with “delete wlan” first."],
   ])('reads %s plainly', ([message, plain]) => {
     expect(plainError(message!)).toBe(plain);
+  });
+});
+
+it('gives a program the summary, warnings and error that a model gets, and the words beside them', async () => {
+  const server = await start();
+  const { change_id } = await ask(server);
+  const [{ summary, impact }] = await server.run('list_changes', { change_id });
+  const [request] = (await server.request('/approvals')).body;
+  expect(request).toMatchObject({ ...EDITED, impact, steps: [{ sentence: EDITED.title }] });
+  expect(request.summary).toBe(summary);
+
+  server.simulator.faults.add({ write: true, status: 400 });
+  await decide(server, request, 'approve');
+  const [failed] = (await callAsOperator(server.app, 'list_changes')) as any[];
+  expect(failed).toMatchObject({
+    ...EDITED,
+    error: expect.stringContaining('returned 400'),
+    outcome: { detail: expect.stringMatching(/^The console refused/) },
   });
 });
 
@@ -201,7 +224,8 @@ it('keeps the webhook of a request and of a stopped rollout until the receiver t
     'change.pending_approval',
     'rollout.stopped',
   ]);
-  expect(heard.find(({ steps }) => steps).steps[0].sentence).toBe(
-    'Change the inside port of the port forward NAS HTTPS from 443 to 444',
-  );
+  expect(heard.find(({ steps }) => steps)).toMatchObject({
+    ...EDITED,
+    steps: [{ sentence: EDITED.title }],
+  });
 });

@@ -168,7 +168,7 @@ describe('the question', () => {
     const { asked, user } = answering('decline');
     const { call, received } = await connect(server, modern, { user, query: '?listing=compact' });
     expect(await call(tool, args)).toMatchObject({ answer: 'decline' });
-    expect(asked).toEqual([expect.stringContaining('Delete the Wi-Fi network Harbour Guest')]);
+    expect(asked).toEqual([expect.stringContaining('Delete the Wi-Fi network “Harbour Guest”')]);
     expect(received()).not.toContain(server.lastAuditEntry().args.preview_id);
     expect(writesTo(server)).toEqual([]);
   });
@@ -191,7 +191,7 @@ describe('the question', () => {
     const { asked, user } = answering('decline');
     const declining = await connect(server, modern, { user });
     expect(await declining.call('apply_changes', args)).toMatchObject({ answer: 'decline' });
-    expect(asked[0]).toMatch(/default\/north[^]*Delete the Wi-Fi network Harbour Guest/);
+    expect(asked[0]).toMatch(/default\/north[^]*Delete the Wi-Fi network “Harbour Guest”/);
     expect(await declining.call('list_changes')).toMatchObject([{ status: 'rejected' }]);
     expect(writesTo(server)).toEqual([]);
 

@@ -14,7 +14,7 @@ export async function callAsPerson(
 }
 
 const RAW =
-  /[\da-f]{24}|[\da-f]{8}-[\da-f]{4}-|<[a-z]|\{|\[object|\bundefined\b|REDACTED|\b[a-z]+_[a-z_]+\b|\b[a-z]{2,}[A-Z][a-z]/;
+  /[\da-f]{24}|[\da-f]{8}-[\da-f]{4}-|<[a-z]|\{|\[object|\bundefined\b|REDACTED|name not shown|\b[a-z]+_[a-z_]+\b|\b[a-z]{2,}[A-Z][a-z]/;
 
 /** The title, sentences and details of a change that hold an id, a placeholder or a field's name. */
 export function rawTextIn({ summary, steps }): string[] {

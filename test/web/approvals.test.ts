@@ -50,9 +50,11 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     await expectText(card, opens);
     await expectText(
       card,
-      `Create the port forward ${MARKUP} from outside port 7001 to 192.168.1.50`,
+      `Create the port forward “${MARKUP}” from outside port 7001 to 192.168.1.50`,
     );
     expect(await card.locator('img').count()).toBe(0);
+    expect(await card.locator('ol bdi').allInnerTexts()).toEqual([MARKUP]);
+    await expectText(card, /reserve it\.\s+Ends\s+No undo is scheduled\.\s+Reversible\s+Yes/);
     await expectAccessible(page);
 
     await press(card, 'Approve');
@@ -75,7 +77,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     const held = await ask('create_iot_network', { name: 'Sensors', vlan_id: 50, passphrase });
     const page = await open(held, 'admin', PHONE);
     const card = firstCard(page);
-    await expectText(card, 'Create the Wi-Fi network Sensors on the network Sensors');
+    await expectText(card, 'Create the Wi-Fi network “Sensors” on the network “Sensors”');
     expect(await card.innerText()).not.toMatch(/[\da-f]{24}|<dry-run|_id\b|\{/);
     const button = await card.getByRole('button', { name: 'Approve' }).boundingBox();
     expect(button.y + button.height).toBeLessThan(
@@ -91,7 +93,10 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     await page.locator('textarea:focus').waitFor();
     await page.keyboard.type('Not today');
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
-    await expectText(page.locator(':focus'), 'admin rejected it: Not today. Nothing was changed.');
+    await expectText(
+      page.locator(':focus'),
+      'admin rejected it: “Not today”. Nothing was changed.',
+    );
     expect(await noticeOn(page).getAttribute('data-tone')).toBe('neutral');
   });
 
@@ -133,7 +138,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
       await route.abort();
     });
     await approve(page);
-    await expectText(noticeOn(page), /Applied .*: Hide the Wi-Fi network Harbour/);
+    await expectText(noticeOn(page), /Applied .*: Hide the Wi-Fi network “Harbour”/);
     expect(await changeOf(held)).toMatchObject({ decided_by: 'alice (oauth:portal)' });
   });
 

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { Store } from '../../src/store/store.js';
 import { forwardsNamed, newForward } from '../changes/forwards.js';
 import { eventually } from '../support/eventually.js';
 import { useServer } from '../support/server.js';
@@ -40,11 +41,11 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
 
     const dialog = page.getByRole('dialog');
     await page.getByRole('table').getByRole('button').click();
-    await expectText(dialog, /NAS HTTPS to <img src=x[^]*Verified/);
+    await expectText(dialog, /“NAS HTTPS” to “<img src=x[^]*Verified/);
     await expectAccessible(page);
 
     await press(dialog, 'Preview undo');
-    await expectText(dialog, /these steps:\s+Rename .* to NAS HTTPS/);
+    await expectText(dialog, /these steps:\s+Rename .* to “NAS HTTPS”/);
     expect(await forwards()).toContain(MARKUP);
 
     await press(dialog, 'Undo');
@@ -129,8 +130,19 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
       { wlan_id: 'Harbour', updates: { hide_ssid: true } },
       { as: 'bot' },
     );
-    for (let n = 0; n < 50; n++)
-      await server.run('update_wlan', { wlan_id: 'Harbour', updates: { hide_ssid: n % 2 === 1 } });
+    const { db } = server.app.get(Store);
+    const row = await db
+      .selectFrom('changes')
+      .selectAll()
+      .where('id', '=', change_id)
+      .executeTakeFirstOrThrow();
+    const later = Array.from({ length: 50 }, (_, n) => ({
+      ...row,
+      id: `chg_${n}`,
+      client_id: 'admin',
+      created_at: new Date(Date.parse(row.created_at) + 1 + n).toISOString(),
+    }));
+    await db.insertInto('changes').values(later).execute();
     const page = await visit(proxy.url, await oauth.tokenFor('alice'), '/changes', {
       timeZone: FAR_ZONE,
     });

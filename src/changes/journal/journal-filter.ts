@@ -12,7 +12,10 @@ type Changes = ExpressionBuilder<Database, 'changes'>;
 /** The entries that a query asks for. Previews that nobody confirmed are not changes. */
 export function filterOf(eb: Changes, query: JournalQuery): Expression<SqlBool> {
   const { controller, status, before, ending, tool, client, search = '', isOpen, reach } = query;
-  const words = searchable(search).split(' ').filter(Boolean);
+  // A name may be typed in quotes, or pasted with those of a title.
+  const words = searchable(search)
+    .split(/[ "'“”]/)
+    .filter(Boolean);
   const rest = query.searchesSentences ? '' : `${BEFORE_SENTENCES}%`;
   // The index by status has no order, so it serves only for the few changes that still wait.
   const statusColumn = status?.startsWith('pending') ? eb.ref('status') : sql<string>`status || ''`;

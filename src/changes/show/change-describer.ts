@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { uniq } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { omit, pick } from 'es-toolkit/object';
 import type { Caller } from '../../auth/caller.js';
@@ -10,10 +11,14 @@ import { Journal, type JournalEntry } from '../journal/journal.js';
 import { withSteps, WORD_FIELDS } from './for-people.js';
 import { type LastUndo, type OutcomeFacts, outcomeOf, titleOf } from './outcome.js';
 import { PlanWords } from './words/plan-words.js';
+import { requoted } from './words/quoted.js';
 import type { ShownStep } from './words/step-words.js';
 
 /** The summary of a plain update, which lists the console's field names. */
 const FIELD_SUMMARY = /^((?:[^:']+: )*?)(?:Change|Set) [\w-]+(?:, [\w-]+)* of .*$/;
+
+/** One of them may be part of a name. */
+const MANY_QUOTES = /'.*'.*'/s;
 
 type Row = Fields & OutcomeFacts & { readonly change_id: string; readonly undone_by?: string };
 
@@ -29,7 +34,7 @@ export class ChangeDescriber {
   /** Gives rows of the journal a readable title and their outcome. */
   async rows(reader: Caller, rows: readonly Fields[]): Promise<Fields[]> {
     const titled = rows.filter(({ summary }) =>
-      callsIn(textOf(summary)).some((call) => FIELD_SUMMARY.test(call)),
+      callsIn(textOf(summary)).some((call) => FIELD_SUMMARY.test(call) || MANY_QUOTES.test(call)),
     );
     const views = await this.journal.views(titled.map(titleSourceOf));
     const undos = await this.undosAfter(rows as Row[]);
@@ -149,14 +154,19 @@ function callsIn(summary: string): string[] {
 
 /** Puts a step's sentence in the place of a summary that lists fields. */
 function titleFrom(whole: string, plan: Fields | undefined): string {
-  const title = titleOf(whole);
   const [group = plan, ...otherGroups] = recordsIn(plan?.plans);
-  if (otherGroups.length > 0) return title;
   const steps = recordsIn(group?.steps);
+  const names = uniq(steps.map(({ name }) => textOf(name)));
+  const title = requoted(
+    titleOf(whole),
+    names.filter((name) => name.includes("'")),
+  );
+  if (otherGroups.length > 0) return title;
   // A name with a semicolon would put a set's summaries out of step.
   const isAbout = (summary: string, { name }: Fields): boolean =>
     steps.length === 1 || summary.includes(textOf(name));
-  const calls = callsIn(title).map((summary, index) => {
+  const isSet = steps.some(({ call }) => call !== undefined);
+  const calls = (isSet ? callsIn(title) : [title]).map((summary, index) => {
     const [step, ...others] = steps.filter(({ call = 1 }) => call === index + 1);
     if (!step?.sentence || others.length > 0 || !isAbout(summary, step)) return summary;
     return summary.replace(FIELD_SUMMARY, (_, prefix: string) => prefix + textOf(step.sentence));

@@ -1,4 +1,4 @@
-import { omit } from 'es-toolkit/object';
+import { omit, pick } from 'es-toolkit/object';
 import { type Fields, fieldsIn, isFields, recordsIn } from '../../common/json.js';
 
 export const WORD_FIELDS = ['sentence', 'details', 'names'];
@@ -14,6 +14,11 @@ export function withSteps(
     ...(Array.isArray(steps) && steps.every(isFields) && { steps: edit(steps, view) }),
     ...(Array.isArray(plans) && { plans: recordsIn(plans).map((plan) => withSteps(plan, edit)) }),
   };
+}
+
+/** For programs, which may match the text of a summary, error or warning: the words only add fields. */
+export function withWordsAdded(original: Fields, worded: Fields): Fields {
+  return { ...original, ...pick(worded, ['steps', 'plans', 'outcome']), title: worded.summary };
 }
 
 /** Takes out what is there only for people, which would make a model's reply longer. */

@@ -1,5 +1,6 @@
 import { plainError } from '../../common/plain-error.js';
 import type { ChangeStatus } from '../journal/progress.js';
+import { quoted } from './words/quoted.js';
 
 /** The journal's statuses, and two that take more than one column or entry to tell. */
 export type ChangeState = ChangeStatus | 'withdrawn' | 'back_in_force';
@@ -108,7 +109,7 @@ function explain(state: ChangeState, change: OutcomeFacts): Partial<ChangeOutcom
     case 'withdrawn': {
       const who =
         decided_by && `${decided_by} ${state === 'rejected' ? 'rejected' : 'withdrew'} it`;
-      const said = [who, reason].filter(Boolean).join(': ');
+      const said = [who, reason && decided_by ? quoted(reason) : reason].filter(Boolean).join(': ');
       return { detail: sentences(said, 'Nothing was changed.') };
     }
     case 'expired':

@@ -25,25 +25,25 @@ export interface KeepOptions extends OutputOptions {
 const COLUMNS = ['change_id', 'created_at', 'status', 'client_id', 'controller', 'summary'];
 
 export async function listChanges(options: ListOptions): Promise<void> {
-  printChanges(await call('list_changes', { status: options.status }), options, COLUMNS);
+  printChanges(await call('list_changes', options, { status: options.status }), options, COLUMNS);
 }
 
 export async function showChange(id: string, options: OutputOptions): Promise<void> {
-  const found = await call('list_changes', { change_id: id });
+  const found = await call('list_changes', options, { change_id: id });
   printChange(Array.isArray(found) ? found[0] : found, options);
 }
 
 export async function undoChange(id: string, options: UndoOptions): Promise<void> {
   const result = await withLocalApp(async (app) => {
     const args = { change_id: id, dry_run: options.dryRun };
-    const first = await callAsOperator(app, 'undo_change', args);
+    const first = await callAsOperator(app, 'undo_change', args, !options.json);
     if (!isFields(first) || first.preview !== true) return first;
     // Typing the command is the operator's confirmation, but not of what they could not know.
     const surprise = textOf(fieldsIn(first.impact).confirm_because);
     if (surprise && !options.yes) {
       throw new CommandError(`${surprise} Nothing was changed. To go ahead, add --yes.`);
     }
-    return callAsOperator(app, 'confirm_destructive_action', { token: first.token });
+    return callAsOperator(app, 'confirm_destructive_action', { token: first.token }, !options.json);
   });
   printChange(result, options);
 }
@@ -52,21 +52,21 @@ export async function undoChange(id: string, options: UndoOptions): Promise<void
 export async function keepChange(id: string, options: KeepOptions): Promise<void> {
   const result = await withLocalApp(async (app) => {
     const args = { change_id: id, undo_at: options.until, dry_run: options.dryRun };
-    const first = await callAsOperator(app, 'keep_change', args);
+    const first = await callAsOperator(app, 'keep_change', args, !options.json);
     if (!isFields(first) || first.preview !== true) return first;
-    return callAsOperator(app, 'confirm_destructive_action', { token: first.token });
+    return callAsOperator(app, 'confirm_destructive_action', { token: first.token }, !options.json);
   });
   printChange(result, options);
 }
 
 export async function listApprovals(options: OutputOptions): Promise<void> {
-  printChanges(await call('list_approvals'), options, COLUMNS);
+  printChanges(await call('list_approvals', options), options, COLUMNS);
 }
 
 export async function decide(tool: string, id: string, options: DecisionOptions): Promise<void> {
-  printChange(await call(tool, { change_id: id, reason: options.reason }), options);
+  printChange(await call(tool, options, { change_id: id, reason: options.reason }), options);
 }
 
-function call(tool: string, args?: Fields): Promise<unknown> {
-  return withLocalApp((app) => callAsOperator(app, tool, args));
+function call(tool: string, { json }: OutputOptions, args?: Fields): Promise<unknown> {
+  return withLocalApp((app) => callAsOperator(app, tool, args, !json));
 }

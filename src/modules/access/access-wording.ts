@@ -1,13 +1,15 @@
+import { quoted } from '../../changes/show/words/quoted.js';
 import { epochTime, type Wording } from '../../changes/show/words/wording.js';
 
 export const ACCESS_WORDING: Wording = {
   subjects: {
-    door_lock_rule: ({ name }) => `the door ${name}`,
+    door_lock_rule: ({ name }) => `the door ${quoted(name)}`,
     door_emergency: () => 'every door',
-    credential: ({ name }) => name,
+    credential: ({ name }) => `the credential ${quoted(name)}`,
   },
   fields: {
     override: {
+      bySummary: ['custom'],
       says: {
         keep_lock: 'Keep {it} locked',
         keep_unlock: 'Keep {it} unlocked',
@@ -18,7 +20,7 @@ export const ACCESS_WORDING: Wording = {
     held_unlocked: { says: { false: 'Lock {it} now' } },
     lockdown: { says: { true: 'Lock down {it}', false: 'End the lockdown of {it}' } },
     evacuation: {
-      says: { true: 'Unlock {it} for an evacuation', false: 'End the evacuation of {it}' },
+      says: { true: 'Unlock every door for an evacuation', false: 'End the evacuation' },
     },
     status: {
       says: {

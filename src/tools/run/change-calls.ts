@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { zipWith } from 'es-toolkit/array';
 import type { Actor, ChangeContext } from '../../changes/context.js';
 import type { Outcome } from '../../changes/outcome.js';
 import { ChangeDescriber } from '../../changes/show/change-describer.js';
-import { withoutWords } from '../../changes/show/for-people.js';
+import { withoutWords, withWordsAdded } from '../../changes/show/for-people.js';
 import { type Fields, recordsIn } from '../../common/json.js';
 import type { Invocation } from '../invocation.js';
 import { isInView, Scope } from '../scope/scope.js';
@@ -33,17 +34,24 @@ export class ChangeCalls {
     Object.assign(call.audit, outcome.facts);
     if ('error' in outcome) throw outcome.error;
     const { result } = outcome;
-    return isForPerson(call) ? this.describer.result(call.caller, result) : withoutWords(result);
+    if (isForModel(call)) return withoutWords(result);
+    return forReader(call, result, await this.describer.result(call.caller, result));
   }
 
   /** Rows of the journal, or a page of them, for whoever reads this call's reply. */
   async show(call: Invocation, list: Fields[] | Fields): Promise<Fields[] | Fields> {
     if (!Array.isArray(list))
       return { ...list, result: await this.show(call, recordsIn(list.result)) };
-    return isForPerson(call) ? this.describer.rows(call.caller, list) : list.map(withoutWords);
+    if (isForModel(call)) return list.map(withoutWords);
+    const worded = await this.describer.rows(call.caller, list);
+    return zipWith(list, worded, (row, words) => forReader(call, row, words));
   }
 }
 
-function isForPerson({ request }: Invocation): boolean {
-  return request.forPerson === true || request.unlisted === true;
+function isForModel({ request }: Invocation): boolean {
+  return !request.forPerson && !request.unlisted;
+}
+
+function forReader({ request }: Invocation, original: Fields, worded: Fields): Fields {
+  return request.forPerson ? worded : withWordsAdded(original, worded);
 }

@@ -16,14 +16,17 @@ export function Folded({ title, lines }: { title: string; lines: readonly string
 
 export function FoldedCalls({
   title,
+  advice,
   calls,
 }: {
   title: string;
+  advice?: string;
   calls: readonly Call[];
 }): ReactNode {
   return (
     <details className={css.folded}>
       <summary>{title}</summary>
+      {advice && <p>{advice}</p>}
       {calls.map((call, place) => (
         <CodeBlock key={place} title={call.tool} text={JSON.stringify(call.arguments, null, 2)} />
       ))}

@@ -105,11 +105,17 @@ function Findings({ review }: { review: SecurityReview }): ReactNode {
             <h3 className={css.subject}>{subject}</h3>
           </Group>
           <p>
-            {finding} {advice && <Muted>{plainError(advice)}</Muted>}
+            {finding} {advice && !fix && <Muted>{plainError(advice)}</Muted>}
           </p>
           <div>
             <Folded title="Evidence" lines={evidence} />
-            {fix && <FoldedCalls title="What would fix it" calls={[fix]} />}
+            {fix && (
+              <FoldedCalls
+                title="What would fix it"
+                advice={advice && plainError(advice)}
+                calls={[fix]}
+              />
+            )}
           </div>
         </Stack>
       ))}

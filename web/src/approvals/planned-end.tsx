@@ -8,7 +8,7 @@ export function PlannedEnd({ change }: { change: ChangeDetail }): ReactNode {
   const ofSites = change.plans?.filter(whenOf) ?? [];
   if (own) return `By itself, ${own}. ${change.undo_note ?? ''}`;
   if (ofSites.length === 0)
-    return change.keeps ? 'It will no longer end by itself.' : 'Not by itself.';
+    return change.keeps ? 'It will no longer end by itself.' : 'No undo is scheduled.';
   return ofSites.map((group, position) => (
     <p key={position}>
       On <bdi>{group.controllers.join(', ')}</bdi>: {whenOf(group)}.

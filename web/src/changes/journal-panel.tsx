@@ -1,6 +1,6 @@
 import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { CHANGE_STATUSES } from '../../../src/changes/journal/progress';
+import { CHANGE_STATUSES, type ChangeStatus } from '../../../src/changes/journal/progress';
 import { STATE_LABELS } from '../../../src/changes/show/outcome';
 import { useChangeNames, useChanges } from '../api/changes';
 import { ControllerPicker } from '../components/controller-picker';
@@ -13,7 +13,15 @@ import { SearchBox } from '../components/search-box';
 import { useFilters, usePages } from '../components/use-address';
 import { ChangeTable } from './change-table';
 
-const STATUSES = CHANGE_STATUSES.map((value) => ({ value, label: STATE_LABELS[value].label }));
+/** The filter goes by the stored status, and each of these has two outcomes. */
+const SHARED: Partial<Record<ChangeStatus, string>> = {
+  undone: 'Undone, or back in force',
+  rejected: 'Rejected or withdrawn',
+};
+const STATUSES = CHANGE_STATUSES.map((value) => ({
+  value,
+  label: SHARED[value] ?? STATE_LABELS[value].label,
+}));
 
 export function JournalPanel(): ReactNode {
   const [filters, set] = useFilters({ q: '', status: '', tool: '', client: '', controller: '' });

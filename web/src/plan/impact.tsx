@@ -32,10 +32,11 @@ export function Effects({ plan, ends }: { plan: PlanView; ends?: ReactNode }): R
       <Risks plan={plan} />
       <Facts
         facts={{
-          Clients: clients > 0 ? `${formatNumber(clients)} connected` : 'None found',
+          // Many kinds of step count none, so zero does not mean that nobody is touched.
+          Clients: clients > 0 && `${formatNumber(clients)} connected`,
           'Used by': users.length > 0 && users,
           Ends: ends,
-          Reversible: whyIrreversible(plan).length > 0 ? 'No' : 'Yes',
+          Reversible: whyIrreversible(plan).length > 0 ? 'No' : plan.undoable && 'Yes',
         }}
       />
     </Stack>

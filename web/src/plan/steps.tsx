@@ -5,6 +5,7 @@ import { Muted } from '../components/muted';
 import { countOf, wordsOf } from '../format';
 import { Diff } from './diff';
 import css from './plan.module.css';
+import { Sentence } from './sentence';
 import { StepResult } from './step-result';
 
 /** A restore has hundreds of steps. */
@@ -20,7 +21,9 @@ export function Steps({ steps }: { steps: readonly Step[] }): ReactNode {
       <ol className={css.steps} data-single={steps.length === 1}>
         {steps.slice(0, limit).map((step, position) => (
           <li key={position}>
-            <p dir="auto">{step.sentence ?? `${step.action} ${step.name}`}</p>
+            <p>
+              <Sentence text={step.sentence ?? `${step.action} ${step.name}`} />
+            </p>
             <Details step={step} />
             {showsDiff && (
               <div className={css.raw}>
@@ -55,7 +58,9 @@ function Details({ step: { details } }: { step: Step }): ReactNode {
   return (
     <ul className={css.details}>
       {details.map((detail, position) => (
-        <li key={position}>{detail}</li>
+        <li key={position}>
+          <Sentence text={detail} />
+        </li>
       ))}
     </ul>
   );

@@ -4,6 +4,7 @@ import { words } from 'es-toolkit/string';
 import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
 import { MASKS } from '../../../common/redact.js';
 import { NOT_YET_DRAWN } from '../../collect/new-secret.js';
+import { quoted } from './quoted.js';
 import { isId, isMac, nameIn } from './record-names.js';
 import type { FieldWording, FindRecord, Wording } from './wording.js';
 
@@ -16,7 +17,10 @@ const ACRONYMS = /^(acl|ap|dhcp|dns|hdr|ip|lan|led|mac|nat|snmp|ssh|ssid|ttl|url
 const FILLER = new Set(['x', 'is', 'has', 'id', 'ids', 'enabled', 'settings']);
 /** These hold a person's own text, which stays as it was typed. */
 const FREE_TEXT = /(name|description|note|remarks|text|title|key|value|login|email)$/i;
-const CODE = /^(?:[A-Z]{5,}|[A-Z]+(?:_[A-Z]+)+|NEW|ALL|ANY|OFF|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+)$/;
+/** An address, a port, a number or a code: one word, which can say nothing of its own. */
+const ONE_WORD = /^[\w.:/@,*+=-]+$/;
+const CODE =
+  /^(?:[A-Z]{5,}|[A-Z]+(?:_[A-Z]+)+|NEW|ALL|ANY|OFF|NONE|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+)$/;
 
 /** The path to a value inside a record. */
 export type Path = readonly string[];
@@ -29,8 +33,11 @@ export class FieldWords {
     private readonly find: FindRecord,
   ) {}
 
-  isLeftOut(path: Path): boolean {
-    return this.entry(path) === false;
+  /** `values` are those that the field has before and after the step. */
+  isLeftOut(path: Path, ...values: unknown[]): boolean {
+    const [only, ...others] = values.filter((value) => !isEmpty(value));
+    const isUsual = others.length === 0 && (this.of(path).usual?.includes(only) ?? false);
+    return isUsual || this.entry(path) === false;
   }
 
   of(path: Path): FieldWording {
@@ -76,14 +83,23 @@ export class FieldWords {
   describe(fields: Fields, parent: Path = []): string[] {
     return Object.entries(fields).flatMap(([field, value]) => {
       const path = [...parent, field];
-      if (isEmpty(value) || this.isLeftOut(path)) return [];
+      if (isEmpty(value) || this.isLeftOut(path, value)) return [];
       if (field === 'enabled' && parent.length === 0) return value ? [] : ['turned off'];
-      if (value === false || fieldsIn(value).enabled === false) return [];
+      if (isOff(value)) return [];
       // Redaction would take "password: hidden" for a secret, and cut the text there.
-      if (MASKS.some((mask) => mask === value)) return [`with a hidden ${this.label(path)}`];
+      if (isMask(value)) return [`with a hidden ${this.label(path)}`];
       if (isFields(value) && !this.of(path).format) return this.describe(value, path);
       return [`${this.label(path)}: ${this.value(path, value)}`];
     });
+  }
+
+  /** The switches that are off, in one line. Some are on unless they are written so. */
+  describeOff(fields: Fields): string[] {
+    const labels = Object.entries(fields)
+      .filter(([field, value]) => field !== 'enabled' && isOff(value))
+      .filter(([field, value]) => !this.isLeftOut([field], value))
+      .map(([field]) => this.label([field]));
+    return labels.length > 0 ? [`off: ${uniq(labels).join(', ')}`] : [];
   }
 
   /** One of a list's entries. If it is little more than a reference, its name will do. */
@@ -92,18 +108,23 @@ export class FieldWords {
       field === 'type' || (field === 'id' && 'name' in entry);
     const rest = omitBy(entry, (_, field) => isBeside(field) || this.isLeftOut([field]));
     const [only, ...others] = Object.values(rest);
-    if (others.length === 0 && only !== undefined) return this.value(path, only);
+    const at = 'name' in rest ? [...path, 'name'] : path;
+    if (others.length === 0 && only !== undefined) return this.value(at, only);
     return `(${this.describe(entry).join(', ') || 'empty'})`;
   }
 
   private text(path: Path, text: string): string {
-    if (MASKS.includes(text)) return 'hidden';
+    if (isMask(text)) return 'hidden';
     if (text === NOT_YET_DRAWN) return 'made when the change is applied';
-    if (isId(text)) return nameIn(this.find(text)) ?? UNNAMED;
-    if (isMac(text) && path.at(-1) !== 'mac') return nameIn(this.find(text)) ?? text;
-    const isCode = path.length > 0 && !FREE_TEXT.test(path.at(-1) ?? '') && CODE.test(text);
-    if (isCode) return this.spell(text);
-    return text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
+    const record = isId(text) || (isMac(text) && path.at(-1) !== 'mac') ? this.find(text) : {};
+    const name = nameIn(record);
+    if (isId(text)) return name ? quoted(name) : UNNAMED;
+    // A device chooses its own hostname.
+    if (name) return record?.name ? quoted(name) : `${quoted(name)} (${text})`;
+    const isFree = FREE_TEXT.test(path.at(-1) ?? '');
+    if (path.length > 0 && !isFree && CODE.test(text)) return this.spell(text);
+    const short = text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
+    return isFree || !ONE_WORD.test(text) ? quoted(short) : short;
   }
 
   private entry(path: Path): string | FieldWording | false | undefined {
@@ -120,6 +141,14 @@ export function isEmpty(value: unknown): boolean {
     value === '' ||
     (Array.isArray(value) && value.length === 0)
   );
+}
+
+export function isMask(value: unknown): boolean {
+  return MASKS.some((mask) => mask === value);
+}
+
+function isOff(value: unknown): boolean {
+  return value === false || fieldsIn(value).enabled === false;
 }
 
 /** "A, B and C". */

@@ -31,7 +31,10 @@ export class PlanWords {
     earlier?: ReadonlyMap<string, Fields>,
   ): StepWords[] {
     const shown = steps.map((step) => ({ step, view: viewStep(step) }));
-    const keys = new Set(shown.flatMap(({ view }) => keysIn(view)));
+    const isUndo = intent.undoes !== undefined;
+    const keys = new Set(
+      shown.flatMap(({ view }) => [...keysIn(view), ...(isUndo ? [view.id] : [])]),
+    );
     const recordsOf = memoize((app: string) => findRecords(replies[app] ?? [], keys));
     const planned = recordsMadeBy(steps);
     const stepsByCall = countBy(steps, ({ call }) => call?.number ?? 0);
@@ -43,6 +46,7 @@ export class PlanWords {
       const ofCall = callSummaries?.[number - 1] ?? summary;
       const words = wordsFor(view, {
         find,
+        isUndo,
         wording: this.wordings.of(this.tools.find(origin)?.module),
         noun: step.action === 'command' ? undefined : this.handlers.of(step).nounOf(step),
         summary: stepsByCall[number] === 1 ? redactText(ofCall) : undefined,

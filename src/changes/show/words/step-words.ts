@@ -1,13 +1,15 @@
-import { mapValues, omit } from 'es-toolkit/object';
+import { mapValues, omit, omitBy } from 'es-toolkit/object';
 import { lowerFirst, upperFirst } from 'es-toolkit/string';
 import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
 import type { Step } from '../../change.js';
 import { FieldWords, isEmpty, own, UNNAMED } from './field-words.js';
+import { quoted, requoted } from './quoted.js';
 import { isId, isMac, nameIn } from './record-names.js';
 import { clausesOf } from './update-clauses.js';
 import type { FindRecord, Wording } from './wording.js';
 
 const MAX_DETAILS = 30;
+const NAMING_FIELDS = ['name', 'description', 'key', 'host_name'];
 const SLOT = /\{([\w-]+)\}/g;
 
 /** A step as a person reads it. */
@@ -31,36 +33,51 @@ export interface WordSources {
   readonly noun?: string;
   /** That of the call which planned the step, if it planned no other. */
   readonly summary?: string;
+  /** The step was made from an earlier one, and the record may have been renamed since. */
+  readonly isUndo?: boolean;
 }
 
 export function wordsFor(step: ShownStep, sources: WordSources): StepWords {
   const words = new FieldWords(step.type, sources.wording, sources.find);
   const subject = subjectOf(step, sources, words);
   const { sentence, details = [] } =
-    step.action === 'update'
-      ? updateWords(step, subject, words)
-      : step.action === 'command'
-        ? commandWords(step, subject, sources.summary, words)
+    step.action === 'command' || needsSummary(step, sources, words)
+      ? summaryWords(step, subject, sources.summary, words)
+      : step.action === 'update'
+        ? updateWords(step, subject, words)
         : wholeRecordWords(step, subject, sources.wording, words);
   const more = details.length - MAX_DETAILS;
   const shown = [...details.slice(0, MAX_DETAILS), ...(more > 0 ? [`and ${more} more`] : [])];
   return { sentence, ...(shown.length > 0 && { details: shown.map(upperFirst) }) };
 }
 
-function subjectOf(
-  step: ShownStep,
-  { wording, find, noun }: WordSources,
-  words: FieldWords,
-): string {
-  const { type, action, diff } = step;
-  // The undo of a rename still carries the name that the record had at first.
-  const name = (action === 'update' && textOf(fieldsIn(diff.name).before)) || step.name;
+function subjectOf(step: ShownStep, sources: WordSources, words: FieldWords): string {
+  const { wording, find, noun, isUndo } = sources;
+  const { type, id, action } = step;
+  const renamed = nameBeforeRename(step);
   const custom = own(wording.subjects, type);
-  if (custom) return custom(step, find);
+  if (custom) return custom({ id, name: renamed ?? step.name }, find);
+  const present = isUndo && action !== 'create' ? textOf(find(id)?.name) : '';
+  const name = renamed ?? (present || step.name);
   const kind = own(wording.nouns, type) ?? noun ?? words.spell(type);
   const known = isId(name) || isMac(name) ? nameIn(find(name)) : name;
-  if (known === undefined && isId(name)) return `an unnamed ${kind}`;
-  return known === kind ? `the ${kind}` : `the ${kind} ${known ?? name}`;
+  if (known === undefined) return isId(name) ? `an unnamed ${kind}` : `the ${kind} ${name}`;
+  return known === kind ? `the ${kind}` : `the ${kind} ${quoted(known)}`;
+}
+
+/** The undo of a rename still carries the name that the record had at first. */
+function nameBeforeRename({ action, diff, name }: ShownStep): string | undefined {
+  const change = NAMING_FIELDS.map((field) => fieldsIn(diff[field])).find(
+    ({ after }) => after === name,
+  );
+  return (action === 'update' && textOf(change?.before)) || undefined;
+}
+
+function needsSummary(step: ShownStep, sources: WordSources, words: FieldWords): boolean {
+  if (step.action !== 'update' || !sources.summary || sources.isUndo) return false;
+  return Object.entries(fieldsOf(step)).some(([field, value]) =>
+    words.of([field]).bySummary?.includes(value),
+  );
 }
 
 function updateWords({ diff }: ShownStep, subject: string, words: FieldWords): StepWords {
@@ -85,32 +102,41 @@ function wholeRecordWords(
 ): StepWords {
   const fields = fieldsOf(step);
   const phrases = (own(wording.phrases, step.type) ?? []).filter((phrase) =>
-    slotsOf(phrase).every((field) => !isEmpty(fields[field])),
+    slotsOf(phrase).every((field) => !isEmpty(fields[field]) && fields[field] !== false),
   );
   const filled = phrases.map((phrase) =>
     phrase.replace(SLOT, (_, field: string) => words.value([field], fields[field])),
   );
   // A record that goes is known by its own name.
   const telling = filled.filter((text) => step.action === 'create' || !text.includes(UNNAMED));
-  const sentence = [upperFirst(step.action), subject, ...telling].join(' ').replace(' , ', ', ');
+  const sentence = [upperFirst(step.action), subject, ...telling].reduce((text, part) =>
+    part.startsWith(',') ? text + part : `${text} ${part}`,
+  );
   if (step.action === 'delete') return { sentence };
   const said = Object.keys(fields).filter((field) => fields[field] === step.name);
-  return {
-    sentence,
-    details: words.describe(omit(fields, [...said, ...phrases.flatMap(slotsOf)])),
-  };
+  const rest = omit(fields, [...said, ...phrases.flatMap(slotsOf)]);
+  return { sentence, details: [...words.describe(rest), ...words.describeOff(rest)] };
 }
 
 /** A command has no resource to describe it, so its tool's summary says most. */
-function commandWords(
+function summaryWords(
   step: ShownStep,
   subject: string,
   summary: string | undefined,
   words: FieldWords,
 ): StepWords {
-  if (summary) return { sentence: summary };
-  const sentence = `${upperFirst(words.spell(step.tool))}: ${subject}`;
-  return { sentence, details: words.describe(fieldsOf(step)) };
+  const fields = fieldsOf(step);
+  if (!summary) {
+    const sentence = `${upperFirst(words.spell(step.tool))}: ${subject}`;
+    return { sentence, details: words.describe(fields) };
+  }
+  const sentence = requoted(summary, [step.name]);
+  if (step.action !== 'command') return { sentence };
+  // A name must not be able to hide a value by holding it.
+  const ownWords = sentence.replace(quoted(step.name), '').replace(/'/g, ' ');
+  const isSaid = (value: unknown, field: string): boolean =>
+    ` ${ownWords} `.includes(` ${words.value([field], value).replace(/[“”]/g, '')} `);
+  return { sentence, details: words.describe(omitBy(fields, isSaid)) };
 }
 
 function fieldsOf({ action, diff }: ShownStep): Fields {

@@ -5,10 +5,19 @@ import {
   fieldsIn,
   isFields,
   itemsIn,
+  leavesOf,
   recordsIn,
   textOf,
 } from '../../../common/json.js';
-import { type FieldWords, isEmpty, listOf, own, type Path, UNNAMED } from './field-words.js';
+import {
+  type FieldWords,
+  isEmpty,
+  isMask,
+  listOf,
+  own,
+  type Path,
+  UNNAMED,
+} from './field-words.js';
 
 /** What happens to one field. */
 export interface Clause {
@@ -39,7 +48,7 @@ export function clausesOf(diff: Fields, words: FieldWords): Clause[] {
   });
   const telling = all.filter(
     ({ path, before, after, isHidden }) =>
-      !words.isLeftOut(path) && (isHidden || !isEmpty(before) || !isEmpty(after)),
+      !words.isLeftOut(path, before, after) && (isHidden || !isEmpty(before) || !isEmpty(after)),
   );
   return (telling.length > 0 ? telling : all)
     .map((change) => clauseOf(change, words))
@@ -47,7 +56,10 @@ export function clausesOf(diff: Fields, words: FieldWords): Clause[] {
 }
 
 function changesIn(path: Path, before: unknown, after: unknown, words: FieldWords): FieldChange[] {
-  if (isDeepStrictEqual(before, after)) return [];
+  // Two secrets look alike once they are masked.
+  if (isMask(after)) return [{ path, after }];
+  const isSame = isDeepStrictEqual(before, after);
+  if (isSame && !leavesOf(after).some(isMask)) return [];
   const hasParts = (isFields(before) || isFields(after)) && !words.of(path).format;
   const inParts = (old: Fields, next: Fields): FieldChange[] =>
     union(Object.keys(old), Object.keys(next))
@@ -60,6 +72,7 @@ function changesIn(path: Path, before: unknown, after: unknown, words: FieldWord
       changesIn(next.length > 1 ? [...path, `entry ${index + 1}`] : path, old[index], entry, words),
     );
   }
+  if (isSame) return [{ path, isHidden: true }];
   // What a format leaves out may be all that changes.
   const readsAlike = words.value(path, before) === words.value(path, after);
   if (readsAlike && isFields(before) && isFields(after)) return inParts(before, after);
@@ -91,8 +104,11 @@ function clauseOf(change: FieldChange, words: FieldWords): Clause {
   const about = (subject?: string): string => {
     const field = subject ? `the ${label} of ${subject}` : `its ${label}`;
     if (change.isHidden) return `Change ${field}`;
+    if (isMask(after)) return `Set ${field} to a hidden value`;
     if (typeof after === 'boolean')
       return `Turn ${after ? 'on' : 'off'} ${label}${subject ? ` for ${subject}` : ''}`;
+    if (isEmpty(after) && typeof before === 'boolean')
+      return `Put ${field} back to its default (until now ${from})`;
     if (isEmpty(after))
       return isEmpty(before) || from.includes(UNNAMED)
         ? `Clear ${field}`

@@ -15,24 +15,31 @@ export interface FieldWording {
    * is for any change from x, and `*` for any change from one value to another.
    */
   readonly says?: Readonly<Record<string, string>>;
+  /** Values that go without saying, while the field is only being set or cleared. */
+  readonly usual?: readonly unknown[];
+  /** New values for which the step writes more than its diff shows, so the summary is its sentence. */
+  readonly bySummary?: readonly unknown[];
 }
 
 /** What a module adds so that its steps read well. Without any, field names are spelt as words. */
 export interface Wording {
   /** By type, where people use another word than the resource's `noun`. */
   readonly nouns?: Readonly<Record<string, string>>;
-  /** By type, where "the {noun} {name}" will not do. `find` gives a record that the plan has read. */
+  /**
+   * By type, where "the {noun} {name}" will not do. `find` gives a record that the plan has read.
+   * Put each name through `quoted`.
+   */
   readonly subjects?: Readonly<
     Record<string, (step: { name: string; id: string }, find: FindRecord) => string>
   >;
   /**
    * By `field`, or by `type.field` for one type. A string is a label. False leaves out a field that
-   * only repeats what others say.
+   * has no effect of its own.
    */
   readonly fields?: Readonly<Record<string, string | FieldWording | false>>;
   /** Abbreviations in field names, such as `{dhcpd: 'DHCP'}`. */
   readonly terms?: Readonly<Record<string, string>>;
-  /** By type: phrases that say what a record is, such as `on VLAN {vlan}`. One with an unset field is left out. */
+  /** By type: phrases that say what a record is, such as `on VLAN {vlan}`. One whose field is unset or off is left out. */
   readonly phrases?: Readonly<Record<string, readonly string[]>>;
 }
 

@@ -4,7 +4,8 @@ import {
   type FindRecord,
   type Wording,
 } from '../../../changes/show/words/wording.js';
-import { fieldsIn, itemsIn, recordsIn, textOf } from '../../../index.js';
+import { quoted } from '../../../changes/show/words/quoted.js';
+import { type Fields, fieldsIn, itemsIn, recordsIn, textOf } from '../../../index.js';
 
 const BANDS = {
   '2g': '2.4 GHz',
@@ -17,6 +18,14 @@ const BANDS = {
 };
 const PROTOCOLS = { all: 'all', tcp: 'TCP', udp: 'UDP', tcp_udp: 'TCP and UDP', icmp: 'ICMP' };
 const ACTIONS = { ALLOW: 'allow', BLOCK: 'block', REJECT: 'reject' };
+const IPV6_RULESETS = Object.fromEntries(
+  ['LAN', 'WAN', 'guest'].flatMap((side) =>
+    ['in', 'out', 'local'].map((way) => [
+      `${side.toUpperCase()}v6_${way.toUpperCase()}`,
+      `${side} ${way} (IPv6)`,
+    ]),
+  ),
+);
 const ORDER = { label: 'order', says: { '*': 'Put {it} in the order {to}' } };
 const MOVES = { '*': 'Move {it} from {from} to {to}' };
 
@@ -28,21 +37,44 @@ const kbps = (label: string): FieldWording => ({
 const leftOut = (...fields: string[]): Record<string, false> =>
   Object.fromEntries(fields.map((field) => [field, false]));
 
+const usual = (label: string, ...values: unknown[]): FieldWording => ({ label, usual: values });
+
+/** The field that lists whom an end matches, and the flag that turns it round. Others may be stale. */
+function targetOf(side: Fields): readonly [list: string, negation?: string] | undefined {
+  const isGroup = side.matching_target_type === 'OBJECT';
+  switch (side.matching_target) {
+    case 'NETWORK':
+      return ['network_ids', 'match_opposite_networks'];
+    case 'IP':
+      return [isGroup ? 'ip_group_id' : 'ips', 'match_opposite_ips'];
+    case 'CLIENT':
+      return ['client_macs'];
+    default:
+      return undefined;
+  }
+}
+
+function whoOf(side: Fields, show: (part: unknown) => string): string {
+  if ((side.matching_target ?? 'ANY') === 'ANY') return 'anything';
+  const [list, negation = ''] = targetOf(side) ?? [];
+  if (list) return `${side[negation] === true ? 'anything but ' : ''}${show(side[list])}`;
+  const targets = Object.entries(side)
+    .filter(([field]) => !/^(zone_id|port|match_|mac$)|matching_/.test(field))
+    .flatMap(([, held]) => (held === false || held === '' ? [] : (held ?? [])));
+  return `${show(targets)} (by ${show(textOf(side.matching_target).toLowerCase())})`;
+}
+
 /** One end of a firewall policy or QoS rule: whom it matches, in which zone and on which ports. */
 const end: FieldWording['format'] = (value, show) => {
   const side = fieldsIn(value);
-  const targets = Object.entries(side)
-    .filter(([field]) => !/^(zone_id|port|match_)|matching_/.test(field))
-    .flatMap(([, held]) => (held === false || held === '' ? [] : (held ?? [])));
-  const isOpposite = side.match_opposite_networks === true || side.match_opposite_ips === true;
-  const named = `${isOpposite ? 'anything but ' : ''}${show(targets)}`;
-  const who = side.matching_target === 'ANY' || targets.length === 0 ? 'anything' : named;
-  const ports = side.port_matching_type === 'ANY' ? '' : side.port || side.port_group_id;
+  const ports = side.port_matching_type === 'OBJECT' ? side.port_group_id : side.port;
+  const hasPorts = (side.port_matching_type ?? 'ANY') !== 'ANY';
   const which = side.match_opposite_ports === true ? 'any port but' : 'port';
   return [
-    who,
+    whoOf(side, show),
+    side.match_mac === true && `with the MAC of ${show(side.mac)}`,
     side.zone_id && `in the zone ${show(side.zone_id)}`,
-    ports && `on ${which} ${show(ports)}`,
+    hasPorts && `on ${which} ${show(ports)}`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -71,7 +103,7 @@ function port({ id, name }: { id: string; name: string }, find: FindRecord): str
     .filter(({ port_idx }) => String(port_idx) === number)
     .map((entry) => textOf(entry.name))
     .find((label) => label !== '' && label !== `Port ${number}`);
-  return `port ${number}${named ? ` (${named})` : ''} of ${name.replace(/ port \d+$/, '')}`;
+  return `port ${number}${named ? ` (${quoted(named)})` : ''} of ${quoted(name.replace(/ port \d+$/, ''))}`;
 }
 
 const the = (noun: string) => (): string => `the ${noun}`;
@@ -88,17 +120,18 @@ export const NETWORK_WORDING: Wording = {
   subjects: {
     port_override: port,
     port_settings: port,
-    outlet: ({ id, name }, find) =>
-      [`the outlet ${name}`, textOf(find(id.split('/')[0] ?? '')?.name)]
-        .filter(Boolean)
-        .join(' of '),
+    outlet: ({ id, name }, find) => {
+      const [mac = ''] = id.split('/');
+      const device = textOf(find(mac)?.name);
+      return `the outlet ${quoted(name)} of ${device ? quoted(device) : mac}`;
+    },
     radio: ({ name }) =>
       name.replace(
-        /^(.*) (\w+)$/,
+        /^(.*) (\w+)$/s,
         (_, device: string, band: string) =>
-          `the ${textOf(fieldsIn(BANDS)[band]) || band} radio of ${device}`,
+          `the ${textOf(fieldsIn(BANDS)[band]) || band} radio of ${quoted(device)}`,
       ),
-    wlan_key: ({ name }) => `a private key of the Wi-Fi network ${name}`,
+    wlan_key: ({ name }) => `a private key of the Wi-Fi network ${quoted(name)}`,
     acl_order: the('ACL rules'),
     firewall_policy_order: the('firewall policies'),
     gateway_settings: the('gateway'),
@@ -157,7 +190,6 @@ export const NETWORK_WORDING: Wording = {
       jumboframe: 'jumbo frames',
       auth: 'authentication',
       macs: 'list',
-      l2: 'client',
     },
     ...{
       wireguard: 'WireGuard',
@@ -169,7 +201,7 @@ export const NETWORK_WORDING: Wording = {
     },
   },
   fields: {
-    ...leftOut('cmd', 'noted', 'parent_id', 'use_fixedip', 'setting_preference', 'vlan_enabled'),
+    ...leftOut('cmd', 'noted', 'parent_id', 'expire_number', 'expire_unit'),
     ...leftOut(
       'device.mac',
       'device.macs',
@@ -178,14 +210,29 @@ export const NETWORK_WORDING: Wording = {
       'alarm.source',
       'dhcp_lease.mac',
     ),
-    ...leftOut('connection_state_type', 'filter_type', 'src_limiting_enabled', 'src_limiting_type'),
-    ...leftOut(
-      'expire_number',
-      'expire_unit',
-      'tunnel_type',
-      'tunnel_medium_type',
-      'static-route_type',
-    ),
+    use_fixedip: usual('fixed address', true),
+    vlan_enabled: usual('VLAN tagging', true),
+    setting_preference: usual('setting preference', 'auto', 'manual'),
+    connection_state_type: usual('connections matched', 'ALL'),
+    filter_type: usual('type', 'NONE'),
+    src_limiting_enabled: {
+      ...usual('limit on sources', true),
+      says: { false: 'Open {it} to every source' },
+    },
+    src_limiting_type: usual('kind of source limit', 'ip'),
+    tunnel_type: usual('tunnel type', 13),
+    tunnel_medium_type: usual('tunnel medium', 6),
+    'static-route_type': usual('kind of route', 'nexthop-route'),
+    'route.type': usual('type', 'static-route'),
+    src_networkconf_type: usual('source network type', 'NETv4'),
+    dst_networkconf_type: usual('destination network type', 'NETv4'),
+    ap_group_mode: usual('AP group mode', 'all'),
+    match_opposite_protocol: { label: 'match of all other protocols', values: { true: 'all but' } },
+    l2_isolation: 'client isolation',
+    poe_mode: { values: { pasv24: '24 V passive' } },
+    wan_smartq_down_rate: kbps('smart queue download rate'),
+    wan_smartq_up_rate: kbps('smart queue upload rate'),
+    ruleset: { values: IPV6_RULESETS },
     'wlan.networkconf_id': { label: 'network', says: MOVES },
     native_networkconf_id: { label: 'native network', says: MOVES },
     firewall_zone_id: { label: 'zone', says: { '*': 'Move {it} from the zone {from} to {to}' } },
@@ -193,15 +240,17 @@ export const NETWORK_WORDING: Wording = {
       label: 'forwarding',
       says: { disabled: 'Turn off {it}', 'from:disabled': 'Turn on {it}' },
     },
-    disabled: { says: { true: 'Turn off {it}', false: 'Turn on {it}' } },
+    disabled: {
+      says: { true: 'Turn off {it}', false: 'Turn on {it}', 'from:true': 'Turn on {it}' },
+    },
     relay_state: { label: 'power', says: { true: 'Turn on {it}', false: 'Turn off {it}' } },
     blocked: { says: { true: 'Block {it}', false: 'Unblock {it}', none: 'Unblock {it}' } },
-    hide_ssid: { label: 'hidden', says: { true: 'Hide {it}', false: 'Stop hiding {it}' } },
+    hide_ssid: { label: 'hidden name', says: { true: 'Hide {it}', false: 'Stop hiding {it}' } },
     in_place: { says: { true: 'Move {it} to its place in the order' } },
     ips_mode: {
       label: 'mode',
       values: { ips: 'detect and block', ids: 'detect only' },
-      says: { disabled: 'Turn off {it}' },
+      says: { disabled: 'Turn off {it}', 'from:disabled': 'Turn on {it}, set to {to}' },
     },
     security: {
       values: {
@@ -264,7 +313,13 @@ export const NETWORK_WORDING: Wording = {
     network: ['on VLAN {vlan}', 'at {ip_subnet}'],
     wlan: ['on the network {networkconf_id}'],
     wlan_key: ['for the network {networkconf_id}'],
-    firewall_policy: [', set to {action} {protocol} traffic from {source} to {destination}'],
+    firewall_policy: [
+      ', set to {action}',
+      '{match_opposite_protocol}',
+      '{protocol} traffic',
+      'from {source}',
+      'to {destination}',
+    ],
     port_forward: ['from outside port {dst_port} to {fwd}', 'port {fwd_port}'],
     dhcp_lease: ['at {fixed_ip}'],
     dns_record: ['for {value}'],

@@ -83,6 +83,8 @@ export class DeviceSettingsTools {
     const protect = this.protect.on(args.controller);
     const chime = await Target.find(protect, 'chime', args.device_id);
     const cameraIds = args.doorbells && [...new Set(await protect.idsOf('camera', args.doorbells))];
+    // So that the plan can name the doorbells that it unpairs.
+    if (cameraIds?.length === 0) await protect.list('camera');
     const ring = given({
       volume: args.volume,
       repeatTimes: args.repeat_times,

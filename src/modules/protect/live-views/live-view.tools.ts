@@ -101,6 +101,8 @@ export class LiveViewTools {
     const protect = this.protect.on(controller);
     const viewer = await Target.find(protect, 'viewer', device_id);
     const view = live_view_id.trim() ? await protect.find('live_view', live_view_id) : undefined;
+    // So that the plan can name the view that it takes off the screen.
+    if (!view) await protect.list('live_view');
     return planUpdate('set_viewer_live_view', viewer, { liveview: view?.id ?? null });
   }
 }
@@ -116,7 +118,11 @@ async function layoutOf(protect: ProtectClient, tiles: readonly Slot[]): Promise
 
 async function ownerOf(protect: ProtectClient, user: string | undefined): Promise<unknown> {
   if (user) return (await protect.find('user', user)).id;
-  const views = await protect.list('live_view');
+  // The users only give the plan the owner's name, and the key may lack the right to list them.
+  const [views] = await Promise.all([
+    protect.list('live_view'),
+    protect.list('user').catch(() => []),
+  ]);
   const owner = views.find(({ isDefault }) => isDefault)?.owner;
   if (owner) return owner;
   throw new ToolError('invalid', 'Give an owner, from list_protect_users.');

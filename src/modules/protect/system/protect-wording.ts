@@ -33,7 +33,10 @@ export const PROTECT_WORDING: Wording = {
     isLightForceEnabled: { says: { true: 'Turn on {it}', false: 'Stop holding {it} on' } },
     armed: { says: { true: 'Arm {it}', false: 'Disarm {it}' } },
     patrol: { says: { stopped: 'Stop the patrol of {it}', '*': 'Start patrol {to} of {it}' } },
-    'relay.state': { says: { on: 'Turn on an output of {it}', off: 'Turn off an output of {it}' } },
+    'relay.state': {
+      bySummary: ['on', 'off'],
+      says: { on: 'Turn on an output of {it}', off: 'Turn off an output of {it}' },
+    },
     resetAt: { label: 'end', format: epochTime },
     activationDelay: { unit: 'ms' },
     pirDuration: { unit: 'ms' },

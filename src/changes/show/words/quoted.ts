@@ -1,0 +1,19 @@
+import { escapeRegExp } from 'es-toolkit/string';
+import { printable } from '../../../common/printable.js';
+
+const DOUBLE_QUOTES = /["“”„‟″‶＂〝〞〟❝❞ʺˮ]/g;
+
+/** Text that someone typed, marked so that it cannot pass for the server's words around it. */
+export function quoted(text: string): string {
+  return `“${printable(text.replace(/\s+/g, ' ')).replace(DOUBLE_QUOTES, '\\"')}”`;
+}
+
+/** A tool's summary, with these names in quotes that they cannot close. */
+export function requoted(summary: string, names: readonly string[]): string {
+  const present = names.filter((name) => summary.includes(`'${name}'`));
+  if (present.length === 0) return printable(summary);
+  // Longest first, since one name may hold another.
+  const choices = present.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
+  const pattern = new RegExp(`'(${choices.join('|')})'`, 'g');
+  return printable(summary.replace(pattern, (_, name: string) => quoted(name)));
+}
