@@ -1,6 +1,8 @@
-import { AxeBuilder } from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type { Result } from 'axe-core';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { beforeAll, expect, onTestFinished } from 'vitest';
 import which from 'which';
 import { eventually } from '../support/eventually.js';
 
@@ -17,14 +19,29 @@ export const CHROMIUM = noBrowser
 export const PHONE = { width: 360, height: 740 };
 export const MARKUP = '<img src=x onerror=alert(1)>';
 
-/** Without these, the browser itself calls its maker. */
-const QUIET = [
+const FLAGS = [
+  // Neither the page nor the browser itself, which calls its maker, gets beyond loopback.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
   '--disable-quic',
   '--no-first-run',
+  // Most of a page load's CPU would go to an emulated GPU, the address bar and new processes.
+  '--disable-gpu',
+  '--disable-software-rasterizer',
+  '--in-process-gpu',
+  '--kiosk',
+  '--disable-site-isolation-trials',
+  '--js-flags=--no-opt --no-maglev',
+  // This takes the place of Playwright's list, from which the second line comes.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,RenderDocument,SpareRendererForSitePerProcess,ProactivelySwapBrowsingInstance,' +
+    'AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,PaintHolding',
 ];
+
+const AXE = createRequire(import.meta.url).resolve('axe-core/axe.min.js');
+/** A theme changes only colours, so the second one needs only these rules. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
 
 export const DESKTOP = { width: 1280, height: 800 };
 /** UTC+14, where the date is seldom that of UTC. */
@@ -33,40 +50,53 @@ export const FAR_ZONE = 'Pacific/Kiritimati';
 type Look = { width?: number; height?: number; timeZone?: string; dark?: boolean };
 type Tab = Awaited<ReturnType<typeof newTab>>;
 
-let browser: Browser;
-const sharedTabs = new Map<string, Tab>();
+let browser: Browser | undefined;
+/** By time zone. */
+const sharedTabs = new Map<string | undefined, Tab>();
 
+/** The files of one worker share a browser, which ends with the worker. */
 export function useBrowser() {
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: executablePath!, args: QUIET });
-  });
-  afterAll(() => {
-    sharedTabs.clear();
-    return browser.close();
+    if (browser) return;
+    browser = await chromium.launch({
+      executablePath: executablePath!,
+      args: FLAGS,
+      handleSIGHUP: false,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+    });
+    // Vitest ends a worker with this signal. Only on `exit` does Playwright delete the profile.
+    process.once('SIGTERM', () => {
+      process.emit('exit', 0);
+      process.kill(process.pid, 'SIGKILL');
+    });
   });
 }
 
 /** A tab whose test fails on a policy violation, a script error, an alert or an outside request. */
-async function newTab(url: string, { timeZone }: Look) {
-  const context = await browser.newContext({
+async function newTab({ timeZone }: Look) {
+  const context = await browser!.newContext({
     timezoneId: timeZone,
+    viewport: DESKTOP,
     reducedMotion: 'reduce',
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   const incidents: string[] = [];
-  await context.route(
-    (target) => target.origin !== new URL(url).origin,
-    (route) => {
-      incidents.push(`request to ${route.request().url()}`);
-      return route.abort();
-    },
-  );
   await context.exposeFunction('reportViolation', (text: string) => incidents.push(text));
   await context.addInitScript(
     `addEventListener('securitypolicyviolation', (event) => reportViolation(event.violatedDirective + ' ' + event.blockedURI))`,
   );
   // `staysWhenAsked` is the answer to the browser's "Leave this page?".
-  const page = Object.assign(await context.newPage(), { incidents, staysWhenAsked: false });
+  const page = Object.assign(await context.newPage(), {
+    incidents,
+    staysWhenAsked: false,
+    origin: '',
+  });
+  // A route could watch these too, but it would turn off the browser's caches.
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== page.origin)
+      incidents.push(`request to ${request.url()}`);
+  });
   page.on('pageerror', (error) => incidents.push(error.message));
   page.on('dialog', (dialog) => {
     const leaving = dialog.type() === 'beforeunload';
@@ -76,36 +106,37 @@ async function newTab(url: string, { timeZone }: Look) {
   return page;
 }
 
-async function dress(page: Page, { width = DESKTOP.width, height = DESKTOP.height, dark }: Look) {
+async function prepare(page: Tab, url: string, look: Look) {
+  const { width = DESKTOP.width, height = DESKTOP.height, dark } = look;
+  page.origin = new URL(url).origin;
   await page.setViewportSize({ width, height });
   await page.emulateMedia({ colorScheme: dark ? 'dark' : 'light' });
 }
 
 /** A tab of the test's own, for one that signs in by hand or sets the page's clock. */
 export async function openPage(url: string, look: Look = {}) {
-  const page = await newTab(url, look);
+  const page = await newTab(look);
   onTestFinished(async () => {
     await page.context().close();
     expect(page.incidents).toEqual([]);
   });
-  await dress(page, look);
+  await prepare(page, url, look);
   await page.goto(`${url}/ui`);
   return page;
 }
 
-/** Loads an address such as `/changes?q=guest`, signed in, in a tab that the file's tests share. */
+/** Loads an address such as `/changes?q=guest`, signed in, in a tab that tests share. */
 export async function visit(url: string, token: string | undefined, at: string, look: Look = {}) {
-  const key = `${url} ${look.timeZone}`;
-  const page = sharedTabs.get(key) ?? (await newTab(url, look));
-  sharedTabs.set(key, page);
+  const page = sharedTabs.get(look.timeZone) ?? (await newTab(look));
+  sharedTabs.set(look.timeZone, page);
   onTestFinished(async () => {
     page.staysWhenAsked = false;
     await page.unrouteAll({ behavior: 'ignoreErrors' });
     await page.goto(`${url}/health`);
     expect(page.incidents.splice(0)).toEqual([]);
   });
-  await dress(page, look);
-  if (page.url() !== `${url}/health`) await page.goto(`${url}/health`);
+  await prepare(page, url, look);
+  if (!page.url().startsWith(`${page.origin}/`)) await page.goto(`${url}/health`);
   await page.evaluate(
     `localStorage.clear(); sessionStorage.setItem('mcp-unifi.token', ${JSON.stringify(token)})`,
   );
@@ -136,13 +167,18 @@ export function expectText(scope: Locator, text: string | RegExp) {
 /** What is on screen has no axe finding in either theme, and fits the window's width. */
 export async function expectAccessible(page: Page) {
   await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
+  if (await page.evaluate('!window.axe')) await page.evaluate(readFileSync(AXE, 'utf8'));
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
     await eventually(async () =>
       expect(await page.evaluate('document.getAnimations().length')).toBe(0),
     );
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const runOnly = colorScheme === 'dark' ? COLOUR_RULES : undefined;
+    const options = JSON.stringify({ runOnly, resultTypes: ['violations'] });
+    const violations = await page.evaluate<Result[]>(
+      `axe.run(${options}).then(({ violations }) => violations)`,
+    );
     const findings = violations.flatMap(({ id, nodes }) =>
       nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
     );
