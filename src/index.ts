@@ -66,5 +66,6 @@ export {
   type Wording,
   Wordings,
 } from './changes/show/words/wording.js';
+export { quoted } from './changes/show/words/quoted.js';
 export type { RowNeeds } from './tools/exit/row-needs.js';
 export { Glossaries, type Glossary, type NameSource } from './tools/exit/glossary.js';

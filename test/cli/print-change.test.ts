@@ -14,3 +14,17 @@ it('prints what each waiting change opens, as plain text', () => {
     'CHANGE_ID\nc1\n\nOpens (c1):\n  The internet can reach \\u001b[2JNAS.\n  And 2 more.\n',
   );
 });
+
+it('prints the warnings of each waiting change, and that it cannot be undone', () => {
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  const impact = { cuts_off_server: 'It is on that port.', warnings: ['It is an uplink.'] };
+  const steps = [{ irreversible: 'It restarts.' }, { irreversible: 'It restarts.' }];
+  printChanges([{ change_id: 'c1', impact, steps }], {}, ['change_id']);
+  expect(write.mock.calls.slice(-4).map(([text]) => text)).toEqual([
+    'Warnings (c1):\n',
+    '  It cuts this server off from the console. It is on that port.\n',
+    '  It is an uplink.\n',
+    '  It cannot be undone. It restarts.\n',
+  ]);
+});

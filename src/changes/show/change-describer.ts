@@ -18,7 +18,7 @@ import type { ShownStep } from './words/step-words.js';
 const FIELD_SUMMARY = /^((?:[^:']+: )*?)(?:Change|Set) [\w-]+(?:, [\w-]+)* of .*$/;
 
 /** One of them may be part of a name. */
-const MANY_QUOTES = /'.*'.*'/s;
+const MANY_QUOTES = /(?:\p{Quotation_Mark}.*){3}/su;
 
 type Row = Fields & OutcomeFacts & { readonly change_id: string; readonly undone_by?: string };
 
@@ -159,7 +159,7 @@ function titleFrom(whole: string, plan: Fields | undefined): string {
   const names = uniq(steps.map(({ name }) => textOf(name)));
   const title = requoted(
     titleOf(whole),
-    names.filter((name) => name.includes("'")),
+    names.filter((name) => /\p{Quotation_Mark}/u.test(name)),
   );
   if (otherGroups.length > 0) return title;
   // A name with a semicolon would put a set's summaries out of step.

@@ -1,3 +1,4 @@
+import { compact, uniq } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import type { AccessChange } from '../../changes/change.js';
 import { accessLists } from '../../changes/show/access-lists.js';
@@ -24,7 +25,7 @@ export function printChange(change: unknown, options: OutputOptions): void {
   printAccess(change, '');
 }
 
-/** Prints a table of changes, and below it each one's steps, when it ends and what it opens and closes. */
+/** Prints a table of changes, and below it each one's steps, end and warnings, and what it opens and closes. */
 export function printChanges(changes: unknown, options: OutputOptions, columns: string[]): void {
   print(changes, options, columns);
   if (options.json) return;
@@ -33,7 +34,27 @@ export function printChanges(changes: unknown, options: OutputOptions, columns: 
     printSteps(change, label);
     printEnding(change, label);
     printAccess(change, label);
+    printWarnings(change, label);
   }
+}
+
+function printWarnings({ impact, steps, plans }: Fields, label: string): void {
+  const { cuts_off_server: cutOff, confirm_because, warnings } = fieldsIn(impact);
+  const allSteps = [steps, ...recordsIn(plans).map((plan) => plan.steps)].flatMap(recordsIn);
+  const texts = [
+    cutOff && `It cuts this server off from the console. ${textOf(cutOff)}`,
+    confirm_because,
+    ...itemsIn(warnings),
+    ...allSteps.map(({ irreversible: why }) => why && `It cannot be undone. ${textOf(why)}`),
+  ];
+  printList(`Warnings${label}`, uniq(compact(texts).map(textOf)));
+}
+
+function printList(title: string, lines: readonly string[]): void {
+  if (lines.length === 0) return;
+  printLine();
+  printLine(`${title}:`);
+  for (const line of lines) printLine(`  ${line}`);
 }
 
 function printOutcome(outcome: ChangeOutcome | undefined): void {
@@ -68,9 +89,6 @@ function printEnding({ ending, ending_error, undo_at, undo_after }: Fields, labe
 
 function printAccess({ impact }: Fields, label: string): void {
   const access = fieldsIn(impact).access as AccessChange | undefined;
-  for (const { title, sentences } of access ? accessLists(access) : []) {
-    printLine();
-    printLine(`${title}${label}:`);
-    for (const sentence of sentences) printLine(`  ${sentence}`);
-  }
+  for (const { title, sentences } of access ? accessLists(access) : [])
+    printList(`${title}${label}`, sentences);
 }

@@ -1,5 +1,4 @@
-import { quoted } from '../../changes/show/words/quoted.js';
-import { epochTime, type Wording } from '../../changes/show/words/wording.js';
+import { epochTime, quoted, type Wording } from '../../index.js';
 
 export const ACCESS_WORDING: Wording = {
   subjects: {

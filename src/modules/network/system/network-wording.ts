@@ -4,8 +4,7 @@ import {
   type FindRecord,
   type Wording,
 } from '../../../changes/show/words/wording.js';
-import { quoted } from '../../../changes/show/words/quoted.js';
-import { type Fields, fieldsIn, itemsIn, recordsIn, textOf } from '../../../index.js';
+import { type Fields, fieldsIn, itemsIn, quoted, recordsIn, textOf } from '../../../index.js';
 
 const BANDS = {
   '2g': '2.4 GHz',
@@ -278,7 +277,9 @@ export const NETWORK_WORDING: Wording = {
     action: { values: ACTIONS },
     protocol: { values: PROTOCOLS },
     proto: { label: 'protocol', values: PROTOCOLS },
-    create_allow_respond: 'return traffic',
+    create_allow_respond: usual('return traffic', false),
+    log: usual('logging', false),
+    logging: usual('logging', false),
     ip_version: { values: { BOTH: 'IPv4 and IPv6', IPV4: 'IPv4', IPV6: 'IPv6' } },
     'firewall_policy.source': { format: end },
     'firewall_policy.destination': { format: end },
