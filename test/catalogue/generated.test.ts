@@ -1,12 +1,13 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { startCloudServer } from '../support/cloud.js';
 import { referencePages } from '../support/reference-pages.js';
-import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
+import { toolsOf } from '../support/whole-catalogue.js';
 
 // `npm run docs` writes these files anew.
 
 let server;
 beforeAll(async () => {
-  server = await startWholeServer();
+  server = await startCloudServer();
 });
 afterAll(() => server.close());
 

@@ -1,6 +1,7 @@
 import { Ajv } from 'ajv';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
+import { startCloudServer } from '../support/cloud.js';
+import { toolsOf } from '../support/whole-catalogue.js';
 
 const REJECTED_KEYWORDS = [
   '$schema',
@@ -23,7 +24,7 @@ describe('the catalogue', () => {
   let tools;
 
   beforeAll(async () => {
-    server = await startWholeServer();
+    server = await startCloudServer();
     tools = await toolsOf(server);
   });
   afterAll(() => server.close());

@@ -3,14 +3,14 @@ import { Catalogue } from '../../src/tools/catalogue/catalogue.js';
 import { schemaOf } from '../../src/tools/args/input-schema.js';
 import { parseArgs } from '../../src/tools/args/parse-args.js';
 import { sampleReads } from '../support/sample-reads.js';
-import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
+import { startMixedServer, toolsOf } from '../support/whole-catalogue.js';
 import { writeCases } from '../support/write-case.js';
 
 let server;
 const samples: [tool: string, args: object][] = [];
 
 beforeAll(async () => {
-  server = await startWholeServer();
+  server = await startMixedServer();
   samples.push(...(await sampleReads(await toolsOf(server), (...call) => server.run(...call))));
   for (const { tool, args } of writeCases)
     if (typeof args !== 'function') samples.push([tool, { ...args, dry_run: true }]);

@@ -1,7 +1,7 @@
 import { words } from 'es-toolkit/string';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { sampleReads } from '../support/sample-reads.js';
-import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
+import { startMixedServer, toolsOf } from '../support/whole-catalogue.js';
 
 const REFERENCE =
   /^([0-9a-f]{24}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|([0-9a-f]{2}:){5}[0-9a-f]{2})$/i;
@@ -9,7 +9,7 @@ const UNIT =
   /^(bytes|[km]bps|dbm|mhz|pct|percent|percentage|ms|secs|seconds|minutes|hours|days|watts|volts|amps|celsius|lux|packets)$/;
 /** Counts, codes and positions, which have no unit. */
 const COUNT =
-  /^(id|idx|index|num|count|total|returned|matched|rows|port|ports|vlan|channel|channels|state|status|asn|version|errors|dropped|drops|retries|clients|denied|granted|other|online|used|limit|layout|distance|cats|anomalies|amount|level|by|policies|excluded|omitted|roams|disconnects|reconnects|devices)$/;
+  /^(id|idx|index|num|count|total|returned|matched|rows|port|ports|vlan|channel|channels|state|status|asn|version|errors|dropped|drops|retries|clients|denied|granted|other|online|used|limit|layout|distance|cats|anomalies|amount|level|by|policies|excluded|omitted|roams|disconnects|reconnects|devices|updates|intervals|ok|connected)$/;
 /** Documents and suggested calls, which must stay as they are. */
 const VERBATIM =
   /^(backup_config|export_config|audit_network_drift|raw|args|arguments|thresholds)$/;
@@ -69,11 +69,14 @@ describe('every read', () => {
   const replies = new Map<string, any>();
 
   beforeAll(async () => {
-    server = await startWholeServer();
+    server = await startMixedServer({
+      tokens: { local: '*|!*@customer-1|!*@customer-2|!*@customer-3' },
+    });
     server.simulator.state.network.site.timeZone = 'Asia/Kolkata';
     tools = await toolsOf(server);
     for (const [tool, args] of await sampleReads(tools, (name, args) => server.run(name, args))) {
-      const reply = await server.run(tool, args);
+      // Across several sites, a timeline has no one zone.
+      const reply = await server.run(tool, args, tool === 'get_timeline' ? { as: 'local' } : {});
       if (!Buffer.isBuffer(reply)) replies.set(tool, reply);
     }
   });
@@ -82,10 +85,13 @@ describe('every read', () => {
   it('shows no bare id, MAC, epoch time or figure', () => {
     const faults = [...replies].flatMap(([tool, reply]) => faultsIn(reply, [tool]));
     expect(replies.size).toBeGreaterThan(100);
-    // No source says which way a past session's counters run.
+    // No source says which way a past session's counters run, or in what unit the cloud gives
+    // packet loss. The time of the cloud's list belongs to no site.
     expect([...new Set(faults)]).toEqual([
       'get_client_sessions.rx_bytes: no direction',
       'get_client_sessions.tx_bytes: no direction',
+      "list_fleet_sites.checked_at: not in the site's zone",
+      'list_isp_metrics.result.packet_loss: no unit',
     ]);
   });
 

@@ -1,13 +1,18 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { Catalogue } from '../../src/tools/catalogue/catalogue.js';
 import { sampleReads } from '../support/sample-reads.js';
-import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
+import { startMixedServer, startWholeServer, toolsOf } from '../support/whole-catalogue.js';
 
 /** The top five of these is all that was asked for. */
 const RANKINGS = ['list_top_talkers'];
 
 let server;
-beforeAll(async () => void (server = await startWholeServer()));
+beforeAll(
+  async () =>
+    void (server = await startMixedServer({
+      tokens: { local: '*|!*@customer-1|!*@customer-2|!*@customer-3' },
+    })),
+);
 afterAll(() => server.close());
 
 function rowsOf(tool: string, reply) {
@@ -64,9 +69,15 @@ it('gives a ranking as it is', async () => {
 });
 
 it('shows every controller its share, and names those that have more', async () => {
-  const reply = await server.run('list_access_events', { controller: '*', limit: 2 });
+  const reply = await server.run(
+    'list_access_events',
+    { controller: '*', limit: 2 },
+    { as: 'local' },
+  );
   expect(reply).toMatchObject({ complete: false, more_on: ['default'], result: { length: 2 } });
-  expect(await server.run('list_events', { controller: '*', limit: 2 })).toMatchObject({
+  expect(
+    await server.run('list_events', { controller: '*', limit: 2 }, { as: 'local' }),
+  ).toMatchObject({
     events: { length: 2 },
     controllers: [{ returned: 2, more_available: true }],
   });

@@ -67,7 +67,7 @@ export function referencePages(tools: readonly ListedTool[]): Record<string, str
     ...modules.map(([module, own]) => `| [${module}](${module}.md) | ${counts(own)} |`),
     `| all | ${counts(tools)} |`,
     '',
-    "The counts include Access's writing tools, which need `MCP_UNIFI_ACCESS_WRITES=true`. The headings on each page are the areas that `/mcp?areas=` takes.",
+    "The counts include Access's writing tools, which need `MCP_UNIFI_ACCESS_WRITES=true`, and the [fleet's four](../cloud.md#see-the-whole-fleet), which need a cloud key. The headings on each page are the areas that `/mcp?areas=` takes.",
     '',
     "The pages leave out the arguments that tools share: `controller` on every module's tool, `dry_run` on every change, and `search`, `fields`, `limit` and `cursor` on every list. [Results](../results.md) and [Changes](../changes.md) describe those.",
     '',
