@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { SelftestRun } from '../../src/cli/selftest/run.js';
-import { type SimulatedCloud, startCloud } from '../../src/simulator/index.js';
+import { type SimulatedCloud, startCloud, startSimulator } from '../../src/simulator/index.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
 import { Cli } from '../support/cli.js';
 import { useServer } from '../support/server.js';
@@ -30,6 +30,15 @@ describe('doctor', () => {
       /^warning +tokens: .*network@later/m,
     ])
       expect(stdout).toMatch(line);
+  });
+
+  it('says when a local console is also in the account', async () => {
+    const twin = await startSimulator({ identity: cloud.first.id });
+    onTestFinished(() => twin.close());
+    const { stdout } = await cli.run(['doctor'], { env: twin.env });
+    expect(stdout.match(/'.*' are one site/g)).toEqual([
+      "'default' and 'customer-1/default' are one site",
+    ]);
   });
 });
 

@@ -1,8 +1,11 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { partition } from 'es-toolkit/array';
 import pLimit from 'p-limit';
-import type { Caller } from '../../auth/caller.js';
+import type { Caller, Grant } from '../../auth/caller.js';
 import { reachesController } from '../../auth/grant-reach.js';
+import { parseGrants } from '../../auth/grants.js';
+import { ConsoleIdentities } from '../../changes/identity/console-identities.js';
+import { type ConsoleIdentity, matchConsoles } from '../../changes/identity/console-identity.js';
 import type { CloudSettings, Settings } from '../../config/settings.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { controllersOf, type FleetConsole } from '../../unifi/fleet/fleet-console.js';
@@ -21,7 +24,7 @@ interface Answer {
 /** A customer's console that is down is a warning. Only a fault of the settings fails. */
 export async function checkCloud(
   app: INestApplicationContext,
-  { cloudAccounts, modules, defaultController }: Settings,
+  { cloudAccounts, changes, modules, defaultController }: Settings,
 ): Promise<Finding[]> {
   const [fleet, registry] = [app.get(Fleet), app.get(ConsoleRegistry)];
   if (!fleet.isInUse) return [];
@@ -32,6 +35,15 @@ export async function checkCloud(
     const detail = `MCP_UNIFI_DEFAULT_CONTROLLER names no controller: '${defaultController}'.`;
     findings.push({ check, status: 'failed', detail });
   }
+  findings.push(...(await checkTwins(app, registry)));
+  findings.push(
+    ...reachingNone(
+      app,
+      'approvals',
+      parseGrants(changes.approvalRequired),
+      (rule) => `The approval rule '${rule}'`,
+    ),
+  );
   if (modules.includes('access')) {
     const detail = 'Access is switched on, and does not work through the cloud.';
     findings.push({ check, status: 'warning', detail });
@@ -44,16 +56,57 @@ export function checkCloudGrants(
   app: INestApplicationContext,
   clients: readonly Caller[],
 ): Finding[] {
+  return clients.flatMap(({ clientId, grants }) =>
+    reachingNone(app, 'tokens', grants, (grant) => `The grant '${grant}' of ${clientId}`),
+  );
+}
+
+function reachingNone(
+  app: INestApplicationContext,
+  heading: string,
+  grants: readonly Grant[],
+  nameOf: (text: string) => string,
+): Finding[] {
   const fleet = app.get(Fleet);
   if (!fleet.isInUse || fleet.unlisted.length > 0) return [];
   const names = app.get(ConsoleRegistry).names();
-  return clients.flatMap(({ clientId, grants }) =>
-    grants
-      .filter((grant) => grant.controller && !names.some((name) => reachesController(grant, name)))
-      .map(({ text }): Finding => ({
-        check: 'tokens',
+  return grants
+    .filter((grant) => grant.controller && !names.some((name) => reachesController(grant, name)))
+    .map(({ text }) => ({
+      check: heading,
+      status: 'warning',
+      detail: `${nameOf(text)} reaches no controller.`,
+    }));
+}
+
+/** A local console is often in the cloud account too. Its own ids show that; its names do not. */
+async function checkTwins(
+  app: INestApplicationContext,
+  registry: ConsoleRegistry,
+): Promise<Finding[]> {
+  const [inCloud, local] = partition(registry.names(), (name) => !!registry.reported(name));
+  if (local.length === 0) return [];
+  const identities = app.get(ConsoleIdentities);
+  const limit = pLimit(AT_ONCE);
+  const identify = (names: string[]): Promise<{ name: string; identity: ConsoleIdentity }[]> =>
+    Promise.all(
+      names.map((name) =>
+        limit(async () => ({ name, identity: await identities.read(name, 'network') })),
+      ),
+    );
+  const [near, far] = await Promise.all([
+    identify(local),
+    identify(inCloud.filter((name) => !registry.reported(name)?.isOffline)),
+  ]);
+  return near.flatMap((one) =>
+    far
+      .filter(({ identity }) => matchConsoles(one.identity, identity) === 'same')
+      .map(({ name }) => ({
+        check,
         status: 'warning',
-        detail: `The grant '${text}' of ${clientId} reaches no controller.`,
+        detail:
+          `'${one.name}' and '${name}' are one site. A denial, approval rule or guardrail for one ` +
+          'name does not hold for the other. Name both, or leave it out of UNIFI_CLOUD_CONSOLES.',
       })),
   );
 }
