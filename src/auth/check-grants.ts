@@ -67,13 +67,13 @@ function checkController(grant: Grant, known: GrantableNames): Finding {
   const [own = ''] = controller.split('/', 1);
   if (unusedConsoles.includes(own))
     return { warning: 'names a cloud console that has left its account, or is not in its list.' };
-  const mayAwait = mayAwaitCloud === 'all' || (mayAwaitCloud === 'allowing' && !grant.deny);
-  if (mayAwait && own !== 'default' && /^[a-z0-9-]+$/.test(own))
+  if (mayAwaitCloud && !grant.deny && own !== 'default' && /^[a-z0-9-]+$/.test(own))
     return { warning: 'names a controller that the cloud has not listed so far.' };
   const problem =
     controller === 'default'
       ? 'must give the real name of the default controller, so that it cannot move to another.'
       : 'names an unknown controller.';
+  if (controllers.length === 0) return { refusal: problem };
   if (controllers.length <= MAX_LISTED)
     return { refusal: `${problem} The controllers are: ${controllers.join(', ')}.` };
   return { refusal: `${problem} list_controllers gives their names.` };

@@ -42,7 +42,7 @@ export class Credentials extends Callers implements OnApplicationBootstrap {
     if (!this.adapterHost.httpAdapter) return;
     const { required, tokenFile, oauth } = this.settings.auth;
     const file = readTokenFile(tokenFile);
-    this.configured.load(file);
+    await this.names.checkAtStart(() => this.configured.load(file));
     await this.loadOAuth();
     const clients = [...this.configured.callers.values(), ...(await this.issued.active())];
     const empty = clients.length === 0 && oauth === undefined;
@@ -107,9 +107,12 @@ export class Credentials extends Callers implements OnApplicationBootstrap {
 
   private async loadOAuth(): Promise<ResourceServer | undefined> {
     const { auth, http } = this.settings;
-    if (auth.oauth === undefined) return undefined;
+    const { oauth } = auth;
+    if (oauth === undefined) return undefined;
     const { ResourceServer } = await import('./oauth/resource-server.js');
-    return (this.oauth ??= new ResourceServer(auth.oauth, http.publicUrl, this.names.known()));
+    return this.names.checkAtStart(
+      (known) => (this.oauth ??= new ResourceServer(oauth, http.publicUrl, known)),
+    );
   }
 
   private announce(clients: readonly Caller[], empty: boolean): void {

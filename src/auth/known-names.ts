@@ -12,11 +12,8 @@ export interface GrantableNames {
   readonly controllers: readonly string[];
   /** Cloud consoles that are not in use. Their names are never given to another. */
   readonly unusedConsoles?: readonly string[];
-  /**
-   * Which grants may name a console that the cloud has yet to list. Once it has listed any, a
-   * denial may not: a misspelt one would protect nothing.
-   */
-  readonly mayAwaitCloud?: 'all' | 'allowing';
+  /** A grant may name a console that is yet to come. Not a denial: a misspelt one protects nothing. */
+  readonly mayAwaitCloud?: boolean;
 }
 
 /** Provided by the layer that holds the catalogue. */
@@ -24,4 +21,8 @@ export abstract class KnownNames {
   abstract known(): GrantableNames;
   /** Asks the cloud first, so that no name needs the benefit of the doubt. */
   abstract current(): Promise<GrantableNames>;
+  /** The same array until the list changes. */
+  abstract controllers(): readonly string[];
+  /** Runs a check of the settings. If it throws, waits for the cloud's list and runs it again. */
+  abstract checkAtStart<T>(check: (known: GrantableNames) => T): Promise<T>;
 }

@@ -34,15 +34,14 @@ export class ChangePolicy implements OnApplicationBootstrap {
     private readonly names: KnownNames,
   ) {}
 
-  onApplicationBootstrap(): void {
+  async onApplicationBootstrap(): Promise<void> {
     try {
       const rules = parseGrants(this.settings.changes.approvalRequired);
-      const known = this.names.known();
       // A misspelt rule would hold nothing back, so like a denial it may not await a console.
-      const mayAwaitCloud = known.mayAwaitCloud === 'all' ? 'all' : undefined;
-      for (const warning of checkGrants(rules, { ...known, mayAwaitCloud })) {
-        this.logger.warn(`MCP_UNIFI_APPROVAL_REQUIRED: ${warning}`);
-      }
+      const warnings = await this.names.checkAtStart((known) =>
+        checkGrants(rules, { ...known, mayAwaitCloud: false }),
+      );
+      for (const warning of warnings) this.logger.warn(`MCP_UNIFI_APPROVAL_REQUIRED: ${warning}`);
       // A rule reaches as far as a denial would: `network.write` holds back deletes too.
       const flipped = rules.map((rule) => ({ ...rule, deny: !rule.deny }));
       this.needApproval = { grants: flipped.filter((rule) => rule.deny) };

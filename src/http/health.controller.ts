@@ -7,7 +7,6 @@ import { Readiness } from '../common/readiness.js';
 import { VERSION } from '../common/version.js';
 import { Settings } from '../config/settings.js';
 import { Catalogue } from '../tools/catalogue/catalogue.js';
-import { Fleet } from '../unifi/fleet/fleet.js';
 
 /** Public, so it gives counts and no names, and never contacts a console. */
 @Controller('health')
@@ -17,7 +16,6 @@ export class HealthController {
     private readonly catalogue: Catalogue,
     private readonly audit: AuditLog,
     private readonly readiness: Readiness,
-    private readonly fleet: Fleet,
   ) {}
 
   @Public()
@@ -30,7 +28,8 @@ export class HealthController {
       audit: { sink, writable: sink === 'file' ? this.audit.healthy : undefined },
       modules: this.catalogue.modules.length,
       tools: this.catalogue.tools.length,
-      controllers: this.settings.controllers.length + this.fleet.consoles.size,
+      // An account counts as one: how many customers a provider has is not for everyone to read.
+      controllers: this.settings.controllers.length + this.settings.cloudAccounts.length,
     };
   }
 

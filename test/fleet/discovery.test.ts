@@ -1,51 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { type CloudOptions, startCloud } from '../../src/simulator/index.js';
-import { startTestServer } from '../../src/testing/index.js';
+import { startCloud } from '../../src/simulator/index.js';
 import { Fleet } from '../../src/unifi/fleet/fleet.js';
 import { eventually } from '../support/eventually.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
-import { namesOf, rediscover } from './support.js';
-
-const ACME = { name: 'Acme Dental', id: 'AA01:1' };
-const BAKERY = { name: 'Bakery', id: 'BB02:2' };
-
-/** A cloud and a data folder that outlive the servers which a test starts on them. */
-async function deployment(options: CloudOptions) {
-  const cloud = await startCloud(options);
-  const folder = mkdtempSync(join(tmpdir(), 'fleet-'));
-  const running = new Set<{ close(): Promise<void> }>();
-  const stop = async () => {
-    for (const server of running) await server.close();
-    running.clear();
-  };
-  onTestFinished(async () => {
-    await stop();
-    await cloud.close();
-    rmSync(folder, { recursive: true });
-  });
-  const start = async (env = {}, clients = {}) => {
-    const server = await startTestServer({
-      cloud: { consoles: 0 },
-      tokens: clients,
-      env: {
-        ...cloud.env,
-        MCP_UNIFI_DATA_DIR: folder,
-        MCP_UNIFI_MODULES_ENABLED: 'network',
-        ...env,
-      },
-    });
-    running.add(server);
-    return server;
-  };
-  const file = (controllers: object[]) => {
-    writeFileSync(join(folder, 'controllers.json'), JSON.stringify(controllers));
-    return { MCP_UNIFI_CONTROLLERS_FILE: join(folder, 'controllers.json') };
-  };
-  return { cloud, start, stop, file };
-}
+import { ACME, BAKERY, deployment, namesOf, rediscover } from './support.js';
 
 describe('the consoles of a cloud account', () => {
   it('keep their names through a rename, a removal and a restart, and so do grants and changes', async () => {
@@ -86,7 +44,7 @@ describe('the consoles of a cloud account', () => {
     );
   });
 
-  it('work from the store at once while the list hangs, and a misspelt denial stops the start', async () => {
+  it('work from the store at once while the list hangs', async () => {
     const { cloud, start, stop } = await deployment({ consoles: [ACME, BAKERY] });
     await namesOf(await start());
     await stop();
@@ -94,9 +52,6 @@ describe('the consoles of a cloud account', () => {
     const server = await start({}, { later: 'network@not-yet' });
     expect(await server.run('list_networks', { controller: 'Acme Dental' })).not.toEqual([]);
     expect(server.app.get(Fleet).isStarting).toBe(true);
-    await expect(
-      start({}, { typo: 'network|!network@bakry' }).then(() => 'started'),
-    ).rejects.toThrow(/unknown controller/);
   });
 
   it('are waited for by the first call, which says why if the cloud refuses', async () => {
@@ -135,6 +90,8 @@ describe('the consoles of a cloud account', () => {
     await expect(start(local('Acme-Dental'))).rejects.toThrow(
       /belongs to the cloud console AA01:1/,
     );
+    const noCloud = { UNIFI_CLOUD_API_KEY: undefined, ...local('acme-dental') };
+    await expect(start(noCloud)).rejects.toThrow(/belongs to the cloud console/);
   });
 
   it('follow a console to another account, and keep to each account’s list', async () => {

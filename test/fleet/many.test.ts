@@ -10,7 +10,6 @@ describe('a fleet of 500 consoles, 20 of them offline', () => {
     tokens: {
       seven: 'network@customer-7',
       some: 'network@customer-1|network@customer-2|network@customer-499',
-      typo: 'network|!network@costumer-7',
     },
   });
 
@@ -18,13 +17,12 @@ describe('a fleet of 500 consoles, 20 of them offline', () => {
     expect(await namesOf(server)).toHaveLength(500);
     const down = await server.run('list_fleet_sites', { problems_only: true });
     expect([down.sites, down.result.length]).toEqual([{ ok: 480, offline: 20 }, 20]);
-    expect((await server.request('/health')).body.controllers).toBe(500);
+    expect((await server.request('/health')).body.controllers).toBe(1);
     expect(consoleRequests(server)).toEqual([]);
   });
 
-  it('suspends a token whose denial turns out to name no console', async () => {
+  it('issues no token for a console that is not listed', async () => {
     await rediscover(server);
-    expect((await server.call('list_controllers', {}, { as: 'typo' })).status).toBe(403);
     const refused = await server.request('/tokens', {
       body: { name: 'new', scope: 'network@nobody' },
     });

@@ -3,7 +3,7 @@ import { isEqual } from 'es-toolkit/predicate';
 import { attempt } from 'es-toolkit/util';
 import { Settings } from '../../config/settings.js';
 import type { Caller } from '../caller.js';
-import { checkGrants, GrantError } from '../grants.js';
+import { checkGrants } from '../grants.js';
 import { KnownNames } from '../known-names.js';
 import { digestOf } from './secret.js';
 import { parseTokenEntries, type TokenEntry } from './token-entries.js';
@@ -14,8 +14,6 @@ interface TokenSet {
   readonly byName: ReadonlyMap<string, Caller>;
   readonly foldedNames: ReadonlySet<string>;
   readonly warnings: readonly string[];
-  /** Its denials were taken on trust, since the cloud had listed no console yet. */
-  readonly isUnchecked: boolean;
 }
 
 /** The tokens of the environment and the token file. Nothing is read until someone asks. */
@@ -23,6 +21,7 @@ interface TokenSet {
 export class ConfiguredTokens {
   private readonly logger = new Logger(ConfiguredTokens.name);
   private loaded?: TokenSet;
+  private usable?: { from: TokenSet; controllers: readonly string[]; tokens: TokenSet };
 
   constructor(
     private readonly settings: Settings,
@@ -54,25 +53,27 @@ export class ConfiguredTokens {
   }
 
   private get current(): TokenSet {
-    this.loaded ??= this.parse(readTokenFile(this.settings.auth.tokenFile));
-    if (this.loaded.isUnchecked) this.loaded = this.checked(this.loaded);
-    return this.loaded;
+    const from = (this.loaded ??= this.parse(readTokenFile(this.settings.auth.tokenFile)));
+    const controllers = this.names.controllers();
+    if (this.usable?.from !== from || this.usable.controllers !== controllers)
+      this.usable = { from, controllers, tokens: this.withoutSuspended(from) };
+    return this.usable.tokens;
   }
 
-  /** Once the cloud has answered, a token with a misspelt denial stops working. */
-  private checked(tokens: TokenSet): TokenSet {
-    const known = this.names.known();
-    if (known.mayAwaitCloud === 'all') return tokens;
-    const faulty = [...tokens.byName.values()].filter(({ clientId, grants }) => {
-      const [error] = attempt(() => checkGrants(grants, known));
-      if (error instanceof GrantError)
-        this.logger.error(`The token of ${clientId} is suspended. ${error.discreetMessage}`);
+  /** A denial whose site has gone would not protect one that is made in its place. */
+  private withoutSuspended(tokens: TokenSet): TokenSet {
+    const suspended = [...tokens.byName.values()].filter(({ clientId, grants }) => {
+      const denials = grants.filter(({ deny }) => deny);
+      const [error] = attempt(() => denials.length > 0 && checkGrants(denials, this.names.known()));
+      if (error)
+        this.logger.error(
+          `The token of ${clientId} is suspended: a site that it is denied has gone.`,
+        );
       return error !== null;
     });
-    const sound = (callers: TokenSet['byName']): TokenSet['byName'] =>
-      new Map([...callers].filter(([, caller]) => !faulty.includes(caller)));
-    const [byDigest, byName] = [sound(tokens.byDigest), sound(tokens.byName)];
-    return { ...tokens, byDigest, byName, isUnchecked: false };
+    const rest = (callers: TokenSet['byName']): TokenSet['byName'] =>
+      new Map([...callers].filter(([, caller]) => !suspended.includes(caller)));
+    return { ...tokens, byDigest: rest(tokens.byDigest), byName: rest(tokens.byName) };
   }
 
   private parse(file: string | undefined): TokenSet {
@@ -85,7 +86,6 @@ export class ConfiguredTokens {
       byName: new Map(clients.map(({ name, caller }) => [name, caller])),
       foldedNames: new Set(entries.map(({ name }) => name.toLowerCase())),
       warnings: entries.flatMap((entry) => entry.warnings),
-      isUnchecked: known.mayAwaitCloud === 'all',
     };
   }
 

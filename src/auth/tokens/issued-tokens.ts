@@ -82,6 +82,7 @@ export class IssuedTokens {
 
   /** A denial whose tool or controller has gone, perhaps by a rename, no longer protects it. */
   suspensionOf(token: IssuedToken): string | undefined {
+    if (!token.scope.includes('!')) return undefined;
     const denials = parseGrants(token.scope).filter((grant) => grant.deny);
     try {
       if (denials.length > 0) checkGrants(denials, this.names.known());
@@ -120,9 +121,9 @@ export class IssuedTokens {
     this.newest = new Map();
     for (const token of tokens) {
       if (token.revoked_at !== null) continue;
+      if (!this.admits(token)) continue;
       // Listings are cached by the caller object, so it is kept until the token is rotated.
-      const caller = earlier.get(token.digest)?.caller ?? this.admit(token);
-      if (caller === undefined) continue;
+      const caller = earlier.get(token.digest)?.caller ?? callerOf(token);
       const secret = { id: token.id, caller, until: endOf(token.expires_at) };
       this.newest.set(token.digest, secret);
       this.byDigest.set(token.digest, secret);
@@ -132,13 +133,13 @@ export class IssuedTokens {
     }
   }
 
-  private admit(token: IssuedToken): Caller | undefined {
+  private admits(token: IssuedToken): boolean {
     const suspension = this.suspensionOf(token);
-    if (suspension === undefined) return callerOf(token);
+    if (suspension === undefined) return true;
     if (!this.suspended.has(token.id)) {
       this.logger.warn(`The token '${token.name}' is suspended. ${suspension}`);
     }
     this.suspended.add(token.id);
-    return undefined;
+    return false;
   }
 }

@@ -100,7 +100,9 @@ export class FleetDeviceTools {
   private mayList(call: Invocation, known: FleetConsole, app: string): boolean {
     // An application that has no module here, such as Talk, takes a grant for every module.
     const other = { name: 'list_devices', module: '*', effect: 'read', consoleWide: true } as const;
-    return controllersOf(known).every(
+    // With no site listed, the devices may be those of any.
+    const controllers = known.sites.size > 0 ? controllersOf(known) : [`${known.name}/*`];
+    return controllers.every(
       (controller) =>
         LISTED_BY.get(app)?.every((tool) => this.scope.mayCall(call.request, tool, controller)) ??
         allows(call.caller, other, controller),

@@ -42,8 +42,13 @@ export class RolloutSites {
       (name) => hasAll && name.startsWith('!'),
     );
     const named = names.map((name) => this.named(caller, tools, name));
-    const excepted = exceptions.map((name) => this.named(caller, tools, name.slice(1).trim()));
     const inScope = hasAll ? this.inScope(caller, tools) : [];
+    const excepted = exceptions.flatMap((exception) => {
+      const name = exception.slice(1).trim();
+      // As in a grant, a console's name stands for all of its sites.
+      const sites = inScope.filter((each) => each.startsWith(`${name}/`));
+      return sites.length > 0 ? sites : this.named(caller, tools, name);
+    });
     const allowed = difference(inScope, excepted).filter((name) =>
       tools.every((tool) => allows(caller, tool, name)),
     );

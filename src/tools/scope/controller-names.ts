@@ -1,6 +1,8 @@
+import { union } from 'es-toolkit/array';
 import { textOf } from '../../common/json.js';
 import type { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { slugOf } from '../../unifi/fleet/console-names.js';
+import { consoleOf } from '../../unifi/fleet/console-store.js';
 import { fold, foldWords } from '../find-record.js';
 
 /** Schemas give this as the argument's default and clients fill it in, so it counts as no name. */
@@ -24,14 +26,34 @@ export function controllersCalled(
   if (names.includes(typed)) return [typed];
   const byOwnName = names.filter((name) => fold(name) === fold(typed));
   if (byOwnName.length > 0) return byOwnName;
-  // A cloud console goes by the name that it was given. Its owner could change its title to any.
-  const prefix = `${slugOf(typed)}/`;
-  const byConsole = names.filter((name) => name.startsWith(prefix) && consoles.reported(name));
-  if (byConsole.length > 0 && !typed.includes('/')) return byConsole;
+  const byConsole = typed.includes('/') ? [] : ofCloudConsole(typed, names, consoles);
+  if (byConsole.length > 0) return byConsole;
   const wanted = foldWords(typed);
-  return names.filter((name) =>
-    siteNames(name, consoles).some((siteName) => foldWords(siteName) === wanted),
+  const isOneConsole = new Set(names.map(consoleOf)).size === 1;
+  // A customer could give a site another customer's name, so among several it needs its console's.
+  const mayBeMeant = (name: string): boolean =>
+    isOneConsole || !consoles.reported(name) || fold(typed).startsWith(`${consoleOf(name)}/`);
+  return names
+    .filter(mayBeMeant)
+    .filter((name) => siteNames(name, consoles).some((siteName) => foldWords(siteName) === wanted));
+}
+
+/**
+ * A cloud console goes by the name that it was given, since its owner could change its title to
+ * any. Another console that has that title now makes the title ambiguous, but not the name.
+ */
+function ofCloudConsole(
+  typed: string,
+  names: readonly string[],
+  consoles: ConsoleRegistry,
+): string[] {
+  const slug = slugOf(typed);
+  const own = names.filter((name) => consoleOf(name) === slug && consoles.reported(name));
+  if (own.length === 0 || typed === slug) return own;
+  const titled = names.filter(
+    (name) => slugOf(consoles.reported(name)?.consoleName ?? '') === slug,
   );
+  return union(own, titled);
 }
 
 /** The choices for an error message. Short names are often random, so display names go with them. */

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { chunk, sortBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import { StartupError } from '../../common/errors.js';
@@ -6,7 +6,7 @@ import { type CloudSettings, Settings } from '../../config/settings.js';
 import { Locks } from '../../store/locks.js';
 import type { ConsoleNamesTable } from '../../store/schema.js';
 import { Store } from '../../store/store.js';
-import { isCalled, nameConsoles } from './console-names.js';
+import { isCalled, nameConsoles, slugOf } from './console-names.js';
 import type { ReportedConsole } from './site-manager.js';
 
 const LOCK = 'console_names';
@@ -31,6 +31,8 @@ export interface Listing {
 /** Ties each name to one console for good, so that no grant or journal entry can pass to another. */
 @Injectable()
 export class ConsoleStore {
+  private readonly logger = new Logger(ConsoleStore.name);
+
   constructor(
     private readonly settings: Settings,
     private readonly store: Store,
@@ -41,7 +43,7 @@ export class ConsoleStore {
   async open(): Promise<NamedConsole[]> {
     const local = this.settings.controllers.map(({ name }) => consoleOf(name));
     const reserved = local.map((name) => ({ name, title: '', sites: '[]' }));
-    if (reserved.length > 0) {
+    if (reserved.length > 0 && this.settings.cloudAccounts.length > 0) {
       await this.store.db
         .insertInto('console_names')
         .values(reserved)
@@ -98,7 +100,14 @@ export class ConsoleStore {
     const unnamed = [...listed.values()].filter(({ hostId }) => !names.has(hostId));
     if (unnamed.length === 0) return names;
     const taken = [...rows.map(({ name }) => name), ...(await this.namesInUse())];
-    return new Map([...names, ...nameConsoles(unnamed, taken)]);
+    const given = nameConsoles(unnamed, taken);
+    for (const { hostId, title } of unnamed.filter((each) => taken.includes(slugOf(each.title)))) {
+      this.logger.warn(
+        `The new console ${hostId} is called '${given.get(hostId)}', since '${slugOf(title)}' is ` +
+          'taken. No grant, denial, approval rule or guardrail for that name holds for it.',
+      );
+    }
+    return new Map([...names, ...given]);
   }
 
   /** Those of local controllers that were removed before the cloud was first used. */

@@ -7,7 +7,8 @@ import { Broadcast } from '../../store/broadcast.js';
 import { isCalled } from './console-names.js';
 import { accountOf, ConsoleStore, type Listing, type NamedConsole } from './console-store.js';
 import type { FleetConsole } from './fleet-console.js';
-import { SiteManager } from './site-manager.js';
+import { joinListings, lacksAny } from './listings.js';
+import { type ReportedConsole, SiteManager } from './site-manager.js';
 
 const NAMED_TOPIC = 'console_named';
 const REFRESH_MS = 60_000;
@@ -58,9 +59,15 @@ export class Fleet implements OnModuleDestroy {
 
   /** Waits for the store, and not for the cloud. */
   async start(): Promise<void> {
+    // Without a cloud key too, since a local controller must not take a console's name.
+    const named = await this.store.open();
     if (!this.isInUse) return;
-    this.use(await this.store.open(), []);
-    this.broadcast.subscribe(NAMED_TOPIC, () => void this.refresh());
+    this.use(named, []);
+    // A look that is under way may have been answered before that console came.
+    this.broadcast.subscribe(
+      NAMED_TOPIC,
+      () => void Promise.resolve(this.looking).then(() => this.refresh()),
+    );
     void this.refresh();
   }
 
@@ -91,7 +98,7 @@ export class Fleet implements OnModuleDestroy {
     clearTimeout(this.timer);
     const failures = new Map<CloudSettings, string>();
     const answers = this.settings.cloudAccounts.map((account) =>
-      this.siteManager.consoles(account).then(
+      this.list(account).then(
         (consoles): Listing[] => [{ account, consoles }],
         (error: unknown): Listing[] => (failures.set(account, messageOf(error)), []),
       ),
@@ -115,6 +122,14 @@ export class Fleet implements OnModuleDestroy {
     const waitMs = failures.size > 0 ? this.retryMs : REFRESH_MS;
     this.retryMs = failures.size > 0 ? Math.min(waitMs * 2, REFRESH_MS) : FIRST_RETRY_MS;
     this.timer = setTimeout(() => void this.refresh(), waitMs).unref();
+  }
+
+  /** A list that is read in pages can skip an entry, so what it lacks is asked for once more. */
+  private async list(account: CloudSettings): Promise<ReportedConsole[]> {
+    const first = await this.siteManager.consoles(account);
+    const own = [...this.consoles.values()].filter((each) => each.account === account);
+    if (!lacksAny(first, own)) return first;
+    return joinListings(first, await this.siteManager.consoles(account));
   }
 
   private async adopt(listings: readonly Listing[]): Promise<void> {

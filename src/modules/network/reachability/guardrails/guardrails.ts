@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { Consoles, type Step } from '../../../../index.js';
 import { didYouMean, reachesController } from '../../../../internal.js';
 import { SitePlanner } from '../../core/index.js';
@@ -14,6 +14,9 @@ const MAX_TOLD = 3;
 /** Holds sites and changes against MCP_UNIFI_GUARDRAILS_FILE. */
 @Injectable()
 export class Guardrails {
+  private readonly logger = new Logger(Guardrails.name);
+  private checked?: { guardrails: readonly Guardrail[]; names: readonly string[] };
+
   constructor(
     private readonly file: GuardrailsFile,
     private readonly consoles: Consoles,
@@ -21,11 +24,14 @@ export class Guardrails {
 
   /** A site that has two controller names keeps its guardrails under both. */
   of(controller: string): Guardrail[] {
+    this.warnOfUnknown();
     const siteOf = (name: string): string => {
       const { consoleId, site } = this.consoles.reader(name).controller;
       return `${consoleId} ${site}`;
     };
+    // A site that has dropped off the list can still be written to, as by an undo.
     const names = (entry: string): boolean =>
+      reachesController({ controller: entry }, controller) ||
       this.reachedBy(entry).some((name) => siteOf(name) === siteOf(controller));
     return this.file.guardrails.filter(
       ({ controllers }) => controllers.length === 0 || controllers.some(names),
@@ -68,6 +74,14 @@ export class Guardrails {
             `'${name}': no controller is called '${entry}'.${didYouMean(entry, this.consoles.names())}`,
         ),
     );
+  }
+
+  /** On first use, since the controllers may not be listed when the file is read. */
+  private warnOfUnknown(): void {
+    const [{ guardrails }, names] = [this.file, this.consoles.names()];
+    if (this.checked?.guardrails === guardrails && this.checked.names === names) return;
+    this.checked = { guardrails, names };
+    for (const problem of this.unknownControllers()) this.logger.warn(`Guardrail ${problem}`);
   }
 
   private reachedBy(entry: string): string[] {
