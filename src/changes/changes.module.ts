@@ -9,6 +9,7 @@ import { EndingRules } from './ending/ending-rules.js';
 import { EndingRunner } from './ending/ending-runner.js';
 import { KeepPlanner } from './ending/keep-planner.js';
 import { TimedChanges } from './ending/timed-changes.js';
+import { NoEffectCheck } from './plan/no-effect-check.js';
 import { Webhook } from './webhook.js';
 import { Approvers } from './hold/approvers.js';
 import { Decisions } from './hold/decisions.js';
@@ -65,6 +66,7 @@ const exported = [
     ...exported,
     Planner,
     PlanChecks,
+    NoEffectCheck,
     PlanWords,
     PendingChanges,
     ChangeRunner,

@@ -1,16 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { partition } from 'es-toolkit/array';
 import { ScopeError } from '../../auth/scope-error.js';
 import { ToolError } from '../../common/errors.js';
 import { textOf } from '../../common/json.js';
-import { secretsIn } from '../../common/redact.js';
 import { parseTypedTime, typedDuration } from '../../common/typed-time.js';
 import { TimeZones } from '../../unifi/time-zones.js';
 import type { Change, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
 import type { JournalEntry } from '../journal/journal.js';
+import { changesNothing } from '../plan/no-effect-check.js';
 import type { Intent } from '../plan/plan.js';
 import { describeStep } from '../show/plan-view.js';
 import { invert } from '../steps.js';
@@ -101,13 +100,4 @@ export class EndingPlanner {
       throw new ScopeError('scope', 'forbidden', problem.replace('this change', 'the undo'));
     }
   }
-}
-
-/** A secret counts as changed, or the answer would confirm a guess at it. */
-function changesNothing({ action, before, after, secrets }: Step): boolean {
-  return (
-    action === 'update' &&
-    isDeepStrictEqual(before, after) &&
-    secretsIn(after, secrets).length === 0
-  );
 }
