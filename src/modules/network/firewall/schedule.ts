@@ -12,7 +12,7 @@ const weekdays: formats.Format = (value, field) =>
   uniq(formats.listOf(days)(value, field).flat()).map((day) => DAYS[day]);
 
 const time = formats.format('a time such as 08:00', (value) =>
-  /^([01]?\d|2[0-4]):[0-5]\d$/.exec(textOf(value).trim())?.[0].padStart(5, '0'),
+  /^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/.exec(textOf(value).trim())?.[0].padStart(5, '0'),
 );
 
 const FORMATS = {

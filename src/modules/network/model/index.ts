@@ -1,8 +1,14 @@
 export { builtIn } from './built-in-rules.js';
 export { decodeLegacyRule, legacyStates } from './decode/legacy-rules.js';
-export { decodeNamedRecords, portsIn, sectionOf } from './decode/named-records.js';
-export { decodePolicy, policyStates } from './decode/policies.js';
+export {
+  decodeNamedRecords,
+  type NamedRecords,
+  portsIn,
+  sectionOf,
+} from './decode/named-records.js';
+export { policyStates } from './decode/policies.js';
 export { decodeSite, LIST_NAMES, partsOf, recordsFrom, type SiteRecords } from './decode/site.js';
+export { isTargeted, objectTarget, qosTargets, trafficTargets } from './decode/targets.js';
 export * from './first-match.js';
 export * from './flows.js';
 export { withGeneratedPolicies } from './generated-policies.js';
@@ -11,6 +17,6 @@ export { locate } from './locate.js';
 export type * from './outcome.js';
 export * from './ranges.js';
 export * from './reach.js';
-export { distinctMoments, type Moment, SCHEDULE_DOUBT, type When } from './schedule.js';
-export { inChain, mayOpenFrom, rulesBetween } from './rules-between.js';
+export { distinctMoments, type When } from './schedule.js';
+export { mayOpenFrom } from './rules-between.js';
 export * from './site-model.js';

@@ -77,7 +77,7 @@ function forSide(site: SiteModel, rules: readonly Rule[], side: Side, end: Endpo
   return found;
 }
 
-function admits({ networks, exceptNetworks, macs }: HostFilter, host: Endpoint): boolean {
+export function admits({ networks, exceptNetworks, macs }: HostFilter, host: Endpoint): boolean {
   const isHome = ({ id }: Network): boolean => id === host.network?.id;
   return (
     (networks?.some(isHome) ?? true) &&

@@ -4,6 +4,7 @@ import { clients } from '../../clients/clients.js';
 import { hasId, nameOf } from '../../core/index.js';
 import { roleOf } from '../../devices/device-role.js';
 import { portRows } from '../../devices/ports/ports.js';
+import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
 import { isLan, networks, tagOf } from '../../networks/vlans/networks.js';
 import { addressesOf } from '../../model/index.js';
 import { hostAt } from '../../reachability/ends.js';
@@ -15,16 +16,9 @@ import { type Examination, labelled, type Problem, problem, type Subject } from 
 /** What a host gives itself when DHCP does not answer. */
 const SELF_ASSIGNED = '169.254.0.0/16';
 
-/** The DNS servers that DHCP hands out. Empty where another server does DHCP. */
-export function dnsServersOf(network: Fields = {}): string[] {
-  if (!network.dhcpd_enabled) return [];
-  const own = [1, 2, 3, 4].map((slot) => textOf(network[`dhcpd_dns_${slot}`])).filter(Boolean);
-  return network.dhcpd_dns_enabled && own.length > 0 ? own : [ip.gatewayOf(network.ip_subnet)];
-}
-
 export function examineAddress(subject: Subject): Examination {
   const { client, network, isOnline, rows } = subject;
-  const servers = dnsServersOf(network);
+  const servers = dnsServersByDhcp(network);
   const lacksAddress = !client.ip || ip.contains(SELF_ASSIGNED, client.ip);
   // A full pool does not trouble a client that has its address.
   const needsLease = network && lacksAddress && !client.use_fixedip;

@@ -1,6 +1,7 @@
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../../../index.js';
 import { gatewayOf, parseSpan } from '../../addresses/ip.js';
 import { hostWithMac, IPV4, sizeOf, union } from '../../model/index.js';
+import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
 import { answerTo } from '../../reachability/answer.js';
 import { addressEnd, type End, hostEnd, internetEnd } from '../../reachability/ends.js';
 import { partsOf } from '../../reachability/parts.js';
@@ -9,7 +10,6 @@ import { parseService } from '../../reachability/service.js';
 import type { SiteView } from '../../reachability/site-view.js';
 import { preview } from '../findings.js';
 import type { NextCall } from '../rule.js';
-import { dnsServersOf } from './address.js';
 import { type Examination, type Problem, problem, type Subject } from './subject.js';
 
 const DNS = { port: '53', protocol: 'udp' };
@@ -58,7 +58,7 @@ export function examineBlocks(subject: Subject): Examination {
   }
 
   const from = hostEnd(view, host);
-  const handedOut = dnsServersOf(network);
+  const handedOut = dnsServersByDhcp(network);
   const servers =
     handedOut.length > 0 ? handedOut : network?.ip_subnet ? [gatewayOf(network.ip_subnet)] : [];
   const ways = servers.flatMap((server) => {

@@ -1,16 +1,15 @@
 import { sortBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
-import {
-  type Fields,
-  fieldsIn,
-  isFields,
-  itemsIn,
-  numberOf,
-  recordsIn,
-  textOf,
-  valueAt,
-} from '../../../../index.js';
+import { fieldsIn, itemsIn, numberOf, textOf, valueAt } from '../../../../index.js';
 import { hasId } from '../../core/index.js';
+import {
+  decodeNamedRecords,
+  isTargeted,
+  type NamedRecords,
+  objectTarget,
+  qosTargets,
+  trafficTargets,
+} from '../../model/index.js';
 import { networks } from '../../networks/vlans/networks.js';
 import { bandwidthGroups } from '../../wifi/bandwidth/bandwidth-groups.js';
 import { preview } from '../findings.js';
@@ -113,23 +112,28 @@ function portLimit(subject: Subject): Limit[] {
   return [{ type: 'switch_port', name: name ?? subject.portIndex, down: egress_rate_limit_kbps }];
 }
 
-/** Whether one of these MACs or network ids means the client. */
-function isAmong({ client, network }: Subject, targets: readonly unknown[]): boolean {
-  return targets.some(
-    (target) =>
-      textOf(target).toLowerCase() === client.mac ||
-      (network ? hasId(networks, network, target) : !!target && target === client.network_id),
-  );
+type Targets = (named: NamedRecords) => Parameters<typeof isTargeted>[0];
+
+/** Only its own network matters, and its id will do for a caller who may not list networks. */
+function isAmong(
+  { client, network = { _id: client.network_id } }: Subject,
+  targets: Targets,
+): boolean {
+  const named = decodeNamedRecords({ networks: [network] });
+  return isTargeted(targets(named), named, {
+    mac: textOf(client.mac),
+    networkId: textOf(network._id),
+  });
 }
 
 function qosRules(subject: Subject): Limit[] {
-  const covers = ({ matching_target, client_macs, network_ids }: Fields): boolean =>
-    matching_target === 'ANY' ||
-    isAmong(subject, itemsIn(matching_target === 'CLIENT' ? client_macs : network_ids));
   return subject
     .rows('qos_rules')
     .filter(
-      (rule) => rule.enabled && rule.objective !== 'PRIORITIZE' && covers(fieldsIn(rule.source)),
+      (rule) =>
+        rule.enabled &&
+        rule.objective !== 'PRIORITIZE' &&
+        isAmong(subject, (named) => qosTargets(fieldsIn(rule.source), named)),
     )
     .map((rule) => {
       const { matching_target = 'ANY', port_matching_type = 'ANY' } = fieldsIn(rule.destination);
@@ -146,14 +150,12 @@ function qosRules(subject: Subject): Limit[] {
 }
 
 function trafficRules(subject: Subject): Limit[] {
-  const covers = ({ type, client_mac, network_id }: Fields): boolean =>
-    type === 'ALL_CLIENTS' || isAmong(subject, [client_mac, network_id]);
   return subject
     .rows('traffic_rules')
     .filter(
       (rule) => rule.enabled && rule.action !== 'BLOCK' && valueAt(rule, 'bandwidth_limit.enabled'),
     )
-    .filter((rule) => recordsIn(rule.target_devices).some(covers))
+    .filter((rule) => isAmong(subject, (named) => trafficTargets(rule, named)))
     .map((rule) => ({
       type: 'traffic_rule',
       name: rule.description,
@@ -166,17 +168,18 @@ function trafficRules(subject: Subject): Limit[] {
 }
 
 function objectPolicies(subject: Subject): Limit[] {
-  const membersOf = (target: unknown): readonly unknown[] => {
-    const value = isFields(target) ? target.value : target;
-    const group = subject.rows('client_groups').find(({ id }) => id === value);
-    return group ? itemsIn(group.members) : [value];
-  };
+  const groups = subject.rows('client_groups');
   const rate = (limit: unknown): unknown =>
     fieldsIn(limit).enabled ? fieldsIn(limit).limit : undefined;
   return subject.rows('object_policies').flatMap((policy) => {
     const qos = fieldsIn(policy.qos);
     if (!policy.enabled || !qos.enabled || qos.mode === 'PRIORITIZE') return [];
-    if (!isAmong(subject, itemsIn(policy.targets).flatMap(membersOf))) return [];
+    // One at a time, so that a group that is gone does not hide the others.
+    const targets: Targets = (named) =>
+      itemsIn(policy.targets).map((each) =>
+        objectTarget(policy.target_type, [each], groups, named),
+      );
+    if (!isAmong(subject, targets)) return [];
     const updates = { qos: { enabled: false } };
     return {
       type: 'object_policy',

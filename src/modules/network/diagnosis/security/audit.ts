@@ -3,7 +3,7 @@ import type { Fields } from '../../../../index.js';
 import { flatMapInTurns } from '../../../../internal.js';
 import { maySee } from '../../reachability/site-view.js';
 import { dnsBypass, ipv6Bypass } from './bypasses.js';
-import { type Check, type Review, SEVERITIES, type Severity } from './check.js';
+import { call, type Check, type Review, SEVERITIES, type Severity } from './check.js';
 import { exposure } from './exposure.js';
 import { brokenGuardrails } from './guardrails.js';
 import { guestIsolation, isolationHoles } from './isolation.js';
@@ -55,6 +55,10 @@ export async function audit(
   const gaps =
     skipped.length > 0 ? ` Not checked: ${skipped.map(({ check }) => check).join(', ')}.` : '';
   const rank = (severity: Severity): number => SEVERITIES.indexOf(severity);
+  const ranked = sortBy(found, [({ severity }) => rank(severity)]);
+  const findings = ranked.filter(({ severity }) => rank(severity) <= rank(least));
+  // An empty list would read as if the site had nothing to mend.
+  const lesser = findings.length === 0 && ranked[0]?.severity;
   // Without all of the site, a guardrail that seems to hold may not.
   const isJudged = !skipped.some(({ check }) => check === brokenGuardrails.id);
   const guardrails = review
@@ -64,10 +68,8 @@ export async function audit(
     );
   return {
     summary: `Findings: ${counts.join(', ')}.${gaps}`,
-    findings: sortBy(
-      found.filter(({ severity }) => rank(severity) <= rank(least)),
-      [({ severity }) => rank(severity)],
-    ),
+    findings,
+    ...(lesser && { next: [call('audit_security', { severity: lesser, controller })] }),
     ...(guardrails.length > 0 && { guardrails }),
     not_checked: [
       ...skipped,

@@ -1,7 +1,7 @@
-import { textOf } from '../../../../index.js';
 import { flatMapInTurns } from '../../../../internal.js';
 import {
   addressesOf,
+  difference,
   intersection,
   IPV4,
   IPV6,
@@ -14,6 +14,7 @@ import {
   TCP_AND_UDP,
   union,
 } from '../../model/index.js';
+import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
 import { gatewayEnd, internetEnd, networkEnd } from '../../reachability/ends.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
@@ -121,10 +122,9 @@ function inBothVersions(review: Review, rule: Rule, [first]: readonly Traffic[])
 
 /** Only where the site chose a resolver for the network: elsewhere there is nothing to bypass. */
 function dnsFindings(review: Review, network: Network): Finding[] {
-  const record = networkRecord(review, network);
-  const resolver = addressesOf(record.dhcpd_dns_enabled ? record.dhcpd_dns_1 : '');
-  const hasOwnResolver =
-    overlap(resolver, PRIVATE_ADDRESSES) && !overlap(resolver, network.gatewayAddresses);
+  const servers = dnsServersByDhcp(networkRecord(review, network));
+  const hosts = servers.map((server) => difference(addressesOf(server), network.gatewayAddresses));
+  const hasOwnResolver = overlap(hosts[0] ?? [], PRIVATE_ADDRESSES);
   const filter = review.model.dnsFilters.find(({ source }) =>
     source.networks?.some(({ id }) => id === network.id),
   );
@@ -140,7 +140,7 @@ function dnsFindings(review: Review, network: Network): Finding[] {
     ({ flows }) => sizeOf(flows.source) > 16n && sizeOf(flows.destination) > 256n,
   );
   if (traffic.parts.length === 0) return [];
-  const holdsResolver = overlap(resolver, network.addresses);
+  const holdsResolver = overlap(union(hosts), network.addresses);
   const name = `Block outside DNS for ${network.name}`;
   return [
     {
@@ -150,7 +150,7 @@ function dnsFindings(review: Review, network: Network): Finding[] {
       evidence: [
         filter
           ? `Content filter '${filter.name}' covers it.`
-          : `DHCP gives it the resolver ${textOf(record.dhcpd_dns_1)}.`,
+          : `DHCP gives it the resolver ${servers[0]}.`,
         ...evidenceOf(review, [traffic]),
       ],
       fix: holdsResolver

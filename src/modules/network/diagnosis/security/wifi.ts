@@ -33,10 +33,8 @@ function weaknessOf({ model }: Review, wlan: Fields): Omit<Finding, 'subject'> |
   if (security === 'open') {
     const evidence = ['security is open.'];
     if (!isForGuests) {
-      const severity =
-        wlan.radius_mac_auth_enabled || networks.every(({ isIsolated }) => isIsolated)
-          ? 'medium'
-          : 'high';
+      const isApart = networks.length > 0 && networks.every(({ isIsolated }) => isIsolated);
+      const severity = wlan.radius_mac_auth_enabled || isApart ? 'medium' : 'high';
       return {
         severity,
         finding: 'Anyone in range can join a network that is not for guests.',

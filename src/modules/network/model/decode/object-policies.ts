@@ -1,7 +1,8 @@
-import { type Fields, fieldsIn, isFields, itemsIn, textOf } from '../../../../common/json.js';
+import { type Fields, fieldsIn, isFields, itemsIn } from '../../../../common/json.js';
 import { EVERY_CHAIN, type Rule, type Scope, type SiteModel } from '../site-model.js';
 import { type NamedRecords, textsIn } from './named-records.js';
-import { byNetworks, type Condition, ruleFrom, undecidedIn } from './rule-parts.js';
+import { type Condition, ruleFrom, undecidedIn } from './rule-parts.js';
+import { objectTarget } from './targets.js';
 
 /** The policies and ACLs that a console was seen to make of object policies. */
 export function decodeObjectPolicies(
@@ -15,7 +16,10 @@ export function decodeObjectPolicies(
     const block = (chain: string, part: Fields, destination: Condition[] = []): Rule[] => {
       const scope = enabled === false ? undefined : blockedBy(part);
       if (!scope) return [];
-      const source = [targetsOf(object, groups, named), scope];
+      const source = [
+        objectTarget(object.target_type, itemsIn(object.targets), groups, named),
+        scope,
+      ];
       const { schedule } = part;
       const undecided = scope.doubt ? entriesOf(part, part.mode === 'ALLOWLIST' ? '!' : '') : [];
       return [
@@ -73,25 +77,4 @@ function entriesOf(part: Fields, prefix: string): string[] {
       ? entriesOf(held, `${prefix}${field} `)
       : undecidedIn(part, prefix, [field]);
   });
-}
-
-function targetsOf(object: Fields, groups: readonly Fields[], named: NamedRecords): Condition {
-  const targets = textsIn(
-    itemsIn(object.targets).map((each) => (isFields(each) ? each.value : each)),
-  );
-  const macs = (list: string[]): Condition => ({ macs: list.map((mac) => mac.toLowerCase()) });
-  switch (object.target_type) {
-    case 'CLIENTS':
-      return macs(targets);
-    case 'NETWORKS':
-      return { networks: [], ...byNetworks(named, targets) };
-    case 'GROUPS': {
-      const found = groups.filter(({ id }) => targets.includes(textOf(id)));
-      if (found.length < targets.length)
-        return { doubt: 'it names a group that the site does not list' };
-      return macs(found.flatMap(({ members }) => textsIn(members)));
-    }
-    default:
-      return { doubt: `it targets ${textOf(object.target_type)}` };
-  }
 }

@@ -4,7 +4,6 @@ import { EVERY_CHAIN, type Rule, type Scope } from '../site-model.js';
 import type { NamedRecords } from './named-records.js';
 import {
   byAddresses,
-  byMacs,
   byNetworks,
   byPorts,
   byUndecided,
@@ -12,19 +11,13 @@ import {
   ruleFrom,
   undecidedIn,
 } from './rule-parts.js';
+import { byMacsOrNetworks, trafficTargets } from './targets.js';
 
 /** One rule for each kind of target and each entry that it matches. */
 export function decodeTrafficRule(record: Fields, named: NamedRecords): Rule[] {
   const allows = record.action === 'ALLOW';
   if (allows && fieldsIn(record.bandwidth_limit).enabled) return [];
-  const devices = recordsIn(record.target_devices);
-  const targets = devices.some(({ type }) => type === 'ALL_CLIENTS')
-    ? [{}]
-    : eitherOf(
-        named,
-        devices.map(({ client_mac }) => client_mac),
-        devices.map(({ network_id }) => network_id),
-      );
+
   const rule = (chain: Scope, source: Condition[], destination: Condition[]): Rule =>
     ruleFrom(record, {
       type: 'traffic_rule',
@@ -37,7 +30,7 @@ export function decodeTrafficRule(record: Fields, named: NamedRecords): Rule[] {
       undecided: undecidedIn(record),
       doubts: [allows && "what a traffic rule's allow outranks is not known"],
     });
-  return targets.flatMap((target): Rule[] => {
+  return trafficTargets(record, named).flatMap((target): Rule[] => {
     switch (record.matching_target) {
       case 'INTERNET':
         return [rule('to-internet', [target], [])];
@@ -74,7 +67,7 @@ function addressEntries({ ip_addresses, ip_ranges }: Fields): Condition[][] {
 
 /** A content filter has the gateway answer its clients' DNS, whichever server they ask. */
 export function decodeContentFilter(record: Fields, named: NamedRecords): Rule[] {
-  return eitherOf(named, record.client_macs, record.network_ids).map((target) =>
+  return byMacsOrNetworks(named, record.client_macs, record.network_ids).map((target) =>
     ruleFrom(record, {
       type: 'content_filter',
       chain: EVERY_CHAIN,
@@ -84,11 +77,5 @@ export function decodeContentFilter(record: Fields, named: NamedRecords): Rule[]
       source: [target],
       destination: [{ ports: range(53) }],
     }),
-  );
-}
-
-function eitherOf(named: NamedRecords, macs: unknown, networkIds: unknown): Condition[] {
-  return [byMacs(macs), byNetworks(named, networkIds)].filter(
-    (condition) => Object.keys(condition).length > 0,
   );
 }

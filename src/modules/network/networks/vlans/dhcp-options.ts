@@ -36,6 +36,18 @@ export function dhcpSwitches(patch: Fields, current: Fields = {}): Fields {
   };
 }
 
+/** The DNS servers that a network or VPN server gives its clients: the chosen ones, or the gateway. */
+export function dnsServersOf(network: Fields): string[] {
+  const slots = network.dhcpd_dns_enabled ? [1, 2, 3, 4] : [];
+  const chosen = slots.map((slot) => textOf(network[`dhcpd_dns_${slot}`])).filter(Boolean);
+  return chosen.length > 0 ? chosen : [ip.gatewayOf(network.ip_subnet)];
+}
+
+/** Empty where another server does DHCP. */
+export function dnsServersByDhcp(network: Fields = {}): string[] {
+  return network.dhcpd_enabled ? dnsServersOf(network) : [];
+}
+
 export function refuseBadDhcp(draft: Draft): void {
   const { after, changes } = draft;
   if (

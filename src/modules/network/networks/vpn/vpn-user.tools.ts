@@ -16,7 +16,7 @@ import { isWireGuardServer, vpnUsers } from '../vlans/vpn-users.js';
 import { vpnServers } from './vpns.js';
 import { newPrivateKey, publicKeyOf } from './wireguard-keys.js';
 import {
-  dnsServersOf,
+  profileDnsOf,
   endpointOf,
   profileFilename,
   profileText,
@@ -74,7 +74,7 @@ export class VpnUserTools {
     refuseNamesake(users, server, name);
     const address = freeAddress(server, users);
     const { endpoint, warnings } = await endpointOf(site, server, args.endpoint);
-    const dns = dnsServersOf(server);
+    const dns = profileDnsOf(server);
     const chosen = args.routes.filter((each) => each.trim()).map(subnetOf);
     // The DNS servers are the site's, so they are reached through the tunnel.
     const routes =

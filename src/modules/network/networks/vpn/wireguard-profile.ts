@@ -4,6 +4,7 @@ import { type Fields, textOf, ToolError, valueAt } from '../../../../index.js';
 import * as ip from '../../addresses/ip.js';
 import { formats, refuse, type Site } from '../../core/index.js';
 import { dynamicDns } from '../dns/dynamic-dns.js';
+import { dnsServersOf } from '../vlans/dhcp-options.js';
 import { isWireGuardKey, publicKeyOf } from './wireguard-keys.js';
 
 /** WireGuard names its interface after the file, and an interface's name is at most this long. */
@@ -51,12 +52,8 @@ export function serverKeyOf(server: Fields): string {
 }
 
 /** Each value is checked, because a line break in one would add a line to the profile. */
-export function dnsServersOf(server: Fields): string[] {
-  const fields = server.dhcpd_dns_enabled ? [1, 2, 3, 4].map((n) => `dhcpd_dns_${n}`) : [];
-  const own = fields.filter((field) => server[field]);
-  return own.length > 0
-    ? own.map((field) => formats.ipv4Address(server[field], field))
-    : [formats.ipv4Address(ip.gatewayOf(server.ip_subnet), 'ip_subnet')];
+export function profileDnsOf(server: Fields): string[] {
+  return dnsServersOf(server).map((address) => formats.ipv4Address(address, 'Its DNS server'));
 }
 
 /** Where a client finds the server, with a warning if that is no address on the internet. */
