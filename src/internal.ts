@@ -8,7 +8,7 @@ export { fold, foldWords } from './tools/find-record.js';
 export { MONTHLY_REPORT, OFFBOARD_PERSON } from './tools/prompts/shared-prompts.js';
 export { PICTURE_REACH_MS } from './tools/timeline/pictures.js';
 
-export { IdMap } from './changes/apply/id-map.js';
+export { IdMap, UNMISTAKABLE_LENGTH } from './changes/apply/id-map.js';
 export type { AccessChange, ChangedCells } from './changes/change.js';
 export { ConsoleIdentities } from './changes/identity/console-identities.js';
 export {
@@ -73,7 +73,8 @@ export { flatMapInTurns } from './common/in-turns.js';
 export { isoTime, leavesOf, mapStrings } from './common/json.js';
 export { memoizeWeakly } from './common/memoize-weakly.js';
 export { holdsMask, isSecretKey, redact, secretsIn } from './common/redact.js';
+export { someOf } from './common/some-of.js';
 export { didYouMean, nearest } from './common/suggest.js';
 export { inZone, parseTypedTime } from './common/typed-time.js';
 export { escapeVariables, fillVariables } from './common/variables.js';
-export { readYaml, yaml, type YamlFile } from './common/yaml.js';
+export { yaml, type YamlFile } from './common/yaml.js';

@@ -11,6 +11,7 @@ import type { Actor } from '../context.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { ChangeHistory } from '../journal/change-history.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
+import { LANDED } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import { isRollout } from '../rollouts/rollout.js';
@@ -102,7 +103,7 @@ function fitsQr(text: string | undefined): text is string {
 }
 
 function nothingToCollect({ id, status }: JournalEntry): ToolError {
-  const why = ['applied', 'unverified', 'partial', 'interrupted'].includes(status)
+  const why = LANDED.includes(status)
     ? 'it made no secret, or the time to collect it has passed'
     : `it is ${status.replaceAll('_', ' ')}`;
   return new ToolError('not_found', `Change ${id} has nothing to collect: ${why}.`);

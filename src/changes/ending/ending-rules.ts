@@ -4,7 +4,7 @@ import type { Change, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { Journal } from '../journal/journal.js';
 import type { Intent } from '../plan/plan.js';
-import { endsStoppedBy, overlap } from './interference.js';
+import { endsStoppedBy, writeSameSetting } from './interference.js';
 import type { TimedChange } from './timed-changes.js';
 
 /** Judges a change that would make an earlier, timed one last. */
@@ -39,7 +39,7 @@ export class EndingRules {
     }
     const edits = (intent.undoes ?? intent.keeps) ? [] : change.steps.filter(isUpdate);
     for (const other of outlasted) {
-      if (stopped.includes(other) || !overlap(edits, other.steps)) continue;
+      if (stopped.includes(other) || !writeSameSetting(edits, other.steps)) continue;
       const { id, undo_at } = other.entry;
       warnings.push(`Change ${id} wrote this too, and is still undone at ${undo_at}.`);
     }
@@ -68,7 +68,8 @@ export function assertEndsInTurn(
 ): void {
   for (const [index, { entry, steps: written }] of others.entries()) {
     const theirs = entry.undo_at ?? '';
-    if ((index < older ? at <= theirs : at >= theirs) || !overlap(steps, written)) continue;
+    if ((index < older ? at <= theirs : at >= theirs) || !writeSameSetting(steps, written))
+      continue;
     const limit = index < older ? 'no later' : 'no earlier';
     const problem = `Change ${entry.id} writes the same setting and ends at ${theirs}, so this one can end ${limit}.`;
     throw refusal(`${problem} Give such a time, or move that end with keep_change`);
@@ -83,7 +84,7 @@ function withoutRestoring(
 ): readonly Step[] {
   if (!undoes || redoes) return steps;
   const made = timed.flatMap((each) => each.steps).filter(({ action }) => action === 'create');
-  return steps.filter((step) => !isUpdate(step) || !overlap([step], made));
+  return steps.filter((step) => !isUpdate(step) || !writeSameSetting([step], made));
 }
 
 function isUpdate({ action }: Step): boolean {

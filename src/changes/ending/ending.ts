@@ -49,17 +49,18 @@ export function isIncidental(field: string): boolean {
 
 export function viewEnding(ending: Ending | undefined, impact: Consequences): EndingView {
   if (!ending) return {};
-  const when = 'at' in ending ? { undo_at: ending.at } : { undo_after: spell(ending.afterMs) };
+  const when =
+    'at' in ending ? { undo_at: ending.at } : { undo_after: describeDuration(ending.afterMs) };
   return impact.cuts_off_server === undefined ? when : { ...when, undo_note: CUT_OFF };
 }
 
 export function describeEnding(ending: Ending | undefined): string {
   if (!ending) return 'with no end';
-  return 'at' in ending ? `until ${ending.at}` : `for ${spell(ending.afterMs)}`;
+  return 'at' in ending ? `until ${ending.at}` : `for ${describeDuration(ending.afterMs)}`;
 }
 
 /** `ms` alone would round 90 minutes to 2 hours, which is not what an approver would be granting. */
-function spell(milliseconds: number): string {
+function describeDuration(milliseconds: number): string {
   const parts: string[] = [];
   let rest = milliseconds;
   for (const unit of [ms('1d'), ms('1h'), ms('1m'), ms('1s'), 1]) {

@@ -7,7 +7,7 @@ import { isIncidental } from './ending.js';
 import type { TimedChange } from './timed-changes.js';
 
 /** Whether both write one field, or one writes a record that the other makes or deletes. */
-export function overlap(steps: readonly Step[], others: readonly Step[]): boolean {
+export function writeSameSetting(steps: readonly Step[], others: readonly Step[]): boolean {
   return someOnSameRecord(
     steps,
     others,

@@ -3,6 +3,7 @@ import type { Step } from '../change.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
+import { mayHaveLanded } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 
 export interface TimedChange {
@@ -33,7 +34,7 @@ export class TimedChanges {
     for (const entry of entries) {
       if ((await this.identities.compare(entry, here)) === 'different') continue;
       const steps = (progress[entry.id] ?? [])
-        .filter(({ state }) => state === 'landed' || state === 'sent')
+        .filter(mayHaveLanded)
         .map(({ step }) => ids.forUndoing(step));
       timed.push({ entry, steps });
     }

@@ -4,6 +4,7 @@ import { omit, omitBy } from 'es-toolkit/object';
 import { isNil } from 'es-toolkit/predicate';
 import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
+import { someOf } from '../../common/some-of.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { Actor } from '../context.js';
 import { GRACE_MS, isDue } from '../ending/ending.js';
@@ -195,9 +196,7 @@ export class ChangeHistory {
     );
     const ids = here.map(({ id }) => id);
     if (ids.length === 0) return [];
-    const more =
-      ids.length > MAX_OVERDUE_NAMED ? ` and ${ids.length - MAX_OVERDUE_NAMED} more` : '';
-    const named = ids.slice(0, MAX_OVERDUE_NAMED).join(', ') + more;
+    const named = someOf(ids, MAX_OVERDUE_NAMED);
     return [
       `Past their end and still in force: ${named}. Each says why in ending_error; undo it or keep it.`,
     ];

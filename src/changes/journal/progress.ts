@@ -37,3 +37,7 @@ export interface StepProgress {
   readonly settings?: Fields;
   readonly verification?: Verification;
 }
+
+export function mayHaveLanded({ state }: StepProgress): boolean {
+  return state === 'sent' || state === 'landed';
+}

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { uniq, uniqBy } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
+import { someOf } from '../../common/some-of.js';
 import type { AccessChange } from '../change.js';
 import type { Consequences } from '../plan/consequences.js';
 import type { Fingerprint } from '../plan/fingerprint.js';
@@ -122,6 +123,5 @@ function capped(sentences: readonly string[]): string[] {
 }
 
 export function someNames(names: readonly string[]): string {
-  const more = names.length - MAX_NAMED;
-  return names.slice(0, MAX_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return someOf(names, MAX_NAMED);
 }

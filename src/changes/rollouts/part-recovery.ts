@@ -6,7 +6,7 @@ import { ChangeRunner } from '../apply/change-runner.js';
 import { checkLanded, SETTLE_MS } from '../apply/check-landed.js';
 import { readLanded } from '../apply/send-step.js';
 import { Journal, journalDown, type JournalEntry } from '../journal/journal.js';
-import type { StepProgress } from '../journal/progress.js';
+import { mayHaveLanded, type StepProgress } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { matchConsoles } from '../identity/console-identity.js';
 import { withFacts } from '../outcome.js';
@@ -61,7 +61,7 @@ export class PartRecovery {
     if (entry.undoes !== null) return sleep(SETTLE_MS, { runsAgain: true });
 
     const progress = await this.stepJournal.progress(id);
-    const sent = progress.filter(({ state }) => state === 'sent' || state === 'landed');
+    const sent = progress.filter(mayHaveLanded);
     if (sent.length === 0) return this.giveUp(id);
     // It is never sent again. Waiting for its effect shows whether it arrived.
     if (sent.some(({ step }) => step.takesUpToMs !== undefined)) return {};

@@ -13,7 +13,7 @@ import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
 import { controllerLock } from '../controller-lock.js';
 import { type EntryIds, Journal, type JournalEntry } from '../journal/journal.js';
-import type { StepProgress } from '../journal/progress.js';
+import { mayHaveLanded, type StepProgress } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import { whyStale } from '../plan/compare-plans.js';
@@ -217,10 +217,6 @@ export class PartRunner {
     const write = { tool, tools, controller, args: { ...args, rollout_id: rollout.id } };
     return this.audit.record(rollout, write, outcome, startedAt);
   }
-}
-
-function mayHaveLanded({ state }: StepProgress): boolean {
-  return state === 'sent' || state === 'landed';
 }
 
 /** A field that no console ever shows, such as a PIN, is no reason to stop. */

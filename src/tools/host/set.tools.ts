@@ -14,7 +14,7 @@ import { MAX_SITES, RolloutSites } from '../run/rollout-sites.js';
 import { SetCalls } from '../run/set-calls.js';
 import { ControllerShares } from '../scope/controller-shares.js';
 
-export const MAX_CALLS = 100;
+const MAX_CALLS = 100;
 
 class CallArgs {
   @Arg.text('', { maxLength: 128 })

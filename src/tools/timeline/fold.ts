@@ -20,7 +20,7 @@ interface Room {
  * Folds events, latest first, into rows until the room is used up. The rows hold exactly the first
  * `taken` events, so the next page can start behind those and count each event once.
  */
-export function fold(
+export function foldEvents(
   events: readonly FeedEvent[],
   { maxRows, maxBytes, sizeOf }: Room,
 ): { runs: Run[]; taken: number } {

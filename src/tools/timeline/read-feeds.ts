@@ -62,7 +62,7 @@ export async function readFeeds(
 }
 
 /** Latest first, in the same order on every call, since a cursor counts on it. */
-export function merge(readings: readonly Reading[]): FeedEvent[] {
+export function mergeEvents(readings: readonly Reading[]): FeedEvent[] {
   const events = uniqBy(
     readings.flatMap((reading) => reading.events),
     (event) => (event.id ? `${event.module}\n${event.controller}\n${event.id}` : event),

@@ -1,8 +1,8 @@
 import { clamp } from 'es-toolkit/math';
 import { type Fields, isoTime } from '../../common/json.js';
-import { fold, type Run } from './fold.js';
+import { foldEvents, type Run } from './fold.js';
 import { pictureFinder } from './pictures.js';
-import { type Feed, type FeedEvent, merge, readFeeds, type Reading } from './read-feeds.js';
+import { type Feed, type FeedEvent, mergeEvents, readFeeds, type Reading } from './read-feeds.js';
 import type { Position } from './timeline-cursor.js';
 
 /** Most pages fill from a short read. Only a source that cuts one short is read further. */
@@ -58,14 +58,14 @@ function pageOf(readings: readonly Reading[], request: PageRequest): Page {
   const cutAt = Math.max(from - 1, ...readings.map((reading) => reading.cutAt ?? -Infinity));
   // An instant with more events than one read takes is left behind, or paging would never end.
   const floor = Math.min(cutAt, to - 1);
-  const all = merge(readings);
+  const all = mergeEvents(readings);
   const rowOf = rowMaker(all, request);
   const matching = all.filter(
     (event) => event.at > floor && event.at <= to && request.wanted(searchable(event)),
   );
   const skipped = Math.min(shown, matching.filter(({ at }) => at === to).length);
 
-  const { runs, taken } = fold(matching.slice(skipped), {
+  const { runs, taken } = foldEvents(matching.slice(skipped), {
     ...request,
     sizeOf: (run) => Buffer.byteLength(JSON.stringify(rowOf(run))) + OFFSET_BYTES,
   });

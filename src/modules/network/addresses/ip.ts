@@ -1,6 +1,8 @@
 import ipaddr from 'ipaddr.js';
 import { textOf } from '../../../common/json.js';
 
+export const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
+
 export type Family = 'ipv4' | 'ipv6';
 
 /** Consecutive addresses: one address, a subnet or a range. */

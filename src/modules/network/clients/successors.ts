@@ -1,7 +1,7 @@
 import { orderBy } from 'es-toolkit/array';
 import { type Fields, numberOf, textOf } from '../../../index.js';
 import { DAY_MS, fold, isoTime } from '../../../internal.js';
-import type { SiteApi } from '../core/index.js';
+import { type SiteApi, someOf } from '../core/index.js';
 
 /** After this long away, any client of the same host name may be the same device. */
 const LONG_ABSENCE_SECONDS = (7 * DAY_MS) / 1000;
@@ -42,16 +42,14 @@ export function describeSuccessorsAmong(
     );
   if (successors.length === 0) return undefined;
 
-  const listed = orderBy(successors, [(other) => seconds(other.first_seen)], ['desc'])
-    .slice(0, NAMED)
-    .map(
-      (other) =>
-        `${textOf(other.mac)} (${connected.includes(other) ? 'online now' : lastSeen(other)})`,
-    );
-  const more = successors.length > NAMED ? ` and ${successors.length - NAMED} more` : '';
+  const listed = orderBy(successors, [(other) => seconds(other.first_seen)], ['desc']).map(
+    (other) =>
+      `${textOf(other.mac)} (${connected.includes(other) ? 'online now' : lastSeen(other)})`,
+  );
+
   return (
     `'${textOf(client.name ?? client.hostname)}' is the record of ${textOf(client.mac)} (${lastSeen(client)}). ` +
-    `The device may have a new private MAC: the host name '${textOf(client.hostname)}' is also used by ${listed.join(', ')}${more}.`
+    `The device may have a new private MAC: the host name '${textOf(client.hostname)}' is also used by ${someOf(listed, NAMED)}.`
   );
 }
 

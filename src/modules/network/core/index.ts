@@ -3,7 +3,7 @@
 export { BandArg, bandIn, RecordRef, RecordUpdate } from './args.js';
 export { CoreModule } from './core.module.js';
 export { NetworkApi } from './network-api.js';
-export { Describes, Descriptions, type FormerSteps, NetworkArea } from './network-area.js';
+export { Descriptions, type FormerSteps, NetworkArea } from './network-area.js';
 export {
   clientImpact,
   locateServer,

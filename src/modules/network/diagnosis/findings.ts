@@ -1,5 +1,6 @@
 import { sortBy, uniq, uniqBy } from 'es-toolkit/array';
 import type { Fields } from '../../../index.js';
+import { someOf } from '../core/index.js';
 import type { Finding, NextCall, Severity } from './rule.js';
 
 const GRAVEST_FIRST: readonly Severity[] = ['critical', 'warning', 'info'];
@@ -11,7 +12,7 @@ export function gravestFirst<T extends Pick<Finding, 'severity'>>(findings: read
 }
 
 /** One finding for many of a kind, so that a fault of every access point is told once. */
-export function merged(findings: readonly Finding[]): Finding[] {
+export function mergeFindings(findings: readonly Finding[]): Finding[] {
   const shown = gravestFirst(findings).slice(0, MAX_FACTS);
   const [first] = shown;
   if (!first) return [];
@@ -28,10 +29,9 @@ export function merged(findings: readonly Finding[]): Finding[] {
   ];
 }
 
-/** Such as `A, B, C and 4 more`. */
-export function firstOf(names: readonly string[], count = 3): string {
-  const more = names.length > count ? ` and ${names.length - count} more` : '';
-  return names.slice(0, count).join(', ') + more;
+/** A finding names few, so that the reply stays short. */
+export function firstOf(names: readonly string[]): string {
+  return someOf(names, 3);
 }
 
 /** A change that may help. It is only previewed, so that following a diagnosis alters nothing. */

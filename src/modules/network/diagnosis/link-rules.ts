@@ -6,7 +6,7 @@ import { clients } from '../clients/clients.js';
 import { entryId, nameOf } from '../core/index.js';
 import { roleOf } from '../devices/device-role.js';
 import { labelOf } from '../devices/devices.js';
-import { firstOf, merged } from './findings.js';
+import { firstOf, mergeFindings } from './findings.js';
 import type { Finding, Rule, Severity } from './rule.js';
 import { THRESHOLDS } from './thresholds.js';
 
@@ -128,7 +128,7 @@ function linkRule(id: string, limitation: string, judge: (port: Port) => Finding
     source: 'ports',
     confidence: 'medium',
     limitation,
-    find: (devices, { connected }) => merged(portsOf(devices, connected).flatMap(judge)),
+    find: (devices, { connected }) => mergeFindings(portsOf(devices, connected).flatMap(judge)),
   };
 }
 

@@ -1,9 +1,9 @@
-import { ConsoleError, type Fields, textOf, type ToolCall, valueAt } from '../../../index.js';
+import { ConsoleError, type Fields, textOf, type ToolCall } from '../../../index.js';
 import type { Site } from '../core/index.js';
 import { EVENTS, readEvents } from '../monitoring/logs/events.js';
-import { isRouteMissing, timeOf } from '../monitoring/logs/system-log.js';
+import { isRouteMissing, slotOf, timeOf } from '../monitoring/logs/system-log.js';
 import { lastHours } from '../monitoring/window.js';
-import { merged } from './findings.js';
+import { mergeFindings } from './findings.js';
 import { optional, readAs, type Reading } from './reading.js';
 import type { Rule } from './rule.js';
 import type { SiteClock } from './site-clock.js';
@@ -48,7 +48,7 @@ export function readOutages(
 export function outagesIn(log: readonly Fields[], clock: SiteClock): Fields[] {
   return log.flatMap((row) => {
     const kind = OUTAGES.find(({ key }) => textOf(row.key ?? row.event).startsWith(key));
-    const named = (slot: string): string => textOf(valueAt(row, `parameters.${slot}.name`));
+    const named = (slot: string): string => textOf(slotOf(row, slot).name);
     if (!kind) return [];
     const wan = named('WAN_NAME') || named('WAN_ID') || 'A WAN';
     return [{ ...kind, wan, time: clock(timeOf(row) ?? NaN), duration: named('DURATION') }];
@@ -61,7 +61,7 @@ export const OUTAGE_RULE: Rule = {
   confidence: 'high',
   limitation: 'A fault of the modem and one of the provider look alike.',
   find: (outages) =>
-    merged(
+    mergeFindings(
       outages.map(({ wan, what, time, duration, isBrief }) => ({
         severity: isBrief && outages.length < THRESHOLDS.brief_outages ? 'info' : 'warning',
         subject: textOf(wan),

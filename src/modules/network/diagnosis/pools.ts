@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit/array';
 import { type Fields, numberOf, textOf } from '../../../index.js';
 import { parseSpan } from '../addresses/ip.js';
 import { isLan } from '../networks/vlans/networks.js';
-import { merged } from './findings.js';
+import { mergeFindings } from './findings.js';
 import type { Finding, Rule } from './rule.js';
 import { THRESHOLDS } from './thresholds.js';
 
@@ -44,5 +44,5 @@ export const POOL_RULE: Rule = {
   source: 'pools',
   confidence: 'high',
   limitation: 'Clients that have left may hold further leases.',
-  find: (pools) => merged(pools.flatMap(judgePool)),
+  find: (pools) => mergeFindings(pools.flatMap(judgePool)),
 };

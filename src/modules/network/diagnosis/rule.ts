@@ -27,7 +27,7 @@ export interface Finding {
   readonly next: readonly NextCall[];
 }
 
-/** These serve only to name things, and are empty if they could not be read. */
+/** Lists that serve only to name things. One that could not be read is missing. */
 export interface Names {
   readonly devices?: readonly Fields[];
   readonly connected?: readonly Fields[];

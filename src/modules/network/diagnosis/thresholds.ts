@@ -7,7 +7,7 @@ export const THRESHOLDS = {
   weak_signal_dbm: -75,
   /** One or two weak clients are people at the edge of the building. */
   weak_signal_clients: 3,
-  /** So are three among sixty. */
+  /** Three weak clients among sixty are no fault either, so their share counts too. */
   weak_signal_share_pct: 20,
   /** Below this a connection barely works, so even one client is worth naming. */
   very_weak_signal_dbm: -80,

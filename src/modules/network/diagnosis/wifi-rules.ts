@@ -4,7 +4,7 @@ import { clients } from '../clients/clients.js';
 import { nameOf } from '../core/index.js';
 import { labelOf } from '../devices/devices.js';
 import type { RadioState } from '../wifi/radios/radio-state.js';
-import { firstOf, merged } from './findings.js';
+import { firstOf, mergeFindings } from './findings.js';
 import { changeRadio, type Radio, radiosOf, spectrumOf } from './radios.js';
 import type { Finding, Rule } from './rule.js';
 import { THRESHOLDS } from './thresholds.js';
@@ -176,7 +176,7 @@ function radioRule(
     source: 'radios',
     confidence: 'medium',
     limitation,
-    find: (devices) => merged(judge(radiosOf(devices))),
+    find: (devices) => mergeFindings(judge(radiosOf(devices))),
     blindTo: (devices) =>
       firstOf(radiosOf(devices).flatMap((radio) => (radio[needed] === null ? radio.label : []))) ||
       undefined,
@@ -231,7 +231,7 @@ export const WIFI_RULES: readonly Rule[] = [
     confidence: 'medium',
     limitation: 'Clients that are leaving look the same.',
     find: (connected) =>
-      merged(
+      mergeFindings(
         weakest(connected, THRESHOLDS.very_weak_signal_dbm).map((client) => ({
           severity: 'info',
           subject: nameOf(clients, client),

@@ -1,4 +1,4 @@
-import { parseSpan } from '../addresses/ip.js';
+import { parseSpan, PRIVATE_RANGES } from '../addresses/ip.js';
 import {
   difference,
   includes,
@@ -32,9 +32,7 @@ export const FIRST_IPV6 = 2n ** 32n;
 export const IPV4 = range(0n, FIRST_IPV6 - 1n);
 export const IPV6 = range(FIRST_IPV6, FIRST_IPV6 + 2n ** 128n - 1n);
 export const ANY_ADDRESS = union([IPV4, IPV6]);
-export const PRIVATE_ADDRESSES = union(
-  ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'].map(addressesOf),
-);
+export const PRIVATE_ADDRESSES = union(PRIVATE_RANGES.map(addressesOf));
 
 export const GLOBAL_IPV6 = addressesOf('2000::/3');
 /** Stands for the gateway's outside address where that is not known, so that forwards still work. */

@@ -20,7 +20,9 @@ import {
 } from '../model/index.js';
 import { cloudConnections } from './cloud-connections.js';
 import { afterSteps, modelInTurns, modelOf } from './planned-records.js';
-import { listToolOfRule, type readSiteRecords } from './site-records.js';
+import { listToolOfRule } from './site-lists.js';
+import { type readSiteRecords } from './site-records.js';
+import { describeUnread } from './site-view.js';
 
 /** The console's port on UniFi OS, a standalone controller and UniFi OS Server. */
 const CONSOLE_PORTS = [443, 8443, 11_443];
@@ -105,7 +107,7 @@ export async function lockoutOf(
     if (passing) return blockedBy(passing, location, ' A later step would lift that.');
   }
   if (unread.length === 0) return {};
-  const problem = `The console failed to give a list (${unread.join(', ')})`;
+  const problem = describeUnread(unread);
   return { cutsOffServer: `${problem}, so nothing shows whether this server stays connected.` };
 }
 

@@ -1,5 +1,5 @@
 import { type Fields, recordsIn, type Step, textOf } from '../../../index.js';
-import { patched } from '../core/index.js';
+import { entryId, patched } from '../core/index.js';
 import { decodePorts, overrideOf } from '../model/decode/hosts.js';
 import { decodeNamedRecords, sectionOf, type SiteRecords } from '../model/index.js';
 import { keysOf } from '../wifi/wlans/private-keys.js';
@@ -128,8 +128,7 @@ function networkAssigner(records: SiteRecords): (client: Fields) => unknown {
   );
   return (client) => {
     if (overrides.has(client.mac)) return overrides.get(client.mac);
-    if (client.is_wired)
-      return ports.get(`${textOf(client.sw_mac)}/${textOf(client.sw_port)}`)?.network?.id;
+    if (client.is_wired) return ports.get(entryId(client.sw_mac, client.sw_port))?.network?.id;
     const wlan = wlans.find(({ _id, name }) => _id === client.wlanconf_id || name === client.essid);
     return wlan?.private_preshared_keys_enabled ? client.network_id : wlan?.networkconf_id;
   };

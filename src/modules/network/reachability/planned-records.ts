@@ -43,7 +43,7 @@ import { RESOURCES } from './site-lists.js';
 /** For each planned site, the one that the console holds. */
 const storedRecords = new WeakMap<SiteRecords, SiteRecords>();
 
-/** The model of what was read, or of what `afterStep` made of that. */
+/** The model of what was read, or of what `afterSteps` made of that. */
 export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
   withGeneratedPolicies(decodeSite(storedRecords.get(records) ?? records), decodeSite(records)),
 );
@@ -92,6 +92,11 @@ const MODELLED_TOOLS = new Set([
 /** Whether a change by this tool is sure to be judged on the model, before its steps are known. */
 export function changesModel(tool: string): boolean {
   return MODELLED_TOOLS.has(tool);
+}
+
+/** Other modules have types of the same names, such as `device`. */
+export function isOfNetwork({ kind }: Step): boolean {
+  return kind.startsWith('network');
 }
 
 /** The one command that changes what the model reads. */
@@ -147,10 +152,6 @@ export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRe
   const planned = withMovedClients(records, edited);
   storedRecords.set(planned, storedRecords.get(records) ?? records);
   return planned;
-}
-
-export function afterStep(records: SiteRecords, step: Step): SiteRecords {
-  return afterSteps(records, [step]);
 }
 
 function afterEdit(records: SiteRecords, step: Step): SiteRecords {

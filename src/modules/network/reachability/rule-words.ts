@@ -1,5 +1,5 @@
 import type { Rule } from '../model/index.js';
-import { listToolOfRule } from './site-records.js';
+import { listToolOfRule } from './site-lists.js';
 import { listToolOfNetwork, maySee, type SiteView } from './site-view.js';
 
 /** The record behind a rule. One that the caller may not list has neither id nor name. */

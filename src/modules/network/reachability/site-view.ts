@@ -18,9 +18,14 @@ export interface SiteView {
 export async function readSiteView(site: Site, call: Pick<ToolCall, 'mayRead'>): Promise<SiteView> {
   const { records, model, unread, failure } = await readSiteModel(site);
   if (unread.length === 0) return { records, model, mayRead: memoize(call.mayRead) };
-  const problem = `The console failed to give a list (${unread.join(', ')})`;
-  const message = `${problem}, so nothing shows what can reach what. ${failure?.message ?? ''}`;
+
+  const message = `${describeUnread(unread)}, so nothing shows what can reach what. ${failure?.message ?? ''}`;
   throw new ToolError('console', message.trimEnd());
+}
+
+/** The start of a sentence on lists that could not be read. */
+export function describeUnread(nouns: readonly string[]): string {
+  return `The console failed to give a list (${nouns.join(', ')})`;
 }
 
 /** Whether the caller may see what this tool lists. What no tool lists is no secret. */

@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit/string';
 import { memoizeWeakly } from '../../../internal.js';
 import { someOf } from '../core/index.js';
 import {
@@ -46,10 +47,9 @@ export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
+/** For the start of a sentence. A name keeps its own spelling. */
 export function capitalised(text: string): string {
-  return text.startsWith('the ') || text.startsWith('zone ') || text.startsWith('any ')
-    ? text.charAt(0).toUpperCase() + text.slice(1)
-    : text;
+  return /^(the|zone|any) /.test(text) ? upperFirst(text) : text;
 }
 
 /** Each range as `22` or `8000-8010`. */
@@ -67,11 +67,7 @@ export function describeNumbers(set: Ranges): string {
  * `all ports except TCP 22`. The services may overlap.
  */
 export function describeServices(services: readonly Service[]): string {
-  const portsOf = (protocol: Ranges): Ranges =>
-    union(
-      services.flatMap((each) => (overlap(each.protocol, protocol) ? [each.destinationPort] : [])),
-    );
-  const [tcp, udp] = [portsOf(TCP), portsOf(UDP)];
+  const [tcp, udp] = [portsOf(services, TCP), portsOf(services, UDP)];
   const others = difference(union(services.map(({ protocol }) => protocol)), TCP_AND_UDP);
   if (sizeOf(others) < 128n) return listed(partsOf(tcp, udp, others)) || 'nothing';
   const missing = partsOf(
@@ -81,6 +77,13 @@ export function describeServices(services: readonly Service[]): string {
   );
   if (tcp.length + udp.length === 0) return 'protocols other than TCP and UDP';
   return missing.length > 0 ? `all ports except ${listed(missing)}` : 'all ports';
+}
+
+/** The ports that these services have on one protocol. */
+export function portsOf(services: readonly Service[], protocol: Ranges): Ranges {
+  return union(
+    services.flatMap((each) => (overlap(each.protocol, protocol) ? [each.destinationPort] : [])),
+  );
 }
 
 function partsOf(tcp: Ranges, udp: Ranges, others: Ranges): string[] {
@@ -108,15 +111,9 @@ function partsOf(tcp: Ranges, udp: Ranges, others: Ranges): string[] {
   ];
 }
 
-/** `IPv4` or `IPv6` if the addresses are all of that version. */
-export function versionOf(addresses: Ranges): 'IPv4' | 'IPv6' | undefined {
-  if (!overlap(addresses, IPV6)) return 'IPv4';
-  return overlap(addresses, IPV4) ? undefined : 'IPv6';
-}
-
 /**
  * Hosts in one place: `NAS (192.168.1.20)`, `IoT`, `IoT except 10.0.20.5`, `10.0.20.0/28 in IoT`,
- * `the gateway`, `the internet`. All of one IP version counts as all: `versionOf` tells which.
+ * `the gateway`, `the internet`. All of one IP version counts as all.
  */
 export function describeHosts(view: SiteView, end: Endpoint): string {
   const { addresses, network, isGateway } = end;

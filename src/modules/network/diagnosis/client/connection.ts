@@ -1,7 +1,7 @@
 import { round } from 'es-toolkit/math';
 import { type Fields, fieldsIn, numberOf, recordsIn, textOf } from '../../../../index.js';
 import { labelOf } from '../../devices/devices.js';
-import { merged, preview } from '../findings.js';
+import { mergeFindings, preview } from '../findings.js';
 import {
   errorsOf,
   judgeErrors,
@@ -49,9 +49,9 @@ export function examineConnection(subject: Subject): Examination {
     },
     problems: [
       ...medium.problems,
-      ...labelled('link.slow', merged(ports.flatMap(judgeSpeed))),
-      ...labelled('link.errors', merged(ports.flatMap(judgeErrors))),
-      ...labelled('link.flapping', merged(ports.flatMap(judgeFlapping))),
+      ...labelled('link.slow', mergeFindings(ports.flatMap(judgeSpeed))),
+      ...labelled('link.errors', mergeFindings(ports.flatMap(judgeErrors))),
+      ...labelled('link.flapping', mergeFindings(ports.flatMap(judgeFlapping))),
       ...devicesOnPath(subject),
     ],
     doubts: medium.doubts,

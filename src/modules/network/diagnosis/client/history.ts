@@ -1,7 +1,7 @@
-import { type Fields, numberOf, textOf, valueAt } from '../../../../index.js';
+import { type Fields, numberOf, textOf } from '../../../../index.js';
 import { labelOf } from '../../devices/devices.js';
 import { type ClientMove, moveOf } from '../../monitoring/logs/client-moves.js';
-import { timeOf } from '../../monitoring/logs/system-log.js';
+import { slotOf, timeOf } from '../../monitoring/logs/system-log.js';
 import { CLIENT_THRESHOLDS, THRESHOLDS } from '../thresholds.js';
 import { type Examination, type Problem, problem, type Subject } from './subject.js';
 
@@ -52,7 +52,7 @@ function movesIn(log: readonly Fields[], { client, rows }: Subject): Move[] {
     return device ? labelOf(device) : '';
   };
   return log.flatMap((row) => {
-    const named = (slot: string): string => textOf(valueAt(row, `parameters.${slot}.name`));
+    const named = (slot: string): string => textOf(slotOf(row, slot).name);
     const { move: event, mac } = moveOf(row) ?? {};
     const at = timeOf(row);
     if (mac !== client.mac || !event || at === undefined) return [];

@@ -1,7 +1,7 @@
 import { countBy, sortBy } from 'es-toolkit/array';
 import type { Fields } from '../../../../index.js';
 import { flatMapInTurns } from '../../../../internal.js';
-import { maySee } from '../../reachability/site-view.js';
+import { describeUnread, maySee } from '../../reachability/site-view.js';
 import { dnsBypass, ipv6Bypass } from './bypasses.js';
 import { call, type Check, type Review, SEVERITIES, type Severity } from './check.js';
 import { exposure } from './exposure.js';
@@ -87,8 +87,7 @@ function resultOf(
   const denied = check.shows.find((tool) => !maySee(review, tool));
   if (denied) return `${denied} is denied to this client.`;
   const lacks = check.needs === 'all' || check.needs.some((list) => !review.records[list]);
-  if (unread.length > 0 && lacks)
-    return `The console failed to give a list (${unread.join(', ')}).`;
+  if (unread.length > 0 && lacks) return `${describeUnread(unread)}.`;
   if (check.needs === 'all' && !review.model.devices.some(({ isGateway }) => isGateway)) {
     return 'The site has no UniFi gateway, so its firewall is not known.';
   }

@@ -19,9 +19,9 @@ import { gatewayEnd, internetEnd, networkEnd } from '../../reachability/ends.js'
 import type { Part } from '../../reachability/parts.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
 import { networkRecord } from '../../reachability/site-view.js';
+import { blockCall } from './block-call.js';
 import { type Call, call, type Check, type Finding, type Review } from './check.js';
 import {
-  blockCall,
   byRule,
   evidenceOf,
   innerNetworks,

@@ -5,9 +5,9 @@ import { gatewayEnd, networkEnd, ssidEnd } from '../../reachability/ends.js';
 import { INFORM_PORT, MANAGEMENT_PORTS } from '../../reachability/management-ports.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
 import { formatNumbers } from '../../reachability/words.js';
+import { blockCall } from './block-call.js';
 import { type Check, call, type Finding, FOR_GUESTS, type Review, switchOff } from './check.js';
 import {
-  blockCall,
   byRule,
   evidenceOf,
   innerNetworks,

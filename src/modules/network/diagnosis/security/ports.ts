@@ -1,5 +1,6 @@
 import { groupBy } from 'es-toolkit/array';
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../../../index.js';
+import { entryId } from '../../core/index.js';
 import { roleOf } from '../../devices/device-role.js';
 import { portRows } from '../../devices/ports/ports.js';
 import { range, union } from '../../model/index.js';
@@ -19,13 +20,13 @@ export const switchPorts: Check = {
     const ports = new Map(review.model.ports.map((port) => [port.id, port]));
     const clientsAt = groupBy(
       review.model.clients.filter(({ isConnected }) => isConnected),
-      ({ uplink }): string => `${uplink?.mac}/${uplink?.port}`,
+      ({ uplink }): string => entryId(uplink?.mac, uplink?.port),
     );
     const toDevices = downlinksOf(review);
     return devices
       .filter((device) => roleOf(device) === 'switch' && device.state === 1)
       .flatMap((device) => {
-        const idOf = ({ port_idx }: Fields): string => `${textOf(device.mac)}/${textOf(port_idx)}`;
+        const idOf = ({ port_idx }: Fields): string => entryId(device.mac, port_idx);
         const open = portRows(device, [...portProfiles], lans).filter(
           (row) => !ports.get(idOf(row))?.isOff && !row.aggregated_by && !isGuarded(device, row),
         );
@@ -53,9 +54,7 @@ export const switchPorts: Check = {
 function downlinksOf({ records }: Review): Set<string> {
   const uplinks = (records.devices ?? []).map(({ uplink }) => fieldsIn(uplink));
   return new Set(
-    uplinks.map(
-      ({ uplink_mac, uplink_remote_port }) => `${textOf(uplink_mac)}/${textOf(uplink_remote_port)}`,
-    ),
+    uplinks.map(({ uplink_mac, uplink_remote_port }) => entryId(uplink_mac, uplink_remote_port)),
   );
 }
 

@@ -3,6 +3,7 @@ import { DAY_MS, isoTime } from '../../../../internal.js';
 import { hasId, someOf } from '../../core/index.js';
 import { roleOf } from '../../devices/device-role.js';
 import { labelOf } from '../../devices/devices.js';
+import { sectionOf } from '../../model/index.js';
 import { isLan, networks } from '../../networks/vlans/networks.js';
 import { IPS_KEY, modeOf } from '../../threats/threat-settings.js';
 import { call, type Check, type Finding, type Review } from './check.js';
@@ -25,10 +26,7 @@ function sectionCheck(
     shows,
     needs: ['settings', 'networks', 'devices'],
     run(review) {
-      const found = find(
-        review.records.settings?.find((section) => section.key === key) ?? {},
-        review,
-      );
+      const found = find(sectionOf(review.records.settings ?? [], key), review);
       return typeof found === 'string' ? found : present(found);
     },
   };

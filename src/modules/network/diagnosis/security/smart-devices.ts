@@ -3,9 +3,9 @@ import { flatMapInTurns } from '../../../../internal.js';
 import { groupBy } from 'es-toolkit/array';
 import { hostWithMac, type Network } from '../../model/index.js';
 import { labelOf, networkEnd } from '../../reachability/ends.js';
+import { blockCall } from './block-call.js';
 import { type Check, type Finding, type Review } from './check.js';
 import {
-  blockCall,
   evidenceOf,
   innerNetworks,
   isUserMade,

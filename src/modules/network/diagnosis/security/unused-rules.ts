@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit/string';
 import { deadRules } from '../../model/dead-rules.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
 import { type Call, call, type Check } from './check.js';
@@ -26,7 +27,7 @@ export const unusedRules: Check = {
           finding: isOverruled
             ? `It never takes effect, so it ${rule.action}s nothing.`
             : 'It is redundant: other rules decide the same.',
-          evidence: [`${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`],
+          evidence: [`${upperFirst(reason)}.`],
           fix: failsToBlock ? undefined : DELETES[rule.type]?.(rule.id),
           advice: isOverruled
             ? 'If it is meant to act, move or correct it. Otherwise delete it.'

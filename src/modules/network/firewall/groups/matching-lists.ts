@@ -4,8 +4,6 @@ import { ifWorking } from '../other-route.js';
 import { firewallGroups, MEMBERS } from './firewall-groups.js';
 import { GROUP_TYPES, itemsOf, LISTS_PATH, listStore } from './group-views.js';
 
-export { asGroupFields } from './group-views.js';
-
 export const LIST_TYPES = Object.keys(GROUP_TYPES);
 
 export const matchingLists: Resource = {

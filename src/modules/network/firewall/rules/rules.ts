@@ -23,7 +23,7 @@ const SIDES = ['src', 'dst'];
 const RULESETS = ['LAN', 'WAN', 'GUEST', 'LANv6', 'WANv6', 'GUESTv6'].flatMap((origin) =>
   ['IN', 'OUT', 'LOCAL'].map((direction) => `${origin}_${direction}`),
 );
-const STATES = ['state_new', 'state_established', 'state_related', 'state_invalid'];
+export const STATE_FLAGS = ['state_new', 'state_established', 'state_related', 'state_invalid'];
 /** The create tool's default, which leaves the index to be chosen. */
 export const DEFAULT_INDEX = 20_000;
 
@@ -46,7 +46,7 @@ export const firewallRules: Resource = {
     'protocol_match_excepted',
     'icmp_typename',
     'icmpv6_typename',
-    ...STATES,
+    ...STATE_FLAGS,
     'ipsec',
     ...SIDES.flatMap((side) =>
       [
@@ -89,7 +89,7 @@ export const firewallRules: Resource = {
       (side) => patch[`${side}_networkconf_id`] && !current?.[`${side}_networkconf_type`],
     ).map((side) => [`${side}_networkconf_type`, 'NETv4'] as const);
     // Under `auto` the console chooses the states itself.
-    const manual = STATES.some((state) => state in patch) && { setting_preference: 'manual' };
+    const manual = STATE_FLAGS.some((state) => state in patch) && { setting_preference: 'manual' };
     const fields = { ...Object.fromEntries(types), ...manual, ...inFieldsOfFamily(patch, current) };
     if (current || patch.rule_index !== DEFAULT_INDEX) return fields;
     // The default index can be had only once in a ruleset.

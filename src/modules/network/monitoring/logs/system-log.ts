@@ -1,13 +1,6 @@
 import { orderBy, uniqBy } from 'es-toolkit/array';
 import { range } from 'es-toolkit/math';
-import {
-  ConsoleError,
-  type Fields,
-  fieldsIn,
-  isFields,
-  numberOf,
-  textOf,
-} from '../../../../index.js';
+import { ConsoleError, type Fields, fieldsIn, numberOf, textOf } from '../../../../index.js';
 import { rowsOf, type SiteApi } from '../../core/index.js';
 import type { Window } from '../window.js';
 
@@ -30,13 +23,17 @@ export function timeOf(row: Fields): number | undefined {
   return numberOf(row.time) ?? numberOf(row.timestamp);
 }
 
+/** What fills one `{NAME}` slot of a row's sentence: a `name`, and often an `id`. */
+export function slotOf({ parameters }: Fields, slot: string): Fields {
+  return fieldsIn(fieldsIn(parameters)[slot]);
+}
+
 /** A row's sentence with its `{NAME}` slots filled. A name that looks like a slot stays as it is. */
 export function messageIn(row: Fields): string {
-  const slots = fieldsIn(row.parameters);
   const template = textOf(row.message_raw ?? row.message ?? row.msg ?? row.title_raw);
   return template.replace(/\{(\w+)\}/g, (slot, name: string) => {
-    const value = slots[name];
-    return (isFields(value) && (textOf(value.name) || textOf(value.id))) || slot;
+    const value = slotOf(row, name);
+    return textOf(value.name) || textOf(value.id) || slot;
   });
 }
 

@@ -9,7 +9,7 @@ import { isWireGuardKey, publicKeyOf } from './wireguard-keys.js';
 
 /** WireGuard names its interface after the file, and an interface's name is at most this long. */
 const MAX_TUNNEL_NAME = 15;
-const NOT_PUBLIC = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10'];
+const NOT_PUBLIC = [...ip.PRIVATE_RANGES, '100.64.0.0/10'];
 /** A router in front of the gateway may forward another port. A bare IPv6 address does not match. */
 const HOST_AND_PORT = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/;
 

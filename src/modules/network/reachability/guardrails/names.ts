@@ -1,9 +1,10 @@
 import { uniqBy } from 'es-toolkit/array';
 import { memoize } from 'es-toolkit/function';
 import { type Fields, type Step, ToolError } from '../../../../index.js';
-import { foldWords, memoizeWeakly } from '../../../../internal.js';
+import { foldWords } from '../../../../internal.js';
 import { patched } from '../../core/index.js';
 import { decodeSite } from '../../model/index.js';
+import { memoizeOn } from '../../model/memoize-on.js';
 import { type End, hostEnd } from '../ends.js';
 import { lookUpEnd } from '../find-end.js';
 import { networkRecord, type SiteView } from '../site-view.js';
@@ -18,13 +19,11 @@ interface Meaning {
 
 /** Guardrails hold for records that the caller may not see, so this ignores `mayRead`. */
 export function meaningOf({ records, model }: SiteView, name: string): Meaning {
-  return lookUps(model)(records)(name);
+  return lookUps(model, records)(name);
 }
 
-const lookUps = memoizeWeakly((model: SiteView['model']) =>
-  memoizeWeakly((records: SiteView['records']) =>
-    memoize((name: string) => lookUp({ records, model }, name)),
-  ),
+const lookUps = memoizeOn((model: SiteView['model'], records: SiteView['records']) =>
+  memoize((name: string) => lookUp({ records, model }, name)),
 );
 
 function lookUp(view: SiteView, name: string): Meaning {

@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit/string';
 import { isFields, parseYaml, textOf } from '../../../../index.js';
 import { didYouMean, fold, messageOf, StartupError } from '../../../../internal.js';
 import { parseService, PROTOCOLS } from '../service.js';
@@ -132,5 +133,5 @@ function textsOf(
 }
 
 function fail(where: string, problem: string): never {
-  throw new StartupError(`${where.charAt(0).toUpperCase()}${where.slice(1)} ${problem}.`);
+  throw new StartupError(`${upperFirst(where)} ${problem}.`);
 }

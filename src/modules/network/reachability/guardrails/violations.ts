@@ -25,21 +25,17 @@ import type { Connections, Guardrail } from './parse-guardrails.js';
 /** The connections that go against a guardrail on a site as it is, the sure ones first. */
 export function violationsOf(guardrail: Guardrail, view: SiteView): Difference[] {
   const difference = new SiteDifference({ before: view.model, after: view.model });
-  return against(guardrail, { after: view }, difference);
-}
-
-/** The connections that go against a guardrail after a change, and did not or less surely before. */
-export function newViolationsOf(
-  guardrail: Guardrail,
-  views: Views,
-  difference: SiteDifference,
-): Difference[] {
-  return against(guardrail, views, difference);
+  return newViolationsOf(guardrail, { after: view }, difference);
 }
 
 type SomeViews = Partial<Views> & Pick<Views, 'after'>;
 
-function against(guardrail: Guardrail, views: SomeViews, difference: SiteDifference): Difference[] {
+/** The connections that go against a guardrail after a change, and did not or less surely before. */
+export function newViolationsOf(
+  guardrail: Guardrail,
+  views: SomeViews,
+  difference: SiteDifference,
+): Difference[] {
   const { kind, service } = guardrail;
   // The gateway itself can reach everything, so as a source it counts only if it is named.
   const namesGateway = guardrail.from.some(

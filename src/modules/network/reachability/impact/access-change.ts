@@ -10,7 +10,7 @@ import { type Ranges, rulesOf, union } from '../../model/index.js';
 import type { SiteView } from '../site-view.js';
 import { changedCellsOf } from './changed-cells.js';
 import { conditionsOf, exposureOf } from './conditions.js';
-import { type AccessEntry, merged, servicesKey } from './merge.js';
+import { type AccessEntry, mergeDifferences, servicesKey } from './merge.js';
 import { differencesOf, isHosts, type Views } from './places.js';
 import { sentencesOf } from './sentences.js';
 import { unplacedSentences, withoutUnplaced } from './unplaced-clients.js';
@@ -53,7 +53,7 @@ export async function accessChangeOf(
 }
 
 async function entriesOf(views: Views, difference: SiteDifference): Promise<AccessEntry[]> {
-  const entries = merged(await inTurns(differencesOf(views, difference)));
+  const entries = mergeDifferences(await inTurns(differencesOf(views, difference)));
   await takeTurns();
   return entries;
 }

@@ -20,11 +20,12 @@ import {
   afterSteps,
   asListedSteps,
   changesModel,
+  isOfNetwork,
   mayChangeAccess,
   modelInTurns,
 } from '../planned-records.js';
 import { readSiteRecords } from '../site-records.js';
-import type { SiteView } from '../site-view.js';
+import { describeUnread, type SiteView } from '../site-view.js';
 import { accessChangeOf } from './access-change.js';
 import type { Views } from './places.js';
 
@@ -46,9 +47,7 @@ export class AccessCheck implements PlanCheck {
 
     const site = new SitePlanner(presentOf(unifi));
     const reading = await readSiteRecords(site);
-    const unread =
-      reading.unread.length > 0 &&
-      `The console failed to give a list (${reading.unread.join(', ')})`;
+    const unread = reading.unread.length > 0 && describeUnread(reading.unread);
     if (unread && isGuarded) {
       throw new ToolError(
         'console',
@@ -108,11 +107,6 @@ export class AccessCheck implements PlanCheck {
       return `Guardrail '${name}' ${what}, whether or not this change is made. audit_security says why.`;
     });
   }
-}
-
-/** Other modules have types of the same names, such as `device`. */
-function isOfNetwork({ kind }: Step): boolean {
-  return kind.startsWith('network');
 }
 
 function mayMatter(step: Step): boolean {

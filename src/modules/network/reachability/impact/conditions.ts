@@ -8,7 +8,6 @@ import {
   IPV6,
   overlap,
   range,
-  type Ranges,
   reach,
   type SiteModel,
   sizeOf,
@@ -17,7 +16,7 @@ import {
   union,
 } from '../../model/index.js';
 import { MANAGEMENT_PORTS } from '../management-ports.js';
-import type { Service } from '../words.js';
+import { portsOf, type Service } from '../words.js';
 import type { AccessEntry } from './merge.js';
 import { isHosts } from './places.js';
 import { UPNP } from './upnp.js';
@@ -129,12 +128,6 @@ function reachOf(
     hasMostPorts(services) ||
     targets.some((target) => hasMostPorts([...services, ...already(target)]));
   return isWide ? 'all ports of a host' : undefined;
-}
-
-function portsOf(services: readonly Service[], protocol: Ranges): Ranges {
-  return union(
-    services.flatMap((each) => (overlap(each.protocol, protocol) ? [each.destinationPort] : [])),
-  );
 }
 
 function hasMostPorts(services: readonly Service[]): boolean {

@@ -29,7 +29,7 @@ export interface AccessEntry {
 }
 
 /** Joins the differences that agree in all but one respect. Nothing is added or lost. */
-export function merged(differences: readonly Difference[]): AccessEntry[] {
+export function mergeDifferences(differences: readonly Difference[]): AccessEntry[] {
   const respects = ['sourcePort', 'services', 'destination', 'source', 'services'] as const;
   return respects.reduce(joinedBy, differences.flatMap(entriesOf));
 }

@@ -1,5 +1,6 @@
 import { groupBy, partition } from 'es-toolkit/array';
 import { mapPausing, type Pausable } from '../../../../common/pausable.js';
+import { entryId } from '../../core/index.js';
 import {
   type BeforeAndAfter,
   isMoved,
@@ -179,7 +180,7 @@ function changedPorts(views: Views): Hosts[] {
 }
 
 function portIdOf({ uplink }: Client): string {
-  return `${uplink?.mac}/${uplink?.port}`;
+  return entryId(uplink?.mac, uplink?.port);
 }
 
 /** A client that follows its SSID or port is told of by that. */

@@ -12,7 +12,7 @@ import {
   type Rule,
   sizeOf,
 } from '../../model/index.js';
-import { listToolOfRule } from '../site-records.js';
+import { listToolOfRule } from '../site-lists.js';
 import { maySee } from '../site-view.js';
 import {
   describeAddresses,

@@ -11,7 +11,7 @@ const SYLLABLES_PER_WORD = 3;
  * Made-up words such as `bakito-rumesa-dovine-pagufo`, which are spelt as they sound. Its 74 bits
  * outlast guessing at a captured WPA2 handshake.
  */
-export function newPassphrase(): string {
+function newPassphrase(): string {
   const oneOf = (letters: string): string => letters.charAt(randomInt(letters.length));
   const syllable = (): string => oneOf(CONSONANTS) + oneOf(VOWELS);
   const word = (): string => Array.from({ length: SYLLABLES_PER_WORD }, syllable).join('');

@@ -1,8 +1,9 @@
 import { attempt } from 'es-toolkit/util';
 import { type Fields, isFields, textOf, ToolError } from '../../../../index.js';
 import { checkLimits, didYouMean, messageOf } from '../../../../internal.js';
+import { FIREWALL_SECTIONS } from '../left-out.js';
 import { unfenced } from '../typed-text.js';
-import { FIREWALL_SECTIONS, SCHEMA } from './take-backup.js';
+import { SCHEMA } from './take-backup.js';
 
 export interface Backup {
   readonly controller: string;

@@ -14,8 +14,9 @@ import { planRecords } from '../desired/plan-records.js';
 import type { Schedule } from '../desired/schedule.js';
 import { readSections, sectionsOf } from '../desired/sections.js';
 import type { Task } from '../desired/tasks.js';
+import { WITHHELD } from '../left-out.js';
 import { type Backup, readBackup } from './read-backup.js';
-import { NOT_INCLUDED, WITHHELD } from './take-backup.js';
+import { NOT_INCLUDED } from './take-backup.js';
 
 /** Plans what brings the site back to a backup, and says what will stay different. */
 export async function planRestore(

@@ -14,6 +14,7 @@ import {
 } from '../../core/index.js';
 import { withNames } from '../desired/named-links.js';
 import { readSections, type Section } from '../desired/sections.js';
+import { FIREWALL_SECTIONS, WITHHELD } from '../left-out.js';
 
 export const SCHEMA = '1';
 
@@ -22,13 +23,9 @@ export const NOT_INCLUDED: Fields = {
   devices_and_clients: 'Device and port settings, and clients that have no reservation.',
 };
 
-export const WITHHELD = 'This client may not list these records.';
 const NOT_OFFERED = 'The console does not offer these records on this site.';
 
 const OWN_SECTION = { zones: 'firewall_policies', legacy: 'firewall_rules' };
-
-/** Programs written for the Python server expect these under either firewall model. */
-export const FIREWALL_SECTIONS = ['firewall_zones', 'firewall_policies', 'firewall_rules'];
 
 export async function takeBackup(site: Site, all: Section[], call: ToolCall): Promise<Fields> {
   const sections = all.filter(({ resource }) => mayListAll(call, resource));
@@ -40,6 +37,7 @@ export async function takeBackup(site: Site, all: Section[], call: ToolCall): Pr
   const names = new Map(
     [...lists].flatMap(([{ resource }, records = []]) => uniqueNames(resource, records)),
   );
+  // Programs written for the Python server expect the lists of both firewall models.
   // Without the site's own firewall beside them, empty lists would ask a restore to delete one.
   const hasFirewall = sections.some((each) => each.name === OWN_SECTION[model]);
   const resources: Record<string, Fields[]> = {};

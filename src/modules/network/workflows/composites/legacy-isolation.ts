@@ -18,7 +18,6 @@ import {
 import { routes } from '../../networks/routing/routes.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
 
-const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
 const MAIN_LAN = 'Main LAN';
 const MAX_GROUP_NAME = 64;
 
@@ -113,7 +112,7 @@ async function innerRanges(site: Site): Promise<string[]> {
       ip.parseSpan(subnet)?.family === 'ipv4' &&
       // Anything wider is a default route, which leads to the internet.
       ip.prefixOf(subnet) >= 8 &&
-      !PRIVATE_RANGES.some((range) => ip.contains(range, subnet)),
+      !ip.PRIVATE_RANGES.some((range) => ip.contains(range, subnet)),
   );
-  return [...PRIVATE_RANGES, ...outside.map(ip.networkOf)];
+  return [...ip.PRIVATE_RANGES, ...outside.map(ip.networkOf)];
 }

@@ -12,8 +12,7 @@ import {
   yaml,
   type YamlFile,
 } from '../../../../internal.js';
-import { plainKey } from '../drift/spec.js';
-import { unfenced } from '../typed-text.js';
+import { plainKey, unfenced } from '../typed-text.js';
 import { choicesOf, fieldRulesOf, itemRule, pathOf, type Rule, scalarType } from './field-types.js';
 import { type FileSection, keyAt, SETTINGS, settingKeyOf } from './file-sections.js';
 import type { Item } from './site-config.js';

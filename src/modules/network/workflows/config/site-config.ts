@@ -140,7 +140,7 @@ export function isExported({ section }: FileSection, { record }: SiteItem): bool
 }
 
 /** A record's fields that a file has, with names for ids and without secrets. */
-export function namedFields(file: FileSection, record: Fields, names: Names): Fields {
+function namedFields(file: FileSection, record: Fields, names: Names): Fields {
   const { resource } = file.section;
   const known = knownFields(file.fields, file.view?.(record) ?? record);
   // A private key is nothing but its secret and its network.

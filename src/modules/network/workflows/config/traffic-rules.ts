@@ -6,7 +6,7 @@ import { completeFilter } from '../../firewall/nat/nat-filter.js';
 import type { Side } from '../../firewall/policies/evaluation-order.js';
 import { completeSide } from '../../firewall/policies/policy-side.js';
 import { inFieldsOfFamily } from '../../firewall/rules/rule-family.js';
-import { freeIndex, firewallRules } from '../../firewall/rules/rules.js';
+import { firewallRules, freeIndex, STATE_FLAGS } from '../../firewall/rules/rules.js';
 import { ALWAYS } from '../../firewall/schedule.js';
 import { qosDestination, qosSource } from '../../traffic/qos/qos-match.js';
 import { by, type FileRules, ON } from './file-rules.js';
@@ -18,7 +18,7 @@ const NO_FILTER = {
   invert_address: false,
   invert_port: false,
 };
-const STATES = ['state_new', 'state_established', 'state_related', 'state_invalid'];
+
 type Completer = Parameters<typeof withAdjusted>[2][string];
 
 /** Completes each nested part as the plain tools do, unless it states what it matches by. */
@@ -88,7 +88,7 @@ export const TRAFFIC_RULES: Readonly<Record<string, FileRules>> = {
       [isIpv6(rule) ? 'protocol_v6' : 'protocol']: 'all',
       ...(!!rule.src_networkconf_id && { src_networkconf_type: 'NETv4' }),
       ...(!!rule.dst_networkconf_id && { dst_networkconf_type: 'NETv4' }),
-      ...(STATES.some((state) => rule[state]) && { setting_preference: 'manual' }),
+      ...(STATE_FLAGS.some((state) => rule[state]) && { setting_preference: 'manual' }),
     }),
     forNew: async ({ ruleset, rule_index }, site) => ({
       rule_index: rule_index ?? freeIndex(await site.list(firewallRules), { ruleset }),

@@ -3,13 +3,13 @@ import { omitBy, pick } from 'es-toolkit/object';
 import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { type Fields, isFields, textOf } from '../../../../index.js';
 import { escapeVariables, mapStrings, yaml } from '../../../../internal.js';
+import { FIREWALL_SECTIONS, WITHHELD } from '../left-out.js';
 import { fieldRulesOf, itemRule, pathOf, type Rule, scalarType } from './field-types.js';
 import { type FileSection, keyAt, PORTS, SETTINGS, settingKeyOf } from './file-sections.js';
 import { compareText, isExported, type Item, type SiteConfig, unknownIn } from './site-config.js';
 
-export const WITHHELD = 'This client may not list these records.';
 const NOT_OFFERED = 'The console does not offer these records.';
-const OF_ONE_MODEL = ['firewall_zones', 'firewall_policies', 'firewall_rules'];
+
 const HEADER = [
   'A field that is left out has its default. With prune, applying this file resets such fields,',
   'and deletes the records that these sections do not list. Secrets are left out, and stay as they are.',
@@ -27,8 +27,8 @@ export function* writeConfig({ items, withheld, lacking }: SiteConfig): Pausable
   const top: Record<string, unknown> = {};
   const settings: Record<string, unknown> = {};
   // Every site lacks one of the firewall models.
-  const hasFirewall = [...items.keys()].some(({ name }) => OF_ONE_MODEL.includes(name));
-  const absent = lacking.filter(({ name }) => !hasFirewall || !OF_ONE_MODEL.includes(name));
+  const hasFirewall = [...items.keys()].some(({ name }) => FIREWALL_SECTIONS.includes(name));
+  const absent = lacking.filter(({ name }) => !hasFirewall || !FIREWALL_SECTIONS.includes(name));
   const leftOut: Record<string, string> = Object.fromEntries([
     ...withheld.map(({ name }) => [name, WITHHELD] as const),
     ...absent.map(({ name }) => [name, NOT_OFFERED] as const),

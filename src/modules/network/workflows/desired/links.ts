@@ -1,5 +1,5 @@
 import { type Fields, textOf } from '../../../../index.js';
-import { fold, mapStrings } from '../../../../internal.js';
+import { fold, mapStrings, UNMISTAKABLE_LENGTH } from '../../../../internal.js';
 import {
   allRefsOf,
   externalIdOf,
@@ -11,9 +11,6 @@ import {
 } from '../../core/index.js';
 import { withIds } from './named-links.js';
 import { comesWithConsole, type RestoredRecords, type Section } from './sections.js';
-
-/** A shorter id cannot be told from other text, outside the fields that are known to hold one. */
-const UNMISTAKABLE_LENGTH = 8;
 
 /** Maps each id and name in the desired records to the record that will stand for it on this site. */
 export class Links implements RestoredRecords {

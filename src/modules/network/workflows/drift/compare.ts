@@ -1,7 +1,7 @@
 import { difference } from 'es-toolkit/array';
 import { takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, isFields, recordsIn, textOf, ToolError, valueAt } from '../../../../index.js';
-import { didYouMean, fold, reconcile } from '../../../../internal.js';
+import { fold, reconcile } from '../../../../internal.js';
 import {
   allRefsOf,
   equalityOf,
@@ -10,7 +10,7 @@ import {
   type Resource,
   type Site,
 } from '../../core/index.js';
-import { typedLike } from '../typed-text.js';
+import { typedLike, unknownName } from '../typed-text.js';
 import { type Comparison, comparisonOf } from './keys.js';
 import { withPlainKeys } from './spec.js';
 import { agrees } from './values.js';
@@ -89,11 +89,6 @@ export async function compareSection(
     })),
   );
   return { drifts, not_compared };
-}
-
-export function unknownName(what: string, typed: string, known: readonly string[]): string {
-  const hint = didYouMean(typed, known) || ` Known: ${known.join(', ')}.`;
-  return `Unknown ${what} '${typed.slice(0, 100)}'.${hint}`;
 }
 
 /** The records under the keys of a spec. A spec need not declare the built-in ones. */

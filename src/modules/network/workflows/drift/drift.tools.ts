@@ -1,6 +1,8 @@
 import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
 import { mayListAll, Descriptions, NetworkApi, NetworkArea, type Site } from '../../core/index.js';
-import { compareSection, type Findings, unknownName } from './compare.js';
+import { WITHHELD } from '../left-out.js';
+import { unknownName } from '../typed-text.js';
+import { compareSection, type Findings } from './compare.js';
 import { readSpec } from './spec.js';
 
 /** The same mistake may repeat in every item of a long spec. */
@@ -61,7 +63,7 @@ export class DriftTools {
     const { sections } = this.descriptions;
     const resource = sections.get(section);
     if (!resource) return skip(unknownName('section', section, [...sections.keys()]));
-    if (!mayListAll(call, resource)) return skip('This client may not list these records.');
+    if (!mayListAll(call, resource)) return skip(WITHHELD);
     try {
       return await compareSection(site, resource, items);
     } catch (error) {

@@ -1,7 +1,7 @@
 import type { Fields } from '../../../../index.js';
 import { isSecretKey } from '../../../../internal.js';
 import type { Resource } from '../../core/index.js';
-import { plainKey } from './spec.js';
+import { plainKey } from '../typed-text.js';
 
 /** How the items of one section of a spec are compared with records. */
 export interface Comparison {

@@ -3,7 +3,7 @@ import { inTurns } from '../../../../common/in-turns.js';
 import { readingYaml } from '../../../../common/yaml.js';
 import { type Fields, isFields, ToolError } from '../../../../index.js';
 import { checkLimits } from '../../../../internal.js';
-import { unfenced } from '../typed-text.js';
+import { plainKey, unfenced } from '../typed-text.js';
 
 /** The sections of a drift spec, with every value as text. */
 export async function readSpec(text: string): Promise<Fields> {
@@ -14,14 +14,6 @@ export async function readSpec(text: string): Promise<Fields> {
   // Aliases can make a value hold itself.
   checkLimits(spec);
   return withPlainKeys(spec);
-}
-
-/** `Hide SSID` and `hide-ssid` as `hide_ssid`. */
-export function plainKey(key: string): string {
-  return key
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, '_');
 }
 
 export function withPlainKeys(fields: Fields): Fields {

@@ -1,7 +1,7 @@
 import { groupBy, uniq } from 'es-toolkit/array';
-import { type Fields, fieldsIn, textOf, ToolError } from '../../../../index.js';
+import { type Fields, textOf, ToolError } from '../../../../index.js';
 import { idsOf, type Site } from '../../core/index.js';
-import { readLog, timeOf } from '../../monitoring/logs/system-log.js';
+import { readLog, slotOf, timeOf } from '../../monitoring/logs/system-log.js';
 import type { Window } from '../../monitoring/window.js';
 import type { FileSection } from '../config/file-sections.js';
 import { actionOf, changedFields, type NotedChange, type RecordChange } from './record-change.js';
@@ -24,8 +24,8 @@ export class AdminLog {
 
   /** Latest first. */
   constructor(rows: readonly Fields[]) {
-    const ofAdmins = rows.filter((row) => slot(row, 'ADMIN').name && slot(row, 'OBJECT').id);
-    this.byRecord = groupBy(ofAdmins, (row) => `:${textOf(slot(row, 'OBJECT').id)}`);
+    const ofAdmins = rows.filter((row) => slotOf(row, 'ADMIN').name && slotOf(row, 'OBJECT').id);
+    this.byRecord = groupBy(ofAdmins, (row) => `:${textOf(slotOf(row, 'OBJECT').id)}`);
   }
 
   /**
@@ -45,18 +45,14 @@ export class AdminLog {
       if (/REMOVED/.test(textOf(row.event ?? row.key)) !== isDelete) return false;
       if (own.length === 0) return true;
       if (isDelete) return !own.some((each) => actionOf(each) === 'delete');
-      const field = textOf(slot(row, 'SETTING_NAME').name);
+      const field = textOf(slotOf(row, 'SETTING_NAME').name);
       return fieldsOf(change).includes(field) && !own.flatMap(fieldsOf).includes(field);
     };
     const ids = uniq(idsOf(file.section.resource, { ...change.before, ...change.after }));
     const rows = ids.flatMap((id) => this.byRecord[`:${id}`] ?? []).filter(fits);
     const time = rows[0] && timeOf(rows[0]);
     if (!time) return {};
-    const admins = uniq(rows.map((row) => textOf(slot(row, 'ADMIN').name)));
+    const admins = uniq(rows.map((row) => textOf(slotOf(row, 'ADMIN').name)));
     return { admins, loggedAt: new Date(time).toISOString() };
   }
-}
-
-function slot({ parameters }: Fields, name: string): Fields {
-  return fieldsIn(fieldsIn(parameters)[name]);
 }

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Kysely } from 'kysely';
-import { Consoles, type Fields, type Step, ToolError } from '../../../../index.js';
+import { Consoles, type Fields, invert, type Step, ToolError } from '../../../../index.js';
 import {
   backOff,
   type ClaimedWork,
@@ -30,7 +30,6 @@ const EVENT = 'config.changed_elsewhere';
 const MAX_ATTEMPTS = 9;
 const MAX_JUDGED = 100_000;
 const MAX_LISTED = 50;
-const OPPOSITE = { create: 'delete', update: 'update', delete: 'create' } as const;
 
 /** Tells the webhook of changes made elsewhere that open access or break a guardrail. */
 @Injectable()
@@ -134,16 +133,16 @@ function inverseOf(file: FileSection, change: RecordChange): Step[] {
     record && fields
       ? Object.fromEntries(fields.map((field) => [field, record[field] ?? null]))
       : (record ?? null);
-  const step: Step = {
+  const step = invert({
     kind: RECORD_STEP,
     tool: '',
     type: (isOrder ? pairOrders : file.section.resource).type,
     name: '',
     id,
-    action: OPPOSITE[actionOf(change)],
-    before: part(after),
-    after: part(before),
+    action: actionOf(change),
+    before: part(before),
+    after: part(after),
     context: place,
-  };
+  });
   return withPlacement(step);
 }

@@ -6,7 +6,7 @@ import { listToolOf, nameOf } from '../../core/index.js';
 import { devices } from '../../devices/devices.js';
 import { mapReferences, shortEntry } from '../config/entries.js';
 import { DEVICES, type FileSection, keyAt, PORTS, settingKeyOf } from '../config/file-sections.js';
-import { changedLeaves } from '../config/plan-config.js';
+import { changedLeaves } from '../config/task-view.js';
 import { titleOf, withoutSecrets } from '../config/site-config.js';
 import { fileValue } from '../config/write-file.js';
 import type { StoredChange } from './history-store.js';

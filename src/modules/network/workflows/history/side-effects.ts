@@ -10,7 +10,7 @@ import { matchingLists } from '../../firewall/groups/matching-lists.js';
 import { zones } from '../../firewall/zones/zones.js';
 import { dhcpLeases } from '../../networks/dhcp/leases.js';
 import { mdnsScope } from '../../networks/vlans/mdns.js';
-import { asListedSteps } from '../../reachability/site-records.js';
+import { asListedSteps, isOfNetwork } from '../../reachability/planned-records.js';
 import { type FileSection, PORTS } from '../config/file-sections.js';
 import type { Lists } from './record-change.js';
 
@@ -52,8 +52,7 @@ export async function asListedWrites(
   all: readonly OwnWrite[],
   [earlier, later]: readonly [Lists, Lists],
 ): Promise<OwnWrite[]> {
-  // Other modules have types of the same names.
-  const writes = all.filter(({ step }) => step.kind.startsWith('network'));
+  const writes = all.filter(({ step }) => isOfNetwork(step));
   const sections = { groups: GROUPS, policies: 'firewall_policies' };
   const records = mapValues(sections, (name) => [
     ...(earlier.get(name) ?? []),
