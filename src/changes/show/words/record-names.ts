@@ -2,7 +2,7 @@ import { type Fields, isFields, textOf } from '../../../common/json.js';
 
 const ID = /^(?:[\da-f]{24}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|<(?:id|new .*|dry-run-.*)>)$/i;
 const MAC = /^(?:[\da-f]{2}:){5}[\da-f]{2}$/i;
-const KEY_FIELDS = ['_id', 'id', 'external_id', 'unique_id', 'mac'];
+const KEY_FIELDS = ['_id', 'id', 'legacy_id', 'external_id', 'unique_id', 'mac'];
 const NAME_FIELDS = ['desc', 'name', 'full_name', 'fullName', 'hostname', 'alias', 'description'];
 /** No site has this many devices or cameras. */
 const MANY = 2_000;

@@ -4,7 +4,8 @@ import {
   type FindRecord,
   type Wording,
 } from '../../../changes/show/words/wording.js';
-import { type Fields, fieldsIn, itemsIn, quoted, recordsIn, textOf } from '../../../index.js';
+import { fieldsIn, itemsIn, quoted, recordsIn, textOf } from '../../../index.js';
+import { ruleEnd } from './rule-end-wording.js';
 
 const BANDS = {
   '2g': '2.4 GHz',
@@ -37,47 +38,6 @@ const leftOut = (...fields: string[]): Record<string, false> =>
   Object.fromEntries(fields.map((field) => [field, false]));
 
 const usual = (label: string, ...values: unknown[]): FieldWording => ({ label, usual: values });
-
-/** The field that lists whom an end matches, and the flag that turns it round. Others may be stale. */
-function targetOf(side: Fields): readonly [list: string, negation?: string] | undefined {
-  const isGroup = side.matching_target_type === 'OBJECT';
-  switch (side.matching_target) {
-    case 'NETWORK':
-      return ['network_ids', 'match_opposite_networks'];
-    case 'IP':
-      return [isGroup ? 'ip_group_id' : 'ips', 'match_opposite_ips'];
-    case 'CLIENT':
-      return ['client_macs'];
-    default:
-      return undefined;
-  }
-}
-
-function whoOf(side: Fields, show: (part: unknown) => string): string {
-  if ((side.matching_target ?? 'ANY') === 'ANY') return 'anything';
-  const [list, negation = ''] = targetOf(side) ?? [];
-  if (list) return `${side[negation] === true ? 'anything but ' : ''}${show(side[list])}`;
-  const targets = Object.entries(side)
-    .filter(([field]) => !/^(zone_id|port|match_|mac$)|matching_/.test(field))
-    .flatMap(([, held]) => (held === false || held === '' ? [] : (held ?? [])));
-  return `${show(targets)} (by ${show(textOf(side.matching_target).toLowerCase())})`;
-}
-
-/** One end of a firewall policy or QoS rule: whom it matches, in which zone and on which ports. */
-const end: FieldWording['format'] = (value, show) => {
-  const side = fieldsIn(value);
-  const ports = side.port_matching_type === 'OBJECT' ? side.port_group_id : side.port;
-  const hasPorts = (side.port_matching_type ?? 'ANY') !== 'ANY';
-  const which = side.match_opposite_ports === true ? 'any port but' : 'port';
-  return [
-    whoOf(side, show),
-    side.match_mac === true && `with the MAC of ${show(side.mac)}`,
-    side.zone_id && `in the zone ${show(side.zone_id)}`,
-    hasPorts && `on ${which} ${show(ports)}`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-};
 
 const weeklySchedule: FieldWording['format'] = (value) =>
   recordsIn(value)
@@ -281,10 +241,10 @@ export const NETWORK_WORDING: Wording = {
     log: usual('logging', false),
     logging: usual('logging', false),
     ip_version: { values: { BOTH: 'IPv4 and IPv6', IPV4: 'IPv4', IPV6: 'IPv6' } },
-    'firewall_policy.source': { format: end },
-    'firewall_policy.destination': { format: end },
-    'qos_rule.source': { format: end },
-    'qos_rule.destination': { format: end },
+    'firewall_policy.source': { format: ruleEnd },
+    'firewall_policy.destination': { format: ruleEnd },
+    'qos_rule.source': { format: ruleEnd },
+    'qos_rule.destination': { format: ruleEnd },
     'port_forward.fwd': 'inside address',
     'port_forward.fwd_port': 'inside port',
     'port_forward.dst_port': 'outside port',
