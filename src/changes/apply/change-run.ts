@@ -106,9 +106,13 @@ export class ChangeRun {
     return current;
   }
 
-  /** Reverses what landed, last first, and reports each step for the result's `rolled_back`. */
+  /**
+   * Reverses what landed, last first, and reports each step for the result's `rolled_back`. After
+   * each failure it reads afresh, since the failure may be that of a held read.
+   */
   async rollBack(): Promise<Fields[]> {
     const report: Fields[] = [];
+    this.context.refresh();
     for (const [position, { stored, contradicted }] of [...this.landed].reverse()) {
       const entry = { [stored.type]: stored.id, [REVERSED[stored.action]]: true };
       try {
@@ -122,6 +126,7 @@ export class ChangeRun {
           .catch(() => {});
       } catch (error) {
         report.push({ ...entry, [REVERSED[stored.action]]: false, error: messageOf(error) });
+        this.context.refresh();
       }
     }
     return report;
@@ -150,7 +155,8 @@ export class ChangeRun {
 
   private async execute(planned: Step): Promise<AppliedStep> {
     const { handlers, refresh } = this.context;
-    if (planned.action === 'update' && ageOfHeldRepliesMs() > MAX_READ_AGE_MS) refresh();
+    // Not for updates alone: a create or a delete may send back the rest of an array.
+    if (ageOfHeldRepliesMs() > MAX_READ_AGE_MS) refresh();
     const existing =
       planned.action === 'create' ? this.created.concat(this.existing.get(planned) ?? []) : [];
     try {
@@ -163,6 +169,8 @@ export class ChangeRun {
       return applied;
     } catch (error) {
       this.hasUnknownOutcome ||= error instanceof OutcomeUnknownError;
+      // A read that failed is held too, and would fail the next step untried.
+      refresh();
       throw error;
     }
   }

@@ -109,6 +109,8 @@ async function readBack(
     refresh();
     return await handler.read(step, unifi);
   } catch {
+    // Or the next step would be given the same failure.
+    refresh();
     return undefined;
   }
 }

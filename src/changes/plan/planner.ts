@@ -67,7 +67,7 @@ export class Planner {
     const { caller } = intent;
     this.policy.assertAllowed(caller, intent, []);
     // Not awaited yet, so that it shares a round trip with the tool's own reads.
-    const identity = identified ?? this.identify(intent);
+    const identity = identified ?? inBackground(this.identify(intent));
     const unifi = this.consoles.reader(intent.controller);
     // A call that is refused has read ahead for nothing, and the cloud allows few requests.
     const readsAhead = !unifi.controller.viaCloud;
@@ -75,7 +75,7 @@ export class Planner {
     const proposed = await this.propose(intent, identity, signal);
     this.policy.assertAllowed(caller, intent, proposed.change.steps);
     const willWrite = intent.args.dry_run !== true && !intent.keeps;
-    if (readsAhead && willWrite) this.readAhead(proposed.change.steps, unifi);
+    if (readsAhead && willWrite) void inBackground(this.readAhead(proposed.change.steps, unifi));
     const withEnding = await this.endings.plan(intent, proposed.change, await identity);
     return { ...proposed, ...withEnding, intent, identity: await identity };
   }
@@ -142,8 +142,8 @@ export class Planner {
   }
 
   /** Only the first write can use what the plan has read, since each write makes that stale. */
-  private readAhead([first]: readonly Step[], unifi: ConsoleReader): void {
-    if (first) void inBackground(this.handlers.of(first).readAhead(first, unifi));
+  private async readAhead([first]: readonly Step[], unifi: ConsoleReader): Promise<void> {
+    if (first) await this.handlers.of(first).readAhead(first, unifi);
   }
 
   /** In a set, each step is validated on the console as the earlier calls leave it. */
