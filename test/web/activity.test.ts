@@ -191,6 +191,20 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     expect(new URL(reply.url()).searchParams.get('since')).toBe(since);
   });
 
+  it('names the token that was issued, also when the chart cannot be loaded', async () => {
+    await server.request('/tokens', { body: { name: 'doorbell', scope: 'protect.read' } });
+    const page = await openActivity('?tool=token.create');
+    await page.route('**/calls-chart-*', (route) => route.abort());
+    await page.reload();
+    await expectText(
+      page.getByRole('main'),
+      /chart could not be loaded[^]*Issue the token 'doorbell' with the scope protect.read/,
+    );
+    await page.unrouteAll();
+    await page.reload();
+    await page.locator('.recharts-rectangle').first().waitFor();
+  });
+
   it('stops saying that the chain verifies once the log is edited', async () => {
     const page = await openActivity();
     await expectText(page.getByRole('main'), 'The chain verifies');

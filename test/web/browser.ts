@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Result } from 'axe-core';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
-import { beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import which from 'which';
 import { eventually } from '../support/eventually.js';
 
@@ -47,6 +47,28 @@ export const DESKTOP = { width: 1280, height: 800 };
 /** UTC+14, where the date is seldom that of UTC. */
 export const FAR_ZONE = 'Pacific/Kiritimati';
 
+/** Gives false if the page is not as new afterwards: it has a chosen theme, or has not started. */
+const SIGN_OUT = `{
+  const button = document.querySelector('[aria-label="Sign out"]');
+  const isAsNew = localStorage.length === 0 && !!(button ?? document.querySelector('[type=password]'));
+  button?.click();
+  sessionStorage.clear();
+  localStorage.clear();
+  isAsNew;
+}`;
+
+async function signOut(page: Page) {
+  if (page.url() === 'about:blank') return;
+  if (!(await page.evaluate(SIGN_OUT))) await page.goto('about:blank');
+}
+
+/** A spinner or a blinking caret would have frames drawn all the time. The policy allows this sheet. */
+const HOLD_STILL = `{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('*, ::before, ::after { animation: none !important; transition: none !important; caret-animation: manual }');
+  document.adoptedStyleSheets.push(sheet);
+}`;
+
 type Look = { width?: number; height?: number; timeZone?: string; dark?: boolean };
 type Tab = Awaited<ReturnType<typeof newTab>>;
 
@@ -71,6 +93,10 @@ export function useBrowser() {
       process.kill(process.pid, 'SIGKILL');
     });
   });
+  // Or the pages would go on asking a server that is gone.
+  afterAll(async () => {
+    for (const page of sharedTabs.values()) await page.goto('about:blank');
+  });
 }
 
 /** A tab whose test fails on a policy violation, a script error, an alert or an outside request. */
@@ -86,6 +112,7 @@ async function newTab({ timeZone }: Look) {
   await context.addInitScript(
     `addEventListener('securitypolicyviolation', (event) => reportViolation(event.violatedDirective + ' ' + event.blockedURI))`,
   );
+  await context.addInitScript(HOLD_STILL);
   // `staysWhenAsked` is the answer to the browser's "Leave this page?".
   const page = Object.assign(await context.newPage(), {
     incidents,
@@ -125,23 +152,26 @@ export async function openPage(url: string, look: Look = {}) {
   return page;
 }
 
-/** Loads an address such as `/changes?q=guest`, signed in, in a tab that tests share. */
+/**
+ * Opens an address such as `/changes?q=guest`, signed in, in a tab that tests share. Signing out
+ * resets the page, so it is loaded only once for each server. Use `reload` to test a load.
+ */
 export async function visit(url: string, token: string | undefined, at: string, look: Look = {}) {
   const page = sharedTabs.get(look.timeZone) ?? (await newTab(look));
   sharedTabs.set(look.timeZone, page);
   onTestFinished(async () => {
     page.staysWhenAsked = false;
     await page.unrouteAll({ behavior: 'ignoreErrors' });
-    await page.goto(`${url}/health`);
+    await signOut(page);
     expect(page.incidents.splice(0)).toEqual([]);
   });
+  // A test may visit twice.
+  await signOut(page);
   await prepare(page, url, look);
-  if (!page.url().startsWith(`${page.origin}/`)) await page.goto(`${url}/health`);
-  await page.evaluate(
-    `localStorage.clear(); sessionStorage.setItem('mcp-unifi.token', ${JSON.stringify(token)})`,
-  );
-  await page.goto(`${url}/ui/#${at}`);
-  await page.getByRole('navigation', { includeHidden: true }).waitFor();
+  if (!page.url().startsWith(`${url}/ui/`)) await page.goto(`${url}/ui/`);
+  await page.locator('input[type=password]').fill(token!);
+  await page.evaluate(`location.hash = ${JSON.stringify(at)}; document.forms[0].requestSubmit()`);
+  await page.locator('nav').waitFor();
   return page;
 }
 
@@ -171,9 +201,6 @@ export async function expectAccessible(page: Page) {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
-    await eventually(async () =>
-      expect(await page.evaluate('document.getAnimations().length')).toBe(0),
-    );
     const runOnly = colorScheme === 'dark' ? COLOUR_RULES : undefined;
     const options = JSON.stringify({ runOnly, resultTypes: ['violations'] });
     const violations = await page.evaluate<Result[]>(

@@ -49,7 +49,6 @@ describe.skipIf(noBrowser)(`the overview in ${CHROMIUM}`, () => {
   it('is not green while the server hangs or is down, and recovers by itself', async () => {
     const page = await openPage(proxy.url, { timeZone: FAR_ZONE });
     await page.clock.install();
-    await page.reload();
     await signIn(page, server.tokens.admin);
     const verdict = page.getByText('Reachable', { exact: true });
     const expectSoon = (tone: string, alerts: string[]) =>
@@ -86,8 +85,7 @@ describe.skipIf(noBrowser)(`the overview in ${CHROMIUM}`, () => {
     const many = await startTestServer({ env: { MCP_UNIFI_CONTROLLERS_FILE: file } });
     onTestFinished(() => many.close());
 
-    const page = await openPage(many.url);
-    await signIn(page, many.tokens.admin);
+    const page = await visit(many.url, many.tokens.admin, '/');
     const rows = page.getByRole('table', { name: 'Controllers' }).locator('tbody tr');
     await expectText(rows.first(), /^zoo[^/]*Wrong API key/);
     await expectText(page.getByRole('main'), `${CONTROLLERS} controllers, 1 with a problem\n`);

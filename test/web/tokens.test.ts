@@ -137,7 +137,10 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
       'network/block_client',
       'protect@default',
     ]);
-    await expectText(page.getByRole('region', { name: 'Resulting tools' }), 'undo_change');
+    const preview = page.getByRole('region', { name: 'Resulting tools' });
+    await expectText(preview, 'undo_change');
+    await page.getByLabel('Scope').fill('network.write');
+    await expectText(preview, /^Allows \d+ tools\s+\d+ write[^]*\d+ shared[^]*undo_change/);
   });
 
   describe('signed in by OAuth, behind a path prefix, far from UTC', () => {

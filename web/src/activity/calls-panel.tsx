@@ -7,7 +7,17 @@ import { Panel } from '../components/panel';
 import { Counts } from './counts';
 
 // The chart library is as large as the rest of the page.
-const CallsChart = lazy(async () => ({ default: (await import('./calls-chart')).CallsChart }));
+const CallsChart = lazy(() =>
+  import('./calls-chart').then(
+    (loaded) => ({ default: loaded.CallsChart }),
+    // The server is down, or was upgraded and has other files. A throw would blank the whole page.
+    () => ({ default: NoChart }),
+  ),
+);
+
+function NoChart(): ReactNode {
+  return <Notice tone="warn">The chart could not be loaded. Reload the page to see it.</Notice>;
+}
 
 export function CallsPanel({ filter }: { filter: AuditFilter }): ReactNode {
   const query = useStats(filter);

@@ -41,7 +41,7 @@ const COLUMNS: readonly Column<FoundEntry>[] = [
     cell: (entry) => (
       <>
         <div className={css.client}>{callerOf(entry)}</div>
-        {Boolean(entry.controller) && <Muted>on {textOf(entry.controller)}</Muted>}
+        {Boolean(entry.controller) && <Muted>on&nbsp;{textOf(entry.controller)}</Muted>}
       </>
     ),
   },

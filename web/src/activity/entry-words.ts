@@ -4,8 +4,20 @@ import { plainError } from '../../../src/common/plain-error';
 import type { FoundEntry } from '../api/audit';
 import { textOf } from '../format';
 
+const TOKEN_VERBS = new Map([
+  ['token.create', 'Issue'],
+  ['token.rotate', 'Rotate'],
+  ['token.revoke', 'Revoke'],
+]);
+
 /** What a write does, such as "Delete Wi-Fi 'Guest'". Empty for any other call. */
-export const summaryOf = ({ summary }: FoundEntry): string => (summary ? titleOf(summary) : '');
+export function summaryOf({ summary, tool, args, error, abridged }: FoundEntry): string {
+  if (summary) return titleOf(summary);
+  const verb = TOKEN_VERBS.get(textOf(tool));
+  if (verb === undefined || error || abridged) return '';
+  const { name, scope } = args as { name?: string; scope?: string };
+  return `${verb} the token '${name}'${scope ? ` with the scope ${scope}` : ''}`;
+}
 
 /** Why a call was refused, which its client was not told. Empty if the entry does not say. */
 export function refusalOf(entry: FoundEntry): string {
