@@ -1,6 +1,9 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import { noop } from 'es-toolkit/function';
 import { createApp } from '../app.js';
+import { KnownNames } from '../auth/known-names.js';
 import { LOCAL_OPERATOR } from '../auth/local-operator.js';
+import { ConfiguredTokens } from '../auth/tokens/configured-tokens.js';
 import { type Fields, isFields, textOf } from '../common/json.js';
 import { loadSettings } from '../config/load-settings.js';
 import type { Settings } from '../config/settings.js';
@@ -29,6 +32,11 @@ export async function withLocalApp<T>(
     log: { level: level === 'info' ? 'warn' : level, format: 'text' },
   });
   try {
+    // A token may be denied a console that is not stored yet. A command that needs it reports a fault.
+    if (settings.cloudAccounts.length > 0) {
+      const read = (): unknown => app.get(ConfiguredTokens).callers;
+      await app.get(KnownNames).checkAtStart(read).catch(noop);
+    }
     return await work(app);
   } finally {
     await app.close();
