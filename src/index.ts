@@ -69,3 +69,5 @@ export {
 export { quoted } from './changes/show/words/quoted.js';
 export type { RowNeeds } from './tools/exit/row-needs.js';
 export { Glossaries, type Glossary, type NameSource } from './tools/exit/glossary.js';
+export { RowRange } from './tools/exit/rows.js';
+export { Excerpt } from './tools/exit/excerpt.js';
