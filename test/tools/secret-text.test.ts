@@ -4,7 +4,7 @@ import { draftEntry } from '../../src/audit/entry/chain.js';
 import { isSecretKey, redactText } from '../../src/common/redact.js';
 import { event } from '../audit/fixtures.js';
 
-const audited = (note) => draftEntry(event({ args: { note } }), 2 ** 25).runs.join('');
+const audited = (note) => draftEntry(event({ args: { note } }), 2 ** 25).args;
 /** Words that no mask, name or host below holds a part of. */
 const word = fc.stringMatching(/^ZQ[A-Za-z0-9!$%*+.;,_-]{1,10}$/);
 
