@@ -4,7 +4,7 @@ import { Dice } from '../../test/support/dice.js';
 import { type Place, PORTS } from '../../test/support/random-rules.js';
 import { loadRandomSite } from '../../test/support/random-site.js';
 import type { Env } from '../child.js';
-import { NO_CACHE, ourEnv, startOurs } from '../contenders.js';
+import { ourEnv, startOurs } from '../contenders.js';
 import { printTable, times } from '../report.js';
 import type { Session } from '../sessions.js';
 
@@ -25,7 +25,8 @@ type Job = keyof ReturnType<typeof jobsOn> | keyof typeof BASELINES;
 export async function access(): Promise<void> {
   for (const [label, env] of [
     ['cached', {}],
-    ['cache off', NO_CACHE],
+    // At 0 the server would also read a long list again for each of its pages.
+    ['cache of 1 ms', { MCP_UNIFI_CACHE_TTL_MS: '1' }],
   ] as const) {
     const usual = await costsOn(USUAL, env);
     const tenfold = await costsOn(TENFOLD, env);

@@ -37,3 +37,9 @@ export async function inTurns<T>(work: Pausable<T>): Promise<T> {
     if (done) return value;
   }
 }
+
+/** As `inTurns`, but work that never pauses gives its result before anything else can run. */
+export function inTurnsIfLong<T>(work: Pausable<T>): T | Promise<T> {
+  const { done, value } = work.next();
+  return done ? value : inTurns(work);
+}

@@ -3,9 +3,9 @@ import { filterInTurns, sortInTurns } from '../../src/common/long-lists.js';
 import { useResetServer } from '../support/reset-server.js';
 
 const resetServer = useResetServer();
-const start = async () => {
+const start = async (ttlMs = '1') => {
   const server = await resetServer({
-    env: { MCP_UNIFI_CACHE_TTL_MS: '0' },
+    env: { MCP_UNIFI_CACHE_TTL_MS: ttlMs },
     simulator: { clients: 1200 },
     tokens: { other: 'network' },
   });
@@ -29,6 +29,31 @@ describe('a long list', () => {
     expect(Date.parse(third.read_at)).toBeGreaterThan(Date.now() - 60_000);
     await page();
     expect(reads()).toBe(2);
+  });
+
+  it('is not kept beyond its last page', async () => {
+    const { page, reads } = await start();
+    const { next_cursor } = await page((await page()).next_cursor);
+    await page(next_cursor);
+    expect([(await page(next_cursor)).read_at, reads()]).toEqual([undefined, 2]);
+  });
+
+  it('is read for each page with the cache off', async () => {
+    const { page, reads } = await start('0');
+    const { read_at } = await page((await page()).next_cursor);
+    expect([read_at, reads()]).toEqual([undefined, 2]);
+  });
+
+  it('is whole and in order when one page is shaped in turns', async () => {
+    const { server, page } = await start();
+    const first = await page();
+    const second = await page(first.next_cursor);
+    const { body } = await server.call('list_clients', { limit: 1000, fields: ['mac', 'name'] });
+    expect(body).toEqual({
+      result: [...first.result, ...second.result],
+      total: 1200,
+      next_cursor: second.next_cursor,
+    });
   });
 
   it('is read again after a write, and for another caller', async () => {

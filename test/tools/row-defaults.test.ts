@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { atOnce } from '../../src/common/pausable.js';
 import { ListArgs } from '../../src/index.js';
 import { pageOf } from '../../src/tools/exit/page.js';
 
@@ -9,7 +10,8 @@ const sides = [
   { negated: true, ports: [] },
 ];
 const rowsFor = (args = {}, wholeRecords = false) =>
-  pageOf(tool, [{ id: 'a', sides }], { controller: 'default', ...args }, wholeRecords).value;
+  atOnce(pageOf(tool, [{ id: 'a', sides }], { controller: 'default', ...args }, wholeRecords))
+    .value;
 
 it('leaves default values out of default rows, at any depth', () => {
   expect(rowsFor()).toEqual([{ id: 'a', sides: [{ ports: [53] }, { negated: true }] }]);

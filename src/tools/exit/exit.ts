@@ -1,15 +1,18 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf, ToolError } from '../../common/errors.js';
 import { isImmutable } from '../../common/immutable.js';
+import { inTurnsIfLong } from '../../common/in-turns.js';
+import { fieldsIn } from '../../common/json.js';
+import { atOnce } from '../../common/pausable.js';
 import { maskQuoted, redact, redactText, secretsIn } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
 import type { ListArgs } from '../args/base-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import { Excerpt } from './excerpt.js';
 import type { FoundRows } from './find-rows.js';
-import { fitsReply, type ListShaping, pageOf, rowsFoundIn } from './page.js';
+import { fits, type ListShaping, pageOf, rowsFoundIn } from './page.js';
 import { Picture } from './picture.js';
-import type { Reply } from './reply.js';
+import { type Reply, replyOf } from './reply.js';
 
 /** Enough for the few ways in which clients read one list within the cache's lifetime. */
 const MAX_SHAPES_PER_RESULT = 16;
@@ -60,43 +63,53 @@ export class Exit {
     return { ...replyOf(value), failure: kind };
   }
 
-  /** Undefined if the call leaves every row of its list where it is. */
-  find(
+  /**
+   * As `shape`, but it also searches, filters and sorts a list, and long work takes turns with other
+   * calls. Short work gives its reply at once, so that calls which wake together can share it.
+   */
+  shapeRead(
     tool: ToolDefinition,
     args: object,
     result: unknown,
-    shaping: ListShaping,
-  ): Promise<FoundRows> | undefined {
-    const isAsked = tool.rows && (shaping.query || (args as ListArgs).search);
-    return isAsked ? rowsFoundIn(tool, result, args as ListArgs, shaping) : undefined;
+    shaping: Shaping,
+  ): Reply | Promise<Reply> {
+    if (!tool.rows) return this.shape(tool, args, result, shaping);
+    const asked = args as ListArgs;
+    const page = (found?: FoundRows): Reply | Promise<Reply> =>
+      inTurnsIfLong(pageOf(tool, result, asked, this.wholeRecords, { ...shaping, found }));
+    return shaping.query || asked.search
+      ? rowsFoundIn(tool, result, asked, shaping).then(page)
+      : page();
   }
 
-  shape(
-    tool: ToolDefinition,
-    args: object,
-    result: unknown,
-    { secrets = tool.secrets, ...shaping }: Shaping = {},
-  ): Reply {
-    const wholeRecords = this.settings.results.detail === 'full';
-    if (tool.rows) return pageOf(tool, result, args as ListArgs, wholeRecords, shaping);
+  shape(tool: ToolDefinition, args: object, result: unknown, shaping: Shaping = {}): Reply {
+    const { wholeRecords } = this;
+    if (tool.rows) return atOnce(pageOf(tool, result, args as ListArgs, wholeRecords, shaping));
+    const { secrets = tool.secrets, annotator } = shaping;
     const { shown, record } = result instanceof Excerpt ? result : { shown: result, record: {} };
-    const annotated = <T>(value: T): T => {
+    const annotated = (value: unknown): Reply => {
       const { controller = '' } = args as Partial<ListArgs>;
-      if (wholeRecords || !shaping.annotator) return value;
-      const explained = shaping.annotator.annotate(value, controller, record) as T;
+      if (wholeRecords || !annotator) return replyOf(value);
+      const explained = replyOf(annotator.annotate(value, controller, record));
+      if (fits(explained)) return explained;
       // A tool that cut its result to fit left no room for additions.
-      return fitsReply(explained) || !fitsReply(value) ? explained : value;
+      const plain = replyOf(value);
+      return fits(plain) ? plain : explained;
     };
     if (!(result instanceof Picture))
-      return replyOf(annotated(redact(shown ?? null, { secrets, reveal: true })));
+      return annotated(redact(shown ?? null, { secrets, reveal: true }));
 
     const about = {
-      ...annotated(redact(result.about)),
+      ...fieldsIn(annotated(redact(result.about)).value),
       format: 'jpeg',
       size_bytes: result.jpeg.length,
     };
     if (wholeRecords) return replyOf({ ...about, data: result.jpeg.toString('base64') });
     return { ...replyOf(about), picture: result };
+  }
+
+  private get wholeRecords(): boolean {
+    return this.settings.results.detail === 'full';
   }
 
   /** The cause stays in the server's log: it may hold paths, queries or other callers' data. */
@@ -108,8 +121,4 @@ export class Exit {
       "The call failed inside the server. The server's log has the cause.",
     );
   }
-}
-
-function replyOf(value: unknown): Reply {
-  return { value, text: JSON.stringify(value) };
 }

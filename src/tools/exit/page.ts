@@ -1,5 +1,6 @@
 import { omit } from 'es-toolkit/object';
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../common/json.js';
+import type { Pausable } from '../../common/pausable.js';
 import { redact } from '../../common/redact.js';
 import type { ListArgs } from '../args/base-args.js';
 import { schemaOf } from '../args/input-schema.js';
@@ -10,17 +11,23 @@ import { cursorAfter, positionOf } from './cursor.js';
 import { findRows, type FoundRows, type RowContext, viewOf } from './find-rows.js';
 import type { ListQuery } from './list-query.js';
 import { isPartial, limitEach, withCounts, withTotal } from './own-limit.js';
-import type { Reply } from './reply.js';
+import { type Reply, replyOf } from './reply.js';
 import { defaultFieldsOf, type List, select, splitList, withoutDefaults } from './rows.js';
 
 /** About 15,000 tokens; Claude Code cuts a result at 25,000. */
 const MAX_LIST_BYTES = 48_000;
 /** Room for `total` and `next_cursor`. */
 const PAGING_BYTES = 100;
+/** So that a usual page is shaped without a pause. */
+const SHAPED_AT_ONCE = 500;
 
 /** For a result that is no list, and so must keep itself small. */
 export function fitsReply(value: unknown): boolean {
-  return byteLength(value) <= MAX_LIST_BYTES - PAGING_BYTES;
+  return fits(replyOf(value));
+}
+
+export function fits({ text }: Reply): boolean {
+  return Buffer.byteLength(text) <= MAX_LIST_BYTES - PAGING_BYTES;
 }
 
 /** What a call brings to the shaping of a list, beside its arguments. */
@@ -46,13 +53,13 @@ export function rowsFoundIn(
 }
 
 /** Selects, redacts and pages a list. Rows beyond the page are not kept. */
-export function pageOf(
+export function* pageOf(
   tool: ToolDefinition,
   result: unknown,
   args: ListArgs,
   wholeRecords: boolean,
   shaping: ListShaping = {},
-): Reply {
+): Pausable<Reply> {
   const { query, maxBytes } = shaping;
   const context = contextOf(tool, args, shaping);
   const list = splitList(tool, result);
@@ -62,8 +69,8 @@ export function pageOf(
 
   if (list.envelope && 'next_cursor' in list.envelope) {
     // The tool has paged its own rows.
-    const value = wrap(tool, found.map(shape), envelopeOf(list, found, query, context));
-    return { value, text: JSON.stringify(value) };
+    const page = yield* shapeAll(found, shape);
+    return replyOf(wrap(tool, page, envelopeOf(list, found, query, context)));
   }
 
   const ownLimit = schemaOf(tool.argsClass).properties?.limit?.default;
@@ -82,7 +89,7 @@ export function pageOf(
   const wanted = rows.slice(start, perController ? undefined : start + limit);
   const room = (maxBytes ?? MAX_LIST_BYTES) - PAGING_BYTES - (envelope ? byteLength(envelope) : 0);
   const capped = maxBytes !== undefined || (!wholeRecords && args.limit === ownLimit);
-  const page = capped ? shapeWithin(wanted, shape, room) : wanted.map(shape);
+  const page = capped ? shapeWithin(wanted, shape, room) : yield* shapeAll(wanted, shape);
 
   const end = start + page.length;
   const more = offset + end < total || envelope?.total === null;
@@ -92,8 +99,7 @@ export function pageOf(
   const silent = wholeRecords && ownLimit !== undefined && isPlain;
   const paging = !silent && (offset + start > 0 || more) ? { total, next_cursor } : undefined;
   const rest = envelope && withCounts(envelope, page.length, more);
-  const value = wrap(tool, page, silent ? withoutUnknownTotal(rest) : rest, paging);
-  return { value, text: JSON.stringify(value) };
+  return replyOf(wrap(tool, page, silent ? withoutUnknownTotal(rest) : rest, paging));
 }
 
 function contextOf(
@@ -187,6 +193,15 @@ function shaperOf(
     const view = viewOf(row, narrowed, context);
     return isWhole || unasked.length === 0 ? view : omit(fieldsIn(view), unasked);
   };
+}
+
+function* shapeAll(
+  rows: readonly unknown[],
+  shape: (row: unknown) => unknown,
+): Pausable<unknown[]> {
+  const page: unknown[] = [];
+  for (const row of rows) if (page.push(shape(row)) % SHAPED_AT_ONCE === 0) yield;
+  return page;
 }
 
 /** As many rows as fit, and always the first, or a large row could never be read. */

@@ -11,3 +11,7 @@ export interface Reply {
   readonly failure?: FailureKind;
   readonly picture?: Picture;
 }
+
+export function replyOf(value: unknown): Reply {
+  return { value, text: JSON.stringify(value) };
+}

@@ -1,6 +1,7 @@
 import { omit } from 'es-toolkit/object';
 import { LRUCache } from 'lru-cache';
 import { type Fields, fieldsIn } from '../../common/json.js';
+import type { Settings } from '../../config/settings.js';
 import type { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { Reply } from '../exit/reply.js';
 import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
@@ -20,7 +21,7 @@ interface Listing {
 
 /**
  * Keeps a long list while a caller pages through it, so that the console does not send all of it for
- * every page. A first page is always read afresh, and so is any page after a write.
+ * every page. It never serves a first page or a page after a write, nor any with the cache off.
  */
 export class ListingsInProgress {
   private readonly listings = new LRUCache<string, Listing>({
@@ -30,7 +31,10 @@ export class ListingsInProgress {
     ttlAutopurge: true,
   });
 
-  constructor(private readonly consoles: ConsoleRegistry) {}
+  constructor(
+    private readonly consoles: ConsoleRegistry,
+    private readonly settings: Settings,
+  ) {}
 
   /** Take this before the read, so that a write during it counts as later. */
   get writesSeen(): number {
@@ -46,11 +50,15 @@ export class ListingsInProgress {
     return { [call.tool.rowsKey ?? 'result']: listing.rows, read_at: listing.readAt.toISOString() };
   }
 
-  /** Keeps a fresh result if it is a long list with more pages to come. */
+  /** Keeps a fresh result if it is a long list with more pages to come, and lets go after the last. */
   keep(call: Invocation, args: Fields, result: unknown, reply: Reply, writesSeen: number): void {
+    if (!fieldsIn(reply.value).next_cursor) {
+      if (args.cursor) this.listings.delete(keyOf(call, args));
+      return;
+    }
+    if (this.settings.cacheTtlMs === 0) return;
     if (!Array.isArray(result) || result.length < MIN_ROWS) return;
     if (call.controller === null || call.controller === ALL_CONTROLLERS) return;
-    if (!fieldsIn(reply.value).next_cursor) return;
     this.listings.set(keyOf(call, args), { rows: result, readAt: call.now, writesSeen });
   }
 }

@@ -40,7 +40,7 @@ export class ReadCalls {
     private readonly settings: Settings,
     consoles: ConsoleRegistry,
   ) {
-    this.listings = new ListingsInProgress(consoles);
+    this.listings = new ListingsInProgress(consoles, settings);
   }
 
   async run(call: Invocation, args: Fields): Promise<Reply> {
@@ -91,12 +91,12 @@ export class ReadCalls {
       // Calls that shared the console's reply wake together, and only the first has to shape it.
       const shared = this.exit.kept(tool, args, result, variant);
       if (shared) return shared;
-      const shaping = { query, maxBytes, home, annotator: this.annotator(tool, lookups) };
+      const annotator = this.annotator(tool, lookups);
+      const shaping = { query, maxBytes, home, annotator, secrets: audit.secrets };
       let reply: Reply | undefined;
       try {
-        const finding = this.exit.find(tool, args, result, shaping);
-        const found = finding && (await finding);
-        reply = this.exit.shape(tool, args, result, { ...shaping, found, secrets: audit.secrets });
+        const shaped = this.exit.shapeRead(tool, args, result, shaping);
+        reply = shaped instanceof Promise ? await shaped : shaped;
       } catch (error) {
         if (!lookups.isWaiting) throw error;
       }
