@@ -1,4 +1,5 @@
 import { ok, strictEqual } from 'node:assert';
+import { randomUUID } from 'node:crypto';
 import { maxBy, median } from 'es-toolkit';
 import { startConsole } from '../console.js';
 import { NO_CACHE, ours, PEERS, readIntegration, ROWS, siteIdOf } from '../contenders.js';
@@ -114,7 +115,9 @@ function ourWays(job: Job, via: string, session: Session, { name, macAddress }: 
     server: `mcp-unifi, ${via}`,
     how,
     session,
-    run: () => session.call(tool, args),
+    // The server remembers arguments that it has checked, and a model seldom repeats any. An id
+    // of the kind that n8n adds to each call makes them new.
+    run: () => session.call(tool, { ...args, toolCallId: randomUUID() }),
   }));
 }
 
