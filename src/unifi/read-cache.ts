@@ -4,7 +4,7 @@ import { isFields } from '../common/json.js';
 import { forgetHeldReplies, heldOr } from './held-replies.js';
 import type { Answer } from './http/transport.js';
 
-/** Per console, counted in bytes as they came over the wire. */
+/** Per console, counted in bytes of the unpacked replies. */
 const MAX_BYTES = 64 * 2 ** 20;
 /** Keeps the entries to 1,000. The cache's own `max` would set room aside for them on each console. */
 const LEAST_BYTES = Math.floor(MAX_BYTES / 1_000);

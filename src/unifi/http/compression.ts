@@ -18,7 +18,7 @@ export async function withCompression(
   if (request.write) return send(request);
   const headers = { ...request.headers, 'accept-encoding': 'gzip' };
   const reply = await send({ ...request, headers });
-  if (reply.headers['content-encoding']?.toLowerCase() !== 'gzip') return reply;
+  if (String(reply.headers['content-encoding']).toLowerCase() !== 'gzip') return reply;
   try {
     return { ...reply, body: await unzip(reply.body, { maxOutputLength: maxBytes }) };
   } catch (error) {

@@ -50,7 +50,7 @@ const reconnect: Command = {
 };
 
 class ListClientsArgs extends ListArgs {
-  @Arg.flag('Fast; name, MAC and IP, with VPN clients') compact: boolean = false;
+  @Arg.flag('Faster: only name, MAC and IP. Adds VPN clients') compact: boolean = false;
 }
 
 class ClientRef extends WriteArgs {
@@ -71,7 +71,7 @@ export class ClientTools {
     name: 'list_clients',
     effect: 'read',
     description:
-      'List the clients connected now, with address, network, and Wi-Fi signal or switch port. For offline ones use list_known_clients.',
+      'List the clients connected now, with address, network, and Wi-Fi signal or switch port. For one use get_client_stats, for offline ones list_known_clients.',
     keywords: 'who online phones laptops hosts stations find ip mac devices using my wifi how many',
     rows: ROWS,
     compactRows: COMPACT_FIELDS,

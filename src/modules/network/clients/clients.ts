@@ -118,9 +118,8 @@ export async function reservedAddressOf(site: Site, reference: string): Promise<
 
 /** As `findClient`, but the record of its present connection. */
 export async function findConnected(site: Site, reference: string): Promise<Fields> {
-  const known = parseMac(reference)
-    ? { mac: parseMac(reference) }
-    : await findClient(site, reference);
+  const typed = parseMac(reference);
+  const known = typed ? { mac: typed } : await findClient(site, reference);
   const mac = textOf(known.mac);
   const client = await connectionOf(site, mac);
   if (client) return client;

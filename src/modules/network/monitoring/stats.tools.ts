@@ -80,7 +80,7 @@ export class StatsTools {
   @Tool({
     name: 'get_client_stats',
     effect: 'read',
-    description: 'Show the signal, link rate and traffic of one connected client.',
+    description: 'Show the address, signal, link rate and traffic of one connected client.',
     keywords: 'slow wifi rssi phone laptop experience',
   })
   async client({ controller, mac }: MacArgs): Promise<Excerpt> {
