@@ -42,6 +42,16 @@ describe('doctor', () => {
   });
 });
 
+it('makes a token on a new data folder, beside one that is denied a console', async () => {
+  const cloud = await startCloud({ consoles: 2 });
+  const tokens = `staff:${'t'.repeat(40)}:network|!network@customer-1`;
+  const cli = new Cli({ ...cloud.env, MCP_UNIFI_AUTH_TOKENS: tokens });
+  onTestFinished(() => cloud.close());
+  onTestFinished(() => cli.close());
+  const made = await cli.run(['token', 'create', 'shop', '--scope', 'network@customer-2']);
+  expect(made.code, made.stderr).toBe(0);
+});
+
 describe('selftest', () => {
   let now = Date.now();
   const server = useServer({

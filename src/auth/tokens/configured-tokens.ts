@@ -67,7 +67,7 @@ export class ConfiguredTokens {
       const [error] = attempt(() => denials.length > 0 && checkGrants(denials, this.names.known()));
       if (error)
         this.logger.error(
-          `The token of ${clientId} is suspended: a site that it is denied has gone.`,
+          `The token of ${clientId} is suspended: it is denied a site that is not listed.`,
         );
       return error !== null;
     });
