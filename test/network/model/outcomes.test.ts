@@ -1,7 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { asGroupFields } from '../../../src/modules/network/firewall/groups/group-views.js';
 import { fromIntegration } from '../../../src/modules/network/firewall/policies/integration-form.js';
-import {} from '../../../src/modules/network/firewall/groups/matching-lists.js';
 import { decodeSite } from '../../../src/modules/network/model/index.js';
 import { readReference, withoutReference } from '../../support/reference.js';
 import {

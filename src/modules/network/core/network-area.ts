@@ -17,7 +17,7 @@ export interface FormerSteps {
 type Description = Resource | Command | FormerSteps;
 
 /** Registers descriptions on a provider. `NetworkArea` does so for one that has tools. */
-export const Describes = DiscoveryService.createDecorator<readonly Description[]>();
+const Describes = DiscoveryService.createDecorator<readonly Description[]>();
 
 /** Marks a provider of Network tools, and registers the resources and commands of its area. */
 export function NetworkArea(area: string, ...described: Description[]): ClassDecorator {

@@ -22,6 +22,7 @@ export function plainKey(key: string): string {
     .replace(/[\s-]+/g, '_');
 }
 
+/** The sentence for a key or section that is none of the known ones. */
 export function unknownName(what: string, typed: string, known: readonly string[]): string {
   const hint = didYouMean(typed, known) || ` Known: ${known.join(', ')}.`;
   return `Unknown ${what} '${typed.slice(0, 100)}'.${hint}`;

@@ -37,7 +37,7 @@ export async function takeBackup(site: Site, all: Section[], call: ToolCall): Pr
   const names = new Map(
     [...lists].flatMap(([{ resource }, records = []]) => uniqueNames(resource, records)),
   );
-  // Programs written for the Python server expect the lists of both firewall models.
+
   // Without the site's own firewall beside them, empty lists would ask a restore to delete one.
   const hasFirewall = sections.some((each) => each.name === OWN_SECTION[model]);
   const resources: Record<string, Fields[]> = {};
@@ -62,7 +62,10 @@ export async function takeBackup(site: Site, all: Section[], call: ToolCall): Pr
   };
 }
 
-/** Only these may be saved as empty unread: a restore would delete the records of any other. */
+/**
+ * Programs written for the Python server expect the lists of both firewall models. Only those of the
+ * unused model may be saved as empty without being read: a restore would delete the records of any other.
+ */
 function isOfOtherModel({ name }: Section, model: 'zones' | 'legacy'): boolean {
   return FIREWALL_SECTIONS.includes(name) && (name === 'firewall_rules') === (model === 'zones');
 }

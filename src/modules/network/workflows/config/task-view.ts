@@ -5,7 +5,7 @@ import { patched } from '../../core/index.js';
 import type { Links } from '../desired/links.js';
 import type { Schedule } from '../desired/schedule.js';
 import type { Task } from '../desired/tasks.js';
-import { DesiredSite, type Statement } from './desired-site.js';
+import type { DesiredSite, Statement } from './desired-site.js';
 import { mapReferences } from './entries.js';
 import { type FileSection, keyAt, settingKeyOf } from './file-sections.js';
 import type { ConfigFile } from './read-file.js';
