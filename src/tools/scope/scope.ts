@@ -182,9 +182,10 @@ export class Scope {
     const problem =
       typed === UNNAMED ? 'No default controller; name one' : `Unknown controller '${typed}'`;
     const message = `${problem}. ${available()}`;
-    throw (meant ?? named) === null
+    const controller = named ?? meant;
+    throw controller === undefined
       ? new ToolError('not_found', message)
-      : new ScopeError('scope', 'not_found', message);
+      : new ScopeError('scope', 'not_found', message, tool && { tool: tool.name, controller });
   }
 
   /** The controller whose own name was typed, or the default one, whatever the caller's scope. */
