@@ -143,6 +143,13 @@ describe.for([408, 502])('a write that is answered %i', (status) => {
     expect(server.simulator.snapshot()).toEqual(before);
   });
 
+  it('is recognised if it reserves an address for a client that has a name', async () => {
+    server.cloud.faults.add({ write: true, times: 1, status, applied: true });
+    const args = { controller: FIRST, mac: 'home-automation', fixed_ip: '192.168.1.52' };
+    const { change_id } = await server.run('update_static_dhcp_lease', args);
+    expect(await server.run('list_changes', { change_id })).toMatchObject([{ status: 'applied' }]);
+  });
+
   it('is not sent again if no read shows it', async () => {
     server.cloud.faults.add({ write: true, status });
     expect(await errorOf('create_dns_record', RECORD)).toMatch(

@@ -79,6 +79,8 @@ export const dhcpLeases: Resource = {
   tools: crud('static_dhcp_lease'),
   summary: SUMMARY,
   nameOf: clients.nameOf,
+  // A new reservation takes its client's name, which the write need not hold.
+  identityOf: ({ mac }) => textOf(mac).toLowerCase(),
   required: ['mac', 'fixed_ip'],
   formats: {
     mac: formats.macAddress,
