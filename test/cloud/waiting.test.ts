@@ -32,7 +32,7 @@ const turnAway = (seconds: number, which: object) =>
 /** Runs `event` while the server next waits for a turn. */
 function duringWait(event: () => unknown) {
   const { clock } = server.app.get(Cloud);
-  const { sleep } = clock;
+  const sleep = clock.sleep.bind(clock);
   onTestFinished(() => void (clock.sleep = sleep));
   clock.sleep = async (...wait) => {
     clock.sleep = sleep;
@@ -49,12 +49,18 @@ describe('a call that has to wait more than once', () => {
     destination_zone: 'VPN',
   };
   it.for([
-    ['read', 'list_firewall_policies', {}, 'firewall-policies'],
-    ['plan', 'create_firewall_policy', { ...policy, dry_run: true }, 'trafficrules'],
-  ] as const)('gives up a %s within 35 s in all', async ([, tool, args, later]) => {
+    ['read', 'list_vouchers', {}, 'vouchers', { path: 'vouchers', skip: 2 }],
+    [
+      'plan',
+      'create_firewall_policy',
+      { ...policy, dry_run: true },
+      'firewall/zones',
+      { path: 'trafficrules' },
+    ],
+  ] as const)('gives up a %s within 35 s in all', async ([, tool, args, first, later]) => {
     const began = server.clock.now();
-    turnAway(30, { path: 'firewall/zones' });
-    turnAway(30, { path: later });
+    turnAway(30, { path: first });
+    turnAway(30, later);
     const { status, body } = await server.call(tool, args);
     expect([status, body.error]).toEqual([503, expect.stringContaining('Try again in 30 s')]);
     expect(server.clock.now() - began).toBe(30_000);
