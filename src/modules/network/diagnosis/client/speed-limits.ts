@@ -10,7 +10,6 @@ import {
   qosTargets,
   trafficTargets,
 } from '../../model/index.js';
-import { networks } from '../../networks/vlans/networks.js';
 import { bandwidthGroups } from '../../wifi/bandwidth/bandwidth-groups.js';
 import { preview } from '../findings.js';
 import type { NextCall } from '../rule.js';
