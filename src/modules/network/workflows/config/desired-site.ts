@@ -102,7 +102,7 @@ export class DesiredSite {
       ...item,
       entry: mapReferences(file, item.entry, onSite),
     }));
-    const pairs = pairItems(file, asOnSite, held, this.prune);
+    const pairs = yield* pairItems(file, asOnSite, held, this.prune);
     yield;
     const statements = items.map((item, index): Statement => {
       const match = pairs.get(asOnSite[index] as FileItem);

@@ -1,4 +1,5 @@
 import { countBy, groupBy } from 'es-toolkit/array';
+import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { textOf, valueAt } from '../../../../index.js';
 import { fold, memoizeWeakly, reconcile } from '../../../../internal.js';
 import { isBlank } from '../../core/index.js';
@@ -14,25 +15,28 @@ import {
 } from './site-config.js';
 
 /** The site's record that each entry of a section stands for. A new one has none. */
-export function pairItems(
+export function* pairItems(
   file: FileSection,
   stated: readonly FileItem[],
   held: readonly SiteItem[],
   prune: boolean,
-): Map<FileItem, SiteItem> {
+): Pausable<Map<FileItem, SiteItem>> {
   const identity = memoizeWeakly((item: Item): string => identityOf(file, item.entry));
   const title = (item: Item): string => `:${fold(titleOf(file, item.entry))}`;
-  refuseRepeats(file, stated);
+  yield* mapPausing([...stated, ...held], identity);
+  refuseRepeats(file, stated, identity);
   // An entry that gives only a policy's name means the one policy of that name.
   const isPartial = ({ entry }: Item): boolean =>
     file.identity(entry).some((path) => isBlank(valueAt(entry, path)));
   const uses = countBy([...held], identity);
-  const content = (item: Item): string[] =>
-    (uses[identity(item)] ?? 0) > 1 ? [contentOf(withoutSecrets(item.entry))] : [];
+  const content = memoizeWeakly((item: Item): string[] =>
+    (uses[identity(item)] ?? 0) > 1 ? [contentOf(withoutSecrets(item.entry))] : [],
+  );
+  yield* mapPausing([...stated, ...held], content);
   const sure: ((item: Item) => string[])[] = [
     ({ built_in }) => (built_in ? [fold(built_in)] : []),
     content,
-    closest(file, stated, held),
+    closest(file, stated, held, identity),
     (item) => (item.label ? [identity(item) + fold(item.label)] : []),
   ];
   const keys = [
@@ -46,6 +50,7 @@ export function pairItems(
     ),
   ];
   const operations = reconcile(stated, held, { keys, prune: true });
+  yield;
 
   const pairs = new Map<FileItem, SiteItem>();
   const spare = new Set<string>();
@@ -55,11 +60,11 @@ export function pairItems(
       spare.add(identity(operation.current)).add(title(operation.current));
   }
   for (const [item, match] of pairs) {
-    const isSure = sure.some((keysOf) => keysOf(item).some((key) => keysOf(match).includes(key)));
+    yield;
     if (
-      isSure ||
       (prune && !isPartial(item)) ||
-      !spare.has(isPartial(item) ? title(item) : identity(item))
+      !spare.has(isPartial(item) ? title(item) : identity(item)) ||
+      sure.some((keysOf) => keysOf(item).some((key) => keysOf(match).includes(key)))
     )
       continue;
     const labels = held.flatMap((each) => (identity(each) === identity(match) && each.label) || []);
@@ -85,10 +90,11 @@ function closest(
   file: FileSection,
   stated: readonly Item[],
   held: readonly SiteItem[],
+  identityIn: (item: Item) => string,
 ): (item: Item) => string[] {
   const { required = [] } = file.section.resource;
   const byIdentity = <T extends Item>(items: readonly T[]): Record<string, T[]> =>
-    groupBy(items, ({ entry }) => identityOf(file, entry));
+    groupBy(items, identityIn);
   const fieldsOf = memoizeWeakly(
     ({ entry }: Item) =>
       new Set(Object.entries(entry).map(([key, value]) => key + contentOf(value))),
@@ -107,14 +113,18 @@ function closest(
   const [entries, records] = [byIdentity(labelled), byIdentity(held)];
   return (item) => {
     if ('id' in item) return [textOf(item.id)];
-    const identity = identityOf(file, item.entry);
+    const identity = identityIn(item);
     const [own = [], theirs = []] = [entries[identity], records[identity]];
     const record = own.length >= theirs.length && own.includes(item) && bestOf(item, theirs);
     return record && bestOf(record, own) === item ? [record.id] : [];
   };
 }
 
-function refuseRepeats(file: FileSection, items: readonly FileItem[]): void {
+function refuseRepeats(
+  file: FileSection,
+  items: readonly FileItem[],
+  identity: (item: Item) => string,
+): void {
   const seen = new Map<string, FileItem>();
   for (const item of items) {
     const [name] = file.identity(item.entry);
@@ -124,7 +134,7 @@ function refuseRepeats(file: FileSection, items: readonly FileItem[]): void {
         `This ${file.section.resource.noun} needs its ${keyAt(file, name)}.`,
       );
     }
-    const key = identityOf(file, item.entry) + fold(item.label ?? '');
+    const key = identity(item) + fold(item.label ?? '');
     const first = seen.get(key);
     if (first) {
       throw invalidAt(

@@ -1,4 +1,5 @@
 import { IsOptional } from 'class-validator';
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import {
   Arg,
   type Fields,
@@ -61,10 +62,12 @@ export class HistoryTools {
       changes.map(({ id, madeBy }) => madeBy?.change_id ?? id),
     );
     const view = new ChangeView(all, call);
-    const rows = changes.flatMap((change) => {
+    const rows = await flatMapInTurns(changes, (change) => {
       const file = view.fileOf(change);
       const row = file && view.row(file, change);
-      return row ? { ...row, undone_by: row.change_id && undos.get(row.change_id as string) } : [];
+      return row
+        ? [{ ...row, undone_by: row.change_id && undos.get(row.change_id as string) }]
+        : [];
     });
     const unread = missing.filter((name) => sections.includes(name));
     const notes = [
