@@ -16,7 +16,8 @@ import { byMacsOrNetworks, trafficTargets } from './targets.js';
 /** One rule for each kind of target and each entry that it matches. */
 export function decodeTrafficRule(record: Fields, named: NamedRecords): Rule[] {
   const allows = record.action === 'ALLOW';
-  if (allows && fieldsIn(record.bandwidth_limit).enabled) return [];
+  const blocks = record.action === 'BLOCK';
+  if (!blocks && fieldsIn(record.bandwidth_limit).enabled) return [];
 
   const rule = (chain: Scope, source: Condition[], destination: Condition[]): Rule =>
     ruleFrom(record, {
@@ -28,7 +29,10 @@ export function decodeTrafficRule(record: Fields, named: NamedRecords): Rule[] {
       source,
       destination,
       undecided: undecidedIn(record),
-      doubts: [allows && "what a traffic rule's allow outranks is not known"],
+      doubts: [
+        allows && "what a traffic rule's allow outranks is not known",
+        !allows && !blocks && `it has the unknown action ${textOf(record.action)}`,
+      ],
     });
   return trafficTargets(record, named).flatMap((target): Rule[] => {
     switch (record.matching_target) {
