@@ -140,7 +140,7 @@ async function prepare(page: Tab, url: string, look: Look) {
   await page.emulateMedia({ colorScheme: dark ? 'dark' : 'light' });
 }
 
-/** A tab of the test's own, for one that signs in by hand or sets the page's clock. */
+/** A tab of the test's own, for one that needs no token or sets the page's clock. */
 export async function openPage(url: string, look: Look = {}) {
   const page = await newTab(look);
   onTestFinished(async () => {

@@ -21,7 +21,8 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
   });
 
   it('says why a token is refused, and takes one as it is pasted', async () => {
-    const page = await openPage(server.url);
+    const page = await visit(server.url, server.tokens.viewer, '/');
+    await press(page, 'Sign out');
     for (const [typed, reason] of [
       ['', 'Enter a token'],
       ['tökén', 'only ASCII'],
@@ -37,8 +38,7 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
   });
 
   it('keeps the token for this tab alone, until signing out', async () => {
-    const page = await openPage(server.url);
-    await signIn(page, server.tokens.admin, 'Tokens');
+    const page = await visit(server.url, server.tokens.admin, '/tokens');
     await page.reload();
     await expectText(page.getByRole('heading', { level: 1 }), 'Tokens');
     expect(JSON.stringify([page.url(), await page.context().storageState()])).not.toContain(
@@ -93,7 +93,7 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
   });
 
   it('runs under a policy that blocks an inline style', async () => {
-    const page = await openPage(server.url);
+    const page = await visit(server.url, server.tokens.viewer, '/');
     await page.evaluate(
       `document.head.append(Object.assign(document.createElement('style'), { textContent: 'p {}' }))`,
     );
