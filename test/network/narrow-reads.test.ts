@@ -90,6 +90,19 @@ describe('devices', () => {
       expect(asked).toContain('stat/device');
     }
   });
+
+  it('are neither repeated nor skipped between pages with few fields', async () => {
+    const { server, simulator } = await start();
+    const all = macsOf(await server.run('list_devices'));
+    const page = (fields: string[], cursor?: string) =>
+      server.run('list_devices', { fields, limit: 2, cursor });
+    const { next_cursor } = await page(['mac', 'ip']);
+    expect(macsOf((await page(['mac'], next_cursor)).result)).toEqual(all.slice(2, 4));
+
+    const first = await page(['mac']);
+    simulator.state.network.site.rows('device').shift();
+    expect(macsOf((await page(['mac'], first.next_cursor)).result)).toEqual(all.slice(2, 4));
+  });
 });
 
 describe('compact clients', () => {

@@ -19,7 +19,9 @@ export function needsOf(
 ): RowNeeds {
   const isSearch = Boolean(args.search?.trim());
   const shown = args.fields?.map((field) => field.trim()).filter(Boolean) ?? [];
-  const needsAny = isSearch || shown.length === 0 || shown.includes('*');
+  // A cursor finds its place by a row's id, which a list of fewer fields may lack.
+  const isPaged = (args.cursor ?? args.limit) !== undefined;
+  const needsAny = isSearch || isPaged || shown.length === 0 || shown.includes('*');
   return {
     fields: needsAny
       ? undefined
