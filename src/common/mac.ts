@@ -1,3 +1,4 @@
+const USUAL = /^[0-9a-f]{2}(:[0-9a-f]{2}){5}$/;
 const SPELLINGS = [
   /^[0-9a-f]{12}$/,
   /^[0-9a-f]{1,2}([:\-. ][0-9a-f]{1,2}){5}$/,
@@ -8,6 +9,7 @@ const SPELLINGS = [
 /** A MAC in any common spelling as `aa:bb:cc:00:11:22`, or undefined if it is not one. */
 export function parseMac(text: string): string | undefined {
   const typed = text.trim().toLowerCase();
+  if (USUAL.test(typed)) return typed;
   if (!SPELLINGS.some((spelling) => spelling.test(typed))) return undefined;
   const digits = typed
     .split(/[:\-. ]/)

@@ -59,8 +59,11 @@ function redacted(item: unknown, isSecret: boolean, redaction: Redaction): unkno
   if (!isFields(item) || item instanceof Date) return item;
   // Several times as fast as `Object.fromEntries`, and it too keeps a field named `__proto__`.
   const copy = { ...item };
-  for (const key of Object.keys(copy))
-    copy[key] = redacted(copy[key], isSecretKey(key, secrets), redaction);
+  for (const key in copy) {
+    const held = copy[key];
+    const shown = redacted(held, isSecretKey(key, secrets), redaction);
+    if (shown !== held) copy[key] = shown;
+  }
   return copy;
 }
 

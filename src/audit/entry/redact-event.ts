@@ -22,6 +22,7 @@ const MAX_YAML_LENGTH = 100_000;
 /** Longer text would not fit in an entry, and takes many times its size to search for secrets. */
 const MAX_TEXT_LENGTH = 2 ** 20;
 
+const OPENS_JSON = /^\s*[[{]/;
 const DOCUMENT_KEY = /(?<![\w.-])([\w.-]+)["']?[ \t]*:(?=[\s"'[{]|$)[ \t]*/g;
 
 type Texts = Record<'args' | 'result' | 'error', unknown>;
@@ -53,8 +54,13 @@ function holdsNoSecret(args: Fields, secrets?: readonly string[]): boolean {
     const value = args[name];
     if (isSecretKey(name, secrets)) return false;
     if (typeof value !== 'string') return typeof value !== 'object';
-    return value.length <= MAX_TEXT_LENGTH && !value.includes(':') && redactText(value) === value;
+    return value.length <= MAX_TEXT_LENGTH && !mayBeDocument(value) && redactText(value) === value;
   });
+}
+
+/** False for most text with a colon, such as a MAC or a time. */
+function mayBeDocument(text: string): boolean {
+  return text.includes(':') && (OPENS_JSON.test(text) || text.search(DOCUMENT_KEY) >= 0);
 }
 
 class Masker {
@@ -92,8 +98,8 @@ class Masker {
   /** A string may hold a whole backup or spec. One that names a secret but is unreadable goes whole. */
   private maskDocument(text: string, depth: number): unknown {
     if (text.length > MAX_TEXT_LENGTH) return NOT_RECORDED;
-    if (!text.includes(':')) return text;
-    const [, json] = /^\s*[[{]/.test(text) ? attempt((): unknown => JSON.parse(text.trim())) : [];
+    if (!mayBeDocument(text)) return text;
+    const [, json] = OPENS_JSON.test(text) ? attempt((): unknown => JSON.parse(text.trim())) : [];
     if (json) return new Revealed(JSON.stringify(this.mask(json, depth + 1)));
     if (!this.namesSecret(text)) return text;
     const [, parsed] =

@@ -42,10 +42,11 @@ export class Annotator {
     // Assigning a field of this name would set the copy's prototype.
     if (Object.hasOwn(value, '__proto__')) return value;
     const annotated: Record<string, unknown> = {};
-    for (const field of Object.keys(value)) {
+    for (const field in value) {
+      const held = value[field];
       const meaning = this.vocabulary.meaningOf(field, parent);
-      annotated[field] = this.rewritten(field, value[field], meaning, origin);
-      const added = this.addedFor(field, value, meaning, origin);
+      annotated[field] = this.rewritten(field, held, meaning, origin);
+      const added = this.addedFor(field, held, value, meaning, origin);
       if (added && !Object.hasOwn(value, added[0])) annotated[added[0]] = added[1];
     }
     return annotated;
@@ -60,12 +61,12 @@ export class Annotator {
 
   private addedFor(
     field: string,
+    held: unknown,
     record: Fields,
     { isVerbatim, isTime, reference, figureField }: Meaning,
     origin: Origin,
   ): [string, unknown] | undefined {
     if (isVerbatim) return undefined;
-    const held = record[field];
     if (reference) {
       const { sources, nameField } = reference;
       if (Object.hasOwn(record, nameField)) return undefined;

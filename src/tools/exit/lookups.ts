@@ -20,6 +20,7 @@ export class Lookups implements Legend {
   readonly used = new Set<Subject>();
   private readonly found = new Map<string, Map<Subject, Found>>();
   private pending: Promise<unknown>[] = [];
+  private running = 0;
 
   constructor(
     private readonly lookUp: (controller: string, subject: Subject) => Promise<Found>,
@@ -51,12 +52,18 @@ export class Lookups implements Legend {
     const known = this.found.get(controller) ?? new Map<Subject, Found>();
     if (known.has(subject)) return known.get(subject);
     this.found.set(controller, known.set(subject, undefined));
-    const keep = (found: Found): unknown => known.set(subject, found);
-    this.pending.push(this.lookUp(controller, subject).then(keep, () => {}));
+    const keep = (found?: Found): void => {
+      known.set(subject, found);
+      this.running--;
+    };
+    this.running++;
+    this.pending.push(this.lookUp(controller, subject).then(keep, () => keep()));
     return undefined;
   }
 
   async finish(): Promise<void> {
-    if (this.isWaiting) await within(MAX_WAIT_MS, () => {}, Promise.all(this.pending.splice(0)));
+    const begun = this.pending.splice(0);
+    // Most have ended while the console answered the read itself.
+    if (this.running > 0) await within(MAX_WAIT_MS, () => {}, Promise.all(begun));
   }
 }

@@ -72,13 +72,10 @@ export function bytesOf(client: Fields): { tx_bytes: number; rx_bytes: number } 
 
 export function clientFigures(client: Fields): Fields {
   const bytes = bytesOf(client);
-  return {
-    ...pick(client, CONNECTION),
-    ...bytes,
-    ...(client.is_wired === true && {
-      wired_rate_mbps: client.wired_rate_mbps,
-      wired_tx_bytes: bytes.tx_bytes,
-      wired_rx_bytes: bytes.rx_bytes,
-    }),
+  const wired = client.is_wired === true && {
+    wired_rate_mbps: client.wired_rate_mbps,
+    wired_tx_bytes: bytes.tx_bytes,
+    wired_rx_bytes: bytes.rx_bytes,
   };
+  return Object.assign(pick(client, CONNECTION), bytes, wired);
 }
