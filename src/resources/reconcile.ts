@@ -1,3 +1,5 @@
+import { groupByKeys } from '../common/group-by-keys.js';
+
 /** What one record needs. An `update` may turn out to have no field that differs. */
 type Operation<Desired, Current> =
   | { readonly action: 'create'; readonly desired: Desired }
@@ -25,7 +27,7 @@ export function reconcile<Desired extends object, Current extends object>(
   const matches = new Map<Desired, Current[]>();
   const taken = new Set<Current>();
   for (const keysOf of keys) {
-    const free = byKey(
+    const free = groupByKeys(
       current.filter((record) => !taken.has(record)),
       keysOf,
     );
@@ -56,17 +58,4 @@ function operationFor<Desired, Current>(
   const [current, second] = candidates;
   if (second) return { action: 'ambiguous', desired, candidates };
   return current ? { action: 'update', desired, current } : { action: 'create', desired };
-}
-
-function byKey<T>(
-  records: readonly T[],
-  keysOf: (record: T) => readonly string[],
-): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const record of records) {
-    for (const key of new Set(keysOf(record))) {
-      if (!groups.get(key)?.push(record)) groups.set(key, [record]);
-    }
-  }
-  return groups;
 }

@@ -2,6 +2,7 @@ import { hash, randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { DAY_MS } from '../../common/duration.js';
+import { takeTurns } from '../../common/in-turns.js';
 import { textOf } from '../../common/json.js';
 import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
@@ -87,7 +88,9 @@ export class PendingChanges {
   private async hold(plan: Plan, entry: NewEntry, { actor }: ChangeContext): Promise<EntryIds> {
     const shown = await this.planner.withFingerprints(plan);
     await actor.recheck();
-    return this.journal.add(shown, entry).catch(journalDown);
+    const ids = await this.journal.add(shown, entry).catch(journalDown);
+    await takeTurns();
+    return ids;
   }
 
   /** Answers with the same client's earlier request. One that has gone stale is closed. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
-import { flatMapInTurns, takeTurns } from '../../common/in-turns.js';
+import { flatMapInTurns, inTurns, takeTurns } from '../../common/in-turns.js';
 import { holdsMask } from '../../common/redact.js';
 import { inBackground } from '../../common/side-by-side.js';
 import { type ConsoleReader, isPlaceholder } from '../../unifi/console.js';
@@ -108,9 +108,7 @@ export class Planner {
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);
     const label = consoleLabel(unifi.controller);
     const earlier = await this.words.namedEarlier(draft.intent);
-    await takeTurns();
-    const words = this.words.of(draft.intent, change, await heldBodies(), earlier);
-    await takeTurns();
+    const words = await inTurns(this.words.of(draft.intent, change, await heldBodies(), earlier));
     return { ...draft, console: label, summary, steps, independent, consequences, words };
   }
 

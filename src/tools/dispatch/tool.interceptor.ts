@@ -6,6 +6,7 @@ import {
 } from '@nestjs/common';
 import { lastValueFrom, map, type Observable, of } from 'rxjs';
 import { ScopeError } from '../../auth/scope-error.js';
+import { takeTurns } from '../../common/in-turns.js';
 import { withOwnNames } from '../args/arg-names.js';
 import { argumentsOf } from '../args/parse-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
@@ -77,6 +78,8 @@ export class ToolInterceptor implements NestInterceptor {
       // The operator page asks for the waiting approvals every few seconds, which would bury the calls.
       const isPolling = request.unlisted && isRead && !WITHOUT_ROLE.includes(request.tool);
       if (call.forwarded || isPolling || call.admitted.isRepeat) return reply;
+      // A large plan's reply and its audit entry each take a while.
+      if (!isRead) await takeTurns();
     } catch (error) {
       if (error instanceof ScopeError) {
         trace.notes.deniedBy = error.deniedBy;

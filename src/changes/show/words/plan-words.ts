@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { countBy } from 'es-toolkit/array';
 import { memoize } from 'es-toolkit/function';
 import { type Fields, leavesOf } from '../../../common/json.js';
+import { mapPausing, type Pausable } from '../../../common/pausable.js';
 import { redactText } from '../../../common/redact.js';
 import { Journal } from '../../journal/journal.js';
 import type { Intent } from '../../plan/plan.js';
@@ -24,13 +25,13 @@ export class PlanWords {
   ) {}
 
   /** One for each step. `replies` are the bodies that the console has given, by application. */
-  of(
+  *of(
     intent: Intent,
     { steps, summary, callSummaries }: JoinedChange,
     replies: Readonly<Record<string, readonly unknown[]>>,
     earlier?: ReadonlyMap<string, Fields>,
-  ): StepWords[] {
-    const shown = steps.map((step) => ({ step, view: viewStep(step) }));
+  ): Pausable<StepWords[]> {
+    const shown = yield* mapPausing(steps, (step) => ({ step, view: viewStep(step) }));
     const isUndo = intent.undoes !== undefined;
     const keys = new Set(
       shown.flatMap(({ view }) => [...keysIn(view), ...(isUndo ? [view.id] : [])]),
@@ -38,7 +39,7 @@ export class PlanWords {
     const recordsOf = memoize((app: string) => findRecords(replies[app] ?? [], keys));
     const planned = recordsMadeBy(steps);
     const stepsByCall = countBy(steps, ({ call }) => call?.number ?? 0);
-    return shown.map(({ step, view }) => {
+    return yield* mapPausing(shown, ({ step, view }) => {
       const [origin = ''] = splitOrigins(step.call?.tool ?? intent.originTool);
       const records = recordsOf(this.tools.appOf(origin));
       const find: FindRecord = (key) => planned.get(key) ?? records.get(key) ?? earlier?.get(key);

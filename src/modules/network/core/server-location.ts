@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit/function';
 import { type Fields, fieldsIn, type Impact, numberOf, textOf } from '../../../index.js';
 import { memoizeWeakly } from '../../../internal.js';
 import { parseSpan } from '../addresses/ip.js';
@@ -23,8 +24,9 @@ interface Hop {
   readonly ports: readonly number[];
 }
 
-const byAddress = memoizeWeakly(
-  (connected: Fields[]) => new Map(connected.toReversed().map((client) => [client.ip, client])),
+/** Only a few addresses are ever asked for, but each step of a long plan asks. */
+const byAddress = memoizeWeakly((connected: Fields[]) =>
+  memoize((address: string) => connected.find(({ ip }) => ip === address)),
 );
 
 export async function locateServer(site: SiteApi): Promise<ServerLocation> {
@@ -32,7 +34,7 @@ export async function locateServer(site: SiteApi): Promise<ServerLocation> {
   const route = await site.unifi.route();
   const at = (address?: string): Fields | undefined => {
     const usual = parseSpan(address)?.text;
-    return usual === undefined ? undefined : byAddress(connected).get(usual);
+    return usual === undefined ? undefined : byAddress(connected)(usual);
   };
   if (!route.viaCloud) {
     return { ...route, client: at(route.localAddress), host: at(route.remoteAddress) };

@@ -33,6 +33,9 @@ export function changedFlows({
 }: BeforeAndAfter<readonly Outcome[]>): ChangedFlows[] {
   if (before.length === 0) return after.map((now) => ({ flows: now.flows, now }));
   if (after.length === 0) return before.map((was) => ({ flows: was.flows, was }));
+  // Most pairs of places have one verdict throughout, and writing out the keys is slow.
+  const [first, ...others] = [...before, ...after];
+  if (first && others.every((other) => isSameVerdict(first, other))) return [];
   // Most pieces are the same on both sides, and need not be held against all the others.
   const [earlier, later] = [before, after].map(
     (side) => new Map(side.map((each) => [keyOf(each), each])),
@@ -132,6 +135,7 @@ function isSameVerdict(was: Outcome, now: Outcome): boolean {
 }
 
 function doubtsOf({ doubts }: Outcome): string {
+  if (doubts.length === 0) return '';
   const keys = doubts.map(({ id, action, undecided = [] }) => [action, id, undecided.toSorted()]);
   return [...new Set(keys.map(String))].sort().join();
 }

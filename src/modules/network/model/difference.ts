@@ -26,7 +26,7 @@ import { fromPortsThatCount, sourcePortsOf } from './difference-source-ports.js'
 import { ANY_FLOW, type Flows, flowsOverlap, reversed, split } from './flows.js';
 import { locate } from './locate.js';
 import type { Outcome } from './outcome.js';
-import { intersection, overlap, type Ranges, union } from './ranges.js';
+import { includes, intersection, overlap, type Ranges, union } from './ranges.js';
 import { reach } from './reach.js';
 import { distinctMoments, type Moment } from './schedule.js';
 import {
@@ -236,7 +236,12 @@ export class SiteDifference {
   ): Outcome[] {
     const { source, destination, ...service } = asked;
     const narrowed = (group: Group, limit: Flows['source']): Endpoint[] =>
-      group[side].map((each) => ({ ...each, addresses: intersection(each.addresses, limit) }));
+      group[side].map((each) =>
+        // What is known of an endpoint's rules is kept for as long as it is the same object.
+        includes(limit, each.addresses)
+          ? each
+          : { ...each, addresses: intersection(each.addresses, limit) },
+      );
     const site = byAddress(this.sites[side]);
     return reach(site, narrowed(from, source), narrowed(to, destination), {
       ...service,

@@ -46,7 +46,8 @@ export function firstMatches(rules: readonly Rule[], sets: readonly Flows[]): Ma
   const parts = sets.map((flows, place) => ({ place, flows }));
   const around = spanOf(sets);
   const near = rules.filter(({ flows }) => flowsOverlap(around, flows));
-  for (const { place, ...match } of divide(near, parts)) matches[place]?.push(match);
+  for (const { place, flows, rule, doubts } of divide(near, parts))
+    matches[place]?.push({ flows, rule, doubts });
   return matches;
 }
 

@@ -131,34 +131,42 @@ function followed(question: Question, leg: Leg, sent: Outcome, whole: Translatio
 function afterNat(question: Question, leg: Leg, outcomes: Outcome[]): Outcome[] {
   if (outcomes.length === 0) return [];
   const { site } = question;
-  const back = { ...leg, from: leg.to, to: leg.from, only: leg.only && reversed(leg.only) };
+  const after = (sent: Outcome[], stages: Stage[], packet: Check['packet']): Outcome[] =>
+    stages
+      .filter(({ rules }) => rules.length > 0)
+      .reduce((rest, stage) => afterCheck(rest, checkOf(question, stage, packet)), sent);
   const atGateway = gatewayStages(site, leg);
   const out = [...atGateway, ...receiverStages(site, leg)];
+  const arrived = after(outcomes, out, 'first');
+  if (arrived.every(({ verdict }) => verdict === 'blocked')) return arrived;
+
+  const back = { ...leg, from: leg.to, to: leg.from, only: leg.only && reversed(leg.only) };
+  const doubt = shortcutDoubt(site, leg);
   const returning = [
     ...senderStages(site, back),
     ...gatewayStages(site, back),
     ...receiverStages(site, back),
-  ];
-  const doubt = shortcutDoubt(site, leg);
+  ].map((stage) => (stage.doubt || !doubt ? stage : { ...stage, doubt }));
   const tellsStatesApart = ({ rules }: Stage): boolean =>
     rules.some(({ action }) => action === 'block') &&
     rules.some(({ states }) => states.includes('new') !== states.includes('established'));
-  return [
-    ...out.map((stage) => checkOf(question, stage, 'first')),
-    ...returning.map((stage) =>
-      checkOf(question, { ...stage, doubt: stage.doubt ?? doubt }, 'reply'),
-    ),
-    ...[...out.filter(tellsStatesApart), ...oneSidedStages(atGateway, leg)].map((stage) =>
-      checkOf(question, stage, 'later'),
-    ),
-  ].reduce(afterCheck, outcomes);
+  const later = [...out.filter(tellsStatesApart), ...oneSidedStages(atGateway, leg)];
+  return after(after(arrived, returning, 'reply'), later, 'later');
 }
 
 function checkOf({ inForce }: Question, stage: Stage, packet: Check['packet']): Check {
   const state: State = packet === 'first' ? 'new' : 'established';
   const rules = inForce(stage.rules.filter(({ states }) => states.includes(state)));
   const turned = (rule: Rule): Rule => ({ ...rule, flows: reversed(rule.flows) });
-  return { ...stage, packet, rules: packet === 'reply' ? rules.map(turned) : rules };
+  // Each field is named, since spreading stages of many shapes is slow.
+  const { stage: kind, name, doubt } = stage;
+  return {
+    stage: kind,
+    name,
+    doubt,
+    packet,
+    rules: packet === 'reply' ? rules.map(turned) : rules,
+  };
 }
 
 /** How a check divides each outcome. One that is blocked does not get that far. */

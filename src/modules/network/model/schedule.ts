@@ -43,7 +43,10 @@ export function inForceAt(
     if (isOn === undefined) return withDoubt('its schedule passes midnight into another day');
     return isOn ? withDoubt() : [];
   };
-  return (rules) => rules.flatMap((rule) => (rule.schedule ? resolved(rule, rule.schedule) : rule));
+  return (rules) =>
+    rules.some(({ schedule }) => schedule)
+      ? rules.flatMap((rule) => (rule.schedule ? resolved(rule, rule.schedule) : rule))
+      : rules;
 }
 
 /**

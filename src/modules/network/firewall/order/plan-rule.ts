@@ -1,3 +1,4 @@
+import { takeTurns } from '../../../../common/in-turns.js';
 import { type Change, type Fields, type Step, textOf } from '../../../../index.js';
 import { createChange, patched, type Site, someOf, updateChange } from '../../core/index.js';
 import { type Rule, STATES } from '../../model/index.js';
@@ -38,6 +39,7 @@ export async function planNewRule(
     kind.peers(site, record),
     asEnabled(site, kind, [asked], record),
   ]);
+  await takeTurns();
   const named = placeOf(resource, peers, position);
   const found = hasIndex || !draft ? undefined : bestPlace(draft, peers);
   const at = named ?? found?.at ?? peers.length;

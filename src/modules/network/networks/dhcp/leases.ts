@@ -1,5 +1,5 @@
-import { groupBy } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
+import { groupByKeys } from '../../../../common/group-by-keys.js';
 import { type Fields, type Impact, textOf, ToolError } from '../../../../index.js';
 import { memoizeWeakly } from '../../../../internal.js';
 import { holdsList, noteHeldList } from '../../../../unifi/held-replies.js';
@@ -25,10 +25,9 @@ const users = classic('rest/user');
 export const asLease = (client: Fields): Fields => pick(client, FIELDS);
 // Once for each list that the console sent, since every step of a long plan asks.
 const reservedIn = memoizeWeakly((known: Fields[]) => known.filter((client) => client.use_fixedip));
-const lookupsIn = memoizeWeakly((connected: Fields[]) => ({
-  byMac: groupBy(connected, ({ mac }) => textOf(mac)),
-  byIp: groupBy(connected, ({ ip }) => textOf(ip)),
-}));
+const byMacAndIp = memoizeWeakly((connected: Fields[]) =>
+  groupByKeys(connected, ({ mac, ip }) => [textOf(mac), textOf(ip)]),
+);
 const leasesIn = memoizeWeakly((reserved: Fields[]) => reserved.map(asLease));
 
 /** The whole records of the clients that have a reservation. */
@@ -115,12 +114,12 @@ export const dhcpLeases: Resource = {
 async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
   if (!changes('fixed_ip', 'network_id')) return {};
   const { mac } = after ?? before ?? {};
-  const [{ byMac, byIp }, { client, host }] = await Promise.all([
-    site.classic('stat/sta').then(lookupsIn),
+  const [connected, { client, host }] = await Promise.all([
+    site.classic('stat/sta').then(byMacAndIp),
     locateServer(site),
   ]);
-  const squatter = byIp[textOf(after?.fixed_ip)]?.find((each) => each.mac !== mac);
-  const moving = byMac[textOf(mac)]?.filter((each) => each.ip !== after?.fixed_ip) ?? [];
+  const squatter = connected.get(textOf(after?.fixed_ip))?.find((each) => each.mac !== mac);
+  const moving = connected.get(textOf(mac))?.filter((each) => each.ip !== after?.fixed_ip) ?? [];
   return {
     clients: moving.map((each) => textOf(each.mac)),
     cutsOffServer: moving.some((each) => each === client || each === host)

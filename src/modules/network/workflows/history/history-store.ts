@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { chunk } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import type { Kysely } from 'kysely';
+import { flatMapInTurns } from '../../../../common/in-turns.js';
 import type { Fields } from '../../../../index.js';
 import {
   type ConfigChangesTable,
@@ -87,15 +88,17 @@ export class HistoryStore {
     alongside: (db: Kysely<Database>) => Promise<void>,
   ): Promise<void> {
     const { id: history_id, noted_at } = history;
-    const rows = changes.map((change, position) => ({
-      id: newId(change.madeBy ? 'own_' : OUTSIDE_PREFIX),
-      history_id,
-      noted_at,
-      position,
-      section: change.section,
-      change_id: change.madeBy?.change_id ?? null,
-      sealed: this.vault.seal(change),
-    }));
+    const rows = await flatMapInTurns(changes, (change, position) => [
+      {
+        id: newId(change.madeBy ? 'own_' : OUTSIDE_PREFIX),
+        history_id,
+        noted_at,
+        position,
+        section: change.section,
+        change_id: change.madeBy?.change_id ?? null,
+        sealed: this.vault.seal(change),
+      },
+    ]);
     await this.store.db.transaction().execute(async (db) => {
       await db
         .insertInto('config_histories')
@@ -137,7 +140,7 @@ export class HistoryStore {
     if (from) rows = rows.where('noted_at', '>=', from);
     const lastNote = to && (await this.firstNoteFrom(id, to));
     if (lastNote) rows = rows.where('noted_at', '<=', lastNote);
-    return (await rows.execute()).map((row) => this.open(row));
+    return flatMapInTurns(await rows.execute(), (row) => [this.open(row)]);
   }
 
   async find(id: string): Promise<{ change: StoredChange; history: History } | undefined> {
