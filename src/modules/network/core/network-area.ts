@@ -38,8 +38,8 @@ export function NetworkArea(area: string, ...described: Description[]): ClassDec
 export class Descriptions {
   constructor(private readonly discovery: DiscoveryService) {}
 
-  get resources(): Resource[] {
-    return this.all().filter((entry) => 'at' in entry);
+  get resources(): readonly Resource[] {
+    return this.byKind().resources;
   }
 
   /** The resources that backups and drift specs cover, by their key there. */
@@ -57,21 +57,26 @@ export class Descriptions {
 
   /** The description of the record that a step writes, whichever release planned the step. */
   resourceOf(step: Step): Resource {
-    const former = this.all().filter((entry) => 'fits' in entry);
+    const { former } = this.byKind();
     return former.find(({ fits }) => fits(step))?.resource ?? this.resource(step.type);
   }
 
   command(tool: string): Command {
-    const commands = this.all().filter((entry) => 'tool' in entry);
+    const { commands } = this.byKind();
     return commands.find((command) => command.tool === tool) ?? unregistered(tool);
   }
 
   /** Read once: the providers are all known before any of them runs. */
-  private readonly all = once((): Description[] => {
+  private readonly byKind = once(() => {
     const described = this.discovery
       .getProviders({ metadataKey: Describes.KEY })
       .flatMap((provider) => this.discovery.getMetadataByDecorator(Describes, provider) ?? []);
-    return [...new Set(described)];
+    const all: Description[] = [...new Set(described)];
+    return {
+      resources: all.filter((entry) => 'at' in entry),
+      former: all.filter((entry) => 'fits' in entry),
+      commands: all.filter((entry) => 'tool' in entry),
+    };
   });
 }
 

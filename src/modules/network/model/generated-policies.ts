@@ -25,7 +25,7 @@ const AHEAD_OF_LISTED = 29_999.5;
  */
 export function withGeneratedPolicies(present: SiteModel, planned: SiteModel): SiteModel {
   if (planned === present) return present;
-  const [was, will] = [byOrigin(present), byOrigin(planned)];
+  const [was, will] = [generatedByOrigin(present), generatedByOrigin(planned)];
   const changed = new Set(
     Object.keys({ ...was, ...will }).filter((origin) => !isEqual(was[origin], will[origin])),
   );
@@ -54,7 +54,8 @@ export function withGeneratedPolicies(present: SiteModel, planned: SiteModel): S
   return { ...planned, policies, macAcls: planned.macAcls.filter(stays) };
 }
 
-const byOrigin = memoizeWeakly((site: SiteModel): Partial<Record<string, Rule[]>> =>
+/** Most of `withGeneratedPolicies`' work. A caller may run it first for each site, with a pause between. */
+export const generatedByOrigin = memoizeWeakly((site: SiteModel): Partial<Record<string, Rule[]>> =>
   groupBy(generatedPolicies(site), ({ origin, id }) => origin ?? id),
 );
 

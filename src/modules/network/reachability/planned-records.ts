@@ -18,6 +18,7 @@ import { pairOrders } from '../firewall/policies/pair-orders.js';
 import { PLACEMENT_TYPE } from '../firewall/policies/placement.js';
 import { afterPolicyStep } from '../firewall/policies/planned-policies.js';
 import { policies } from '../firewall/policies/policies.js';
+import { generatedByOrigin } from '../model/generated-policies.js';
 import {
   decodeSite,
   partsOf,
@@ -50,9 +51,12 @@ export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
 
 /** As `modelOf`. On a large site each of its parts takes long enough to hold up other calls. */
 export async function modelInTurns(records: SiteRecords): Promise<SiteModel> {
-  for (const each of [storedRecords.get(records) ?? records, records]) {
+  const stored = storedRecords.get(records);
+  for (const each of stored ? [stored, records] : [records]) {
     await inTurns(mapPausing(partsOf(each), (decode) => decode()));
-    decodeSite(each);
+    const decoded = decodeSite(each);
+    await takeTurns();
+    if (stored) generatedByOrigin(decoded);
     await takeTurns();
   }
   const model = modelOf(records);
