@@ -1,18 +1,20 @@
-// Builds the server, the example plugin and the operator page, side by side where it can.
-// Arguments go to the compiler: `npm test` passes `--noCheck`, which more than halves its time.
+// Builds the server, the example plugin and the operator page, side by side.
+// `npm test` passes `--noCheck`, which leaves out the types and so most of the time.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
+import { compile } from './compile.mjs';
 
-async function run(...words) {
-  const [code] = await once(spawn(words.join(' '), { shell: true, stdio: 'inherit' }), 'close');
+async function run(command) {
+  const [code] = await once(spawn(command, { shell: true, stdio: 'inherit' }), 'close');
   if (code !== 0) process.exit(code ?? 1);
 }
 
-async function buildServer() {
-  await run('tsc', ...process.argv.slice(2));
-  await Promise.all([import('./bundle.mjs'), run('tsc -p examples')]);
-}
-
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([buildServer(), run('npm run build:web')]);
+await Promise.all([
+  compile('.').then(() => import('./bundle.mjs')),
+  compile('examples/plugin'),
+  run('npm run build:web'),
+  process.argv.includes('--noCheck') ||
+    run('tsc --emitDeclarationOnly && tsc -p examples --noEmit'),
+]);
