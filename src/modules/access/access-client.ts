@@ -11,8 +11,8 @@ import {
   type RequestOptions,
   ToolError,
 } from '../../index.js';
+import { notThroughCloud } from '../../internal.js';
 import type { Listing } from './listing.js';
-import { notThroughCloud } from '../../unifi/cloud/unsupported.js';
 import { collect, pageOf } from './paging.js';
 
 export const API_ROOT = '/api/v1/developer';

@@ -1,6 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Wordings } from '../../changes/show/words/wording.js';
-import { Glossaries, type Glossary } from '../../index.js';
+import { Glossaries, type Glossary, Wordings } from '../../index.js';
 import { ACCESS_WORDING } from './access-wording.js';
 
 /** A policy's `resources` are doors and door groups, each under a plain `id`. */

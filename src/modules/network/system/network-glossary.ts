@@ -1,6 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Wordings } from '../../../changes/show/words/wording.js';
-import { Glossaries, type Glossary, type NameSource } from '../../../index.js';
+import { Glossaries, type Glossary, type NameSource, Wordings } from '../../../index.js';
 import { NetworkApi } from '../core/index.js';
 import { NETWORK_WORDING } from './network-wording.js';
 

@@ -1,10 +1,14 @@
 import {
   epochTime,
+  fieldsIn,
   type FieldWording,
   type FindRecord,
+  itemsIn,
+  quoted,
+  recordsIn,
+  textOf,
   type Wording,
-} from '../../../changes/show/words/wording.js';
-import { fieldsIn, itemsIn, quoted, recordsIn, textOf } from '../../../index.js';
+} from '../../../index.js';
 import { ruleEnd } from './rule-end-wording.js';
 
 const BANDS = {

@@ -1,6 +1,5 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Wordings } from '../../../changes/show/words/wording.js';
-import { Glossaries, type Glossary } from '../../../index.js';
+import { Glossaries, type Glossary, Wordings } from '../../../index.js';
 import { PROTECT_WORDING } from './protect-wording.js';
 
 const GLOSSARY: Glossary = {

@@ -1,4 +1,4 @@
-import { epochTime, type FieldWording, type Wording } from '../../../changes/show/words/wording.js';
+import { epochTime, type FieldWording, type Wording } from '../../../index.js';
 import { DAY_MS } from '../../../internal.js';
 
 const stream = (quality: string): FieldWording => ({

@@ -15,8 +15,7 @@ import {
   textOf,
   ToolError,
 } from '../../../../index.js';
-import { memoizeWeakly, messageOf } from '../../../../internal.js';
-import { oncePerChange } from '../../../../unifi/held-replies.js';
+import { memoizeWeakly, messageOf, oncePerChange } from '../../../../internal.js';
 import { ifOffered, isAbsent } from './if-offered.js';
 import { type Availability, STANDARD_LISTS } from './standard-lists.js';
 import { isAtLeast } from './version.js';

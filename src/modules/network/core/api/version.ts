@@ -1,7 +1,7 @@
 import coerce from 'semver/functions/coerce.js';
 import gte from 'semver/functions/gte.js';
 import { ConsoleError, type ConsoleReader, type Fields, textOf } from '../../../../index.js';
-import { oncePerChange } from '../../../../unifi/held-replies.js';
+import { oncePerChange } from '../../../../internal.js';
 
 interface ClassicReader {
   readonly unifi: ConsoleReader;

@@ -16,8 +16,13 @@ import {
   textOf,
   ToolError,
 } from '../../../../index.js';
-import { isPlaceholder, memoizeWeakly, projectionOf } from '../../../../internal.js';
-import { holdsList, noteHeldList } from '../../../../unifi/held-replies.js';
+import {
+  holdsList,
+  isPlaceholder,
+  memoizeWeakly,
+  noteHeldList,
+  projectionOf,
+} from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import type { ApiName, SiteApi, SiteWriter } from '../api/site-api.js';
 

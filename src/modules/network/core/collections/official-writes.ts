@@ -1,5 +1,5 @@
-import { inBackground } from '../../../../common/side-by-side.js';
 import { type Fields, recordPath, textOf } from '../../../../index.js';
+import { inBackground } from '../../../../internal.js';
 import type { SiteApi } from '../api/site-api.js';
 import { isAtLeast } from '../api/version.js';
 import { type Collection, idIn } from './collection.js';

@@ -1,5 +1,4 @@
 import { isEqual } from 'es-toolkit/predicate';
-import { inBackground, sideBySide } from '../../../../common/side-by-side.js';
 import {
   type Fields,
   type Impact,
@@ -7,7 +6,14 @@ import {
   type Step,
   ToolError,
 } from '../../../../index.js';
-import { gone, InUseError, secretsIn, withUnconfirmedWarning } from '../../../../internal.js';
+import {
+  gone,
+  inBackground,
+  InUseError,
+  secretsIn,
+  sideBySide,
+  withUnconfirmedWarning,
+} from '../../../../internal.js';
 import { patched, readFrom } from '../collections/collection.js';
 import { storageWarnings } from '../planning/console-rules.js';
 import { formatted } from '../planning/prepare.js';

@@ -10,8 +10,7 @@ import {
   StepKind,
   ToolError,
 } from '../../../../index.js';
-import { ResourceHandler } from '../../../../internal.js';
-import { relayed } from '../../../../unifi/relayed-reader.js';
+import { relayed, ResourceHandler } from '../../../../internal.js';
 import { type SiteApi, SiteWriter } from '../api/site-api.js';
 import { Descriptions } from '../network-area.js';
 import { asStorable } from '../planning/console-rules.js';

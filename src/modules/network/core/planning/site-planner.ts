@@ -1,4 +1,3 @@
-import { sideBySide } from '../../../../common/side-by-side.js';
 import {
   type Change,
   type ConsoleReader,
@@ -8,7 +7,7 @@ import {
   type StepOptions,
   ToolError,
 } from '../../../../index.js';
-import { earlierSteps } from '../../../../internal.js';
+import { earlierSteps, sideBySide } from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import { SiteApi } from '../api/site-api.js';
 import { indexOf } from '../collections/collection.js';

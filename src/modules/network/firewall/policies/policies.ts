@@ -1,6 +1,5 @@
 import { type Fields, textOf } from '../../../../index.js';
-import { foldWords } from '../../../../internal.js';
-import { inBackground } from '../../../../common/side-by-side.js';
+import { foldWords, inBackground } from '../../../../internal.js';
 import { macOf } from '../../clients/clients.js';
 import { type CappedList, crud, formats, type Resource, type Site } from '../../core/index.js';
 import { networks } from '../../networks/vlans/networks.js';

@@ -10,7 +10,7 @@ import {
   Tool,
   type ToolCall,
 } from '../../../../index.js';
-import { sideBySide } from '../../../../common/side-by-side.js';
+import { sideBySide } from '../../../../internal.js';
 import {
   describeReferrer,
   Descriptions,

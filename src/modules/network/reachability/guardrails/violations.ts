@@ -1,5 +1,5 @@
 import { sortBy, uniqBy } from 'es-toolkit/array';
-import { atOnce } from '../../../../common/pausable.js';
+import { atOnce } from '../../../../internal.js';
 import { directionOf, isOpening } from '../../model/difference-direction.js';
 import { without } from '../../model/difference-outcomes.js';
 import { addressesAt, type Place, placesFrom } from '../../model/difference-places.js';

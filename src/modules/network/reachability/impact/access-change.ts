@@ -1,8 +1,7 @@
 import { hash } from 'node:crypto';
 import { uniq } from 'es-toolkit/array';
 import { mapValues, pickBy } from 'es-toolkit/object';
-import { inTurns, takeTurns } from '../../../../common/in-turns.js';
-import type { AccessChange } from '../../../../internal.js';
+import { type AccessChange, inTurns, takeTurns } from '../../../../internal.js';
 import type { Place } from '../../model/difference-places.js';
 import { macsIn } from '../../model/difference-rules.js';
 import { SiteDifference } from '../../model/difference.js';

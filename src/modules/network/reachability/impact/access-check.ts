@@ -1,15 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { memoize } from 'es-toolkit/function';
-import { inTurns, takeTurns } from '../../../../common/in-turns.js';
 import { type ConsoleReader, type Impact, type Step, ToolError } from '../../../../index.js';
 import {
   type AccessChange,
   APPROVAL_CONDITIONS,
   ChecksPlans,
   earlierSteps,
+  inTurns,
   type PlanCheck,
   type PlanUnderCheck,
   presentOf,
+  takeTurns,
 } from '../../../../internal.js';
 import { SitePlanner } from '../../core/index.js';
 import { SiteDifference } from '../../model/difference.js';

@@ -1,9 +1,7 @@
 import { countBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
-import { inTurns } from '../../../../common/in-turns.js';
-import { mapPausing } from '../../../../common/pausable.js';
 import type { Fields, ToolCall } from '../../../../index.js';
-import { fold, redact } from '../../../../internal.js';
+import { fold, inTurns, mapPausing, redact } from '../../../../internal.js';
 import {
   mayListAll,
   idsOf,

@@ -2,7 +2,7 @@ import { memoize } from 'es-toolkit/function';
 import { pick } from 'es-toolkit/object';
 import { upperFirst } from 'es-toolkit/string';
 import { type Fields, textOf, type ToolCall } from '../../../../index.js';
-import { inBackground } from '../../../../common/side-by-side.js';
+import { inBackground } from '../../../../internal.js';
 import { idsOf, ifOffered, setting, type Site, valuesAt } from '../../core/index.js';
 import { trafficView } from '../../diagnosis/security/check.js';
 import { exposuresOf } from '../../diagnosis/security/exposure.js';

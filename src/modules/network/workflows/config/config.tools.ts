@@ -1,5 +1,4 @@
 import { IsOptional } from 'class-validator';
-import { inTurns } from '../../../../common/in-turns.js';
 import {
   Arg,
   type Change,
@@ -10,6 +9,7 @@ import {
   type ToolCall,
   WriteArgs,
 } from '../../../../index.js';
+import { inTurns } from '../../../../internal.js';
 import { Descriptions, NetworkApi, NetworkArea } from '../../core/index.js';
 import { VlanSettings } from '../../networks/vlans/vlan-settings.js';
 import { fileSectionsOf, sectionsNamed } from './file-sections.js';

@@ -1,8 +1,13 @@
 import { omit } from 'es-toolkit/object';
-import { inTurns } from '../../../../common/in-turns.js';
-import { mapPausing } from '../../../../common/pausable.js';
 import { type Change, type Step, type ToolCall, ToolError } from '../../../../index.js';
-import { InUseError, isSameValue, redact, secretsIn } from '../../../../internal.js';
+import {
+  inTurns,
+  InUseError,
+  isSameValue,
+  mapPausing,
+  redact,
+  secretsIn,
+} from '../../../../internal.js';
 import { type Descriptions, type Site, someOf } from '../../core/index.js';
 import type { VlanSettings } from '../../networks/vlans/vlan-settings.js';
 import { planRecords } from '../desired/plan-records.js';

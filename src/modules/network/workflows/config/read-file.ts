@@ -1,14 +1,15 @@
 import { isNull } from 'es-toolkit/predicate';
 import { attempt } from 'es-toolkit/util';
-import { mapPausing, type Pausable } from '../../../../common/pausable.js';
-import { readingYaml } from '../../../../common/yaml.js';
 import { type Fields, flagOf, isFields, textOf, ToolError } from '../../../../index.js';
 import {
   checkLimits,
   fillVariables,
   holdsMask,
   isSecretKey,
+  mapPausing,
   nearest,
+  type Pausable,
+  readingYaml,
   yaml,
   type YamlFile,
 } from '../../../../internal.js';

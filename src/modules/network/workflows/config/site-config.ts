@@ -1,9 +1,6 @@
 import { groupBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { mapValues, omit, omitBy } from 'es-toolkit/object';
-import { inTurns, takeTurns } from '../../../../common/in-turns.js';
-import { mapPausing, type Pausable } from '../../../../common/pausable.js';
-import { knownFields, unknownFields } from '../../../../field-rules/index.js';
 import {
   type Fields,
   isFields,
@@ -12,7 +9,17 @@ import {
   ToolError,
   valueAt,
 } from '../../../../index.js';
-import { fold, isSecretKey, isUnsetOrOff, redact } from '../../../../internal.js';
+import {
+  fold,
+  inTurns,
+  isSecretKey,
+  isUnsetOrOff,
+  mapPausing,
+  type Pausable,
+  redact,
+  takeTurns,
+} from '../../../../internal.js';
+import { knownFields, unknownFields } from '../../../../field-rules/index.js';
 import { idOf, idsOf, isBuiltIn, mayListAll, type Site, writable } from '../../core/index.js';
 import { portOverrides } from '../../devices/ports/port-overrides.js';
 import { inOrder } from '../../firewall/policies/evaluation-order.js';

@@ -1,8 +1,13 @@
 import { chunk, sortBy, uniq } from 'es-toolkit/array';
 import { omitBy, pick } from 'es-toolkit/object';
-import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { type Fields, isFields, textOf } from '../../../../index.js';
-import { escapeVariables, mapStrings, yaml } from '../../../../internal.js';
+import {
+  escapeVariables,
+  mapPausing,
+  mapStrings,
+  type Pausable,
+  yaml,
+} from '../../../../internal.js';
 import { FIREWALL_SECTIONS, WITHHELD } from '../left-out.js';
 import { fieldRulesOf, itemRule, pathOf, type Rule, scalarType } from './field-types.js';
 import { type FileSection, keyAt, PORTS, SETTINGS, settingKeyOf } from './file-sections.js';

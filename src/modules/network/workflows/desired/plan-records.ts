@@ -1,8 +1,7 @@
 import { partition } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
-import { takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, textOf } from '../../../../index.js';
-import { flatMapInTurns, reconcile } from '../../../../internal.js';
+import { flatMapInTurns, reconcile, takeTurns } from '../../../../internal.js';
 import { idsOf, type Resource, type Site, valuesAt } from '../../core/index.js';
 import { inOrder } from '../../firewall/policies/evaluation-order.js';
 import { networks } from '../../networks/vlans/networks.js';

@@ -1,6 +1,5 @@
-import { takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, type Step, ToolError } from '../../../../index.js';
-import { leavesOf } from '../../../../internal.js';
+import { leavesOf, takeTurns } from '../../../../internal.js';
 import { assess, RECORD_STEP, type Resource, type Site } from '../../core/index.js';
 import type { Difference } from './differences.js';
 import type { Task } from './tasks.js';

@@ -1,7 +1,6 @@
 import { difference } from 'es-toolkit/array';
-import { takeTurns } from '../../../../common/in-turns.js';
 import { type Fields, isFields, recordsIn, textOf, ToolError, valueAt } from '../../../../index.js';
-import { fold, reconcile } from '../../../../internal.js';
+import { fold, reconcile, takeTurns } from '../../../../internal.js';
 import {
   allRefsOf,
   equalityOf,

@@ -1,8 +1,6 @@
 import { mapKeys } from 'es-toolkit/object';
-import { inTurns } from '../../../../common/in-turns.js';
-import { readingYaml } from '../../../../common/yaml.js';
 import { type Fields, isFields, ToolError } from '../../../../index.js';
-import { checkLimits } from '../../../../internal.js';
+import { checkLimits, inTurns, readingYaml } from '../../../../internal.js';
 import { plainKey, unfenced } from '../typed-text.js';
 
 /** The sections of a drift spec, with every value as text. */

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, sortBy, uniq } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
-import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { type Fields, type Step, textOf } from '../../../../index.js';
-import { type OwnWrite, reconcile } from '../../../../internal.js';
+import { flatMapInTurns, type OwnWrite, reconcile } from '../../../../internal.js';
 import { idOf, idsOf, isBuiltIn, patched } from '../../core/index.js';
 import { merged } from '../config/entries.js';
 import { type FileSection, PORTS } from '../config/file-sections.js';

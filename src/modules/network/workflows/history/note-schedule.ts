@@ -8,8 +8,8 @@ import {
   type Retry,
   Settings,
   Store,
+  withLowPriority,
 } from '../../../../internal.js';
-import { withLowPriority } from '../../../../unifi/cloud/priority.js';
 import { HistoryStore } from './history-store.js';
 import { Recorder } from './recorder.js';
 
