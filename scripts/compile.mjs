@@ -13,6 +13,8 @@ export function compile(project) {
     input: files.map((file) => join(src, file)),
     platform: 'node',
     tsconfig: join(project, 'tsconfig.json'),
+    // The target in tsconfig.json is not read, and Node 20 lacks `await using`.
+    transform: { target: 'es2023' },
     treeshake: false,
     // The compiler's own helpers for decorators are no installed package.
     external: (id) => !/^(\.|@oxc-project\/runtime)/.test(id) && !isAbsolute(id),
