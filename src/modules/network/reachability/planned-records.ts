@@ -16,7 +16,7 @@ import { inV2Form } from '../firewall/policies/integration-form.js';
 import { policyWithId } from '../firewall/policies/integration-policies.js';
 import { pairOrders } from '../firewall/policies/pair-orders.js';
 import { PLACEMENT_TYPE } from '../firewall/policies/placement.js';
-import { afterPolicyStep } from '../firewall/policies/planned-policies.js';
+import { afterPolicySteps, isOfPolicy } from '../firewall/policies/planned-policies.js';
 import { policies } from '../firewall/policies/policies.js';
 import { generatedByOrigin } from '../model/generated-policies.js';
 import {
@@ -151,7 +151,10 @@ export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRe
     steps.filter(({ action }) => action !== 'command'),
     isOfClient,
   );
-  const edited = others.reduce(afterEdit, afterClientSteps(records, ofClients));
+  const [ofPolicies, rest] = partition(others, isOfPolicy);
+  let edited = rest.reduce(afterEdit, afterClientSteps(records, ofClients));
+  if (ofPolicies.length > 0)
+    edited = { ...edited, policies: afterPolicySteps(edited.policies ?? [], ofPolicies) };
   if (edited === records) return records;
   const planned = withMovedClients(records, edited);
   storedRecords.set(planned, storedRecords.get(records) ?? records);
@@ -161,13 +164,9 @@ export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRe
 function afterEdit(records: SiteRecords, step: Step): SiteRecords {
   const part = PARTS.get(step.type);
   if (part?.edit) return part.edit(records, step);
-  const { policies: held = [], aclRules: acls = [] } = records;
-  const reordered = {
-    policies: afterPolicyStep(held, step),
-    aclRules: afterAclStep(acls, step),
-  };
-  if (reordered.policies !== held) return { ...records, policies: reordered.policies };
-  if (reordered.aclRules !== acls) return { ...records, aclRules: reordered.aclRules };
+  const { aclRules: held = [] } = records;
+  const aclRules = afterAclStep(held, step);
+  if (aclRules !== held) return { ...records, aclRules };
   const name = findKey(RESOURCES, ({ type }) => type === step.type);
   if (!name) return records;
   return { ...records, [name]: applied(RESOURCES[name], records[name] ?? [], [step]) };
