@@ -121,6 +121,11 @@ export class ConsoleError extends ToolError {
   }
 }
 
+/** A request was not sent, because its call was cancelled or had failed by then. */
+export class AbandonedError extends ConsoleError {
+  override readonly kind = 'unavailable';
+}
+
 function kindOf({ timedOut, unsupported, retryInMs }: ConsoleFailure): FailureKind {
   if (timedOut) return 'timeout';
   if (unsupported) return 'unsupported';

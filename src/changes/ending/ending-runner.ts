@@ -7,7 +7,7 @@ import { Settings } from '../../config/settings.js';
 import { backOff, type ClaimedWork, DueWork, type Retry } from '../../store/due-work.js';
 import { Locks } from '../../store/locks.js';
 import { Consoles } from '../../unifi/console.js';
-import { holdingReplies } from '../../unifi/held-replies.js';
+import { asOneChange } from '../../unifi/cloud/wait-limit.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { SETTLE_MS } from '../apply/check-landed.js';
 import { ChangePolicy } from '../change-policy.js';
@@ -63,7 +63,7 @@ export class EndingRunner implements OnModuleInit {
     const startedAt = performance.now();
     const outcome = await withFacts({}, () =>
       this.locks.withLock(controllerLock(entry.controller), (lockLost) =>
-        holdingReplies(() => this.undo(id, signal, lockLost)),
+        asOneChange(() => this.undo(id, signal, lockLost)),
       ),
     );
     const { applied } = outcome.facts;

@@ -8,7 +8,7 @@ import { redactText } from '../../common/redact.js';
 import { inBackground } from '../../common/side-by-side.js';
 import { Locks } from '../../store/locks.js';
 import { isRateLimited } from '../../unifi/console.js';
-import { holdingReplies } from '../../unifi/held-replies.js';
+import { asOneChange } from '../../unifi/cloud/wait-limit.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { ChangeContext } from '../context.js';
@@ -182,9 +182,11 @@ export class Decisions {
     const tools = entry.tool === SET_TOOL ? splitOrigins(entry.origin_tool) : undefined;
     const facts = { secrets, tools };
     if (isRollout(entry)) return withFacts(facts, rollOut);
+    // An approval stands even if the approver has closed the page.
+    const signal = status === 'pending_confirmation' ? context.signal : undefined;
     return withFacts(facts, () =>
       this.locks.withLock(controllerLock(controller), (lockLost) =>
-        holdingReplies(() => underLock(lockLost)),
+        asOneChange(() => underLock(lockLost), signal),
       ),
     );
   }

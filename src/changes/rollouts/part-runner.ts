@@ -8,7 +8,7 @@ import { Locks } from '../../store/locks.js';
 import { Store } from '../../store/store.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { isRateLimited } from '../../unifi/console.js';
-import { holdingReplies } from '../../unifi/held-replies.js';
+import { asOneChange } from '../../unifi/cloud/wait-limit.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
 import { controllerLock } from '../controller-lock.js';
@@ -77,7 +77,7 @@ export class PartRunner {
     const secrets = this.policy.secretFields(shown.intent, shown.steps);
     const outcome = await withFacts({ secrets }, () =>
       this.locks.withLock(controllerLock(turn.part.controller), (lockLost) =>
-        holdingReplies(() => this.apply(turn, lockLost)),
+        asOneChange(() => this.apply(turn, lockLost)),
       ),
     );
     const error = 'error' in outcome ? outcome.error : undefined;

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { ScopeError } from '../../auth/scope-error.js';
 import { ToolError } from '../../common/errors.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
-import { holdingReplies } from '../../unifi/held-replies.js';
+import { asOneChange } from '../../unifi/cloud/wait-limit.js';
 import type { Change } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { hasYetToEnd } from '../ending/ending.js';
@@ -132,7 +132,7 @@ export class RolloutPlanner {
       if (signal.aborted)
         throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
       try {
-        return (await holdingReplies(() => this.planner.planToShow(intent, signal, here)))[0];
+        return (await asOneChange(() => this.planner.planToShow(intent, signal, here), signal))[0];
       } catch (error) {
         if (error instanceof ToolError) return { intent, error };
         throw error;

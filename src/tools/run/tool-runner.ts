@@ -51,8 +51,8 @@ export class ToolRunner {
   /** A tool that sets its own time-out may go on asking for long, so each request waits by itself. */
   private read(call: Invocation, args: Fields): Promise<Reply> {
     const read = (): Promise<Reply> => this.reads.run(call, args);
-    const sharesWait = this.settings.cloudAccounts.length > 0 && !call.tool.timeoutMs;
-    return sharesWait ? withWaitLimit(read) : read();
+    if (this.settings.cloudAccounts.length === 0) return read();
+    return withWaitLimit({ signal: call.signal, isShared: !call.tool.timeoutMs }, read);
   }
 
   private async write(call: Invocation, args: Fields): Promise<Reply> {

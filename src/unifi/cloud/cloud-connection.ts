@@ -1,6 +1,6 @@
 import { clamp } from 'es-toolkit/math';
 import { ToolError } from '../../common/errors.js';
-import { ConsoleError, type Route } from '../console.js';
+import { AbandonedError, ConsoleError, type Route } from '../console.js';
 import type { Endpoint } from '../http/endpoint.js';
 import { describeRequest, type WireReply, type WireRequest } from '../http/exchange.js';
 import { observed } from '../http/observed-calls.js';
@@ -13,7 +13,7 @@ import { CLOUD_TIMEOUT_MS, type CloudGateway, type Envelope } from './cloud-gate
 import type { Clock, RequestBudget } from './request-budget.js';
 import { LONGEST_PAUSE_MS } from './turns.js';
 import { notThroughCloud } from './unsupported.js';
-import { latestTurn } from './wait-limit.js';
+import { abandonSignal, latestTurn } from './wait-limit.js';
 
 const PAUSE_MS = { least: 1_000, usual: 10_000, most: LONGEST_PAUSE_MS };
 
@@ -76,8 +76,16 @@ export class CloudConnection implements Transport {
   private async send(call: Call, latest: number): Promise<Answer> {
     const askedAt = this.clock.now();
     for (;;) {
-      const waitMs = await this.budget.take({ priority: call.priority ?? 'caller', latest });
+      const abandoned = abandonSignal(call);
+      const waitMs = await this.budget.take(
+        { priority: call.priority ?? 'caller', latest },
+        abandoned,
+      );
       const request = this.requestFor(call);
+      if (abandoned?.aborted)
+        throw new AbandonedError(
+          `${describeRequest(request)} was not sent: the call was cancelled.`,
+        );
       if (waitMs > 0) throw noTurn(request, waitMs);
       call.beforeSend?.(this.clock.now() - askedAt);
       const reply = await this.exchange(call, request);

@@ -29,12 +29,23 @@ export class RequestBudget {
 
   /**
    * Resolves to 0 when the request may go. If that would be too late, it resolves at once to how
-   * long the wait would be.
+   * long the wait would be. One that is abandoned gives up its place, and gets Infinity.
    */
-  take(request: Waiting): Promise<number> {
-    if (this.isClosed) return Promise.resolve(Infinity);
-    return new Promise((settle) => {
-      this.waiting.add({ ...request, settle });
+  take(request: Waiting, abandoned?: AbortSignal): Promise<number> {
+    if (this.isClosed || abandoned?.aborted) return Promise.resolve(Infinity);
+    return new Promise((resolve) => {
+      const leave = (): void => {
+        this.waiting.delete(waiting);
+        resolve(Infinity);
+        this.wake.abort();
+      };
+      const settle = (waitMs: number): void => {
+        abandoned?.removeEventListener('abort', leave);
+        resolve(waitMs);
+      };
+      const waiting = { ...request, settle };
+      abandoned?.addEventListener('abort', leave, { once: true });
+      this.waiting.add(waiting);
       this.wake.abort();
       if (!this.isRunning) void this.run();
     });

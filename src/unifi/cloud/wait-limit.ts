@@ -1,6 +1,7 @@
+import { setMaxListeners } from 'node:events';
 import { CallScope } from '../../common/call-scope.js';
 import type { ConsoleReader } from '../console.js';
-import { oncePerChange } from '../held-replies.js';
+import { holdingReplies, oncePerChange } from '../held-replies.js';
 import type { Call, WaitLimit } from '../http/transport.js';
 import { LONGEST_PAUSE_MS, WINDOW_MS } from './turns.js';
 
@@ -11,16 +12,40 @@ const FIRST_WRITE_WAIT_MS = 3 * WINDOW_MS;
 /** A change that has written outlasts any pause, since it could neither finish nor be reversed. */
 export const BEGUN_CHANGE_WAIT_MS = LONGEST_PAUSE_MS + FIRST_WRITE_WAIT_MS;
 
-const ofRead = new CallScope<WaitLimit>();
+const ofCall = new CallScope<() => WaitLimit>();
 
-/** All the requests of `read` then share one limit, as those of a change do. */
-export function withWaitLimit<T>(read: () => Promise<T>): Promise<T> {
-  return ofRead.run({}, read);
+/**
+ * The requests of `work` are dropped once the caller cancels or `work` is over, as after a time-out.
+ * With `isShared`, they also wait no longer together than one would.
+ */
+export async function withWaitLimit<T>(
+  { signal, isShared }: { signal?: AbortSignal; isShared: boolean },
+  work: () => Promise<T>,
+): Promise<T> {
+  const over = new AbortController();
+  const limit = { abandoned: AbortSignal.any(signal ? [signal, over.signal] : [over.signal]) };
+  setMaxListeners(0, limit.abandoned);
+  try {
+    return await ofCall.run(() => (isShared ? limit : { ...limit }), work);
+  } finally {
+    // The default reason would capture a stack trace.
+    over.abort(null);
+  }
+}
+
+/** Plans or applies one change. Without a signal, it outlasts whichever call set it going. */
+export function asOneChange<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  return withWaitLimit({ signal, isShared: false }, () => holdingReplies(work));
 }
 
 /** That of the running change or read. Any other request has one to itself. */
 export function currentWaitLimit(unifi: ConsoleReader): Promise<WaitLimit> {
-  return oncePerChange(unifi, 'wait limit', () => Promise.resolve(ofRead.current ?? {}));
+  return oncePerChange(unifi, 'wait limit', () => Promise.resolve(ofCall.current?.() ?? {}));
+}
+
+/** Nothing stops a change that has written, nor work that no caller waits for. */
+export function abandonSignal({ priority, waitLimit }: Call): AbortSignal | undefined {
+  return priority === 'background' || waitLimit?.hasWritten ? undefined : waitLimit?.abandoned;
 }
 
 /** The last moment for which a request waits for its turn. A caller's first request sets its limit. */

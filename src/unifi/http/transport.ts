@@ -19,6 +19,8 @@ export interface WaitLimit {
   /** Epoch milliseconds. */
   latest?: number;
   hasWritten?: boolean;
+  /** Aborts when nobody waits for the call any more. */
+  readonly abandoned?: AbortSignal;
 }
 
 export interface Call extends Omit<RequestOptions, 'query'>, Pick<WriteRequest, 'beforeSend'> {
