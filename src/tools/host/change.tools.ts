@@ -42,6 +42,10 @@ class ListChangesArgs extends RowArgs {
   @IsOptional()
   @Arg.choice(ENDING_STATES)
   ending?: EndingState;
+
+  @IsOptional()
+  @Arg.integer('', { min: 0 })
+  sites_offset?: number;
 }
 
 class UndoArgs {
@@ -119,9 +123,11 @@ export class ChangeTools {
         ? this.scope.controllerFor(call.caller, undefined, args.controller)
         : undefined;
     if (args.change_id)
-      return this.calls.show(call, [
-        await this.history.detailOf(await this.history.find(actor, args.change_id), controller),
-      ]);
+      return this.calls.show(
+        call,
+        [await this.history.detailOf(await this.history.find(actor, args.change_id), controller)],
+        args.sites_offset,
+      );
     const afterPeriod = isoTime(call.period?.to && call.period.to + 1) ?? undefined;
     const before = args.before
       ? (await parseRecordTime('before', args.before)).toISOString()

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ArrayMinSize, IsOptional } from 'class-validator';
 import { SET_TOOL } from '../../audit/audit-event.js';
 import { Changes } from '../../changes/changes.js';
+import { SITES_PER_PAGE } from '../../changes/rollouts/brief-rollout.js';
 import { type Fields, fieldsIn } from '../../common/json.js';
 import { Arg } from '../args/arg.decorators.js';
 import { WriteArgs } from '../args/base-args.js';
@@ -80,6 +81,8 @@ export class SetTools {
     const result = await this.shares.hold(call.caller.key, ALL_CONTROLLERS, () =>
       this.calls.run(call, (context) => this.changes.submitRollout(sites, args, context)),
     );
-    return left_out.length > 0 ? { ...result, left_out } : result;
+    if (left_out.length === 0) return result;
+    const count = left_out.length > SITES_PER_PAGE && { left_out_count: left_out.length };
+    return { ...result, left_out: left_out.slice(0, SITES_PER_PAGE), ...count };
   }
 }
