@@ -32,6 +32,14 @@ describe('doctor', () => {
       expect(stdout).toMatch(line);
   });
 
+  it('has selftest ask which console to try', async () => {
+    const { code, stderr } = await cli.run(['selftest']);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringContaining('--controller: customer-1/default'),
+    ]);
+  });
+
   it('says when a local console is also in the account', async () => {
     const twin = await startSimulator({ identity: cloud.first.id });
     onTestFinished(() => twin.close());
@@ -50,6 +58,9 @@ it('makes a token on a new data folder, beside one that is denied a console', as
   onTestFinished(() => cli.close());
   const made = await cli.run(['token', 'create', 'shop', '--scope', 'network@customer-2']);
   expect(made.code, made.stderr).toBe(0);
+  const { stdout } = await cli.run(['token', 'explain', 'shop']);
+  expect(stdout).toMatch(/^scope +network@customer-2/m);
+  expect(stdout).not.toMatch(/^(roles|warnings)/m);
 });
 
 describe('selftest', () => {

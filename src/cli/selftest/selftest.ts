@@ -1,9 +1,12 @@
 import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { INestApplicationContext } from '@nestjs/common';
+import { LOCAL_OPERATOR } from '../../auth/local-operator.js';
+import { someOf } from '../../common/some-of.js';
 import { messageOf } from '../../common/errors.js';
 import { loadSettings } from '../../config/load-settings.js';
 import type { Settings } from '../../config/settings.js';
+import { Scope } from '../../tools/scope/scope.js';
 import { Fleet } from '../../unifi/fleet/fleet.js';
 import { withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
@@ -44,6 +47,7 @@ async function runAndReport(
   stop: AbortSignal,
 ): Promise<void> {
   await app.get(Fleet).refresh();
+  refuseUnnamed(app, options);
   const run = new SelftestRun(app, {
     ...options,
     record: options.report !== undefined,
@@ -62,6 +66,15 @@ async function runAndReport(
     if (options.report !== undefined) save(options.report, await run.report());
   }
   if (run.checks.some(({ status }) => status === 'fails')) process.exitCode = 1;
+}
+
+/** A cloud account has no default, and the tools' own error would not name the flag. */
+function refuseUnnamed(app: INestApplicationContext, { controller }: SelftestOptions): void {
+  const scope = app.get(Scope);
+  const names = scope.controllers(LOCAL_OPERATOR);
+  const hasDefault = names.some((name) => name === scope.namedController(undefined));
+  if (controller !== undefined || names.length < 2 || hasDefault) return;
+  throw new CommandError(`Choose a site with --controller: ${someOf(names)}.`, USAGE_ERROR);
 }
 
 /** Before the reads, so that nobody waits for them only to be refused. */

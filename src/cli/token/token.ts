@@ -83,7 +83,9 @@ export async function explainToken(
       ? directory.explainScope(LOCAL_OPERATOR, scope ?? '')
       : directory.explainClient(LOCAL_OPERATOR, name);
   });
-  print(options.json ? explanation : omitBy({ ...explanation }, isNil), options);
+  const isBlank = (value: unknown): boolean =>
+    isNil(value) || (Array.isArray(value) && value.length === 0);
+  print(options.json ? explanation : omitBy({ ...explanation }, isBlank), options);
 }
 
 function withAdmin<T>(work: (admin: TokenAdmin) => Promise<T>): Promise<T> {
