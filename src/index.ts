@@ -66,7 +66,7 @@ export {
   type Wording,
   Wordings,
 } from './changes/show/words/wording.js';
-export { quoted } from './changes/show/words/quoted.js';
+export { quoted } from './common/name-text.js';
 export type { RowNeeds } from './tools/exit/row-needs.js';
 export { Glossaries, type Glossary, type NameSource } from './tools/exit/glossary.js';
 export { RowRange } from './tools/exit/rows.js';

@@ -73,6 +73,7 @@ export { flatMapInTurns } from './common/in-turns.js';
 export { isoTime, leavesOf, mapStrings } from './common/json.js';
 export { memoizeWeakly } from './common/memoize-weakly.js';
 export { holdsMask, isSecretKey, redact, secretsIn } from './common/redact.js';
+export { bareName, quotedName } from './common/name-text.js';
 export { someOf } from './common/some-of.js';
 export { didYouMean, nearest } from './common/suggest.js';
 export { inZone, parseTypedTime } from './common/typed-time.js';

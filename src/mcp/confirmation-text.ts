@@ -1,5 +1,5 @@
 import type { EndingView } from '../changes/ending/ending.js';
-import { accessLists } from '../changes/show/access-lists.js';
+import { accessLists, warningsBeside } from '../changes/show/access-lists.js';
 import {
   describeRecord,
   describeStep,
@@ -31,7 +31,11 @@ interface SharedPlan extends EndingView {
 export function confirmationText(preview: Preview): string {
   const { summary, controller, steps, impact, undoable } = preview;
   const { access, references, connected_clients: clients } = impact;
-  const warnings = [impact.cuts_off_server, impact.confirm_because, ...impact.warnings];
+  const warnings = [
+    impact.cuts_off_server,
+    impact.confirm_because,
+    ...warningsBeside(access, impact.warnings),
+  ];
   const users = references.map((record) => describeRecord(record));
   const plansLeftOut = (preview.plans?.length ?? 0) - MAX_ITEMS;
   const paragraphs = [

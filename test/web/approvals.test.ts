@@ -59,7 +59,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
 
     await press(card, 'Approve');
     await expectText(page.getByRole('dialog'), opens);
-    await expectText(page.getByRole('dialog'), 'Anyone on the internet can reach 192.168.1.50');
+    expect(await page.getByRole('dialog').innerText()).not.toContain('Anyone on the internet');
     await page.getByLabel('Reason').fill('For the weekend');
     expect(await forwards()).not.toContain(MARKUP);
     await press(page, 'Approve and apply');

@@ -1,4 +1,5 @@
 import { uniq, uniqBy } from 'es-toolkit/array';
+import { printable } from '../../common/printable.js';
 import { redact } from '../../common/redact.js';
 import type { AccessChange, Impact } from '../change.js';
 import { keyOf } from './fingerprint.js';
@@ -16,14 +17,17 @@ export interface Consequences {
 
 export function consequencesOf(impacts: readonly Impact[]): Consequences {
   const references = impacts.flatMap((impact) => impact.references ?? []);
+  // Each stays one line, whatever name a tool or plugin has put in it.
+  const all = (field: 'warnings' | 'needsConfirmation' | 'cutsOffServer'): string[] =>
+    uniq(impacts.flatMap((impact) => impact[field] || []).map(printable));
   // One token answers every reason, so none may go unsaid.
-  const [reason, ...otherReasons] = uniq(impacts.flatMap((each) => each.needsConfirmation ?? []));
+  const [reason, ...otherReasons] = all('needsConfirmation');
   return redact({
     access: impacts.find((impact) => impact.access)?.access,
     references: uniqBy(references, keyOf),
     connected_clients: new Set(impacts.flatMap((impact) => impact.clients ?? [])).size,
-    warnings: uniq([...impacts.flatMap((impact) => impact.warnings ?? []), ...otherReasons]),
-    cuts_off_server: impacts.find((impact) => impact.cutsOffServer)?.cutsOffServer,
+    warnings: uniq([...all('warnings'), ...otherReasons]),
+    cuts_off_server: all('cutsOffServer')[0],
     confirm_because: reason,
   });
 }

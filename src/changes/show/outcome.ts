@@ -1,6 +1,6 @@
+import { quoted } from '../../common/name-text.js';
 import { plainError } from '../../common/plain-error.js';
 import type { ChangeStatus } from '../journal/progress.js';
-import { quoted } from './words/quoted.js';
 
 /** The journal's statuses, and two that take more than one column or entry to tell. */
 export type ChangeState = ChangeStatus | 'withdrawn' | 'back_in_force';

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual as isEqual } from 'node:util';
 import type { Fields } from '../../common/json.js';
+import { quotedName } from '../../common/name-text.js';
 import { redact, redactText, secretsIn } from '../../common/redact.js';
 import type { Step } from '../change.js';
 import { type EndingView, viewEnding } from '../ending/ending.js';
@@ -86,5 +87,5 @@ export function describeStep(step: Pick<Step, 'action' | 'type' | 'name'>): stri
 }
 
 export function describeRecord({ type, name }: Pick<Step, 'type' | 'name'>): string {
-  return `${type.replaceAll('_', ' ')} '${name}'`;
+  return `${type.replaceAll('_', ' ')} ${quotedName(name)}`;
 }

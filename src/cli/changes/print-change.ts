@@ -1,7 +1,7 @@
 import { compact, uniq } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import type { AccessChange } from '../../changes/change.js';
-import { accessLists } from '../../changes/show/access-lists.js';
+import { accessLists, warningsBeside } from '../../changes/show/access-lists.js';
 import { withoutWords } from '../../changes/show/for-people.js';
 import type { ChangeOutcome } from '../../changes/show/outcome.js';
 import { type Fields, fieldsIn, isFields, itemsIn, recordsIn, textOf } from '../../common/json.js';
@@ -14,7 +14,13 @@ export function printChange(change: unknown, options: OutputOptions): void {
   const impact = omit(fieldsIn(change.impact), ['access']);
   const shown = Object.keys(impact).length > 0 ? impact : undefined;
   const { outcome, steps } = change;
-  const own = { ...omit(change, ['outcome', 'plans']), impact: shown };
+  const access = fieldsIn(change.impact).access as AccessChange | undefined;
+  const warnings = warningsBeside(access, itemsIn(change.warnings).map(textOf));
+  const own = {
+    ...omit(change, ['outcome', 'plans']),
+    impact: shown,
+    warnings: warnings.length > 0 ? warnings : undefined,
+  };
   print({ ...own, steps: change.plans ? undefined : withoutWords({ steps }).steps }, options);
   for (const plan of recordsIn(change.plans)) {
     printLine();
@@ -39,12 +45,12 @@ export function printChanges(changes: unknown, options: OutputOptions, columns: 
 }
 
 function printWarnings({ impact, steps, plans }: Fields, label: string): void {
-  const { cuts_off_server: cutOff, confirm_because, warnings } = fieldsIn(impact);
+  const { cuts_off_server: cutOff, confirm_because, warnings, access } = fieldsIn(impact);
   const allSteps = [steps, ...recordsIn(plans).map((plan) => plan.steps)].flatMap(recordsIn);
   const texts = [
     cutOff && `It cuts this server off from the console. ${textOf(cutOff)}`,
     confirm_because,
-    ...itemsIn(warnings),
+    ...warningsBeside(access as AccessChange | undefined, itemsIn(warnings).map(textOf)),
     ...allSteps.map(({ irreversible: why }) => why && `It cannot be undone. ${textOf(why)}`),
   ];
   printList(`Warnings${label}`, uniq(compact(texts).map(textOf)));

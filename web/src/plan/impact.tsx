@@ -1,6 +1,7 @@
 import { Stack } from '@mantine/core';
 import { uniq } from 'es-toolkit/array';
 import type { ReactNode } from 'react';
+import { warningsBeside } from '../../../src/changes/show/access-lists';
 import { ChangedCells } from '../access/changed-cells';
 import type { PlanView } from '../api/types';
 import { Facts } from '../components/facts';
@@ -56,7 +57,11 @@ export function Risks({ plan }: { plan: PlanView }): ReactNode {
       )}
       {confirm_because && <Notice tone="bad">{confirm_because}</Notice>}
       {access && <Access access={access} />}
-      <Warnings warnings={warnings.filter((text) => !confirm_because?.includes(text))} />
+      <Warnings
+        warnings={warningsBeside(access, warnings).filter(
+          (text) => !confirm_because?.includes(text),
+        )}
+      />
       {irreversible.length > 0 && (
         <Notice tone="warn">
           <strong>It cannot be undone.</strong> {irreversible.join(' ')}

@@ -1,12 +1,6 @@
 import { escapeRegExp } from 'es-toolkit/string';
+import { quoted } from '../../../common/name-text.js';
 import { printable } from '../../../common/printable.js';
-
-const DOUBLE_QUOTES = /["“”„‟″‶＂〝〞〟❝❞ʺˮ]/g;
-
-/** Text that someone typed, marked so that it cannot pass for the server's words around it. */
-export function quoted(text: string): string {
-  return `“${printable(text.replace(/\s+/g, ' ')).replace(DOUBLE_QUOTES, '\\"')}”`;
-}
 
 /** A tool's summary, with these names in quotes that they cannot close. */
 export function requoted(summary: string, names: readonly string[]): string {

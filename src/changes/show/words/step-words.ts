@@ -1,9 +1,10 @@
 import { mapValues, omit, omitBy } from 'es-toolkit/object';
 import { lowerFirst, upperFirst } from 'es-toolkit/string';
 import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
+import { quoted } from '../../../common/name-text.js';
 import type { Step } from '../../change.js';
 import { FieldWords, isEmpty, own, UNNAMED } from './field-words.js';
-import { quoted, requoted } from './quoted.js';
+import { requoted } from './quoted.js';
 import { isId, isMac, nameIn } from './record-names.js';
 import { clausesOf } from './update-clauses.js';
 import type { FindRecord, Wording } from './wording.js';

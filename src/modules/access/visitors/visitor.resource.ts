@@ -7,6 +7,7 @@ import {
   type Resource,
   textOf,
 } from '../../../index.js';
+import { bareName } from '../../../internal.js';
 import { AccessClient, send } from '../access-client.js';
 import { fullNameOf } from '../users/people.js';
 import { resourcesOf } from './visit-fields.js';
@@ -54,7 +55,7 @@ export const visitors: Resource = {
   async assess({ action, id, name }, unifi) {
     if (action !== 'delete') return {};
     const hasSome = itemsIn((await readVisitor(unifi, id))?.credential_ids).length > 0;
-    return hasSome ? { warnings: [`${name} loses their card or PIN for good.`] } : {};
+    return hasSome ? { warnings: [`${bareName(name)} loses their card or PIN for good.`] } : {};
   },
 };
 

@@ -1,5 +1,5 @@
 import { type Fields, fieldsIn, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
-import { memoizeWeakly } from '../../../internal.js';
+import { memoizeWeakly, quotedName } from '../../../internal.js';
 import { clientImpact, locateServer, pathsThrough, type Site } from '../core/index.js';
 import { devices, findDevice, isGateway, labelOf } from './devices.js';
 
@@ -21,7 +21,7 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
     pathFrom(end).some((hop) => hop.mac === mac && (isWhole || hop.ports.includes(port)));
   const behind = all.filter((other) => other.mac !== mac && passes(wiredClientOf(other)));
 
-  const place = `${port === undefined ? '' : `port ${port} of `}'${labelOf(device)}'`;
+  const place = `${port === undefined ? '' : `port ${port} of `}${quotedName(labelOf(device))}`;
   const impact = await clientImpact(
     site,
     passes,
@@ -29,7 +29,7 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
   );
   const isPlaced = viaCloud ? !!host || all.some(isConsole) : !!client;
   const [risk] = [
-    isUplink && `Port ${port} is the uplink of '${labelOf(device)}'.`,
+    isUplink && `Port ${port} is the uplink of ${quotedName(labelOf(device))}.`,
     isWhole && isGateway(device) && `${place} is the gateway, which every connection passes.`,
     // In a container or behind NAT, this server's address is not one that the console lists.
     !isPlaced &&

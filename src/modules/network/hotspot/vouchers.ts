@@ -1,4 +1,5 @@
 import { numberOf, textOf } from '../../../index.js';
+import { quotedName } from '../../../internal.js';
 import { formats, type Resource } from '../core/index.js';
 import { voucherStore } from './voucher-store.js';
 
@@ -29,7 +30,7 @@ export const vouchers: Resource = {
   impact: ({ before }) => ({
     warnings:
       before && !before.expired && numberOf(before.authorizedGuestCount)
-        ? [`Voucher '${textOf(before.name)}' is in use.`]
+        ? [`Voucher ${quotedName(textOf(before.name))} is in use.`]
         : [],
   }),
 };

@@ -1,5 +1,5 @@
 import { type Fields, textOf } from '../../../index.js';
-import { memoizeWeakly } from '../../../internal.js';
+import { bareName, memoizeWeakly } from '../../../internal.js';
 import type { Span } from '../addresses/ip.js';
 import {
   addressesOf,
@@ -75,7 +75,7 @@ export function networkEnd(view: SiteView, network: Network): End {
   return {
     kind: 'network',
     id: `network:${network.id}`,
-    label: network.name,
+    label: bareName(network.name),
     endpoints: hostsOf(network),
     assumed: [],
     listTool: listToolOfNetwork(view, network),
@@ -84,7 +84,7 @@ export function networkEnd(view: SiteView, network: Network): End {
 
 export function ssidEnd(view: SiteView, record: Fields): End {
   const wlan = view.model.wlans.find(({ id }) => id === record._id);
-  const label = `Wi-Fi ${textOf(record.name)}`;
+  const label = labelOfSsid(textOf(record.name));
   const assumed = [
     record.enabled === false && `${label} is switched off. The answer holds once it is on.`,
     record.security === 'wpaeap' && `RADIUS puts no client of ${label} in another VLAN.`,
@@ -99,6 +99,11 @@ export function ssidEnd(view: SiteView, record: Fields): End {
   };
 }
 
+/** It always says what it is, since a network often has the same name. */
+export function labelOfSsid(name: string): string {
+  return `${/wi-?fi/i.test(name) ? 'SSID' : 'Wi-Fi'} ${bareName(name)}`;
+}
+
 export function zoneEnd(view: SiteView, record: Fields): End {
   const zone = view.model.zones.find(({ id }) => id === record._id);
   if (zone?.kind === 'external') return internetEnd(view);
@@ -106,7 +111,7 @@ export function zoneEnd(view: SiteView, record: Fields): End {
   return {
     kind: 'zone',
     id: `zone:${textOf(record._id)}`,
-    label: `zone ${textOf(record.name)}`,
+    label: `zone ${bareName(textOf(record.name))}`,
     endpoints: view.model.networks.filter((each) => each.zone?.id === record._id).flatMap(hostsOf),
     assumed: [],
     listTool: 'list_firewall_zones',
@@ -142,7 +147,7 @@ function placesOpenTo({ model, records }: SiteView, { mac, wlan, isWired }: Clie
 }
 
 export function labelOf({ name, address }: Client): string {
-  return address ? `${name} (${formatAddresses(address).join()})` : name;
+  return address ? `${bareName(name)} (${formatAddresses(address).join()})` : bareName(name);
 }
 
 /** One address stands for the host that has it, so that rules on its MAC and its Wi-Fi count. */
@@ -195,10 +200,10 @@ function assumedOf(
       : places.length > 1
         ? 'any network that it can join'
         : 'the one network that it can join';
-    return [`${name} has no known address, so it may have any in ${where}.`];
+    return [`${bareName(name)} has no known address, so it may have any in ${where}.`];
   }
   if (isConnected) return [];
   return [
-    `${name} is offline, and comes back with its ${isReserved ? 'reserved' : 'last'} address.`,
+    `${bareName(name)} is offline, and comes back with its ${isReserved ? 'reserved' : 'last'} address.`,
   ];
 }

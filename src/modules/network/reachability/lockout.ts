@@ -1,6 +1,7 @@
 import { chunk } from 'es-toolkit/array';
 import { takeTurns } from '../../../common/in-turns.js';
 import { type Fields, type Impact, type Step, textOf } from '../../../index.js';
+import { quotedName } from '../../../internal.js';
 import type { ServerLocation } from '../core/index.js';
 import { portsOverlap } from '../addresses/ports.js';
 import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';
@@ -209,7 +210,7 @@ function blockedBy(rule: Rule, { viaCloud }: ServerLocation, note = ''): Impact 
 }
 
 function describe({ type, name, action, doubt }: Rule, connection: string): string {
-  const rule = `${NOUNS[type] ?? "The console's own rule"} '${name}'`;
+  const rule = `${NOUNS[type] ?? "The console's own rule"} ${quotedName(name)}`;
   if (!doubt) return `${rule} would block ${connection}.`;
   return action === 'block'
     ? `${rule} may block ${connection}: ${doubt}.`

@@ -48,7 +48,9 @@ export async function accessMatrix(
     .map((network) => networkEnd(view, network))
     .filter(({ listTool }) => maySee(view, listTool));
   const ends = [...networks, internetEnd(view), gatewayEnd(view)];
-  const names = ends.map(({ kind, label }) => (kind === 'network' ? label : kind));
+  const names = ends.map(({ kind, label, endpoints }) =>
+    kind === 'network' ? (endpoints[0]?.network?.name ?? label) : kind,
+  );
   if (!source && networks.length > MAX_NETWORKS) {
     refuse(`A matrix takes up to ${MAX_NETWORKS} networks. Give from, to see one row at a time.`);
   }

@@ -1,3 +1,4 @@
+import { quotedName } from '../../../internal.js';
 import type { Rule } from '../model/index.js';
 import { listToolOfRule } from './site-lists.js';
 import { listToolOfNetwork, maySee, type SiteView } from './site-view.js';
@@ -46,8 +47,8 @@ export function isVpnPort({ type, action }: Rule): boolean {
 /** Such as `firewall policy 'Block IoT'`. */
 export function describeRule(view: SiteView, rule: Rule): string {
   if (!maySeeRule(view, rule)) return 'a rule that this client may not list';
-  if (isVpnPort(rule)) return `VPN '${rule.name}'`;
-  return `${NOUNS[rule.type] ?? rule.type.replaceAll('_', ' ')} '${rule.name}'`;
+  if (isVpnPort(rule)) return `VPN ${quotedName(rule.name)}`;
+  return `${NOUNS[rule.type] ?? rule.type.replaceAll('_', ' ')} ${quotedName(rule.name)}`;
 }
 
 /** Such as `firewall policy 'No games' may block it, since it matches by application`. */

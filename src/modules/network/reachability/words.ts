@@ -1,5 +1,5 @@
 import { upperFirst } from 'es-toolkit/string';
-import { memoizeWeakly } from '../../../internal.js';
+import { bareName, memoizeWeakly } from '../../../internal.js';
 import { someOf } from '../core/index.js';
 import {
   ANY_PORT,
@@ -129,7 +129,7 @@ export function describeHosts(view: SiteView, end: Endpoint): string {
     : union(internetEnd(view).endpoints.map((each) => each.addresses));
   const versions = union([IPV4, IPV6].filter((version) => overlap(addresses, version)));
   const rest = difference(intersection(whole, versions), addresses);
-  const place = network?.name ?? 'the internet';
+  const place = network ? bareName(network.name) : 'the internet';
   if (rest.length === 0 && overlap(whole, addresses)) return place;
   if (sizeOf(rest) < sizeOf(intersection(addresses, whole))) return `${place} except ${name(rest)}`;
   return network ? `${name(addresses)} in ${place}` : name(addresses);

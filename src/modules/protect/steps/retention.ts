@@ -1,5 +1,5 @@
 import { type Impact, numberOf, type Step, valueAt } from '../../../index.js';
-import { DAY_MS } from '../../../internal.js';
+import { DAY_MS, quotedName } from '../../../internal.js';
 
 const RETENTION = 'recordingSettings.retentionDurationMs';
 
@@ -9,7 +9,7 @@ export function footageLoss({ name, before, after }: Step): Impact {
   const former = numberOf(valueAt(before ?? {}, RETENTION)) || Infinity;
   if (!limit || limit >= former) return {};
   return {
-    needsConfirmation: `Protect then deletes the footage of '${name}' that is older than ${limit / DAY_MS} day(s), for good.`,
+    needsConfirmation: `Protect then deletes the footage of ${quotedName(name)} that is older than ${limit / DAY_MS} day(s), for good.`,
     warnings: ['An undo restores the retention time, not the deleted footage.'],
   };
 }

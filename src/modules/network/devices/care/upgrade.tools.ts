@@ -10,6 +10,7 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
 import { devices, findAdopted, findDevices, isGateway, labelOf } from '../devices.js';
 import { UPGRADING, upgradeChange, whyUnready } from './upgrade.js';
@@ -49,7 +50,7 @@ export class UpgradeTools {
     const isShown = unready.length > 0 && call.mayRead('list_devices');
     const warnings = [
       ...(isShown ? unready : []),
-      ...current.map((device) => `'${labelOf(device)}' has no update`),
+      ...current.map((device) => `${quotedName(labelOf(device))} has no update`),
     ].map((why) => `${why}, and is left out.`);
     // A device may have updated itself before its turn came, which must not stop the rest.
     if (chosen.length === 0 && current.length > 0) {

@@ -1,4 +1,5 @@
 import { type Change, type Fields, type Step, textOf, ToolError } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { type Command, commandChange, type Site } from '../../core/index.js';
 import { deviceCommand, deviceStep, outage } from '../device-commands.js';
 import { findDevice, labelOf } from '../devices.js';
@@ -37,7 +38,7 @@ export function whyUnready(device: Fields): string | undefined {
 
 function stateOf(device: Fields): string {
   const state = textOf(device.state);
-  return `'${labelOf(device)}' is ${STATES[state] ?? `in state ${state}`}`;
+  return `${quotedName(labelOf(device))} is ${STATES[state] ?? `in state ${state}`}`;
 }
 
 /** A device stays connected for a while after the command, so only its version tells. */

@@ -6,6 +6,7 @@ import {
   textOf,
   ToolError,
 } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import {
   changesMoreThan,
   classic,
@@ -107,7 +108,7 @@ async function impact(edit: Edit): Promise<Impact> {
   );
   const path = changesMoreThan(edit, 'name') ? await serverPath(site) : [];
   const onPath = path.some(({ mac, ports }) => ports.some((port) => usesProfile(mac, port)));
-  const reason = `This server reaches the console through a port with profile '${textOf(before.name)}'.`;
+  const reason = `This server reaches the console through a port with profile ${quotedName(textOf(before.name))}.`;
   const needsConfirmation = lostToAuto([ADVANCED], edit);
   return { clients, cutsOffServer: onPath ? reason : undefined, needsConfirmation };
 }

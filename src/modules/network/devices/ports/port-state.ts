@@ -1,5 +1,6 @@
 import { mapValues, pick } from 'es-toolkit/object';
 import { type Fields, type Step, textOf, ToolError } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import type { Site } from '../../core/index.js';
 import { networks } from '../../networks/vlans/networks.js';
 import { portProfiles } from './port-profiles.js';
@@ -61,7 +62,7 @@ function atDefaults(current: Fields): PortEdit {
 async function refuseDisablingProfile(site: Site, reference: string): Promise<void> {
   const profile = reference && (await site.find(portProfiles, reference));
   if (!profile || !isShut(profile)) return;
-  const problem = `The port's profile '${textOf(profile.name)}' disables it`;
+  const problem = `The port's profile ${quotedName(textOf(profile.name))} disables it`;
   throw new ToolError('conflict', `${problem}. Give another portconf_id.`);
 }
 

@@ -1,5 +1,6 @@
 import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { type Change, type Fields, type Step, textOf, ToolError } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { assess, type Site, someOf } from '../../core/index.js';
 import { decodeSite, type Rule, type SiteModel } from '../../model/index.js';
 import {
@@ -125,7 +126,7 @@ function judge(kind: OrderedRules, now?: Standing, former?: Standing): Findings[
   if (dead)
     return [{ warnings: [`${title} never matches: ${dead.reason}.${adviceOn(kind, dead)}`] }];
   if (winners.length === 0) return [];
-  const names = someOf(winners.map(({ name }) => `'${name}'`));
+  const names = someOf(winners.map(({ name }) => quotedName(name)));
   const [verb, outcome] = rule.action === 'block' ? ['stop', 'allowed'] : ['admit', 'blocked'];
   const problem = `${title} would not ${verb} its connections in at least one IP version. They are ${outcome} first by ${names}.`;
   // An allow without effect opens nothing, but a block without effect is a false protection.
@@ -149,5 +150,5 @@ function adviceOn({ mover }: OrderedRules, { rule, causes }: DeadRule): string {
 }
 
 function titleOf({ resource: { noun } }: OrderedRules, { name }: Rule): string {
-  return `The ${noun} '${name}'`;
+  return `The ${noun} ${quotedName(name)}`;
 }

@@ -7,6 +7,7 @@ import {
   Tool,
   WriteArgs,
 } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { fieldsOf, NetworkApi, NetworkArea } from '../../core/index.js';
 import { groupOf, wansNamed } from '../../networks/vlans/wans.js';
 import { allowedSource, portForwards } from './port-forwards.js';
@@ -67,7 +68,7 @@ export class PortForwardTools {
     const first = textOf(wans.find((wan) => groupOf(wan) === 'WAN')?.name);
     return {
       ...change,
-      warnings: [`It listens on '${first}' alone. wan_name chooses another WAN, or all.`],
+      warnings: [`It listens on ${quotedName(first)} alone. wan_name chooses another WAN, or all.`],
     };
   }
 

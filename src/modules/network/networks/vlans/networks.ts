@@ -1,5 +1,6 @@
 import { rangeOf } from '../../../../field-rules/index.js';
 import { type Fields, type Impact, numberOf, textOf, ToolError } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import {
   classic,
   clientImpact,
@@ -215,7 +216,7 @@ async function impact(edit: Edit): Promise<Impact> {
     turned('enabled', false) ||
     turned('dhcpd_enabled', false) ||
     turned('network_isolation_enabled', true);
-  const reason = `This server reaches the console through network '${textOf(before.name)}'.`;
+  const reason = `This server reaches the console through network ${quotedName(textOf(before.name))}.`;
   return {
     warnings,
     clients,
@@ -232,6 +233,6 @@ function lostIsolation({ before, after, changes }: Edit): string | undefined {
     // The console stores `guest` only in the Hotspot zone.
     (before.purpose === 'guest' && changes('purpose', 'firewall_zone_id'));
   return isLost
-    ? `Network '${textOf(before.name)}' is then no longer kept from the others.`
+    ? `Network ${quotedName(textOf(before.name))} is then no longer kept from the others.`
     : undefined;
 }

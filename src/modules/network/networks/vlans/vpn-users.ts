@@ -8,7 +8,7 @@ import {
   textOf,
   ToolError,
 } from '../../../../index.js';
-import { isPlaceholder } from '../../../../internal.js';
+import { isPlaceholder, bareName, quotedName } from '../../../../internal.js';
 import * as ip from '../../addresses/ip.js';
 import {
   type Draft,
@@ -81,7 +81,9 @@ async function impact({ site, before, after }: Edit): Promise<Impact> {
     ip.contains(range, localAddress),
   );
   if (!carriesServer) return {};
-  return { cutsOffServer: `This server reaches the console as VPN user '${textOf(before.name)}'.` };
+  return {
+    cutsOffServer: `This server reaches the console as VPN user ${quotedName(textOf(before.name))}.`,
+  };
 }
 
 /** The steps that come before a VPN's deletion, and keep its users for the undo. */
@@ -109,11 +111,13 @@ export async function planDeleteWithUsers(
 /** What is lost with a server whose users no earlier step has kept. */
 export async function lostUsers({ site, before, after }: Edit): Promise<Impact> {
   if (after || !before || !isWireGuardServer(before)) return {};
-  const loss = `An undo makes the server '${textOf(before.name)}' again, but not its users`;
+  const loss = `An undo makes the server ${quotedName(textOf(before.name))} again, but not its users`;
   const users = await ifOffered(usersOf(site, before));
   if (!users) return { warnings: [`${loss}, which this console does not list.`] };
   const kept = new Set(site.pending.map(({ id }) => id));
-  const lost = users.filter(({ _id }) => !kept.has(textOf(_id))).map(({ name }) => textOf(name));
+  const lost = users
+    .filter(({ _id }) => !kept.has(textOf(_id)))
+    .map(({ name }) => bareName(textOf(name)));
   if (lost.length === 0) return {};
   return { needsConfirmation: `${loss}: ${someOf(lost)}.` };
 }

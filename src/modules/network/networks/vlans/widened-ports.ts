@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { type Fields, type Impact, recordsIn, textOf } from '../../../../index.js';
-import { ChecksPlans, type PlanCheck, type PlanUnderCheck } from '../../../../internal.js';
+import {
+  bareName,
+  ChecksPlans,
+  type PlanCheck,
+  type PlanUnderCheck,
+  quotedName,
+} from '../../../../internal.js';
 import { RECORD_STEP, SiteApi, someOf } from '../../core/index.js';
 import { networks, tagOf } from './networks.js';
 
@@ -25,9 +31,14 @@ export class WidenedPortsCheck implements PlanCheck {
     const ports = adopted.flatMap((device) =>
       recordsIn(device.port_overrides)
         .filter((port) => !port.portconf_id && tagsSome(port))
-        .map(({ port_idx }) => `${textOf(device.name || device.mac)} port ${textOf(port_idx)}`),
+        .map(
+          ({ port_idx }) =>
+            `${bareName(textOf(device.name || device.mac))} port ${textOf(port_idx)}`,
+        ),
     );
-    const shared = profiles.filter(tagsSome).map(({ name }) => `profile '${textOf(name)}'`);
+    const shared = profiles
+      .filter(tagsSome)
+      .map(({ name }) => `profile ${quotedName(textOf(name))}`);
     const shown = (names: string[], listTool: string, noun: string): string[] =>
       names.length === 0 || mayRead(listTool) ? names : [`${names.length} ${noun}(s)`];
     const widened = [

@@ -10,6 +10,7 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import * as ip from '../../addresses/ip.js';
 import { formats, NetworkApi, NetworkArea, refuse, type Site, someOf } from '../../core/index.js';
 import { isWireGuardServer, vpnUsers } from '../vlans/vpn-users.js';
@@ -93,7 +94,7 @@ export class VpnUserTools {
       summary: `Add VPN user '${name}' to '${on}', connecting to ${endpoint}`,
       steps: [step],
       warnings: warnings.concat(
-        server.enabled === false ? `VPN server '${on}' is switched off.` : [],
+        server.enabled === false ? `VPN server ${quotedName(on)} is switched off.` : [],
       ),
       dryRun: { would_create: { vpn_user: shown } },
       newSecrets: [

@@ -1,4 +1,5 @@
 import { type Fields, findRecord, type Impact, textOf, ToolError } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import {
   changesMoreThan,
   type Draft,
@@ -149,7 +150,7 @@ async function impact(edit: Edit): Promise<Impact> {
     ...(await lostUsers(edit)),
     cutsOffServer:
       carriesServer && changesMoreThan(edit, 'name')
-        ? `This server reaches the console through VPN '${textOf(before?.name)}'.`
+        ? `This server reaches the console through VPN ${quotedName(textOf(before?.name))}.`
         : undefined,
   };
 }

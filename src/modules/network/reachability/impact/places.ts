@@ -1,5 +1,6 @@
 import { groupBy, partition } from 'es-toolkit/array';
 import { mapPausing, type Pausable } from '../../../../common/pausable.js';
+import { bareName } from '../../../../internal.js';
 import { entryId } from '../../core/index.js';
 import {
   type BeforeAndAfter,
@@ -166,7 +167,9 @@ function changedPorts(views: Views): Hosts[] {
     };
     const [first] = ports;
     const names =
-      ports.length > 3 ? `${ports.length} switch ports` : listed(ports.map(({ name }) => name));
+      ports.length > 3
+        ? `${ports.length} switch ports`
+        : listed(ports.map(({ name }) => bareName(name)));
     return {
       id: ports.map(({ id }) => `port:${id}`).join(),
       kind: 'hosts',

@@ -1,6 +1,7 @@
 import { groupBy, sortBy, uniq } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
 import { upperFirst } from 'es-toolkit/string';
+import { quotedName } from '../../../../internal.js';
 import type { Direction } from '../../model/difference-direction.js';
 import { addressesAt, type Place } from '../../model/difference-places.js';
 import {
@@ -114,7 +115,7 @@ function reasonOf({ after }: Views, rule: Rule): string {
   const listTool = listToolOfRule(rule);
   if (!maySee(after, listTool))
     return `that depends on a record that the requester may not list (${listTool})`;
-  return `that depends on '${rule.name}', as ${rule.doubt}`;
+  return `that depends on ${quotedName(rule.name)}, as ${rule.doubt}`;
 }
 
 function namesOf(
@@ -133,7 +134,10 @@ function namesOf(
     return [isPlain ? 'the gateway' : `the gateway at ${inside}`];
   }
   const names = places.slice(0, MAX_NAMES).map((place) => {
-    if (isHosts(place)) return place.label;
+    if (isHosts(place)) {
+      const isOwn = place.sort === 'ssid' && senders.length === 1 && senders[0]?.id === place.id;
+      return isOwn ? 'other clients on the same Wi-Fi' : place.label;
+    }
     const side = overlap(addressesAt(place.after), addresses) ? 'after' : 'before';
     const here = intersection(addressesAt(place[side]), addresses);
     return describeHosts(views[side], { ...place[side][0], addresses: here });

@@ -1,6 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type Fields, fieldsIn, type Impact, type Step, textOf } from '../../../../index.js';
-import { ChecksPlans, type PlanCheck, type PlanUnderCheck } from '../../../../internal.js';
+import {
+  ChecksPlans,
+  type PlanCheck,
+  type PlanUnderCheck,
+  quotedName,
+} from '../../../../internal.js';
 import {
   idsOf,
   listToolOf,
@@ -82,7 +87,7 @@ async function assessStep(site: Site, step: Step): Promise<Impact | undefined> {
   const role = await judge({ site, versions, fields });
   if (!role) return undefined;
   return {
-    cutsOffServer: `The ${resource.noun} '${step.name}' ${role}. Without the internet, this server cannot reach the console through Ubiquiti's cloud.`,
+    cutsOffServer: `The ${resource.noun} ${quotedName(step.name)} ${role}. Without the internet, this server cannot reach the console through Ubiquiti's cloud.`,
     cutOffListTool: listToolOf(resource),
   };
 }

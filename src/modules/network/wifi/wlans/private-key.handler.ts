@@ -13,7 +13,7 @@ import {
   ToolError,
   type WriteReceipt,
 } from '../../../../index.js';
-import { gone } from '../../../../internal.js';
+import { gone, quotedName } from '../../../../internal.js';
 import { clientImpact, readFrom, type Site, SitePlanner, SiteWriter } from '../../core/index.js';
 import { keysInUse, keysOf, refuseKeysWithoutWpa2, refuseWakingKeys } from './private-keys.js';
 import { checkPassphrase } from './security.js';
@@ -78,7 +78,7 @@ export class PrivateKeyHandler implements StepHandler {
     if (keysInUse(wlan).length > 0) return {};
     const risk =
       "With private keys on, the console may stop taking the WLAN's own passphrase. Add that as a key too.";
-    const reason = `This server is connected to WLAN '${step.name}'.`;
+    const reason = `This server is connected to WLAN ${quotedName(step.name)}.`;
     return { ...(await clientImpact(site, isClientOf(wlan), reason)), warnings: [risk] };
   }
 
@@ -104,7 +104,7 @@ async function removalImpact(site: Site, wlan: Fields, step: Step): Promise<Impa
   const impact = await clientImpact(
     site,
     (client) => isClientOf(wlan)(client) && client.network_id === step.before?.networkconf_id,
-    `This server may be connected to WLAN '${step.name}' with that key.`,
+    `This server may be connected to WLAN ${quotedName(step.name)} with that key.`,
   );
   const last = "This is the last key, so only the WLAN's own passphrase works afterwards.";
   return { ...impact, warnings: keysOf(wlan).length === 1 ? [last] : [] };

@@ -9,6 +9,7 @@ import {
   ToolError,
   WriteArgs,
 } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { hasId, NetworkApi, NetworkArea, refuse, type Site, someOf } from '../../core/index.js';
 import { networks } from '../../networks/vlans/networks.js';
 import { passphraseSecret } from './new-passphrase.js';
@@ -52,7 +53,8 @@ export class RotationTools {
     return {
       summary: `Give WLAN '${name}' a new passphrase`,
       steps: [step],
-      warnings: wlan.enabled === false ? [`WLAN '${name}' is switched off, and stays so.`] : [],
+      warnings:
+        wlan.enabled === false ? [`WLAN ${quotedName(name)} is switched off, and stays so.`] : [],
       dryRun: { would_rotate: { wlan_id: step.id, name } },
       resource: { _id: step.id, name },
       newSecrets: [passphraseSecret(wlan)],

@@ -1,5 +1,6 @@
 import { difference } from 'es-toolkit/array';
 import { type Fields, type Impact, textOf } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { macOf } from '../../clients/clients.js';
 import {
   classic,
@@ -153,7 +154,8 @@ async function impact(edit: Edit): Promise<Impact> {
   const { site, before, changes } = edit;
   if (!before) return {};
   const reason =
-    changes(...JOIN_FIELDS) && `This server is connected to WLAN '${textOf(before.name)}'.`;
+    changes(...JOIN_FIELDS) &&
+    `This server is connected to WLAN ${quotedName(textOf(before.name))}.`;
   return {
     ...(await clientImpact(site, isClientOf(before), reason)),
     needsConfirmation: weakening(edit) ?? keysLost(edit) ?? lostToAuto(WLAN_PREFERENCES, edit),

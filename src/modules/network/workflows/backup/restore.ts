@@ -1,5 +1,5 @@
 import type { Change, Fields, ToolCall } from '../../../../index.js';
-import { InUseError, redact } from '../../../../internal.js';
+import { InUseError, quotedName, redact } from '../../../../internal.js';
 import {
   mayListAll,
   type Action,
@@ -104,7 +104,7 @@ async function sharesNoNetwork(site: Site, backup: Backup): Promise<boolean> {
 
 async function warningsOf(site: Site, backup: Backup, scheduled: Schedule): Promise<string[]> {
   const { done, refused } = scheduled;
-  const label = ({ section, name }: Task): string => `${section.resource.noun} '${name}'`;
+  const label = ({ section, name }: Task): string => `${section.resource.noun} ${quotedName(name)}`;
   const about = (what: string, items: string[]): string[] =>
     items.length > 0 ? [`${what}: ${someOf(items)}.`] : [];
   const isForeign = backup.controller !== '' && backup.controller !== site.unifi.controller.name;

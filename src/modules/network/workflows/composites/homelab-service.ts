@@ -1,4 +1,5 @@
 import { type Change, type Fields, type Step, textOf, ToolError } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { knownClient, macOf } from '../../clients/clients.js';
 import { formats, type Site, someOf } from '../../core/index.js';
 import { DeadRuleError } from '../../firewall/order/check-effect.js';
@@ -83,12 +84,13 @@ async function opening(site: Site, service: Service, network: Fields): Promise<O
   try {
     const { steps, warnings, overtaken } = await planAllow(site, service, network);
     const block = overtaken.find(isIsolationBlock);
-    const needsConfirmation = block && `The service's ports then get past '${block.name}' too.`;
+    const needsConfirmation =
+      block && `The service's ports then get past ${quotedName(block.name)} too.`;
     return { steps, warnings, needsConfirmation };
   } catch (error) {
     const causes = error instanceof DeadRuleError ? error.dead.causes : [];
     if (causes.length === 0 || causes.some(({ action }) => action === 'block')) throw error;
-    const names = someOf(causes.map(({ name }) => `'${name}'`));
+    const names = someOf(causes.map(({ name }) => quotedName(name)));
     return { steps: [], warnings: [`No rule is added: these ports are allowed by ${names}.`] };
   }
 }

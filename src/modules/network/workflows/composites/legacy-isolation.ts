@@ -1,4 +1,5 @@
 import { type Fields, type Step, textOf } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { ifOffered, type Site, valuesAt } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
 import { firewallGroups } from '../../firewall/groups/firewall-groups.js';
@@ -60,7 +61,7 @@ export async function dropRules(
     const fields = newRule({ ...rule, ...stateFlags(states), action: 'drop' });
     steps.push(...(await aheadOfAccepts(site.after(steps), fields, network)));
   }
-  const untested = `No report from a real console confirms the IPv6 rules. Test them if you give '${made.name}' IPv6.`;
+  const untested = `No report from a real console confirms the IPv6 rules. Test them if you give ${quotedName(made.name)} IPv6.`;
   return { steps, warnings: [untested], exceptions: await openTrafficRules(site) };
 }
 
@@ -95,7 +96,7 @@ async function openTrafficRules(site: Site): Promise<string[]> {
         ['LOCAL_NETWORK', 'IP'].includes(textOf(rule.matching_target)) &&
         valuesAt(rule, 'target_devices.type').includes('ALL_CLIENTS'),
     )
-    .map(({ description }) => `traffic rule '${textOf(description)}'`);
+    .map(({ description }) => `traffic rule ${quotedName(textOf(description))}`);
 }
 
 /** The private ranges, and what the site's networks, tunnels and routes use outside them. */

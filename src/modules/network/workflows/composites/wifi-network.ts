@@ -1,4 +1,5 @@
 import { type Change, type Fields, ToolError } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { formats, type Site, someOf } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
@@ -58,7 +59,7 @@ export async function planWifiNetwork(
   const { warnings = [], exceptions = [] } = isolating ?? {};
   const gap =
     exceptions.length > 0
-      ? `Network '${network.name}' is not fully isolated: ${someOf(exceptions)} for all clients may let it through. Narrow or disable that with update_traffic_rule.`
+      ? `Network ${quotedName(network.name)} is not fully isolated: ${someOf(exceptions)} for all clients may let it through. Narrow or disable that with update_traffic_rule.`
       : undefined;
   if (gap) warnings.push(gap);
   const kind = isolate ? `${gap ? 'partly ' : ''}isolated network` : 'network';

@@ -20,6 +20,7 @@ import { accessChangeOf } from '../../reachability/impact/access-change.js';
 import { afterSteps, mayChangeAccess, modelOf } from '../../reachability/planned-records.js';
 import { readSiteView } from '../../reachability/site-view.js';
 import { type FileSection, fileSectionsOf } from '../config/file-sections.js';
+import { labelOfSsid } from '../../reachability/ends.js';
 import { ChangeView, UNRESTRICTED } from './change-view.js';
 import { type History, HistoryStore } from './history-store.js';
 import { actionOf, changedFields, type RecordChange } from './record-change.js';
@@ -67,7 +68,9 @@ export class Announcer implements OnModuleInit {
       (change) => {
         const file = view.fileOf(change) as FileSection;
         const unlocks = isMadeOpen(change)
-          ? [`Anyone in range can join Wi-Fi ${view.nameOf(file, change)} without a password.`]
+          ? [
+              `Anyone in range can join ${labelOfSsid(view.nameOf(file, change))} without a password.`,
+            ]
           : [];
         return { change, file, unlocks, inverse: inverseOf(file, change) };
       },
