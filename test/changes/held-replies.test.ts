@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { AuditLog } from '../../src/audit/audit-log.js';
+import { sendInTurn } from '../../src/changes/apply/send-in-turn.js';
 import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { useUncachedServer } from '../support/server.js';
 import { calls } from './set-calls.js';
@@ -60,3 +61,19 @@ describe('the replies that a change holds', () => {
     });
   });
 });
+
+it.for([
+  ['update', 'POST', '/api/s/default/cmd/devmgr', 2],
+  ['create', 'POST', '/api/s/default/set/setting/ips', 2],
+  ['delete', 'PUT', '/api/s/default/rest/device/1', 2],
+  ['create', 'POST', '/api/s/default/rest/portforward', 1],
+] as const)(
+  'reads again after a long wait for its turn only if it sends a reading back: %s by %s %s',
+  async ([action, method, path, tries]) => {
+    const waits = [3_000, 0];
+    const unifi: any = { send: async (_app, _path, { beforeSend }) => beforeSend(waits.shift()) };
+    const write = vi.fn((writer) => writer.send('network', path, { method }));
+    await sendInTurn({ action } as any, { unifi, lockLost: new AbortController().signal }, write);
+    expect(write).toHaveBeenCalledTimes(tries);
+  },
+);

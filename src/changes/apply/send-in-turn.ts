@@ -20,13 +20,17 @@ export async function sendInTurn<T>(
     if (lockLost.aborted)
       throw new ToolError('unavailable', 'The lock on the controller was lost.');
   };
-  let restartsLeft = action === 'update' ? MAX_RESTARTS : 0;
-  const beforeSend = (waitedMs: number): void => {
-    assertLocked();
-    if (waitedMs > MAX_READ_AGE_MS && restartsLeft > 0) throw new StaleReadError();
-  };
+  let restartsLeft = MAX_RESTARTS;
   const writer = Object.create(unifi) as ConsoleWriter;
   writer.send = async <Reply>(...[app, path, request]: Parameters<ConsoleWriter['send']>) => {
+    // A create or a delete of an array's entry updates the record or the setting that holds it.
+    const isUpdate =
+      action === 'update' ||
+      (action !== 'command' && (request.method === 'PUT' || path.includes('/set/setting/')));
+    const beforeSend = (waitedMs: number): void => {
+      assertLocked();
+      if (isUpdate && waitedMs > MAX_READ_AGE_MS && restartsLeft > 0) throw new StaleReadError();
+    };
     const reply = await unifi.send<Reply>(app, path, { ...request, beforeSend });
     restartsLeft = 0;
     return reply;
