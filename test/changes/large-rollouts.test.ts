@@ -64,6 +64,8 @@ it('counts the sites of a large rollout, names the one that failed and pages the
   const show = async (args = {}) =>
     (await server.call('list_changes', { change_id, ...args })).body[0];
   expect(await show()).toMatchObject(counted);
+  const { body: rows } = await server.call('list_changes');
+  expect(rows.find((row) => row.change_id === change_id).controllers_left_out).toBe(42);
 
   const [first, last] = [await show({ sites_offset: 0 }), await show({ sites_offset: 50 })];
   expect([first.sites_note, last.sites_note]).toEqual([

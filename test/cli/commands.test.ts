@@ -57,7 +57,7 @@ describe('against a running server', () => {
       server.tokens.bot!,
     ]);
     expect(stdout).toMatch(/client_id +bot[^]*network +\d+ +built-in/);
-    expect(stdout).not.toContain('protect');
+    expect(stdout).not.toMatch(/protect|^roles/m);
   });
 
   it.each([['status'], ['test'], ['call', 'list_clients']])(

@@ -5,7 +5,7 @@ import { type Fields, itemsIn, recordsIn } from '../../common/json.js';
 export const SITES_PER_PAGE = 50;
 const MAX_PROBLEMS = 20;
 const MAX_GROUPS = 20;
-const MAX_NAMES_PER_GROUP = 10;
+const MAX_NAMES = 10;
 /** For the rows of sites with problems, and again for those with results. */
 const MAX_ROW_BYTES = 8_000;
 const TROUBLED_STATES: readonly unknown[] = ['failed', 'unverified', 'partial', 'interrupted'];
@@ -15,6 +15,7 @@ export function briefRollout(view: Fields, sitesOffset?: number): Fields {
   if (view.controller !== '*') return view;
   return {
     ...view,
+    ...(itemsIn(view.controllers).length > SITES_PER_PAGE && firstControllers(view)),
     ...briefPlans(recordsIn(view.plans)),
     ...briefSites(recordsIn(view.sites), sitesOffset),
   };
@@ -26,10 +27,17 @@ function briefPlans(groups: readonly Fields[]): Fields {
   if (site_count <= SITES_PER_PAGE) return {};
   const plans = groups.slice(0, MAX_GROUPS).map((group) => ({
     ...group,
-    controllers: itemsIn(group.controllers).slice(0, MAX_NAMES_PER_GROUP),
-    ...leftOut('controllers', sizeOf(group) - MAX_NAMES_PER_GROUP),
+    ...firstControllers(group),
   }));
   return { site_count, plans, ...leftOut('plans', groups.length - MAX_GROUPS) };
+}
+
+function firstControllers({ controllers }: Fields): Fields {
+  const all = itemsIn(controllers);
+  return {
+    controllers: all.slice(0, MAX_NAMES),
+    ...leftOut('controllers', all.length - MAX_NAMES),
+  };
 }
 
 function briefSites(all: readonly Fields[], offset?: number): Fields {
