@@ -145,3 +145,28 @@ function keyOf(outcome: Outcome): string {
   const sets = [protocol, destinationPort, destination, source, sourcePort];
   return `${outcome.verdict} ${doubtsOf(outcome)} ${sets.join(' ')}`;
 }
+
+/** Joins what differs at each moment, and says what does not at all of them. */
+export function overTime(
+  found: readonly ChangedFlows[][],
+): (ChangedFlows & { isAtTimes: boolean })[] {
+  const holdsIn = ({ flows, was, now }: ChangedFlows, others: readonly ChangedFlows[]): boolean => {
+    const alike = others.filter(
+      (other) => other.was?.verdict === was?.verdict && other.now?.verdict === now?.verdict,
+    );
+    return (
+      without(
+        flows,
+        alike.map((other) => other.flows),
+      ).length === 0
+    );
+  };
+  return found.flatMap((changes, place) =>
+    changes
+      .filter((each) => !found.slice(0, place).some((others) => holdsIn(each, others)))
+      .map((each) => ({
+        ...each,
+        isAtTimes: found.some((others) => others !== changes && !holdsIn(each, others)),
+      })),
+  );
+}

@@ -9,7 +9,7 @@ import {
   changedFlowsOfMoved,
   changedRedirects,
   direct,
-  without,
+  overTime,
 } from './difference-outcomes.js';
 import {
   addressesAt,
@@ -316,27 +316,4 @@ function within({ places }: Group, addresses: Flows['source']): readonly Place[]
   if (places.length === 1) return places;
   const holds = (endpoint: Endpoint): boolean => overlap(endpoint.addresses, addresses);
   return places.filter(({ before, after }) => after.some(holds) || before.some(holds));
-}
-
-/** Joins what differs at each moment, and says what does not at all of them. */
-function overTime(found: readonly ChangedFlows[][]): (ChangedFlows & { isAtTimes: boolean })[] {
-  const holdsIn = ({ flows, was, now }: ChangedFlows, others: readonly ChangedFlows[]): boolean => {
-    const alike = others.filter(
-      (other) => other.was?.verdict === was?.verdict && other.now?.verdict === now?.verdict,
-    );
-    return (
-      without(
-        flows,
-        alike.map((other) => other.flows),
-      ).length === 0
-    );
-  };
-  return found.flatMap((changes, place) =>
-    changes
-      .filter((each) => !found.slice(0, place).some((others) => holdsIn(each, others)))
-      .map((each) => ({
-        ...each,
-        isAtTimes: found.some((others) => others !== changes && !holdsIn(each, others)),
-      })),
-  );
 }
