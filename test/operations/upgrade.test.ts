@@ -2,8 +2,9 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { MIGRATIONS } from '../../src/store/migrations/index.js';
+import { startTestServer } from '../../src/testing/index.js';
 import { PinStore } from '../../src/unifi/tls/pin-store.js';
 import { Installation, type Server, simulate } from './installation.js';
 
@@ -44,9 +45,9 @@ async function expectLaterRecords(server: Server, simulator, later) {
 }
 
 it('keeps a data folder of each released format', () => {
-  // These came in one release with 0006.
-  const unreleased = ['0003-due-work', '0004-rollouts', '0005-config-history'];
-  expect(FORMATS).toEqual(Object.keys(MIGRATIONS).filter((name) => !unreleased.includes(name)));
+  // These came in one release with 0006, or with 0010.
+  const unreleased = /^000[345789]-/;
+  expect(FORMATS).toEqual(Object.keys(MIGRATIONS).filter((name) => !unreleased.test(name)));
 });
 
 it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
@@ -86,6 +87,25 @@ it.each(FORMATS)('opens a data folder of format %s whole', async (format) => {
   });
   if (later) await expectLaterRecords(server, simulator, later);
 });
+
+it.each(FORMATS.filter((format) => format >= '0010'))(
+  "keeps a cloud console's name from format %s",
+  async (format) => {
+    const { site, contents } = await restored(format);
+    const { id, controller } = contents.cloud;
+    const consoles = [
+      { id: 'BB02:2', name: 'Acme Dental' },
+      { id, name: 'Renamed' },
+    ];
+    const env = { MCP_UNIFI_DATA_DIR: site.dataDir };
+    const server = await startTestServer({ cloud: { consoles }, env });
+    onTestFinished(() => server.close());
+
+    await server.run('list_networks', { controller });
+    const asked = server.cloud.requests.filter(({ path }) => path.endsWith('/rest/networkconf'));
+    expect(asked).toMatchObject([{ path: expect.stringContaining(id.split(':')[0]) }]);
+  },
+);
 
 it('leaves alone a data folder that a newer release has written', async () => {
   const { site } = await restored(FORMATS[0]!);
