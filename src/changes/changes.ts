@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { SET_TOOL } from '../audit/audit-event.js';
 import type { Fields } from '../common/json.js';
 import { Locks } from '../store/locks.js';
-import { holdingReplies } from '../unifi/held-replies.js';
+import { asOneChange } from '../unifi/cloud/wait-limit.js';
 import { ChangeRunner } from './apply/change-runner.js';
 import { ChangePolicy } from './change-policy.js';
 import type { ChangeContext } from './context.js';
@@ -132,7 +132,7 @@ export class Changes {
     const planThen = (
       next: (plan: Plan, presentation: Presentation) => Promise<Outcome>,
     ): Promise<Outcome> =>
-      holdingReplies(async () => {
+      asOneChange(async () => {
         const draft = await this.planner.draft(intent, signal);
         const { change, identity } = draft;
         if (change.stages)
@@ -142,7 +142,7 @@ export class Changes {
         return withFacts({ secrets }, async () =>
           next(await this.planner.assess(draft), draft.change),
         );
-      });
+      }, signal);
     if (intent.args.dry_run === true)
       return planThen((plan, presentation) => this.dryRun(plan, presentation, context));
     // Planned inside the lock, so that each change starts from what the last one left.

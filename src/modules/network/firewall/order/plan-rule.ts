@@ -1,5 +1,6 @@
 import { takeTurns } from '../../../../common/in-turns.js';
 import { type Change, type Fields, type Step, textOf } from '../../../../index.js';
+import { quotedName } from '../../../../internal.js';
 import { createChange, patched, type Site, someOf, updateChange } from '../../core/index.js';
 import { type Rule, STATES } from '../../model/index.js';
 import {
@@ -156,6 +157,6 @@ function bestPlace(
 }
 
 function overtakenWarning(overtaken: readonly Rule[]): string {
-  const names = someOf(overtaken.slice(1).map(({ name }) => `'${name}'`));
+  const names = someOf(overtaken.slice(1).map(({ name }) => quotedName(name)));
   return `There it also comes before ${names}, and decides the traffic that they share.`;
 }
