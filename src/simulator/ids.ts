@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 function digest(seed: string): string {
-  return createHash('sha256').update(seed).digest('hex');
+  return hash('sha256', seed);
 }
 
 /** A 24-digit id that is the same for the same seed. */

@@ -46,7 +46,7 @@ export interface SimulatedApp<State = unknown> {
   readonly sockets?: readonly SocketRoute[];
   /** The reply to a path that has no route; a bare 404 without it. */
   notFound?(request: SimulatedRequest): Answer;
-  /** Configuration only, in a form that compares equal after a change and its undo. */
+  /** A copy of the configuration, in a form that compares equal after a change and its undo. */
   snapshot(): unknown;
   /** Stops timers. Sockets are closed for you. */
   close?(): void;

@@ -102,7 +102,7 @@ export class Simulator {
 
   /** Configuration only, so that a change and its undo leave it equal. */
   snapshot(): Record<string, unknown> {
-    return structuredClone(this.byApp((app) => app.snapshot()));
+    return this.byApp((app) => app.snapshot());
   }
 
   /**

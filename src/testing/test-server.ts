@@ -1,4 +1,6 @@
 import { readFile } from 'node:fs/promises';
+import * as http from 'node:http';
+import * as https from 'node:https';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Fields, isFields } from '../common/json.js';
 import type { Settings } from '../config/settings.js';
@@ -53,16 +55,11 @@ export class TestServer {
     const { as = 'admin', body } = options;
     const token = this.tokens[as];
     if (token === undefined) throw new Error(`The test server has no client '${as}'.`);
-    const response = await fetch(this.url + path, {
-      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
-    });
-    const isJson = response.headers.get('content-type')?.includes('json');
-    return {
-      status: response.status,
-      ok: response.ok,
-      body: isJson ? await response.json() : Buffer.from(await response.arrayBuffer()),
-    };
+    const response = await send(this.url + path, token, body);
+    const { statusCode: status = 0, headers } = response;
+    const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
+    const isJson = headers['content-type']?.includes('json');
+    return { status, ok: status < 300, body: isJson ? JSON.parse(bytes.toString()) : bytes };
   }
 
   /** Calls a tool over REST. */
@@ -89,4 +86,14 @@ export class TestServer {
     await this.server.close();
     await this.cleanUp();
   }
+}
+
+/** Not `fetch`, which costs more than most calls do. */
+function send(url: string, token: string, body: unknown): Promise<http.IncomingMessage> {
+  const method = body === undefined ? 'GET' : 'POST';
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const { request } = url.startsWith('https:') ? https : http;
+  return new Promise((resolve, reject) => {
+    request(url, { method, headers }, resolve).on('error', reject).end(JSON.stringify(body));
+  });
 }

@@ -1,14 +1,16 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { Store } from '../../src/store/store.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { useResetServer } from '../support/reset-server.js';
 import { writesTo } from '../support/whole-catalogue.js';
 
 const forward = { name: 'Game', fwd: '192.168.1.60', fwd_port: '27015', dst_port: '27015' };
 
 describe('applying a change', () => {
+  const reset = useResetServer();
   let server: TestServer;
   const statusOf = async (change_id) => (await server.run('list_changes', { change_id }))[0].status;
   const games = async () =>
@@ -17,9 +19,8 @@ describe('applying a change', () => {
     (await server.run('list_wlans')).find(({ security }) => security === 'wpapsk');
 
   beforeEach(async () => {
-    server = await startTestServer();
+    server = await reset();
   });
-  afterEach(() => server.close());
 
   it('reports a dropped field as an error, with what now exists, and can take it back', async () => {
     server.simulator.faults.add({ write: true, times: 1, dropField: 'proto' });
@@ -117,7 +118,9 @@ describe('applying a change', () => {
 
   it.each(['changes', 'change_steps'])('sends nothing if %s cannot be written', async (table) => {
     const trigger = `create trigger full before insert on ${table} begin select raise(fail, 'disk full'); end`;
-    await sql.raw(trigger).execute(server.app.get(Store).db);
+    const { db } = server.app.get(Store);
+    await sql.raw(trigger).execute(db);
+    onTestFinished(async () => void (await sql`drop trigger full`.execute(db)));
     const { status, body } = await server.call('create_port_forward', forward);
     expect([status, body.error]).toEqual([503, expect.stringMatching(/journal cannot be written/)]);
     expect(writesTo(server)).toEqual([]);

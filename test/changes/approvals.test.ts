@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { useResetServer } from '../support/reset-server.js';
 import { writesTo } from '../support/whole-catalogue.js';
 
 const forward = { name: 'Game', fwd: '192.168.1.60', fwd_port: '27015', dst_port: '27015' };
@@ -16,19 +17,17 @@ const tokens = {
 };
 
 describe('approvals', () => {
+  const reset = useResetServer();
   let server: TestServer;
   const start = async (rule = 'network/create_port_forward', env = {}) => {
-    server = await startTestServer({ tokens, env: { MCP_UNIFI_APPROVAL_REQUIRED: rule, ...env } });
+    server = await reset({ tokens, env: { MCP_UNIFI_APPROVAL_REQUIRED: rule, ...env } });
   };
   const ask = (as = 'bot') => server.run('create_port_forward', forward, { as });
   const decide = ({ change_id }, as, verdict = 'approve', body = {}) =>
     server.request(`/approvals/${change_id}/${verdict}`, { as, body });
   const entryOf = async ({ change_id }) => (await server.run('list_changes', { change_id }))[0];
 
-  afterEach(async () => {
-    vi.useRealTimers();
-    await server.close();
-  });
+  afterEach(() => void vi.useRealTimers());
 
   it('holds a matching write, and two approvers at once apply it once', async () => {
     await start();
@@ -51,7 +50,7 @@ describe('approvals', () => {
     expect(writesTo(server)).toHaveLength(1);
     const { decided_by, status } = await entryOf(pending);
     expect(status).toBe('applied');
-    const logged = (await server.auditEntries()).find(
+    const logged = (await server.auditEntries()).findLast(
       ({ tool, success }) => tool === 'approve_change' && success,
     );
     expect(logged).toMatchObject({

@@ -1,10 +1,12 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import type { TestServer } from '../../src/testing/index.js';
+import { useResetServer } from '../support/reset-server.js';
 import { writesTo } from '../support/whole-catalogue.js';
 
 const forward = { name: 'Game', fwd: '192.168.1.60', fwd_port: '27015', dst_port: '27015' };
 
 describe('a change that needs a token', () => {
+  const reset = useResetServer();
   let server: TestServer;
   const preview = async (as = 'admin') =>
     (await server.call('delete_port_forward', { forward_id: 'Game' }, { as })).body;
@@ -14,13 +16,10 @@ describe('a change that needs a token', () => {
     (await server.run('list_port_forwards')).some(({ name }) => name === 'Game');
 
   beforeEach(async () => {
-    server = await startTestServer({ tokens: { other: 'network' } });
+    server = await reset({ tokens: { other: 'network' } });
     await server.run('create_port_forward', forward);
   });
-  afterEach(async () => {
-    vi.useRealTimers();
-    await server.close();
-  });
+  afterEach(() => void vi.useRealTimers());
 
   it("waits, in the Python server's envelope, and is then applied once", async () => {
     const held = await preview();

@@ -1,5 +1,6 @@
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { startTestServer, type TestServer } from '../../src/testing/index.js';
+import { beforeEach, describe, expect, it } from 'vitest';
+import type { TestServer } from '../../src/testing/index.js';
+import { useResetServer } from '../support/reset-server.js';
 import { writesTo } from '../support/whole-catalogue.js';
 
 const forward = { name: 'Game', fwd: '192.168.1.60', fwd_port: '27015', dst_port: '27015' };
@@ -11,6 +12,7 @@ const tokens = {
 };
 
 describe('undo', () => {
+  const reset = useResetServer();
   let server: TestServer;
   const undo = ({ change_id }, options = {}) => server.call('undo_change', { change_id }, options);
   const update = (updates) => server.run('update_port_forward', { forward_id: 'Game', updates });
@@ -18,9 +20,8 @@ describe('undo', () => {
     (await server.run('list_port_forwards')).find(({ name }) => name === 'Game');
 
   beforeEach(async () => {
-    server = await startTestServer({ tokens });
+    server = await reset({ tokens });
   });
-  afterEach(() => server.close());
 
   it('previews without writing, applies once, and can itself be undone', async () => {
     await server.run('create_port_forward', forward);

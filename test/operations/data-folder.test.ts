@@ -1,8 +1,8 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { expect, it, onTestFinished, vi } from 'vitest';
-import { built } from '../support/cli.js';
+import { expect, it, onTestFinished } from 'vitest';
+import { built, SHORT_LIVED } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
 import { answerOf, type Call, Installation, newGroup, simulate } from './installation.js';
 import { expectEachOnce, Load, takeWrites } from './load.js';
@@ -13,9 +13,11 @@ const EARLIER_CLOCK = `const Real = Date, now = () => Real.now() - 36 * 3_600_00
     static now = now;
     constructor(...given) { super(...(given.length > 0 ? given : [now()])); }
   };`;
-const A_DAY_AND_A_HALF_AGO = {
-  nodeArgs: ['--import', `data:text/javascript,${encodeURIComponent(EARLIER_CLOCK)}`],
-};
+const SHORT_INTERVALS = `const real = setInterval;
+  globalThis.setInterval = (work, ms, ...rest) => real(work, ms / 30, ...rest);`;
+const running = (script: string) => ({
+  nodeArgs: [...SHORT_LIVED, '--import', `data:text/javascript,${encodeURIComponent(script)}`],
+});
 
 async function overStdio(site: Installation) {
   const client = new Client({ name: 'test', version: '1' });
@@ -74,7 +76,7 @@ it('rotates its log, deletes only under a retention, and shows a cut-off end', a
     await server.ended;
   };
 
-  await serveUntil(() => site.logFiles().length >= 3, A_DAY_AND_A_HALF_AGO);
+  await serveUntil(() => site.logFiles().length >= 3, running(EARLIER_CLOCK));
   await serveUntil(() => site.logFiles().length >= 4);
   const [first, second, ...recent] = site.logFiles() as [string, string, ...string[]];
   expect(statSync(first).size).toBeLessThan(120_000);
@@ -90,7 +92,7 @@ it('rotates its log, deletes only under a retention, and shows a cut-off end', a
   expect(await site.verify()).toMatchObject({ code: 1, ok: false });
 });
 
-it('has old changes pruned by the server, never by a command', { timeout: 180_000 }, async () => {
+it('has old changes pruned by the server, never by a command', async () => {
   const site = new Installation((await simulate()).env);
   const first = await site.serve();
   const create = async (name: string) =>
@@ -116,11 +118,10 @@ it('has old changes pruned by the server, never by a command', { timeout: 180_00
   await site.json('audit', 'search');
   expect(await kept()).toMatchObject({ changes: { length: 2 }, entries: { length: 2 } });
 
-  await site.serve();
   // The journal is tidied every 30 seconds.
-  await vi.waitFor(
-    async () => expect(await kept()).toEqual({ changes: [{ id: recent }], entries: [{ id: 2 }] }),
-    { timeout: 90_000, interval: 1000 },
+  await site.serve(running(SHORT_INTERVALS));
+  await eventually(async () =>
+    expect(await kept()).toEqual({ changes: [{ id: recent }], entries: [{ id: 2 }] }),
   );
   expect(site.entries()).toHaveLength(2);
 });

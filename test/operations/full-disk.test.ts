@@ -127,6 +127,11 @@ it('logs a change later if the disk fills while it is applied', async (context) 
   const { status, body } = await inFlight;
   expect([status, body.error]).toEqual([503, expect.stringContaining('do not repeat it')]);
   disk.free();
+  // A change that has only just finished is left to its own process to log.
+  const finished_at = new Date(Date.now() - 60_000).toISOString();
+  await site.withStore(({ db }) =>
+    db.updateTable('changes').set({ finished_at }).where('finished_at', 'is not', null).execute(),
+  );
   await eventually(async () => {
     await server.call('list_changes');
     expect(site.entries().filter(({ change_id }) => change_id === body.change_id)).toMatchObject([

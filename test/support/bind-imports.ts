@@ -1,6 +1,7 @@
 import type { Plugin } from 'vite';
 
-const BUSIEST = /\/src\/(modules|simulator)\/.*\.ts$/;
+/** All but `src/mcp`, where a test spies on an export. */
+const SOURCES = /\/src\/(?!mcp\/).*\.ts$/;
 const NAMED_IMPORT = /^import \{([^}]+)\} from ("[^"]+");$/gm;
 
 /**
@@ -12,7 +13,7 @@ export const bindImports: Plugin = {
   name: 'bind-imports',
   enforce: 'post',
   transform(code, id) {
-    if (!BUSIEST.test(id)) return undefined;
+    if (!SOURCES.test(id)) return undefined;
     const bound = code.replaceAll(NAMED_IMPORT, (_, names: string, source: string, at: number) => {
       const fields = names.replaceAll(' as ', ': ');
       return `import * as __module${at} from ${source}; const {${fields}} = __module${at};`;

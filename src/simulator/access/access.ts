@@ -65,7 +65,7 @@ export function simulateAccess({ identity }: SimulatorOptions): SimulatedApp<Acc
     notFound: () => failure('CODE_NOT_EXISTS', 'No such endpoint.', 404).answer,
     snapshot() {
       const { lockRules, emergency, users, userGroups, visitors, cards, passes } = records;
-      return { lockRules, emergency, users, userGroups, visitors, cards, passes };
+      return structuredClone({ lockRules, emergency, users, userGroups, visitors, cards, passes });
     },
   };
 }

@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit/function';
 import coerce from 'semver/functions/coerce.js';
 import gte from 'semver/functions/gte.js';
 import { objectId, uuid } from '../ids.js';
@@ -34,6 +35,8 @@ export class Site {
   timeZone = 'UTC';
   /** Every site of the console, this one included. */
   siblings: readonly Site[] = [];
+  /** Asked for each record that is seeded, so each answer is kept. */
+  readonly isAtLeast = memoize((version: string) => gte(this.version, coerce(version) ?? version));
 
   private readonly tables = new Map<string, Row[]>();
   private issued = 0;
@@ -50,10 +53,6 @@ export class Site {
     // Unrelated consoles have been recorded with the same one.
     this.externalId = uuid(this.newId());
     this.zoneBased = this.isAtLeast('10');
-  }
-
-  isAtLeast(version: string): boolean {
-    return gte(this.version, coerce(version) ?? version);
   }
 
   /** The live table, such as `networkconf`, `user` or `system-log`. */

@@ -54,12 +54,15 @@ export function snapshotOf(site: Site): Fields {
     if (Array.isArray(value)) return value.map(comparable);
     if (!isFields(value))
       return names.get(value) ?? (typeof value === 'number' ? String(value) : value);
-    const keys = Object.keys(value).filter((key) => isSet(value[key]));
-    return Object.fromEntries(keys.sort().map((key) => [key, comparable(value[key])]));
+    const copy: Row = {};
+    for (const key of Object.keys(value).sort()) {
+      if (isSet(value[key])) copy[key] = comparable(value[key]);
+    }
+    return copy;
   };
   const tables = TABLES.map((table) => {
     const rows = configurationIn(table, site.rows(table))
-      .map((row) => comparable(inEffect(table, omit(row, NOT_CONFIGURATION))) as Fields)
+      .map((row) => comparable(inEffect(table, row)) as Fields)
       // A MAC or setting that the console merely knows of is not configuration.
       .filter((row) => Object.keys(row).length > 1 || 'name' in row);
     const keyed = rows.map((row) => ({ row, order: JSON.stringify([row.mac, row.name, row]) }));
@@ -76,17 +79,19 @@ export function snapshotOf(site: Site): Fields {
   };
 }
 
-/** Without idle fields and usual values. A flag that is off against the usual becomes `off`. */
+/** Settings, less idle ones and usual values. A flag that is off against the usual becomes `off`. */
 function inEffect(table: string, row: Row): Row {
   const rules = FIELD_RULES[table === 'setting' ? `setting/${textOf(row.key)}` : table];
   const idle = (IDLE[table] ?? []).filter(([, isIdle]) => isIdle(row));
-  const entries = Object.entries(row).flatMap(([field, value]) => {
+  const kept: Row = {};
+  for (const [field, value] of Object.entries(row)) {
+    if (NOT_CONFIGURATION.includes(field) || idle.some(([fields]) => fields.test(field))) continue;
     const usual = usualValue(rules?.get(field));
-    if (idle.some(([fields]) => fields.test(field))) return [];
-    if (usual !== undefined && textOf(value) === textOf(usual)) return [];
-    return [[field, usual === true ? 'off' : value] as const];
-  });
-  return Object.fromEntries(entries);
+    if (usual === undefined || textOf(value) !== textOf(usual)) {
+      kept[field] = usual === true ? 'off' : value;
+    }
+  }
+  return kept;
 }
 
 function configurationIn(table: string, rows: Row[]): Row[] {

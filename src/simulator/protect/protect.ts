@@ -61,7 +61,8 @@ export function simulateProtect(options: SimulatorOptions): SimulatedApp<Protect
       socket('/ws/updates', 'internal'),
     ],
     notFound: () => notFound().answer,
-    snapshot: () => configuration(state, Object.keys(collections) as CollectionName[]),
+    snapshot: () =>
+      structuredClone(configuration(state, Object.keys(collections) as CollectionName[])),
     close: () => clearInterval(motion),
   };
 }

@@ -1,7 +1,11 @@
 import { once } from 'node:events';
 import { isIP } from 'node:net';
-import { connect, type TLSSocket } from 'node:tls';
+import { connect, createSecureContext, type TLSSocket } from 'node:tls';
+import { once as lazy } from 'es-toolkit/function';
 import type { Address } from '../../config/address.js';
+
+/** Node would otherwise build one for each connection. */
+const sharedContext = lazy(() => createSecureContext());
 
 /** Connects and sends nothing. The caller must judge the certificate before it uses the socket. */
 export async function handshake(
@@ -9,7 +13,8 @@ export async function handshake(
   timeoutMs: number,
 ): Promise<TLSSocket> {
   const servername = isIP(host) ? undefined : host;
-  const socket = connect({ host, port, servername, rejectUnauthorized: false });
+  const secureContext = sharedContext();
+  const socket = connect({ host, port, servername, secureContext, rejectUnauthorized: false });
   // Until a user of the socket listens for errors, one would end the process.
   socket.on('error', () => socket.destroy());
   const timer = setTimeout(() => socket.destroy(new Error('the connection timed out')), timeoutMs);
