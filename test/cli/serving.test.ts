@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { startSimulator } from '../../src/simulator/index.js';
-import { Cli } from '../support/cli.js';
+import { Cli, SHORT_INTERVALS } from '../support/cli.js';
 
 let cli: Cli;
 beforeEach(() => {
@@ -69,7 +69,7 @@ it('demo serves scoped tokens and a held change, and leaves a real console alone
   const real = await startSimulator();
   onTestFinished(() => real.close());
   writeFileSync(join(cli.folder, '.env'), 'MCP_UNIFI_READONLY=true\n');
-  const demo = cli.spawn(['demo', '--port', '0'], { env: real.env });
+  const demo = cli.spawn(['demo', '--port', '0'], { env: real.env, ...SHORT_INTERVALS });
   await demo.printed(/Ctrl-C/);
   const url = await demo.printed(/(http\S+)\/ui/);
   const ask = async (client: string, path: string, method = 'GET') => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import * as limits from '../../src/http/limits.js';
 import { parseMessage } from '../../src/http/parse-message.js';
 import { eventually } from '../support/eventually.js';
@@ -49,6 +49,10 @@ describe('limits', () => {
   });
 
   it('drops a sender that never finishes its headers', async () => {
+    const listener = server.app.getHttpServer();
+    expect(listener.headersTimeout).toBe(limits.HEADERS_TIMEOUT_MS);
+    listener.headersTimeout = 200;
+    onTestFinished(() => void (listener.headersTimeout = limits.HEADERS_TIMEOUT_MS));
     expect(await text(sendRaw('GET /health HTTP/1.1\r\n'))).toMatch(/^HTTP\/1.1 408/);
   });
 

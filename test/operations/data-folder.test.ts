@@ -2,7 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, it, onTestFinished } from 'vitest';
-import { built, SHORT_LIVED } from '../support/cli.js';
+import { built, preloading, SHORT_INTERVALS } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
 import { answerOf, type Call, Installation, newGroup, simulate } from './installation.js';
 import { expectEachOnce, Load, takeWrites } from './load.js';
@@ -13,11 +13,6 @@ const EARLIER_CLOCK = `const Real = Date, now = () => Real.now() - 36 * 3_600_00
     static now = now;
     constructor(...given) { super(...(given.length > 0 ? given : [now()])); }
   };`;
-const SHORT_INTERVALS = `const real = setInterval;
-  globalThis.setInterval = (work, ms, ...rest) => real(work, ms / 30, ...rest);`;
-const running = (script: string) => ({
-  nodeArgs: [...SHORT_LIVED, '--import', `data:text/javascript,${encodeURIComponent(script)}`],
-});
 
 async function overStdio(site: Installation) {
   const client = new Client({ name: 'test', version: '1' });
@@ -76,7 +71,7 @@ it('rotates its log, deletes only under a retention, and shows a cut-off end', a
     await server.ended;
   };
 
-  await serveUntil(() => site.logFiles().length >= 3, running(EARLIER_CLOCK));
+  await serveUntil(() => site.logFiles().length >= 3, preloading(EARLIER_CLOCK));
   await serveUntil(() => site.logFiles().length >= 4);
   const [first, second, ...recent] = site.logFiles() as [string, string, ...string[]];
   expect(statSync(first).size).toBeLessThan(120_000);
@@ -119,7 +114,7 @@ it('has old changes pruned by the server, never by a command', async () => {
   expect(await kept()).toMatchObject({ changes: { length: 2 }, entries: { length: 2 } });
 
   // The journal is tidied every 30 seconds.
-  await site.serve(running(SHORT_INTERVALS));
+  await site.serve(SHORT_INTERVALS);
   await eventually(async () =>
     expect(await kept()).toEqual({ changes: [{ id: recent }], entries: [{ id: 2 }] }),
   );

@@ -218,6 +218,11 @@ describe('the life of the socket', () => {
   });
 
   it('brings a motion event by itself from the embedded simulator', async () => {
+    const real = setInterval;
+    const hurried = vi
+      .spyOn(globalThis, 'setInterval')
+      .mockImplementation((work, ms = 0) => real(work, ms / 10));
+    onTestFinished(() => hurried.mockRestore());
     const server = await startTestServer({ env: { STUB_MODE: 'true' } });
     const reply = await server.run('wait_for_camera_event').finally(() => server.close());
     expect(reply.event).toMatchObject({ type: 'motion', cameraName: 'Front Doorbell' });

@@ -104,6 +104,15 @@ class Running {
   }
 }
 
+/** Options that run a script in a process before the program. */
+export const preloading = (script: string) => ({
+  nodeArgs: [...SHORT_LIVED, '--import', `data:text/javascript,${encodeURIComponent(script)}`],
+});
+
+/** Options that make a process do its repeating work ten times as often. */
+export const SHORT_INTERVALS = preloading(`const real = setInterval;
+  globalThis.setInterval = (work, ms, ...rest) => real(work, ms / 10, ...rest);`);
+
 /** Options that make a process print `loaded URL` for each module that it imports. */
 export const LIST_MODULES = {
   nodeArgs: ['--import', new URL('list-modules.mjs', import.meta.url).href],
