@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { markImmutable } from '../common/immutable.js';
 import { isFields } from '../common/json.js';
+import { AbandonedError } from './console.js';
 import { forgetHeldReplies, heldOr } from './held-replies.js';
 import type { Answer } from './http/transport.js';
 
@@ -47,7 +48,13 @@ export class ReadCache {
       this.askedAt = now;
       this.hearOfWrites();
     }
-    const shared = this.kept?.get(key) ?? this.inFlight.get(key);
+    const shared =
+      this.kept?.get(key) ??
+      this.inFlight.get(key)?.catch((error: unknown) => {
+        // The call that began the read has gone, and this one still wants it.
+        if (error instanceof AbandonedError) return this.share(key, load);
+        throw error;
+      });
     if (shared) return shared;
 
     const leave = (): boolean => this.inFlight.get(key) === reading && this.inFlight.delete(key);
