@@ -87,3 +87,5 @@ export { atOnce, mapPausing, type Pausable } from './common/pausable.js';
 export { inTurns, takeTurns } from './common/in-turns.js';
 export { readingYaml } from './common/yaml.js';
 export { withLowPriority } from './unifi/cloud/priority.js';
+export { groupByKeys } from './common/group-by-keys.js';
+export { hasLowPriority } from './unifi/cloud/priority.js';

@@ -1,5 +1,11 @@
-import { ConsoleError, type Fields, fieldsIn, recordPath, type RowNeeds } from '../../../index.js';
-import { RowRange } from '../../../tools/exit/rows.js';
+import {
+  ConsoleError,
+  type Fields,
+  fieldsIn,
+  recordPath,
+  type RowNeeds,
+  RowRange,
+} from '../../../index.js';
 import {
   type CappedList,
   type ListRoutes,

@@ -3,6 +3,7 @@ import {
   Arg,
   ConsoleError,
   ControllerArgs,
+  Excerpt,
   type Fields,
   ListArgs,
   Period,
@@ -10,7 +11,6 @@ import {
   Tool,
   type ToolCall,
 } from '../../../index.js';
-import { Excerpt } from '../../../tools/exit/excerpt.js';
 import { findConnected, macIfGiven } from '../clients/clients.js';
 import { highestFirst, NetworkApi, NetworkArea, rowsOf } from '../core/index.js';
 import { findDevice, findGateway } from '../devices/devices.js';

@@ -1,7 +1,6 @@
 import { chunk } from 'es-toolkit/array';
-import { takeTurns } from '../../../common/in-turns.js';
 import { type Fields, type Impact, type Step, textOf } from '../../../index.js';
-import { quotedName } from '../../../internal.js';
+import { quotedName, takeTurns } from '../../../internal.js';
 import type { ServerLocation } from '../core/index.js';
 import { portsOverlap } from '../addresses/ports.js';
 import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';

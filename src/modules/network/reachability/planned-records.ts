@@ -1,9 +1,7 @@
 import { partition } from 'es-toolkit/array';
 import { findKey, omit } from 'es-toolkit/object';
-import { inTurns, takeTurns } from '../../../common/in-turns.js';
-import { mapPausing } from '../../../common/pausable.js';
 import { type Step, textOf } from '../../../index.js';
-import { memoizeWeakly } from '../../../internal.js';
+import { inTurns, mapPausing, memoizeWeakly, takeTurns } from '../../../internal.js';
 import { applied, type Site } from '../core/index.js';
 import { portProfiles } from '../devices/ports/port-profiles.js';
 import { aclOrder } from '../firewall/acl/acl-order.js';

@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit/array';
-import { sideBySide } from '../../../../common/side-by-side.js';
 import { type Fields, isFields, textOf } from '../../../../index.js';
-import { flatMapInTurns, memoizeWeakly } from '../../../../internal.js';
+import { flatMapInTurns, memoizeWeakly, sideBySide } from '../../../../internal.js';
 import { allRefsOf, idOf, idsOf, isBuiltIn, nameOf, type Resource, type Site } from './resource.js';
 
 /** A record that holds another's id. */

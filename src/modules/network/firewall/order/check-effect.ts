@@ -1,6 +1,5 @@
-import { flatMapInTurns } from '../../../../common/in-turns.js';
 import { type Change, type Fields, type Step, textOf, ToolError } from '../../../../index.js';
-import { quotedName } from '../../../../internal.js';
+import { flatMapInTurns, quotedName } from '../../../../internal.js';
 import { assess, type Site, someOf } from '../../core/index.js';
 import { decodeSite, type Rule, type SiteModel } from '../../model/index.js';
 import {

@@ -1,6 +1,5 @@
-import { takeTurns } from '../../../../common/in-turns.js';
 import { type Change, type Fields, type Step, textOf } from '../../../../index.js';
-import { quotedName } from '../../../../internal.js';
+import { quotedName, takeTurns } from '../../../../internal.js';
 import { createChange, patched, type Site, someOf, updateChange } from '../../core/index.js';
 import { type Rule, STATES } from '../../model/index.js';
 import {

@@ -1,8 +1,6 @@
 import { pick } from 'es-toolkit/object';
-import { groupByKeys } from '../../../../common/group-by-keys.js';
 import { type Fields, type Impact, textOf, ToolError } from '../../../../index.js';
-import { memoizeWeakly } from '../../../../internal.js';
-import { holdsList, noteHeldList } from '../../../../unifi/held-replies.js';
+import { groupByKeys, holdsList, memoizeWeakly, noteHeldList } from '../../../../internal.js';
 import { clients, knownClient, saveClient } from '../../clients/clients.js';
 import {
   classic,

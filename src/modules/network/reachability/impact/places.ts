@@ -1,6 +1,5 @@
 import { groupBy, partition } from 'es-toolkit/array';
-import { mapPausing, type Pausable } from '../../../../common/pausable.js';
-import { bareName } from '../../../../internal.js';
+import { bareName, mapPausing, type Pausable } from '../../../../internal.js';
 import { entryId } from '../../core/index.js';
 import {
   type BeforeAndAfter,

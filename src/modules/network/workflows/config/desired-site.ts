@@ -1,9 +1,8 @@
 import { sortBy } from 'es-toolkit/array';
 import { mapValues, omit, omitBy, pick, pickBy } from 'es-toolkit/object';
 import { attempt } from 'es-toolkit/util';
-import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { type Fields, parseMac, textOf, ToolError } from '../../../../index.js';
-import { didYouMean, fold } from '../../../../internal.js';
+import { didYouMean, fold, mapPausing, type Pausable } from '../../../../internal.js';
 import { given, isBlank, isBuiltIn, type Site } from '../../core/index.js';
 import { FIRST_INDEXES } from '../../firewall/policies/evaluation-order.js';
 import type { VlanSettings } from '../../networks/vlans/vlan-settings.js';

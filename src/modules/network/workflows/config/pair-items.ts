@@ -1,7 +1,6 @@
 import { countBy, groupBy } from 'es-toolkit/array';
-import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { textOf, valueAt } from '../../../../index.js';
-import { fold, memoizeWeakly, reconcile } from '../../../../internal.js';
+import { fold, mapPausing, memoizeWeakly, type Pausable, reconcile } from '../../../../internal.js';
 import { isBlank } from '../../core/index.js';
 import { type FileSection, keyAt } from './file-sections.js';
 import { type FileItem, invalidAt } from './read-file.js';

@@ -3,13 +3,13 @@ import { Injectable } from '@nestjs/common';
 import { chunk } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import type { Kysely } from 'kysely';
-import { flatMapInTurns } from '../../../../common/in-turns.js';
 import type { Fields } from '../../../../index.js';
 import {
   type ConfigChangesTable,
   type ConfigHistoriesTable,
   type ConsoleIdentity,
   type Database,
+  flatMapInTurns,
   matchConsoles,
   OUTSIDE_PREFIX,
   parseIdentity,

@@ -1,5 +1,4 @@
 import { IsOptional } from 'class-validator';
-import { flatMapInTurns } from '../../../../common/in-turns.js';
 import {
   Arg,
   type Fields,
@@ -9,7 +8,7 @@ import {
   type ToolCall,
   ToolError,
 } from '../../../../index.js';
-import { OwnWrites, Settings } from '../../../../internal.js';
+import { flatMapInTurns, OwnWrites, Settings } from '../../../../internal.js';
 import { Descriptions, NetworkArea } from '../../core/index.js';
 import { fileSectionsOf, sectionsNamed } from '../config/file-sections.js';
 import { ChangeView, HISTORY_TOOL } from './change-view.js';

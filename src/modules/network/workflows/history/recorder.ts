@@ -2,21 +2,22 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { groupBy, sortBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
-import { inTurns } from '../../../../common/in-turns.js';
-import { mapPausing, type Pausable } from '../../../../common/pausable.js';
 import { type Fields, ToolError } from '../../../../index.js';
 import {
   ConsoleIdentities,
   type ConsoleIdentity,
   ConsoleRegistry,
+  hasLowPriority,
   HOUR_MS,
+  inTurns,
   Locks,
+  mapPausing,
   OwnWrites,
+  type Pausable,
   snapshotOf,
   withoutMeasurements,
   type WritingChange,
 } from '../../../../internal.js';
-import { hasLowPriority } from '../../../../unifi/cloud/priority.js';
 import { Descriptions, type Site, SitePlanner, SiteScope } from '../../core/index.js';
 import { type FileSection, fileSectionsOf } from '../config/file-sections.js';
 import { readSiteConfig, type SiteConfig } from '../config/site-config.js';
