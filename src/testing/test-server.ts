@@ -59,7 +59,8 @@ export class TestServer {
     const { statusCode: status = 0, headers } = response;
     const bytes = Buffer.concat((await response.toArray()) as Buffer[]);
     const isJson = headers['content-type']?.includes('json');
-    return { status, ok: status < 300, body: isJson ? JSON.parse(bytes.toString()) : bytes };
+    const content: unknown = isJson ? JSON.parse(bytes.toString()) : bytes;
+    return { status, ok: status < 300, body: content };
   }
 
   /** Calls a tool over REST. */

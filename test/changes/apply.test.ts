@@ -120,7 +120,9 @@ describe('applying a change', () => {
     const trigger = `create trigger full before insert on ${table} begin select raise(fail, 'disk full'); end`;
     const { db } = server.app.get(Store);
     await sql.raw(trigger).execute(db);
-    onTestFinished(async () => void (await sql`drop trigger full`.execute(db)));
+    onTestFinished(async () => {
+      await sql`drop trigger full`.execute(db);
+    });
     const { status, body } = await server.call('create_port_forward', forward);
     expect([status, body.error]).toEqual([503, expect.stringMatching(/journal cannot be written/)]);
     expect(writesTo(server)).toEqual([]);
@@ -135,7 +137,7 @@ describe('applying a change', () => {
   });
 });
 
-it('hides and refuses every write while read-only', async ({ onTestFinished }) => {
+it('hides and refuses every write while read-only', async () => {
   const server = await startTestServer({ env: { MCP_UNIFI_READONLY: 'true' } });
   onTestFinished(() => server.close());
   expect(JSON.stringify((await server.request('/tools')).body)).not.toMatch(
