@@ -89,21 +89,19 @@ export class ControllerClient implements ConsoleReader {
 
   private read<T>(call: Call): Promise<T> {
     const { app, method, path, credential = 'auto', raw, body } = call;
-    const key = `${app} ${method} ${path} ${credential} ${raw} ${JSON.stringify(body)}`;
+    // No caller joins a background read, which may have begun to hang long before the call.
+    const key = `${app} ${method} ${path} ${credential} ${raw} ${hasLowPriority()} ${JSON.stringify(body)}`;
     if (this.controller.viaCloud) return this.readInTurn(key, call) as Promise<T>;
     return this.link.cache.read(key, () => this.perform(call)) as Promise<T>;
   }
 
-  /** Nobody waits behind a shared read that has a lower priority, or fails with it. */
+  /** A change does not fail with a caller's shared read that the rate limit held back. */
   private async readInTurn(key: string, call: Call): Promise<unknown> {
     const priority = this.priority();
     const load = async (): Promise<Answer> =>
       this.perform({ ...call, priority, waitLimit: await currentWaitLimit(this) });
     try {
-      return await this.link.cache.read(
-        priority === 'background' ? `background ${key}` : key,
-        load,
-      );
+      return await this.link.cache.read(key, load);
     } catch (error) {
       if (priority !== 'change' || !isRateLimited(error)) throw error;
       return this.link.cache.read(`change ${key}`, load);

@@ -2,7 +2,7 @@ import { CallScope } from '../../common/call-scope.js';
 
 const background = new CallScope<true>();
 
-/** Runs work that no caller waits for. Under the cloud's rate limit, its reads come last. */
+/** Runs work that no caller waits for. Its reads are not shared, and come last in the cloud. */
 export function withLowPriority<T>(work: () => Promise<T>): Promise<T> {
   return background.run(true, work);
 }

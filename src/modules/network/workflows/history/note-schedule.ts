@@ -88,9 +88,7 @@ export class NoteSchedule implements OnModuleInit, OnModuleDestroy {
     // First, so that a change which finishes during this note brings the next one forward.
     await this.schedule(controller, Date.now() + period);
     try {
-      const note = (): Promise<unknown> => this.recorder.note(controller, signal);
-      const { viaCloud } = this.consoles.reader(controller).controller;
-      await (viaCloud ? withLowPriority(note) : note());
+      await withLowPriority(() => this.recorder.note(controller, signal));
       this.failing.delete(controller);
     } catch (error) {
       const message = `The configuration of ${controller} was not noted: ${messageOf(error)}`;
