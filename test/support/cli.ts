@@ -15,7 +15,6 @@ export const SHORT_LIVED = [
   '--single-threaded-gc',
   '--min-semi-space-size=16',
   '--initial-old-space-size=128',
-  `--import=${new URL('fast-handshakes.mjs', import.meta.url).href}`,
 ];
 
 /** Node's arguments for a file under dist/. */
