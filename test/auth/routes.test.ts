@@ -9,7 +9,7 @@ import { send, statusWith } from './requests.js';
 
 /** Everything that a stranger may reach. A route that is opened must be added here by hand. */
 const PUBLIC =
-  /^(GET|HEAD) \/(health(\/ready)?|ui(\/x)?|\.well-known\/oauth-protected-resource(\/mcp)?)?$/;
+  /^(GET|HEAD) \/(health(\/ready)?|ui(\/x|\/authentication)?|\.well-known\/oauth-protected-resource(\/mcp)?)?$/;
 const FOR_ADMINS = /^\w+ \/(tokens|audit|metrics)/;
 
 let server: TestServer;

@@ -54,17 +54,15 @@ describe('check_access', () => {
     'takes no traffic rule with another action for a block (speed limit: %s)',
     async (enabled, verdict) => {
       const { call, site } = await open();
-      site
-        .rows('trafficrules')
-        .push({
-          _id: site.newId(),
-          description: 'Slow',
-          enabled: true,
-          action: 'THROTTLE',
-          matching_target: 'INTERNET',
-          target_devices: [{ type: 'ALL_CLIENTS' }],
-          bandwidth_limit: { enabled, download_limit_kbps: 1024 },
-        });
+      site.rows('trafficrules').push({
+        _id: site.newId(),
+        description: 'Slow',
+        enabled: true,
+        action: 'THROTTLE',
+        matching_target: 'INTERNET',
+        target_devices: [{ type: 'ALL_CLIENTS' }],
+        bandwidth_limit: { enabled, download_limit_kbps: 1024 },
+      });
       const question = { from: 'Staff', to: '203.0.113.9', port: '443', protocol: 'tcp' };
       expect((await call('check_access', question)).verdict).toBe(verdict);
     },

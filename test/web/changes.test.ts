@@ -72,7 +72,7 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
     await server.run('create_port_forward', forward);
     const { page, dialog } = await openChange(await update({ enabled: false }));
     await press(page, 'Preview undo');
-    await expectText(dialog, '192.168.1.9 on port 82');
+    await expectText(dialog, 'can reach 192.168.1.9 on TCP 82');
     await update({ fwd_port: '445' });
     await press(dialog, 'Undo');
     await expectText(dialog, 'fwd port is now "445"');

@@ -27,7 +27,8 @@ export function paceFor(
     const request = { priority: 'background', latest: Infinity } as const;
     const now = clock.now();
     const waitMs = (planTurns(usage, [request], now).turns.get(request) ?? now) - now;
-    if (waitMs >= TELL_FROM_MS) tell(`Waiting ${Math.ceil(waitMs / 1000)} s for the cloud's rate limit.`);
+    if (waitMs >= TELL_FROM_MS)
+      tell(`Waiting ${Math.ceil(waitMs / 1000)} s for the cloud's rate limit.`);
     if (waitMs > 0) await clock.sleep(waitMs, never);
   };
 }
