@@ -10,8 +10,8 @@ export default defineConfig({
   resolve: { alias: [{ find: /^mcp-unifi$/, replacement: `${import.meta.dirname}/src/index.ts` }] },
   test: {
     include: ['test/**/*.test.ts'],
-    // More than there are cores, since a worker often waits for the disk or for a timer.
-    maxWorkers: availableParallelism() + 2,
+    // One more than there are cores, since a worker often waits for the disk or for a timer.
+    maxWorkers: availableParallelism() + 1,
     // Each worker loads the 800 source files once, not once for each test file. So a test must put
     // back what it changes in a module, and uses `vi.spyOn`, since `vi.mock` would come too late.
     isolate: false,
