@@ -167,10 +167,15 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
       await page.getByLabel('Scope').fill('network.read');
       await page.getByLabel('Name').fill('kept');
       await tryToLose(page);
+      // If the opener had the focus between the two dialogs, the second Enter could press it.
+      await opener.evaluate((button: any) =>
+        button.addEventListener('focus', () => (button.dataset.hadFocus = 'yes')),
+      );
       await page.getByLabel('Name').press('Enter');
       await page.keyboard.press('Enter');
 
       const secret = await shownSecret(page);
+      expect(await opener.getAttribute('data-had-focus')).toBeNull();
       await expectFocus(page.getByText('Copy it now.'));
       await page.keyboard.press('Enter');
       await tryToLose(page);

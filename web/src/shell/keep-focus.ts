@@ -15,7 +15,13 @@ export function keepFocus(): void {
     const last = trail.at(-1);
     if (last === undefined || isUsable(last)) return;
     if (document.activeElement !== document.body && document.activeElement !== last) return;
-    const next = trail.findLast(isUsable) ?? document.querySelector('main');
+    // A dialog may have replaced the closed one, and a key must not reach what lies behind it.
+    const dialog = [...document.querySelectorAll<HTMLElement>('[role=dialog]')].at(-1);
+    const front = dialog ?? document.body;
+    const next =
+      trail.findLast((each) => isUsable(each) && front.contains(each)) ??
+      dialog ??
+      document.querySelector('main');
     if (next?.matches(REGIONS) && !next.hasAttribute('tabindex')) next.tabIndex = -1;
     next?.focus({ preventScroll: true });
   }).observe(document.body, { subtree: true, childList: true, attributeFilter: ['disabled'] });
