@@ -34,7 +34,7 @@ export function momentOf(ending: Ending, appliedAt: Date): Date {
   return new Date('at' in ending ? ending.at : appliedAt.getTime() + ending.afterMs);
 }
 
-export function hasYetToEnd({ ending }: Pick<EndingColumns, 'ending'>): boolean {
+export function hasYetToEnd({ ending }: Partial<Pick<EndingColumns, 'ending'>>): boolean {
   return PENDING_STATES.some((state) => state === ending);
 }
 

@@ -1,9 +1,10 @@
 import { Button, Group } from '@mantine/core';
 import { createContext, type ReactNode, use } from 'react';
+import { hasYetToEnd } from '../../../src/changes/ending/ending';
+import { LANDED } from '../../../src/changes/journal/progress';
 import type { OpenChange } from '../api/changes';
 import { useStatus } from '../api/status';
-import type { ChangeStatus, Status } from '../api/types';
-import { hasYetToEnd } from './ending';
+import type { Status } from '../api/types';
 import { KeepDialog } from './keep-dialog';
 import { UndoDialog } from './undo-dialog';
 import { StopDialog, WithdrawDialog } from './withdraw-dialog';
@@ -25,8 +26,6 @@ export interface Action {
 }
 
 /** Of these, something may be on the console. The preview says whether it can be taken back. */
-const LANDED: readonly ChangeStatus[] = ['applied', 'unverified', 'partial', 'interrupted'];
-
 /** Opens an action's dialog. The view holds it, so that it outlasts the row that offered it. */
 export const ActContext = createContext<(action: Action) => void>(() => {});
 

@@ -8,10 +8,6 @@ import { formatTime, withLocalTimes } from '../format';
 
 type Ending = Pick<ChangeRow, 'ending' | 'ending_error' | 'undo_at'>;
 
-export function hasYetToEnd({ ending }: Ending): boolean {
-  return ending !== undefined && ending !== 'ended' && ending !== 'kept';
-}
-
 /** Nothing for a change that has no end ahead of it. */
 export function EndingPill({ change }: { change: Ending }): ReactNode {
   if (change.ending_error) return <Pill tone="bad">Overdue</Pill>;
