@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { partition, uniq } from 'es-toolkit/array';
 import { allows } from '../../auth/grants.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
+import { someOf } from '../../common/some-of.js';
 import { controllersOf, type FleetConsole } from '../../unifi/fleet/fleet-console.js';
 import { SiteManager } from '../../unifi/fleet/site-manager.js';
 import { HostTools } from '../catalogue/tool-definition.js';
@@ -112,7 +113,6 @@ export class FleetDeviceTools {
 
 function gapFor(consoles: readonly FleetConsole[], problem: string): string | undefined {
   if (consoles.length === 0) return undefined;
-  const names = consoles.slice(0, MAX_NAMED).map(({ name }) => name);
-  const more = consoles.length - names.length;
-  return `${problem}: ${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}.`;
+  const names = consoles.map(({ name }) => name);
+  return `${problem}: ${someOf(names, MAX_NAMED)}.`;
 }
