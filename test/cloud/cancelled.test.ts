@@ -1,22 +1,14 @@
 import { once } from 'node:events';
-import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { LOCAL_OPERATOR } from '../../src/auth/local-operator.js';
 import { Dispatcher } from '../../src/tools/dispatch/dispatcher.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
 import { withWaitLimit } from '../../src/unifi/cloud/wait-limit.js';
 import { Consoles } from '../../src/unifi/console.js';
 import { within } from '../../src/common/deadline.js';
-import { relayed, startCloudServer } from '../support/cloud.js';
+import { relayed, useCloudServer } from '../support/cloud.js';
 
-let server: Awaited<ReturnType<typeof startCloudServer>>;
-beforeAll(async () => {
-  server = await startCloudServer({ env: { MCP_UNIFI_CACHE_TTL_MS: '0' } });
-});
-afterAll(() => server.close());
-beforeEach(() => {
-  server.cloud.reset();
-  server.clock.advance(3_600_000);
-});
+const server = useCloudServer();
 
 /** Has the cloud turn one request away, and runs `event` while that waits for its next turn. */
 function whileWaiting(which: object, event: () => unknown) {

@@ -1,18 +1,10 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Locks } from '../../src/store/locks.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
-import { relayed, startCloudServer } from '../support/cloud.js';
+import { relayed, useCloudServer } from '../support/cloud.js';
 import { writesTo } from '../support/whole-catalogue.js';
 
-let server: Awaited<ReturnType<typeof startCloudServer>>;
-beforeAll(async () => {
-  server = await startCloudServer({ env: { MCP_UNIFI_CACHE_TTL_MS: '0' } });
-});
-afterAll(() => server.close());
-beforeEach(() => {
-  server.cloud.reset();
-  server.clock.advance(3_600_000);
-});
+const server = useCloudServer();
 
 const record = (host: string) => ({
   key: `${host}.example.com`,

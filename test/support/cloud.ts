@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, beforeEach } from 'vitest';
 import type { TestServer, TestServerOptions } from '../../src/testing/index.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
 import { Fleet } from '../../src/unifi/fleet/fleet.js';
@@ -31,6 +32,19 @@ export async function startCloudServer({ cloud, ...options }: TestServerOptions 
   clock.drive(server);
   await server.app.get(Fleet).refresh();
   return Object.assign(server, { clock });
+}
+
+/** One uncached cloud server for a suite. Each test gets fresh consoles and an unused rate limit. */
+export function useCloudServer() {
+  const server = {} as Awaited<ReturnType<typeof startCloudServer>>;
+  const env = { MCP_UNIFI_CACHE_TTL_MS: '0' };
+  beforeAll(async () => void Object.setPrototypeOf(server, await startCloudServer({ env })));
+  afterAll(() => server.close());
+  beforeEach(() => {
+    server.cloud.reset();
+    server.clock.advance(3_600_000);
+  });
+  return server;
 }
 
 /** As `startCloudServer`, for a caller who waits and calls again when the rate limit says so. */
