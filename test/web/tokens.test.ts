@@ -143,6 +143,26 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
     await expectText(preview, /^Allows \d+ tools\s+\d+ write[^]*\d+ shared[^]*undo_change/);
   });
 
+  it('sends a form once for two Enters that come before any timer runs', async () => {
+    const page = await visit(server.url, server.tokens.admin, '/tokens');
+    await press(page, 'New token');
+    await page.getByLabel('Scope').fill('network.read');
+    await page.getByLabel('Name').fill('hasty');
+    // A busy browser handles keys ahead of its timers.
+    await page.evaluate(`{
+      const usual = setTimeout;
+      window.setTimeout = (work, ms) => usual(work, ms || 500);
+      window.hurry = () => (window.setTimeout = usual);
+    }`);
+    await page.getByLabel('Name').press('Enter');
+    await page.keyboard.press('Enter');
+    await page.evaluate('void hurry()');
+
+    expect(await statusWith(server, await shownSecret(page))).toBe(200);
+    const issued = (await server.auditEntries()).filter(({ args }) => args?.name === 'hasty');
+    expect(issued).toHaveLength(1);
+  });
+
   describe('signed in by OAuth, behind a path prefix, far from UTC', () => {
     const open = async (at: string) =>
       visit(proxy.url, await oauth.tokenFor('alice'), at, { timeZone: FAR_ZONE });

@@ -1,10 +1,14 @@
-import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { MutationCache, notifyManager, QueryCache, QueryClient } from '@tanstack/react-query';
 import { isGuarded } from '../components/leave-guard';
 import { TokenRefused } from './request';
 import { currentToken, setToken } from './session';
 
 const REFRESH_MS = 15_000;
 const ENDED_BY = ['session-ended-by'];
+
+// By default a timer tells the page that an action is under way. A second key or click can come
+// before that timer, and would send the action again.
+notifyManager.setScheduler(queueMicrotask);
 
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
