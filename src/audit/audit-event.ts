@@ -38,4 +38,6 @@ export interface AuditEvent {
   readonly requestedBy?: string | null;
   /** Further field names to mask in `args` and `result`. */
   readonly secrets?: readonly string[];
+  /** Possible secrets that were taken out of `args`, to mask wherever the event repeats them. */
+  readonly withheld?: readonly string[];
 }

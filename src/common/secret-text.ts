@@ -1,5 +1,13 @@
 // Finds secrets in free text. Each pattern reads a character a bounded number of times.
 
+/** A whole segment of a path that is too long for a word, and has a digit. */
+const PATH_TOKEN = '(?=[\\w-]{0,255}\\d)[\\w-]{16,255}(?=[/?#"\\s]|$)';
+const PATH_TOKENS = new RegExp(`(?<=/)${PATH_TOKEN}`, 'g');
+
+/** A host, with or without a scheme, and what follows it. A subnet such as 10.0.0.0/8 is none. */
+const ADDRESS =
+  /^(\s*(?:\w{1,16}:\/\/[^\s/?#]{1,600}|[^\s/?#]{1,600}(?:\.[a-z]{2,63}(?::\d{1,5})?|\.\d{1,3}(?::\d{1,5})?(?!\/\d{1,2}\b))))([/?#]\S.*)/is;
+
 /** Secrets that can be told by their form or by their place in an address. */
 const SECRET_FORM = new RegExp(
   [
@@ -8,15 +16,16 @@ const SECRET_FORM = new RegExp(
     // user:password@host. What looks like a port is no password.
     '(?<=://[^/\\s:[]{0,255}:)(?!\\d+[/?#"])[^\\s"]{1,255}(?=@)',
     '(?<=[\\w.%+-]:)[^\\s/:"]{1,255}(?=@[\\w.-]{1,255}(?::\\d{1,5})?/)',
-    // A token in place of the user, of the query or, at FreeDNS, of the path.
+    // A token in place of the user or of the query, or in the path of a dynamic DNS update.
     '(?<=://)[\\w.~-]{16,255}(?=@[^\\s:/]{1,255}(?:[/\\s]|$))',
     '(?<=\\w\\?(?:q=)?)[\\w%+-]{16,255}={0,2}(?=[&\\s]|$)',
     '(?<=afraid\\.org/u/)[^/\\s]+',
+    `(?<=\\.[a-z]{2,63}/(?:\\w{1,16}/)?update/(?:[\\w.%-]{1,255}/)?)${PATH_TOKEN}`,
   ].join('|'),
   'gi',
 );
 /** Most text is a name, an address or a MAC, which these cheap tests pass over. */
-const MAY_HOLD_FORM = /-----|[@?]|:\/\/|\/u\//;
+const MAY_HOLD_FORM = /-----|[@?]|:\/\/|\/u(?:pdate)?\//;
 const MAY_ASSIGN = /[:=](?<=(?:[a-z]{3}|pw)[\\"' \t]{0,9}[:=])/i;
 const MAY_HOLD_SECRET = new RegExp(`${MAY_HOLD_FORM.source}|${MAY_ASSIGN.source}`, 'i');
 
@@ -44,6 +53,17 @@ export function maskSecretText(text: string, mask: string): string {
   if (!MAY_HOLD_SECRET.test(text)) return text;
   const masked = MAY_HOLD_FORM.test(text) ? text.replace(SECRET_FORM, mask) : text;
   return MAY_ASSIGN.test(masked) ? maskAssignments(masked, mask) : masked;
+}
+
+/** The start of an address up to its host, and its path and query. Undefined if it has neither. */
+export function splitAddress(text: string): { host: string; path: string } | undefined {
+  const [, host, path] = ADDRESS.exec(text) ?? [];
+  return host && path ? { host, path } : undefined;
+}
+
+/** What may be a token in the path of an address, as in a webhook's. */
+export function pathTokensIn(text: string): string[] {
+  return (text.includes('/') && splitAddress(text)?.path.match(PATH_TOKENS)) || [];
 }
 
 /** Whether a colon begins a remark on a secret, as in "Wrong passphrase: too short", not its value. */

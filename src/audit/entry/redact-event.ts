@@ -11,7 +11,7 @@ import {
   Revealed,
   secretsIn,
 } from '../../common/redact.js';
-import { isRemark } from '../../common/secret-text.js';
+import { isRemark, pathTokensIn } from '../../common/secret-text.js';
 import { yaml } from '../../common/yaml.js';
 import type { AuditEvent } from '../audit-event.js';
 
@@ -28,7 +28,8 @@ const DOCUMENT_KEY = /(?<![\w.-])([\w.-]+)["']?[ \t]*:(?=[\s"'[{]|$)[ \t]*/g;
 type Texts = Record<'args' | 'result' | 'error', unknown>;
 
 /** The parts of an event that can hold secrets, with each one masked wherever it appears. */
-export function redactEvent({ args, result, error, secrets }: AuditEvent): Texts {
+export function redactEvent(event: AuditEvent): Texts {
+  const { args, result, error, secrets, withheld = [] } = event;
   // Most calls are reads with a few plain arguments, which need no copy.
   if (result === undefined && error === undefined && holdsNoSecret(args, secrets))
     return { args, result, error };
@@ -39,6 +40,8 @@ export function redactEvent({ args, result, error, secrets }: AuditEvent): Texts
     // A message is prose, in which "unknown token: ..." names no field.
     error: redact(error, { mask: AUDIT_MASK }),
   };
+  // Not from the result, whose addresses hold the ids of records.
+  masker.remember([...withheld, ...leavesOf(masked.args).flatMap(pathTokensIn)]);
   if (masker.found.size === 0) return masked;
   if (masker.found.size > MAX_SECRETS) {
     return { args: { omitted: AUDIT_MASK }, result: null, error: error && AUDIT_MASK };
@@ -54,7 +57,8 @@ function holdsNoSecret(args: Fields, secrets?: readonly string[]): boolean {
     const value = args[name];
     if (isSecretKey(name, secrets)) return false;
     if (typeof value !== 'string') return typeof value !== 'object';
-    return value.length <= MAX_TEXT_LENGTH && !mayBeDocument(value) && redactText(value) === value;
+    if (value.length > MAX_TEXT_LENGTH || mayBeDocument(value)) return false;
+    return redactText(value) === value && pathTokensIn(value).length === 0;
   });
 }
 
@@ -73,6 +77,10 @@ class Masker {
     const prepared = this.prepare(value, depth);
     this.remember(secretsIn(prepared, this.secrets));
     return redact(prepared, { mask: AUDIT_MASK, secrets: this.secrets, reveal: true });
+  }
+
+  remember(secrets: readonly string[]): void {
+    for (const secret of secrets) if (!MASKS.includes(secret)) this.found.add(secret);
   }
 
   /** Bounds the depth and masks inside documents. What is `Revealed` afterwards is safe as it is. */
@@ -119,9 +127,5 @@ class Masker {
       if (isSecretKey(key, this.secrets) && !isRemark(text, index + whole.length)) return true;
     }
     return false;
-  }
-
-  private remember(secrets: readonly string[]): void {
-    for (const secret of secrets) if (!MASKS.includes(secret)) this.found.add(secret);
   }
 }

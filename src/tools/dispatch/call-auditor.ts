@@ -12,6 +12,7 @@ import type { Reply } from '../exit/reply.js';
 import type { AuditNotes } from '../invocation.js';
 import type { CallRequest } from '../tool-request.js';
 import { FailedCalls } from './failed-calls.js';
+import type { RecordedArgs } from './recorded-args.js';
 
 export interface FinishedCall {
   /** `unknown` for a name outside the caller's scope, so that metrics' labels stay bounded. */
@@ -76,7 +77,9 @@ export class CallAuditor {
       secrets: this.catalogue.find(request.tool)?.secrets,
       refusal: notes.deniedBy === 'scope' ? this.causeOf(trace) : undefined,
       ...noted,
-      args: (success || applied || isOwnCall) && notes.args ? notes.args : this.argsOfFailed(trace),
+      ...((success || applied || isOwnCall) && notes.args
+        ? { args: notes.args }
+        : this.argsOfFailed(trace)),
     };
     const { controller, clientId, latencyMs } = event;
     const failure = notes.deniedBy ? 'refused' : 'error';
@@ -101,7 +104,7 @@ export class CallAuditor {
     if (applied && notes.changeId) await this.journal.markAudited(notes.changeId).catch(() => {});
   }
 
-  private argsOfFailed({ request, sent, notes }: CallTrace): Fields {
+  private argsOfFailed({ request, sent, notes }: CallTrace): RecordedArgs {
     return this.failed.argsOf(request.tool, notes.args ?? sent ?? {});
   }
 

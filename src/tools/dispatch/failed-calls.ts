@@ -10,7 +10,7 @@ import type { HostTool } from '../catalogue/tool-definition.js';
 import { ALL_CONTROLLERS } from '../invocation.js';
 import type { JsonSchema } from '../tool-request.js';
 import { harmlessFields } from './harmless-fields.js';
-import { failedCallArgs, type IsHarmless } from './recorded-args.js';
+import { failedCallArgs, type IsHarmless, type RecordedArgs } from './recorded-args.js';
 
 /**
  * What the audit entry tells the operator of a call that failed. It draws on the whole catalogue,
@@ -21,7 +21,7 @@ export class FailedCalls {
 
   constructor(private readonly catalogue: Catalogue) {}
 
-  argsOf(name: string, args: Fields): Fields {
+  argsOf(name: string, args: Fields): RecordedArgs {
     this.isHarmless ??= harmlessFields(this.catalogue.tools);
     const tool = this.catalogue.find(name);
     return failedCallArgs(args, tool && schemaOf(tool.argsClass), {

@@ -1,6 +1,7 @@
 import { attempt } from 'es-toolkit/util';
 import { type Fields, isFields, textOf } from '../../common/json.js';
 import { AUDIT_MASK, isSecretKey, NOT_RECORDED } from '../../common/redact.js';
+import { splitAddress } from '../../common/secret-text.js';
 import type { JsonSchema } from '../tool-request.js';
 
 const MAX_TEXT = 256;
@@ -11,10 +12,19 @@ const MAX_DEPTH = 6;
 /** About half of what a refused call's arguments may take, so that the rest is not lost with it. */
 const MAX_LENGTH = 8_000;
 const PUNCTUATION = 4;
+/** The shortest Wi-Fi passphrase. To mask a shorter text of unknown meaning would mask plain words. */
+const MIN_PASSPHRASE = 8;
+const OPENS_JSON = /^\s*[[{]/;
 const DOCUMENT = /^\s*[[{]|\n|:\s/;
 
 /** Whether a field that the tool does not declare is known, and holds no secret with this value. */
 export type IsHarmless = (name: string, value?: string) => boolean;
+
+export interface RecordedArgs {
+  readonly args: Fields;
+  /** What was left out and may be a secret. A kept value or the error may repeat it. */
+  readonly withheld: readonly string[];
+}
 
 interface KnownFields {
   /** For a call within the arguments, as in a set. */
@@ -30,8 +40,13 @@ export function failedCallArgs(
   args: Fields,
   schema: JsonSchema | undefined,
   { schemaOfCall, isHarmless }: KnownFields,
-): Fields {
+): RecordedArgs {
   let room = MAX_LENGTH;
+  const doubtful: unknown[] = [];
+  const masked = (value: unknown): string => {
+    doubtful.push(value);
+    return AUDIT_MASK;
+  };
 
   const keptFields = (fields: Fields, schema: JsonSchema | undefined, depth: number): Fields => {
     const { properties = {} } = schema ?? {};
@@ -59,7 +74,7 @@ export function failedCallArgs(
     const value = schema?.type === 'object' || schema?.type === 'array' ? parsed(sent) : sent;
     if (typeof value !== 'object') return keptScalar(name, value, schema);
     // Under an unknown name, even the names within may be secret.
-    if (isSecretKey(name) || (!schema && !isHarmless(name))) return AUDIT_MASK;
+    if (isSecretKey(name) || (!schema && !isHarmless(name))) return masked(value);
     if (depth > MAX_DEPTH || room <= 0) return NOT_RECORDED;
     if (isFields(value)) return keptFields(value, schema, depth);
     const items: unknown[] = [];
@@ -76,14 +91,38 @@ export function failedCallArgs(
     const isShort = text.length <= MAX_TEXT;
     // The log masks this itself, and also wherever another argument or the error quotes it.
     if (isSecretKey(name)) return isShort ? value : AUDIT_MASK;
-    if (schema === undefined && !(isShort && isHarmless(name, text))) return AUDIT_MASK;
+    if (schema === undefined && !(isShort && isHarmless(name, text))) return masked(text);
     const isDocument = name !== 'name' && DOCUMENT.test(text);
     if (schema?.type === 'object' || !isShort || isDocument) return NOT_RECORDED;
     room -= text.length;
-    return value;
+    // A path may hold a token with nothing to mark it.
+    const address = splitAddress(text);
+    return address ? `${address.host}/${masked(address.path.split(/[/?#&=]/))}` : value;
   };
 
-  return keptFields(args, schema, 0);
+  const recorded = keptFields(args, schema, 0);
+  const withheld = [
+    ...secretTextsIn(args, false),
+    ...secretTextsIn(doubtful, true).filter(({ length }) => length >= MIN_PASSPHRASE),
+  ];
+  return { args: recorded, withheld };
+}
+
+/** Each text below a secret's name, also within JSON. A loop, since nothing has limited the depth. */
+function secretTextsIn(root: unknown, isAllSecret: boolean): string[] {
+  const texts: string[] = [];
+  const waiting: [value: unknown, isSecret: boolean][] = [[root, isAllSecret]];
+  let documents = 0;
+  for (const [sent, isSecret] of waiting) {
+    // Broken JSON is slow to turn down.
+    const isJson = typeof sent === 'string' && OPENS_JSON.test(sent) && documents++ < MAX_ENTRIES;
+    const value = isJson ? parsed(sent) : sent;
+    if (isSecret && typeof sent !== 'boolean' && textOf(sent)) texts.push(textOf(sent));
+    if (typeof value !== 'object' || value === null) continue;
+    for (const [name, inner] of Object.entries(value))
+      waiting.push([inner, isSecret || isSecretKey(name)]);
+  }
+  return texts;
 }
 
 function parsed(value: unknown): unknown {
