@@ -61,7 +61,13 @@ export interface ChangedCells {
   /** Names of networks, `internet` or `gateway`. */
   readonly from: readonly string[];
   readonly to: readonly string[];
+  /** Left out where a plan changes many cells. */
+  readonly before?: CellVerdict;
+  readonly after?: CellVerdict;
 }
+
+/** `absent` where one of the two networks does not exist, or is off. */
+type CellVerdict = 'allowed' | 'partial' | 'blocked' | 'unknown' | 'absent';
 
 /** How a plan changes who can reach what, in sentences. */
 export interface AccessChange {
