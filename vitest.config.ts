@@ -33,5 +33,6 @@ export default defineConfig({
     // Most tests boot a server and a simulator, which takes a while on a small, busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 });
