@@ -9,6 +9,7 @@ import { collect as collectCommand } from '../../src/cli/changes/collect.js';
 import { wifiQrText } from '../../src/modules/network/wifi/wlans/new-passphrase.js';
 import { Store } from '../../src/store/store.js';
 import { rpc } from '../mcp/clients.js';
+import { eventually } from '../support/eventually.js';
 import { useResetServer } from '../support/reset-server.js';
 import { leaksIn } from '../support/secrets.js';
 import { calls } from './set-calls.js';
@@ -276,7 +277,7 @@ describe('collecting a secret', () => {
     expect(wlanOf(server).x_passphrase).toBe(OLD);
     await mcp('list_changes', { change_id: undone.change_id });
 
-    await vi.waitFor(() => expect(posted.join()).toContain(change_id));
+    await eventually(() => expect(posted.join()).toContain(change_id));
     expect(leaksIn([seen, undone, posted, server.kept()], [passphrase, privateKey!])).toEqual([]);
   });
 

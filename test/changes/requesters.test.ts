@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 import { useUncachedServer } from '../support/server.js';
 import { decide, forwardsNamed, newForward } from './forwards.js';
 
@@ -30,10 +31,9 @@ describe('requesters', () => {
 
   /** Starts a call, and keeps it waiting for the console while `meanwhile` runs. */
   async function whileWaiting(path, call, meanwhile) {
-    let release!: (value?: unknown) => void;
     const reads = () => server.simulator.requests.filter((each) => each.path.includes(path)).length;
     const earlier = reads();
-    server.simulator.faults.add({ path, times: 1, until: new Promise((go) => (release = go)) });
+    const release = hold(server.simulator, { path, times: 1 });
     const reply = call();
     await eventually(async () => expect(reads()).toBeGreaterThan(earlier));
     await meanwhile();

@@ -9,6 +9,7 @@ import { joinParts } from '../../src/changes/rollouts/join-parts.js';
 import { viewOf } from '../../src/changes/show/plan-view.js';
 import { updateStep } from '../../src/changes/steps.js';
 import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 import { useResetServer } from '../support/reset-server.js';
 import { decide, newForward } from './forwards.js';
 import { recordsOf, STANDARD, statesOf, writesOf } from './rollout-helpers.js';
@@ -51,10 +52,7 @@ afterEach(() => void vi.useRealTimers());
 
 /** Holds the first write to a site until the returned function is called. */
 function holdAt(server, site: string) {
-  let resolve!: () => void;
-  const promise = new Promise<void>((done) => (resolve = done));
-  server.simulator.faults.add({ write: true, path: `/s/${site}/`, until: promise, times: 1 });
-  return resolve;
+  return hold(server.simulator, { write: true, path: `/s/${site}/`, times: 1 });
 }
 
 it('previews the sites that share a plan as one, applies each and undoes them all', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { Simulator } from '../../src/simulator/index.js';
 import { Cli } from '../support/cli.js';
+import { hold } from '../support/hold.js';
 import { simulate } from '../unifi/harness.js';
 import { scratchNamesOn, writesOf } from './selftest-support.js';
 
@@ -16,9 +17,7 @@ function cliFor(simulator: Simulator) {
 
 /** Starts the writes, and resolves while the console holds the port forward's create. */
 async function midway(simulator: Simulator) {
-  let release!: () => void;
-  const until = new Promise<void>((resolve) => (release = resolve));
-  simulator.faults.add({ method: 'POST', path: 'rest/portforward', until, times: 1 });
+  const release = hold(simulator, { method: 'POST', path: 'rest/portforward', times: 1 });
   const cli = cliFor(simulator);
   const running = cli.spawn(WRITES);
   const isHeld = () => writesOf(simulator).some(({ path }) => path.endsWith('rest/portforward'));

@@ -5,6 +5,7 @@ import { NOTING_WORK } from '../../src/internal.js';
 import { DueWork } from '../../src/store/due-work.js';
 import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { relayed, startCloudServer } from '../support/cloud.js';
+import { eventually } from '../support/eventually.js';
 
 it("keeps the history's polling within its share, and out of a caller's way", async () => {
   const server = await startCloudServer({ env: { MCP_UNIFI_HISTORY_INTERVAL: '1h' } });
@@ -22,8 +23,8 @@ it("keeps the history's polling within its share, and out of a caller's way", as
   );
 
   await server.app.get(DueWork).schedule({ kind: NOTING_WORK, key, dueAt: new Date() });
-  await vi.waitFor(() => expect(sleep).toHaveBeenCalled(), { timeout: 20_000 });
-  await vi.waitFor(() => expect(relayed(server)).toHaveLength(SHARES.background));
+  await eventually(() => expect(sleep).toHaveBeenCalled());
+  await eventually(() => expect(relayed(server)).toHaveLength(SHARES.background));
 
   await server.run('list_config_history');
   expect(relayed(server).length).toBeGreaterThan(SHARES.background);

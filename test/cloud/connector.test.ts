@@ -21,7 +21,7 @@ const RECORD = {
 let server: Awaited<ReturnType<typeof startCloudServer>>;
 beforeAll(async () => {
   const env = { MCP_UNIFI_CACHE_TTL_MS: '0' };
-  server = await startCloudServer({ env, cloud: { consoles: 2, timeoutMs: 2000 } });
+  server = await startCloudServer({ env, cloud: { consoles: 2 } });
 });
 afterAll(() => server.close());
 beforeEach(() => {

@@ -1,21 +1,30 @@
 import { once } from 'node:events';
-import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { type SimulatedCloud, startCloud } from '../../src/simulator/index.js';
+import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 
 const SITES = '/proxy/network/api/self/sites';
 let now = 0;
 let cloud: SimulatedCloud;
 beforeAll(async () => {
-  cloud = await startCloud({ consoles: 500, offline: 20, timeoutMs: 30, now: () => now });
+  cloud = await startCloud({ consoles: 500, offline: 20, now: () => now });
 });
 afterAll(() => cloud.close());
 beforeEach(() => cloud.reset());
 
-const urlOf = (path: string, index = 0) =>
-  `${cloud.url}/v1/connector/consoles/${cloud.consoles[index]!.id}${path}`;
-const ask = (path: string, { index = 0, key = cloud.apiKey, ...init }: any = {}) =>
-  fetch(urlOf(path, index), { ...init, headers: { 'x-api-key': key } });
+const urlOf = (path: string, index = 0, { url, consoles } = cloud) =>
+  `${url}/v1/connector/consoles/${consoles[index]!.id}${path}`;
+const ask = (path: string, { via = cloud, index = 0, key = via.apiKey, ...init }: any = {}) =>
+  fetch(urlOf(path, index, via), { ...init, headers: { 'x-api-key': key } });
+
+/** Only for requests that are meant to time out, since a busy machine can delay any reply so long. */
+async function impatientCloud() {
+  const via = await startCloud({ consoles: 2, offline: 1, timeoutMs: 30 });
+  onTestFinished(() => via.close());
+  return via;
+}
 
 it('makes only the consoles that are asked', async () => {
   expect((await ask('/network/integration/v1/sites')).status).toBe(200);
@@ -26,9 +35,13 @@ it.for([
   ['a wrong key', SITES, { key: 'wrong' }, 403],
   ["the console's own route", '/api/system', {}, 403],
   ['Access', '/proxy/access/api/v2/doors', {}, 403],
-  ['an offline console', SITES, { index: 499 }, 408],
 ] as const)('refuses %s in its own form', async ([, path, options, status]) => {
   expect(await (await ask(path, options)).json()).toMatchObject({ httpStatusCode: status });
+});
+
+it('answers for an offline console in its own form', async () => {
+  const reply = await ask(SITES, { via: await impatientCloud(), index: 1 });
+  expect(await reply.json()).toMatchObject({ httpStatusCode: 408 });
 });
 
 it('drops a WebSocket', async () => {
@@ -50,13 +63,13 @@ it("refuses a console's 101st request of a minute, and says for how long", async
 });
 
 it('lets a slow write land after its 408', async () => {
-  const { simulator } = cloud.first;
+  const via = await impatientCloud();
+  const { simulator } = via.first;
   const before = simulator.snapshot();
-  let release!: (value?: unknown) => void;
-  simulator.faults.add({ until: new Promise((resolve) => (release = resolve)) });
-  const write = { method: 'POST', body: JSON.stringify({ name: 'Slow' }) };
+  const release = hold(simulator);
+  const write = { via, method: 'POST', body: JSON.stringify({ name: 'Slow' }) };
   expect((await ask('/proxy/network/api/s/default/rest/usergroup', write)).status).toBe(408);
   expect(simulator.snapshot()).toEqual(before);
   release();
-  await vi.waitFor(() => expect(simulator.snapshot()).not.toEqual(before));
+  await eventually(() => expect(simulator.snapshot()).not.toEqual(before));
 });

@@ -2,6 +2,7 @@ import { afterAll, expect, it } from 'vitest';
 import { startSimulator } from '../../src/simulator/index.js';
 import { Cli } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 
 const token = 'a-token-that-must-not-be-logged';
 const simulator = await startSimulator();
@@ -24,7 +25,7 @@ it('finishes a change in flight on SIGTERM, takes no new call, and logs no token
       body: JSON.stringify(args),
     });
 
-  simulator.faults.add({ write: true, delayMs: 4000 });
+  const release = hold(simulator, { write: true });
   const inFlight = post('create_vlan', { name: 'Late', vlan_id: 91, subnet: '10.0.91.0/24' });
   await eventually(() => expect(simulator.requests.some(({ write }) => write)).toBe(true));
   running.child.kill('SIGTERM');
@@ -32,6 +33,7 @@ it('finishes a change in flight on SIGTERM, takes no new call, and logs no token
   await eventually(async () => expect((await fetch(`${url}/health/ready`)).status).toBe(503));
   const late = await post('list_networks');
   expect([late.status, late.headers.get('retry-after')]).toEqual([503, '1']);
+  release();
   expect(await (await inFlight).json()).toMatchObject({ change_id: expect.any(String) });
 
   const { code, stdout, stderr } = await running.ended;

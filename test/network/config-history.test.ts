@@ -11,6 +11,7 @@ import { DueWork } from '../../src/store/due-work.js';
 import { Store } from '../../src/store/store.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { HOUR, MINUTE, pass, setClock } from '../changes/timed-helpers.js';
+import { eventually } from '../support/eventually.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
 import { clearHistory, disown, historyOf } from './history-helpers.js';
 
@@ -328,7 +329,7 @@ describe('the history of the configuration', () => {
     const [{ change_id }] = await history();
     await history();
     await settle();
-    await vi.waitFor(() => expect(heard).not.toEqual([]));
+    await eventually(() => expect(heard).not.toEqual([]));
     await settle();
     expect(heard).toMatchObject([
       {
@@ -353,7 +354,7 @@ describe('the history of the configuration', () => {
       .executeTakeFirst();
     expect(Number(numUpdatedRows)).toBe(1);
     await server.app.get(DueWork).runDue();
-    await vi.waitFor(() => expect(heard).not.toEqual([]));
+    await eventually(() => expect(heard).not.toEqual([]));
     expect(heard[0].impact.access.opens).toEqual([
       `Anyone in range can join Wi-Fi ${WLAN} without a password.`,
     ]);

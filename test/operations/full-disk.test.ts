@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, type TestContext } from 'vitest';
 import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 import { type Call, clientOf, Installation, newGroup, simulate } from './installation.js';
 
 /** A real file system of a few megabytes. */
@@ -119,10 +120,11 @@ it('logs a change later if the disk fills while it is applied', async (context) 
     MCP_UNIFI_AUDIT_PATH: join(disk.path, 'audit.jsonl'),
   });
   const server = await site.serve();
-  simulator.faults.add({ write: true, delayMs: 3000 });
+  const release = hold(simulator, { write: true });
   const inFlight = server.call('create_firewall_group', newGroup('Caught'));
   await eventually(() => expect(simulator.requests.some(({ write }) => write)).toBe(true));
   disk.fill();
+  release();
 
   const { status, body } = await inFlight;
   expect([status, body.error]).toEqual([503, expect.stringContaining('do not repeat it')]);

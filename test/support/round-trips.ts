@@ -1,11 +1,12 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { hold } from './hold.js';
 
 /** The part of a `Simulator` that is needed, so that one from the built package will do. */
 interface HeldConsole {
   readonly port: number;
   readonly accessPort: number;
-  readonly faults: { add(fault: { until: Promise<unknown> }): () => void };
+  readonly faults: { add(fault: { until?: Promise<unknown> }): () => void };
 }
 
 export interface Counted<T> {
@@ -41,7 +42,7 @@ export async function countRoundTrips<T>(
   const rounds: string[][] = [];
   let released = 0;
   let isDone = false;
-  let release = holdReplies(simulator);
+  let release = hold(simulator);
   const working = work().finally(() => (isDone = true));
   working.catch(() => {});
 
@@ -60,20 +61,11 @@ export async function countRoundTrips<T>(
     released += held.length;
     quiet = 0;
     release();
-    release = holdReplies(simulator);
+    release = hold(simulator);
   }
   release();
   traffic.stop();
   return { result: await working, trips: rounds.length, requests: traffic.sent, rounds };
-}
-
-function holdReplies({ faults }: HeldConsole): () => void {
-  let open!: () => void;
-  const remove = faults.add({ until: new Promise<void>((resolve) => (open = resolve)) });
-  return () => {
-    remove();
-    open();
-  };
 }
 
 /** Follows the requests to these ports. Event sockets are left out, since no call waits for them. */

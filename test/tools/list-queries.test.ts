@@ -1,6 +1,7 @@
-import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { withOwnNames } from '../../src/tools/args/arg-names.js';
 import { Catalogue } from '../../src/tools/catalogue/catalogue.js';
+import { eventually } from '../support/eventually.js';
 import { useResetServer } from '../support/reset-server.js';
 
 const HOUR = 3_600_000;
@@ -219,7 +220,7 @@ describe('names', () => {
   it('are read while the clients are to filter by, since a row may hold a former one', async () => {
     const { server, site, sent } = await start();
     site.find('device', 'Studio AP', 'name')!.name = 'Attic';
-    const until = vi.waitFor(() => expect(sent('device-basic')).toHaveLength(1));
+    const until = eventually(() => expect(sent('device-basic')).toHaveLength(1));
     server.simulator.faults.add({ path: 'stat/sta', until });
     const [client] = await server.run('list_clients', { where: 'ap_name=Attic' });
     expect([client.ap_name, sent('/stat/').length]).toEqual(['Attic', 2]);

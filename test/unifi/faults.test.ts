@@ -1,6 +1,8 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import type { Fault } from '../../src/simulator/index.js';
 import { sendsUnknownField } from '../reference/exceptions.js';
+import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 import { connected, failureOf, GROUPS, NETWORKS, NEW_GROUP } from './harness.js';
 
 const QUICK = { timeoutMs: 1_500 };
@@ -82,13 +84,14 @@ describe('a console in trouble', () => {
 
   it('never gets a write that ran out of time in the queue', async () => {
     const { unifi, simulator, seen } = await connected(KEY_ONLY);
-    simulator.faults.add({ path: NETWORKS, delayMs: 1_000 });
+    const release = hold(simulator, { path: NETWORKS });
     const busy = Array.from({ length: 32 }, (_, n) =>
       unifi.get('network', NETWORKS, { query: { n } }),
     );
-    await vi.waitFor(() => expect(seen(NETWORKS)).toBe(32), { timeout: 10_000, interval: 5 });
+    await eventually(() => expect(seen(NETWORKS)).toBe(32));
     const write = await failureOf(unifi.send('network', GROUPS, { ...NEW_GROUP, timeoutMs: 20 }));
     expect(write.failure).toEqual({ timedOut: true, mayHaveLanded: false });
+    release();
     await Promise.all(busy);
     expect(JSON.stringify(await unifi.get('network', GROUPS))).not.toContain('Printers');
   });

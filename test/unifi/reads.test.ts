@@ -1,4 +1,6 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 import { connect, connected, failureOf, GROUPS, NETWORKS, NEW_GROUP } from './harness.js';
 
 describe('reads', () => {
@@ -21,17 +23,18 @@ describe('reads', () => {
   it('expire', async () => {
     const { unifi } = await connected({ MCP_UNIFI_CACHE_TTL_MS: '20' });
     const first = await unifi.get('network', NETWORKS);
-    await vi.waitFor(async () => expect(await unifi.get('network', NETWORKS)).not.toBe(first));
+    await eventually(async () => expect(await unifi.get('network', NETWORKS)).not.toBe(first));
   });
 
   it('begun before a write are neither joined nor kept after it', async () => {
     const { unifi, simulator, seen } = await connected({ MCP_UNIFI_CACHE_TTL_MS: '60000' });
-    simulator.faults.add({ method: 'GET', path: GROUPS, times: 1, delayMs: 500 });
+    const release = hold(simulator, { method: 'GET', path: GROUPS, times: 1 });
     const early = unifi.get('network', GROUPS);
-    await vi.waitFor(() => expect(seen(GROUPS)).toBe(1), 10_000);
+    await eventually(() => expect(seen(GROUPS)).toBe(1));
     await unifi.send('network', GROUPS, NEW_GROUP);
     const late = await unifi.get('network', GROUPS);
     expect(JSON.stringify(late)).toContain('Printers');
+    release();
     expect(await early).not.toBe(late);
     expect(await unifi.get('network', GROUPS)).toBe(late);
   });
