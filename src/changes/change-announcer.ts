@@ -2,7 +2,7 @@ import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import { LOCAL_OPERATOR } from '../auth/local-operator.js';
 import { messageOf } from '../common/errors.js';
 import { Settings } from '../config/settings.js';
-import { DueWork } from '../store/due-work.js';
+import { DueWork, type Retry } from '../store/due-work.js';
 import { ENDING_NOTICE_WORK } from './journal/ending-journal.js';
 import {
   APPROVAL_NOTICE_WORK,
@@ -10,6 +10,7 @@ import {
   type JournalEntry,
   STOP_NOTICE_WORK,
 } from './journal/journal.js';
+import { forReader } from './plan/references.js';
 import { viewParts } from './rollouts/part-states.js';
 import { RolloutJournal } from './rollouts/rollout-journal.js';
 import { ChangeDescriber } from './show/change-describer.js';
@@ -50,10 +51,10 @@ export class ChangeAnnouncer implements OnModuleInit {
     if (!this.dueWork.isStarted) await sending;
   }
 
-  private handle(kind: string, announce: (entry: JournalEntry) => Promise<void>): void {
+  private handle(kind: string, announce: (entry: JournalEntry) => Promise<Retry | void>): void {
     this.dueWork.handle(kind, async ({ key }) => {
       const entry = await this.journal.find(key);
-      if (entry) await announce(entry);
+      return entry && announce(entry);
     });
   }
 
@@ -61,7 +62,8 @@ export class ChangeAnnouncer implements OnModuleInit {
     if (entry.status !== 'pending_approval') return;
     const { controller, expires_at, subject } = entry;
     const request = { ...about(entry), controller, expires_at, subject: subject ?? undefined };
-    const view = withoutCells({ ...request, ...(await this.journal.view(entry.id)) });
+    const plan = await this.journal.view(entry.id);
+    const view = withoutCells({ ...request, ...plan, impact: forReader(plan.impact) });
     await this.webhook.deliver(
       'change.pending_approval',
       withWordsAdded(view, this.describer.plan(LOCAL_OPERATOR, view)),
@@ -74,7 +76,10 @@ export class ChangeAnnouncer implements OnModuleInit {
     await this.webhook.deliver('rollout.stopped', { ...about(entry), status, error, ...states });
   }
 
-  private async announceEnd(entry: JournalEntry): Promise<void> {
+  private async announceEnd(entry: JournalEntry): Promise<Retry | void> {
+    // Stdio may be the one to find that an end fails, and leaves the notice to the server.
+    if (!this.settings.changes.webhook && !this.dueWork.runsUnattended)
+      return { retryInMs: Infinity };
     const { controller, undo_at, ending, ending_error } = entry;
     const change = { ...about(entry), controller, undo_at };
     if (ending === 'ended') await this.webhook.deliver('change.ended', change);

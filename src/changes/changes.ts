@@ -5,7 +5,7 @@ import { Locks } from '../store/locks.js';
 import { asOneChange } from '../unifi/cloud/wait-limit.js';
 import { ChangeRunner } from './apply/change-runner.js';
 import { ChangePolicy } from './change-policy.js';
-import type { ChangeContext } from './context.js';
+import { assertNotCancelled, type ChangeContext } from './context.js';
 import { controllerLock } from './controller-lock.js';
 import { PendingChanges } from './hold/pending-changes.js';
 import { ChangeHistory } from './journal/change-history.js';
@@ -119,6 +119,7 @@ export class Changes {
       const held = await this.hold(plan, PLAIN, context);
       if (held) return held;
       await context.actor.recheck();
+      assertNotCancelled(context.signal);
       const ids = await this.journal.add(plan, { status: 'applying' }).catch(journalDown);
       return withFacts({ ...ids, applied: true }, () =>
         this.watcher.outcomeOf(ids.changeId, context),

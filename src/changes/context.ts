@@ -1,4 +1,5 @@
 import type { Caller } from '../auth/caller.js';
+import { ToolError } from '../common/errors.js';
 import type { ReportProgress } from '../common/progress.js';
 import type { ToolTraits } from './tool-source.js';
 
@@ -19,4 +20,14 @@ export interface ChangeContext {
   readonly signal: AbortSignal;
   /** Hears of each step of a change that has several. */
   readonly progress?: ReportProgress;
+}
+
+/** An actor with no connection, such as a timer, and so with no view that leaves tools out. */
+export function actorFor(caller: Caller, recheck = async (): Promise<void> => {}): Actor {
+  return { caller, sees: () => true, recheck };
+}
+
+export function assertNotCancelled(signal: AbortSignal): void {
+  if (signal.aborted)
+    throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
 }

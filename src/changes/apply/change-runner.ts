@@ -7,7 +7,7 @@ import type { ReportProgress } from '../../common/progress.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { StepOutcome } from '../change.js';
-import type { ChangeContext } from '../context.js';
+import { actorFor, assertNotCancelled, type ChangeContext } from '../context.js';
 import { momentOf } from '../ending/ending.js';
 import { EndingJournal } from '../journal/ending-journal.js';
 import { type EntryIds, Journal, journalDown } from '../journal/journal.js';
@@ -65,8 +65,7 @@ export class ChangeRunner {
       this.journal.add(plan, { status: 'applying' }).catch(journalDown),
   ): Promise<Outcome> {
     const { actor, clock, signal } = context;
-    if (signal.aborted)
-      throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
+    assertNotCancelled(signal);
     await this.journal.markInterrupted(plan.intent.controller).catch(journalDown);
     await this.audit.assertWritable();
     // The actor may have waited long for the lock and for the console.
@@ -82,6 +81,19 @@ export class ChangeRunner {
       const end = endsAt ? this.endings.receipt(endsAt) : { undo_at: null };
       return { result: { ...presentation.result(), ...end, controller, change_id: id }, facts: {} };
     });
+  }
+
+  /** For an undo that the server makes by itself. `reason` goes into its journal entry. */
+  applyUnattended(
+    plan: Plan,
+    presentation: Presentation,
+    signals: Pick<ApplyContext, 'signal' | 'lockLost'>,
+    reason: string,
+  ): Promise<Outcome> {
+    const context = { ...signals, actor: actorFor(plan.intent.caller), clock: () => new Date() };
+    return this.apply(plan, presentation, context, () =>
+      this.journal.add(plan, { status: 'applying', reason }).catch(journalDown),
+    );
   }
 
   private async run(

@@ -14,14 +14,14 @@ import { ChangePolicy } from '../change-policy.js';
 import { controllerLock } from '../controller-lock.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import { ENDING_WORK, EndingJournal } from '../journal/ending-journal.js';
-import { Journal, journalDown, type JournalEntry } from '../journal/journal.js';
+import { Journal, type JournalEntry } from '../journal/journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import type { Intent } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { withSettledRights } from '../plan/requester.js';
 import { ToolSource } from '../tool-source.js';
 import { UnattendedAudit } from '../unattended-audit.js';
-import { GRACE_MS, isDue } from './ending.js';
+import { GRACE_MS, hasYetToEnd, isDue } from './ending.js';
 
 /** Each write that the console refuses leaves a journal entry, so these tries thin out further. */
 const MAX_WRITE_RETRY_MS = 3_600_000;
@@ -59,7 +59,8 @@ export class EndingRunner implements OnModuleInit {
 
   private async end({ key: id, attempts, signal }: ClaimedWork): Promise<Retry | void> {
     const entry = await this.journal.find(id);
-    if (!entry || !isDue(entry)) return;
+    // Otherwise the work stays until `EndingJournal` closes the end, whatever this try achieves.
+    if (!entry || !hasYetToEnd(entry)) return;
     const startedAt = performance.now();
     const outcome = await withFacts({}, () =>
       this.locks.withLock(controllerLock(entry.controller), (lockLost) =>
@@ -67,9 +68,8 @@ export class EndingRunner implements OnModuleInit {
       ),
     );
     const { applied } = outcome.facts;
-    if (!('error' in outcome)) return applied ? this.record(entry, outcome, startedAt) : undefined;
-
-    const isNews = !signal.aborted && (await this.reportFailure(entry, outcome.error));
+    const isNews =
+      'error' in outcome && !signal.aborted && (await this.reportFailure(entry, outcome.error));
     if (applied === true || isNews) await this.record(entry, outcome, startedAt);
     if (!applied) return { retryInMs: backOff(attempts) };
     const writes = await this.journal.undosOf(id, ['failed', 'partial', 'unverified']);
@@ -98,12 +98,8 @@ export class EndingRunner implements OnModuleInit {
       const lockout = isAccepted ? undefined : plan.consequences.cuts_off_server;
       const doubt = draft.change.needsConfirmation ?? lockout;
       if (doubt !== undefined) throw new ToolError('conflict', `It needs a person: ${doubt}`);
-      const actor = { caller: intent.caller, sees: () => true, recheck: async () => {} };
-      const context = { actor, clock: () => new Date(), signal, lockLost };
       const reason = `Its undo_at (${entry.undo_at}) had come.`;
-      return this.runner.apply(plan, draft.change, context, () =>
-        this.journal.add(plan, { status: 'applying', reason }).catch(journalDown),
-      );
+      return this.runner.applyUnattended(plan, draft.change, { signal, lockLost }, reason);
     });
   }
 

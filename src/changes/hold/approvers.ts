@@ -5,6 +5,7 @@ import { holdsRole } from '../../auth/grants.js';
 import { LOCAL_OPERATOR } from '../../auth/local-operator.js';
 import { ScopeError } from '../../auth/scope-error.js';
 import { ChangePolicy } from '../change-policy.js';
+import { actorFor } from '../context.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
 import type { StoredPlan } from '../plan/plan.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
@@ -59,11 +60,7 @@ export class Approvers {
     if (mayApprove(reader)) return { allowed: true };
 
     const others = known
-      ?.filter(
-        (caller) =>
-          this.policy.covers({ caller, sees: () => true, recheck: async () => {} }, entry) &&
-          mayApprove(caller),
-      )
+      ?.filter((caller) => this.policy.covers(actorFor(caller), entry) && mayApprove(caller))
       .map(({ clientId }) => String(clientId));
     return {
       allowed: false,

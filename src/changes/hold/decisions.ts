@@ -182,7 +182,7 @@ export class Decisions {
     const tools = entry.tool === SET_TOOL ? splitOrigins(entry.origin_tool) : undefined;
     const facts = { secrets, tools };
     if (isRollout(entry)) return withFacts(facts, rollOut);
-    // An approval stands even if the approver has closed the page.
+    // An approved change waits for the cloud's rate limit even if the approver has closed the page.
     const signal = status === 'pending_confirmation' ? context.signal : undefined;
     return withFacts(facts, () =>
       this.locks.withLock(controllerLock(controller), (lockLost) =>

@@ -65,7 +65,7 @@ export class ChangeBrowser {
     const rows = await Promise.all(
       entries.map(async (entry) => {
         const row: Fields = isRollout(entry)
-          ? omit(await this.history.detailOf(entry), ['steps', 'impact', 'plans'])
+          ? omit(await this.history.detailOf(actor, entry), ['steps', 'impact', 'plans'])
           : { ...rowOf(entry), collect: await this.secrets.notice(entry.id) };
         const isTimed = PENDING_STATES.some((state) => state === row.ending);
         const isOpen = entry.status === 'applying' || isTimed || row.collect;

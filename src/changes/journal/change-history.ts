@@ -10,6 +10,8 @@ import type { Actor } from '../context.js';
 import { GRACE_MS, isDue } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import type { ConsoleMatch } from '../identity/console-identity.js';
+import type { Consequences } from '../plan/consequences.js';
+import { forReader } from '../plan/references.js';
 import { OutsideChanges } from '../undo/outside-changes.js';
 import { viewParts } from '../rollouts/part-states.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
@@ -98,7 +100,14 @@ export class ChangeHistory {
   }
 
   /** With the plan, and how far each step got. Of a rollout, `controller` picks one site's plan. */
-  async detailOf(entry: JournalEntry, controller?: string): Promise<Fields> {
+  async detailOf({ caller }: Actor, entry: JournalEntry, controller?: string): Promise<Fields> {
+    const detail = await this.wholeDetailOf(entry, controller);
+    const mayRead = (tool: string): boolean =>
+      controllersOf(entry).every((name) => this.policy.mayRead({ caller, controller: name }, tool));
+    return { ...detail, impact: forReader(detail.impact as Consequences, mayRead) };
+  }
+
+  private async wholeDetailOf(entry: JournalEntry, controller?: string): Promise<Fields> {
     const [{ steps, impact, undoable: _, ...end }, progress] = await Promise.all([
       this.journal.view(entry.id),
       this.stepJournal.progressIfReadable(entry.id),

@@ -67,7 +67,7 @@ export class JournalUpkeep implements OnApplicationBootstrap, BeforeApplicationS
   }
 
   private async recover(): Promise<void> {
-    const open = await this.journal.awaitingAudit();
+    const open = await this.journal.unfinished();
     if (open.length === 0) return;
     const applying = open.filter(({ status }) => status === 'applying');
     for (const controller of new Set(applying.map((entry) => entry.controller))) {
@@ -76,7 +76,7 @@ export class JournalUpkeep implements OnApplicationBootstrap, BeforeApplicationS
       );
     }
     await this.locks.ifFree('journal recovery', async () => {
-      for (const entry of await this.journal.awaitingAudit()) {
+      for (const entry of await this.journal.unfinished()) {
         if (isAbandoned(entry)) await this.writeMissingEntry(entry);
       }
     });

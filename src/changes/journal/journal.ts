@@ -279,14 +279,13 @@ export class Journal {
         await this.dueWork.hasten({ kind: NOTING_WORK, key: controller }, soon, db);
       if (notice) await this.notify(db, notice, id);
       if (status === 'failed') await this.endings.close(db, id, null);
-      if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return;
-      // A console that took the undo and kept the change has not ended it.
-      if (!error) await this.endings.close(db, undoes, 'ended');
+      // After an error, the console may have taken the undo and kept the change.
+      if (undoes === undefined || error || !['applied', 'unverified'].includes(status)) return;
+      await this.endings.close(db, undoes, 'ended');
       await db
         .updateTable('changes')
         .set({ status: 'undone', undone_by: id })
         .where('id', '=', undoes)
-        .where((eb) => eb('ending', 'is', null).or('ending', 'not in', PENDING_STATES))
         .execute();
       await this.rollouts.noteUndone(db, undoes);
     });
@@ -308,8 +307,11 @@ export class Journal {
       .execute();
   }
 
-  awaitingAudit(): Promise<JournalEntry[]> {
-    return this.entries().where('awaits_audit', '=', 1).execute();
+  /** The changes that lack their audit entry or their outcome. */
+  unfinished(): Promise<JournalEntry[]> {
+    return this.entries()
+      .where((eb) => eb('awaits_audit', '=', 1).or(eb.and({ status: 'applying', scopes: null })))
+      .execute();
   }
 
   async markAudited(id: string): Promise<void> {

@@ -2,6 +2,7 @@ import { partition } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
 import type { Impact, Reference } from '../change.js';
+import type { Consequences } from './consequences.js';
 
 /** False if the caller is denied this read tool. */
 type MayRead = (tool: string) => boolean;
@@ -44,17 +45,28 @@ export function withoutDenied(impact: Impact, mayRead: MayRead): Impact {
       listTool === undefined || mayRead(listTool)
         ? cutsOffServer
         : `This may cut this server off from the console, through ${describeDenied([{ listTool }])}.`,
-    references: shown.map((reference) => omit(reference, ['listTool'])),
+    references: shown,
     warnings: [...(impact.warnings ?? []), ...notice],
   };
+}
+
+/** Consequences as they are shown. They were planned with the requester's rights, not the reader's. */
+export function forReader(impact: Consequences, mayRead: MayRead = () => true): Consequences {
+  const [shown, denied] = byRight(impact.references, mayRead);
+  const notice = denied.length > 0 ? [`This affects ${describeDenied(denied, 'you')}.`] : [];
+  const references = shown.map((reference) => omit(reference, ['listTool']));
+  return { ...impact, references, warnings: [...impact.warnings, ...notice] };
 }
 
 function byRight<T extends Reference>(references: readonly T[], mayRead: MayRead): [T[], T[]] {
   return partition(references, ({ listTool }) => listTool === undefined || mayRead(listTool));
 }
 
-function describeDenied(references: readonly Pick<Reference, 'listTool'>[]): string {
+function describeDenied(
+  references: readonly Pick<Reference, 'listTool'>[],
+  who = 'the requester',
+): string {
   const tools = [...new Set(references.map(({ listTool }) => listTool))].join(', ');
   const records = references.length === 1 ? '1 record' : `${references.length} records`;
-  return `${records} that the requester may not list (${tools})`;
+  return `${records} that ${who} may not list (${tools})`;
 }

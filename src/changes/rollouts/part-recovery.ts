@@ -5,7 +5,7 @@ import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { checkLanded, SETTLE_MS } from '../apply/check-landed.js';
 import { readLanded } from '../apply/send-step.js';
-import { Journal, journalDown, type JournalEntry } from '../journal/journal.js';
+import { Journal, type JournalEntry } from '../journal/journal.js';
 import { mayHaveLanded, type StepProgress } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { matchConsoles } from '../identity/console-identity.js';
@@ -154,13 +154,7 @@ export class PartRecovery {
       const doubt = draft.change.needsConfirmation;
       if (doubt !== undefined) throw new Error(doubt);
       const plan = await this.planner.assess(draft);
-      const actor = { caller, sees: () => true, recheck: async () => {} };
-      return this.runner.apply(
-        plan,
-        draft.change,
-        { actor, clock: () => new Date(), ...signals },
-        () => this.journal.add(plan, { status: 'applying', reason: CUT_SHORT }).catch(journalDown),
-      );
+      return this.runner.applyUnattended(plan, draft.change, signals, CUT_SHORT);
     });
     if (outcome.facts.applied) await this.audit.record(rollout, write, outcome, startedAt);
     if (!('error' in outcome)) return { runsAgain: true };

@@ -11,6 +11,7 @@ import { isRateLimited } from '../../unifi/console.js';
 import { asOneChange } from '../../unifi/cloud/wait-limit.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { ChangePolicy } from '../change-policy.js';
+import { actorFor } from '../context.js';
 import { controllerLock } from '../controller-lock.js';
 import { type EntryIds, Journal, type JournalEntry } from '../journal/journal.js';
 import { mayHaveLanded, type StepProgress } from '../journal/progress.js';
@@ -112,7 +113,7 @@ export class PartRunner {
 
     const recheck = async (): Promise<void> =>
       this.policy.assertAllowed(await requesterOf(shown.intent, this.callers), intent, plan.steps);
-    const actor = { caller: intent.caller, sees: () => true, recheck };
+    const actor = actorFor(intent.caller, recheck);
     const context = { actor, clock: () => new Date(), signal, lockLost };
     return this.runner.apply(plan, presentation, context, () => this.enter(turn, plan));
   }

@@ -116,6 +116,8 @@ export class RolloutJournal {
     const part = db.selectFrom('changes').select('rollout_id').where('id', '=', partId);
     const id = (await part.executeTakeFirst())?.rollout_id;
     if (!id) return;
+    // Locks the row. Two parts that end at once would otherwise each see the other in force.
+    await db.updateTable('changes').set({ id }).where('id', '=', id).execute();
     const inForce = db
       .selectFrom('rollout_parts as part')
       .innerJoin('changes as own', 'own.id', 'part.change_id')

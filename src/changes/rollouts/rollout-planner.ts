@@ -7,6 +7,7 @@ import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { asOneChange } from '../../unifi/cloud/wait-limit.js';
 import type { Change } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
+import { assertNotCancelled } from '../context.js';
 import { hasYetToEnd } from '../ending/ending.js';
 import { type ConsoleIdentity, parseIdentity } from '../identity/console-identity.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
@@ -129,8 +130,7 @@ export class RolloutPlanner {
     here?: ConsoleIdentity,
   ): Promise<(Plan | Failure)[]> {
     const planOne = async (intent: Intent): Promise<Plan | Failure> => {
-      if (signal.aborted)
-        throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
+      assertNotCancelled(signal);
       try {
         return (await asOneChange(() => this.planner.planToShow(intent, signal, here), signal))[0];
       } catch (error) {

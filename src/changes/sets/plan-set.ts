@@ -1,6 +1,7 @@
 import { within } from '../../common/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import type { Change, Step } from '../change.js';
+import { assertNotCancelled } from '../context.js';
 import { PLANNING_TIMEOUT_MS } from '../controller-lock.js';
 import type { Intent } from '../plan/plan.js';
 import type { ToolSource } from '../tool-source.js';
@@ -39,8 +40,7 @@ async function planInTurn(
   const done: PlannedCall[] = [];
   const earlier: Step[] = [];
   for (const [index, { tool, arguments: given }] of calls.entries()) {
-    if (signal.aborted)
-      throw new ToolError('unavailable', 'The call was cancelled; nothing was changed.');
+    assertNotCancelled(signal);
     const call = { number: index + 1, tool };
     const args = { ...given, controller: intent.controller };
     const change = await planned

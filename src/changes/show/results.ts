@@ -4,6 +4,7 @@ import { Revealed } from '../../common/redact.js';
 import type { Change } from '../change.js';
 import { momentOf } from '../ending/ending.js';
 import type { Plan } from '../plan/plan.js';
+import { forReader } from '../plan/references.js';
 import { callsOf } from '../sets/calls.js';
 import { viewOf } from './plan-view.js';
 
@@ -42,10 +43,10 @@ export function tokenResult(
 
 /** A long set lists every step, but only the first ones with their fields. Approvers see all. */
 function replyView(plan: Plan): Fields {
-  const view = viewOf(plan);
+  const view = { ...viewOf(plan), impact: forReader(plan.consequences) };
   let room = (callsOf(plan.intent)?.length ?? 0) > 1 ? MAX_DIFF_BYTES : Infinity;
   const first = view.steps.findIndex(({ diff }) => (room -= JSON.stringify(diff).length) < 0);
-  if (first === -1) return { ...view };
+  if (first === -1) return view;
   const steps = view.steps.map((step, position) =>
     position < first ? step : omit(step, ['id', 'diff']),
   );

@@ -160,7 +160,7 @@ function presentationOf(
     dryRun: { would_undo: { change_id: undone.id, tool: undone.tool } },
     resource: { change_id: undone.id, summary },
     result: (...outcomes) => ({
-      undone: true,
+      undone: outcomes.every(({ error }) => error === undefined),
       undone_change_id: undone.id,
       summary,
       steps: outcomes.map(({ step: { action, type, name, id } }) => ({ action, type, name, id })),

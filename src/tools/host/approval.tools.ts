@@ -30,8 +30,9 @@ export class ApprovalTools {
   async list(_args: RowArgs, call: Invocation): Promise<Fields[] | Fields> {
     const known = await this.approvers.knownTo(call.caller);
     const query = { status: 'pending_approval' } as const;
-    const waiting = await this.history.list(this.calls.actorOf(call), query, async (entry) => ({
-      ...(await this.history.detailOf(entry)),
+    const actor = this.calls.actorOf(call);
+    const waiting = await this.history.list(actor, query, async (entry) => ({
+      ...(await this.history.detailOf(actor, entry)),
       approval: await this.approvers.rightsOf(call.caller, entry, known),
     }));
     return this.calls.show(call, waiting);

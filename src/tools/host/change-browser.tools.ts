@@ -65,6 +65,7 @@ export class ChangeBrowserTools {
     });
     if (change_id) {
       const detail = await this.history.detailOf(
+        actor,
         await this.history.find(actor, change_id),
         controller,
       );

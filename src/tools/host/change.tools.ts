@@ -125,7 +125,13 @@ export class ChangeTools {
     if (args.change_id)
       return this.calls.show(
         call,
-        [await this.history.detailOf(await this.history.find(actor, args.change_id), controller)],
+        [
+          await this.history.detailOf(
+            actor,
+            await this.history.find(actor, args.change_id),
+            controller,
+          ),
+        ],
         args.sites_offset,
       );
     const afterPeriod = isoTime(call.period?.to && call.period.to + 1) ?? undefined;
