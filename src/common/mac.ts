@@ -1,4 +1,5 @@
-const USUAL = /^[0-9a-f]{2}(:[0-9a-f]{2}){5}$/;
+/** How consoles write a MAC. */
+export const USUAL_MAC = /^[0-9a-f]{2}(:[0-9a-f]{2}){5}$/i;
 const SPELLINGS = [
   /^[0-9a-f]{12}$/,
   /^[0-9a-f]{1,2}([:\-. ][0-9a-f]{1,2}){5}$/,
@@ -9,7 +10,7 @@ const SPELLINGS = [
 /** A MAC in any common spelling as `aa:bb:cc:00:11:22`, or undefined if it is not one. */
 export function parseMac(text: string): string | undefined {
   const typed = text.trim().toLowerCase();
-  if (USUAL.test(typed)) return typed;
+  if (USUAL_MAC.test(typed)) return typed;
   if (!SPELLINGS.some((spelling) => spelling.test(typed))) return undefined;
   const digits = typed
     .split(/[:\-. ]/)

@@ -1,4 +1,5 @@
 import { isIPv4, isIPv6 } from 'node:net';
+import { USUAL_MAC } from '../common/mac.js';
 
 /** What a console takes in one field. It judges numbers and flags by their text. */
 interface ValueRule {
@@ -94,7 +95,7 @@ export const port = between(1, 65_535);
 export const ipv4 = value('an IPv4 address', isIPv4);
 export const ipv6 = value('an IPv6 address', isIPv6);
 export const ipv4OrAny = either(ipv4, value('any', /^any$/));
-export const mac = value('a MAC address', /^[\da-f]{2}(:[\da-f]{2}){5}$/i);
+export const mac = value('a MAC address', USUAL_MAC);
 export const id = value('an id', /^.+$/);
 export const unquoted = value('text without spaces or quotes', /^[^"' ]+$/);
 export const wanInterface = value('wan, or wan2 to wan9', /^wan[2-9]?$/);

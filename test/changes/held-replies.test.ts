@@ -63,16 +63,16 @@ describe('the replies that a change holds', () => {
 });
 
 it.for([
-  ['update', 'POST', '/api/s/default/cmd/devmgr', 2],
-  ['create', 'POST', '/api/s/default/set/setting/ips', 2],
-  ['delete', 'PUT', '/api/s/default/rest/device/1', 2],
-  ['create', 'POST', '/api/s/default/rest/portforward', 1],
+  ['update', 2],
+  ['create', 2],
+  ['delete', 2],
+  ['command', 1],
 ] as const)(
-  'reads again after a long wait for its turn only if it sends a reading back: %s by %s %s',
-  async ([action, method, path, tries]) => {
+  'after a long wait for its turn, a %s has been prepared %i times',
+  async ([action, tries]) => {
     const waits = [3_000, 0];
     const unifi: any = { send: async (_app, _path, { beforeSend }) => beforeSend(waits.shift()) };
-    const write = vi.fn((writer) => writer.send('network', path, { method }));
+    const write = vi.fn((writer) => writer.send('network', '/', { method: 'POST' }));
     await sendInTurn({ action } as any, { unifi, lockLost: new AbortController().signal }, write);
     expect(write).toHaveBeenCalledTimes(tries);
   },

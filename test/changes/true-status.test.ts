@@ -135,7 +135,7 @@ it('begins no rollout whose call was cancelled while its sites were planned', as
   expect(writesOf(server.simulator)).toEqual([]);
 });
 
-describe.skipIf(noPostgres)(POSTGRES, () => {
+describe.skipIf(noPostgres)(`on ${POSTGRES}`, () => {
   it('marks a rollout undone when its last two sites end at once', async () => {
     const database = await createDatabase();
     const env = {

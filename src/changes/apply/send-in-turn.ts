@@ -2,14 +2,14 @@ import { ToolError } from '../../common/errors.js';
 import type { ConsoleWriter } from '../../unifi/console.js';
 import type { Step } from '../change.js';
 
-/** An update may send the rest of its record back, which would undo an edit made since the read. */
+/** A write may send back the rest of its record or list, which would undo an edit made since the read. */
 export const MAX_READ_AGE_MS = 2_000;
-/** After these an update goes as it is, or a busy console would leave its change half done. */
+/** After these a write goes as it is, or a busy console would leave its change half done. */
 const MAX_RESTARTS = 4;
 
 /**
  * Runs `send` with a writer that checks, after any wait for a rate limit, that the write may still go:
- * the lock is held, and an update's reading is recent. If it is not, `send` starts again.
+ * the lock is held, and what the handler read is recent. If it is not, `send` starts again.
  */
 export async function sendInTurn<T>(
   { action }: Step,
@@ -20,16 +20,13 @@ export async function sendInTurn<T>(
     if (lockLost.aborted)
       throw new ToolError('unavailable', 'The lock on the controller was lost.');
   };
-  let restartsLeft = MAX_RESTARTS;
+  // A command sends nothing back. Any other step may, so no handler has to say whether it does.
+  let restartsLeft = action === 'command' ? 0 : MAX_RESTARTS;
   const writer = Object.create(unifi) as ConsoleWriter;
   writer.send = async <Reply>(...[app, path, request]: Parameters<ConsoleWriter['send']>) => {
-    // A create or a delete of an array's entry updates the record or the setting that holds it.
-    const isUpdate =
-      action === 'update' ||
-      (action !== 'command' && (request.method === 'PUT' || path.includes('/set/setting/')));
     const beforeSend = (waitedMs: number): void => {
       assertLocked();
-      if (isUpdate && waitedMs > MAX_READ_AGE_MS && restartsLeft > 0) throw new StaleReadError();
+      if (waitedMs > MAX_READ_AGE_MS && restartsLeft > 0) throw new StaleReadError();
     };
     const reply = await unifi.send<Reply>(app, path, { ...request, beforeSend });
     restartsLeft = 0;

@@ -18,6 +18,7 @@ import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { controllerShown, controllersOf, isRollout, nextEnd } from '../rollouts/rollout.js';
 import { viewOf } from '../show/plan-view.js';
 import { SecretStore } from '../collect/secret-store.js';
+import { EndingJournal } from './ending-journal.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
 import { JournalUpkeep } from './journal-upkeep.js';
 import { StepJournal } from './step-journal.js';
@@ -47,6 +48,7 @@ export class ChangeHistory {
     private readonly identities: ConsoleIdentities,
     private readonly journal: Journal,
     private readonly stepJournal: StepJournal,
+    private readonly endings: EndingJournal,
     private readonly upkeep: JournalUpkeep,
     private readonly policy: ChangePolicy,
     private readonly outside: OutsideChanges,
@@ -136,7 +138,7 @@ export class ChangeHistory {
     const entry = await this.journal.find(id.trim().toLowerCase());
     if (!entry || !isDue(entry, GRACE_MS) || (await this.locate(entry)) !== 'different')
       return undefined;
-    await this.journal.cancelEnd(entry.id);
+    await this.endings.cancel(entry.id);
     return entry;
   }
 

@@ -44,6 +44,10 @@ export class EndingJournal {
     });
   }
 
+  async cancel(id: string): Promise<void> {
+    await this.store.db.transaction().execute((db) => this.close(db, id, 'kept'));
+  }
+
   /** Null is for a change that failed, and so left nothing to end. */
   async close(db: Kysely<Database>, id: string, ending: 'ended' | 'kept' | null): Promise<void> {
     const values = { ...(ending !== 'ended' && { undo_at: null }), ending, ending_error: null };

@@ -291,10 +291,6 @@ export class Journal {
     });
   }
 
-  async cancelEnd(id: string): Promise<void> {
-    await this.store.db.transaction().execute((db) => this.endings.close(db, id, 'kept'));
-  }
-
   /** Call with the controller's lock held: then no process can still be applying these changes. */
   async markInterrupted(controller: string): Promise<void> {
     await this.store.db

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { partition, uniq } from 'es-toolkit/array';
 import { allows } from '../../auth/grants.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
+import { parseMac } from '../../common/mac.js';
 import { someOf } from '../../common/some-of.js';
 import { controllersOf, type FleetConsole } from '../../unifi/fleet/fleet-console.js';
 import { SiteManager } from '../../unifi/fleet/site-manager.js';
@@ -82,9 +83,7 @@ export class FleetDeviceTools {
         console: known.name,
         name: device.name,
         model: device.model,
-        mac: textOf(device.mac)
-          .toLowerCase()
-          .replace(/([\da-f]{2})(?=[\da-f])/g, '$1:'),
+        mac: parseMac(textOf(device.mac)) ?? device.mac,
         ip: device.ip,
         application: device.productLine,
         // What a console said before it went away may no longer hold.

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { denies } from '../../auth/grants.js';
+import { nameIn } from '../../changes/show/words/record-names.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
 import { memoizeWeakly } from '../../common/memoize-weakly.js';
 import { TimeZones } from '../../unifi/time-zones.js';
@@ -15,7 +16,6 @@ import { Vocabulary } from '../exit/vocabulary.js';
 import type { Invocation } from '../invocation.js';
 import { invoke } from './invoke.js';
 
-const NAME_FIELDS = ['name', 'full_name', 'hostname', 'alias', 'label', 'description', 'model'];
 /** A console that cannot tell its zone is not asked again with every read. */
 const RETRY_ZONE_MS = 60_000;
 const MAX_CONTROLLERS = 20_000;
@@ -68,7 +68,7 @@ export class ReplyLookups {
     if (!records) return undefined;
     const named = records.map((record): [string, string] => [
       textOf(source.key ? record[source.key] : (record._id ?? record.id)).toLowerCase(),
-      NAME_FIELDS.map((field) => textOf(record[field])).find(Boolean) ?? '',
+      nameIn(record) ?? textOf(record.model),
     ]);
     return new Map(named);
   }

@@ -1,9 +1,19 @@
 import { type Fields, isFields, textOf } from '../../../common/json.js';
+import { USUAL_MAC } from '../../../common/mac.js';
 
 const ID = /^(?:[\da-f]{24}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|<(?:id|new .*|dry-run-.*)>)$/i;
-const MAC = /^(?:[\da-f]{2}:){5}[\da-f]{2}$/i;
 const KEY_FIELDS = ['_id', 'id', 'legacy_id', 'external_id', 'unique_id', 'mac'];
-const NAME_FIELDS = ['desc', 'name', 'full_name', 'fullName', 'hostname', 'alias', 'description'];
+/** `desc` is a site's display name. */
+const NAME_FIELDS = [
+  'desc',
+  'name',
+  'full_name',
+  'fullName',
+  'hostname',
+  'alias',
+  'label',
+  'description',
+];
 /** No site has this many devices or cameras. */
 const MANY = 2_000;
 
@@ -13,7 +23,7 @@ export function isId(text: string): boolean {
 }
 
 export function isMac(text: string): boolean {
-  return MAC.test(text);
+  return USUAL_MAC.test(text);
 }
 
 export function nameIn(record: Fields | undefined): string | undefined {

@@ -1,8 +1,9 @@
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../../../index.js';
 import { gatewayOf, parseSpan } from '../../addresses/ip.js';
-import { hostWithMac, IPV4, sizeOf, union } from '../../model/index.js';
+import { hostWithMac, union } from '../../model/index.js';
 import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
 import { answerTo } from '../../reachability/answer.js';
+import { isBlocklist } from '../../reachability/blocklist.js';
 import { addressEnd, type End, hostEnd, internetEnd } from '../../reachability/ends.js';
 import { partsOf } from '../../reachability/parts.js';
 import { howToAllow } from '../../reachability/remedies/how-to-allow.js';
@@ -106,17 +107,17 @@ function wayTo(view: SiteView, from: End, to: End, asked: typeof DNS, { now }: S
   const blocked = union(
     parts.flatMap((part) => (part.verdict === 'blocked' ? [part.flows.destination] : [])),
   );
-  const isBlocklist = (of: unknown): boolean =>
-    asked === WEB && of === 'partial' && sizeOf(blocked) < sizeOf(IPV4) / 4n;
+  const blocksLittle = (of: unknown): boolean =>
+    asked === WEB && of === 'partial' && isBlocklist(blocked);
   const doubts = parts.flatMap((part) => (part.verdict === 'unknown' ? part.doubts : []));
   const check = { tool: 'check_access', args: { from: from.id, to: to.id, ...asked } };
   return {
     verdict: isRedirected ? 'redirected' : textOf(verdict),
     summary: textOf(summary).replace(/\.$/, ''),
     decidedBy: decided_by,
-    isBlocklist: isBlocklist(verdict),
+    isBlocklist: blocksLittle(verdict),
     isFiltered:
-      (otherwise === 'allowed' || isBlocklist(otherwise)) &&
+      (otherwise === 'allowed' || blocksLittle(otherwise)) &&
       doubts.every(({ doubt = '' }) => BY_CONTENT.test(doubt)),
     remedy() {
       const [only, ...others] =

@@ -15,6 +15,7 @@ import {
   union,
 } from '../../model/index.js';
 import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
+import { isBlocklist } from '../../reachability/blocklist.js';
 import { gatewayEnd, internetEnd, networkEnd } from '../../reachability/ends.js';
 import type { Part } from '../../reachability/parts.js';
 import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
@@ -89,8 +90,8 @@ function isBlockedInIpv4Alone({
   if (verdict !== 'blocked' || isIpv6 || stopsReply || isDiverted || !rule) return false;
   const isOwn = !rule.isPredefined || rule.origin === 'no-internet';
   const isIpv4Only = !overlap(rule.flows.source, IPV6) || !overlap(rule.flows.destination, IPV6);
-  const isBlocklist = !to.network && !to.isGateway && sizeOf(flows.destination) < 2n ** 31n;
-  return isOwn && isIpv4Only && !isBlocklist;
+  const isOutward = !to.network && !to.isGateway;
+  return isOwn && isIpv4Only && !(isOutward && isBlocklist(flows.destination));
 }
 
 function sameInIpv6(review: Review, { from, to, parts }: Traffic): Traffic {

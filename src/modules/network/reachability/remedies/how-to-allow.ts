@@ -3,7 +3,6 @@ import { omit } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import type { Fields } from '../../../../index.js';
 import {
-  addressesOf,
   decodeSite,
   type Endpoint,
   intersection,
@@ -15,6 +14,7 @@ import {
   type Ranges,
   sizeOf,
 } from '../../model/index.js';
+import { isBlocklist } from '../blocklist.js';
 import type { End } from '../ends.js';
 import { findEnd } from '../find-end.js';
 import { type Part, partsOf, type Question } from '../parts.js';
@@ -144,11 +144,7 @@ function whyKept({ from, to }: Question, part: Part): string | undefined {
     from.kind === 'internet' ? 'source' : to.kind === 'internet' ? 'destination' : undefined;
   // The rule of a reply comes turned, so that its flows describe the request too.
   const named = outer && decidedBy?.flows[outer];
-  const isBlocklist =
-    named &&
-    sizeOf(intersection(named, isIpv6 ? IPV6 : IPV4)) <
-      sizeOf(isIpv6 ? addressesOf('2000::/4') : addressesOf('0.0.0.0/1'));
-  return isBlocklist ? BLOCKLIST : undefined;
+  return named && isBlocklist(named, isIpv6) ? BLOCKLIST : undefined;
 }
 
 /** Parts that one exception can cover have the same. */

@@ -14,10 +14,10 @@ import {
   mapPausing,
   OwnWrites,
   type Pausable,
-  snapshotOf,
   withoutMeasurements,
   type WritingChange,
 } from '../../../../internal.js';
+import { holdingReplies } from '../../../../unifi/held-replies.js';
 import { Descriptions, type Site, SitePlanner, SiteScope } from '../../core/index.js';
 import { type FileSection, fileSectionsOf } from '../config/file-sections.js';
 import { readSiteConfig, type SiteConfig } from '../config/site-config.js';
@@ -77,13 +77,7 @@ export class Recorder {
     return this.locks.withLock(`configuration of ${controller}`, async () => {
       const [latest, serves] = [this.latest.get(controller), this.requests];
       if (latest && request <= latest.serves) return latest.note;
-      this.consoles.refresh(controller);
-      const identity = await unlessAborted(signal, this.identities.read(controller, 'network'));
-      const known = await this.store.historyOf(controller, identity);
-      const earlier = known && (await this.store.lists(known));
-      const last = earlier && known;
-      const reading = await unlessAborted(signal, this.read(controller, last));
-      const note = await this.save(controller, identity, reading, last, earlier);
+      const note = await holdingReplies(() => this.noteNow(controller, signal));
       this.latest.set(controller, { note, serves });
       return note;
     });
@@ -92,6 +86,16 @@ export class Recorder {
   /** What was last noted of the console that the name points at. */
   async lastNote(controller: string): Promise<History | undefined> {
     return this.store.historyOf(controller, await this.identities.recall(controller, 'network'));
+  }
+
+  private async noteNow(controller: string, signal: AbortSignal): Promise<Note> {
+    this.consoles.refresh(controller);
+    const identity = await unlessAborted(signal, this.identities.read(controller, 'network'));
+    const known = await this.store.historyOf(controller, identity);
+    const earlier = known && (await this.store.lists(known));
+    const last = earlier && known;
+    const reading = await unlessAborted(signal, this.read(controller, last));
+    return this.save(controller, identity, reading, last, earlier);
   }
 
   /** A caller's note takes the place of one of low priority. Gives the signal that ends this one. */
@@ -116,7 +120,7 @@ export class Recorder {
       const ownChanges = await this.ownWrites.changesOn(names, since);
       if (ownChanges.some(({ status }) => status === 'applying')) break;
       this.consoles.refresh(controller);
-      const [site, at] = [new SitePlanner(snapshotOf(unifi)), new Date()];
+      const [site, at] = [new SitePlanner(unifi), new Date()];
       const config = await readSiteConfig(site, this.files(), { mayRead: () => true });
       const afterwards = await this.ownWrites.changesOn(names, since);
       if (afterwards.length === ownChanges.length) return { site, config, at, ownChanges };
