@@ -14,6 +14,7 @@ export interface SimulatorFlags extends OutputOptions {
   readonly devices?: number;
   readonly sites?: number;
   readonly troubled?: boolean;
+  readonly syncs?: boolean;
   readonly standalone?: boolean;
   readonly cloud?: boolean;
   readonly consoles?: number;

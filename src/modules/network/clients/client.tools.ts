@@ -17,28 +17,12 @@ import {
   nameOf,
   NetworkApi,
   NetworkArea,
-  readNeeded,
   stepOf,
 } from '../core/index.js';
 import { blockStep, clients, findClient, findConnected, findCurrentClient } from './clients.js';
-import { COMPACT_FIELDS, compactClients, connectedClients } from './connected.js';
+import { CLIENT_FIELDS, COMPACT_FIELDS, compactClients } from './connected.js';
 import { Label, planLabels } from './labels.js';
-
-const ROWS = [
-  '_id',
-  'mac',
-  'name',
-  'hostname',
-  'ip',
-  'network',
-  'is_wired',
-  'essid',
-  'ap_mac',
-  'signal',
-  'sw_mac',
-  'sw_port',
-  'uptime',
-];
+import { LiveClients } from './live/live-clients.js';
 
 const reconnect: Command = {
   tool: 'reconnect_client',
@@ -65,7 +49,10 @@ class UpdateArgs extends WriteArgs {
 
 @NetworkArea('clients', clients, reconnect)
 export class ClientTools {
-  constructor(private readonly network: NetworkApi) {}
+  constructor(
+    private readonly network: NetworkApi,
+    private readonly live: LiveClients,
+  ) {}
 
   @Tool({
     name: 'list_clients',
@@ -73,12 +60,13 @@ export class ClientTools {
     description:
       'List the clients connected now, with address, network, and Wi-Fi signal or switch port. For one use get_client_stats, for offline ones list_known_clients.',
     keywords: 'who online phones laptops hosts stations find ip mac devices using my wifi how many',
-    rows: ROWS,
+    rows: CLIENT_FIELDS,
     compactRows: COMPACT_FIELDS,
   })
   list({ controller, compact }: ListClientsArgs, { needs }: ToolCall): Promise<object> {
-    const site = this.network.on(controller);
-    return compact ? compactClients(site, needs) : readNeeded(site, connectedClients, needs);
+    return compact
+      ? compactClients(this.network.on(controller), needs)
+      : this.live.list(controller, needs);
   }
 
   @Tool({

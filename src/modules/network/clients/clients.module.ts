@@ -2,9 +2,11 @@ import { Module } from '@nestjs/common';
 import { CoreModule } from '../core/index.js';
 import { ClientTools } from './client.tools.js';
 import { KnownClientTools } from './known-client.tools.js';
+import { LiveClients } from './live/live-clients.js';
 
 @Module({
   imports: [CoreModule],
-  providers: [ClientTools, KnownClientTools],
+  providers: [ClientTools, KnownClientTools, LiveClients],
+  exports: [LiveClients],
 })
 export class ClientsModule {}

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ClientsModule } from '../clients/clients.module.js';
 import { CoreModule } from '../core/index.js';
 import { CaptureTools } from './capture.tools.js';
 import { FlowTools } from './flows/flow.tools.js';
@@ -13,7 +14,7 @@ import { StatsTools } from './stats.tools.js';
 import { TopologyTools } from './topology/topology.tools.js';
 
 @Module({
-  imports: [CoreModule],
+  imports: [CoreModule, ClientsModule],
   providers: [
     NetworkFeed,
     HealthTools,

@@ -11,7 +11,8 @@ import {
   Tool,
   type ToolCall,
 } from '../../../index.js';
-import { findConnected, macIfGiven } from '../clients/clients.js';
+import { macIfGiven } from '../clients/clients.js';
+import { LiveClients } from '../clients/live/live-clients.js';
 import { highestFirst, NetworkApi, NetworkArea, rowsOf } from '../core/index.js';
 import { findDevice, findGateway } from '../devices/devices.js';
 import { wansNamed } from '../networks/vlans/wans.js';
@@ -41,7 +42,10 @@ class AnomalyArgs extends ListArgs {}
 
 @NetworkArea('stats')
 export class StatsTools {
-  constructor(private readonly network: NetworkApi) {}
+  constructor(
+    private readonly network: NetworkApi,
+    private readonly live: LiveClients,
+  ) {}
 
   @Tool({
     name: 'get_system_info',
@@ -84,8 +88,9 @@ export class StatsTools {
     keywords: 'slow wifi rssi phone laptop experience',
   })
   async client({ controller, mac }: MacArgs): Promise<Excerpt> {
-    const client = await findConnected(this.network.on(controller), mac);
-    return new Excerpt(clientFigures(client), client);
+    const { client, readAt } = await this.live.find(controller, mac);
+    const age = readAt && { read_at: readAt.toISOString() };
+    return new Excerpt(Object.assign(clientFigures(client), age), client);
   }
 
   @Tool({
