@@ -4,6 +4,7 @@ import { access } from './suites/access.js';
 import { audit } from './suites/audit.js';
 import { changes } from './suites/changes.js';
 import { fleet } from './suites/fleet.js';
+import { fleetTools } from './suites/fleet-tools.js';
 import { memory } from './suites/memory.js';
 import { oneCaller } from './suites/one-caller.js';
 import { listClients, listTools } from './suites/peers.js';
@@ -30,6 +31,7 @@ const suites: Readonly<Record<string, () => Promise<void>>> = {
   audit,
   memory,
   fleet,
+  'fleet-tools': fleetTools,
 };
 
 const asked = process.argv.slice(2);
