@@ -5,8 +5,6 @@ export interface Site {
   readonly clients: number;
   readonly delayMs?: number;
   readonly sites?: number;
-  /** Its socket sends every client and device each second. */
-  readonly syncs?: boolean;
   /** Network 9, 10 or 11. */
   readonly profile?: number;
   /** Puts this many such consoles behind the simulated cloud. */
@@ -24,12 +22,11 @@ export async function startConsole({
   delayMs = 0,
   sites = 1,
   profile = 10,
-  syncs,
   cloud,
 }: Site): Promise<SimulatedConsole> {
   const flags = { clients, devices: Math.min(200, clients / 10), delay: delayMs, sites, profile };
   const args = Object.entries({ ...flags, ...cloud }).map(([name, value]) => `--${name}=${value}`);
-  const child = new Child([MAIN, 'simulator', '--json', ...args, ...(syncs ? ['--syncs'] : [])]);
+  const child = new Child([MAIN, 'simulator', '--json', ...args]);
   const env = await Promise.race([firstJson(child), child.ended]);
   return {
     env,

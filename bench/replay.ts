@@ -3,21 +3,15 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { Agent, request } from 'undici';
-import type { Fields } from '../src/common/json.js';
 import { makeCertificate } from '../src/simulator/certificate.js';
-import { syncFrames } from '../src/simulator/network/frames.js';
 import type { SimulatedConsole } from './console.js';
-import { FramePlayer } from './frames.js';
 
 export interface ReplayedConsole extends SimulatedConsole {
   /** What it has answered so far. */
   readonly served: { requests: number; bytes: number };
   /** Answers for another simulator from now on, so that the servers need no restart. */
-  switchTo(other: SimulatedConsole): Promise<void>;
-  readonly socket: FramePlayer;
+  switchTo(other: SimulatedConsole): void;
 }
-
-const LOGIN = '/api/auth/login';
 
 interface Recording {
   readonly status: number;
@@ -46,7 +40,6 @@ export async function replay(first: SimulatedConsole): Promise<ReplayedConsole> 
     { method, url = '/' }: IncomingMessage,
     response: ServerResponse,
   ): Promise<void> => {
-    if (url === LOGIN) return void response.writeHead(200, { 'set-cookie': 'TOKEN=1' }).end('{}');
     if (method !== 'GET') return void response.writeHead(405).end();
     if (!recordings.has(url)) recordings.set(url, await record(url));
     const { status, type, body } = recordings.get(url)!;
@@ -61,22 +54,15 @@ export async function replay(first: SimulatedConsole): Promise<ReplayedConsole> 
   server.keepAliveTimeout = 75_000;
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
-  const socket = new FramePlayer(server);
-  const rowsOf = async (path: string): Promise<Fields[]> =>
-    JSON.parse((await record(`/proxy/network/api/s/default/${path}`)).body.toString()).data;
   return {
     served,
-    socket,
     address: `127.0.0.1:${port}`,
     env: { ...unifi.env, UNIFI_PORT: String(port) },
-    async switchTo(other) {
+    switchTo(other) {
       unifi = other;
       recordings.clear();
-      const frames = syncFrames(await rowsOf('stat/device'), await rowsOf('stat/sta'));
-      socket.frames = frames.map((frame) => Buffer.from(frame));
     },
     async [Symbol.asyncDispose]() {
-      socket[Symbol.dispose]();
       server.close().closeAllConnections();
       await dispatcher.destroy();
     },

@@ -3,7 +3,7 @@
 export { checkLimits } from './tools/args/arg-limits.js';
 export type { SwitchableTools } from './tools/catalogue/tool.decorator.js';
 export { fitsReply } from './tools/exit/page.js';
-export { KeptList, matcher } from './tools/exit/rows.js';
+export { matcher } from './tools/exit/rows.js';
 export { fold, foldWords } from './tools/find-record.js';
 export { MONTHLY_REPORT, OFFBOARD_PERSON } from './tools/prompts/shared-prompts.js';
 export { PICTURE_REACH_MS } from './tools/timeline/pictures.js';

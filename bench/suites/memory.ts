@@ -5,10 +5,10 @@ import { printTable } from '../report.js';
 
 const SAMPLES = 5;
 
-/** Resident memory under full load, with the clients kept from the socket. BENCH_MINUTES sets how long. */
+/** Resident memory under full load. BENCH_MINUTES sets how long. */
 export async function memory(): Promise<void> {
   const minutes = Number(process.env.BENCH_MINUTES ?? 1);
-  await using unifi = await startConsole({ clients: 2000, syncs: true });
+  await using unifi = await startConsole({ clients: 2000 });
   await using session = await startOurs('HTTP', ourEnv(unifi));
   const call = (): Promise<unknown> => session.callInParts('list_clients', { limit: ROWS });
   const rows = [];

@@ -1,9 +1,8 @@
 import { ok, strictEqual } from 'node:assert';
 import { randomUUID } from 'node:crypto';
-import { maxBy, median, range, round, sumBy, unzip } from 'es-toolkit';
+import { maxBy, median } from 'es-toolkit';
 import { startConsole } from '../console.js';
 import { NO_CACHE, ours, PEERS, readIntegration, ROWS, siteIdOf } from '../contenders.js';
-import { LiveServer } from '../live-server.js';
 import { type Load, load } from '../measure.js';
 import { replay, type ReplayedConsole } from '../replay.js';
 import { printTable, times } from '../report.js';
@@ -16,8 +15,6 @@ const SECONDS = 0.4;
 const ROUNDS = 3;
 /** The most that the Integration API sends at once. */
 const PAGE = 200;
-/** More than the replies that the server keeps with one list. */
-const VARIANTS = 21;
 
 const JOBS = ['list', 'mac', 'name'] as const;
 type Job = (typeof JOBS)[number];
@@ -40,17 +37,12 @@ interface Way {
   readonly session: Session;
   readonly run: () => Promise<Buffer>;
   readonly isPeer?: boolean;
-  readonly live?: LiveServer;
 }
-
-type Call = [how: string, tool: string, args: object];
-type Row = Record<string, string | number>;
 
 /** One call at a time with nothing cached, as a model calls. BENCH_CLIENTS and BENCH_JOBS pick a part. */
 export async function oneCaller(): Promise<void> {
-  const isPicked = (job: string): boolean => process.env.BENCH_JOBS?.includes(job) ?? true;
-  const tables = new Map(JOBS.filter(isPicked).map((job) => [job, [] as Row[]]));
-  const costs: Row[] = [];
+  const jobs = JOBS.filter((job) => process.env.BENCH_JOBS?.includes(job) ?? true);
+  const tables = new Map(jobs.map((job) => [job, [] as Record<string, string | number>[]]));
   await using first = await startConsole({ clients: 200 });
   await using unifi = await replay(first);
   await using plain = await PEERS[0].start(unifi);
@@ -59,33 +51,24 @@ export async function oneCaller(): Promise<void> {
   await using http = await ours('HTTP', NO_CACHE).start(unifi);
   for (const clients of SIZES) {
     await using simulator = await startConsole({ clients });
-    await unifi.switchTo(simulator);
+    unifi.switchTo(simulator);
     const siteId = await siteIdOf(unifi);
-    const middle = `sites/${siteId}/clients?offset=${clients / 2}&limit=${VARIANTS}`;
-    const nearby: Wanted[] = await readIntegration(unifi, middle);
-    const wanted = nearby[0]!;
-    await using liveStdio = await LiveServer.start('stdio', simulator);
-    await using liveHttp = await LiveServer.start('HTTP', simulator);
+    const middle = `sites/${siteId}/clients?offset=${clients / 2}&limit=1`;
+    const [wanted] = await readIntegration(unifi, middle);
     for (const [job, rows] of tables) {
       const ways = [
         ...peerWays(job, plain, owine, siteId, wanted),
         ...ourWays(job, 'stdio', stdio, wanted),
         ...ourWays(job, 'HTTP', http, wanted),
-        ...liveWays(job, liveStdio, nearby),
-        ...liveWays(job, liveHttp, nearby),
       ];
       for (const way of ways) {
-        await way.live?.follow();
         await check(job, way, wanted);
-        if (clients === SIZES[0] || way.live)
-          await load(way.session.server, way.run, WARM_UP_SECONDS, 1);
+        if (clients === SIZES[0]) await load(way.session.server, way.run, WARM_UP_SECONDS, 1);
       }
       rows.push(...(await compare(ways, unifi)).map((row) => ({ Clients: clients, ...row })));
     }
-    if (isPicked('cost')) costs.push({ Clients: clients, ...(await liveStdio.costs()) });
   }
   for (const [job, rows] of tables) printTable(`${TITLES[job]}: one caller, nothing cached`, rows);
-  if (isPicked('cost')) printTable('What keeping the clients live costs, stdio', costs);
 }
 
 /** A peer is given the site's id. The Integration API cannot filter clients by name. */
@@ -113,11 +96,11 @@ function peerWays(job: Job, plain: Session, owine: Session, siteId: string, want
 }
 
 /** The first way gives at least what the peers give. The second is `list_clients` with its usual rows. */
-function callsFor(job: Job, { name, macAddress }: Wanted, limit = ROWS): Call[] {
-  const calls: Record<Job, Call[]> = {
+function ourWays(job: Job, via: string, session: Session, { name, macAddress }: Wanted): Way[] {
+  const calls: Record<Job, [how: string, tool: string, args: object][]> = {
     list: [
-      ['`compact`', 'list_clients', { limit, compact: true }],
-      ['default rows', 'list_clients', { limit }],
+      ['`compact`', 'list_clients', { limit: ROWS, compact: true }],
+      ['default rows', 'list_clients', { limit: ROWS }],
     ],
     mac: [
       ['`get_client_stats`', 'get_client_stats', { mac: macAddress }],
@@ -128,42 +111,14 @@ function callsFor(job: Job, { name, macAddress }: Wanted, limit = ROWS): Call[] 
       ['`search`', 'list_clients', { search: name }],
     ],
   };
-  return calls[job];
-}
-
-/**
- * The server remembers arguments that it has checked, and a model seldom repeats any. An id of the
- * kind that n8n adds to each call makes them new.
- */
-function callAnew(session: Session, [, tool, args]: Call): Promise<Buffer> {
-  return session.call(tool, { ...args, toolCallId: randomUUID() });
-}
-
-function ourWays(job: Job, via: string, session: Session, wanted: Wanted): Way[] {
-  return callsFor(job, wanted).map((call) => ({
+  return calls[job].map(([how, tool, args]) => ({
     server: `mcp-unifi, ${via}`,
-    how: `${call[0]}, asks`,
+    how,
     session,
-    run: () => callAnew(session, call),
+    // The server remembers arguments that it has checked, and a model seldom repeats any. An id
+    // of the kind that n8n adds to each call makes them new.
+    run: () => session.call(tool, { ...args, toolCallId: randomUUID() }),
   }));
-}
-
-/** Each call asks for another client or number of rows, so that no reply is used twice. */
-function liveWays(job: Job, live: LiveServer, nearby: readonly Wanted[]): Way[] {
-  const limits = [ROWS, ...range(1, VARIANTS / 2).flatMap((more) => [ROWS + more, ROWS - more])];
-  const variants = nearby.map((wanted, place) => callsFor(job, wanted, limits[place]));
-  const ways = unzip(variants).map((calls): Way => {
-    let made = 0;
-    return {
-      server: `mcp-unifi, ${live.via}`,
-      how: `${calls[0]![0]}, live`,
-      session: live.session,
-      live,
-      run: () => callAnew(live.session, calls[made++ % VARIANTS]!),
-    };
-  });
-  // Compact rows always come from the console.
-  return job === 'list' ? ways.slice(1) : ways;
 }
 
 async function check(job: Job, { server, how, session, run }: Way, wanted: Wanted): Promise<void> {
@@ -174,21 +129,21 @@ async function check(job: Job, { server, how, session, run }: Way, wanted: Wante
 }
 
 /** The ways take turns in each round, so that a busy moment does not fall on one of them alone. */
-async function compare(ways: readonly Way[], unifi: ReplayedConsole): Promise<Row[]> {
-  const results = ways.map((way) => ({ ...way, requests: 0, bytes: 0, rounds: [] as Load[] }));
-  for (let turn = 0; turn < ROUNDS; turn++) {
-    for (const result of results) {
-      const { session, run, live, rounds } = result;
-      await live?.follow();
-      const { served } = live?.unifi ?? unifi;
-      const before = { ...served };
-      const measure = (): Promise<Load> => load(session.server, run, SECONDS, 1);
-      rounds.push(await (live ? live.withAllFrames(measure) : measure()));
-      result.requests += served.requests - before.requests;
-      result.bytes += served.bytes - before.bytes;
-    }
+async function compare(
+  ways: readonly Way[],
+  { served }: ReplayedConsole,
+): Promise<Record<string, string | number>[]> {
+  const results = [];
+  for (const way of ways) {
+    const before = { ...served };
+    await way.run();
+    const [requests, bytes] = [served.requests - before.requests, served.bytes - before.bytes];
+    results.push({ ...way, requests, bytes, rounds: [] as Load[] });
   }
-  const callsOf = ({ rounds }: { rounds: Load[] }): number => sumBy(rounds, ({ calls }) => calls);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { session, run, rounds } of results)
+      rounds.push(await load(session.server, run, SECONDS, 1));
+  }
   const speedOf = ({ rounds }: { rounds: Load[] }): number =>
     median(rounds.map(({ perSecond }) => perSecond));
   const peers = results.filter(({ isPeer }) => isPeer);
@@ -199,7 +154,7 @@ async function compare(ways: readonly Way[], unifi: ReplayedConsole): Promise<Ro
     'Jobs a second': speedOf(result),
     '÷ best peer': times(speedOf(result) / best),
     'CPU, ms': median(result.rounds.map(({ cpuMs }) => cpuMs)),
-    Requests: round(result.requests / callsOf(result), 1),
-    'From the console, KB': round(result.bytes / callsOf(result) / 1000, 2),
+    Requests: result.requests,
+    'From the console, KB': result.bytes / 1000,
   }));
 }

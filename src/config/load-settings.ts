@@ -49,7 +49,6 @@ export function loadSettings(
     databaseUrl: variables.MCP_UNIFI_DATABASE_URL,
     secretKey: variables.MCP_UNIFI_SECRET_KEY,
     cacheTtlMs: variables.MCP_UNIFI_CACHE_TTL_MS,
-    liveClients: variables.MCP_UNIFI_LIVE_CLIENTS,
     audit: {
       sink: variables.MCP_UNIFI_AUDIT_SINK,
       path: variables.MCP_UNIFI_AUDIT_PATH ?? join(dataDir, 'audit.jsonl'),

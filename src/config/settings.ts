@@ -120,7 +120,6 @@ export abstract class Settings {
   abstract readonly databaseUrl: string | undefined;
   abstract readonly secretKey: string | undefined;
   abstract readonly cacheTtlMs: number;
-  abstract readonly liveClients: boolean;
   abstract readonly http: HttpSettings;
   abstract readonly auth: AuthSettings;
   abstract readonly audit: AuditSettings;

@@ -32,7 +32,6 @@ export const VARIABLES = {
   MCP_UNIFI_CONTROLLERS_FILE: [parse.fileText],
   MCP_UNIFI_DEFAULT_CONTROLLER: [parse.text],
   MCP_UNIFI_CACHE_TTL_MS: [parse.integer(0, 3_600_000), '2000'],
-  MCP_UNIFI_LIVE_CLIENTS: [parse.flag, 'true'],
 
   MCP_UNIFI_MODULES_ENABLED: [parse.listOf(parse.oneOf(BUILT_IN_MODULES))],
   MCP_UNIFI_PLUGINS: [parse.listOf(parse.packageOrPath), ''],

@@ -93,8 +93,6 @@ export interface SimulatorOptions {
   readonly embedded?: boolean;
   /** Cameras see motion now and then by themselves. On by default when embedded. */
   readonly lively?: boolean;
-  /** A site's socket gets its clients and devices every second, as a console's does. */
-  readonly syncs?: boolean;
 }
 
 /** Any reply but a 200 with JSON. A Buffer or string is sent as it is, anything else as JSON. */

@@ -49,8 +49,6 @@ export interface ReportedState {
 export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
   /** Counts the writes to any console: this process's, and those that it has heard of. */
   writesSeen = 0;
-  /** When the last of those was seen, in epoch milliseconds. */
-  wroteAt = 0;
   private readonly links = new Map<string, ConsoleLink>();
   private readonly local: readonly ConfiguredConsole[];
   /** Made on first need. One that leaves its account stays, for the changes that are under way. */
@@ -67,7 +65,7 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
     super();
     this.local = settings.controllers.map((controller) => this.configure(controller));
     broadcast.subscribe(WRITE_TOPIC, (written) => {
-      this.noteWrite();
+      this.writesSeen++;
       for (const {
         settings: { name },
         context,
@@ -198,11 +196,6 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
     return (await this.find(name).link.connection()).main.dialer.certificate;
   }
 
-  private noteWrite(): void {
-    this.writesSeen++;
-    this.wroteAt = Date.now();
-  }
-
   private find(name: string): Controller {
     const found = this.consoleOf(name);
     if (found) return found.controller(name);
@@ -239,7 +232,7 @@ export class ConsoleRegistry extends Consoles implements OnApplicationShutdown {
       defaultController,
       listedSites,
       afterWrite: () => {
-        this.noteWrite();
+        this.writesSeen++;
         void this.broadcast.publish(WRITE_TOPIC, controller.name);
       },
     });

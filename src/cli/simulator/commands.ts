@@ -18,7 +18,6 @@ export function addSimulator(program: Command): void {
     .option('--devices <count>', 'number of devices', wholeNumber(1, 2000))
     .option('--sites <count>', 'number of sites', wholeNumber(1, 100))
     .option('--troubled', 'give clients, radios and cables faults to diagnose')
-    .option('--syncs', "send clients and devices on a site's socket every second")
     .option('--standalone', 'a self-hosted controller in place of a UniFi OS console')
     .addOption(
       new Option('--cloud', "play Ubiquiti's cloud, with the consoles behind it").conflicts([

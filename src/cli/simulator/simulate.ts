@@ -14,7 +14,6 @@ export interface SimulatorFlags extends OutputOptions {
   readonly devices?: number;
   readonly sites?: number;
   readonly troubled?: boolean;
-  readonly syncs?: boolean;
   readonly standalone?: boolean;
   readonly cloud?: boolean;
   readonly consoles?: number;

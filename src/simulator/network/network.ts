@@ -5,7 +5,6 @@ import { route } from '../routes.js';
 import { Refusal, type Route, type SimulatedApp, type SimulatorOptions } from '../simulated-app.js';
 import { classicCollections, v2Collections } from './collection-routes.js';
 import { commandRoutes } from './commands.js';
-import { frameOf, SYNC_EVERY_MS, syncFrames } from './frames.js';
 import { health } from './health.js';
 import { integrationRoutes } from './integration/routes.js';
 import { asReleased } from './integration/versions.js';
@@ -27,30 +26,17 @@ interface NetworkState {
   readonly sites: readonly Site[];
   /** Sends rows to those who follow a site's WebSocket, as `events` unless told otherwise. */
   emit(rows: readonly Fields[], to?: { message?: string; site?: string }): void;
-  /** Sends each followed site's clients and devices once, as a console does every second. */
-  sync(): void;
-  /** The open event sockets, each with the name of its site. */
-  readonly followers: ReadonlyMap<WebSocket, string | undefined>;
 }
 
 export function simulateNetwork(options: SimulatorOptions): SimulatedApp<NetworkState> {
   const sites = seedSites(options);
   const followers = new Map<WebSocket, string | undefined>();
   const emit: NetworkState['emit'] = (data, { message = 'events', site = 'default' } = {}) => {
-    const frame = frameOf(message, data);
+    const frame = JSON.stringify({ meta: { rc: 'ok', message }, data });
     for (const [socket, followed] of followers) if (followed === site) socket.send(frame);
   };
-  const sync = (): void => {
-    for (const [socket, followed] of followers) {
-      const site = sites.find(({ name }) => name === followed) ?? sites[0];
-      const connected = site.connectedUsers().map((user) => site.withConnection(user));
-      for (const frame of syncFrames(site.rows('device'), connected)) socket.send(frame);
-    }
-  };
-  const syncing = options.syncs ? setInterval(sync, SYNC_EVERY_MS).unref() : undefined;
   return {
-    state: { site: sites[0], sites, emit, sync, followers },
-    close: () => clearInterval(syncing),
+    state: { site: sites[0], sites, emit },
     routes: [
       ...applicationRoutes(sites),
       ...classicRoutes(sites, [

@@ -11,18 +11,11 @@ const ROWS_IN_A_REPLY = 200;
 /** Read on both sides of a later page, so that its cursor finds a row that has moved. */
 const MARGIN = 20;
 
-interface Circumstances {
-  readonly wholeRecords: boolean;
-  readonly fannedOut: boolean;
-  /** Rows that were read earlier will not do. */
-  readonly asksConsole?: boolean;
-}
-
 export function needsOf(
   tool: ToolDefinition,
   args: Fields & RowArgs,
   query: ListQuery | undefined,
-  { wholeRecords, fannedOut, asksConsole }: Circumstances,
+  { wholeRecords, fannedOut }: { wholeRecords: boolean; fannedOut: boolean },
 ): RowNeeds {
   const isSearch = Boolean(args.search?.trim());
   const shown = args.fields?.map((field) => field.trim()).filter(Boolean) ?? [];
@@ -35,7 +28,6 @@ export function needsOf(
       : [...shown, ...(query?.fields ?? []), ...(query?.timeFields ?? [])],
     values: query ? valuesIn(query, defaultFieldsOf(tool, args)) : WHOLE_LIST.values,
     range: isSearch || query || fannedOut ? undefined : rangeOf(args, wholeRecords),
-    allowsKept: !fannedOut && !asksConsole,
   };
 }
 

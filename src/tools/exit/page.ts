@@ -87,9 +87,7 @@ export function* pageOf(
   const { offset = 0, total = rows.length } = list.range ?? {};
   const start = args.cursor ? positionOf(args.cursor, rows, identity, sortedBy, offset) : 0;
   const wanted = rows.slice(start, perController ? undefined : start + limit);
-  const age = list.readAt && fieldsIn(viewOf({}, { read_at: list.readAt.toISOString() }, context));
-  const beside = envelope ?? age;
-  const room = (maxBytes ?? MAX_LIST_BYTES) - PAGING_BYTES - (beside ? byteLength(beside) : 0);
+  const room = (maxBytes ?? MAX_LIST_BYTES) - PAGING_BYTES - (envelope ? byteLength(envelope) : 0);
   const capped = maxBytes !== undefined || (!wholeRecords && args.limit === ownLimit);
   const page = capped ? shapeWithin(wanted, shape, room) : yield* shapeAll(wanted, shape);
 
@@ -101,12 +99,6 @@ export function* pageOf(
   const silent = wholeRecords && ownLimit !== undefined && isPlain;
   const paging = !silent && (offset + start > 0 || more) ? { total, next_cursor } : undefined;
   const rest = envelope && withCounts(envelope, page.length, more);
-  if (age && !paging) {
-    // A whole list stays a bare array, as programs expect, so each row holds the age if that fits.
-    const reply = replyOf(page.map((row) => ({ ...fieldsIn(row), ...age })));
-    if (!capped || Buffer.byteLength(reply.text) <= room) return reply;
-  }
-  if (age) return replyOf(wrap(tool, page, age, { total, next_cursor }));
   return replyOf(wrap(tool, page, silent ? withoutUnknownTotal(rest) : rest, paging));
 }
 

@@ -14,8 +14,6 @@ export interface RowNeeds {
   readonly values: ReadonlyMap<string, readonly string[]>;
   /** Set if the call only pages through the list. The tool may then return a `RowRange`. */
   readonly range?: Range;
-  /** Set if the reply can state the age of rows that were read earlier. */
-  readonly allowsKept?: boolean;
 }
 
 export const WHOLE_LIST: RowNeeds = { values: new Map() };

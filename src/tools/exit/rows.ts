@@ -12,8 +12,6 @@ export interface List {
   readonly envelope?: Fields;
   /** Set if the rows are only a part of the list. */
   readonly range?: RowRange;
-  /** Set if the rows were kept from an earlier reading. */
-  readonly readAt?: Date;
 }
 
 /** The part of a list that `RowNeeds.range` asked for. `total` counts the whole list. */
@@ -22,14 +20,6 @@ export class RowRange {
     readonly rows: readonly unknown[],
     readonly offset: number,
     readonly total: number,
-  ) {}
-}
-
-/** A list that was last read whole at `readAt`, and not for this call. Its reply says so. */
-export class KeptList {
-  constructor(
-    readonly rows: readonly Fields[],
-    readonly readAt: Date,
   ) {}
 }
 
@@ -44,7 +34,6 @@ export function defaultFieldsOf(
 export function splitList({ name, rowsKey = 'result' }: ToolDefinition, result: unknown): List {
   if (Array.isArray(result)) return { rows: result };
   if (result instanceof RowRange) return { rows: result.rows, range: result };
-  if (result instanceof KeptList) return result;
   const { [rowsKey]: rows, ...envelope } = fieldsIn(result);
   if (!Array.isArray(rows)) throw new TypeError(`${name} declares rows but returned no list.`);
   return { rows, envelope };

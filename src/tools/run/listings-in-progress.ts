@@ -4,7 +4,6 @@ import { type Fields, fieldsIn } from '../../common/json.js';
 import type { Settings } from '../../config/settings.js';
 import type { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { Reply } from '../exit/reply.js';
-import { KeptList } from '../exit/rows.js';
 import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
 
 /** A shorter list is cheap to read again for each page. */
@@ -58,11 +57,9 @@ export class ListingsInProgress {
       return;
     }
     if (this.settings.cacheTtlMs === 0) return;
-    const { rows, readAt } =
-      result instanceof KeptList ? result : { rows: result, readAt: call.now };
-    if (!Array.isArray(rows) || rows.length < MIN_ROWS) return;
+    if (!Array.isArray(result) || result.length < MIN_ROWS) return;
     if (call.controller === null || call.controller === ALL_CONTROLLERS) return;
-    this.listings.set(keyOf(call, args), { rows, readAt, writesSeen });
+    this.listings.set(keyOf(call, args), { rows: result, readAt: call.now, writesSeen });
   }
 }
 

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { isEqual } from 'es-toolkit/predicate';
 import type { Grant } from '../../auth/caller.js';
 import { type Fields, textOf } from '../../common/json.js';
 import { memoizeWeakly } from '../../common/memoize-weakly.js';
@@ -18,7 +17,7 @@ import type { Lookups, Subject } from '../exit/lookups.js';
 import { needsOf } from '../exit/needs-of.js';
 import type { Reply } from '../exit/reply.js';
 import type { RowNeeds } from '../exit/row-needs.js';
-import { defaultFieldsOf, KeptList } from '../exit/rows.js';
+import { defaultFieldsOf } from '../exit/rows.js';
 import { ALL_CONTROLLERS, type Invocation } from '../invocation.js';
 import { Scope } from '../scope/scope.js';
 import { fanOut } from './fan-out.js';
@@ -44,7 +43,7 @@ export class ReadCalls {
     this.listings = new ListingsInProgress(consoles, settings);
   }
 
-  async run(call: Invocation, args: Fields, asksConsole = false): Promise<Reply> {
+  async run(call: Invocation, args: Fields): Promise<Reply> {
     const { tool, controller, caller, request, audit } = call;
     const query = ListQuery.of(tool, args);
     const maxBytes = request.maxPageBytes;
@@ -70,9 +69,9 @@ export class ReadCalls {
       const ahead = setImmediate(lookAhead, controller);
       try {
         const period = query && (await this.prepare(query, controller, call));
-        const needs = this.needs(call, args, query, asksConsole);
         result =
-          this.listings.resume(call, args) ?? (await invoke(tool, args, call, { period, needs }));
+          this.listings.resume(call, args) ??
+          (await invoke(tool, args, call, { period, needs: this.needs(call, args, query) }));
       } finally {
         clearImmediate(ahead);
       }
@@ -102,8 +101,6 @@ export class ReadCalls {
         if (!lookups.isWaiting) throw error;
       }
       if (!reply || lookups.isWaiting) continue;
-      // An empty array has no place for an age, and "there is none" should be the console's word.
-      if (result instanceof KeptList && isEqual(reply.value, [])) return this.run(call, args, true);
       if (!query && !args.fields && !args.search)
         this.lastUsed.set(formOf(tool, args), [...lookups.used]);
       this.listings.keep(call, args, result, reply, writesSeen);
@@ -132,11 +129,10 @@ export class ReadCalls {
     { tool, controller }: Invocation,
     args: Fields,
     query: ListQuery | undefined,
-    asksConsole = false,
   ): RowNeeds | undefined {
     const wholeRecords = this.settings.results.detail === 'full';
     const fannedOut = controller === ALL_CONTROLLERS;
-    return tool.rows && needsOf(tool, args, query, { wholeRecords, fannedOut, asksConsole });
+    return tool.rows && needsOf(tool, args, query, { wholeRecords, fannedOut });
   }
 
   private annotator(tool: ToolDefinition, lookups: Lookups): Annotator | undefined {

@@ -17,12 +17,28 @@ import {
   nameOf,
   NetworkApi,
   NetworkArea,
+  readNeeded,
   stepOf,
 } from '../core/index.js';
 import { blockStep, clients, findClient, findConnected, findCurrentClient } from './clients.js';
-import { CLIENT_FIELDS, COMPACT_FIELDS, compactClients } from './connected.js';
+import { COMPACT_FIELDS, compactClients, connectedClients } from './connected.js';
 import { Label, planLabels } from './labels.js';
-import { LiveClients } from './live/live-clients.js';
+
+const ROWS = [
+  '_id',
+  'mac',
+  'name',
+  'hostname',
+  'ip',
+  'network',
+  'is_wired',
+  'essid',
+  'ap_mac',
+  'signal',
+  'sw_mac',
+  'sw_port',
+  'uptime',
+];
 
 const reconnect: Command = {
   tool: 'reconnect_client',
@@ -49,10 +65,7 @@ class UpdateArgs extends WriteArgs {
 
 @NetworkArea('clients', clients, reconnect)
 export class ClientTools {
-  constructor(
-    private readonly network: NetworkApi,
-    private readonly live: LiveClients,
-  ) {}
+  constructor(private readonly network: NetworkApi) {}
 
   @Tool({
     name: 'list_clients',
@@ -60,13 +73,12 @@ export class ClientTools {
     description:
       'List the clients connected now, with address, network, and Wi-Fi signal or switch port. For one use get_client_stats, for offline ones list_known_clients.',
     keywords: 'who online phones laptops hosts stations find ip mac devices using my wifi how many',
-    rows: CLIENT_FIELDS,
+    rows: ROWS,
     compactRows: COMPACT_FIELDS,
   })
   list({ controller, compact }: ListClientsArgs, { needs }: ToolCall): Promise<object> {
-    return compact
-      ? compactClients(this.network.on(controller), needs)
-      : this.live.list(controller, needs);
+    const site = this.network.on(controller);
+    return compact ? compactClients(site, needs) : readNeeded(site, connectedClients, needs);
   }
 
   @Tool({

@@ -2,11 +2,9 @@ import { Module } from '@nestjs/common';
 import { CoreModule } from '../core/index.js';
 import { ClientTools } from './client.tools.js';
 import { KnownClientTools } from './known-client.tools.js';
-import { LiveClients } from './live/live-clients.js';
 
 @Module({
   imports: [CoreModule],
-  providers: [ClientTools, KnownClientTools, LiveClients],
-  exports: [LiveClients],
+  providers: [ClientTools, KnownClientTools],
 })
 export class ClientsModule {}

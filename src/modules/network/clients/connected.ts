@@ -16,11 +16,6 @@ import {
 
 const NOT_CONNECTED = 'api.err.UnknownStation';
 
-export const CLIENT_FIELDS = [
-  ...['_id', 'mac', 'name', 'hostname', 'ip', 'network', 'is_wired'],
-  ...['essid', 'ap_mac', 'signal', 'sw_mac', 'sw_port', 'uptime'],
-];
-
 export const connectedClients: ListRoutes = {
   all: (site) => site.classic('stat/sta'),
   byMac: connectionOf,

@@ -1,5 +1,4 @@
 import { Module } from '@nestjs/common';
-import { ClientsModule } from '../clients/clients.module.js';
 import { CoreModule } from '../core/index.js';
 import { CaptureTools } from './capture.tools.js';
 import { FlowTools } from './flows/flow.tools.js';
@@ -14,7 +13,7 @@ import { StatsTools } from './stats.tools.js';
 import { TopologyTools } from './topology/topology.tools.js';
 
 @Module({
-  imports: [CoreModule, ClientsModule],
+  imports: [CoreModule],
   providers: [
     NetworkFeed,
     HealthTools,

@@ -11,8 +11,7 @@ import {
   Tool,
   type ToolCall,
 } from '../../../index.js';
-import { macIfGiven } from '../clients/clients.js';
-import { LiveClients } from '../clients/live/live-clients.js';
+import { findConnected, macIfGiven } from '../clients/clients.js';
 import { highestFirst, NetworkApi, NetworkArea, rowsOf } from '../core/index.js';
 import { findDevice, findGateway } from '../devices/devices.js';
 import { wansNamed } from '../networks/vlans/wans.js';
@@ -42,10 +41,7 @@ class AnomalyArgs extends ListArgs {}
 
 @NetworkArea('stats')
 export class StatsTools {
-  constructor(
-    private readonly network: NetworkApi,
-    private readonly live: LiveClients,
-  ) {}
+  constructor(private readonly network: NetworkApi) {}
 
   @Tool({
     name: 'get_system_info',
@@ -88,9 +84,8 @@ export class StatsTools {
     keywords: 'slow wifi rssi phone laptop experience',
   })
   async client({ controller, mac }: MacArgs): Promise<Excerpt> {
-    const { client, readAt } = await this.live.find(controller, mac);
-    const age = readAt && { read_at: readAt.toISOString() };
-    return new Excerpt(Object.assign(clientFigures(client), age), client);
+    const client = await findConnected(this.network.on(controller), mac);
+    return new Excerpt(clientFigures(client), client);
   }
 
   @Tool({

@@ -7,11 +7,11 @@ import {
   type EventSocket,
   type EventUpdate,
   isFields,
+  pathSegment,
   recordsIn,
   textOf,
   ToolError,
 } from '../../../../index.js';
-import { siteSocket } from '../../clients/live/site-socket.js';
 
 @Injectable()
 export class NetworkFeed extends EventFeed {
@@ -22,13 +22,13 @@ export class NetworkFeed extends EventFeed {
     super(consoles);
   }
 
-  protected socketOf(controller: ControllerInfo): EventSocket {
-    const { name, hasLogin } = controller;
+  protected socketOf({ name, site, hasLogin }: ControllerInfo): EventSocket {
     if (!hasLogin) {
       const problem = `Live events need a console login, and controller '${name}' has only an API key`;
       throw new ToolError('unsupported', `${problem}. list_events shows past ones.`);
     }
-    return { ...siteSocket(controller), parse };
+    const path = `/wss/s/${pathSegment(site)}/events`;
+    return { app: 'network', path, options: { credential: 'login' }, parse };
   }
 }
 
