@@ -52,7 +52,6 @@ export { FileWatcher } from './audit/file-watcher.js';
 
 export { ConsoleRegistry } from './unifi/console-registry.js';
 export { isPlaceholder } from './unifi/console.js';
-export { snapshotOf } from './unifi/relayed-reader.js';
 
 export { backOff, type ClaimedWork, DueWork, type Retry } from './store/due-work.js';
 export { Locks } from './store/locks.js';
@@ -80,7 +79,7 @@ export { inZone, parseTypedTime } from './common/typed-time.js';
 export { escapeVariables, fillVariables } from './common/variables.js';
 export { yaml, type YamlFile } from './common/yaml.js';
 export { notThroughCloud } from './unifi/cloud/unsupported.js';
-export { oncePerChange, holdsList, noteHeldList } from './unifi/held-replies.js';
+export { holdingReplies, oncePerChange, holdsList, noteHeldList } from './unifi/held-replies.js';
 export { inBackground, sideBySide } from './common/side-by-side.js';
 export { relayed } from './unifi/relayed-reader.js';
 export { atOnce, mapPausing, type Pausable } from './common/pausable.js';
