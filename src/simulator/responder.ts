@@ -40,7 +40,7 @@ export class Responder {
   constructor(
     private readonly sessions: Sessions,
     private readonly faults: Faults,
-    private readonly networkVersion: string,
+    private readonly networkVersion: () => string,
   ) {}
 
   /** Drops the large replies that are kept as bytes. */
@@ -59,7 +59,7 @@ export class Responder {
 
   async handle(routing: Routing, head: RequestHead, sent: unknown): Promise<Handled> {
     const { match, request, logged } = this.receive(routing, head, sent);
-    exchanges.publish({ ...logged, headers: head.headers, version: this.networkVersion });
+    exchanges.publish({ ...logged, headers: head.headers, version: this.networkVersion() });
     const fault = this.faults.strike(logged);
     if (fault.delayMs) await sleep(fault.delayMs, undefined, { ref: false });
     await fault.until;

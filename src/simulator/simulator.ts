@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { omit } from 'es-toolkit/object';
 import { APPS, type SimulatorState } from './apps.js';
 import { makeCertificate, type KeyPair } from './certificate.js';
 import { Faults, type LoggedRequest } from './faults.js';
@@ -9,6 +10,7 @@ import { HOST, Listener } from './listener.js';
 import { networkVersion } from './network/site.js';
 import { type Handled, isWrite, type RequestHead, Responder } from './responder.js';
 import { routeConsole, routeStandalone, Routing } from './routing.js';
+import { SEED_OPTIONS, type Seed } from './seed-options.js';
 import { Sessions } from './sessions.js';
 import type { SimulatedApp, SimulatorOptions } from './simulated-app.js';
 
@@ -34,7 +36,7 @@ export class Simulator {
   private readonly folder?: string;
   private tls?: KeyPair;
 
-  constructor(private readonly options: SimulatorOptions) {
+  constructor(private options: SimulatorOptions) {
     const { standalone = false, embedded } = options;
     this.apiKey = options.apiKey ?? secret();
     this.identity = options.identity ?? (embedded ? 'embedded' : secret());
@@ -44,7 +46,7 @@ export class Simulator {
       back: () => this.listen(),
       expireSessions: (status) => this.sessions.expireAll(status),
     });
-    this.responder = new Responder(this.sessions, this.faults, networkVersion(options));
+    this.responder = new Responder(this.sessions, this.faults, () => networkVersion(this.options));
 
     if (embedded) {
       this.folder = mkdtempSync(join(tmpdir(), 'mcp-unifi-'));
@@ -107,9 +109,11 @@ export class Simulator {
 
   /**
    * Returns to the data that it started with, without faults or logged requests. It stays the same
-   * console: the address, the certificate, the credentials and open sessions are kept.
+   * console: the address, the certificate, the credentials and open sessions are kept. With a
+   * `seed`, its release and records are those of a simulator that was started with these options.
    */
-  reset(): void {
+  reset(seed?: Seed): void {
+    if (seed) this.options = { ...omit(this.options, SEED_OPTIONS), ...seed };
     this.closeApps();
     const routings = this.installApps();
     this.main.reroute(routings.main);

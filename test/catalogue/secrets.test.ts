@@ -1,7 +1,10 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
+import { useResetServer } from '../support/reset-server.js';
 import { sampleReads } from '../support/sample-reads.js';
 import { credentialsOf, leaksIn, plantSecrets, secretsOf } from '../support/secrets.js';
-import { startWholeServer, toolsOf } from '../support/whole-catalogue.js';
+import { toolsOf } from '../support/whole-catalogue.js';
+
+const resetServer = useResetServer();
 
 // writes.test.ts looks for secrets in all that a change leaves behind.
 it.each([
@@ -9,11 +12,10 @@ it.each([
   [10, 'summary'],
   [11, 'full'],
 ] as const)('no read shows a secret on Network %i, in %s detail', async (profile, detail) => {
-  const server = await startWholeServer({
+  const server = await resetServer({
     simulator: { profile },
     env: { MCP_UNIFI_RESPONSE_DETAIL: detail },
   });
-  onTestFinished(() => server.close());
   plantSecrets(server.simulator);
   const secrets = [...secretsOf(server.simulator.state), ...credentialsOf(server.simulator)];
   expect(secrets.length).toBeGreaterThan(25);

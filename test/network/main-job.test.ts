@@ -2,6 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startTestServer } from '../../src/testing/index.js';
+import { useResetServer } from '../support/reset-server.js';
 import { KEY_ONLY, LOGIN_ONLY } from '../support/server.js';
 import { SHUT_PORT } from './shut-port.js';
 
@@ -15,14 +16,13 @@ const CONSOLES = [
   { profile: 11 },
 ] as const;
 
+const resetServer = useResetServer(startTestServer);
+
 async function connect(simulator, env) {
   const tokens = { installer: 'network|!network/restart_*' };
-  const server = await startTestServer({ simulator, env, tokens });
+  const server = await resetServer({ simulator, env, tokens });
   const client = new Client({ name: 'test', version: '1' });
-  onTestFinished(async () => {
-    await client.close();
-    await server.close();
-  });
+  onTestFinished(() => client.close());
   const requestInit = { headers: { authorization: `Bearer ${server.tokens.installer}` } };
   await client.connect(
     new StreamableHTTPClientTransport(new URL(`${server.url}/mcp`), { requestInit }),

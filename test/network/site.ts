@@ -1,12 +1,12 @@
 import { expect } from 'vitest';
 import type { TestServerOptions } from '../../src/testing/index.js';
-import { useUncachedServer } from '../support/server.js';
+import { useSharedServer } from '../support/server.js';
 
 export const isOfficial = ({ path }: { path: string }) => path.includes('/integration/');
 
 /** A server for the enclosing suite, with shorthands for its default site. */
 export function useSite(profile: 9 | 10 | 11 = 10, options: TestServerOptions = {}) {
-  const server = useUncachedServer({ ...options, simulator: { profile, ...options.simulator } });
+  const server = useSharedServer({ ...options, simulator: { profile, ...options.simulator } });
 
   const state = () => server.simulator.state.network.site;
   const run = (tool: string, args: object = {}) => server.run(tool, args);

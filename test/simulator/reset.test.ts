@@ -21,3 +21,17 @@ it('returns to its first data on a reset, and stays the same console', async () 
   expect(simulator.snapshot().network).toEqual(first.snapshot);
   expect((await send('GET', groups)).body).toEqual(first.groups);
 });
+
+it('takes another release and site on a reset, and keeps them on the next', async () => {
+  const { simulator, send } = await wire({ profile: 9, secondWan: true, identity: 'home' });
+  const started = await wire({ profile: 11, clients: 40, identity: 'home' });
+
+  simulator.reset({ profile: 11, clients: 40 });
+  simulator.reset();
+
+  expect((await send('GET', `${CLASSIC}/stat/sysinfo`)).body.data[0].version).toMatch(/^11\./);
+  for (const table of ['networkconf', 'user']) {
+    const ids = (each) => each.state.network.site.rows(table).map(({ _id }) => _id);
+    expect(ids(simulator)).toEqual(ids(started.simulator));
+  }
+});

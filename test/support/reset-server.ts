@@ -1,72 +1,48 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { afterAll } from 'vitest';
+import { afterAll, onTestFinished, TestRunner } from 'vitest';
+import { sqliteFileIn } from '../../src/store/private-files.js';
 import { Store } from '../../src/store/store.js';
 import type { TestServer, TestServerOptions } from '../../src/testing/index.js';
-import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
-import { TimeZones } from '../../src/unifi/time-zones.js';
+import { giveBack, keyOf, resetServer, takeServer } from './shared-servers.js';
+import { watchFile } from './watch-file.js';
 import { startWholeServer } from './whole-catalogue.js';
-
-const JOURNAL_TABLES = [
-  'change_steps',
-  'changed_ids',
-  'changes',
-  'config_changes',
-  'config_histories',
-  'config_lists',
-  'due_work',
-  'known_consoles',
-] as const;
 
 /**
  * Gives a function that returns a server with every tool, a console as it was seeded, an empty
- * journal and an empty cache. A start costs more than most tests, so each set of options starts one
- * server for the enclosing suite, and later calls reset it.
+ * journal and an empty cache. It is the test's until the test ends, or the suite's if a `beforeAll`
+ * asked for it. Until then, the same options reset the same server, and others give another.
  */
 export function useResetServer(start = startWholeServer) {
-  const servers = new Map<string, TestServer>();
-  afterAll(() => Promise.all([...servers.values()].map((server) => server.close())));
+  const held = new Map<string, TestServer>();
+  const release = (key: string) => {
+    giveBack(held.get(key));
+    held.delete(key);
+  };
+  afterAll(() => [...held.keys()].forEach(release));
 
   return async (options: TestServerOptions = {}) => {
-    const key = JSON.stringify(options, (_, value) => value ?? null);
-    const used = servers.get(key);
-    const server = used ?? (await start(options));
-    servers.set(key, server);
-    if (used) await reset(server);
+    const key = keyOf(options);
+    let server = held.get(key);
+    if (server) await resetServer(server);
+    else {
+      if (TestRunner.getCurrentTest()) onTestFinished(() => release(key));
+      held.set(key, (server = await takeServer(options, start)));
+    }
     return Object.assign(server, await watchFiles(server));
   };
-}
-
-async function reset({ simulator, app }: TestServer) {
-  simulator.reset();
-  const consoles = app.get(ConsoleRegistry);
-  for (const name of consoles.names()) consoles.refresh(name);
-  app.get(TimeZones).clear();
-  const { db } = app.get(Store);
-  await db.transaction().execute(async (transaction) => {
-    for (const table of JOURNAL_TABLES) await transaction.deleteFrom(table).execute();
-  });
 }
 
 /** Reads what the server writes to its data folder from now on. */
 async function watchFiles({ app, dataDir }: TestServer) {
   // SQLite overwrites a write-ahead log that has grown long. An empty one keeps every write.
   await sql`pragma wal_checkpoint(truncate)`.execute(app.get(Store).db);
-  const files = (pattern: RegExp) =>
-    readdirSync(dataDir)
-      .filter((name) => pattern.test(name))
-      .map((name) => join(dataDir, name));
-  const sizes = new Map(files(/\.jsonl$/).map((path) => [path, statSync(path).size]));
-  const added = (path: string) => readFileSync(path).subarray(sizes.get(path));
+  const audit = watchFile(join(dataDir, 'audit.jsonl'));
+  const store = watchFile(`${sqliteFileIn(dataDir)}-wal`);
 
   return {
-    /** The audit log, and all that the store has written. Most of a page is zeros, which hold nothing. */
-    kept: () =>
-      files(/\.jsonl$|-wal$/).map((path) =>
-        added(path).toString('latin1').replaceAll(/\0+/g, '\0'),
-      ),
-    lastAuditEntry: () =>
-      JSON.parse(added(join(dataDir, 'audit.jsonl')).toString().trimEnd().split('\n').at(-1)!),
+    /** The audit log, and all that the store has written: each stretch between zeros, once. */
+    kept: () => [audit().toString('latin1'), ...new Set(store().toString('latin1').split(/\0+/))],
+    lastAuditEntry: () => JSON.parse(audit().toString().trimEnd().split('\n').at(-1)!),
   };
 }

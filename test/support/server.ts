@@ -4,6 +4,7 @@ import {
   type TestServer,
   type TestServerOptions,
 } from '../../src/testing/index.js';
+import { giveBack, takeServer } from './shared-servers.js';
 
 export const KEY_ONLY = { UNIFI_OS_USERNAME: undefined, UNIFI_OS_PASSWORD: undefined };
 export const LOGIN_ONLY = { UNIFI_API_KEY: undefined };
@@ -20,5 +21,21 @@ export function useServer(options?: TestServerOptions) {
 export function useUncachedServer({ env, ...options }: TestServerOptions = {}) {
   const server = useServer({ ...options, env: { MCP_UNIFI_CACHE_TTL_MS: '0', ...env } });
   afterEach(() => server.simulator.faults.clear());
+  return server;
+}
+
+/**
+ * As `useUncachedServer`, for a suite that only calls tools and does not follow events. The server
+ * may have served an earlier suite of the file.
+ */
+export function useSharedServer({ env, ...options }: TestServerOptions = {}) {
+  const server = {} as TestServer;
+  let taken: TestServer;
+  beforeAll(async () => {
+    taken = await takeServer({ ...options, env: { MCP_UNIFI_CACHE_TTL_MS: '0', ...env } });
+    Object.setPrototypeOf(server, taken);
+  });
+  afterEach(() => server.simulator.faults.clear());
+  afterAll(() => giveBack(taken));
   return server;
 }
