@@ -15,7 +15,7 @@ import type { Intent, Plan } from './plan/plan.js';
 import { Planner } from './plan/planner.js';
 import { RolloutPlanner, type SiteCalls } from './rollouts/rollout-planner.js';
 import { RolloutWatcher } from './rollouts/rollout-watcher.js';
-import { controllerShown, controllersOf, isRollout, partsOf } from './rollouts/rollout.js';
+import { controllerOfEntry, isRollout, partsOf } from './rollouts/rollout.js';
 import { type SetArgs, setRequest } from './sets/calls.js';
 import { dryRunResult, type Presentation } from './show/results.js';
 
@@ -103,7 +103,7 @@ export class Changes {
     request: Request,
     context: ChangeContext,
   ): Promise<Outcome> {
-    return withFacts({ controller: controllerShown(controllersOf(entry)) }, () => {
+    return withFacts({ controller: controllerOfEntry(entry) }, () => {
       if (!isRollout(entry)) return this.start(request, context);
       const intent = { ...request, ...askedBy(context) };
       return this.rollOut(this.rollouts.ofEarlier(intent, entry.id, context.signal), context);

@@ -1,7 +1,7 @@
 import { union } from 'es-toolkit/array';
 import { isStoredAs } from '../common/equality.js';
 import type { Fields } from '../common/json.js';
-import type { Step, Verification } from './change.js';
+import type { Step, StepOutcome, Verification } from './change.js';
 
 const NEVER_COMPARED = ['_id', 'site_id', 'attr_no_delete'];
 
@@ -73,6 +73,15 @@ function verifyFields(step: Step, record: Fields): Verification {
       ? `The console ${problems.join(' and ')}.`
       : 'Every field is stored as asked.',
   );
+}
+
+/** Whether the console accepted a write, and yet left the record or one of its fields as it was. */
+export function wasIgnored({ step, record, verification }: StepOutcome): boolean {
+  const exists = Object.keys(record).length > 0;
+  if (step.action === 'delete') return exists;
+  const wrong = [...verification.dropped_fields, ...Object.keys(verification.coerced_fields)];
+  if (step.action === 'create') return wrong.length > 0 && !exists;
+  return wrong.some((field) => isStoredAs(step.before?.[field], record[field], step));
 }
 
 /** The verification of a write that the console refused. */

@@ -7,6 +7,7 @@ import {
   type StepView,
 } from '../changes/show/plan-view.js';
 import { printable } from '../common/printable.js';
+import { firstOf } from '../common/some-of.js';
 
 const MAX_ITEMS = 15;
 const MAX_FIELDS = 6;
@@ -44,11 +45,11 @@ export function confirmationText(preview: Preview): string {
     ...(access ? accessLists(access) : []).map(({ title, sentences }) => section(title, sentences)),
     section('Affects', [
       ...(clients > 0 ? [`Connected clients: ${clients}`] : []),
-      ...some(users, MAX_ITEMS),
+      ...firstOf(users, MAX_ITEMS),
     ]),
     ...(preview.plans ?? []).slice(0, MAX_ITEMS).map(planText),
     plansLeftOut > 0 ? [`And ${plansLeftOut} more plans.`] : [],
-    section('Steps', some(steps.map(stepText), MAX_ITEMS)),
+    section('Steps', firstOf(steps.map(stepText), MAX_ITEMS)),
     [...endingText(preview), undoable ? 'It can be undone.' : 'It cannot be undone.'],
     ['To apply this change, tick the box and accept.'],
   ];
@@ -65,18 +66,13 @@ function section(title: string, items: readonly string[]): string[] {
 
 function planText(plan: SharedPlan): string[] {
   const { controllers, summary, steps, steps_left_out } = plan;
-  const listed = some(steps.map(stepText), MAX_ITEMS, steps_left_out);
+  const listed = firstOf(steps.map(stepText), MAX_ITEMS, steps_left_out);
   return [...section(`On ${controllers.join(', ')}`, [summary, ...listed]), ...endingText(plan)];
-}
-
-function some(items: string[], max: number, leftOut = 0): string[] {
-  const more = Math.max(items.length - max, 0) + leftOut;
-  return more > 0 ? [...items.slice(0, max), `and ${more} more`] : items;
 }
 
 function stepText(step: StepView): string {
   const { sentence = describeStep(step), details = [] } = step;
-  return [sentence, ...some([...details], MAX_FIELDS)].join('; ');
+  return [sentence, ...firstOf(details, MAX_FIELDS)].join('; ');
 }
 
 function endingText({ undo_after, undo_at, undo_note }: EndingView): string[] {

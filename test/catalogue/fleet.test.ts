@@ -31,7 +31,7 @@ const found = async (query: string, scope?: string) =>
   (await call('search_tools', { query }, scope)).map(({ name }) => name);
 
 it('shows no secret that the cloud sends, nor its key', async () => {
-  const cloud = server.app.get(Cloud);
+  const cloud: Cloud = server.app.get(Cloud);
   const request = cloud.request.bind(cloud);
   const plant = (_, value) =>
     value?.constructor === Object ? { ...value, x_authkey: 'planted-secret' } : value;

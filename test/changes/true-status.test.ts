@@ -7,6 +7,7 @@ import { Locks } from '../../src/store/locks.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { Dispatcher } from '../../src/tools/dispatch/dispatcher.js';
 import { eventually } from '../support/eventually.js';
+import { hold } from '../support/hold.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
 import { useResetServer } from '../support/reset-server.js';
 import { forwardsNamed, newForward } from './forwards.js';
@@ -42,6 +43,21 @@ it('keeps a change in force, and undoable, if the console ignored its undo', asy
   await server.run('undo_change', { change_id });
   expect(forwardsNamed(server, 'Kept')).toEqual([]);
   expect(await entryOf(server, made)).toMatchObject({ status: 'undone' });
+});
+
+it.for([
+  ['keeps the new value', '2223', 'applied'],
+  ['stores a third value', '2224', 'undone'],
+])('if the console %s in place of the old (%s), an edit is %s', async ([, fwd_port, status]) => {
+  const server = await start(TWO_SITES);
+  await server.run('create_port_forward', newForward('Edited', HOME));
+  const edit = { ...HOME, forward_id: 'Edited', updates: { fwd_port: '2223' } };
+  const made = await server.run('update_port_forward', edit);
+  server.simulator.faults.add({ write: true, alterFields: { fwd_port } });
+  const { body } = await server.call('undo_change', { change_id: made.change_id });
+  expect(body).toMatchObject({ undone: status === 'undone' });
+  expect(body.error).toContain('another value');
+  expect(await entryOf(server, made)).toMatchObject({ status });
 });
 
 it('lists a change whose outcome was not stored as interrupted, and undoes it', async () => {
@@ -117,9 +133,7 @@ it("does not name, in another's change, the records that the reader is denied", 
 
 it('begins no rollout whose call was cancelled while its sites were planned', async () => {
   const server = await start(TWO_SITES);
-  let answer!: () => void;
-  const until = new Promise<void>((resolve) => (answer = resolve));
-  server.simulator.faults.add({ path: 'rest/portforward', until });
+  const answer = hold(server.simulator, { path: 'rest/portforward' });
   const abort = new AbortController();
   const args = { changes: STANDARD.changes.slice(0, 1), controllers: ['*'] };
   const call = { caller: LOCAL_OPERATOR, tool: 'apply_changes', args, abort };

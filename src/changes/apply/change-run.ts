@@ -68,10 +68,7 @@ export class ChangeRun {
       throw error;
     });
     this.landed.set(position, applied);
-    await saveProgress({
-      ...progressOf(position, applied),
-      existing: step.action === 'delete' ? existing : undefined,
-    });
+    await saveProgress(progressOf(position, applied, existing));
     if (applied.failure) throw applied.failure;
     return applied;
   }
@@ -176,9 +173,12 @@ export class ChangeRun {
   }
 }
 
-function progressOf(
+/** What the journal keeps of a step that has landed. Only the undo of a delete needs `existing`. */
+export function progressOf(
   position: number,
-  { stored, verification, settings }: AppliedStep,
+  { stored: step, verification, settings }: AppliedStep,
+  existing?: readonly string[],
 ): StepProgress {
-  return { position, state: 'landed', step: stored, verification, settings };
+  const landed = { position, state: 'landed', step, verification, settings } as const;
+  return step.action === 'delete' ? { ...landed, existing } : landed;
 }

@@ -28,7 +28,7 @@ import { inCall } from '../sets/call-errors.js';
 import { describeStep } from '../show/plan-view.js';
 import type { Presentation } from '../show/results.js';
 import { StepHandlers } from '../step-handlers.js';
-import { notApplied } from '../verify.js';
+import { notApplied, wasIgnored } from '../verify.js';
 import { ChangeRun } from './change-run.js';
 import type { IdChange } from './id-map.js';
 
@@ -129,8 +129,9 @@ export class ChangeRunner {
     const secrets = steps.flatMap((step) => secretsIn(step.after, step.secrets));
     const message = error && maskQuoted(redactText(error.message), secrets);
     const collect = await this.settleSecrets(id, run, drawn, presentation);
+    const undone = [...run.landed.values()].some(wasIgnored) ? undefined : undoes;
     const note = await saveIds(idChanges)
-      .then(() => this.journal.finish(id, status, { error: message, undoes }))
+      .then(() => this.journal.finish(id, status, { error: message, undoes: undone }))
       // The caller must still learn what happened on the console; recovery closes the entry.
       .catch(() => ({
         journal_note: 'The outcome could not be stored; the change will list as interrupted.',

@@ -16,6 +16,7 @@ import { controllerLock } from '../controller-lock.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
 import { ChangeHistory } from '../journal/change-history.js';
+import { LOCAL_CLIENT } from '../journal/journal-filter.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
 import { type AuditFacts, type Outcome, withFacts } from '../outcome.js';
 import { staleError, whyStale } from '../plan/compare-plans.js';
@@ -24,7 +25,7 @@ import { Planner } from '../plan/planner.js';
 import { requesterOf } from '../plan/requester.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { RolloutWatcher } from '../rollouts/rollout-watcher.js';
-import { controllerShown, controllersOf, isRollout } from '../rollouts/rollout.js';
+import { controllerOfEntry, isRollout } from '../rollouts/rollout.js';
 import { nameOfCaller } from '../show/outcome.js';
 import { type Presentation, previewIdOf } from '../show/results.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
@@ -75,7 +76,7 @@ export class Decisions {
     };
     const facts = {
       args,
-      controller: controllerShown(controllersOf(entry)),
+      controller: controllerOfEntry(entry),
       operationId: entry.event_id,
     };
     return withFacts(facts, async () => {
@@ -118,7 +119,7 @@ export class Decisions {
     const { actor } = context;
     const entry = await this.history.findInAnyScope(request.change_id);
     const { id } = entry;
-    const controller = controllerShown(controllersOf(entry));
+    const controller = controllerOfEntry(entry);
     const requester = (await this.journal.planIfReadable(id))?.intent.caller;
     const isOwn = requester !== undefined && isOrIssued(actor.caller, requester);
     if (!isOwn && !this.policy.covers(actor, entry)) throw noSuchChange(request.change_id);
@@ -240,7 +241,7 @@ function factsOf(entry: JournalEntry, { change_id, reason }: DecisionRequest): A
   return {
     args: { change_id, reason, action: entry.tool },
     changeId: entry.id,
-    controller: controllerShown(controllersOf(entry)),
+    controller: controllerOfEntry(entry),
     operationId: entry.event_id,
     requestedBy: nameOfCaller(entry.client_id, entry.subject),
   };
@@ -248,7 +249,7 @@ function factsOf(entry: JournalEntry, { change_id, reason }: DecisionRequest): A
 
 function decisionOf(caller: Caller, { reason }: DecisionRequest): Decision {
   return {
-    decided_by: nameOfCaller(caller.clientId, caller.subject) ?? 'local operator',
+    decided_by: nameOfCaller(caller.clientId, caller.subject) ?? LOCAL_CLIENT,
     reason: redactText(reason.trim()) || null,
   };
 }

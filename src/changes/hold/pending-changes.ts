@@ -17,7 +17,7 @@ import {
   type NewEntry,
 } from '../journal/journal.js';
 import type { Outcome } from '../outcome.js';
-import { asStored, staleError, whyStale } from '../plan/compare-plans.js';
+import { staleError, throughJson, whyStale } from '../plan/compare-plans.js';
 import type { Plan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { approvalResult, type Presentation, tokenResult } from '../show/results.js';
@@ -97,7 +97,7 @@ export class PendingChanges {
   private async alreadyWaiting(asked: Plan, context: ChangeContext): Promise<Outcome | undefined> {
     const { intent, identity } = asked;
     const summary = redactText(asked.summary);
-    const { args, steps } = asStored({ args: intent.args, steps: asked.steps });
+    const { args, steps } = throughJson({ args: intent.args, steps: asked.steps });
     const entries = await this.journal.awaitingApproval(intent, context.clock()).catch(journalDown);
     for (const entry of entries.filter((each) => each.summary === summary)) {
       const shown = await this.journal.planIfReadable(entry.id);

@@ -12,7 +12,7 @@ import { RetentionClock } from '../../store/retention-clock.js';
 import { Store } from '../../store/store.js';
 import { controllerLock } from '../controller-lock.js';
 import { PENDING_STATES } from '../ending/ending.js';
-import { controllerShown, controllersOf } from '../rollouts/rollout.js';
+import { controllerOfEntry } from '../rollouts/rollout.js';
 import { Journal, type JournalEntry } from './journal.js';
 import { StepJournal } from './step-journal.js';
 
@@ -89,7 +89,7 @@ export class JournalUpkeep implements OnApplicationBootstrap, BeforeApplicationS
     const success = entry.error === null && entry.status !== 'interrupted';
     const event = {
       tool: entry.tool,
-      controller: controllerShown(controllersOf(entry)),
+      controller: controllerOfEntry(entry),
       clientId: entry.client_id,
       subject: entry.subject ?? undefined,
       args: intent?.args ?? {},

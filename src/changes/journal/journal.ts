@@ -279,13 +279,14 @@ export class Journal {
         await this.dueWork.hasten({ kind: NOTING_WORK, key: controller }, soon, db);
       if (notice) await this.notify(db, notice, id);
       if (status === 'failed') await this.endings.close(db, id, null);
-      // After an error, the console may have taken the undo and kept the change.
-      if (undoes === undefined || error || !['applied', 'unverified'].includes(status)) return;
-      await this.endings.close(db, undoes, 'ended');
+      if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return;
+      // A timed change has not ended until the console holds what was there before.
+      if (!error) await this.endings.close(db, undoes, 'ended');
       await db
         .updateTable('changes')
         .set({ status: 'undone', undone_by: id })
         .where('id', '=', undoes)
+        .where((eb) => eb('ending', 'is', null).or('ending', 'not in', PENDING_STATES))
         .execute();
       await this.rollouts.noteUndone(db, undoes);
     });

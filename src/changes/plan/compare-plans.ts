@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { difference, differenceBy } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
+import { firstOf } from '../../common/some-of.js';
 import type { AccessChange, Step } from '../change.js';
 import { describeEnding } from '../ending/ending.js';
 import { matchConsoles, parseIdentity } from '../identity/console-identity.js';
@@ -30,17 +31,16 @@ export function whyStale(
   if (!isDeepStrictEqual(shown.ending, plan.ending)) {
     return `It was shown as made ${describeEnding(shown.ending)}, and would now be made ${describeEnding(plan.ending)}.`;
   }
-  const [then, now] = [shown.fingerprints, asStored(plan.fingerprints ?? [])];
+  const [then, now] = [shown.fingerprints, throughJson(plan.fingerprints ?? [])];
   // One cause has many effects, so only the first sort of difference is named.
   const changes = [
     editedRecords(then, now, plan.steps),
     differenceBy(then, now, keyOf).map((gone) => `${describeRecord(gone)} is no longer part of it`),
-    otherSteps(shown.steps, asStored(plan.steps)),
+    otherSteps(shown.steps, throughJson(plan.steps)),
     newConsequences(shown.consequences, plan.consequences),
   ].find((phrases) => phrases.length > 0);
   if (!changes) return undefined;
-  const more = changes.length > MAX_NAMED ? [`and ${changes.length - MAX_NAMED} more`] : [];
-  return `The target has changed since the preview: ${[...changes.slice(0, MAX_NAMED), ...more].join('; ')}.`;
+  return `The target has changed since the preview: ${firstOf(changes, MAX_NAMED).join('; ')}.`;
 }
 
 export function staleError(problem: string, advice: string): ToolError {
@@ -48,7 +48,7 @@ export function staleError(problem: string, advice: string): ToolError {
 }
 
 /** JSON drops undefined, and what was shown has been through JSON. */
-export function asStored<T>(value: T): T {
+export function throughJson<T>(value: T): T {
   return JSON.parse(JSON.stringify(value)) as T;
 }
 

@@ -4,6 +4,7 @@ import { omitBy } from 'es-toolkit/object';
 import { isSameValue, isUnset } from '../../common/equality.js';
 import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
+import { firstOf } from '../../common/some-of.js';
 
 /**
  * A record that a plan rests on, as it was read. It keeps the values and not a hash of them, so that
@@ -42,12 +43,11 @@ export function describeFields(
   record: Fields,
   secrets?: readonly string[],
 ): string {
-  const described = fields.slice(0, MAX_SHOWN_FIELDS).map((field) => {
+  const described = fields.map((field) => {
     const value = { [field]: record[field] };
     if (!isDeepStrictEqual(redact(value, { secrets }), value)) return `${field} changed`;
     const text = isUnset(record[field]) ? 'unset' : JSON.stringify(record[field]);
     return text.length > MAX_SHOWN_LENGTH ? `${field} changed` : `${field} is now ${text}`;
   });
-  const more = fields.length - described.length;
-  return described.concat(more > 0 ? `and ${more} more` : []).join(', ');
+  return firstOf(described, MAX_SHOWN_FIELDS).join(', ');
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { messageOf } from '../../common/errors.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
+import { progressOf } from '../apply/change-run.js';
 import { ChangeRunner } from '../apply/change-runner.js';
 import { checkLanded, SETTLE_MS } from '../apply/check-landed.js';
 import { readLanded } from '../apply/send-step.js';
@@ -105,13 +106,9 @@ export class PartRecovery {
     const landedAs = await checkLanded(step, existing, handler, unifi);
     if (landedAs === undefined) return progress;
     const landed = await readLanded(step, { id: landedAs }, { handler, unifi, refresh });
-    const { stored, verification, settings, contradicted } = landed;
-    if (contradicted) return progress;
-    const settled = { position, state: 'landed', step: stored, verification, settings } as const;
-    await this.stepJournal.save(id, {
-      ...settled,
-      existing: step.action === 'delete' ? existing : undefined,
-    });
+    if (landed.contradicted) return progress;
+    const settled = progressOf(position, landed, existing);
+    await this.stepJournal.save(id, settled);
     return settled;
   }
 

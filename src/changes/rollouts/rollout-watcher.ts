@@ -10,7 +10,7 @@ import { EndingJournal } from '../journal/ending-journal.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
 import type { Outcome } from '../outcome.js';
 import { viewParts } from './part-states.js';
-import { controllerShown, controllersOf, type Part, ROLLOUT_WORK } from './rollout.js';
+import { controllerOfEntry, type Part, ROLLOUT_WORK } from './rollout.js';
 import { RolloutJournal } from './rollout-journal.js';
 
 /** Well within the minute for which MCP clients wait. */
@@ -112,7 +112,7 @@ export class RolloutWatcher {
     const { undo_note } = isTimed ? this.endings.receipt(new Date()) : {};
     return {
       change_id: id,
-      controller: controllerShown(controllersOf(entry)),
+      controller: controllerOfEntry(entry),
       status,
       summary,
       ...(isWhole && undoes !== null && { undone: true, undone_change_id: undoes }),

@@ -66,6 +66,10 @@ export function controllerShown(controllers: readonly string[]): string {
   return others.length === 0 ? only : '*';
 }
 
+export function controllerOfEntry(entry: Pick<Scoped, 'scopes' | 'controller'>): string {
+  return controllerShown(controllersOf(entry));
+}
+
 /** The end that comes next among a rollout's parts, which stands for the rollout's own. */
 export function nextEnd(parts: readonly PartEnd[]): PartEnd | undefined {
   const [next] = sortBy(parts.filter(hasYetToEnd), ['undo_at']);

@@ -3,6 +3,7 @@ import { cloneDeepWith, pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, fieldsIn } from '../../common/json.js';
 import { Revealed } from '../../common/redact.js';
+import { firstOf } from '../../common/some-of.js';
 import { isPlaceholder } from '../../unifi/console.js';
 import type { Change, Step, StepOutcome } from '../change.js';
 import { inCall } from './call-errors.js';
@@ -36,10 +37,11 @@ export function joinCalls(calls: readonly PlannedCall[]): JoinedChange {
     if (JSON.stringify(parts).length > MAX_PREVIEW_BYTES) return { calls: brief };
     return { calls: brief.map((call, index) => ({ ...call, ...parts[index] })) };
   };
+  const callSummaries = changes.map(({ summary }) => summary);
   const reasons = uniq(changes.flatMap(({ needsConfirmation }) => needsConfirmation ?? []));
   return {
-    summary: summaryOf(changes),
-    callSummaries: changes.map(({ summary }) => summary),
+    summary: firstOf(callSummaries, MAX_SUMMARIES).join('; '),
+    callSummaries,
     steps,
     warnings: [...changes.flatMap(({ warnings }) => warnings ?? []), ...ordered.warnings],
     needsConfirmation: reasons.join(' ') || undefined,
@@ -53,12 +55,6 @@ export function joinCalls(calls: readonly PlannedCall[]): JoinedChange {
     resource: shown(({ resource }) => resource && { resource }),
     result: (...outcomes) => resultsOf(calls, steps, outcomes),
   };
-}
-
-function summaryOf(changes: readonly Change[]): string {
-  const summaries = changes.slice(0, MAX_SUMMARIES).map(({ summary }) => summary);
-  const more = changes.length - summaries.length;
-  return summaries.concat(more > 0 ? `and ${more} more` : []).join('; ');
 }
 
 function resultsOf(

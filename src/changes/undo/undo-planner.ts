@@ -13,6 +13,7 @@ import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js'
 import { type ChangeStatus, LANDED } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { StepHandlers } from '../step-handlers.js';
+import { wasIgnored } from '../verify.js';
 import { type OutsideChange, OutsideChanges } from './outside-changes.js';
 import { UndoBuilder } from './undo-builder.js';
 
@@ -160,7 +161,7 @@ function presentationOf(
     dryRun: { would_undo: { change_id: undone.id, tool: undone.tool } },
     resource: { change_id: undone.id, summary },
     result: (...outcomes) => ({
-      undone: outcomes.every(({ error }) => error === undefined),
+      undone: !outcomes.some(wasIgnored),
       undone_change_id: undone.id,
       summary,
       steps: outcomes.map(({ step: { action, type, name, id } }) => ({ action, type, name, id })),

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { ChangeHistory, MAX_ENTRIES } from '../../changes/journal/change-history.js';
 import type { JournalEntry } from '../../changes/journal/journal.js';
 import type { ChangeStatus } from '../../changes/journal/progress.js';
-import { controllerShown, controllersOf, isRollout } from '../../changes/rollouts/rollout.js';
+import { controllerOfEntry, isRollout } from '../../changes/rollouts/rollout.js';
 import { HOUR_MS } from '../../common/duration.js';
 import { fieldsIn, textOf } from '../../common/json.js';
 import { Settings } from '../../config/settings.js';
@@ -75,7 +75,7 @@ export class JournalSource {
         text: `${entry.summary}${who ? `, by ${who}` : ''}${outcome}.`,
         fields: { change_id: entry.id },
         module: modules.find(Boolean),
-        controller: controllerShown(controllersOf(entry)),
+        controller: controllerOfEntry(entry),
       },
     ];
   }

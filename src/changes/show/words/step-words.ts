@@ -2,6 +2,7 @@ import { mapValues, omit, omitBy } from 'es-toolkit/object';
 import { lowerFirst, upperFirst } from 'es-toolkit/string';
 import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
 import { quoted } from '../../../common/name-text.js';
+import { firstOf } from '../../../common/some-of.js';
 import type { Step } from '../../change.js';
 import { FieldWords, isEmpty, own, UNNAMED } from './field-words.js';
 import { requoted } from './quoted.js';
@@ -47,8 +48,7 @@ export function wordsFor(step: ShownStep, sources: WordSources): StepWords {
       : step.action === 'update'
         ? updateWords(step, subject, words)
         : wholeRecordWords(step, subject, sources.wording, words);
-  const more = details.length - MAX_DETAILS;
-  const shown = [...details.slice(0, MAX_DETAILS), ...(more > 0 ? [`and ${more} more`] : [])];
+  const shown = firstOf(details, MAX_DETAILS);
   return { sentence, ...(shown.length > 0 && { details: shown.map(upperFirst) }) };
 }
 
