@@ -40,13 +40,3 @@ export function relayed(
 export function namesPlaceholder(path: string): boolean {
   return path.includes('/%3C');
 }
-
-/** A reader that asks for each thing once, however long it is used and whatever the cache keeps. */
-export function snapshotOf(unifi: ConsoleReader): ConsoleReader {
-  const replies = new Map<string, Promise<unknown>>();
-  return relayed(unifi, ({ key, send }) => {
-    const reply = replies.get(key) ?? send();
-    replies.set(key, reply);
-    return reply;
-  });
-}

@@ -8,6 +8,7 @@ import {
   type ConsoleIdentity,
   ConsoleRegistry,
   hasLowPriority,
+  holdingReplies,
   HOUR_MS,
   inTurns,
   Locks,
@@ -17,7 +18,6 @@ import {
   withoutMeasurements,
   type WritingChange,
 } from '../../../../internal.js';
-import { holdingReplies } from '../../../../unifi/held-replies.js';
 import { Descriptions, type Site, SitePlanner, SiteScope } from '../../core/index.js';
 import { type FileSection, fileSectionsOf } from '../config/file-sections.js';
 import { readSiteConfig, type SiteConfig } from '../config/site-config.js';
