@@ -159,6 +159,7 @@ describe.for(FIREWALLS)('a traffic rule with %s', ([, records]) => {
     [{ ...local, traffic_direction: 'TO' }, A, B, 'blocked by Rule'],
     [{ ...local, traffic_direction: 'TO' }, B, A, 'allowed'],
     [local, B, A, 'blocked by Rule'],
+    [{ ...local, target_devices: [{ type: 'CLIENT', network_id: 'a' }] }, A, B, 'allowed'],
   ] as const)('%j from %s to %s: %s', ([fields, from, to, expected]) => {
     const rule = { description: 'Rule', action: 'BLOCK', target_devices: [{ network_id: 'a' }] };
     const site = decodeSite({ ...records, trafficRules: [{ ...rule, ...fields }] });

@@ -8,7 +8,13 @@ export {
 } from './decode/named-records.js';
 export { policyStates } from './decode/policies.js';
 export { decodeSite, LIST_NAMES, partsOf, recordsFrom, type SiteRecords } from './decode/site.js';
-export { isTargeted, objectTarget, qosTargets, trafficTargets } from './decode/targets.js';
+export {
+  isTargeted,
+  objectTarget,
+  qosTargets,
+  trafficTargeting,
+  trafficTargets,
+} from './decode/targets.js';
 export * from './first-match.js';
 export * from './flows.js';
 export { withGeneratedPolicies } from './generated-policies.js';

@@ -1,4 +1,4 @@
-import { type Impact, recordsIn, valueAt } from '../../../index.js';
+import { type Impact, valueAt } from '../../../index.js';
 import { macOf } from '../clients/clients.js';
 import {
   clientImpact,
@@ -9,6 +9,7 @@ import {
   v2,
   withAdjusted,
 } from '../core/index.js';
+import { trafficTargeting } from '../model/index.js';
 import { networks } from '../networks/vlans/networks.js';
 import { ALWAYS, completeSchedule } from '../firewall/schedule.js';
 import {
@@ -114,19 +115,14 @@ function unconfirmedDate({ before, after }: Edit): string[] {
 }
 
 function impact({ site, before, after }: Edit): Promise<Impact> {
-  const targets = [before, after].flatMap((record) => recordsIn(record?.target_devices));
+  const targeting = [before, after].map(trafficTargeting);
   const blocksLocally =
     after?.enabled !== false &&
     after?.action === 'BLOCK' &&
     after.matching_target === 'LOCAL_NETWORK';
   return clientImpact(
     site,
-    (client) =>
-      targets.some(
-        ({ type, client_mac, network_id }) =>
-          type === 'ALL_CLIENTS' ||
-          (client_mac ? client_mac === client.mac : network_id === client.network_id),
-      ),
+    (client) => targeting.some((actsOn) => actsOn(client)),
     blocksLocally && 'This rule blocks local traffic of the client that this server runs on.',
   );
 }

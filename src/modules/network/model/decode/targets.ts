@@ -1,6 +1,6 @@
 import { type Fields, isFields, recordsIn, textOf } from '../../../../common/json.js';
 import { admits } from '../rules-between.js';
-import { type NamedRecords, textsIn } from './named-records.js';
+import { decodeNamedRecords, type NamedRecords, textsIn } from './named-records.js';
 import { byMacs, byNetworks, type Condition } from './rule-parts.js';
 
 // The clients that a record acts on. Where there are several conditions, any one is enough.
@@ -15,14 +15,24 @@ export function isTargeted(
   return targets.some((target) => !target.doubt && admits(target, host));
 }
 
-/** Of a traffic rule or route. */
+/** Tells whether a traffic rule or route acts on a client. `{}` stands for a client that is not known yet. */
+export function trafficTargeting(record: Fields = {}): (client: Fields) => boolean {
+  // Only the ids of the networks matter here, so no list need be read.
+  const networks = recordsIn(record.target_devices).map(({ network_id }) => ({ _id: network_id }));
+  const named = decodeNamedRecords({ networks });
+  const targets = trafficTargets(record, named);
+  return ({ mac, network_id }) =>
+    isTargeted(targets, named, { mac: textOf(mac).toLowerCase(), networkId: textOf(network_id) });
+}
+
+/** Of a traffic rule or route. An entry's `type` says which of its fields counts. */
 export function trafficTargets({ target_devices }: Fields, named: NamedRecords): Condition[] {
   const devices = recordsIn(target_devices);
   if (devices.some(({ type }) => type === 'ALL_CLIENTS')) return [{}];
   return byMacsOrNetworks(
     named,
-    devices.map(({ client_mac }) => client_mac),
-    devices.map(({ network_id }) => network_id),
+    devices.map(({ type, client_mac }) => (type === 'NETWORK' ? undefined : client_mac)),
+    devices.map(({ type, network_id }) => (type === 'CLIENT' ? undefined : network_id)),
   );
 }
 

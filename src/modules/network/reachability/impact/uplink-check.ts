@@ -16,7 +16,7 @@ import {
   valuesAt,
 } from '../../core/index.js';
 import { natRules } from '../../firewall/nat/nat-rules.js';
-import { addressesOf, overlap, union } from '../../model/index.js';
+import { addressesOf, overlap, trafficTargeting, union } from '../../model/index.js';
 import { dnsRecords } from '../../networks/dns/dns-records.js';
 import { routes } from '../../networks/routing/routes.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
@@ -150,9 +150,6 @@ async function judgeNatRule({ site, versions }: Versions): Promise<string | fals
 /** Traffic routes steer clients, so they matter only where the console is one, such as a Cloud Key. */
 async function judgeTrafficRoute({ site, versions }: Versions): Promise<string | false> {
   const { host } = await locateServer(site);
-  const coversHost = (route: Fields): boolean =>
-    valuesAt(route, 'target_devices.type').includes('ALL_CLIENTS') ||
-    valuesAt(route, 'target_devices.client_mac').includes(textOf(host?.mac)) ||
-    valuesAt(route, 'target_devices.network_id').includes(textOf(host?.network_id));
-  return !!host && versions.some(coversHost) && "may steer the console's traffic to the internet";
+  const coversHost = !!host && versions.some((route) => trafficTargeting(route)(host));
+  return coversHost && "may steer the console's traffic to the internet";
 }

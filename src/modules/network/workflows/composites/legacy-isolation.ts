@@ -14,6 +14,7 @@ import {
   IPV6,
   mayOpenFrom,
   type Rule,
+  trafficTargeting,
   union,
 } from '../../model/index.js';
 import { routes } from '../../networks/routing/routes.js';
@@ -94,7 +95,7 @@ async function openTrafficRules(site: Site): Promise<string[]> {
         rule.enabled &&
         rule.action === 'ALLOW' &&
         ['LOCAL_NETWORK', 'IP'].includes(textOf(rule.matching_target)) &&
-        valuesAt(rule, 'target_devices.type').includes('ALL_CLIENTS'),
+        trafficTargeting(rule)({}),
     )
     .map(({ description }) => `traffic rule ${quotedName(textOf(description))}`);
 }
