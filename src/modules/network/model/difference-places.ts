@@ -4,7 +4,7 @@ import { FIREWALL_LISTS, macsIn, ruleLists } from './difference-rules.js';
 import { hostWithMac } from './hosts.js';
 import { placesOf } from './locate.js';
 import { memoizeOn } from './memoize-on.js';
-import { difference, includes, intersection, type Ranges, union } from './ranges.js';
+import { difference, intersection, isSame, type Ranges, union } from './ranges.js';
 import type { Endpoint, HostFilter, Network, Rule, SiteModel } from './site-model.js';
 
 // Networks that differ only in their addresses are asked about together. So the work grows with the
@@ -57,7 +57,7 @@ export function placesFrom({ before, after }: BeforeAndAfter<readonly Endpoint[]
 
 export function isMoved({ before, after }: Place): boolean {
   const [was, is] = [addressesAt(before), addressesAt(after)];
-  return was.length > 0 && is.length > 0 && !(includes(was, is) && includes(is, was));
+  return was.length > 0 && is.length > 0 && !isSame(was, is);
 }
 
 export function grouped(sites: BeforeAndAfter<SiteModel>, places: readonly Place[]): Group[] {

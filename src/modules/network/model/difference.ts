@@ -24,6 +24,7 @@ import {
 import { changedRules, FIREWALL_LISTS } from './difference-rules.js';
 import { fromPortsThatCount, sourcePortsOf } from './difference-source-ports.js';
 import { ANY_FLOW, type Flows, flowsOverlap, reversed, split } from './flows.js';
+import { mayMeet, zoneOf } from './gateway-stages.js';
 import { locate } from './locate.js';
 import type { Outcome } from './outcome.js';
 import { includes, intersection, overlap, type Ranges, union } from './ranges.js';
@@ -66,7 +67,9 @@ export class SiteDifference {
   private readonly isNearChange = memoizeWeakly(({ after }: Group) =>
     Object.entries(this.changed).some(
       ([chain, rules = []]) =>
-        after.some((end) => chain === EVERY_CHAIN || chain.includes(this.zoneOf(end))) &&
+        after.some(
+          (end) => chain === EVERY_CHAIN || chain.includes(zoneOf(this.sites.after, end).id),
+        ) &&
         rules.some(({ flows }) =>
           [flows.source, flows.destination].some((side) => overlap(side, addressesAt(after))),
         ),
@@ -157,7 +160,7 @@ export class SiteDifference {
 
   private touchesForwards(): boolean {
     const { before, after } = this.sites;
-    const external = this.zoneOf({ addresses: [] });
+    const external = zoneOf(after, { addresses: [] }).id;
     const isOnTheWay = (chain: string): boolean =>
       chain === EVERY_CHAIN || chain.split('/').includes(external);
     const isSame = (part: 'networks' | 'hotspot'): boolean =>
@@ -251,13 +254,15 @@ export class SiteDifference {
 
   /** The flows between two groups whose request or reply meets a changed rule. */
   private changedFlows(from: Group, to: Group, mayBeRouted = false): Flows[] {
+    const site = this.sites.after;
     const met = (sender: Group, receiver: Group): Rule[] =>
       sender.after.flatMap((one) =>
         receiver.after.flatMap((other) => {
           const isRouted = mayBeRouted || !isSwitched(one, other);
-          const chain = zonePair({ id: this.zoneOf(one) }, { id: this.zoneOf(other) });
+          const chain = zonePair(zoneOf(site, one), zoneOf(site, other));
           const others = (this.changed[EVERY_CHAIN] ?? []).filter(
-            ({ type }) => isRouted || type !== 'firewall_rule',
+            (rule) =>
+              (isRouted || rule.type !== 'firewall_rule') && mayMeet(site, rule, one, other),
           );
           return [...others, ...((isRouted && this.changed[chain]) || [])];
         }),
@@ -271,12 +276,6 @@ export class SiteDifference {
       ...requests.map(({ flows }) => flows),
       ...replies.map(({ flows }) => reversed(flows)),
     ].flatMap((flows) => split(between, flows).inside ?? []);
-  }
-
-  private zoneOf({ isGateway, network }: Endpoint): string {
-    if (network?.zone && !isGateway) return network.zone.id;
-    const kind = isGateway ? 'gateway' : network ? 'internal' : 'external';
-    return this.sites.after.zones.find((zone) => zone.kind === kind)?.id ?? kind;
   }
 
   private atEach(

@@ -42,12 +42,12 @@ export function firstMatch(rules: readonly Rule[], all: Flows): Match[] {
 
 /** As `firstMatch` for each of many sets, without holding each against every rule. */
 export function firstMatches(rules: readonly Rule[], sets: readonly Flows[]): Match[][] {
-  const matches = sets.map((): Match[] => []);
   const parts = sets.map((flows, place) => ({ place, flows }));
+  if (rules.length <= SHORT_LIST) return parts.map((part) => walk(rules, part));
+  const matches = sets.map((): Match[] => []);
   const around = spanOf(sets);
   const near = rules.filter(({ flows }) => flowsOverlap(around, flows));
-  for (const { place, flows, rule, doubts } of divide(near, parts))
-    matches[place]?.push({ flows, rule, doubts });
+  for (const found of divide(near, parts)) matches[found.place]?.push(found);
   return matches;
 }
 

@@ -64,8 +64,15 @@ export function addressesOf(text: unknown): Ranges {
   return range(span.first + offset, span.last + offset);
 }
 
+/** Each field is named, since this is asked for every rule on every way. */
 export function flowsOverlap(one: Flows, other: Flows): boolean {
-  return FIELDS.every((field) => overlap(one[field], other[field]));
+  return (
+    overlap(one.destination, other.destination) &&
+    overlap(one.source, other.source) &&
+    overlap(one.destinationPort, other.destinationPort) &&
+    overlap(one.protocol, other.protocol) &&
+    overlap(one.sourcePort, other.sourcePort)
+  );
 }
 
 /** The flows that are also in `other`, if any, and the rest in pieces that do not overlap. */
@@ -83,6 +90,7 @@ export function split(flows: Flows, other: Flows): { inside?: Flows; outside: Fl
 
 /** The flows of one IP version. Undefined if there are none. */
 export function inVersion(flows: Flows, version: Ranges): Flows | undefined {
+  if (!overlap(flows.source, version)) return undefined;
   return split(flows, { ...ANY_FLOW, source: version, destination: version }).inside;
 }
 

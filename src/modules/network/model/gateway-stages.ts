@@ -4,7 +4,7 @@ import { builtIn, defaultPolicies, legacyDefaults } from './built-in-rules.js';
 import { ANY_FLOW, flowsOverlap, IPV6, PRIVATE_ADDRESSES, split } from './flows.js';
 import { unlistedObjects } from './object-rules.js';
 import { intersection } from './ranges.js';
-import { inChain, rulesBetween } from './rules-between.js';
+import { admitsNetwork, inChain, rulesBetween } from './rules-between.js';
 import { SCHEDULE_DOUBT } from './schedule.js';
 import {
   type Endpoint,
@@ -88,26 +88,42 @@ function networkDoubt({ id, name }: Network, doubt: string): Rule {
   return builtIn(name, 'block', { type: 'network', id, doubt });
 }
 
-function zoneOf(site: SiteModel, { isGateway, network }: Endpoint): Zone {
+export function zoneOf(site: SiteModel, { isGateway, network }: Endpoint): Zone {
   if (network?.zone && !isGateway) return network.zone;
   const kind = isGateway ? 'gateway' : network ? 'internal' : 'external';
   return site.zones.find((zone) => zone.kind === kind) ?? { id: kind, name: kind, kind };
 }
 
+type Sees = (from: Endpoint, to: Endpoint, site: SiteModel) => boolean;
+
+const SCOPES = new Map<string, Sees>(
+  Object.entries({
+    'from-internet': (from) => isOutside(from),
+    'to-internet': (from, to) => !isOutside(from) && isOutside(to),
+    'to-gateway': (from, to) => !isOutside(from) && !!to.isGateway,
+    'to-networks': (from, to) => !isOutside(from) && !isOutside(to) && !to.isGateway,
+    'to-other-zones': (from, to, site) =>
+      !isOutside(from) && !isOutside(to) && zoneOf(site, from).id !== zoneOf(site, to).id,
+    forwarded: (from, to) => !isOutside(from) && !to.isGateway,
+  } satisfies Record<Scope, Sees>),
+);
+
 /** Of rules that belong to no pair of zones or ruleset, those that see this kind of traffic. */
 function inScope(site: SiteModel, rules: readonly Rule[], { from, to }: Leg): Rule[] {
-  if (rules.length === 0 || from.isGateway) return [];
-  const scopes: Record<Scope, boolean> = {
-    'from-internet': isOutside(from),
-    'to-internet': !isOutside(from) && isOutside(to),
-    'to-gateway': !isOutside(from) && !!to.isGateway,
-    'to-networks': !isOutside(from) && !isOutside(to) && !to.isGateway,
-    'to-other-zones':
-      !isOutside(from) && !isOutside(to) && zoneOf(site, from).id !== zoneOf(site, to).id,
-    forwarded: !isOutside(from) && !to.isGateway,
-  };
-  const held = new Map(Object.entries(scopes));
-  return rules.filter(({ chain }) => held.get(chain));
+  return from.isGateway ? [] : rules.filter(({ chain }) => SCOPES.get(chain)?.(from, to, site));
+}
+
+const idsOf = memoizeWeakly(
+  (networks: readonly Network[]) => new Set(networks.map(({ id }) => id)),
+);
+
+/** False if a rule's scope, or the networks that it names, keep it from all packets between these places. */
+export function mayMeet(site: SiteModel, rule: Rule, from: Endpoint, to: Endpoint): boolean {
+  const { chain, source, destination } = rule;
+  if (!admitsNetwork(source, from) || !admitsNetwork(destination, to)) return false;
+  const scope = SCOPES.get(chain);
+  if (scope) return !from.isGateway && scope(from, to, site);
+  return !idsOf(site.networks).has(chain) || from.network?.id === chain || to.network?.id === chain;
 }
 
 /**

@@ -18,12 +18,15 @@ export function isSingle(set: Ranges): boolean {
 
 /** The one range from the lowest number of these sets to the highest. */
 export function span(sets: readonly Ranges[]): Ranges {
-  const ends = sets.flatMap((set) => [set[0]?.[0] ?? [], set.at(-1)?.[1] ?? []].flat());
-  if (ends.length === 0) return [];
-  return range(
-    ends.reduce((a, b) => (a < b ? a : b)),
-    ends.reduce((a, b) => (a > b ? a : b)),
-  );
+  let low: bigint | undefined;
+  let high = 0n;
+  for (const set of sets) {
+    const first = set[0]?.[0];
+    const last = set.at(-1)?.[1] ?? 0n;
+    if (first !== undefined && (low === undefined || first < low)) low = first;
+    if (last > high) high = last;
+  }
+  return low === undefined ? [] : [[low, high]];
 }
 
 export function union(sets: readonly Ranges[]): Ranges {
@@ -78,6 +81,10 @@ export function includes(set: Ranges, part: Ranges): boolean {
   });
 }
 
+export function isSame(one: Ranges, other: Ranges): boolean {
+  return includes(one, other) && includes(other, one);
+}
+
 /** The numbers below `pivot`, and the rest. */
 export function cutAt(set: Ranges, pivot: bigint): [Ranges, Ranges] {
   const place = firstReaching(set, pivot);
@@ -92,10 +99,11 @@ export function cutAt(set: Ranges, pivot: bigint): [Ranges, Ranges] {
 
 export function overlap(one: Ranges, other: Ranges): boolean {
   if (one.length > other.length) return overlap(other, one);
-  return one.some(([first, last]) => {
-    const next = other[firstReaching(other, first)];
-    return next !== undefined && next[0] <= last;
-  });
+  for (const each of one) {
+    const next = other[firstReaching(other, each[0])];
+    if (next && next[0] <= each[1]) return true;
+  }
+  return false;
 }
 
 /** The place of the first range that ends at or after `value`. A group can hold thousands. */

@@ -76,7 +76,9 @@ function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
     to,
     flows,
     verdict: 'allowed',
+    decidedBy: undefined,
     doubts: [],
+    stopsReply: undefined,
     request: [],
     reply: [],
     assumptions: [],
@@ -87,18 +89,18 @@ function outcomesOf(question: Question, leg: Leg, flows: Flows): Outcome[] {
     packet: 'first',
     rules: inForce(redirectsBetween(site, leg)),
   };
-  const early = senderStages(site, leg).map((stage) => checkOf(question, stage, 'first'));
-  const [direct, others]: [Outcome[], Outcome[]] = [[], []];
-  for (const [outcome, matches] of matchesOf(early.reduce(afterCheck, [start]), nat)) {
-    if (!matches) others.push(outcome);
-    for (const match of matches ?? []) {
+  const sent = afterStages(question, [start], senderStages(site, leg), 'first');
+  const direct: Outcome[] = [];
+  const others = divided(sent, nat, (outcome, matches) =>
+    matches.flatMap((match) => {
       const { rule, doubts } = match;
-      const translation = rule && doubts.length === 0 && translate(site, rule, match.flows);
-      if (translation) others.push(...followed(question, leg, outcome, translation));
-      else if (doubts.length === 0) direct.push({ ...outcome, flows: match.flows });
-      else others.push({ ...afterMatch(outcome, nat, match), isRedirected: true });
-    }
-  }
+      if (doubts.length > 0) return { ...afterMatch(outcome, nat, match), isRedirected: true };
+      const translation = rule && translate(site, rule, match.flows);
+      if (translation) return followed(question, leg, outcome, translation);
+      direct.push({ ...outcome, flows: match.flows });
+      return [];
+    }),
+  );
   const ways = isOutside(from)
     ? waysIn(
         site,
@@ -131,13 +133,9 @@ function followed(question: Question, leg: Leg, sent: Outcome, whole: Translatio
 function afterNat(question: Question, leg: Leg, outcomes: Outcome[]): Outcome[] {
   if (outcomes.length === 0) return [];
   const { site } = question;
-  const after = (sent: Outcome[], stages: Stage[], packet: Check['packet']): Outcome[] =>
-    stages
-      .filter(({ rules }) => rules.length > 0)
-      .reduce((rest, stage) => afterCheck(rest, checkOf(question, stage, packet)), sent);
   const atGateway = gatewayStages(site, leg);
   const out = [...atGateway, ...receiverStages(site, leg)];
-  const arrived = after(outcomes, out, 'first');
+  const arrived = afterStages(question, outcomes, out, 'first');
   if (arrived.every(({ verdict }) => verdict === 'blocked')) return arrived;
 
   const back = { ...leg, from: leg.to, to: leg.from, only: leg.only && reversed(leg.only) };
@@ -151,7 +149,18 @@ function afterNat(question: Question, leg: Leg, outcomes: Outcome[]): Outcome[] 
     rules.some(({ action }) => action === 'block') &&
     rules.some(({ states }) => states.includes('new') !== states.includes('established'));
   const later = [...out.filter(tellsStatesApart), ...oneSidedStages(atGateway, leg)];
-  return after(after(arrived, returning, 'reply'), later, 'later');
+  return afterStages(question, afterStages(question, arrived, returning, 'reply'), later, 'later');
+}
+
+function afterStages(
+  question: Question,
+  sent: Outcome[],
+  stages: readonly Stage[],
+  packet: Check['packet'],
+): Outcome[] {
+  return stages
+    .filter(({ rules }) => rules.length > 0)
+    .reduce((rest, stage) => afterCheck(rest, checkOf(question, stage, packet)), sent);
 }
 
 function checkOf({ inForce }: Question, stage: Stage, packet: Check['packet']): Check {
@@ -169,25 +178,32 @@ function checkOf({ inForce }: Question, stage: Stage, packet: Check['packet']): 
   };
 }
 
-/** How a check divides each outcome. One that is blocked does not get that far. */
-function matchesOf(outcomes: Outcome[], { rules }: Check): [Outcome, Match[] | undefined][] {
+/** Replaces each outcome by what `next` makes of its matches. One that is blocked does not get that far. */
+function divided(
+  outcomes: readonly Outcome[],
+  { rules }: Check,
+  next: (outcome: Outcome, matches: Match[]) => readonly Outcome[],
+): Outcome[] {
   const open = outcomes.filter(({ verdict }) => verdict !== 'blocked');
   const found = firstMatches(
     rules,
     open.map(({ flows }) => flows),
-  );
-  const matches = new Map(open.map((outcome, place) => [outcome, found[place]]));
-  return outcomes.map((outcome) => [outcome, matches.get(outcome)]);
+  ).values();
+  const pieces: Outcome[] = [];
+  for (const outcome of outcomes) {
+    if (outcome.verdict === 'blocked') pieces.push(outcome);
+    else for (const piece of next(outcome, found.next().value ?? [])) pieces.push(piece);
+  }
+  return pieces;
 }
 
 function afterCheck(outcomes: Outcome[], check: Check): Outcome[] {
   if (check.rules.length === 0) return outcomes;
-  return matchesOf(outcomes, check).flatMap(([outcome, matches]) => {
-    const isIdle = ({ rule, doubts }: Match): boolean =>
-      check.packet === 'later' && rule?.action !== 'block' && doubts.length === 0;
-    if (!matches || matches.every(isIdle)) return outcome;
-    return matches.map((match) => afterMatch(outcome, check, match));
-  });
+  const isIdle = ({ rule, doubts }: Match): boolean =>
+    check.packet === 'later' && rule?.action !== 'block' && doubts.length === 0;
+  return divided(outcomes, check, (outcome, matches) =>
+    matches.every(isIdle) ? [outcome] : matches.map((match) => afterMatch(outcome, check, match)),
+  );
 }
 
 function afterMatch(outcome: Outcome, check: Check, { flows, rule, doubts }: Match): Outcome {
@@ -203,13 +219,23 @@ function afterMatch(outcome: Outcome, check: Check, { flows, rule, doubts }: Mat
   const isRepeated = outcome[way].some(
     (met) => met.name === name && met.verdict === verdict && met.rule.id === decider.id,
   );
-  const next = { ...outcome, flows, [way]: isRepeated ? outcome[way] : [...outcome[way], hop] };
+  const hops = isRepeated ? outcome[way] : [...outcome[way], hop];
+  // Copying an outcome is the dearest part of a question, so it is done once.
+  const next = { ...outcome };
+  next.flows = flows;
+  next[way] = hops;
   if (verdict === 'blocked') {
-    return { ...next, verdict, decidedBy: decider, doubts: [], stopsReply: packet === 'reply' };
+    next.verdict = verdict;
+    next.decidedBy = decider;
+    next.doubts = [];
+    next.stopsReply = packet === 'reply';
+  } else if (outcome.doubts.length + found.length > 0) {
+    next.verdict = 'unknown';
+    next.doubts = uniqBy([...outcome.doubts, ...found], ({ id, name: label }) => id || label);
+    next.decidedBy = next.doubts[0];
+  } else if (packet === 'first' && !outcome.request.some((met) => met.stage === 'firewall')) {
+    // Of the lists that let a request in, the first of the firewall's says most.
+    next.decidedBy = decider;
   }
-  const all = uniqBy([...outcome.doubts, ...found], ({ id, name: label }) => id || label);
-  if (all.length > 0) return { ...next, verdict: 'unknown', decidedBy: all[0], doubts: all };
-  // Of the lists that let a request in, the first of the firewall's says most.
-  const isTelling = packet === 'first' && !outcome.request.some((met) => met.stage === 'firewall');
-  return isTelling ? { ...next, decidedBy: decider } : next;
+  return next;
 }

@@ -77,13 +77,16 @@ function forSide(site: SiteModel, rules: readonly Rule[], side: Side, end: Endpo
   return found;
 }
 
-export function admits({ networks, exceptNetworks, macs }: HostFilter, host: Endpoint): boolean {
-  const isHome = ({ id }: Network): boolean => id === host.network?.id;
+export function admits(filter: HostFilter, host: Endpoint): boolean {
+  const { macs } = filter;
   return (
-    (networks?.some(isHome) ?? true) &&
-    !exceptNetworks?.some(isHome) &&
-    (!macs || (host.macs?.some((mac) => macs.includes(mac)) ?? true))
+    admitsNetwork(filter, host) && (!macs || (host.macs?.some((mac) => macs.includes(mac)) ?? true))
   );
+}
+
+export function admitsNetwork({ networks, exceptNetworks }: HostFilter, host: Endpoint): boolean {
+  const isHome = ({ id }: Network): boolean => id === host.network?.id;
+  return (networks?.some(isHome) ?? true) && !exceptNetworks?.some(isHome);
 }
 
 /** Among a network's hosts, a rule on MACs acts on the addresses that those hosts have now. */

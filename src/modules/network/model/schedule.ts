@@ -54,6 +54,7 @@ export function inForceAt(
  * holds at all of them holds at all times. Without schedules there is one.
  */
 export function distinctMoments(rules: readonly Rule[]): Moment[] {
+  if (rules.length === 0) return [{ day: 0, minute: 0 }];
   const schedules = uniqBy(
     rules.flatMap(({ schedule }) => schedule ?? []),
     (schedule) => JSON.stringify(schedule),

@@ -1,6 +1,7 @@
 import { type Fields, recordsIn, type Step, textOf } from '../../../index.js';
 import { entryId, patched } from '../core/index.js';
-import { decodePorts, overrideOf } from '../model/decode/hosts.js';
+import { overrideOf } from '../model/decode/clients.js';
+import { decodePorts } from '../model/decode/hosts.js';
 import { decodeNamedRecords, sectionOf, type SiteRecords } from '../model/index.js';
 import { keysOf } from '../wifi/wlans/private-keys.js';
 

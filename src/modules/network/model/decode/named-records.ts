@@ -20,11 +20,17 @@ interface Group {
   readonly members?: Ranges;
 }
 
-/** The records that rules name, each under all its ids in every API. */
+export interface Lookup<T> {
+  get(id: string): T | undefined;
+  /** Each once for each of its ids. */
+  values(): Iterable<T>;
+}
+
+/** The records that rules name, each under all its ids in every API. The same record gives the same object. */
 export interface NamedRecords {
-  readonly zones: ReadonlyMap<string, Zone>;
-  readonly networks: ReadonlyMap<string, Network>;
-  readonly groups: ReadonlyMap<string, Group>;
+  readonly zones: Lookup<Zone>;
+  readonly networks: Lookup<Network>;
+  readonly groups: Lookup<Group>;
   readonly wanAddresses: Ranges;
   readonly hotspot: SiteModel['hotspot'];
 }
@@ -70,11 +76,8 @@ const decodeLists = memoizeOn(
     portal?: Fields,
     ...gateways: Fields[]
   ): NamedRecords => {
-    const zones = byEveryId(zoneList, (zone): Zone => {
-      const kind = ZONE_KINDS.get(zone.zone_key) ?? 'custom';
-      return { id: textOf(zone._id), name: textOf(zone.name), kind };
-    });
-    const zoneOf = (network: Fields, kind: Network['kind']): Zone | undefined => {
+    const zones = byEveryId(zoneList, decodeZone);
+    const zoneOf = (network: Fields): Zone | undefined => {
       const ids = idsOf(network);
       const holder = zoneList?.find((zone) =>
         textsIn(zone.network_ids).some((id) => ids.includes(id)),
@@ -83,18 +86,14 @@ const decodeLists = memoizeOn(
       return (
         zones.get(textOf(network.firewall_zone_id)) ??
         zones.get(textOf(holder?._id)) ??
-        [...zones.values()].find((zone) => zone.kind === USUAL_ZONES[kind])
+        [...zones.values()].find((zone) => zone.kind === USUAL_ZONES[kindOf(network)])
       );
     };
-    const networks = byEveryId(networkList, (record) => {
-      const network = decodeNetwork(record, gateways[0]);
-      return { ...network, zone: zoneOf(record, network.kind) };
-    });
     return {
       zones,
-      networks,
+      networks: byEveryId(networkList, (each) => networkOf(each, zoneOf(each), gateways[0])),
       groups: byEveryId(groups, decodeGroup),
-      wanAddresses: wanAddressesOf(gateways),
+      wanAddresses: wanAddressesOf(...gateways),
       hotspot: hotspotOf(portal),
     };
   },
@@ -105,7 +104,7 @@ export function sectionOf(settings: List, name: string): Fields {
   return settings.find(({ key }) => key === name) ?? {};
 }
 
-function hotspotOf(portal: Fields = {}): SiteModel['hotspot'] {
+const hotspotOf = memoizeOn((portal: Fields = {}): SiteModel['hotspot'] => {
   const subnets = (prefix: string): Ranges[] =>
     Object.keys(portal).flatMap((field) =>
       field.startsWith(prefix) ? [addressesOf(portal[field])] : [],
@@ -115,13 +114,13 @@ function hotspotOf(portal: Fields = {}): SiteModel['hotspot'] {
     allowed: union(subnets('allowed_subnet_')),
     restricted: restricted.length > 0 ? union(restricted) : PRIVATE_ADDRESSES,
   };
-}
+});
 
-function wanAddressesOf(devices: List): Ranges {
+const wanAddressesOf = memoizeOn((...devices: Fields[]): Ranges => {
   const uplinks = devices.flatMap((device) => uplinksOf(device));
   const known = union(uplinks.map((uplink) => addressesOf(valueAt(uplink, 'ip'))));
   return known.length > 0 ? known : UNKNOWN_WAN_ADDRESS;
-}
+});
 
 /** The non-empty texts of a list. */
 export function textsIn(list: unknown): string[] {
@@ -163,8 +162,20 @@ function byEveryId<T>(
   );
 }
 
-function decodeNetwork(record: Fields, gateway: Fields = {}): Network {
-  const kind = NETWORK_KINDS.get(record.purpose) ?? 'lan';
+const decodeZone = memoizeWeakly(({ _id, name, zone_key }: Fields): Zone => ({
+  id: textOf(_id),
+  name: textOf(name),
+  kind: ZONE_KINDS.get(zone_key) ?? 'custom',
+}));
+
+function kindOf({ purpose }: Fields): Network['kind'] {
+  return NETWORK_KINDS.get(purpose) ?? 'lan';
+}
+
+const networkOf = memoizeOn(decodeNetwork);
+
+function decodeNetwork(record: Fields, zone?: Zone, gateway: Fields = {}): Network {
+  const kind = kindOf(record);
   const hasHosts = record.enabled !== false && kind !== 'wan';
   const isDelegated =
     hasHosts && ['pd', 'single_network'].includes(textOf(record.ipv6_interface_type));
@@ -189,6 +200,7 @@ function decodeNetwork(record: Fields, gateway: Fields = {}): Network {
     isRoutedByGateway,
     isIsolated: record.network_isolation_enabled === true,
     hasInternet: record.internet_access_enabled !== false,
+    zone,
   };
 }
 
@@ -201,7 +213,7 @@ function standInPrefix(id: string): string {
   return `3fff:${digits.slice(0, 3)}:${digits.slice(3, 7)}:${digits.slice(7, 11)}::1/64`;
 }
 
-function decodeGroup({ group_type, group_members }: Fields): Group {
+const decodeGroup = memoizeWeakly(({ group_type, group_members }: Fields): Group => {
   const holdsPorts = group_type === 'port-group';
   return { holdsPorts, members: (holdsPorts ? portsIn : addressesIn)(textsIn(group_members)) };
-}
+});

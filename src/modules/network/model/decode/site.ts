@@ -6,8 +6,10 @@ import { memoizeOn } from '../memoize-on.js';
 import { overlap } from '../ranges.js';
 import type { Client, Rule, Scope, SiteModel } from '../site-model.js';
 import { decodeAclRule } from './acl-rules.js';
-import { decodeClients, decodeDevice, decodePorts, decodeWlan } from './hosts.js';
+import { decodeClients } from './clients.js';
+import { decodeDevice, decodePorts, decodeWlan } from './hosts.js';
 import { decodeLegacyRule } from './legacy-rules.js';
+import { memoizeByLookups } from './memoize-by-lookups.js';
 import { decodeNamedRecords, type NamedRecords, sectionOf } from './named-records.js';
 import { decodeDnatRule, decodeForward } from './nat.js';
 import { decodeObjectPolicies } from './object-policies.js';
@@ -41,7 +43,7 @@ export function decodeSite(records: SiteRecords): SiteModel {
 export function partsOf(records: SiteRecords): (() => unknown)[] {
   const named = decodeNamedRecords(records);
   const policyParts = chunk(enabled(records.policies), POLICIES_IN_A_PART).map(
-    (part) => () => part.map((policy) => ruleOf(named, decodePolicy, policy)),
+    (part) => () => part.map((policy) => policyOf(policy, named)),
   );
   return [...policyParts, ...clientPartsOf(records)];
 }
@@ -60,9 +62,9 @@ const decodeRecords = memoizeWeakly((records: SiteRecords): SiteModel => {
   const { settings = [], clientGroups = [] } = records;
   const named = decodeNamedRecords(records);
   const wlans = wlansIn(named, records.wlans);
-  const forwards = enabled(records.forwards).map((each) => forwardOf(named, each));
+  const forwards = enabled(records.forwards).map((each) => forwardOf(each, named));
   const hasUpnp = sectionOf(settings, 'usg').upnp_enabled === true;
-  const mappings = hasUpnp ? upnpMappings(records).map((each) => forwardOf(named, each)) : [];
+  const mappings = hasUpnp ? upnpMappings(records).map((each) => forwardOf(each, named)) : [];
   const dnatRules = enabled(records.natRules).filter(({ type }) => type === 'DNAT');
   const [macAcls, ipAcls] = partition(enabled(records.aclRules), ({ type }) => type === 'MAC');
   const isolation = decodeSwitchIsolation(settings, named);
@@ -82,9 +84,9 @@ const decodeRecords = memoizeWeakly((records: SiteRecords): SiteModel => {
     hasUpnp,
     inspections: decodeInspections(settings, dnsFilters.length > 0),
     policies: policiesIn(named, records.policies, records.forwards),
-    legacyRules: inOrder(named, decodeLegacyRule, enabled(records.legacyRules)),
+    legacyRules: inOrder(named, legacyRuleOf, enabled(records.legacyRules)),
     redirects: [
-      ...inOrder(named, decodeDnatRule, dnatRules),
+      ...inOrder(named, dnatRuleOf, dnatRules),
       ...[...forwards, ...mappings].map(({ redirect }) => redirect),
     ],
     forwards: forwards.map(({ allow }) => allow),
@@ -92,24 +94,26 @@ const decodeRecords = memoizeWeakly((records: SiteRecords): SiteModel => {
     vpnAllows: enabled(records.networks).flatMap(decodeVpnPorts),
     dnsFilters,
     regionBlocks: decodeRegionBlocks(settings),
-    trafficRules: enabled(records.trafficRules).flatMap((each) => decodeTrafficRule(each, named)),
+    trafficRules: enabled(records.trafficRules).flatMap((each) => trafficRulesOf(each, named)),
     objects: decodeObjectPolicies(enabled(records.objectPolicies), clientGroups, named),
-    macAcls: inOrder(named, decodeAclRule, macAcls),
-    ipAcls: [...inOrder(named, decodeAclRule, ipAcls), ...isolation.across],
+    macAcls: inOrder(named, aclRuleOf, macAcls),
+    ipAcls: [...inOrder(named, aclRuleOf, ipAcls), ...isolation.across],
     isolationAcls: isolation.within,
   };
 });
 
 type Decoder = (rule: Fields, named: NamedRecords) => Rule;
 
-const ruleOf = memoizeOn((named: NamedRecords, decode: Decoder, record: Fields) =>
-  decode(record, named),
-);
-const forwardOf = memoizeOn((named: NamedRecords, record: Fields) => decodeForward(record, named));
+const policyOf = memoizeByLookups(decodePolicy);
+const legacyRuleOf = memoizeByLookups(decodeLegacyRule);
+const aclRuleOf = memoizeByLookups(decodeAclRule);
+const dnatRuleOf = memoizeByLookups(decodeDnatRule);
+const forwardOf = memoizeByLookups(decodeForward);
+const trafficRulesOf = memoizeByLookups(decodeTrafficRule);
 /** A forward's policy may show no source, though the forward translates only for some. */
 const policiesIn = memoizeOn((named: NamedRecords, list?: List, forwards: List = []) => {
-  const allows = new Map(forwards.map((each) => [each._id, forwardOf(named, each).allow]));
-  return inOrder(named, decodePolicy, enabled(list)).map((rule) => {
+  const allows = new Map(forwards.map((each) => [each._id, forwardOf(each, named).allow]));
+  return inOrder(named, policyOf, enabled(list)).map((rule) => {
     const allow = rule.origin ? allows.get(rule.origin) : undefined;
     const flows = allow && split(rule.flows, allow.flows).inside;
     return flows ? { ...rule, flows } : rule;
@@ -136,7 +140,7 @@ function enabled(list: List = []): Fields[] {
 /** Between equal indexes the console's choice is not known, so the block goes first. */
 function inOrder(named: NamedRecords, decode: Decoder, list: List): Rule[] {
   return list
-    .map((record) => ruleOf(named, decode, record))
+    .map((record) => decode(record, named))
     .sort(
       (a, b) => a.index - b.index || Number(a.action === 'allow') - Number(b.action === 'allow'),
     );

@@ -1,5 +1,7 @@
-import { groupBy, partition } from 'es-toolkit/array';
-import { bareName, mapPausing, type Pausable } from '../../../../internal.js';
+import { compact, groupBy, partition } from 'es-toolkit/array';
+import { once } from 'es-toolkit/function';
+import { isEqual } from 'es-toolkit/predicate';
+import { bareName, mapPausing, memoizeWeakly, type Pausable } from '../../../../internal.js';
 import { entryId } from '../../core/index.js';
 import {
   type BeforeAndAfter,
@@ -14,6 +16,7 @@ import {
   difference as minus,
   type Endpoint,
   includes,
+  isSame,
   type Ranges,
   type SwitchPort,
   union,
@@ -188,13 +191,19 @@ function portIdOf({ uplink }: Client): string {
 /** A client that follows its SSID or port is told of by that. */
 function changedClients(views: Views, wlans: readonly Hosts[], ports: readonly Hosts[]): Hosts[] {
   const told = new Set([...wlans, ...ports].flatMap(({ id }) => id.split(',')));
-  const hasPorts = views.before.model.ports !== views.after.model.ports;
-  const keyOf = ({ model }: SiteView, client: Client): string => {
-    const isShut = hasPorts && linksOf(model, client).some(({ port }) => port?.isOff);
-    return [client.network?.id, client.address, !!client.isBlocked, isShut].join();
-  };
+  const shut = both(views, ({ model }) =>
+    model.ports.flatMap(({ id, isOff }) => (isOff ? id : [])),
+  );
+  const shutsOthers = !isEqual(shut.before, shut.after);
+  const isShut = ({ model }: SiteView, client: Client): boolean =>
+    shutsOthers && linksOf(model, client).some(({ port }) => port?.isOff);
+  const isChanged = ({ before, after }: BeforeAndAfter<Client>): boolean =>
+    before.network?.id !== after.network?.id ||
+    (before.address !== after.address && !isSame(before.address ?? [], after.address ?? [])) ||
+    !!before.isBlocked !== !!after.isBlocked ||
+    isShut(views.before, before) !== isShut(views.after, after);
   return pairedClients(views)
-    .filter(({ before, after }) => keyOf(views.before, before) !== keyOf(views.after, after))
+    .filter(isChanged)
     .filter(
       ({ before, after }) =>
         !!before.isBlocked !== !!after.isBlocked ||
@@ -226,13 +235,16 @@ function isolatedPorts(views: Views): Question[] {
   ];
 }
 
-function pairedClients({ before, after }: Views): BeforeAndAfter<Client>[] {
-  const earlier = new Map(before.model.clients.map((client) => [client.mac, client]));
-  return after.model.clients.flatMap((client) => {
-    const was = earlier.get(client.mac);
-    return was ? { before: was, after: client } : [];
+const pairedClients = memoizeWeakly(({ before, after }: Views): BeforeAndAfter<Client>[] => {
+  const earlier = before.model.clients;
+  const byMac = once(() => new Map(earlier.map((client) => [client.mac, client])));
+  const pairs = after.model.clients.map((client, place) => {
+    // Most plans leave each client at its place in the list.
+    const was = earlier[place]?.mac === client.mac ? earlier[place] : byMac().get(client.mac);
+    return was && { before: was, after: client };
   });
-}
+  return compact(pairs);
+});
 
 function clientPlace(views: Views, { before, after }: BeforeAndAfter<Client>): Hosts {
   const end = hostEnd(views.after, after);
