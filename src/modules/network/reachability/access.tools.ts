@@ -36,6 +36,7 @@ class CheckArgs extends TimeArgs {
 
 class MatrixArgs extends TimeArgs {
   @Arg.text('Only this row, in full', END) from: string = '';
+  @Arg.list('string', 'Only these', { maxItems: 128 }) networks: string[] = [];
   @Arg.flag('For drawing') grid: boolean = false;
 }
 
@@ -103,9 +104,10 @@ export class AccessTools {
       this.timeOf(args, call),
     ]);
     const source = args.from ? findEnd(view, args.from) : undefined;
+    const only = args.networks.map((name) => findEnd(view, name));
     return {
       controller,
-      ...(await accessMatrix(view, at, { source, asGrid: args.grid })),
+      ...(await accessMatrix(view, at, { source, asGrid: args.grid, only })),
       assumed: [
         ...describeTime(view.model, at),
         ...(source?.assumed ?? []),

@@ -3,7 +3,7 @@ import type { Fields } from '../../../index.js';
 import { flatMapInTurns } from '../../../internal.js';
 import { refuse } from '../core/index.js';
 import { range, union, type Verdict, type When } from '../model/index.js';
-import { type Cell, gridOf } from './access-grid.js';
+import { type AccessGrid, type Cell, gridOf } from './access-grid.js';
 import { type End, gatewayEnd, internetEnd, networkEnd } from './ends.js';
 import { describeParts } from './part-groups.js';
 import {
@@ -34,25 +34,29 @@ interface Row {
 export async function accessMatrix(
   view: SiteView,
   at: When,
-  { source, asGrid }: { source?: End; asGrid?: boolean } = {},
+  { source, asGrid, only = [] }: { source?: End; asGrid?: boolean; only?: readonly End[] } = {},
 ): Promise<Fields> {
   const enabled = view.model.networks.filter(
     (network) => network.kind !== 'wan' && networkRecord(view, network).enabled !== false,
   );
   // Not in the order in which they were made, so that equal sites have equal matrices.
-  const networks = sortBy(enabled, [
+  const all = sortBy(enabled, [
     ({ kind }) => Number(kind === 'vpn'),
     (network) => Number(networkRecord(view, network).vlan) || 0,
     'name',
   ])
     .map((network) => networkEnd(view, network))
     .filter(({ listTool }) => maySee(view, listTool));
+  // A grid of too many networks gives them to choose from, and holds only those chosen.
+  const choices = asGrid && !source && all.length > MAX_NETWORKS ? all.map(headOf) : undefined;
+  const networks =
+    only.length > 0 || choices ? all.filter(({ id }) => only.some((end) => end.id === id)) : all;
   const ends = [...networks, internetEnd(view), gatewayEnd(view)];
-  const names = ends.map(({ kind, label, endpoints }) =>
-    kind === 'network' ? (endpoints[0]?.network?.name ?? label) : kind,
-  );
+  const names = ends.map(nameOf);
+  const stranger = only.find(({ id }) => !ends.some((end) => end.id === id));
+  if (stranger) refuse(`networks takes networks that are on, and ${stranger.label} is not one.`);
   if (!source && networks.length > MAX_NETWORKS) {
-    refuse(`A matrix takes up to ${MAX_NETWORKS} networks. Give from, to see one row at a time.`);
+    refuse(`A matrix takes up to ${MAX_NETWORKS} networks. Give networks, or from for one row.`);
   }
   const rows = await flatMapInTurns(source ? [source] : ends, (from, place): Row[] => {
     const cells = ends.map((to) =>
@@ -62,12 +66,15 @@ export async function accessMatrix(
   });
 
   if (asGrid) {
-    const heads = ends.map(({ id }, place) => ({ ref: id, name: names[place] ?? '' }));
     return {
       ...gridOf(
-        heads,
+        ends.map(headOf),
         rows.map(({ cells }) => cells),
       ),
+      ...(choices && {
+        choices,
+        note: `This site has ${all.length} networks. The matrix holds only those that are chosen, up to ${MAX_NETWORKS}.`,
+      }),
     };
   }
   const named = (places: readonly number[]): string[] => places.map((place) => names[place] ?? '');
@@ -90,6 +97,14 @@ export async function accessMatrix(
     numbers: Object.fromEntries(names.map((name, place) => [place + 1, name])),
     rows: plain.map((row) => shown(row, numbered)),
   };
+}
+
+function nameOf({ kind, label, endpoints }: End): string {
+  return kind === 'network' ? (endpoints[0]?.network?.name ?? label) : kind;
+}
+
+function headOf(end: End): AccessGrid['ends'][number] {
+  return { ref: end.id, name: nameOf(end) };
 }
 
 function cellOf(view: SiteView, question: Question): Cell {

@@ -7,6 +7,7 @@ import { macsIn } from '../../model/difference-rules.js';
 import { SiteDifference } from '../../model/difference.js';
 import { type Ranges, rulesOf, union } from '../../model/index.js';
 import type { SiteView } from '../site-view.js';
+import { withVerdicts } from './cell-verdicts.js';
 import { changedCellsOf } from './changed-cells.js';
 import { conditionsOf, exposureOf } from './conditions.js';
 import { type AccessEntry, mergeDifferences, servicesKey } from './merge.js';
@@ -38,7 +39,7 @@ export async function accessChangeOf(
   );
   await takeTurns();
   const conditions = conditionsOf(views.before.model, entries);
-  const cells = changedCellsOf(views, entries);
+  const cells = await withVerdicts(views, changedCellsOf(views, entries));
   return {
     opens: [...lists.opens.shown, ...unplacedSentences(entries, 'opens')],
     closes: [...lists.closes.shown, ...unplacedSentences(entries, 'closes')],
