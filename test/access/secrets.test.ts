@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { leaksIn } from '../support/secrets.js';
 import { useUncachedServer } from '../support/server.js';
 import { accessOf, readEverything, writeCases, WRITES } from './support.js';
 
 describe('PINs and card numbers', () => {
   const server = useUncachedServer({ env: WRITES });
   let secrets: string[];
-  const leakedIn = (shown: unknown) =>
-    secrets.filter((secret) => JSON.stringify(shown).includes(secret));
+  const leakedIn = (shown: unknown) => leaksIn(shown, secrets);
 
   beforeAll(() => {
     const { cards, passes, users, visitors, log, webhooks } = accessOf(server);

@@ -30,7 +30,7 @@ describe('the catalogue', () => {
   afterAll(() => server.close());
 
   it('publishes only valid schemas that every model accepts', () => {
-    const ajv = new Ajv({ strict: true });
+    const ajv = new Ajv({ strict: true, code: { optimize: false } });
     for (const { name, inputSchema } of tools) {
       expect(() => ajv.compile(inputSchema), name).not.toThrow();
       for (const schema of schemasIn(inputSchema)) {

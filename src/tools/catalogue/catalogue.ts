@@ -1,6 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import type { InstanceWrapper } from '@nestjs/core/injector/instance-wrapper.js';
+import { once } from 'es-toolkit/function';
 import { sharedConsolesOf } from '../../auth/shared-consoles.js';
 import { StartupError } from '../../common/errors.js';
 import { labelOf } from '../../common/module-origin.js';
@@ -85,6 +86,7 @@ export class Catalogue implements OnModuleInit {
   private toolsOf(provider: InstanceWrapper): ToolDefinition[] {
     const instance = provider.instance as Record<string, ToolDefinition['method']>;
     const prototype = Object.getPrototypeOf(instance) as object | null;
+    const tagOf = once(() => this.tagOf(provider));
     return this.scanner.getAllMethodNames(prototype).flatMap((key) => {
       const options = this.discovery.getMetadataByDecorator(ToolMetadata, provider, key);
       const method = instance[key];
@@ -98,7 +100,7 @@ export class Catalogue implements OnModuleInit {
       const commonFields = commonFieldsOf(instance, options.name);
       const common = { ...options, commonFields, method: method.bind(instance) };
       if (audience) return { ...common, audience, argsClass: declared ?? RowArgs };
-      const tag = this.tagOf(provider);
+      const tag = tagOf();
       return {
         ...common,
         ...tag,
