@@ -1,5 +1,15 @@
 import { Inject, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { first, firstValueFrom, fromEvent, merge, of, Subject, takeUntil, timer } from 'rxjs';
+import {
+  first,
+  firstValueFrom,
+  fromEvent,
+  merge,
+  type Observable,
+  of,
+  Subject,
+  takeUntil,
+  timer,
+} from 'rxjs';
 import { messageOf, ToolError } from '../common/errors.js';
 import type { Fields } from '../common/json.js';
 import { Shutdown } from '../common/shutdown.js';
@@ -15,6 +25,8 @@ import { type Coverage, EventBuffer, type EventFilter, type EventUpdate } from '
 
 /** How long a call waits for a socket's first attempt to connect. */
 const CONNECT_WAIT_MS = 15_000;
+/** Long enough for a caller who waits again to find the socket open. */
+const LINGER_MS = 30_000;
 
 /** A console's WebSocket, and how to read its messages. */
 export interface EventSocket {
@@ -26,11 +38,15 @@ export interface EventSocket {
 }
 
 interface Stream {
+  readonly key: string;
   readonly buffer: EventBuffer;
   readonly changes: Subject<{ before?: Fields; after: Fields }>;
   /** Completes once the first attempt to connect has ended, either way. */
   readonly attempted: Subject<never>;
   stop?: () => void;
+  /** How many calls are waiting on it. */
+  users: number;
+  closing?: NodeJS.Timeout;
   lastFailure: string;
 }
 
@@ -43,6 +59,8 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
   private readonly streams = new Map<string, Stream>();
   /** Unset it to open a socket only when a call first needs it. */
   protected readonly followsFromStart: boolean = true;
+  /** Set it to close a socket soon after the last call has used it. Its events go with it. */
+  protected readonly closesWhenIdle: boolean = false;
   private starting: NodeJS.Immediate | undefined;
   private stopped = false;
   /** A property, so that subclasses need not pass it on. */
@@ -62,6 +80,7 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
     this.stopped = true;
     clearImmediate(this.starting);
     for (const stream of this.streams.values()) {
+      clearTimeout(stream.closing);
       stream.stop?.();
       stream.attempted.complete();
       stream.changes.complete();
@@ -75,9 +94,7 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
     filter: EventFilter,
   ): Promise<{ events: Fields[]; covered: Coverage }> {
     const stream = this.streamOf(controller);
-    await firstValueFrom(stream.attempted.pipe(takeUntil(timer(CONNECT_WAIT_MS))), {
-      defaultValue: undefined,
-    });
+    await this.firstOf(stream, stream.attempted.pipe(takeUntil(timer(CONNECT_WAIT_MS))));
     const events = stream.buffer.since(since, filter);
     return { events, covered: this.coverage(stream, since) };
   }
@@ -92,7 +109,8 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
     const stream = this.streamOf(controller);
     const since = Date.now();
     const gone = signal.aborted ? of(null) : fromEvent(signal, 'abort');
-    const match = await firstValueFrom(
+    const match = await this.firstOf(
+      stream,
       stream.changes.pipe(
         takeUntil(merge(timer(timeoutMs), gone)),
         first(({ before, after }) => filter(after) && !(before && filter(before)), null),
@@ -100,6 +118,23 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
     );
     if (signal.aborted) throw new ToolError('unavailable', 'The caller stopped waiting.');
     return { event: match?.after ?? null, covered: this.coverage(stream, since) };
+  }
+
+  /** Keeps the stream open while a call waits for `source`. */
+  private async firstOf<T>(stream: Stream, source: Observable<T>): Promise<T | undefined> {
+    clearTimeout(stream.closing);
+    stream.users++;
+    try {
+      return await firstValueFrom(source, { defaultValue: undefined });
+    } finally {
+      if (--stream.users === 0 && this.closesWhenIdle)
+        stream.closing = setTimeout(() => this.close(stream), LINGER_MS).unref();
+    }
+  }
+
+  private close(stream: Stream): void {
+    stream.stop?.();
+    this.streams.delete(stream.key);
   }
 
   /** The embedded simulator starts on first use, and opening its socket now would start it. */
@@ -131,13 +166,15 @@ export abstract class EventFeed implements OnApplicationBootstrap, OnModuleDestr
     if (controller.viaCloud) throw notThroughCloud('socket');
     const socket = this.socketOf(controller);
     const key = `${controller.consoleId} ${socket.path}`;
-    const stream = this.streams.get(key) ?? this.open(name, socket);
+    const stream = this.streams.get(key) ?? this.open(key, name, socket);
     this.streams.set(key, stream);
     return stream;
   }
 
-  private open(name: string, socket: EventSocket): Stream {
+  private open(key: string, name: string, socket: EventSocket): Stream {
     const stream: Stream = {
+      key,
+      users: 0,
       buffer: new EventBuffer(),
       changes: new Subject(),
       attempted: new Subject(),

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { NetworkFeed } from '../../src/modules/network/monitoring/logs/network-feed.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
 import { simulate, tempFolder } from '../unifi/harness.js';
@@ -112,5 +113,38 @@ describe('the sites of a console', () => {
     for (const site of ['default', 'east']) {
       expect(heard[site]).toEqual({ key: 'EVT_WU_Connected', user: 'aa:bb:cc:00:00:01', site });
     }
+  });
+
+  it('have their socket closed 30 seconds after the last wait, and opened for the next', async () => {
+    const simulator = await simulate({ sites: ['east'] });
+    const server = await serve(['hq', simulator, '*']);
+    const { network } = simulator.state;
+    const wait = (key: string) =>
+      server.app
+        .get(NetworkFeed)
+        .next('hq/default', (event) => event.key === key, 600_000, new AbortController().signal);
+    const hear = async (waiting: ReturnType<typeof wait>, key: string) => {
+      network.emit([{ key }]);
+      expect((await waiting).event).toEqual({ key });
+    };
+    const [first, second] = [wait('first'), wait('second')];
+    await eventually(() => expect(network.listeners()).toBe(1));
+
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    await hear(first, 'first');
+    vi.advanceTimersByTime(60_000);
+    await hear(second, 'second');
+    vi.advanceTimersByTime(29_000);
+    const third = wait('third');
+    vi.advanceTimersByTime(60_000);
+    await hear(third, 'third');
+    vi.advanceTimersByTime(30_000);
+    vi.useRealTimers();
+    await eventually(() => expect(network.listeners()).toBe(0));
+
+    const last = wait('last');
+    await eventually(() => expect(network.listeners()).toBe(1));
+    await hear(last, 'last');
   });
 });

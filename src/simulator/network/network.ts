@@ -26,6 +26,8 @@ interface NetworkState {
   readonly sites: readonly Site[];
   /** Sends rows to those who follow a site's WebSocket, as `events` unless told otherwise. */
   emit(rows: readonly Fields[], to?: { message?: string; site?: string }): void;
+  /** How many event sockets are open. */
+  listeners(): number;
 }
 
 export function simulateNetwork(options: SimulatorOptions): SimulatedApp<NetworkState> {
@@ -36,7 +38,7 @@ export function simulateNetwork(options: SimulatorOptions): SimulatedApp<Network
     for (const [socket, followed] of followers) if (followed === site) socket.send(frame);
   };
   return {
-    state: { site: sites[0], sites, emit },
+    state: { site: sites[0], sites, emit, listeners: () => followers.size },
     routes: [
       ...applicationRoutes(sites),
       ...classicRoutes(sites, [

@@ -17,6 +17,8 @@ import {
 export class NetworkFeed extends EventFeed {
   /** Each site has a busy socket of its own, and the console keeps past events itself. */
   protected override readonly followsFromStart = false;
+  /** While the socket is open, a console sends megabits a second of device and client records. */
+  protected override readonly closesWhenIdle = true;
 
   constructor(consoles: Consoles) {
     super(consoles);
@@ -34,6 +36,7 @@ export class NetworkFeed extends EventFeed {
 
 /** Most messages are updates of device and client records, which are no events. */
 function parse(message: Buffer): EventUpdate[] {
+  if (!message.includes('"events"')) return [];
   const frame: unknown = JSON.parse(message.toString());
   if (!isFields(frame) || !isFields(frame.meta) || frame.meta.message !== 'events') return [];
   const at = Date.now();
