@@ -61,8 +61,13 @@ export function cancelledBy(message: RpcMessage): RequestId | undefined {
 }
 
 /** A response up to its id, which comes last so that these bytes can answer many requests. */
-export function responseHead(resultJson: string): Buffer {
-  return Buffer.from(`{"jsonrpc":"2.0","result":${resultJson},"id":`);
+export function responseHead(...resultJson: string[]): Buffer {
+  // To join the parts first would copy a long result once more.
+  const parts = ['{"jsonrpc":"2.0","result":', ...resultJson, ',"id":'];
+  const head = Buffer.allocUnsafe(parts.reduce((size, part) => size + Buffer.byteLength(part), 0));
+  let written = 0;
+  for (const part of parts) written += head.write(part, written);
+  return head;
 }
 
 export function resultAnswer(head: Buffer, id: RequestId): Answer {

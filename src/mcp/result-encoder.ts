@@ -13,7 +13,7 @@ const SIMULATED_NOTICE =
 /** Serialises results for one revision, once for each reply or listing however often it is sent. */
 export class ResultEncoder {
   readonly listing = memoizeWeakly((listing: Listing) => responseHead(this.listingJson(listing)));
-  readonly reply = memoizeWeakly((reply: Reply) => responseHead(this.replyJson(reply)));
+  readonly reply = memoizeWeakly((reply: Reply) => responseHead(...this.replyJson(reply)));
 
   private readonly modern: boolean;
   private readonly structured: boolean;
@@ -38,10 +38,10 @@ export class ResultEncoder {
     return this.stamp({ tools, ...caching });
   }
 
-  private replyJson(reply: Reply): string {
+  private replyJson(reply: Reply): string[] {
     const json = this.stamp({ content: this.contentOf(reply), isError: Boolean(reply.failure) });
-    if (!this.isStructured(reply)) return json;
-    return `${json.slice(0, -1)},"structuredContent":${this.structuredJson(reply)}}`;
+    if (!this.isStructured(reply)) return [json];
+    return [json.slice(0, -1), ',"structuredContent":', ...this.structuredJson(reply), '}'];
   }
 
   /** Several clients drop `content` where there is `structuredContent`, and a picture with it. */
@@ -50,10 +50,10 @@ export class ResultEncoder {
   }
 
   /** For the same clients, this holds all that `content` says. */
-  private structuredJson({ value, text }: Reply): string {
-    if (!this.settings.simulated) return isFields(value) ? text : `{"result":${text}}`;
+  private structuredJson({ value, text }: Reply): string[] {
+    if (!this.settings.simulated) return isFields(value) ? [text] : ['{"result":', text, '}'];
     const fields = isFields(value) ? value : { result: value };
-    return JSON.stringify({ ...fields, simulation_notice: SIMULATED_NOTICE });
+    return [JSON.stringify({ ...fields, simulation_notice: SIMULATED_NOTICE })];
   }
 
   private contentOf(reply: Reply): Fields[] {

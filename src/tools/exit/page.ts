@@ -99,7 +99,10 @@ export function* pageOf(
   const silent = wholeRecords && ownLimit !== undefined && isPlain;
   const paging = !silent && (offset + start > 0 || more) ? { total, next_cursor } : undefined;
   const rest = envelope && withCounts(envelope, page.length, more);
-  return replyOf(wrap(tool, page, silent ? withoutUnknownTotal(rest) : rest, paging));
+  const reply = replyOf(wrap(tool, page, silent ? withoutUnknownTotal(rest) : rest, paging));
+  // To encode a long reply for its interface takes as long again as to serialise it.
+  if (page.length >= SHAPED_AT_ONCE) yield;
+  return reply;
 }
 
 function contextOf(
