@@ -39,6 +39,8 @@ export interface Redaction {
   readonly secrets?: readonly string[];
   /** Unwrap `Revealed` values. Only the reply to the caller does. */
   readonly reveal?: boolean;
+  /** Leave a record that holds no secret uncopied. For a value that is only looked through. */
+  readonly shares?: boolean;
 }
 
 export function isSecretKey(key: string, secrets?: readonly string[]): boolean {
@@ -58,13 +60,14 @@ function redacted(item: unknown, isSecret: boolean, redaction: Redaction): unkno
   if (Array.isArray(item)) return item.map((entry) => redacted(entry, false, redaction));
   if (!isFields(item) || item instanceof Date) return item;
   // Several times as fast as `Object.fromEntries`, and it too keeps a field named `__proto__`.
-  const copy = { ...item };
-  for (const key in copy) {
-    const held = copy[key];
+  let copy = redaction.shares ? undefined : { ...item };
+  const source = copy ?? item;
+  for (const key in source) {
+    const held = source[key];
     const shown = redacted(held, isSecretKey(key, secrets), redaction);
-    if (shown !== held) copy[key] = shown;
+    if (shown !== held) (copy ??= { ...item })[key] = shown;
   }
-  return copy;
+  return copy ?? item;
 }
 
 export function redactText(text: string, mask: string = RESULT_MASK): string {

@@ -3,6 +3,7 @@ import { type Fields, textOf } from '../common/json.js';
 import { didYouMean } from '../common/suggest.js';
 
 const MAX_HINTS = 5;
+const NOT_ASCII = /[^ -~]/;
 
 interface RecordLookup<T> {
   /** How errors call the record, such as `port forward`. */
@@ -16,7 +17,11 @@ interface RecordLookup<T> {
 }
 
 /** A name as it is compared. */
-export const fold = (text: string): string => text.trim().normalize('NFKC').toLowerCase();
+export function fold(text: string): string {
+  const trimmed = text.trim();
+  // Most names are ASCII, and `normalize` is slow to find that out.
+  return (NOT_ASCII.test(trimmed) ? trimmed.normalize('NFKC') : trimmed).toLowerCase();
+}
 
 /** As `fold`, and `yard-camera`, `yard_camera` and `Yard Camera` are alike. */
 export const foldWords = (text: string): string => fold(text).replace(/[\s_/-]+/g, ' ');

@@ -31,3 +31,14 @@ it.each<[string, object, boolean]>([
 ])('%j against %j is %s', (search, row, found) => {
   expect(matcher(search)(row)).toBe(found);
 });
+
+it.each<[string, object, boolean]>([
+  ['443', { ports: [{ port: 8443 }] }, true],
+  ['-67', { signal: -67 }, true],
+  ['1.5', { load: 1.5 }, true],
+  ['true', { enabled: true }, true],
+  ['port 8', { name: 'port', index: 8 }, false],
+  ['caf\u00e9', { name: 'CAFE\u0301' }, true],
+])('the value %j in %j is %s', (search, row, found) => {
+  expect(matcher(search)(row)).toBe(found);
+});

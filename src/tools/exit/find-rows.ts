@@ -103,7 +103,8 @@ function searchRows(
   );
   const isNamed = (row: unknown): boolean =>
     references.length > 0 && matches(viewOf(row, select(row, references), context));
-  return filterInTurns(rows, (row) => matches(redact(row, context.redaction)) || isNamed(row));
+  const redaction = { ...context.redaction, shares: true };
+  return filterInTurns(rows, (row) => matches(redact(row, redaction)) || isNamed(row));
 }
 
 /** The same `search`, `where` and period, for a list that has to apply them before it pages itself. */

@@ -25,12 +25,16 @@ export function flagMatcher(search: string): (row: unknown) => boolean {
   const matches = (held: unknown): boolean => {
     if (typeof held !== 'object' || held === null) return false;
     const record = held as Fields;
-    const flags = Object.keys(record).filter(
-      (key) => typeof record[key] === 'boolean' && stateFor(key) !== undefined,
-    );
+    let [hasFlag, isInPart] = [false, false];
+    for (const key in record) {
+      const item = record[key];
+      const asked = typeof item === 'boolean' ? stateFor(key) : undefined;
+      if (asked === undefined) isInPart ||= matches(item);
+      else if (item === asked) return true;
+      else hasFlag = true;
+    }
     // A record's own flag outranks that of a part, such as a port or a schedule.
-    if (flags.length > 0) return flags.some((key) => record[key] === stateFor(key));
-    return Object.values(held).some(matches);
+    return isInPart && !hasFlag;
   };
   return matches;
 }

@@ -1,10 +1,12 @@
 import { mapValues, omitBy } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
 import { escapeRegExp } from 'es-toolkit/string';
-import { type Fields, fieldsIn, isFields, leavesOf } from '../../common/json.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
 import { parseMac } from '../../common/mac.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import { flagMatcher } from './flag-search.js';
+
+const MAY_BE_IN_NUMBER = /^[-+.\de]*$/;
 
 /** A list tool's result as its rows and, if they came inside an object, the rest of that. */
 export interface List {
@@ -55,7 +57,17 @@ export function matcher(search: string): (row: unknown) => boolean {
   ];
   const pattern = new RegExp(needles.join('|'));
   const hasFlag = flagMatcher(search);
-  return (row) => pattern.test(leavesOf(row).join('\n').normalize().toLowerCase()) || hasFlag(row);
+  const withNumbers = mac !== undefined || MAY_BE_IN_NUMBER.test(words.join(''));
+  return (row) => pattern.test(linesOf(row, withNumbers).normalize().toLowerCase()) || hasFlag(row);
+}
+
+/** Every scalar in a value, each on a line. To write out numbers takes most of the time. */
+function linesOf(value: unknown, withNumbers: boolean): string {
+  if (typeof value === 'number' && !withNumbers) return '';
+  if (typeof value !== 'object' || value === null) return `${textOf(value)}\n`;
+  let lines = '';
+  for (const key in value) lines += linesOf((value as Fields)[key], withNumbers);
+  return lines;
 }
 
 /** The named fields that a row has. `a.b` keeps its nesting, so redaction still sees both names. */

@@ -186,6 +186,19 @@ export function indexOf(records: readonly Fields[], field: string): ReadonlyMap<
   return index;
 }
 
+const searched = new WeakSet<readonly Fields[]>();
+
+/** The first record with this value. One look costs less than an index, which a second look makes. */
+export function recordWith(
+  records: readonly Fields[],
+  field: string,
+  value: string,
+): Fields | undefined {
+  if (searched.has(records)) return indexOf(records, field).get(value);
+  searched.add(records);
+  return records.find((record) => textOf(record[field]) === value);
+}
+
 /** The whole record after a patch, in which null removes a field. */
 export function patched(current: Fields, patch: Fields): Fields {
   return omitBy({ ...current, ...patch }, (_, field) => patch[field] === null);

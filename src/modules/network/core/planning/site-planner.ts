@@ -10,7 +10,7 @@ import {
 import { earlierSteps, sideBySide } from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import { SiteApi } from '../api/site-api.js';
-import { indexOf } from '../collections/collection.js';
+import { recordWith } from '../collections/collection.js';
 import {
   hasId,
   idOf,
@@ -66,7 +66,7 @@ export class SitePlanner extends SiteApi implements Site {
   async get(resource: Resource, target: Target): Promise<Fields> {
     if (typeof target !== 'string') return target;
     const records = await this.list(resource);
-    const exact = target && indexOf(records, resource.at.ids[0]).get(target);
+    const exact = target && recordWith(records, resource.at.ids[0], target);
     if (exact) return exact;
     const counterpart =
       resource.viewOf && (await findByOtherApiId(this, resource, resource.viewOf, records, target));
