@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { once } from 'es-toolkit/function';
 import { attempt } from 'es-toolkit/util';
 import type * as Yaml from 'yaml';
 import { atOnce, type Pausable } from './pausable.js';
@@ -7,11 +8,13 @@ const MAX_DEPTH = 32;
 const MAX_KEYS = 200;
 const MAX_ALIASES = 1_000;
 const MAX_COPIED_CHARACTERS = 1_000_000;
+/** So many are composed in a few milliseconds. */
+const ENTRIES_IN_A_PART = 100;
 
 type ErrorFactory = (problem: string) => Error;
 
 /** Loaded on first use, since most runs read no YAML. Synchronous, so audit entries keep their order. */
-export const yaml = (): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml;
+export const yaml = once((): typeof Yaml => createRequire(import.meta.url)('yaml') as typeof Yaml);
 
 /**
  * Every value comes as text or null, so `0123` and `1e5` stay as they were typed. `toError` gets the
@@ -39,18 +42,14 @@ export function* readingYaml(typed: string, toError: ErrorFactory): Pausable<Yam
   const text = asTyped(typed);
   const lines = new (yaml().LineCounter)();
   const tokens = yield* tokensOf(text, lines, toError);
-  const composer = new (yaml().Composer)({
-    schema: 'failsafe',
-    customTags: ['null'],
-    merge: true,
-    logLevel: 'error',
-  });
-  // The second argument makes sure of a first document.
-  const [first, second] = composer.compose(tokens, true, text.length);
-  const document = first as Yaml.Document;
+  const parts = yield* composeAhead(tokens, text.length);
+  const [document, second] = compose(tokens, text.length);
   yield;
+  const documents = [...parts.map((part) => part.document), document];
+  const problemsOf = (kind: 'errors' | 'warnings'): Yaml.YAMLError[] =>
+    documents.flatMap((each) => each[kind]);
   const surplus = second ? [{ code: 'MULTIPLE_DOCS', pos: second.range }] : [];
-  const [problem] = [...document.errors, ...surplus, ...document.warnings];
+  const [problem] = [...problemsOf('errors'), ...surplus, ...problemsOf('warnings')];
   if (problem) {
     const cause = problem.code.toLowerCase().replaceAll('_', ' ');
     throw toError(
@@ -58,6 +57,10 @@ export function* readingYaml(typed: string, toError: ErrorFactory): Pausable<Yam
         'Indent with spaces, and put values that hold punctuation in quotes.',
     );
   }
+  for (const part of parts.toReversed())
+    listAt(document, part.offset)?.items.unshift(
+      ...(listAt(part.document, part.offset)?.items ?? []),
+    );
   checkCopies(document, toError);
   yield;
   const [error, value] = attempt((): unknown => document.toJS({ maxAliasCount: MAX_ALIASES }));
@@ -65,6 +68,57 @@ export function* readingYaml(typed: string, toError: ErrorFactory): Pausable<Yam
   throw toError(
     `has an alias that cannot be followed, or over ${MAX_ALIASES} copies of one. Quote a value that starts with *.`,
   );
+}
+
+function compose(
+  tokens: readonly Yaml.CST.Token[],
+  length: number,
+): [first: Yaml.Document, second?: Yaml.Document.Parsed] {
+  const composer = new (yaml().Composer)({
+    schema: 'failsafe',
+    customTags: ['null'],
+    merge: true,
+    logLevel: 'error',
+  });
+  // The second argument makes sure of a first document.
+  const [first, second] = composer.compose(tokens, true, length);
+  return [first as Yaml.Document, second];
+}
+
+/**
+ * The library cannot pause while it composes. So this takes all but the last entries out of each long
+ * section, and composes them in parts, each as a document with that section alone.
+ */
+function* composeAhead(
+  tokens: readonly Yaml.CST.Token[],
+  length: number,
+): Pausable<{ offset: number; document: Yaml.Document }[]> {
+  const root = tokens.find((token) => token.type === 'document');
+  const sections = root?.value;
+  if (!root || sections?.type !== 'block-map') return [];
+  const before = tokens.slice(0, tokens.indexOf(root));
+  const parts = [];
+  for (const section of sections.items) {
+    const list = section.value;
+    while (list?.type === 'block-seq' && list.items.length > 2 * ENTRIES_IN_A_PART) {
+      // An entry without its dash is reported at the end of the one before, so they stay together.
+      if (!list.items[ENTRIES_IN_A_PART]?.start.some(({ type }) => type === 'seq-item-ind')) break;
+      const value = { ...list, items: list.items.splice(0, ENTRIES_IN_A_PART) };
+      const offset = section.key?.offset ?? sections.offset;
+      const alone = { ...sections, offset, items: [{ ...section, value }] } as Yaml.CST.BlockMap;
+      const [document] = compose([...before, { ...root, value: alone }], length);
+      parts.push({ offset: list.offset, document });
+      yield;
+    }
+  }
+  return parts;
+}
+
+/** The section whose list begins at this offset. */
+function listAt({ contents }: Yaml.Document, offset: number): Yaml.YAMLSeq | undefined {
+  const { isMap, isSeq } = yaml();
+  const values = isMap(contents) ? contents.items.map(({ value }) => value) : [];
+  return values.filter(isSeq).find(({ range }) => range?.[0] === offset);
 }
 
 /** Stops at the first excess, before the passes that recurse or compare each key with all others. */
