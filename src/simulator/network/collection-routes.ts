@@ -46,7 +46,7 @@ export const classicCollections = namesOn('classic').flatMap((name): ClassicRout
   ];
 });
 
-/** v2 has no GET by id. */
+/** v2 has no GET by id, except for a policy. */
 export const v2Collections = namesOn('v2').flatMap((name): SiteRoute[] => {
   const { listAt = name, createAt = name, plainId, readUpdate } = collection(name);
   const shown = (row: Row): Row => (plainId ? { id: row._id, ...omit(row, ['_id']) } : row);
@@ -84,7 +84,12 @@ function merge(site: Site, name: CollectionName, request: SimulatedRequest): Row
   return name === 'user' && isEqual(before, after) ? [] : [echo(after, request)];
 }
 
-function stored(site: Site, name: string, { params }: SimulatedRequest, status: number): Row {
+export function stored(
+  site: Site,
+  name: string,
+  { params }: SimulatedRequest,
+  status: number,
+): Row {
   const row = site.find(name, params.id);
   if (!row) throw new RuleRefusal('IdInvalid', status);
   return row;

@@ -1,4 +1,5 @@
 import { textOf } from '../../common/json.js';
+import { stored } from './collection-routes.js';
 import { isLan } from './networks.js';
 import { reorderPolicies } from './policies.js';
 import { RuleRefusal } from './replies.js';
@@ -17,6 +18,11 @@ export const policyRoutes: SiteRoute[] = [
       const pair = [body.source_zone_id, body.destination_zone_id].map(textOf).join();
       return reorderPolicies(site, pair, [early, late], (policy) => policy._id);
     },
+  ],
+  [
+    'GET',
+    'firewall-policies/:id',
+    (site, request) => stored(site, 'firewall-policies', request, 404),
   ],
   ['GET', 'content-filtering/categories', () => CATEGORIES],
   [
