@@ -2,10 +2,19 @@ import type { Step } from '../changes/change.js';
 import type { Projection } from '../changes/planned-state/projection.js';
 import type { StepHandler, WriteReceipt } from '../changes/step-kind.js';
 import { ToolError } from '../common/errors.js';
+import { groupByKeys } from '../common/group-by-keys.js';
 import type { Fields } from '../common/json.js';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import { ConsoleError, type ConsoleReader, type ConsoleWriter } from '../unifi/console.js';
 import { projectRecord } from './project-record.js';
 import { identityOf, idOf, type RecordDescription, settingsOf } from './resource.js';
+
+/** Once for each list, since a restore asks for each of thousands of records. */
+const byIdentity = memoizeWeakly((resource: RecordDescription) =>
+  memoizeWeakly((records: readonly Fields[]) =>
+    groupByKeys(records, (record) => [identityOf(resource, record)]),
+  ),
+);
 
 /** Carries out the creates, updates and deletes of described records. */
 export abstract class ResourceHandler<Reader, Writer> implements StepHandler {
@@ -45,9 +54,8 @@ export abstract class ResourceHandler<Reader, Writer> implements StepHandler {
     const resource = this.resourceOf(step);
     const identity = identityOf(resource, step.after ?? {});
     const records = (await resource.at.list?.(this.readerOf(unifi), step)) ?? [];
-    return records
-      .filter((record) => identityOf(resource, record) === identity)
-      .map((record) => idOf(resource, record));
+    const alike = byIdentity(resource)(records).get(identity) ?? [];
+    return alike.map((record) => idOf(resource, record));
   }
 
   project(step: Step, unifi: ConsoleReader): Promise<Projection[]> {

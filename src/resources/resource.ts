@@ -18,7 +18,10 @@ export interface Collection<Reader = ConsoleReader, Writer = ConsoleWriter> {
   readonly assigned?: readonly string[];
   /** An update merges nested objects instead of replacing them. */
   readonly mergesNested?: boolean;
-  /** With `create`, it also finds the record of a lost reply and keeps an undo from making a second. */
+  /**
+   * With `create`, it also finds the record of a lost reply and keeps an undo from making a second.
+   * Never change an array that it has returned: it is indexed once.
+   */
   readonly list?: (unifi: Reader, step: Step) => Promise<Fields[]>;
   /** Where the API serves one record. Otherwise it is picked from the list. */
   readonly read?: (unifi: Reader, id: string, step: Step) => Promise<Fields | null | undefined>;

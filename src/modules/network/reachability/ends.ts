@@ -10,6 +10,7 @@ import {
   intersection,
   IPV4,
   isOutside,
+  isSingle,
   locate,
   type Network,
   PRIVATE_ADDRESSES,
@@ -173,16 +174,16 @@ const byAddress = memoizeWeakly(
     new Map(
       hosts
         .filter(({ address, isConnected, isReserved }) => address && (isConnected || isReserved))
-        .map((host) => [host.address?.join(), host] as const)
+        .map((host) => [host.address?.[0]?.[0], host] as const)
         .reverse(),
     ),
 );
 
 /** The host that uses an address now, or for which it is reserved. */
 export function hostAt({ model }: SiteView, address: Ranges): Client | undefined {
-  return (
-    byAddress(model.devices).get(address.join()) ?? byAddress(model.clients).get(address.join())
-  );
+  if (!isSingle(address)) return undefined;
+  const key = address[0]?.[0];
+  return byAddress(model.devices).get(key) ?? byAddress(model.clients).get(key);
 }
 
 function hostsOf(network: Network): Endpoint[] {

@@ -150,7 +150,7 @@ export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRe
     isOfClient,
   );
   const [ofPolicies, rest] = partition(others, isOfPolicy);
-  let edited = rest.reduce(afterEdit, afterClientSteps(records, ofClients));
+  let edited = runsOf(rest).reduce(afterEdits, afterClientSteps(records, ofClients));
   if (ofPolicies.length > 0)
     edited = { ...edited, policies: afterPolicySteps(edited.policies ?? [], ofPolicies) };
   if (edited === records) return records;
@@ -159,13 +159,24 @@ export function afterSteps(records: SiteRecords, steps: readonly Step[]): SiteRe
   return planned;
 }
 
-function afterEdit(records: SiteRecords, step: Step): SiteRecords {
-  const part = PARTS.get(step.type);
-  if (part?.edit) return part.edit(records, step);
-  const { aclRules: held = [] } = records;
-  const aclRules = afterAclStep(held, step);
-  if (aclRules !== held) return { ...records, aclRules };
-  const name = findKey(RESOURCES, ({ type }) => type === step.type);
+/** Consecutive steps of one type, so that a long plan copies a list once for all of them. */
+function runsOf(steps: readonly Step[]): Step[][] {
+  const runs: Step[][] = [];
+  for (const step of steps) {
+    const run = runs.at(-1);
+    if (run?.[0]?.type === step.type) run.push(step);
+    else runs.push([step]);
+  }
+  return runs;
+}
+
+function afterEdits(records: SiteRecords, run: readonly Step[]): SiteRecords {
+  const type = run[0]?.type ?? '';
+  const edit = PARTS.get(type)?.edit;
+  if (edit) return run.reduce(edit, records);
+  if (type === aclOrder.type)
+    return { ...records, aclRules: run.reduce(afterAclStep, records.aclRules ?? []) };
+  const name = findKey(RESOURCES, (resource) => resource.type === type);
   if (!name) return records;
-  return { ...records, [name]: applied(RESOURCES[name], records[name] ?? [], [step]) };
+  return { ...records, [name]: applied(RESOURCES[name], records[name] ?? [], run) };
 }

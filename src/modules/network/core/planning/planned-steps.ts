@@ -77,13 +77,9 @@ export function applied(
   records: readonly Fields[],
   steps: readonly Step[],
 ): Fields[] {
-  const list = [...records];
-  for (const step of steps) {
-    const found = list.findIndex((record) => idOf(resource, record) === step.id);
-    const next = afterStep(resource, list[found], step);
-    list.splice(found < 0 ? list.length : found, 1, ...(next ? [next] : []));
-  }
-  return list;
+  const table = new Table(resource, records);
+  for (const step of steps) table.apply(step);
+  return table.list();
 }
 
 function afterStep(
