@@ -1,5 +1,5 @@
-import { mapValues, omit } from 'es-toolkit/object';
-import { type Fields, ToolError } from '../../../index.js';
+import { mapValues, pick } from 'es-toolkit/object';
+import { type Fields, recordsIn, type Step, ToolError } from '../../../index.js';
 import { clients } from '../clients/clients.js';
 import { ifOffered, listToolOf, type Resource, type Site } from '../core/index.js';
 import { portProfiles } from '../devices/ports/port-profiles.js';
@@ -43,6 +43,11 @@ export const RESOURCES = {
   clientGroups,
 } satisfies Partial<Record<keyof SiteRecords, Resource>>;
 
+const ALWAYS_READ = [
+  ...['networks', 'wlans', 'groups', 'natRules', 'forwards'],
+  ...['aclRules', 'trafficRules', 'contentFilters'],
+] as const;
+
 /** The rules that come from something other than a record of one of those lists. */
 const OTHER_LIST_TOOLS = new Map([
   ['client', 'list_known_clients'],
@@ -59,8 +64,11 @@ export interface SiteReading {
   readonly failure?: ToolError;
 }
 
-/** All at once. A second round trip is only for what a few sites need. */
-export async function readLists(site: Site): Promise<SiteReading> {
+/**
+ * All at once. A second round trip is only for what a few sites need. The cloud allows few requests,
+ * so there, to judge `steps`, a list is read only once the others or the steps show that it counts.
+ */
+export async function readLists(site: Site, steps?: readonly Step[]): Promise<SiteReading> {
   const unread = new Map<string, ToolError>();
   const tryTo = <T>(noun: string, read: Promise<T>): Promise<T | undefined> =>
     ifOffered(read).catch((error: unknown) => {
@@ -72,13 +80,35 @@ export async function readLists(site: Site): Promise<SiteReading> {
   const list = ({ noun, at }: Resource): Promise<Fields[] | undefined> =>
     tryTo(noun, at.list(site));
 
-  const zoneList = list(zones);
+  const isSparing = !!steps && site.unifi.controller.viaCloud;
+  const listIf = (
+    resource: Resource,
+    other: Promise<Fields[] | undefined>,
+    counts: (records: Fields[]) => boolean,
+  ): Promise<Fields[] | undefined> =>
+    isSparing
+      ? other.then((held = []) => (counts(held) ? list(resource) : undefined))
+      : list(resource);
+  const written = steps?.map(({ after }) => after ?? {}) ?? [];
+
+  const [zoneList, objects] = [list(zones), list(objectPolicies)];
+  const devices = tryTo('device', site.classic('stat/device'));
   const settings = tryTo('setting', site.classic('get/setting'));
   const reads: Record<keyof SiteRecords, Promise<Fields[] | undefined>> = {
-    ...mapValues(omit(RESOURCES, ['zones', 'legacyRules']), list),
+    ...mapValues(pick(RESOURCES, ALWAYS_READ), list),
     zones: zoneList,
+    policies: listIf(policies, zoneList, (held) => held.length > 0 || unread.has(zones.noun)),
     legacyRules: zoneList.then((held) => (held?.length ? undefined : list(firewallRules))),
-    devices: tryTo('device', site.classic('stat/device')),
+    objectPolicies: objects,
+    clientGroups: listIf(clientGroups, objects, (held) =>
+      [...held, ...written].some(({ target_type }) => target_type === 'GROUPS'),
+    ),
+    devices,
+    portProfiles: listIf(portProfiles, devices, (held) =>
+      [...held.flatMap(({ port_overrides }) => recordsIn(port_overrides)), ...written].some(
+        ({ portconf_id }) => portconf_id,
+      ),
+    ),
     connected: tryTo('client', site.classic('stat/sta')),
     known: tryTo('client', clients.at.list(site)),
     system: tryTo('time zone', site.classic('stat/sysinfo')),

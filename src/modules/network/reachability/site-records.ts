@@ -1,3 +1,4 @@
+import type { Step } from '../../../index.js';
 import { presentOf } from '../../../internal.js';
 import { locateServer, type ServerLocation, type Site, SitePlanner } from '../core/index.js';
 import type { SiteModel } from '../model/index.js';
@@ -12,11 +13,12 @@ export async function readSiteModel(site: Site): Promise<SiteReading & { model: 
   return { records, model: await modelInTurns(records), ...failed };
 }
 
-/** The lists as they are, with this server's place among the clients. */
+/** The lists as they are, or those that it takes to judge `steps`, with this server's place among the clients. */
 export async function readSiteRecords(
   site: Site,
+  steps?: readonly Step[],
 ): Promise<SiteReading & { location: ServerLocation }> {
-  const { records, unread } = await readLists(site);
+  const { records, unread } = await readLists(site, steps);
   const location = records.connected ? await locateServer(site) : await site.unifi.route();
   return { records, unread, location };
 }

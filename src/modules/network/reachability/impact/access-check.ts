@@ -47,7 +47,9 @@ export class AccessCheck implements PlanCheck {
     if (!planned.some((step) => mayMatter(step) || (isGuarded && mayRename(step)))) return {};
 
     const site = new SitePlanner(presentOf(unifi));
-    const reading = await readSiteRecords(site);
+    // The reader may show the site as it will be, such as after the timed changes have ended.
+    const earlier = (earlierSteps(unifi) ?? []).filter(isOfNetwork);
+    const reading = await readSiteRecords(site, [...earlier, ...planned]);
     const unread = reading.unread.length > 0 && describeUnread(reading.unread);
     if (unread && isGuarded) {
       throw new ToolError(
@@ -55,8 +57,6 @@ export class AccessCheck implements PlanCheck {
         `${unread}, so nothing shows that this change keeps the guardrails.`,
       );
     }
-    // The reader may show the site as it will be, such as after the timed changes have ended.
-    const earlier = (earlierSteps(unifi) ?? []).filter(isOfNetwork);
     const start = afterSteps(reading.records, await asListedSteps(site, reading.records, earlier));
     const steps = await asListedSteps(site, start, planned);
     const isReadable = memoize(mayRead);
