@@ -60,9 +60,11 @@ describe("no text argument adds to a request's path or query", () => {
     };
     let { server, args } = await prepare();
     await server.run(tool, { ...args, dry_run: true });
+    let hasWritten = false;
     for (const odd of await oddArgsOf(server, tool)) {
+      if (hasWritten) ({ server, args } = await prepare());
       await expectContained(server, tool, args, odd);
-      if (writesTo(server).length > 0) ({ server, args } = await prepare());
+      hasWritten = writesTo(server).length > 0;
     }
   });
 });

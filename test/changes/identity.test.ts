@@ -4,6 +4,7 @@ import { Journal } from '../../src/changes/journal/journal.js';
 import { Store } from '../../src/store/store.js';
 import { Vault } from '../../src/store/vault.js';
 import { createDatabase, noPostgres, POSTGRES, type TestDatabase } from '../support/postgres.js';
+import { useResetServer } from '../support/reset-server.js';
 import { LOGIN_ONLY } from '../support/server.js';
 import { writesTo } from '../support/whole-catalogue.js';
 import { decide, forwardsNamed, newForward } from './forwards.js';
@@ -21,6 +22,13 @@ const askToDisable = (server) =>
     { forward_id: 'NAS HTTPS', updates: { enabled: false } },
     { as: 'bot' },
   );
+
+const reset = useResetServer();
+
+async function twoOnOneFolder() {
+  const first = await reset();
+  return [first, await reset({ env: { MCP_UNIFI_DATA_DIR: first.dataDir } })];
+}
 
 describe.for([
   { title: 'SQLite', shared: false },
@@ -97,7 +105,7 @@ describe("a change's console", () => {
   });
 
   it('is another once the console at its address is replaced', async () => {
-    const server = await sharedFolder()();
+    const server = await reset();
     const deleted = await deleteOne(server);
     Object.assign(server.simulator.state.network.site, { id: '0123456789abcdef01234567' });
     expect((await undo(server, deleted)).status).toBe(404);
@@ -115,8 +123,7 @@ describe("a change's console", () => {
   });
 
   it('keeps its own new ids', async () => {
-    const start = sharedFolder();
-    const [home, office] = [await start(), await start()];
+    const [home, office] = await twoOnOneFolder();
     // Both consoles have this record under the same id.
     const forward_id = 'NAS HTTPS';
     const edit = await office.run('update_port_forward', {
@@ -145,8 +152,7 @@ describe("a change's console", () => {
   });
 
   it('goes by the address where it shows no ids, and asks at another', async () => {
-    const start = sharedFolder();
-    const [home, other] = [await start(), await start()];
+    const [home, other] = await twoOnOneFolder();
     home.simulator.faults.add({ path: '/self/sites', status: 404 });
     const deleted = await deleteOne(home);
     expect((await undo(other, deleted)).body.impact.confirm_because).toMatch(/cannot be matched/);
@@ -156,8 +162,7 @@ describe("a change's console", () => {
   it.for([{ status: 400 }, { status: 401 }, { status: 500 }, { html: true }])(
     'can be written to and undone at a new address though its ids answer %j',
     async (fault) => {
-      const start = sharedFolder();
-      const [home, moved] = [await start(), await start()];
+      const [home, moved] = await twoOnOneFolder();
       for (const each of [home, moved])
         each.simulator.faults.add({ path: '/self/sites', ...fault });
       await moved.run('undo_change', { change_id: (await deleteOne(home)).change_id });
@@ -166,8 +171,7 @@ describe("a change's console", () => {
   );
 
   it("does not show another console's changes once its ids are forbidden", async () => {
-    const start = sharedFolder();
-    const [home, office] = [await start(), await start()];
+    const [home, office] = await twoOnOneFolder();
     const [deleted, own] = [await deleteOne(home), await deleteOne(office)];
     office.simulator.faults.add({ path: '/self/sites', status: 403 });
     expect((await undo(office, own)).body).toMatchObject({ undone: true });
@@ -196,7 +200,7 @@ describe('an entry without an identity', () => {
       .execute();
 
   it('is undone with a token that says why', async () => {
-    const server = await sharedFolder()();
+    const server = await reset();
     const deleted = await deleteOne(server);
     await forget(server, { console: 'old.example (site default)' });
     const [row] = await server.run('list_changes');
@@ -222,7 +226,7 @@ describe('an entry without an identity', () => {
   });
 
   it.for(['127.0.0.1 (site branch1)', 'the simulator'])('is not from %s', async (label) => {
-    const server = await sharedFolder()();
+    const server = await reset();
     const deleted = await deleteOne(server);
     await forget(server, { console: label });
     expect(await server.run('list_changes')).toEqual([]);

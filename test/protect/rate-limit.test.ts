@@ -23,12 +23,16 @@ describe('a console that allows four requests a second', () => {
     expect(sent).toHaveLength(wanted.length);
     expect(protect.camera('Driveway').micVolume).toBe(33);
   });
+});
+
+// A server of its own, which has not yet learnt of a quota and so gives the first list at once.
+describe('a console that begins to limit its requests', () => {
+  const protect = useProtect({ env: KEY_ONLY });
 
   it('lists every kind of device', async () => {
-    protect.server.simulator.faults.clear();
     const unhurried = await protect.run('list_protect_devices');
-    await protect.run('update_camera', { camera_id: 'Driveway', mic_volume: 34 });
     protect.server.simulator.faults.add({ path: '/protect/integration/', perSecond: 4 });
+    await protect.run('list_cameras');
     expect(await protect.run('list_protect_devices')).toEqual(unhurried);
   });
 });

@@ -15,21 +15,18 @@ const PLANTED_FIELDS = ['x_wep', 'x_authkey', 'x_unheard_of', 'lte_sim_pin', 'lt
 
 /** Puts secrets into each Network record. */
 export function plantSecrets({ state }: Simulator): void {
-  for (const record of objectsIn(state.network)) {
-    if (!record._id) continue;
-    for (const field of PLANTED_FIELDS) record[field] = `planted-${field}`;
-  }
+  forEachText(state.network, (field, _, record) => {
+    if (field !== '_id') return;
+    for (const planted of PLANTED_FIELDS) record[planted] = `planted-${planted}`;
+  });
 }
 
 /** The secrets in `holders`, but for those so short that they turn up by chance. */
 export function secretsOf(...holders: unknown[]): string[] {
   const secrets = new Set<string>();
-  for (const record of objectsIn(holders)) {
-    for (const field of Object.keys(record)) {
-      const value = record[field];
-      if (typeof value === 'string' && value.length >= 8 && isSecret(field)) secrets.add(value);
-    }
-  }
+  forEachText(holders, (field, text) => {
+    if (text.length >= 8 && isSecret(field)) secrets.add(text);
+  });
   return [...secrets];
 }
 
@@ -44,11 +41,19 @@ export function leaksIn(seen: unknown, secrets: readonly string[]): string[] {
   );
 }
 
-function objectsIn(value: unknown, found = new Set<any>()): Set<any> {
-  if (typeof value !== 'object' || value === null || found.has(value)) return found;
-  found.add(value);
-  for (const item of value instanceof Map ? value.values() : Object.values(value)) {
-    objectsIn(item, found);
+type Visit = (field: string, text: string, record: any) => void;
+
+/** Visits each field that holds a text, at any depth. */
+function forEachText(holder: any, visit: Visit, seen = new Set<object>()): void {
+  if (typeof holder !== 'object' || holder === null || seen.has(holder)) return;
+  seen.add(holder);
+  if (Array.isArray(holder) || holder instanceof Map) {
+    for (const item of holder.values()) forEachText(item, visit, seen);
+    return;
   }
-  return found;
+  for (const field in holder) {
+    const value = holder[field];
+    if (typeof value === 'string') visit(field, value, holder);
+    else forEachText(value, visit, seen);
+  }
 }

@@ -1,27 +1,48 @@
-import { sortBy } from 'es-toolkit/array';
+import { partition, sortBy } from 'es-toolkit/array';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Files that take far longer than their size suggests. */
-const SLOW = [
+const isSlow = matching([
   'audit/commands',
   'auth/scopes',
-  'catalogue/(writes-|paths|reads|secrets)',
+  'catalogue/(writes-|paths|reads|secrets|padding)',
   'changes/cli',
   'cli/(selftest-|serving)',
-  'http/shutdown',
+  'network/(main-job|config-round-trip)',
   'operations/',
   'package/bundle',
   'packets/',
   'plugins/(refusals|loading)',
-  'protect/(events|rate-limit)',
-  'unifi/(commands|faults|sites)',
-  'web/',
-];
-const SLOW_PATH = new RegExp(`/test/(${SLOW.join('|')})`);
+  'unifi/commands',
+]);
 
-/** Without timings from an earlier run, Vitest would start these last, and one core would idle. */
+/** Files that spend much of their time waiting for timers. */
+const isWaiting = matching([
+  'access/events',
+  'auth/(oauth|token-file)',
+  'cli/selftest-(reads|command)',
+  'cloud/connector',
+  'http/shutdown',
+  'operations/(consoles|full-disk|rollout-kills|timed-kills)',
+  'protect/(events|rate-limit)',
+  'unifi/(faults|login|sites)',
+  'web/',
+]);
+
+function matching(paths: string[]) {
+  const pattern = new RegExp(`/test/(${paths.join('|')})`);
+  return ({ moduleId }: TestSpecification) => pattern.test(moduleId);
+}
+
+/**
+ * Keeps the cores busy. A slow file that started last would leave one idle at the end, and so would
+ * files that wait at the same time. So the slow ones start first, and every third is one that waits.
+ */
 export class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    return sortBy(await super.sort(files), [({ moduleId }) => (SLOW_PATH.test(moduleId) ? 0 : 1)]);
+    const [waiting, working] = partition(await super.sort(files), isWaiting);
+    return sortBy(working, [(file) => (isSlow(file) ? 0 : 1)])
+      .flatMap((file, place) => (place % 2 === 0 ? [...waiting.splice(0, 1), file] : file))
+      .concat(waiting);
   }
 }
