@@ -27,7 +27,7 @@ describe.skipIf(noBrowser)(`access in ${CHROMIUM}`, () => {
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   useBrowser();
   const server = useServer({
-    simulator: { sites: ['north'] },
+    simulator: { sites: ['north', 'south'] },
     tokens: { reader: 'network.read' },
     env: {
       UNIFI_SITE: '*',
@@ -99,6 +99,32 @@ describe.skipIf(noBrowser)(`access in ${CHROMIUM}`, () => {
       expect(await page.getByRole('rowheader').allInnerTexts()).toEqual(['Tenant 7']),
     );
     expect(page.url()).toContain('controller=default%2Fnorth');
+  });
+
+  it('lets a person choose among more networks than it can draw', async () => {
+    const south = server.simulator.state.network.site.siblings[2]!;
+    const staff = south.find('networkconf', 'Staff', 'name')!;
+    for (let n = 0; n < 130; n++) {
+      const own = { name: `Unit ${n}`, vlan: 100 + n, ip_subnet: `10.200.${n}.1/24` };
+      south.rows('networkconf').push({ ...staff, ...own, _id: String(n).padStart(24, 'a') });
+    }
+    const page = await open('?controller=default/south');
+    const expectRows = (...names: string[]) =>
+      eventually(async () =>
+        expect(await page.getByRole('rowheader').allInnerTexts()).toEqual([
+          'internet',
+          'gateway',
+          ...names,
+        ]),
+      );
+    await expectText(panel(page, 'Who reaches whom'), /This site has 13\d networks/);
+    for (const name of ['Unit 129', 'IoT']) {
+      await page.getByRole('combobox', { name: 'Add a network' }).fill(name);
+      await page.getByRole('option', { name }).click();
+    }
+    await expectRows('IoT', 'Unit 129');
+    await press(page, 'Remove IoT');
+    await expectRows('Unit 129');
   });
 
   it('shows nothing as holding or blocked when a list cannot be read', async () => {

@@ -30,11 +30,15 @@ describe('the access matrix as a grid', () => {
     const isolate = { network_id: 'Cameras', updates: { network_isolation_enabled: true } };
     const change = await server.run('update_vlan', isolate);
     expect(change.impact.access).not.toHaveProperty('cells');
-    const altered = (await cells())
-      .filter((cell, place) => JSON.stringify(cell) !== JSON.stringify(before[place]))
-      .map(({ from, to }) => `${from.name} ${to.name} closes`);
-    const marked = (await shown(change)).flatMap(({ from, to, change }) =>
-      from.flatMap((source) => to.map((target) => `${source} ${target} ${change}`)),
+    const altered = (await cells()).flatMap((cell, place) =>
+      JSON.stringify(cell) === JSON.stringify(before[place])
+        ? []
+        : `${cell.from.name} ${cell.to.name} closes ${before[place].verdict} ${cell.verdict}`,
+    );
+    const marked = (await shown(change)).flatMap(({ from, to, change, before, after }) =>
+      from.flatMap((source) =>
+        to.map((target) => `${source} ${target} ${change} ${before} ${after}`),
+      ),
     );
     expect(altered).not.toEqual([]);
     expect(new Set(marked)).toEqual(new Set(altered));
@@ -42,9 +46,26 @@ describe('the access matrix as a grid', () => {
 
   it('puts a forward in the cell of its network, unless that may not be listed', async () => {
     expect(await shown(await server.run('create_port_forward', newForward('One')))).toEqual([
-      { change: 'opens', from: ['internet'], to: ['Default'] },
+      { change: 'opens', from: ['internet'], to: ['Default'], before: 'partial', after: 'partial' },
     ]);
     const blind = await server.run('create_port_forward', newForward('Two'), { as: 'blind' });
     expect(await shown(blind, 'blind')).toBeUndefined();
+  });
+
+  it('says that a new network had no cells before', async () => {
+    const lab = { name: 'Lab', vlan_id: 77, subnet: '10.77.0.1/24' };
+    expect(await shown(await server.run('create_vlan', lab))).toContainEqual(
+      expect.objectContaining({ from: ['Lab'], before: 'absent', after: 'allowed' }),
+    );
+  });
+
+  it('holds only the networks that are named, and refuses what is no network', async () => {
+    const { ends } = await server.run('get_access_matrix', {
+      grid: true,
+      networks: [' network:iot', 'vlan:Staff'],
+    });
+    expect(ends.map(({ name }) => name)).toEqual(['Staff', 'IoT', 'internet', 'gateway']);
+    const { body } = await server.call('get_access_matrix', { networks: ['Printer'] });
+    expect(body.error).toMatch(/Printer.* is not one/);
   });
 });

@@ -12,7 +12,7 @@ import { ReviewPanels } from './review-panels';
 
 export function AccessView(): ReactNode {
   const [first = ''] = useStatus().controllers;
-  const [{ controller }, set] = useFilters({ controller: first, cell: '' });
+  const [{ controller }, set] = useFilters({ controller: first, cell: '', networks: '' });
   const client = useQueryClient();
   const queries = { queryKey: ['access', controller] };
   const isFetching = useIsFetching(queries) > 0;
@@ -24,7 +24,7 @@ export function AccessView(): ReactNode {
         <Group gap="xs">
           <ControllerPicker
             value={controller}
-            onChange={(name) => set({ controller: name, cell: null })}
+            onChange={(name) => set({ controller: name, cell: null, networks: null })}
           />
           <Button
             variant="default"

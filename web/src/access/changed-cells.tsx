@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit/array';
 import type { ReactNode } from 'react';
 import type { AccessChange } from '../../../src/changes/change';
 import { type Mark, Matrix, type MatrixCell } from './matrix';
+import { VERDICTS } from './verdicts';
 
 const MARKS = {
   opens: { label: 'Opens', sign: '+', tone: 'warn', fill: 'solid' },
@@ -11,13 +12,15 @@ const MARKS = {
   same: { label: 'As before', sign: '·', tone: 'neutral', fill: 'none' },
 } as const satisfies Record<string, Mark>;
 
+const STATES = { ...VERDICTS, absent: { label: 'No network', sign: '∅' } };
+
 /** The rows and columns of the access matrix in which a change alters a cell. */
 export function ChangedCells({ access }: { access?: AccessChange }): ReactNode {
   if (!access?.cells?.length) return null;
-  const blocks = access.cells.map(({ change, from, to }) => ({
-    change,
-    from: new Set(from),
-    to: new Set(to),
+  const blocks = access.cells.map((block) => ({
+    ...block,
+    from: new Set(block.from),
+    to: new Set(block.to),
   }));
   const sources = uniq(access.cells.flatMap(({ from }) => from));
   const targets = uniq(access.cells.flatMap(({ to }) => to));
@@ -25,10 +28,13 @@ export function ChangedCells({ access }: { access?: AccessChange }): ReactNode {
     targets.map((target): MatrixCell | undefined => {
       if (source === target) return undefined;
       const touching = blocks.filter(({ from, to }) => from.has(source) && to.has(target));
-      return { mark: markOf(new Set(touching.map(({ change }) => change))) };
+      const mark = markOf(new Set(touching.map(({ change }) => change)));
+      const { before, after } = touching[0] ?? {};
+      return { mark, shift: before && after && [STATES[before], STATES[after]] };
     }),
   );
   const used = new Set(cells.flat().map((cell) => cell?.mark));
+  const shifts = cells.flat().flatMap((cell) => cell?.shift ?? []);
   return (
     <Matrix
       label="Cells of the access matrix that change"
@@ -36,6 +42,7 @@ export function ChangedCells({ access }: { access?: AccessChange }): ReactNode {
       targets={targets}
       cellAt={(row, column) => cells[row]?.[column]}
       legend={Object.values(MARKS).filter((mark) => used.has(mark))}
+      signs={Object.values(STATES).filter((state) => shifts.includes(state))}
     />
   );
 }

@@ -13,12 +13,13 @@ import { countOf } from '../format';
 import { Answer } from './answer';
 import { Folded } from './folded';
 import { Matrix } from './matrix';
+import { NetworkPicker, useChosenNetworks } from './network-picker';
 import { VERDICTS } from './verdicts';
 
 const MAX_UNFILTERED = 12;
 
 export function MatrixPanel({ controller }: { controller: string }): ReactNode {
-  const query = useAccessMatrix(controller);
+  const query = useAccessMatrix(controller, useChosenNetworks()[0]);
   const [open, setOpen] = useParam('cell');
   const [from, to] = open?.split(' ') ?? [];
   const { data } = query;
@@ -35,6 +36,7 @@ export function MatrixPanel({ controller }: { controller: string }): ReactNode {
         )
       }
     >
+      <NetworkPicker choices={data?.choices} />
       <Loaded query={query}>
         {(matrix) => (
           <Stack p="md" gap="sm">

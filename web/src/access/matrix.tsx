@@ -3,10 +3,13 @@ import { Muted } from '../components/muted';
 import type { Tone } from '../components/pill';
 import css from './matrix.module.css';
 
-/** How one sort of cell looks. The sign tells it from the others without colour. */
-export interface Mark {
+interface Sign {
   readonly label: string;
   readonly sign: string;
+}
+
+/** How one sort of cell looks. The sign tells it from the others without colour. */
+export interface Mark extends Sign {
   readonly tone: Tone;
   readonly fill: 'solid' | 'soft' | 'hatched' | 'none';
 }
@@ -14,6 +17,8 @@ export interface Mark {
 export interface MatrixCell {
   readonly mark: Mark;
   readonly detail?: string;
+  /** The verdicts on each side of a change. */
+  readonly shift?: readonly [before: Sign, after: Sign];
 }
 
 interface Props {
@@ -23,6 +28,8 @@ interface Props {
   /** Undefined where an end meets itself. */
   readonly cellAt: (row: number, column: number) => MatrixCell | undefined;
   readonly legend: readonly Mark[];
+  /** Explains the signs in the cells' shifts. */
+  readonly signs?: readonly Sign[];
   readonly onOpen?: (row: number, column: number) => void;
 }
 
@@ -30,6 +37,7 @@ interface Props {
 const FITS = {
   panel: { roomy: 8, phone: 4, desktop: 24 },
   card: { roomy: 3, phone: 7, desktop: 11 },
+  shifts: { roomy: 3, phone: 3, desktop: 7 },
 };
 
 const MOVES: Readonly<Record<string, readonly [down: number, right: number]>> = {
@@ -40,9 +48,10 @@ const MOVES: Readonly<Record<string, readonly [down: number, right: number]>> = 
 };
 
 /** Sources down the side and targets along the top. It is one stop for Tab; arrows move within it. */
-export function Matrix({ label, sources, targets, cellAt, legend, onOpen }: Props): ReactNode {
+export function Matrix(props: Props): ReactNode {
+  const { label, sources, targets, cellAt, legend, signs = [], onOpen } = props;
   const [visited, setVisited] = useState<readonly [number, number]>();
-  const fits = onOpen ? FITS.panel : FITS.card;
+  const fits = onOpen ? FITS.panel : signs.length > 0 ? FITS.shifts : FITS.card;
   const exists = (row: number, column: number): boolean =>
     row in sources && column in targets && cellAt(row, column) !== undefined;
   const [stopRow, stopColumn] =
@@ -60,13 +69,16 @@ export function Matrix({ label, sources, targets, cellAt, legend, onOpen }: Prop
   const draw = (row: number, column: number): ReactNode => {
     const cell = cellAt(row, column);
     if (!cell) return null;
-    const { mark, detail } = cell;
+    const { mark, shift } = cell;
+    const detail = shift ? `was ${shift[0].label}, becomes ${shift[1].label}` : cell.detail;
     const name = `${sources[row]} to ${targets[column]}: ${mark.label}${detail ? `, ${detail}` : ''}`;
-    const shown = { ...lookOf(mark), 'aria-label': name, title: name, 'data-word': mark.label };
+    const words = shift?.map((side) => side.label).join(' → ') ?? mark.label;
+    const shown = { ...lookOf(mark), 'aria-label': name, title: name, 'data-word': words };
     if (!onOpen) {
       return (
         <span role="img" {...shown}>
           {mark.sign}
+          {shift && <span className={css.shift}>{shift.map(({ sign }) => sign).join('→')}</span>}
         </span>
       );
     }
@@ -132,6 +144,11 @@ export function Matrix({ label, sources, targets, cellAt, legend, onOpen }: Prop
             {mark.label}
           </li>
         ))}
+        {signs.length > 0 && (
+          <li className={css.shift}>
+            Before → after: {signs.map((each) => `${each.sign}\u00a0${each.label}`).join(', ')}
+          </li>
+        )}
       </ul>
     </div>
   );

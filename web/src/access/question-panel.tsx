@@ -1,11 +1,13 @@
 import { Button, Group, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
+import { unionBy } from 'es-toolkit/array';
 import { mapValues } from 'es-toolkit/object';
 import { type ChangeEvent, type ReactNode, type SubmitEvent, useId, useState } from 'react';
 import { useAccessMatrix } from '../api/access';
 import { Panel } from '../components/panel';
 import { useFilters } from '../components/use-address';
 import { Answer } from './answer';
+import { useChosenNetworks } from './network-picker';
 
 const FIELDS = { from: '', to: '', port: '', protocol: 'all', at: '' };
 const PROTOCOLS = [
@@ -21,7 +23,8 @@ export function QuestionPanel({ controller }: { controller: string }): ReactNode
   const typed = draft ?? question;
   const client = useQueryClient();
   const ends = useId();
-  const names = useAccessMatrix(controller).data?.ends ?? [];
+  const { data: matrix } = useAccessMatrix(controller, useChosenNetworks()[0]);
+  const names = unionBy(matrix?.ends ?? [], matrix?.choices ?? [], ({ ref }) => ref);
   const submit = (event: SubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     const asked = mapValues(typed, (text) => text.trim());

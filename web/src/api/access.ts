@@ -15,6 +15,8 @@ const FINDINGS_PER_PAGE = 20;
 export interface AccessMatrix extends AccessGrid {
   readonly assumed: readonly string[];
   readonly note?: string;
+  /** Every network of a site that has too many to draw. */
+  readonly choices?: AccessGrid['ends'];
 }
 
 export interface AccessQuestion {
@@ -64,8 +66,12 @@ export interface SecurityReview {
   readonly withheld?: readonly string[];
 }
 
-export function useAccessMatrix(controller: string): UseQueryResult<AccessMatrix> {
-  return useSiteTool('get_access_matrix', { controller, grid: true });
+export function useAccessMatrix(
+  controller: string,
+  networks: readonly string[],
+): UseQueryResult<AccessMatrix> {
+  const only = networks.length > 0 && { networks };
+  return useSiteTool('get_access_matrix', { controller, grid: true, ...only });
 }
 
 export function useAccessAnswer(
@@ -91,8 +97,8 @@ function useSiteTool<Reply>(
     queryFn: ({ signal }) => readTool<Reply>(tool, args, signal),
     staleTime: 30_000,
     refetchInterval: REFRESH_MS,
-    // The last page stays while the next loads, but never another site's or question's answer.
+    // The last page or matrix stays while the next loads, but never another site's or question's answer.
     placeholderData: (last, query) =>
-      tool === 'audit_security' && query?.queryKey[1] === args.controller ? last : undefined,
+      tool !== 'check_access' && query?.queryKey[1] === args.controller ? last : undefined,
   });
 }

@@ -1,8 +1,6 @@
-import { Select } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useStatus } from '../api/status';
-
-const MAX_OFFERED = 50;
+import { NamePicker } from './name-picker';
 
 interface Props {
   readonly value: string;
@@ -17,24 +15,14 @@ export function ControllerPicker({ value, all, onChange }: Props): ReactNode {
   const names = value && !controllers.includes(value) ? [value, ...controllers] : controllers;
   if (names.length < 2) return null;
   return (
-    <Select
+    <NamePicker
       aria-label="Controller"
       placeholder={all}
-      flex="1 1 9.5rem"
-      searchable
-      autoSelectOnBlur={false}
-      allowDeselect={false}
       clearable={all !== undefined}
       clearButtonProps={{ 'aria-label': all }}
-      selectFirstOptionOnChange
-      // Its own scroll area would add a <style> element.
-      withScrollArea={false}
-      styles={{ dropdown: { maxHeight: 280, overflowY: 'auto' } }}
       nothingFoundMessage="No controller has that name"
-      limit={MAX_OFFERED}
       data={names}
       value={value || null}
-      onFocus={({ currentTarget }) => currentTarget.select()}
       onChange={onChange}
     />
   );
