@@ -10,6 +10,9 @@ const SERVER_WORDS =
 const MAX_PLAIN_WORDS = 7;
 /** Letters that look like quotation marks count too. */
 const QUOTES = /[\p{Quotation_Mark}ʹ-ʽˮ′″‶❛-❞]/u;
+/** Text in curly quotes, or in straight ones, which an apostrophe within a word does not close. */
+const IN_QUOTES =
+  /“[^“”]*”|(?<![\p{L}\p{N}])'((?:[^'“”]|(?<=[\p{L}\p{N}])'(?=[\p{L}\p{N}])){1,512})'(?![\p{L}\p{N}])/gu;
 
 /** Text that someone typed, marked so that it cannot pass for the server's words around it. */
 export function quoted(text: string): string {
@@ -31,4 +34,9 @@ export function bareName(name: string): string {
 export function quotedName(name: string): string {
   const isSafe = printable(name) === name && !QUOTES.test(name.replace(INSIDE_WORD, ''));
   return isSafe ? `'${name}'` : quoted(name);
+}
+
+/** A tool's summary with its names in curly quotes, as in the sentences that a person reads. */
+export function withCurlyQuotes(summary: string): string {
+  return summary.replace(IN_QUOTES, (whole, name?: string) => (name ? `“${name}”` : whole));
 }

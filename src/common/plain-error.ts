@@ -72,6 +72,8 @@ const FOR_MODELS: readonly (readonly [RegExp, string])[] = [
   [/ is now \[?"[\da-f-]{24,36}"[^ ;]*?(?=, |;|\.)/g, ' changed'],
   [/ with (?:dry_run\b|(?:create|update|set)_[a-z_]+(?=\.))/g, ''],
   [/ \((?:(?:list|get)_\w+(?:, )?)+\)/g, ''],
+  [/\bCall \d+ \(\w+\): (?=Step \d)/g, ''],
+  [/ wrote this too, and is still undone at /g, ' wrote this too, and will still be undone at '],
   [/confirms how \w+ writes/g, 'confirms how this is written'],
   [/\b(an |its )?undo_at\b/g, '$1end time'],
 ];

@@ -126,6 +126,7 @@ describe('an error for a person', () => {
       'UniFi PUT /api/x returned 400: api.err.InvalidPayload',
       'The console refused: invalid payload',
     ],
+    ['Call 2 (create_vlan): Step 3 failed.', 'Step 3 failed.'],
     ["Free 'set_top_box' with delete_wlan first.", "Free 'set_top_box' with “delete wlan” first."],
   ])('reads %s plainly', ([message, plain]) => {
     expect(plainError(message!)).toBe(plain);

@@ -57,7 +57,7 @@ describe('a step in words', () => {
     ];
     const preview = await callAsPerson(await start(), 'apply_changes', { changes, dry_run: true });
     expect(sentencesOf(preview)).toEqual([MOVED, 'Start blinking “Lobby AP”']);
-    expect(preview.summary).toBe(`${MOVED}; Start blinking 'Lobby AP'`);
+    expect(preview.summary).toBe(`${MOVED}; Start blinking “Lobby AP”`);
   });
 
   it('keeps its names in an undo that reads none of their lists', async () => {

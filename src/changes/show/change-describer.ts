@@ -6,6 +6,7 @@ import type { Caller } from '../../auth/caller.js';
 import { denies } from '../../auth/grants.js';
 import { KnownNames } from '../../auth/known-names.js';
 import { type Fields, fieldsIn, isFields, itemsIn, recordsIn, textOf } from '../../common/json.js';
+import { withCurlyQuotes } from '../../common/name-text.js';
 import { plainError } from '../../common/plain-error.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
 import { withSteps, WORD_FIELDS } from './for-people.js';
@@ -161,7 +162,7 @@ function titleFrom(whole: string, plan: Fields | undefined): string {
     titleOf(whole),
     names.filter((name) => /\p{Quotation_Mark}/u.test(name)),
   );
-  if (otherGroups.length > 0) return title;
+  if (otherGroups.length > 0) return withCurlyQuotes(title);
   // A name with a semicolon would put a set's summaries out of step.
   const isAbout = (summary: string, { name }: Fields): boolean =>
     steps.length === 1 || summary.includes(textOf(name));
@@ -171,7 +172,7 @@ function titleFrom(whole: string, plan: Fields | undefined): string {
     if (!step?.sentence || others.length > 0 || !isAbout(summary, step)) return summary;
     return summary.replace(FIELD_SUMMARY, (_, prefix: string) => prefix + textOf(step.sentence));
   });
-  return calls.join('; ');
+  return withCurlyQuotes(calls.join('; '));
 }
 
 function lastUndoOf(row: Row, undos: ReadonlyMap<string, JournalEntry>): LastUndo | undefined {

@@ -9,7 +9,7 @@ import { Facts } from '../components/facts';
 import { Loaded } from '../components/loaded';
 import { Notice } from '../components/notice';
 import { callerOf, formatLatency, formatTime, textOf } from '../format';
-import { refusalOf, summaryOf } from './entry-words';
+import { refusalOf, shownSummaryOf } from './entry-words';
 import { OutcomePill } from './outcomes';
 
 interface Props {
@@ -54,7 +54,7 @@ function EntryDetail({ entry }: { entry: FoundEntry }): ReactNode {
 function factsOf(entry: FoundEntry): Record<string, ReactNode> {
   const code = (value: unknown): ReactNode => Boolean(value) && <code>{textOf(value)}</code>;
   return {
-    Summary: summaryOf(entry),
+    Summary: shownSummaryOf(entry),
     Outcome: <OutcomePill entry={entry} />,
     'Refused by': textOf(entry.denied_by),
     Client: callerOf(entry),

@@ -1,5 +1,6 @@
 import type { RefusalCause } from '../../../src/audit/audit-event';
 import { titleOf } from '../../../src/changes/show/outcome';
+import { withCurlyQuotes } from '../../../src/common/name-text';
 import { plainError } from '../../../src/common/plain-error';
 import type { FoundEntry } from '../api/audit';
 import { textOf } from '../format';
@@ -18,6 +19,9 @@ export function summaryOf({ summary, tool, args, error, abridged }: FoundEntry):
   const { name, scope } = args as { name?: string; scope?: string };
   return `${verb} the token '${name}'${scope ? ` with the scope ${scope}` : ''}`;
 }
+
+/** The summary as the other views quote it. An export keeps the journal's own text. */
+export const shownSummaryOf = (entry: FoundEntry): string => withCurlyQuotes(summaryOf(entry));
 
 /** Why a call was refused, which its client was not told. Empty if the entry does not say. */
 export function refusalOf(entry: FoundEntry): string {
@@ -39,6 +43,8 @@ export function refusalOf(entry: FoundEntry): string {
 /** The one line that a row has room for. */
 export function gistOf(entry: FoundEntry): string {
   return (
-    refusalOf(entry) || summaryOf(entry) || (entry.error ? plainError(textOf(entry.error)) : '')
+    refusalOf(entry) ||
+    shownSummaryOf(entry) ||
+    (entry.error ? plainError(textOf(entry.error)) : '')
   );
 }

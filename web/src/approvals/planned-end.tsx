@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ChangeDetail } from '../api/types';
 import { formatTime } from '../format';
+import { SiteNames } from '../plan/site-names';
 
 /** When a change would end if it were approved. Sites in different time zones may differ. */
 export function PlannedEnd({ change }: { change: ChangeDetail }): ReactNode {
@@ -10,9 +11,10 @@ export function PlannedEnd({ change }: { change: ChangeDetail }): ReactNode {
   if (ofSites.length === 0)
     return change.keeps ? 'It will no longer end by itself.' : 'No undo is scheduled.';
   return ofSites.map((group, position) => (
-    <p key={position}>
-      On <bdi>{group.controllers.join(', ')}</bdi>: {whenOf(group)}.
-    </p>
+    <div key={position}>
+      <SiteNames controllers={group.controllers} />
+      <p>By itself, {whenOf(group)}.</p>
+    </div>
   ));
 }
 

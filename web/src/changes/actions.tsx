@@ -25,7 +25,6 @@ export interface Action {
   readonly summary: string;
 }
 
-/** Of these, something may be on the console. The preview says whether it can be taken back. */
 /** Opens an action's dialog. The view holds it, so that it outlasts the row that offered it. */
 export const ActContext = createContext<(action: Action) => void>(() => {});
 

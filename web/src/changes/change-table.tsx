@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { ChangeRow } from '../api/types';
 import { Age } from '../components/age';
+import { Breakable } from '../components/breakable';
 import { type Column, DataTable } from '../components/data-table';
 import { Empty } from '../components/empty';
 import { Muted } from '../components/muted';
@@ -11,22 +12,21 @@ import { callerOf } from '../format';
 import { OutcomePill } from '../plan/outcome';
 import { EndingPill } from './ending';
 
+const statusOf = (change: ChangeRow): ReactNode => (
+  <Group gap={6} my={2}>
+    <OutcomePill outcome={change.outcome} />
+    <EndingPill change={change} />
+  </Group>
+);
+
 const COLUMNS: readonly Column<ChangeRow>[] = [
   { title: 'Change', cell: ({ summary }) => summary },
-  {
-    title: 'Status',
-    cell: (change) => (
-      <Group gap="xs">
-        <OutcomePill outcome={change.outcome} />
-        <EndingPill change={change} />
-      </Group>
-    ),
-  },
+  { title: 'Status', wide: true, cell: statusOf },
   { title: 'Client', wide: true, cell: callerOf },
   {
     title: 'Controller',
     wide: true,
-    cell: ({ controller }) => (controller === '*' ? 'Several' : controller),
+    cell: ({ controller }) => (controller === '*' ? 'Several' : <Breakable text={controller} />),
   },
   {
     title: 'When',
@@ -65,6 +65,7 @@ export function ChangeTable({
       keyOf={(row) => row.change_id}
       brief={(row) => (
         <>
+          {statusOf(row)}
           {callerOf(row)} · <Age time={row.created_at} />
         </>
       )}

@@ -3,6 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
+import { quoted } from '../../../src/common/name-text';
 import {
   OUTSIDE_REFRESH_MS,
   type OutsideChange,
@@ -30,7 +31,7 @@ const VERBS = { create: 'Created', update: 'Changed', delete: 'Deleted' };
 const ACRONYMS = /\b(acl|dns|nat|radius|vpn|wan|wlan)(?=s?\b)/g;
 
 export const titleOf = ({ action, name, section }: OutsideChange): string =>
-  `${VERBS[action]} '${name}' in ${wordsOf(section).replace(ACRONYMS, (word) => word.toUpperCase())}`;
+  `${VERBS[action]} ${quoted(name)} in ${wordsOf(section).replace(ACRONYMS, (word) => word.toUpperCase())}`;
 
 export const adminOf = ({ admin }: OutsideChange): string => admin ?? 'Not known';
 

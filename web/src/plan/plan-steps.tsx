@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ChangeDetail } from '../api/types';
 import { Muted } from '../components/muted';
 import { countOf } from '../format';
+import { SiteNames } from './site-names';
 import { Steps } from './steps';
 
 /** A change's steps, or those of each group of sites in a rollout. */
@@ -10,9 +11,7 @@ export function PlanSteps({ plan }: { plan: Pick<ChangeDetail, 'steps' | 'plans'
   if (!plan.plans) return <Steps steps={plan.steps} />;
   return plan.plans.map(({ controllers, summary, steps, steps_left_out }, position) => (
     <Stack key={position} gap="xs">
-      <strong>
-        On <bdi>{controllers.join(', ')}</bdi>
-      </strong>
+      <SiteNames controllers={controllers} />
       {steps.length > 0 ? <Steps steps={steps} /> : <p dir="auto">{summary}</p>}
       {steps_left_out && <Muted>{countOf(steps_left_out, 'step')} did not fit here.</Muted>}
     </Stack>

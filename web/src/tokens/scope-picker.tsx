@@ -3,7 +3,7 @@ import { type ReactNode, useRef } from 'react';
 import { holdsRole, type Role } from '../../../src/auth/grants';
 import { useStatus } from '../api/status';
 import { Muted } from '../components/muted';
-import { Breakable } from './breakable';
+import { Breakable } from '../components/breakable';
 import {
   type Level,
   levelOf,

@@ -6,7 +6,7 @@ import { Age } from '../components/age';
 import { Pill, type Tone } from '../components/pill';
 import { useFreshness } from '../components/verdict';
 import { formatShortTime } from '../format';
-import { Breakable } from './breakable';
+import { Breakable } from '../components/breakable';
 import css from './tokens.module.css';
 
 const STATES: Record<TokenView['state'], [Tone, string]> = {

@@ -5,7 +5,7 @@ import { useStatus } from '../api/status';
 import { Muted } from '../components/muted';
 import { Pill, type Tone } from '../components/pill';
 import { countOf } from '../format';
-import { Breakable } from './breakable';
+import { Breakable } from '../components/breakable';
 import css from './tokens.module.css';
 
 /** The riskiest first. */
