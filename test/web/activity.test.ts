@@ -16,6 +16,7 @@ import {
   noBrowser,
   PHONE,
   press,
+  refresh,
   useBrowser,
   visit,
 } from './browser.js';
@@ -55,8 +56,6 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
       ...size,
       timeZone: 'Asia/Kathmandu',
     });
-  /** The page also refreshes when its tab comes back into view, which spares the wait. */
-  const refresh = (page: Page) => page.evaluate(`dispatchEvent(new Event('visibilitychange'))`);
 
   async function exported(page: Page) {
     const [download] = await Promise.all([
@@ -153,7 +152,7 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     const rows = page.locator('tbody');
     await expectText(
       rows,
-      /Awaits approval\s+Create firewall group 'Büro ports'[^]*Dry run[^]*:\d\d\s*$/,
+      /Awaits approval\s+Create firewall group “Büro ports”[^]*Dry run[^]*:\d\d\s*$/,
     );
     await eventually(async () => expect(await rows.locator('tr').count()).toBe(2));
     await rows.getByRole('button').first().click();
@@ -198,7 +197,7 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     await page.reload();
     await expectText(
       page.getByRole('main'),
-      /chart could not be loaded[^]*Issue the token 'doorbell' with the scope protect.read/,
+      /chart could not be loaded[^]*Issue the token “doorbell” with the scope protect.read/,
     );
     await page.unrouteAll();
     await page.reload();
@@ -212,5 +211,9 @@ describe.skipIf(noBrowser)(`activity in ${CHROMIUM}`, () => {
     writeFileSync(path, readFileSync(path, 'utf8').replace('"admin"', '"other"'));
     await refresh(page);
     await expectText(page.getByRole('alert'), 'The chain is broken at audit.jsonl:1');
+
+    await page.route('**/audit/verify', (route) => route.abort());
+    await press(page, 'Check now');
+    await expectText(page.getByRole('alert'), 'The last check failed');
   });
 });

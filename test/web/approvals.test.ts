@@ -6,6 +6,7 @@ import {
   expectText,
   expectTouchable,
   FAR_ZONE,
+  formHasFocus,
   MARKUP,
   noBrowser,
   PHONE,
@@ -55,6 +56,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     expect(await card.locator('img').count()).toBe(0);
     expect(await card.locator('ol bdi').allInnerTexts()).toEqual([MARKUP]);
     await expectText(card, /reserve it\.\s+Ends\s+No undo is scheduled\.\s+Reversible\s+Yes/);
+    await card.getByRole('img', { name: 'Opens, was Partly open, becomes Partly open' }).waitFor();
     await expectAccessible(page);
 
     await press(card, 'Approve');
@@ -90,7 +92,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     expect(await page.content()).not.toContain(passphrase);
 
     await card.getByRole('button', { name: 'Reject' }).press('Enter');
-    await page.locator('textarea:focus').waitFor();
+    await formHasFocus(page);
     await page.keyboard.type('Not today');
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await expectText(

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Result } from 'axe-core';
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import which from 'which';
 import { eventually } from '../support/eventually.js';
 
@@ -73,11 +73,15 @@ type Look = { width?: number; height?: number; timeZone?: string; dark?: boolean
 type Tab = Awaited<ReturnType<typeof newTab>>;
 
 let browser: Browser | undefined;
+/** The origins of all that were opened, since a page may still ask one as it goes to the next. */
+const servers = new Set<string>();
 /** By time zone. */
 const sharedTabs = new Map<string | undefined, Tab>();
 
 /** The files of one worker share a browser, which ends with the worker. */
 export function useBrowser() {
+  // A test waits for three processes in turn, dozens of times, and each wait has its own limit.
+  vi.setConfig({ testTimeout: 180_000 });
   beforeAll(async () => {
     if (browser) return;
     browser = await chromium.launch({
@@ -117,12 +121,10 @@ async function newTab({ timeZone }: Look) {
   const page = Object.assign(await context.newPage(), {
     incidents,
     staysWhenAsked: false,
-    origin: '',
   });
   // A route could watch these too, but it would turn off the browser's caches.
   context.on('request', (request) => {
-    if (new URL(request.url()).origin !== page.origin)
-      incidents.push(`request to ${request.url()}`);
+    if (!servers.has(new URL(request.url()).origin)) incidents.push(`request to ${request.url()}`);
   });
   page.on('pageerror', (error) => incidents.push(error.message));
   page.on('dialog', (dialog) => {
@@ -135,7 +137,7 @@ async function newTab({ timeZone }: Look) {
 
 async function prepare(page: Tab, url: string, look: Look) {
   const { width = DESKTOP.width, height = DESKTOP.height, dark } = look;
-  page.origin = new URL(url).origin;
+  servers.add(new URL(url).origin);
   await page.setViewportSize({ width, height });
   await page.emulateMedia({ colorScheme: dark ? 'dark' : 'light' });
 }
@@ -188,6 +190,22 @@ export function goTo(page: Page, view: string) {
 
 export function press(scope: Page | Locator, name: string | RegExp) {
   return scope.getByRole('button', { name, exact: true }).click();
+}
+
+export async function openForm(scope: Page | Locator, name: string) {
+  await press(scope, name);
+  await formHasFocus('page' in scope ? scope.page() : scope);
+}
+
+/** Two timers give a dialog the focus, which must not move while the test types. */
+export async function formHasFocus(page: Page) {
+  await page.locator('[role=dialog] [data-autofocus]:focus').waitFor();
+  await page.evaluate('new Promise((done) => setTimeout(done))');
+}
+
+/** The page refreshes when its tab comes back into view, which spares the wait for its timers. */
+export function refresh(page: Page) {
+  return page.evaluate(`dispatchEvent(new Event('visibilitychange'))`);
 }
 
 export function expectText(scope: Locator, text: string | RegExp) {

@@ -113,7 +113,7 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
     forwardsNamed(server, 'Till')[0].fwd_port = '4443';
     const page = await visit(server.url, server.tokens.admin, '/changes');
     await page.getByText('Made elsewhere').click();
-    await press(page, "Changed 'Till' in port forwards");
+    await press(page, 'Changed “Till” in port forwards');
     await page.reload();
     const dialog = page.getByRole('dialog');
     await expectText(dialog, /2222\s+4443/);
@@ -169,7 +169,8 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
   });
 
   it('refreshes the list and an open drawer', async () => {
-    const { change_id } = await rename('Second', 'Third');
+    await server.run('create_port_forward', newForward('Early'));
+    const { change_id } = await rename('Early', 'Late');
     const page = await openPage(server.url);
     await page.clock.install();
     await signIn(page, server.tokens.admin);
@@ -178,6 +179,6 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
     await server.run('undo_change', { change_id });
     await page.clock.fastForward(5_000);
     await expectText(page.getByRole('dialog'), 'Undone by');
-    await expectText(page.locator('main tbody tr').first(), /Undo: .*(Second|Third)/);
+    await expectText(page.locator('main tbody tr').first(), /Undo: .*(Early|Late)/);
   });
 });

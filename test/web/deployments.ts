@@ -30,6 +30,8 @@ export function useProxy(server: { url: string }) {
     );
     return incoming.pipe(forwarded.on('error', () => outgoing.destroy()));
   });
+  // Or it could close an idle connection just as the browser sends on it.
+  listener.keepAliveTimeout = 0;
   beforeAll(async () => {
     await once(listener.listen(0, '127.0.0.1'), 'listening');
     proxy.url = `http://127.0.0.1:${(listener.address() as AddressInfo).port}${PREFIX}`;

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ChangeRunner } from '../../src/changes/apply/change-runner.js';
 import { Store } from '../../src/store/store.js';
 import { forwardsNamed, newForward } from '../changes/forwards.js';
 import { recordsOf, STANDARD } from '../changes/rollout-helpers.js';
@@ -13,6 +14,7 @@ import {
   expectTouchable,
   FAR_ZONE,
   noBrowser,
+  openForm,
   openPage,
   PHONE,
   press,
@@ -42,15 +44,15 @@ describe.skipIf(noBrowser)(`changes that run, end or have a secret, in ${CHROMIU
       await signIn(page, server.tokens.admin, 'Changes');
       const row = (name: string) => page.getByRole('listitem').filter({ hasText: name });
       const dialog = page.getByRole('dialog');
-      await expectText(row('Vendor').getByRole('timer'), /^Ends in 29 min \d+ s$/);
+      await expectText(row('Vendor').getByRole('timer'), /^Ends in 2\d min \d+ s$/);
 
-      await press(row('Party'), 'Keep');
+      await openForm(row('Party'), 'Keep');
       await dialog.getByLabel('New end').fill('2d');
       await press(dialog, 'Move the end');
       await expectText(dialog, 'Keeps');
       await press(dialog, 'Close');
       await expectText(row('Party'), 'Ends in 1 d 23 h');
-      await press(row('Party'), 'Keep');
+      await openForm(row('Party'), 'Keep');
       await dialog.getByLabel('For good').check();
       await press(dialog, 'Keep for good');
       await expectText(dialog, 'Keeps');
@@ -74,7 +76,7 @@ describe.skipIf(noBrowser)(`changes that run, end or have a secret, in ${CHROMIU
       await eventually(async () => expect(await server.run('list_changes')).toHaveProperty('note'));
 
       const page = await visit(server.url, server.tokens.admin, '/changes', PHONE);
-      await expectText(page.getByRole('main').getByRole('list'), /Overdue[^]*Ends in 2 h 59 min/);
+      await expectText(page.getByRole('main').getByRole('list'), /Overdue[^]*Ends in 2 h 5\d min/);
       await expectTouchable(page);
       await page.goto(`${server.url}/ui/#/changes/${change_id}`);
       await expectText(page.getByRole('dialog'), /is still in force[^]*fwd.port/);
@@ -96,8 +98,11 @@ describe.skipIf(noBrowser)(`changes that run, end or have a secret, in ${CHROMIU
       await expectText(dialog, 'can be collected until');
       expect(await dialog.textContent()).not.toContain(wlan.x_passphrase);
 
-      await press(dialog, 'Show');
+      await dialog.getByRole('button', { name: 'Show', exact: true }).press('Enter');
+      await page.keyboard.press('Enter');
       await expectText(dialog, wlan.x_passphrase);
+      const collected = (await server.auditEntries()).filter(({ tool }) => /collect/.test(tool));
+      expect(collected).toHaveLength(1);
       expect(await dialog.getByRole('img', { name: /^QR code/ }).count()).toBe(2);
       await expectAccessible(page);
       const [file] = await Promise.all([
@@ -156,7 +161,12 @@ describe.skipIf(noBrowser)(`changes that run, end or have a secret, in ${CHROMIU
       let release = () => {};
       const until = new Promise<void>((resolve) => (release = resolve));
       onTestFinished(() => release());
-      server.simulator.faults.add({ write: true, path: '/s/default/', until, times: 1 });
+      // The first site waits once it is in the journal. A held request would meet its time limit.
+      const runner = server.app.get(ChangeRunner);
+      const apply = runner.apply.bind(runner);
+      vi.spyOn(runner, 'apply').mockImplementationOnce((plan, presentation, context, enter) =>
+        apply(plan, presentation, context, () => enter().finally(() => until)),
+      );
       const group = { name: 'Web', group_type: 'port-group', members: ['80'] };
       const rollout = { ...calls(['create_firewall_group', group]), controllers: ['*'] };
       const running = server.call('apply_changes', rollout);

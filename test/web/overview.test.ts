@@ -51,23 +51,27 @@ describe.skipIf(noBrowser)(`the overview in ${CHROMIUM}`, () => {
     await page.clock.install();
     await signIn(page, server.tokens.admin);
     const verdict = page.getByText('Reachable', { exact: true });
-    const expectSoon = (tone: string, alerts: string[]) =>
+    const expectSoon = (tone: string, alerts: string[], nudge: () => Promise<unknown>) =>
       eventually(async () => {
-        await page.clock.fastForward(4_000);
+        await nudge();
         const shown = await page.getByRole('alert').allInnerTexts();
         expect([
           await verdict.getAttribute('data-tone'),
           shown.map((text) => text.split('\n')[0]),
         ]).toEqual([tone, alerts]);
       });
-    await expectSoon('good', []);
+    const passTimeLimits = () => page.clock.fastForward(46_000);
+    // The clock does not jump here, or a reply that is merely slow would never be in time.
+    const expectGood = () => expectSoon('good', [], async () => {});
+    await expectGood();
 
     for (const state of ['hung', 'down'] as const) {
       proxy.state = state;
-      await expectSoon('neutral', ['The server did not answer.']);
+      await expectSoon('neutral', ['The server did not answer.'], passTimeLimits);
       await expectText(page.getByRole('main'), /server is not answering[^]*Unknown[^]*Out of date/);
       proxy.state = 'up';
-      await expectSoon('good', []);
+      await passTimeLimits();
+      await expectGood();
     }
   });
 

@@ -9,6 +9,7 @@ import {
   noBrowser,
   openPage,
   press,
+  refresh,
   signIn,
   useBrowser,
   visit,
@@ -35,6 +36,30 @@ describe.skipIf(noBrowser)(`signing in and the overview in ${CHROMIUM}`, () => {
     await expectAccessible(page);
     await signIn(page, ` Bearer ${server.tokens.admin} `);
     await expectText(page.getByRole('complementary'), 'admin, approve');
+  });
+
+  it('keeps the form, and signs in once, while the server is slow', async () => {
+    const page = await visit(server.url, server.tokens.viewer, '/');
+    await page.route('**/ui/authentication', (route) => route.abort());
+    await press(page, 'Sign out');
+    await page.getByLabel('Token').fill(server.tokens.viewer!);
+
+    let answer = () => {};
+    const answered = new Promise<void>((resolve) => (answer = resolve));
+    const asked: string[] = [];
+    await page.route(/\/(authentication|status)$/, async (route) => {
+      asked.push(route.request().url().split('/').at(-1)!);
+      await answered;
+      await route.continue();
+    });
+    await refresh(page);
+    await eventually(() => expect(asked).toContain('authentication'));
+    await page.getByLabel('Token').press('Enter');
+    await page.keyboard.press('Enter');
+    await eventually(() => expect(asked).toContain('status'));
+    expect(asked.filter((name) => name === 'status')).toHaveLength(1);
+    answer();
+    await page.getByRole('navigation').waitFor();
   });
 
   it('keeps the token for this tab alone, until signing out', async () => {

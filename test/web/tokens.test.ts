@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { describe, expect, it } from 'vitest';
 import { statusWith } from '../auth/requests.js';
+import { eventually } from '../support/eventually.js';
 import { useServer } from '../support/server.js';
 import {
   CHROMIUM,
@@ -9,8 +10,10 @@ import {
   expectText,
   expectTouchable,
   FAR_ZONE,
+  formHasFocus,
   goTo,
   noBrowser,
+  openForm,
   PHONE,
   press,
   useBrowser,
@@ -37,7 +40,7 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
 
   it('issues one with the picked scope, and shows its secret once', async () => {
     const page = await visit(server.url, server.tokens.admin, '/tokens');
-    await press(page, 'New token');
+    await openForm(page, 'New token');
     await page.getByLabel('Name').fill('doorbell');
     await page.getByLabel('Scope').fill('network/list_clients');
     await page.getByRole('radiogroup', { name: 'protect' }).getByText('Read').click();
@@ -53,7 +56,10 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
 
     const secret = await shownSecret(page);
     await press(page.getByRole('region', { name: 'Client configuration' }), 'Copy');
-    expect(JSON.parse(await page.evaluate('navigator.clipboard.readText()'))).toEqual({
+    const copied = await eventually(async () =>
+      JSON.parse(await page.evaluate('navigator.clipboard.readText()')),
+    );
+    expect(copied).toEqual({
       mcpServers: {
         unifi: {
           type: 'http',
@@ -107,7 +113,7 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
 
   it('says what is wrong with a scope', async () => {
     const page = await visit(server.url, server.tokens.junior, '/tokens', PHONE);
-    await press(page, 'New token');
+    await openForm(page, 'New token');
     const preview = page.getByRole('region', { name: 'Resulting tools' });
     await page.getByLabel('Scope').fill('protcet');
     await expectText(preview, 'Grant "protcet"');
@@ -124,7 +130,7 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
 
   it('narrows * to a level, and keeps the controller, single tools and denials', async () => {
     const page = await visit(server.url, server.tokens.admin, '/tokens');
-    await press(page, 'New token');
+    await openForm(page, 'New token');
     await page.getByLabel('Scope').fill('*@default | network/block_client | !access');
     await expectText(page.getByRole('dialog'), 'only on default; also network/block_client');
     for (const level of ['None', 'Read']) {
@@ -145,7 +151,7 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
 
   it('sends a form once for two Enters that come before any timer runs', async () => {
     const page = await visit(server.url, server.tokens.admin, '/tokens');
-    await press(page, 'New token');
+    await openForm(page, 'New token');
     await page.getByLabel('Scope').fill('network.read');
     await page.getByLabel('Name').fill('hasty');
     // A busy browser handles keys ahead of its timers.
@@ -184,6 +190,7 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
       await goTo(page, 'Tokens');
       const opener = page.getByRole('button', { name: 'New token' });
       await opener.dblclick({ delay: 100 });
+      await formHasFocus(page);
       await page.getByLabel('Scope').fill('network.read');
       await page.getByLabel('Name').fill('kept');
       await tryToLose(page);

@@ -1,6 +1,6 @@
 import dayjs from 'dayjs';
 import relativeTime from 'dayjs/plugin/relativeTime';
-import { serverNow } from './api/clock';
+import { serverNow, TOLERANCE_MS } from './api/clock';
 
 dayjs.extend(relativeTime);
 
@@ -13,7 +13,11 @@ export function formatShortTime(time: string, now = serverNow()): string {
   return dayjs(time).format(dayjs(time).isSame(now, 'year') ? 'D MMM, HH:mm' : 'D MMM YYYY, HH:mm');
 }
 
-export const formatAge = (time: string, now = serverNow()): string => dayjs(time).from(now);
+export function formatAge(time: string, now = serverNow()): string {
+  // With a clock that is slightly behind, what has just happened would be "in a few seconds".
+  const ahead = Date.parse(time) - now;
+  return ahead > 0 && ahead <= TOLERANCE_MS ? 'just now' : dayjs(time).from(now);
+}
 
 /** As `formatAge`, but it counts seconds. */
 export function formatElapsed(milliseconds: number): string {

@@ -29,6 +29,8 @@ export function ChainStatus(): ReactNode {
   }
 
   const { break: broken, warnings, chained_records } = data.report;
+  // A quick check that succeeds later does not stand in for the full one.
+  const failure = error ?? check.error;
   const checkNow = (
     <Anchor
       component="button"
@@ -55,7 +57,7 @@ export function ChainStatus(): ReactNode {
       ) : (
         <Unbroken entries={chained_records} warnings={warnings} />
       )}
-      {error && <p>The last check failed. {error.message}</p>}
+      {failure && <p>The last check failed. {failure.message}</p>}
     </Verdict>
   );
 }

@@ -1,5 +1,5 @@
 /** The `Date` header has whole seconds, and takes a while to arrive. */
-const TOLERANCE_MS = 5_000;
+export const TOLERANCE_MS = 5_000;
 
 let offset = 0;
 

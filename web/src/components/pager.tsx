@@ -6,6 +6,7 @@ import type { Trail } from './use-address';
 interface Props {
   readonly trail: Trail;
   readonly next: string | undefined;
+  /** The rows and `next` are still those of another page or filter. */
   readonly busy?: boolean;
   readonly labels?: readonly [back: string, forward: string];
 }
@@ -24,7 +25,7 @@ export function Pager(props: Props): ReactNode {
       aria-disabled={!pages}
       data-disabled={!pages || undefined}
       onClick={() => {
-        if (!pages || (busy && pages.length > positions.length)) return;
+        if (!pages) return;
         trail.set(pages);
         bar.current?.closest('section')?.scrollIntoView();
       }}
@@ -40,7 +41,7 @@ export function Pager(props: Props): ReactNode {
           <Muted>Page {positions.length + 1}</Muted>
         </span>
         {button(labels[0], positions.length > 0 && positions.slice(0, -1))}
-        {button(labels[1], next !== undefined && [...positions, next])}
+        {button(labels[1], next !== undefined && !busy && [...positions, next])}
       </Group>
     </>
   );

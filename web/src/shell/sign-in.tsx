@@ -13,7 +13,8 @@ export function SignIn(): ReactNode {
   const [typed, setTyped] = useInputState('');
   const signIn = useMutation({ mutationFn: () => check(typed), onSuccess: setToken });
   const probe = useQuery({ queryKey: ['authentication'], queryFn: enterIfOpen, gcTime: 0 });
-  if (probe.isPending)
+  // A probe that failed is pending again with each retry, which must not take the form away.
+  if (!probe.isFetched)
     return (
       <Gate title="Connecting">
         <Loading />
