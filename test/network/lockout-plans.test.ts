@@ -37,6 +37,20 @@ describe('legacy rules, in their order', () => {
   });
 });
 
+describe('an object policy', () => {
+  const site = useSeatedSite(10);
+
+  it('cuts the server off by a quarantine, and not by turning off its internet', async () => {
+    const policy = { name: 'Off', targets: ['maya-laptop'], block_internet: true };
+    expect(await site.reason('create_object_policy', policy)).toBeUndefined();
+    const { _id } = await site.run('create_object_policy', policy);
+    const updates = { secure: { local: { mode: 'QUARANTINE' } } };
+    expect(await site.reason('update_object_policy', { id: _id, updates })).toMatch(
+      /^Object policy 'Off' would block this server's connection/,
+    );
+  });
+});
+
 describe('ACL rules', () => {
   const site = useSeatedSite(10);
 
