@@ -18,7 +18,10 @@ const holds = (flows: any, point: any) =>
   FIELDS.every((field) => overlap(flows[field], point[field]));
 const verdictOf = ({ verdict, redirect }: any) => (redirect ? 'blocked' : verdict);
 
-/** Drops, turns round and moves some rules, and on some sites moves a network to another zone. */
+/**
+ * Drops, turns round and moves some rules, and adds two that act on one network. On some sites it moves
+ * a network to another zone.
+ */
 function edited(records: any, dice: Dice) {
   const list = records.policies.length > 0 ? 'policies' : 'legacyRules';
   const rules = records[list].flatMap((rule: any) => {
@@ -33,7 +36,18 @@ function edited(records: any, dice: Dice) {
       ? { ...network, firewall_zone_id: records.zones.at(-1)?._id }
       : network,
   );
-  return { ...records, [list]: rules, networks };
+  const someLan = () =>
+    dice.pick<any>(networks.filter(({ purpose }) => purpose === 'corporate'))._id;
+  const trafficRule = {
+    _id: 'traffic',
+    action: 'BLOCK',
+    matching_target: dice.pick(['INTERNET', 'LOCAL_NETWORK']),
+    network_ids: [someLan()],
+    target_devices: [{ type: 'NETWORK', network_id: someLan() }],
+  };
+  const aclRule = { _id: 'acl', type: 'MAC', action: 'BLOCK', mac_acl_network_id: someLan() };
+  const added = { trafficRules: [trafficRule], aclRules: [aclRule] };
+  return { ...records, [list]: rules, networks, ...added };
 }
 
 describe('the difference of two sites', () => {
@@ -92,6 +106,20 @@ describe('the difference of two sites', () => {
       expect(opens.length + closes.length + unknown.length > 0 || changed === 0).toBe(true);
     },
   );
+
+  it('starts from the very same rules, but for those that name what has changed', () => {
+    const records = recordsOf(randomSite({ seed: 1 }).site);
+    const before = decodeSite(records);
+    const { id } = before.policies.flatMap(({ source }) => source.networks ?? [])[0]!;
+    const networks = records.networks.map((each) =>
+      each._id === id ? { ...each, name: 'New' } : each,
+    );
+    const fresh = decodeSite(structuredClone({ ...records, networks }));
+    const after = decodeSite({ ...records, networks });
+    expect(after).toEqual(fresh);
+    const decodedAgain = after.policies.filter((rule) => !before.policies.includes(rule));
+    expect(decodedAgain.length).toBeLessThan(after.policies.length / 4);
+  });
 
   it('is empty for a site that is decoded twice', async () => {
     const records = recordsOf(randomSite({ seed: 1 }).site);

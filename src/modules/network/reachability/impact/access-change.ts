@@ -70,9 +70,10 @@ async function fingerprintOf(views: Views, found: readonly AccessEntry[]): Promi
   const namesClients = [before, after].some(({ model }) =>
     rulesOf(model).some((rule) => macsIn(rule).length > 0),
   );
-  const isShared = (place: Place): boolean => isHosts(place) && place.sort !== 'client';
+  const isNarrowed = (place: Place): boolean =>
+    isHosts(place) && place.sort !== 'client' && !!place.isNarrowed;
   const dependsOnClients =
-    namesClients || found.some(({ from, to }) => [...from, ...to].some(isShared));
+    namesClients || found.some(({ from, to }) => [...from, ...to].some(isNarrowed));
   const entries = dependsOnClients ? await entriesOf(bare, differenceOf(bare)) : found;
 
   const isClient = (place: Place): boolean => isHosts(place) && place.sort === 'client';

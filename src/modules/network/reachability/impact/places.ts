@@ -17,6 +17,7 @@ import {
   type Endpoint,
   includes,
   isSame,
+  overlap,
   type Ranges,
   type SwitchPort,
   union,
@@ -37,6 +38,8 @@ export interface Hosts extends Place {
   readonly unplaced?: 'opens' | 'closes';
   /** No client is known to use it. */
   readonly isUnused?: boolean;
+  /** It lacks addresses that other clients have taken. */
+  readonly isNarrowed?: boolean;
 }
 
 type Question = readonly [from: readonly Place[], to: readonly Place[]];
@@ -107,6 +110,9 @@ function withoutTaken(views: Views, places: readonly Hosts[]): Hosts[] {
     ...place,
     before: rest(place.before),
     after: rest(place.after),
+    isNarrowed: [...place.before, ...place.after].some(({ addresses }) =>
+      overlap(addresses, taken),
+    ),
   }));
 }
 
