@@ -36,10 +36,10 @@ describe('a failed call', () => {
   });
 
   it('keeps no error that quotes a masked value', async () => {
-    const args = { wlan_id: 'Harbour', updates: { security: SECRET } };
+    const args = { wlan_id: SECRET, updates: { kennwort: SECRET } };
     await server.call('update_wlan', args);
     const entry = (await server.auditEntries()).at(-1)!;
-    expect(entry.error).toContain('security');
+    expect(entry.error).toContain("'***'");
     expect(JSON.stringify(entry)).not.toContain('ZQ');
   });
 
