@@ -2,6 +2,7 @@ import { difference, sortBy, uniq } from 'es-toolkit/array';
 import { mapValues, omit, pickBy } from 'es-toolkit/object';
 import { type FieldRules, usualValue } from '../../../../field-rules/index.js';
 import { type Fields, type ToolCall, ToolError } from '../../../../index.js';
+import { memoizeWeakly } from '../../../../internal.js';
 import { allRefsOf, type Descriptions, mayListAll, type Resource } from '../../core/index.js';
 import { devices } from '../../devices/devices.js';
 import { portOverrides } from '../../devices/ports/port-overrides.js';
@@ -48,14 +49,16 @@ const SETTING_TYPES: Readonly<
 };
 
 /** Every section, each after those that it refers to. */
-export function fileSectionsOf(descriptions: Descriptions): FileSection[] {
-  const settings = Object.entries(SETTING_TYPES).map(
-    ([key, { type }]) => [`${SETTINGS}.${key}`, descriptions.resource(type)] as const,
-  );
-  const resources = new Map([...descriptions.sections, ...settings, [PORTS, portOverrides]]);
-  const names = new Map([...resources].map(([name, resource]) => [resource, name]));
-  return sectionsOf(resources).map((section) => fileSectionOf(section, names));
-}
+export const fileSectionsOf = memoizeWeakly(
+  (descriptions: Descriptions): readonly FileSection[] => {
+    const settings = Object.entries(SETTING_TYPES).map(
+      ([key, { type }]) => [`${SETTINGS}.${key}`, descriptions.resource(type)] as const,
+    );
+    const resources = new Map([...descriptions.sections, ...settings, [PORTS, portOverrides]]);
+    const names = new Map([...resources].map(([name, resource]) => [resource, name]));
+    return sectionsOf(resources).map((section) => fileSectionOf(section, names));
+  },
+);
 
 /** `settings` names several. */
 export function sectionsNamed(all: readonly FileSection[], typed: string): FileSection[] {
