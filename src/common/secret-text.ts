@@ -3,10 +3,12 @@
 /** A whole segment of a path that is too long for a word, and has a digit. */
 const PATH_TOKEN = '(?=[\\w-]{0,255}\\d)[\\w-]{16,255}(?=[/?#"\\s]|$)';
 const PATH_TOKENS = new RegExp(`(?<=/)${PATH_TOKEN}`, 'g');
+/** The name of a page, such as `welcome-to-harbour-2027`. */
+const SLUG = /^(?:(?:[A-Z]?[a-z]{1,15}|v?\d{1,4})(?:[_-]|$))+$/;
 
-/** A host, with or without a scheme, and what follows it. A subnet such as 10.0.0.0/8 is none. */
+/** A host, with or without a scheme, and what follows it. A subnet is none, even if mistyped. */
 const ADDRESS =
-  /^(\s*(?:\w{1,16}:\/\/[^\s/?#]{1,600}|[^\s/?#]{1,600}(?:\.[a-z]{2,63}(?::\d{1,5})?|\.\d{1,3}(?::\d{1,5})?(?!\/\d{1,2}\b))))([/?#]\S.*)/is;
+  /^(\s*(?:\w{1,16}:\/\/[^\s/?#]{1,600}|[^\s/?#]{1,600}(?:\.[a-z]{2,63}(?::\d{1,5})?|(?:\.\d{1,3}){3}(?::\d{1,5})?(?!\/[\d.]{1,15}(?![\w/?#.-])))))([/?#]\S.*)/is;
 
 /** Secrets that can be told by their form or by their place in an address. */
 const SECRET_FORM = new RegExp(
@@ -63,7 +65,8 @@ export function splitAddress(text: string): { host: string; path: string } | und
 
 /** What may be a token in the path of an address, as in a webhook's. */
 export function pathTokensIn(text: string): string[] {
-  return (text.includes('/') && splitAddress(text)?.path.match(PATH_TOKENS)) || [];
+  const segments = (text.includes('/') && splitAddress(text)?.path.match(PATH_TOKENS)) || [];
+  return segments.filter((segment) => !SLUG.test(segment));
 }
 
 /** Whether a colon begins a remark on a secret, as in "Wrong passphrase: too short", not its value. */

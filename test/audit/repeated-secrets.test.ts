@@ -51,6 +51,9 @@ describe('a failed call', () => {
     ['ann:ZQ@dyn.example/ZQ', 'ann:***@dyn.example/***'],
     ['dyn.example', 'dyn.example'],
     ['192.0.2.0/24', '192.0.2.0/24'],
+    ['192.0.2.0/255.255.255.0', '192.0.2.0/255.255.255.0'],
+    ['192.0.2.0/244', '192.0.2.0/244'],
+    ['Staff-2.4/5GHz', 'Staff-2.4/5GHz'],
   ])('keeps only the host of %s', async (server, kept) => {
     const updated = await fail('update_dynamic_dns', { updates: { server } });
     const created = await fail('create_dynamic_dns', { server });
@@ -58,6 +61,16 @@ describe('a failed call', () => {
       { server: kept },
       { server: kept },
     ]);
+  });
+
+  it('keeps its arguments and error beside thousands of unknown values', async () => {
+    const ids = Array.from({ length: 3000 }, (_, n) => `${n}`.padStart(24, 'a'));
+    const updates = { name: SECRET, backup: [...ids, SECRET] };
+    await server.call('update_wlan', { wlan_id: 'Harbour', updates }, { as: 'reader' });
+    expect((await server.auditEntries()).at(-1)).toMatchObject({
+      args: { wlan_id: 'Harbour', updates: { name: '***', backup: '***' } },
+      error: expect.stringContaining('not available'),
+    });
   });
 
   it('is recorded however deep its secret lies', async () => {
@@ -90,6 +103,14 @@ describe('a token in the path of an address that was stored', () => {
   it('is never logged', async () => {
     await create('two.example', `dyn.example/v2/${TOKEN}`);
     expect((await server.auditEntries()).at(-1)!.args.server).toBe('dyn.example/v2/***');
+    const [{ _id }] = await server.run('list_dynamic_dns', { search: 'two.example' });
+    await server.run('update_dynamic_dns', { ddns_id: _id, updates: { login: 'bob' } });
     expect(JSON.stringify(await server.auditEntries())).not.toContain(TOKEN);
+  });
+
+  it('is told from the name of a page, so that the call can be replayed', async () => {
+    const address = 'dyn.example/welcome-to-harbour-2027';
+    await create('three.example', address);
+    expect((await server.auditEntries()).at(-1)!.args.server).toBe(address);
   });
 });

@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import { type Fields, isFields, leavesOf, mapStrings } from '../../common/json.js';
 import {
@@ -18,6 +19,8 @@ import type { AuditEvent } from '../audit-event.js';
 /** Refused and invalid calls are logged too, so nothing has limited their arguments yet. */
 const MAX_DEPTH = 64;
 const MAX_SECRETS = 1_000;
+const FEW_WITHHELD = 100;
+const END_LENGTH = 8;
 const MAX_YAML_LENGTH = 100_000;
 /** Longer text would not fit in an entry, and takes many times its size to search for secrets. */
 const MAX_TEXT_LENGTH = 2 ** 20;
@@ -40,16 +43,33 @@ export function redactEvent(event: AuditEvent): Texts {
     // A message is prose, in which "unknown token: ..." names no field.
     error: redact(error, { mask: AUDIT_MASK }),
   };
-  // Not from the result, whose addresses hold the ids of records.
-  masker.remember([...withheld, ...leavesOf(masked.args).flatMap(pathTokensIn)]);
+  masker.remember(withheld.length > FEW_WITHHELD ? maybeQuotedIn(masked, withheld) : withheld);
+  masker.remember(leavesOf(masked.args).flatMap(pathTokensIn));
+  // What a result also gives as a value of its own is a record's id.
+  const given = leavesOf(masked.result);
+  masker.remember(difference(given.flatMap(pathTokensIn), given));
   if (masker.found.size === 0) return masked;
   if (masker.found.size > MAX_SECRETS) {
     return { args: { omitted: AUDIT_MASK }, result: null, error: error && AUDIT_MASK };
   }
-  const quoted = [...masker.found]
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
-    .sort((a, b) => b.length - a.length);
+  const quoted = [...masker.found].flatMap(spellingsOf).sort((a, b) => b.length - a.length);
   return mapStrings(masked, (text) => maskQuoted(text, quoted, AUDIT_MASK));
+}
+
+function spellingsOf(secret: string): string[] {
+  return [secret, JSON.stringify(secret).slice(1, -1)];
+}
+
+/** A backup under a wrong name has thousands of values. Most can be ruled out by how they end. */
+function maybeQuotedIn(texts: Texts, values: readonly string[]): string[] {
+  const text = leavesOf(texts).join('\n');
+  const pieces = new Set<string>();
+  for (let at = 0; at < text.length; at++) pieces.add(text.slice(at, at + END_LENGTH));
+  return values.filter(
+    (value) =>
+      value.length < END_LENGTH ||
+      spellingsOf(value).some((spelt) => pieces.has(spelt.slice(-END_LENGTH))),
+  );
 }
 
 function holdsNoSecret(args: Fields, secrets?: readonly string[]): boolean {
