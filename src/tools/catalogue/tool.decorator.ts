@@ -61,6 +61,8 @@ export interface ToolCall {
   readonly mayRead: (tool: string) => boolean;
   /** Set for a client with little room, such as one on the `core` listing. The host pages lists itself. */
   readonly isBrief?: boolean;
+  /** A person reads the result, as on the operator page. */
+  readonly forPerson?: boolean;
   /** For a long read, if the client wants to hear of it. The host reports a change's steps itself. */
   readonly progress?: ReportProgress;
 }
