@@ -101,6 +101,8 @@ export interface Impact {
   readonly cutOffListTool?: string;
   /** Another reason why the change needs a token, whichever tool makes it. */
   readonly needsConfirmation?: string;
+  /** The read tools whose records its sentences may name. The host sets it. */
+  readonly drawnFrom?: readonly string[];
 }
 
 export interface Verification {
@@ -142,6 +144,8 @@ export interface Change {
   readonly warnings?: readonly string[];
   /** Why the change needs a token, whichever tool makes it. */
   readonly needsConfirmation?: string;
+  /** The read tools whose records those sentences may name. The host sets it. */
+  readonly drawnFrom?: readonly string[];
   /** The steps stand alone: one that fails neither stops nor reverses the others. */
   readonly independent?: boolean;
   /**

@@ -10,6 +10,7 @@ import { EndingRunner } from './ending/ending-runner.js';
 import { KeepPlanner } from './ending/keep-planner.js';
 import { TimedChanges } from './ending/timed-changes.js';
 import { NoEffectCheck } from './plan/no-effect-check.js';
+import { Withholding } from './show/withholding.js';
 import { Webhook } from './webhook.js';
 import { Approvers } from './hold/approvers.js';
 import { Decisions } from './hold/decisions.js';
@@ -46,6 +47,7 @@ const exported = [
   Changes,
   Decisions,
   Approvers,
+  Withholding,
   ChangeBrowser,
   ChangeHistory,
   ChangeDescriber,

@@ -5,6 +5,7 @@ import { ChangePolicy } from '../change-policy.js';
 import type { ConsoleIdentity } from '../identity/console-identity.js';
 import { Journal } from '../journal/journal.js';
 import type { Intent } from '../plan/plan.js';
+import { Withholding } from '../show/withholding.js';
 import { TimedChanges } from './timed-changes.js';
 
 /**
@@ -17,6 +18,7 @@ export class KeepPlanner {
     private readonly journal: Journal,
     private readonly timed: TimedChanges,
     private readonly policy: ChangePolicy,
+    private readonly withholding: Withholding,
   ) {}
 
   async plan(
@@ -31,7 +33,10 @@ export class KeepPlanner {
       throw new ToolError('conflict', `Change ${id} ${problem}.`);
     }
     // The steps cannot be assessed on a console that has them already, so what was found then holds.
-    const { intent: made, consequences } = await this.journal.plan(id);
+    const { intent: made, consequences: found } = await this.journal.plan(id);
+    // The plan's references are not repeated, so none needs counting.
+    const texts = { ...found, references: [] };
+    const consequences = await this.withholding.consequences(caller, kept.entry, texts);
     // As it was asked for, since an undo needs a grant for each step.
     this.policy.assertAllowed(caller, made, kept.steps);
     const summary = `${args.undo_at === undefined ? 'Keep for good' : 'Move the end of'}: ${kept.entry.summary}`;
@@ -41,6 +46,7 @@ export class KeepPlanner {
         steps: kept.steps,
         warnings: consequences.warnings,
         needsConfirmation: consequences.cuts_off_server ?? consequences.confirm_because,
+        drawnFrom: this.withholding.sourcesOf(kept.entry, texts),
         dryRun: { would_keep: { change_id: id, tool: kept.entry.tool } },
         resource: { change_id: id, summary },
         result: () => ({ kept: true, kept_change_id: id, summary }),

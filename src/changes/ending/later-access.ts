@@ -2,7 +2,7 @@ import { difference, union } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
 import type { ConsoleReader } from '../../unifi/console.js';
 import type { Impact } from '../change.js';
-import { type Consequences, consequencesOf } from '../plan/consequences.js';
+import { type Consequences, consequencesOf, joinSources } from '../plan/consequences.js';
 import type { PlannedConsole } from '../planned-state/planned-console.js';
 import { invert } from '../steps.js';
 import type { TimedChange } from './timed-changes.js';
@@ -24,7 +24,8 @@ export async function withLaterAccess(
   if (!now || timed.length === 0) return consequences;
   const timedSteps = timed.flatMap(({ steps }) => steps);
   await planned.advanceTo(timedSteps.toReversed().map(invert));
-  const { access: later } = consequencesOf(await planned.run(check).catch(refuseLater));
+  const afterwards = consequencesOf(await planned.run(check).catch(refuseLater));
+  const { access: later } = afterwards;
   if (later?.fingerprint === undefined || later.fingerprint === now.fingerprint)
     return consequences;
 
@@ -45,6 +46,7 @@ export async function withLaterAccess(
     ...consequences,
     access,
     confirm_because: consequences.confirm_because ?? later.exposes,
+    drawn_from: joinSources([consequences, afterwards]),
   };
 }
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { filterAsync } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import { type Caller, Callers } from '../../auth/caller.js';
 import { holdsRole } from '../../auth/grants.js';
@@ -7,10 +8,12 @@ import { ScopeError } from '../../auth/scope-error.js';
 import { ChangePolicy } from '../change-policy.js';
 import { actorFor } from '../context.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
+import type { Consequences } from '../plan/consequences.js';
 import type { StoredPlan } from '../plan/plan.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { isRollout } from '../rollouts/rollout.js';
 import type { ApprovalRights } from '../show/approval-rights.js';
+import { Withholding } from '../show/withholding.js';
 
 const MAX_NAMED = 10;
 const UNREADABLE = "This server's key cannot open the request, so it cannot be approved here.";
@@ -23,22 +26,14 @@ export class Approvers {
     private readonly policy: ChangePolicy,
     private readonly journal: Journal,
     private readonly rollouts: RolloutJournal,
+    private readonly withholding: Withholding,
   ) {}
 
-  /** `plans` are the change's own, or those of a rollout's parts. */
-  assertMayApprove(caller: Caller, plans: readonly StoredPlan[]): void {
-    if (plans.some((plan) => isRequester(caller, plan))) {
-      const rule = 'Someone other than the requester, or the issuer of its token, must approve.';
-      throw new ScopeError('scope', 'forbidden', rule);
-    }
-    for (const plan of plans) {
-      this.policy.assertAllowed(caller, plan.intent, plan.steps);
-      this.policy.assertMayCause(caller, plan.intent, plan.consequences);
-    }
-  }
-
-  private async plansOf(entry: JournalEntry): Promise<StoredPlan[]> {
-    return isRollout(entry) ? this.rollouts.plans(entry.id) : [await this.journal.plan(entry.id)];
+  async assertMayApprove(caller: Caller, entry: JournalEntry): Promise<void> {
+    const { plans, consequences } = await this.requestOf(entry);
+    this.assertAllowed(caller, plans);
+    const why = await this.whyUnseen(caller, entry, consequences);
+    if (why) throw new ScopeError('scope', 'forbidden', `${why} Another approver must decide.`);
   }
 
   /** The tokens that could approve something. Undefined for a reader who may not list tokens. */
@@ -53,21 +48,55 @@ export class Approvers {
     entry: JournalEntry,
     known?: readonly Caller[],
   ): Promise<ApprovalRights> {
-    const plans = await this.plansOf(entry).catch(() => undefined);
-    if (!plans) return { allowed: false, why_not: UNREADABLE };
-    const mayApprove = (caller: Caller): boolean =>
-      attempt(() => this.assertMayApprove(caller, plans))[0] === null;
-    if (mayApprove(reader)) return { allowed: true };
+    const request = await this.requestOf(entry).catch(() => undefined);
+    if (!request) return { allowed: false, why_not: UNREADABLE };
+    const { plans, consequences } = request;
+    const obstacleFor = async (caller: Caller): Promise<string | undefined> =>
+      attempt(() => this.assertAllowed(caller, plans))[0]
+        ? whyNot(caller, plans)
+        : this.whyUnseen(caller, entry, consequences);
+    const why_not = await obstacleFor(reader);
+    if (!why_not) return { allowed: true };
 
-    const others = known
-      ?.filter((caller) => this.policy.covers(actorFor(caller), entry) && mayApprove(caller))
-      .map(({ clientId }) => String(clientId));
+    const mayApprove = async (caller: Caller): Promise<boolean> => !(await obstacleFor(caller));
+    const inScope = known?.filter((caller) => this.policy.covers(actorFor(caller), entry));
+    const others = inScope && (await filterAsync(inScope, mayApprove));
     return {
       allowed: false,
-      why_not: whyNot(reader, plans),
-      approvers: others?.slice(0, MAX_NAMED),
-      on_command_line: mayApprove(LOCAL_OPERATOR),
+      why_not,
+      approvers: others?.slice(0, MAX_NAMED).map(({ clientId }) => String(clientId)),
+      on_command_line: await mayApprove(LOCAL_OPERATOR),
     };
+  }
+
+  /** `plans` are the change's own, or those of a rollout's parts. */
+  private async requestOf(
+    entry: JournalEntry,
+  ): Promise<{ plans: StoredPlan[]; consequences: Consequences }> {
+    const whole = await this.journal.plan(entry.id);
+    const plans = isRollout(entry) ? await this.rollouts.plans(entry.id) : [whole];
+    return { plans, consequences: whole.consequences };
+  }
+
+  private assertAllowed(caller: Caller, plans: readonly StoredPlan[]): void {
+    if (plans.some((plan) => isRequester(caller, plan))) {
+      const rule = 'Someone other than the requester, or the issuer of its token, must approve.';
+      throw new ScopeError('scope', 'forbidden', rule);
+    }
+    for (const plan of plans) {
+      this.policy.assertAllowed(caller, plan.intent, plan.steps);
+      this.policy.assertMayCause(caller, plan.intent, plan.consequences);
+    }
+  }
+
+  /** Nobody approves consequences that are withheld from them. */
+  private async whyUnseen(
+    caller: Caller,
+    entry: JournalEntry,
+    consequences: Consequences,
+  ): Promise<string | undefined> {
+    const why = await this.withholding.whyWithheld(caller, entry, consequences);
+    return why && `You cannot see all its consequences, since they ${why}`;
   }
 }
 

@@ -25,9 +25,10 @@ import { Planner } from '../plan/planner.js';
 import { requesterOf } from '../plan/requester.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { RolloutWatcher } from '../rollouts/rollout-watcher.js';
-import { controllerOfEntry, isRollout } from '../rollouts/rollout.js';
+import { controllerOfEntry, isRollout, STOPPED_BY } from '../rollouts/rollout.js';
 import { nameOfCaller } from '../show/outcome.js';
 import { type Presentation, previewIdOf } from '../show/results.js';
+import { Withholding } from '../show/withholding.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
 import { Approvers } from './approvers.js';
 import { hashToken } from './pending-changes.js';
@@ -56,6 +57,7 @@ export class Decisions {
     private readonly runner: ChangeRunner,
     private readonly rollouts: RolloutJournal,
     private readonly watcher: RolloutWatcher,
+    private readonly withholding: Withholding,
   ) {}
 
   /** `answer` is set if the server held the token itself, and asked the client's user. */
@@ -97,7 +99,7 @@ export class Decisions {
     const shown = await this.journal.plan(entry.id);
     return withFacts(factsOf(entry, request), async () => {
       assertAwaitsApproval(entry);
-      this.approvers.assertMayApprove(caller, await this.partsOf(entry, shown));
+      await this.approvers.assertMayApprove(caller, entry);
       return this.resume(entry, shown, context, decisionOf(caller, request));
     });
   }
@@ -128,8 +130,9 @@ export class Decisions {
       // Whoever could undo a rollout may stop it.
       if (isRollout(entry) && entry.status === 'applying') {
         const why = decision.reason ? `: ${decision.reason}` : '.';
-        const reason = `It was stopped by ${decision.decided_by}${why}`;
-        return { result: await this.watcher.stop(id, reason, context), facts: {} };
+        const reason = `${STOPPED_BY} ${decision.decided_by}${why}`;
+        const result = await this.watcher.stop(id, reason, context);
+        return this.withholding.outcome(actor.caller, entry, { result, facts: {} });
       }
       assertAwaitsApproval(entry);
       if (!isOwn && !asApprover) {
@@ -149,6 +152,7 @@ export class Decisions {
     decision?: Decision,
   ): Promise<Outcome> {
     const { id, status, controller, expires_at } = entry;
+    const { caller } = context.actor;
     const hasExpired = (): boolean =>
       expires_at !== null && new Date(expires_at) <= context.clock();
     // Each of its parts is planned again when its turn comes.
@@ -159,7 +163,7 @@ export class Decisions {
       await context.actor.recheck();
       if (hasExpired() || !(await this.journal.startRollout(id, status, decision)))
         throw noLongerWaits(entry);
-      return this.watcher.outcomeOf(id, context);
+      return this.withholding.outcome(caller, entry, await this.watcher.outcomeOf(id, context));
     };
     const underLock = async (lockLost: AbortSignal): Promise<Outcome> => {
       if (hasExpired() || (await this.journal.find(id))?.status !== status)
@@ -170,15 +174,21 @@ export class Decisions {
       if ((await this.identities.compare(entry, await here)) === 'different')
         throw noLongerWaits(entry);
 
-      const [plan, presentation] = await planning.catch((error: unknown) =>
-        this.refuse(entry, error, decision),
-      );
+      const [again, presentation] = await planning
+        .catch((error: unknown) => this.refuse(entry, error, decision))
+        .catch(async (error: unknown) => {
+          throw isTemporary(error) ? error : await this.withholding.refusal(caller, entry, error);
+        });
+      // The result repeats them, and they may name a client that has come since.
+      const consequences = await this.withholding.consequences(caller, entry, again.consequences);
+      const plan = { ...again, consequences };
       return this.runner.apply(plan, presentation, { ...context, lockLost }, async () => {
         if (await this.journal.move(id, status, 'applying', decision)) return { changeId: id };
         throw noLongerWaits(entry);
       });
     };
-    const steps = (await this.partsOf(entry, shown)).flatMap((plan) => plan.steps);
+    const parts = isRollout(entry) ? await this.rollouts.plans(id) : [shown];
+    const steps = parts.flatMap((plan) => plan.steps);
     const secrets = this.policy.secretFields(shown.intent, steps);
     const tools = entry.tool === SET_TOOL ? splitOrigins(entry.origin_tool) : undefined;
     const facts = { secrets, tools };
@@ -190,10 +200,6 @@ export class Decisions {
         asOneChange(() => underLock(lockLost), signal),
       ),
     );
-  }
-
-  private async partsOf(entry: JournalEntry, shown: StoredPlan): Promise<StoredPlan[]> {
-    return isRollout(entry) ? this.rollouts.plans(entry.id) : [shown];
   }
 
   private async planAgain(

@@ -11,12 +11,12 @@ import { GRACE_MS, isDue } from '../ending/ending.js';
 import { ConsoleIdentities } from '../identity/console-identities.js';
 import type { ConsoleMatch } from '../identity/console-identity.js';
 import type { Consequences } from '../plan/consequences.js';
-import { forReader } from '../plan/references.js';
 import { OutsideChanges } from '../undo/outside-changes.js';
 import { viewParts } from '../rollouts/part-states.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { controllerShown, controllersOf, isRollout, nextEnd } from '../rollouts/rollout.js';
 import { viewOf } from '../show/plan-view.js';
+import { Withholding } from '../show/withholding.js';
 import { SecretStore } from '../collect/secret-store.js';
 import { EndingJournal } from './ending-journal.js';
 import { Journal, type JournalEntry, type JournalQuery, noSuchChange } from './journal.js';
@@ -54,6 +54,7 @@ export class ChangeHistory {
     private readonly outside: OutsideChanges,
     private readonly rollouts: RolloutJournal,
     private readonly secrets: SecretStore,
+    private readonly withholding: Withholding,
   ) {}
 
   async find(actor: Actor, id: string): Promise<JournalEntry> {
@@ -104,9 +105,12 @@ export class ChangeHistory {
   /** With the plan, and how far each step got. Of a rollout, `controller` picks one site's plan. */
   async detailOf({ caller }: Actor, entry: JournalEntry, controller?: string): Promise<Fields> {
     const detail = await this.wholeDetailOf(entry, controller);
-    const mayRead = (tool: string): boolean =>
-      controllersOf(entry).every((name) => this.policy.mayRead({ caller, controller: name }, tool));
-    return { ...detail, impact: forReader(detail.impact as Consequences, mayRead) };
+    const impact = await this.withholding.consequences(
+      caller,
+      entry,
+      detail.impact as Consequences,
+    );
+    return this.withholding.reasons(caller, entry, { ...detail, impact });
   }
 
   private async wholeDetailOf(entry: JournalEntry, controller?: string): Promise<Fields> {
@@ -231,7 +235,7 @@ export class ChangeHistory {
         // Entries of one instant stay together, or `before` would pass over some.
         if (entries.length >= (query.limit ?? MAX_ENTRIES) && entry.created_at !== oldest)
           return { entries, notes: [...notes], next: oldest };
-        entries.push(entry);
+        entries.push(await this.withholding.reasons(actor.caller, entry, entry));
       }
     }
     return { entries, notes: [...notes] };

@@ -13,6 +13,8 @@ export interface Consequences {
   readonly warnings: readonly string[];
   readonly cuts_off_server?: string;
   readonly confirm_because?: string;
+  /** The read tools whose records the sentences may name. Absent if unknown, and never shown. */
+  readonly drawn_from?: readonly string[];
 }
 
 export function consequencesOf(impacts: readonly Impact[]): Consequences {
@@ -29,7 +31,28 @@ export function consequencesOf(impacts: readonly Impact[]): Consequences {
     warnings: uniq([...all('warnings'), ...otherReasons]),
     cuts_off_server: all('cutsOffServer')[0],
     confirm_because: reason,
+    drawn_from: uniq(impacts.filter(saysAnything).flatMap(({ drawnFrom }) => drawnFrom ?? [])),
   });
+}
+
+function saysAnything({ access, warnings = [], ...reasons }: Impact): boolean {
+  const { cutsOffServer: cuts_off_server, needsConfirmation: confirm_because } = reasons;
+  return hasText({ access, warnings, cuts_off_server, confirm_because });
+}
+
+export function hasText(impact: Omit<Consequences, 'references' | 'connected_clients'>): boolean {
+  const { access, warnings, cuts_off_server, confirm_because } = impact;
+  return changesAccess(access) || warnings.length > 0 || !!cuts_off_server || !!confirm_because;
+}
+
+export function changesAccess(access?: AccessChange): boolean {
+  return [access?.opens, access?.closes, access?.unknown, access?.cells].some((of) => of?.length);
+}
+
+/** The `drawn_from` of these consequences together. */
+export function joinSources(all: readonly Consequences[]): string[] | undefined {
+  const lists = all.map(({ drawn_from }) => drawn_from);
+  return lists.every((list) => list !== undefined) ? uniq(lists.flat()) : undefined;
 }
 
 /** What the result of an applied change repeats from its preview. */

@@ -56,8 +56,14 @@ export class PlanChecks implements OnModuleInit {
   start(plan: PlanUnderCheck): Promise<Impact[]> {
     const impacts = Promise.all(
       this.checks.map(async (check) => {
-        const found = check.assessPlan(plan);
-        return withoutDenied(await within(PLANNING_TIMEOUT_MS, 'A check', found), plan.mayRead);
+        const asked = new Set<string>();
+        const mayRead = (tool: string): boolean => {
+          asked.add(tool);
+          return plan.mayRead(tool);
+        };
+        const found = check.assessPlan({ ...plan, mayRead });
+        const impact = await within(PLANNING_TIMEOUT_MS, 'A check', found);
+        return withoutDenied({ ...impact, drawnFrom: [...asked] }, plan.mayRead);
       }),
     );
     return inBackground(impacts);

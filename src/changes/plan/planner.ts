@@ -92,7 +92,7 @@ export class Planner {
 
   /** Validates the steps as the write would, and works out what they touch. */
   async assess({ change, timed, ...draft }: Draft): Promise<Plan> {
-    const { summary, steps, independent, warnings, needsConfirmation } = change;
+    const { summary, steps, independent, warnings, needsConfirmation, drawnFrom } = change;
     const unifi = this.consoles.reader(draft.intent.controller);
     const mayRead = (tool: string): boolean => this.policy.mayRead(draft.intent, tool);
     // A change that is kept is on the console already, so it is judged by taking it back.
@@ -102,7 +102,11 @@ export class Planner {
       this.checks.start({ steps: checked, unifi: reader, mayRead, reversed });
     const ofWholePlan = check(unifi);
     const ofSteps = reversed ? [] : await this.assessEach(steps, unifi, mayRead);
-    const impacts = [{ warnings, needsConfirmation }, ...ofSteps, ...(await ofWholePlan)];
+    const impacts = [
+      { warnings, needsConfirmation, drawnFrom },
+      ...ofSteps,
+      ...(await ofWholePlan),
+    ];
     const later = new PlannedConsole(unifi, this.handlers);
     const consequences = await withLaterAccess(consequencesOf(impacts), timed, later, check);
     this.policy.assertMayCause(draft.intent.caller, draft.intent, consequences);

@@ -39,12 +39,13 @@ export function withoutDenied(impact: Impact, mayRead: MayRead): Impact {
   const [shown, denied] = byRight(impact.references ?? [], mayRead);
   const notice = denied.length > 0 ? [`This affects ${describeDenied(denied)}.`] : [];
   const { cutsOffServer, cutOffListTool: listTool } = impact;
+  const isNamed = listTool === undefined || mayRead(listTool);
   return {
     ...impact,
-    cutsOffServer:
-      listTool === undefined || mayRead(listTool)
-        ? cutsOffServer
-        : `This may cut this server off from the console, through ${describeDenied([{ listTool }])}.`,
+    drawnFrom: [...(impact.drawnFrom ?? []), ...(isNamed && listTool ? [listTool] : [])],
+    cutsOffServer: isNamed
+      ? cutsOffServer
+      : `This may cut this server off from the console, through ${describeDenied([{ listTool }])}.`,
     references: shown,
     warnings: [...(impact.warnings ?? []), ...notice],
   };
@@ -55,7 +56,7 @@ export function forReader(impact: Consequences, mayRead: MayRead = () => true): 
   const [shown, denied] = byRight(impact.references, mayRead);
   const notice = denied.length > 0 ? [`This affects ${describeDenied(denied, 'you')}.`] : [];
   const references = shown.map((reference) => omit(reference, ['listTool']));
-  return { ...impact, references, warnings: [...impact.warnings, ...notice] };
+  return { ...omit(impact, ['drawn_from']), references, warnings: [...impact.warnings, ...notice] };
 }
 
 function byRight<T extends Reference>(references: readonly T[], mayRead: MayRead): [T[], T[]] {

@@ -3,7 +3,7 @@ import { uniq, uniqBy } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
 import { someOf } from '../../common/some-of.js';
 import type { AccessChange } from '../change.js';
-import type { Consequences } from '../plan/consequences.js';
+import { type Consequences, joinSources } from '../plan/consequences.js';
 import type { Fingerprint } from '../plan/fingerprint.js';
 import type { Intent, Plan } from '../plan/plan.js';
 import { joinOrigins, splitOrigins } from '../tool-source.js';
@@ -70,6 +70,7 @@ function joinConsequences(parts: readonly Plan[]): Consequences {
     ],
     cuts_off_server: reasons('cuts_off_server'),
     confirm_because: reasons('confirm_because'),
+    drawn_from: joinSources(all),
   };
 }
 

@@ -11,7 +11,7 @@ import { assertNotCancelled } from '../context.js';
 import { hasYetToEnd } from '../ending/ending.js';
 import { type ConsoleIdentity, parseIdentity } from '../identity/console-identity.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
-import { consequencesOf } from '../plan/consequences.js';
+import { consequencesOf, joinSources } from '../plan/consequences.js';
 import type { Intent, Plan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { type SetArgs, setRequest } from '../sets/calls.js';
@@ -62,7 +62,7 @@ export class RolloutPlanner {
   /** The stages of a tool's change. They are all on the console that `here` has just read. */
   async ofStages(
     intent: Intent,
-    { summary, stages = [], warnings = [] }: Change,
+    { summary, stages = [], warnings = [], drawnFrom }: Change,
     here: ConsoleIdentity,
     signal: AbortSignal,
   ): Promise<Plan> {
@@ -75,7 +75,8 @@ export class RolloutPlanner {
     const parts = this.allOrNone(await this.planEach(intents, signal, here));
     const plan = joinParts(intent, summary, parts);
     const all = union(warnings, plan.consequences.warnings);
-    return { ...plan, consequences: { ...plan.consequences, warnings: all } };
+    const drawn_from = joinSources([plan.consequences, consequencesOf([{ warnings, drawnFrom }])]);
+    return { ...plan, consequences: { ...plan.consequences, warnings: all, drawn_from } };
   }
 
   /** Undoes each part that is in force, the last first, or keeps each that has an end. */
@@ -185,11 +186,18 @@ function refusedPart({ intent, error }: Failure, entry: JournalEntry): Plan {
     intent,
     identity: parseIdentity(entry.identity ?? '{}'),
     console: entry.console,
-    summary: `Left as it is: ${refusal}`,
+    summary: 'Left as it is',
     steps: [],
-    consequences: consequencesOf([
-      { needsConfirmation: 'This site cannot be planned now, and is left as it is.' },
-    ]),
+    // An error does not say which lists it draws on.
+    consequences: {
+      ...consequencesOf([
+        {
+          warnings: [refusal],
+          needsConfirmation: 'This site cannot be planned now, and is left as it is.',
+        },
+      ]),
+      drawn_from: undefined,
+    },
     refusal,
   };
 }

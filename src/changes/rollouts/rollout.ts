@@ -10,6 +10,8 @@ import type { Intent, Plan } from '../plan/plan.js';
 
 /** The kind of due work that carries a rollout on. */
 export const ROLLOUT_WORK = 'rollout';
+/** Begins the error of a rollout that somebody has stopped. */
+export const STOPPED_BY = 'It was stopped by';
 
 /** How far one part has got. */
 export interface Part extends EndingColumns {

@@ -44,6 +44,7 @@ export function joinCalls(calls: readonly PlannedCall[]): JoinedChange {
     callSummaries,
     steps,
     warnings: [...changes.flatMap(({ warnings }) => warnings ?? []), ...ordered.warnings],
+    drawnFrom: changes.flatMap(({ drawnFrom }) => drawnFrom ?? []),
     needsConfirmation: reasons.join(' ') || undefined,
     newSecrets: changes.flatMap(({ steps: own, newSecrets = [] }) =>
       newSecrets.map((secret) => ({

@@ -23,7 +23,7 @@ export async function invoke(
 ): Promise<unknown> {
   const timeoutMs =
     tool.timeoutMs ?? (tool.effect === 'read' ? READ_TIMEOUT_MS : PLANNING_TIMEOUT_MS);
-  const withheld = new Set<string>();
+  const [asked, withheld] = [new Set<string>(), new Set<string>()];
   // Only what ToolCall promises: the rest of an invocation is the host's.
   const narrowed: ToolCall = {
     now: tool.effect === 'read' ? endOfSecond(call.now) : call.now,
@@ -35,6 +35,7 @@ export async function invoke(
     isBrief: call.request?.maxPageBytes !== undefined,
     progress: call.controller === ALL_CONTROLLERS ? undefined : call.progress,
     mayRead(name) {
+      asked.add(name);
       const read = { ...tool, name, effect: 'read' } as const;
       if (denies(call.caller, read, (args as ListArgs).controller)) withheld.add(name);
       return !withheld.has(name);
@@ -43,7 +44,9 @@ export async function invoke(
       return call.signal;
     },
   };
-  const result = await within(timeoutMs, `Tool '${tool.name}'`, tool.method(args, narrowed));
+  const own = await within(timeoutMs, `Tool '${tool.name}'`, tool.method(args, narrowed));
+  const drawsOnLists = tool.effect !== 'read' && asked.size > 0;
+  const result = drawsOnLists ? { ...(own as Change), drawnFrom: [...asked] } : own;
   return withheld.size === 0 ? result : noteWithheld(tool, result, [...withheld].sort());
 }
 
