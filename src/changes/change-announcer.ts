@@ -1,8 +1,10 @@
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import { LOCAL_OPERATOR } from '../auth/local-operator.js';
+import { HOUR_MS } from '../common/duration.js';
 import { messageOf } from '../common/errors.js';
 import { Settings } from '../config/settings.js';
 import { DueWork, type Retry } from '../store/due-work.js';
+import { hasYetToEnd } from './ending/ending.js';
 import { ENDING_NOTICE_WORK } from './journal/ending-journal.js';
 import {
   APPROVAL_NOTICE_WORK,
@@ -16,6 +18,9 @@ import { RolloutJournal } from './rollouts/rollout-journal.js';
 import { ChangeDescriber } from './show/change-describer.js';
 import { withoutCells, withWordsAdded } from './show/for-people.js';
 import { Webhook } from './webhook.js';
+
+/** How long stdio leaves the notice of a change that has ended for a server, which may never run. */
+const LEFT_FOR_MS = 24 * HOUR_MS;
 
 /**
  * Tells the webhook what becomes of changes. Each notice is due work that is stored with its cause,
@@ -35,7 +40,7 @@ export class ChangeAnnouncer implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    this.handle(ENDING_NOTICE_WORK, (entry) => this.announceEnd(entry));
+    this.handle(ENDING_NOTICE_WORK, (entry, dueAt) => this.announceEnd(entry, dueAt));
     // Otherwise stdio on the server's data folder would drop the server's notices.
     if (!this.settings.changes.webhook) return;
     this.handle(APPROVAL_NOTICE_WORK, (entry) => this.announceRequest(entry));
@@ -51,10 +56,13 @@ export class ChangeAnnouncer implements OnModuleInit {
     if (!this.dueWork.isStarted) await sending;
   }
 
-  private handle(kind: string, announce: (entry: JournalEntry) => Promise<Retry | void>): void {
-    this.dueWork.handle(kind, async ({ key }) => {
+  private handle(
+    kind: string,
+    announce: (entry: JournalEntry, dueAt: Date) => Promise<Retry | void>,
+  ): void {
+    this.dueWork.handle(kind, async ({ key, dueAt }) => {
       const entry = await this.journal.find(key);
-      return entry && announce(entry);
+      return entry && announce(entry, dueAt);
     });
   }
 
@@ -76,10 +84,12 @@ export class ChangeAnnouncer implements OnModuleInit {
     await this.webhook.deliver('rollout.stopped', { ...about(entry), status, error, ...states });
   }
 
-  private async announceEnd(entry: JournalEntry): Promise<Retry | void> {
+  private async announceEnd(entry: JournalEntry, dueAt: Date): Promise<Retry | void> {
     // Stdio may be the one to find that an end fails, and leaves the notice to the server.
-    if (!this.settings.changes.webhook && !this.dueWork.runsUnattended)
-      return { retryInMs: Infinity };
+    if (!this.settings.changes.webhook && !this.dueWork.runsUnattended) {
+      const retryInMs = hasYetToEnd(entry) ? Infinity : dueAt.getTime() + LEFT_FOR_MS - Date.now();
+      return retryInMs > 0 ? { retryInMs } : undefined;
+    }
     const { controller, undo_at, ending, ending_error } = entry;
     const change = { ...about(entry), controller, undo_at };
     if (ending === 'ended') await this.webhook.deliver('change.ended', change);

@@ -31,6 +31,7 @@ export interface NewWork extends WorkId {
 
 export interface ClaimedWork {
   readonly key: string;
+  readonly dueAt: Date;
   /** How often this process has tried it before. */
   readonly attempts: number;
   /** Aborted when the server stops or the claim is lost. */
@@ -198,7 +199,8 @@ export class DueWork {
     if (!(await found.where((eb) => eb.and(same)).executeTakeFirst())) return;
 
     const attempts = this.retries.get(idOf(row))?.attempts ?? 0;
-    const outcome = await handler({ key, attempts, signal }).catch((error: unknown) => {
+    const dueAt = new Date(due_at);
+    const outcome = await handler({ key, dueAt, attempts, signal }).catch((error: unknown) => {
       this.logger.warn(`The ${kind} of ${key} will be tried again: ${messageOf(error)}`);
       return { retryInMs: backOff(attempts) };
     });

@@ -6,12 +6,13 @@ import { DueWork } from '../../src/store/due-work.js';
 import { Locks } from '../../src/store/locks.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { Dispatcher } from '../../src/tools/dispatch/dispatcher.js';
+import { ConsoleRegistry } from '../../src/unifi/console-registry.js';
 import { eventually } from '../support/eventually.js';
 import { hold } from '../support/hold.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
 import { useResetServer } from '../support/reset-server.js';
 import { forwardsNamed, newForward } from './forwards.js';
-import { STANDARD, writesOf } from './rollout-helpers.js';
+import { recordsOf, STANDARD, writesOf } from './rollout-helpers.js';
 import { entryOf, HOUR, MINUTE, pass, setClock } from './timed-helpers.js';
 
 const TWO_SITES = {
@@ -58,6 +59,82 @@ it.for([
   expect(body).toMatchObject({ undone: status === 'undone' });
   expect(body.error).toContain('another value');
   expect(await entryOf(server, made)).toMatchObject({ status });
+});
+
+it('finishes an undo of which the console ignored one field', async () => {
+  const server = await start(TWO_SITES);
+  await server.run('create_port_forward', newForward('Half', { ...HOME, dst_port: '7100' }));
+  const edit = { ...HOME, forward_id: 'Half', updates: { fwd_port: '2223', dst_port: '7101' } };
+  const made = await server.run('update_port_forward', edit);
+  const { change_id } = made;
+  server.simulator.faults.add({ write: true, times: 1, alterFields: { fwd_port: '2223' } });
+  expect((await server.call('undo_change', { change_id })).body.undone).toBe(false);
+
+  await server.run('undo_change', { change_id });
+  expect(forwardsNamed(server, 'Half')).toMatchObject([{ fwd_port: '2222', dst_port: '7100' }]);
+  expect(await entryOf(server, made)).toMatchObject({ status: 'undone' });
+});
+
+describe('a change that is undone while its process has lost the lock', () => {
+  /** Stops the change at `at`, and undoes it as a process that holds the lock would. */
+  const undoMeanwhile = async (server, at: { reached: () => void; goOn: () => void }) => {
+    const withoutLock = (_name, work) => work(new AbortController().signal);
+    vi.spyOn(server.app.get(Locks), 'withLock').mockImplementationOnce(withoutLock);
+    const making = server.run('apply_changes', { ...STANDARD, ...HOME });
+    await eventually(at.reached);
+    const [entry] = await server.run('list_changes');
+    expect(entry.status).toBe('interrupted');
+    await server.run('undo_change', { change_id: entry.change_id });
+    at.goOn();
+    return making;
+  };
+  const pauseAt = (object, method: string, isTheOne: (...request) => boolean) => {
+    const original = object[method].bind(object);
+    let goOn!: () => void;
+    const promise = new Promise<void>((resolve) => (goOn = resolve));
+    let isReached = false;
+    vi.spyOn(object, method).mockImplementation(async (...request) => {
+      if (!isReached && (isReached = isTheOne(...request))) await promise;
+      return original(...request);
+    });
+    return { reached: () => expect(isReached).toBe(true), goOn };
+  };
+
+  it('stays undone when that process reports it', async () => {
+    const server = await start(TWO_SITES);
+    const made = await undoMeanwhile(
+      server,
+      pauseAt(server.app.get(Journal), 'finish', () => true),
+    );
+    expect(recordsOf(server.simulator)).toEqual([0, 0]);
+    expect(await entryOf(server, made)).toMatchObject({ status: 'undone' });
+    expect(made.journal_note).toContain('has undone');
+  });
+
+  it('is partial, and can be undone again, if a write lands after the undo', async () => {
+    const server = await start(TWO_SITES);
+    const writer = server.app.get(ConsoleRegistry).writer(HOME.controller);
+    const isSecond = (_app, _path, { body }) => body?.name === 'Standard';
+    const made = await undoMeanwhile(server, pauseAt(writer, 'send', isSecond));
+    expect(recordsOf(server.simulator)).toEqual([1, 0]);
+    expect(await entryOf(server, made)).toMatchObject({ status: 'partial' });
+    await server.run('undo_change', { change_id: made.change_id });
+    expect(recordsOf(server.simulator)).toEqual([0, 0]);
+  });
+});
+
+it('lists a rollout as undone if every site was undone before it finished', async () => {
+  const server = await start(TWO_SITES);
+  const journal = server.app.get(Journal);
+  const finish = journal.finish.bind(journal);
+  vi.spyOn(journal, 'finish').mockImplementation(async (id, ...rest) => {
+    for (const { change_id } of await server.app.get(RolloutJournal).parts(id))
+      await server.run('undo_change', { change_id });
+    return finish(id, ...rest);
+  });
+  const made = await server.run('apply_changes', { ...STANDARD, controllers: ['*'] });
+  expect(recordsOf(server.simulator)).toEqual([0, 0]);
+  expect(await entryOf(server, made)).toMatchObject({ status: 'undone' });
 });
 
 it('lists a change whose outcome was not stored as interrupted, and undoes it', async () => {
@@ -111,7 +188,17 @@ it('leaves the notice of a failed end to the server, if stdio has no webhook', a
   forwardsNamed(server, 'T')[0].fwd_port = '2223';
   await pass(server, HOUR);
   await pass(server, MINUTE);
-  expect([...(await dueWork.scheduled('ending notice')).keys()]).toEqual([made.change_id]);
+  const notices = async () => [...(await dueWork.scheduled('ending notice')).keys()];
+  await pass(server, 48 * HOUR);
+  expect(await notices()).toEqual([made.change_id]);
+
+  // Once the change has ended, no server may ever come for it.
+  forwardsNamed(server, 'T')[0].fwd_port = '2222';
+  await pass(server, HOUR);
+  await pass(server, 23 * HOUR);
+  expect(await notices()).toEqual([made.change_id]);
+  await pass(server, 2 * HOUR);
+  expect(await notices()).toEqual([]);
 });
 
 it("does not name, in another's change, the records that the reader is denied", async () => {

@@ -15,6 +15,7 @@ import type { ChangeStatus } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import { appliedImpact } from '../plan/consequences.js';
+import { keyOf } from '../plan/fingerprint.js';
 import type { Plan } from '../plan/plan.js';
 import {
   type Drawn,
@@ -132,6 +133,7 @@ export class ChangeRunner {
     const undone = [...run.landed.values()].some(wasIgnored) ? undefined : undoes;
     const note = await saveIds(idChanges)
       .then(() => this.journal.finish(id, status, { error: message, undoes: undone }))
+      .then((isStored) => (isStored ? {} : this.settleLateOutcome(id, run)))
       // The caller must still learn what happened on the console; recovery closes the entry.
       .catch(() => ({
         journal_note: 'The outcome could not be stored; the change will list as interrupted.',
@@ -156,6 +158,19 @@ export class ChangeRunner {
     if (!error) return { result: details, facts: {} };
     const failure = new ToolError(error.kind, withoutDrawn(drawn, error.message), details);
     return { error: failure, facts: { result: details } };
+  }
+
+  /** The undo by another process may have missed a write that was still on its way. */
+  private async settleLateOutcome(id: string, { landed }: ChangeRun): Promise<Fields> {
+    const undo = (await this.journal.find(id))?.undone_by;
+    const reversed = new Set(undo ? (await this.journal.view(undo)).steps.map(keyOf) : []);
+    const note = 'This server lost its lock, and another has undone the change meanwhile.';
+    const isWhole = [...landed.values()].every(
+      ({ stored }) => stored.irreversible !== undefined || reversed.has(keyOf(stored)),
+    );
+    if (isWhole) return { journal_note: note };
+    await this.journal.move(id, 'undone', 'partial', { undone_by: null });
+    return { journal_note: `${note} A step landed after that, so undo it again.` };
   }
 
   /** Keeps the secrets of the steps that are, or may be, on the console, and no others. */

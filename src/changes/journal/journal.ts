@@ -15,7 +15,7 @@ import { type Ending, GRACE_MS, PENDING_STATES } from '../ending/ending.js';
 import type { Fingerprint } from '../plan/fingerprint.js';
 import type { Intent, Plan, StoredPlan } from '../plan/plan.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
-import { scopeOfPlan, storedScopes } from '../rollouts/rollout.js';
+import { isRollout, scopeOfPlan, storedScopes } from '../rollouts/rollout.js';
 import { type PlanView, viewOf } from '../show/plan-view.js';
 import { EndingJournal } from './ending-journal.js';
 import {
@@ -261,25 +261,28 @@ export class Journal {
     });
   }
 
-  async finish(
+  /** False if the change is undone already, as by another process after this one lost its lock. */
+  finish(
     id: string,
     status: ChangeStatus,
     { error, undoes, notice }: { error?: string | null; undoes?: string; notice?: string },
-  ): Promise<void> {
-    await this.store.db.transaction().execute(async (db) => {
+  ): Promise<boolean> {
+    return this.store.db.transaction().execute(async (db) => {
       const finished_at = new Date().toISOString();
       const finished = await db
         .updateTable('changes')
         .set({ status, error, finished_at })
         .where('id', '=', id)
-        .returning('controller')
-        .execute();
+        .where('status', '!=', 'undone')
+        .returning(['controller', 'scopes'])
+        .executeTakeFirst();
+      if (!finished) return false;
       const soon = new Date(Date.now() + NOTE_AFTER_MS);
-      for (const { controller } of finished)
-        await this.dueWork.hasten({ kind: NOTING_WORK, key: controller }, soon, db);
+      await this.dueWork.hasten({ kind: NOTING_WORK, key: finished.controller }, soon, db);
       if (notice) await this.notify(db, notice, id);
       if (status === 'failed') await this.endings.close(db, id, null);
-      if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return;
+      if (isRollout(finished)) await this.rollouts.settleUndone(db, id);
+      if (undoes === undefined || (status !== 'applied' && status !== 'unverified')) return true;
       // A timed change has not ended until the console holds what was there before.
       if (!error) await this.endings.close(db, undoes, 'ended');
       await db
@@ -289,6 +292,7 @@ export class Journal {
         .where((eb) => eb('ending', 'is', null).or('ending', 'not in', PENDING_STATES))
         .execute();
       await this.rollouts.noteUndone(db, undoes);
+      return true;
     });
   }
 

@@ -118,18 +118,23 @@ export class RolloutJournal {
     if (!id) return;
     // Locks the row. Two parts that end at once would otherwise each see the other in force.
     await db.updateTable('changes').set({ id }).where('id', '=', id).execute();
-    const inForce = db
+    await this.settleUndone(db, id);
+  }
+
+  /** Call with the rollout's row locked. One that needed no write anywhere stays `applied`. */
+  async settleUndone(db: Kysely<Database>, id: string): Promise<void> {
+    const parts = db
       .selectFrom('rollout_parts as part')
       .innerJoin('changes as own', 'own.id', 'part.change_id')
       .select('own.id')
-      .where('part.rollout_id', '=', id)
-      .where('own.status', 'in', LANDED);
+      .where('part.rollout_id', '=', id);
     await db
       .updateTable('changes')
       .set({ status: 'undone' })
       .where('id', '=', id)
       .where('status', 'in', LANDED)
-      .where((eb) => eb.not(eb.exists(inForce)))
+      .where((eb) => eb.exists(parts.where('own.status', '=', 'undone')))
+      .where((eb) => eb.not(eb.exists(parts.where('own.status', 'in', LANDED))))
       .execute();
   }
 }

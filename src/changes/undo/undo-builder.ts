@@ -24,6 +24,8 @@ interface UndoContext {
   readonly madeByAttempts: IdMap;
   /** The change's `undo_at` has come, so only what a person must decide may hold the undo back. */
   readonly isEnd: boolean;
+  /** The console has ignored an earlier undo, perhaps only in some fields. */
+  readonly isRetry: boolean;
 }
 
 /** Works out, from what is on the console now, the steps that take one change back. */
@@ -104,10 +106,11 @@ export class UndoBuilder {
     );
     if (changed.length === 0) return this.invert(step);
     if (step.action === 'create') return this.deleteEdited(step, changed, record);
-    if (deviations(step, step.before, record).length > 0) {
-      throw changedSince(step, `${changed.join(', ')} changed since`);
-    }
-    this.skip(step, 'it is back as it was.');
+    const notBack = deviations(step, step.before, record);
+    if (notBack.length === 0) return this.skip(step, 'it is back as it was.');
+    if (this.context.isRetry && intersection(changed, notBack).length === 0)
+      return this.invert(step);
+    throw changedSince(step, `${changed.join(', ')} changed since`);
   }
 
   /** Of a new record every setting counts, since deleting it loses them all. */

@@ -68,6 +68,7 @@ export class UndoPlanner {
       ids: await this.stepJournal.ids(entry, here),
       madeByAttempts: await this.madeBy(attempts, unifi),
       isEnd: isDue(entry),
+      isRetry: (await this.journal.undosOf(id, ['unverified'])).length > 0,
     });
     await undo.reverse(await this.stepJournal.progress(id));
     const { steps, idChanges } = undo;
