@@ -64,6 +64,8 @@ export interface ChangedCells {
   /** Left out where a plan changes many cells. */
   readonly before?: CellVerdict;
   readonly after?: CellVerdict;
+  /** Where the verdict stays the same: the ports on which something changes, if they are few. */
+  readonly ports?: string;
 }
 
 /** `absent` where one of the two networks does not exist, or is off. */

@@ -33,6 +33,7 @@ export async function invoke(
     reaches: (controller) => allows(call.caller, tool, controller),
     rowsNeeded: tool.rows ? rowsNeeded(args) : Infinity,
     isBrief: call.request?.maxPageBytes !== undefined,
+    forPerson: call.request?.forPerson,
     progress: call.controller === ALL_CONTROLLERS ? undefined : call.progress,
     mayRead(name) {
       asked.add(name);
