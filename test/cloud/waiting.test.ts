@@ -72,6 +72,14 @@ describe('a write that waits for its turn', () => {
     expect(writesTo(server)).toEqual([]);
   });
 
+  it('lands once, however often it has to start again', async () => {
+    turnAway(20, { method: 'POST', write: true, times: 6 });
+    const { change_id } = await server.run('create_dns_record', record('a'));
+    turnAway(20, { method: 'DELETE', times: 6 });
+    await server.run('undo_change', { change_id });
+    expect(writesTo(server).map(({ method }) => method)).toEqual(['POST', 'DELETE']);
+  });
+
   it('keeps an edit that somebody made in the meantime', async () => {
     const [{ _id, ...before }] = await server.run('list_traffic_rules', { fields: ['*'] });
     turnAway(20, { write: true });
