@@ -15,12 +15,11 @@ import {
 import { isRemark, pathTokensIn } from '../../common/secret-text.js';
 import { yaml } from '../../common/yaml.js';
 import type { AuditEvent } from '../audit-event.js';
+import { quoteFinder } from './quote-finder.js';
 
 /** Refused and invalid calls are logged too, so nothing has limited their arguments yet. */
 const MAX_DEPTH = 64;
 const MAX_SECRETS = 1_000;
-const FEW_WITHHELD = 100;
-const END_LENGTH = 8;
 const MAX_YAML_LENGTH = 100_000;
 /** Longer text would not fit in an entry, and takes many times its size to search for secrets. */
 const MAX_TEXT_LENGTH = 2 ** 20;
@@ -43,7 +42,8 @@ export function redactEvent(event: AuditEvent): Texts {
     // A message is prose, in which "unknown token: ..." names no field.
     error: redact(error, { mask: AUDIT_MASK }),
   };
-  masker.remember(withheld.length > FEW_WITHHELD ? maybeQuotedIn(masked, withheld) : withheld);
+  // A backup under a wrong name has thousands of values, of which few are repeated.
+  if (withheld.length > 0) masker.remember(quoteFinder(withheld)(leavesOf(masked).join('\n')));
   masker.remember(leavesOf(masked.args).flatMap(pathTokensIn));
   // What a result also gives as a value of its own is a record's id.
   const given = leavesOf(masked.result);
@@ -52,24 +52,8 @@ export function redactEvent(event: AuditEvent): Texts {
   if (masker.found.size > MAX_SECRETS) {
     return { args: { omitted: AUDIT_MASK }, result: null, error: error && AUDIT_MASK };
   }
-  const quoted = [...masker.found].flatMap(spellingsOf).sort((a, b) => b.length - a.length);
-  return mapStrings(masked, (text) => maskQuoted(text, quoted, AUDIT_MASK));
-}
-
-function spellingsOf(secret: string): string[] {
-  return [secret, JSON.stringify(secret).slice(1, -1)];
-}
-
-/** A backup under a wrong name has thousands of values. Most can be ruled out by how they end. */
-function maybeQuotedIn(texts: Texts, values: readonly string[]): string[] {
-  const text = leavesOf(texts).join('\n');
-  const pieces = new Set<string>();
-  for (let at = 0; at < text.length; at++) pieces.add(text.slice(at, at + END_LENGTH));
-  return values.filter(
-    (value) =>
-      value.length < END_LENGTH ||
-      spellingsOf(value).some((spelt) => pieces.has(spelt.slice(-END_LENGTH))),
-  );
+  const quotedIn = quoteFinder([...masker.found]);
+  return mapStrings(masked, (text) => maskQuoted(text, quotedIn(text), AUDIT_MASK));
 }
 
 function holdsNoSecret(args: Fields, secrets?: readonly string[]): boolean {
