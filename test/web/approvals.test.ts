@@ -56,7 +56,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     expect(await card.locator('img').count()).toBe(0);
     expect(await card.locator('ol bdi').allInnerTexts()).toEqual([MARKUP]);
     await expectText(card, /reserve it\.\s+Ends\s+No undo is scheduled\.\s+Reversible\s+Yes/);
-    await card.getByRole('img', { name: 'Opens, was Partly open, becomes Partly open' }).waitFor();
+    await card.getByRole('img', { name: 'Opens TCP 7001, stays Partly open' }).waitFor();
     await expectAccessible(page);
 
     await press(card, 'Approve');

@@ -46,7 +46,14 @@ describe('the access matrix as a grid', () => {
 
   it('puts a forward in the cell of its network, unless that may not be listed', async () => {
     expect(await shown(await server.run('create_port_forward', newForward('One')))).toEqual([
-      { change: 'opens', from: ['internet'], to: ['Default'], before: 'partial', after: 'partial' },
+      {
+        change: 'opens',
+        from: ['internet'],
+        to: ['Default'],
+        before: 'partial',
+        after: 'partial',
+        ports: 'TCP 2222',
+      },
     ]);
     const blind = await server.run('create_port_forward', newForward('Two'), { as: 'blind' });
     expect(await shown(blind, 'blind')).toBeUndefined();
@@ -66,6 +73,15 @@ describe('the access matrix as a grid', () => {
     });
     expect(ends.map(({ name }) => name)).toEqual(['Staff', 'IoT', 'internet', 'gateway']);
     const { body } = await server.call('get_access_matrix', { networks: ['Printer'] });
-    expect(body.error).toMatch(/Printer.* is not one/);
+    expect(body.error).toMatch(/^No network is called 'Printer'/);
+    const denied = await server.call('get_access_matrix', { networks: ['IoT'] }, { as: 'blind' });
+    expect(denied.body.error).toMatch(/^No network is called 'IoT'/);
+  });
+
+  it('takes a network before a client of its name, and passes over blanks and repeats', async () => {
+    await server.run('create_vlan', { name: 'Printer', vlan_id: 78, subnet: '10.78.0.1/24' });
+    const networks = ['printer ', '', 'VLAN 78', 'Internet'];
+    const { ends } = await server.run('get_access_matrix', { grid: true, networks });
+    expect(ends.map(({ name }) => name)).toEqual(['Printer', 'internet', 'gateway']);
   });
 });

@@ -29,11 +29,15 @@ export function ChangedCells({ access }: { access?: AccessChange }): ReactNode {
       if (source === target) return undefined;
       const touching = blocks.filter(({ from, to }) => from.has(source) && to.has(target));
       const mark = markOf(new Set(touching.map(({ change }) => change)));
-      const { before, after } = touching[0] ?? {};
-      return { mark, shift: before && after && [STATES[before], STATES[after]] };
+      const { before, after, ports } = touching[0] ?? {};
+      if (!before || !after) return { mark };
+      if (before !== after) return { mark, shift: [STATES[before], STATES[after]] };
+      const isOneWay = mark === MARKS.opens || mark === MARKS.closes;
+      const words = isOneWay ? `${mark.label} ${ports ?? 'more'}` : mark.label;
+      return { mark: { ...mark, label: words }, detail: `stays ${STATES[after].label}` };
     }),
   );
-  const used = new Set(cells.flat().map((cell) => cell?.mark));
+  const used = new Set(cells.flat().map((cell) => cell?.mark.sign));
   const shifts = cells.flat().flatMap((cell) => cell?.shift ?? []);
   return (
     <Matrix
@@ -41,7 +45,7 @@ export function ChangedCells({ access }: { access?: AccessChange }): ReactNode {
       sources={sources}
       targets={targets}
       cellAt={(row, column) => cells[row]?.[column]}
-      legend={Object.values(MARKS).filter((mark) => used.has(mark))}
+      legend={Object.values(MARKS).filter((mark) => used.has(mark.sign))}
       signs={Object.values(STATES).filter((state) => shifts.includes(state))}
     />
   );

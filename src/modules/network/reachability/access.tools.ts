@@ -12,6 +12,7 @@ import { NetworkApi, NetworkArea, refuse } from '../core/index.js';
 import { answerTo, assumedIn } from './answer.js';
 import type { End } from './ends.js';
 import { findEnd } from './find-end.js';
+import { findNetworks } from './find-networks.js';
 import { accessMatrix } from './matrix.js';
 import { partsOf, verdictOf } from './parts.js';
 import { howToAllow, howToAllowGuests } from './remedies/how-to-allow.js';
@@ -104,7 +105,7 @@ export class AccessTools {
       this.timeOf(args, call),
     ]);
     const source = args.from ? findEnd(view, args.from) : undefined;
-    const only = args.networks.map((name) => findEnd(view, name));
+    const only = findNetworks(view, args.networks);
     return {
       controller,
       ...(await accessMatrix(view, at, { source, asGrid: args.grid, only })),

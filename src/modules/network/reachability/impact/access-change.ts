@@ -39,7 +39,7 @@ export async function accessChangeOf(
   );
   await takeTurns();
   const conditions = conditionsOf(views.before.model, entries);
-  const cells = await withVerdicts(views, changedCellsOf(views, entries));
+  const cells = await withVerdicts(views, changedCellsOf(views, entries), entries);
   return {
     opens: [...lists.opens.shown, ...unplacedSentences(entries, 'opens')],
     closes: [...lists.closes.shown, ...unplacedSentences(entries, 'closes')],

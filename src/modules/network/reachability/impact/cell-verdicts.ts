@@ -1,14 +1,20 @@
 import { groupBy, uniq } from 'es-toolkit/array';
+import { once } from 'es-toolkit/function';
 import { sumBy } from 'es-toolkit/math';
 import { type ChangedCells, flatMapInTurns } from '../../../../internal.js';
 import type { When } from '../../model/index.js';
 import { type End, gatewayEnd, internetEnd, networkEnd } from '../ends.js';
 import { partsOf, verdictOf } from '../parts.js';
 import { networkRecord, type SiteView } from '../site-view.js';
+import { describeServices } from '../words.js';
+import { changedCellsOf } from './changed-cells.js';
+import type { AccessEntry } from './merge.js';
 import type { Views } from './places.js';
 
 /** Each cell costs a plan two questions. In a larger picture, cells only say which way they change. */
 const MAX_CELLS = 64;
+/** What fits in a cell. The plan's sentences say the rest. */
+const MAX_PORTS_LENGTH = 24;
 
 type CellVerdict = NonNullable<ChangedCells['before']>;
 
@@ -16,23 +22,46 @@ type CellVerdict = NonNullable<ChangedCells['before']>;
 export async function withVerdicts(
   views: Views,
   blocks: readonly ChangedCells[],
+  entries: readonly AccessEntry[],
 ): Promise<readonly ChangedCells[]> {
   if (sumBy(blocks, ({ from, to }) => from.length * to.length) > MAX_CELLS) return blocks;
   const rows = blocks.flatMap((block) => block.from.map((source) => ({ ...block, source })));
+  const portsIn = changedPorts(views, entries);
   return flatMapInTurns(rows, ({ change, source, to }) => {
     const cells = to
       .filter((target) => target !== source)
-      .map((target) => ({ target, ...verdictsOf(views, source, target) }));
-    return Object.values(groupBy(cells, ({ before, after }) => `${before} ${after}`)).map(
-      (alike) => ({
-        change,
-        from: [source],
-        to: alike.map(({ target }) => target),
-        before: alike[0]?.before,
-        after: alike[0]?.after,
-      }),
-    );
+      .map((target) => {
+        const { before, after } = verdictsOf(views, source, target);
+        const ports = before && before === after ? portsIn(source, target) : undefined;
+        return { target, state: { before, after, ports } };
+      });
+    return Object.values(groupBy(cells, ({ state }) => JSON.stringify(state))).map((alike) => ({
+      change,
+      from: [source],
+      to: alike.map(({ target }) => target),
+      ...alike[0]?.state,
+    }));
   });
+}
+
+/** The ports on which these entries change a cell, in words. */
+function changedPorts(
+  views: Views,
+  entries: readonly AccessEntry[],
+): (source: string, target: string) => string | undefined {
+  const blocks = once(() =>
+    entries.flatMap((entry) =>
+      changedCellsOf(views, [entry]).map((block) => ({ ...block, services: entry.services })),
+    ),
+  );
+  return (source, target) => {
+    const services = blocks()
+      .filter(({ from, to }) => from.includes(source) && to.includes(target))
+      .flatMap((block) => block.services);
+    const ports = describeServices(services);
+    // "All ports" would be true only of some of the cell's hosts.
+    return /^[A-Z]/.test(ports) && ports.length <= MAX_PORTS_LENGTH ? ports : undefined;
+  };
 }
 
 function verdictsOf(
