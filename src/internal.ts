@@ -23,6 +23,8 @@ export { describeFields, withoutMeasurements } from './changes/plan/fingerprint.
 export { ChecksPlans, type PlanCheck, type PlanUnderCheck } from './changes/plan/plan-checks.js';
 export { InUseError } from './changes/plan/references.js';
 export { earlierSteps, presentOf } from './changes/planned-state/planned-console.js';
+export { viewStep } from './changes/show/plan-view.js';
+export { wordsFor } from './changes/show/words/step-words.js';
 export { withUnconfirmedWarning } from './changes/steps.js';
 export {
   OUTSIDE_PREFIX,

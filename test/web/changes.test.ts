@@ -113,9 +113,10 @@ describe.skipIf(noBrowser)(`changes in ${CHROMIUM}`, () => {
     forwardsNamed(server, 'Till')[0].fwd_port = '4443';
     const page = await visit(server.url, server.tokens.admin, '/changes');
     await page.getByText('Made elsewhere').click();
-    await press(page, 'Changed “Till” in port forwards');
+    await press(page, 'Change the inside port of the port forward “Till” from 2222 to 4443');
     await page.reload();
     const dialog = page.getByRole('dialog');
+    await press(dialog, 'Show the raw diff');
     await expectText(dialog, /2222\s+4443/);
     await press(dialog, 'Preview undo');
     await press(dialog, 'Undo');

@@ -62,7 +62,7 @@ function viewSteps({ steps, words }: Plan): StepView[] {
   return steps.map((step, position) => ({ ...viewStep(step), ...words?.[position] }));
 }
 
-export function viewStep(step: Step): StepView {
+export function viewStep(step: Omit<Step, 'kind'>): StepView {
   const { action, type, name, id, tool, irreversible, secrets } = step;
   const diff = Object.keys({ ...step.before, ...step.after })
     .map((field) => [field, { before: step.before?.[field], after: step.after?.[field] }] as const)

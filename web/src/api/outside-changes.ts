@@ -16,6 +16,8 @@ export interface OutsideChange {
   readonly action: 'create' | 'update' | 'delete';
   readonly section: string;
   readonly name: string;
+  readonly sentence: string;
+  readonly details?: readonly string[];
   readonly undone_by?: string;
   readonly changes: readonly {
     readonly field: string;

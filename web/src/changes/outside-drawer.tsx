@@ -7,10 +7,10 @@ import { Loaded } from '../components/loaded';
 import { Notice } from '../components/notice';
 import { Pill } from '../components/pill';
 import { formatTime } from '../format';
-import { Diff } from '../plan/diff';
+import { Steps } from '../plan/steps';
 import { ActionButtons } from './actions';
 import { ChangeLink } from './change-link';
-import { adminOf, titleOf, useOutsidePage } from './outside-panel';
+import { adminOf, useOutsidePage } from './outside-panel';
 
 export function OutsideDrawer({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const find = (rows?: readonly OutsideChange[]): OutsideChange | undefined =>
@@ -22,7 +22,7 @@ export function OutsideDrawer({ id, onClose }: { id: string; onClose: () => void
   const query = isListed ? page : alone;
   const change = find(query.data?.history);
   return (
-    <DetailDrawer title={change ? titleOf(change) : 'Change made elsewhere'} onClose={onClose}>
+    <DetailDrawer title={change?.sentence ?? 'Change made elsewhere'} onClose={onClose}>
       <Loaded query={query}>
         {() =>
           change ? (
@@ -37,7 +37,7 @@ export function OutsideDrawer({ id, onClose }: { id: string; onClose: () => void
 }
 
 function Details({ change, controller }: { change: OutsideChange; controller: string }): ReactNode {
-  const { change_id, action, section, name, time, earliest_at, undone_by, changes } = change;
+  const { change_id, section, sentence, time, earliest_at, undone_by, changes } = change;
   const diff = Object.fromEntries(
     changes.map(({ field, secret, ...sides }) => [field, secret ? 'hidden' : sides]),
   );
@@ -45,7 +45,7 @@ function Details({ change, controller }: { change: OutsideChange; controller: st
     <Stack gap="lg">
       <Group justify="space-between">
         <Pill tone="neutral">{undone_by ? 'Undone' : 'Made elsewhere'}</Pill>
-        {!undone_by && <ActionButtons kinds={['undo']} id={change_id} summary={titleOf(change)} />}
+        {!undone_by && <ActionButtons kinds={['undo']} id={change_id} summary={sentence} />}
       </Group>
       <Facts
         facts={{
@@ -58,7 +58,7 @@ function Details({ change, controller }: { change: OutsideChange; controller: st
           Id: <code>{change_id}</code>,
         }}
       />
-      <Diff step={{ action, diff, type: section, name, id: change_id, tool: '' }} />
+      <Steps steps={[{ ...change, diff, type: section, id: change_id, tool: '' }]} />
     </Stack>
   );
 }

@@ -3,7 +3,6 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { quoted } from '../../../src/common/name-text';
 import {
   OUTSIDE_REFRESH_MS,
   type OutsideChange,
@@ -24,14 +23,7 @@ import { Pill } from '../components/pill';
 import { SearchBox } from '../components/search-box';
 import { useFilters, usePages } from '../components/use-address';
 import { Verdict } from '../components/verdict';
-import { formatTime, wordsOf } from '../format';
-
-const VERBS = { create: 'Created', update: 'Changed', delete: 'Deleted' };
-
-const ACRONYMS = /\b(acl|dns|nat|radius|vpn|wan|wlan)(?=s?\b)/g;
-
-export const titleOf = ({ action, name, section }: OutsideChange): string =>
-  `${VERBS[action]} ${quoted(name)} in ${wordsOf(section).replace(ACRONYMS, (word) => word.toUpperCase())}`;
+import { formatTime } from '../format';
 
 export const adminOf = ({ admin }: OutsideChange): string => admin ?? 'Not known';
 
@@ -40,7 +32,7 @@ const COLUMNS: readonly Column<OutsideChange>[] = [
     title: 'Change',
     cell: (change) => (
       <>
-        {titleOf(change)} {change.undone_by && <Pill tone="neutral">Undone</Pill>}
+        {change.sentence} {change.undone_by && <Pill tone="neutral">Undone</Pill>}
       </>
     ),
   },

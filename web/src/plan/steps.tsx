@@ -29,7 +29,12 @@ export function Steps({ steps }: { steps: readonly Step[] }): ReactNode {
               <div className={css.raw}>
                 <p>
                   <Muted>
-                    {step.action} {wordsOf(step.type)}, as <code>{step.tool}</code>
+                    {step.action} {wordsOf(step.type)}
+                    {step.tool && (
+                      <>
+                        , as <code>{step.tool}</code>
+                      </>
+                    )}
                   </Muted>
                 </p>
                 <Diff step={step} />

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { mapValues, omit, pick } from 'es-toolkit/object';
 import { type Fields, itemsIn, textOf, type ToolCall } from '../../../../index.js';
-import { isUnsetOrOff, redact, secretsIn } from '../../../../internal.js';
+import { isUnsetOrOff, redact, secretsIn, viewStep, wordsFor } from '../../../../internal.js';
 import { listToolOf, nameOf } from '../../core/index.js';
 import { devices } from '../../devices/devices.js';
+import { NETWORK_WORDING } from '../../system/network-wording.js';
 import { mapReferences, shortEntry } from '../config/entries.js';
 import { DEVICES, type FileSection, keyAt, PORTS, settingKeyOf } from '../config/file-sections.js';
 import { changedLeaves } from '../config/task-view.js';
@@ -61,6 +62,35 @@ export class ChangeView {
     const name = this.nameOf(file, change);
     if (change.isOrder) return `Change the ${name}`;
     return `${VERBS[actionOf(change)]} ${settingKeyOf(file) ? `the ${noun}` : `${noun} '${name}'`}`;
+  }
+
+  /** The sentence and details that the change would have had as a step of a plan. */
+  words(file: FileSection, change: NotedChange): Fields {
+    const { type, noun, secrets } = file.section.resource;
+    const { before = {}, after = {}, isOrder, recordId, names } = change;
+    const action = actionOf(change);
+    const touched = changedFields(file, before, after);
+    const sideOf = (record: Fields): Fields => {
+      if (isOrder) return record;
+      const settings = settingsIn(file, record);
+      return action === 'update' ? pick({ ...file.usual, ...settings }, touched) : settings;
+    };
+    const step = viewStep({
+      action,
+      type: isOrder ? 'firewall_policy_order' : type,
+      name: settingKeyOf(file) ? noun : this.nameOf(file, change),
+      id: recordId,
+      tool: HISTORY_TOOL,
+      before: change.before ? sideOf(before) : null,
+      after: change.after ? sideOf(after) : null,
+      secrets,
+    });
+    const find = (id: string): Fields | undefined => {
+      const section = [...this.files.keys(), DEVICES].find((key) => referenceKey(key, id) in names);
+      const name = section && this.referred(change, section, id);
+      return name && name !== id ? { name } : undefined;
+    };
+    return { ...wordsFor(step, { wording: NETWORK_WORDING, noun, find }) };
   }
 
   nameOf(file: FileSection, change: NotedChange): string {

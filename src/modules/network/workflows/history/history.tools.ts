@@ -63,10 +63,10 @@ export class HistoryTools {
     const view = new ChangeView(all, call);
     const rows = await flatMapInTurns(changes, (change) => {
       const file = view.fileOf(change);
-      const row = file && view.row(file, change);
-      return row
-        ? [{ ...row, undone_by: row.change_id && undos.get(row.change_id as string) }]
-        : [];
+      if (!file) return [];
+      const row = view.row(file, change);
+      const words = call.forPerson && view.words(file, change);
+      return [{ ...row, ...words, undone_by: row.change_id && undos.get(row.change_id as string) }];
     });
     const unread = missing.filter((name) => sections.includes(name));
     const notes = [
