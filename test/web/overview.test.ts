@@ -46,6 +46,16 @@ describe.skipIf(noBrowser)(`the overview in ${CHROMIUM}`, () => {
     await expectAccessible(page);
   });
 
+  it('leads from a count to the calls that it counts', async () => {
+    await server.call('no_such_tool');
+    await server.call('list_wlans');
+    const page = await visit(server.url, server.tokens.admin, '/');
+    await page.getByRole('link', { name: /^Refusals/ }).click();
+    const entries = page.locator('tbody tr');
+    await expectText(entries.first(), 'no_such_tool');
+    expect(await entries.count()).toBe(1);
+  });
+
   it('is not green while the server hangs or is down, and recovers by itself', async () => {
     const page = await openPage(proxy.url, { timeZone: FAR_ZONE });
     await page.clock.install();

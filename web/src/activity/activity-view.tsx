@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { CALL_STATUSES } from '../../../src/audit/entry/call-status';
-import { useEntries } from '../api/audit';
+import { OUTCOME_GROUPS, useEntries } from '../api/audit';
 import { Loaded } from '../components/loaded';
 import { Pager } from '../components/pager';
 import { Panel } from '../components/panel';
@@ -20,7 +20,7 @@ export function ActivityView(): ReactNode {
     client: '',
     tool: '',
     controller: '',
-    outcome: ['', ...CALL_STATUSES],
+    outcome: ['', ...OUTCOME_GROUPS, ...CALL_STATUSES],
   });
   const [opened, setOpened] = useParam('entry');
   const trail = usePages();

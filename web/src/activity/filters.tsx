@@ -1,6 +1,5 @@
 import { Group, SegmentedControl } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { CallStatus } from '../../../src/audit/entry/call-status';
 import { type AuditFilter, RANGES, useNames } from '../api/audit';
 import { FilterSelect } from '../components/filter-select';
 import { Failure } from '../components/notice';
@@ -12,6 +11,12 @@ const NAMED = [
   ['tool', 'Tool'],
   ['controller', 'Controller'],
 ] as const;
+
+const OUTCOME_CHOICES = [
+  { value: 'any_error', label: 'Any error' },
+  { value: 'any_refused', label: 'Any refusal' },
+  ...Object.entries(STATUSES).map(([value, { label }]) => ({ value, label })),
+];
 
 interface Props {
   readonly filter: AuditFilter;
@@ -50,9 +55,9 @@ export function Filters({ filter, onChange }: Props): ReactNode {
           <FilterSelect
             label="Outcome"
             all="Any outcome"
-            options={Object.entries(STATUSES).map(([value, { label }]) => ({ value, label }))}
+            options={OUTCOME_CHOICES}
             value={filter.outcome}
-            onChange={(value) => onChange({ outcome: (value ?? '') as CallStatus | '' })}
+            onChange={(value) => onChange({ outcome: (value ?? '') as AuditFilter['outcome'] })}
           />
         </Group>
       </Group>

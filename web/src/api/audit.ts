@@ -28,9 +28,12 @@ export const RANGES = {
   '90d': { bucket: 'day', buckets: 90 },
 } as const;
 
+/** Filters for what the chart counts. Each takes in several statuses, such as a change that failed. */
+export const OUTCOME_GROUPS = ['any_error', 'any_refused'] as const;
+
 /** As it stands in the address. An empty value filters nothing. */
 export interface AuditFilter extends Readonly<Partial<Record<keyof AuditNames | 'q', string>>> {
-  readonly outcome?: CallStatus | '';
+  readonly outcome?: CallStatus | (typeof OUTCOME_GROUPS)[number] | '';
   readonly range: keyof typeof RANGES;
 }
 
@@ -104,5 +107,7 @@ export function queryOf({
 }: AuditFilter): Partial<Record<string, string>> {
   const { bucket, buckets } = RANGES[range];
   const since = dayjs(serverNow()).subtract(buckets, bucket).startOf(bucket).toISOString();
-  return pickBy({ ...names, search: q, status: outcome, since }, Boolean);
+  const [, group] = outcome?.split('any_') ?? [];
+  const ended = group ? { outcome: group } : { status: outcome };
+  return pickBy({ ...names, search: q, ...ended, since }, Boolean);
 }

@@ -15,16 +15,27 @@ export function WaitingStat(): ReactNode {
 }
 
 export function CallStats(): ReactNode {
-  const shared = { href: '/activity', query: useStats({ range: '24h' }) };
+  const query = useStats({ range: '24h' });
   return (
     <>
       <Stat
-        {...shared}
+        query={query}
+        href="/activity"
         label="Calls, last 24 h"
         count={({ totals }) => totals.success + totals.error + totals.refused}
       />
-      <Stat {...shared} label="Errors, last 24 h" count={({ totals }) => totals.error} />
-      <Stat {...shared} label="Refusals, last 24 h" count={({ totals }) => totals.refused} />
+      <Stat
+        query={query}
+        href="/activity?outcome=any_error"
+        label="Errors, last 24 h"
+        count={({ totals }) => totals.error}
+      />
+      <Stat
+        query={query}
+        href="/activity?outcome=any_refused"
+        label="Refusals, last 24 h"
+        count={({ totals }) => totals.refused}
+      />
     </>
   );
 }
