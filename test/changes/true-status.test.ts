@@ -93,10 +93,12 @@ describe('a change that is undone while its process has lost the lock', () => {
     let goOn!: () => void;
     const promise = new Promise<void>((resolve) => (goOn = resolve));
     let isReached = false;
-    vi.spyOn(object, method).mockImplementation(async (...request) => {
-      if (!isReached && (isReached = isTheOne(...request))) await promise;
-      return original(...request);
-    });
+    vi.spyOn(object as Record<string, (...request) => unknown>, method).mockImplementation(
+      async (...request) => {
+        if (!isReached && (isReached = isTheOne(...request))) await promise;
+        return original(...request);
+      },
+    );
     return { reached: () => expect(isReached).toBe(true), goOn };
   };
 

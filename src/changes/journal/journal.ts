@@ -268,10 +268,9 @@ export class Journal {
     { error, undoes, notice }: { error?: string | null; undoes?: string; notice?: string },
   ): Promise<boolean> {
     return this.store.db.transaction().execute(async (db) => {
-      const finished_at = new Date().toISOString();
       const finished = await db
         .updateTable('changes')
-        .set({ status, error, finished_at })
+        .set({ status, error, finished_at: new Date().toISOString() })
         .where('id', '=', id)
         .where('status', '!=', 'undone')
         .returning(['controller', 'scopes'])
@@ -351,13 +350,8 @@ export class Journal {
   }
 
   private unseal({ plan, sealed }: PlanColumns): StoredPlan {
-    const { intent, steps, basis, ending } = this.vault.open<Sealed>(sealed);
-    return {
-      intent,
-      steps,
-      consequences: (JSON.parse(plan) as PlanView).impact,
-      fingerprints: basis,
-      ending,
-    };
+    const { intent, steps, basis: fingerprints, ending } = this.vault.open<Sealed>(sealed);
+    const consequences = (JSON.parse(plan) as PlanView).impact;
+    return { intent, steps, consequences, fingerprints, ending };
   }
 }
