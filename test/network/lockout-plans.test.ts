@@ -51,6 +51,43 @@ describe('an object policy', () => {
   });
 });
 
+describe('a traffic rule', () => {
+  const site = useSeatedSite(10);
+  const reasonFor = (match: object) =>
+    site.reason('create_traffic_rule', {
+      rule: {
+        description: 'Apart',
+        action: 'BLOCK',
+        target_devices: [{ type: 'ALL_CLIENTS' }],
+        ...match,
+      },
+    });
+  const local = (name: string) => ({
+    matching_target: 'LOCAL_NETWORK',
+    network_ids: [site.row('networkconf', name)._id],
+  });
+
+  it('does not cut the server off by blocking the internet, or a network without the console', async () => {
+    expect(await reasonFor({ matching_target: 'INTERNET' })).toBeUndefined();
+    expect(await reasonFor(local('IoT'))).toBeUndefined();
+  });
+
+  it("may cut it off by blocking the network of the gateway's address that it uses", async () => {
+    site.row('networkconf', 'Cameras').ip_subnet = '127.0.0.1/24';
+    expect(await reasonFor(local('Cameras'))).toBe(
+      "This rule may block this server's connection to the console.",
+    );
+  });
+
+  it('cuts it off by blocking the address of a console in another network', async () => {
+    site.row('networkconf', 'Cameras').ip_subnet = '127.0.0.254/24';
+    const ip_addresses = [{ ip_or_subnet: '127.0.0.1', ip_version: 'v4' }];
+    expect(await reasonFor({ matching_target: 'IP', ip_addresses })).toBe(
+      "Traffic rule 'Apart' would block this server's connection to the console.",
+    );
+  });
+});
+
 describe('ACL rules', () => {
   const site = useSeatedSite(10);
 

@@ -5,11 +5,14 @@ import {
   crud,
   type Edit,
   formats,
+  locateServer,
   type Resource,
+  type Site,
   v2,
+  valuesAt,
   withAdjusted,
 } from '../core/index.js';
-import { trafficTargeting } from '../model/index.js';
+import { addressesOf, decodeNamedRecords, overlap, trafficTargeting } from '../model/index.js';
 import { networks } from '../networks/vlans/networks.js';
 import { ALWAYS, completeSchedule } from '../firewall/schedule.js';
 import {
@@ -114,15 +117,28 @@ function unconfirmedDate({ before, after }: Edit): string[] {
   ];
 }
 
-function impact({ site, before, after }: Edit): Promise<Impact> {
+async function impact({ site, before, after }: Edit): Promise<Impact> {
   const targeting = [before, after].map(trafficTargeting);
   const blocksLocally =
     after?.enabled !== false &&
     after?.action === 'BLOCK' &&
-    after.matching_target === 'LOCAL_NETWORK';
+    after.matching_target === 'LOCAL_NETWORK' &&
+    (await mayNameConsole(site, valuesAt(after, 'network_ids')));
   return clientImpact(
     site,
     (client) => targeting.some((actsOn) => actsOn(client)),
-    blocksLocally && 'This rule blocks local traffic of the client that this server runs on.',
+    blocksLocally && "This rule may block this server's connection to the console.",
   );
+}
+
+/**
+ * The lockout check takes a rule on local networks to spare the gateway's addresses in them, which
+ * nobody has measured. It also cannot judge a server whose network is not known.
+ */
+async function mayNameConsole(site: Site, networkIds: readonly string[]): Promise<boolean> {
+  const [server, held] = await Promise.all([locateServer(site), site.list(networks)]);
+  if (!server.client || networkIds.length === 0) return true;
+  const named = decodeNamedRecords({ networks: held }).networks;
+  const address = addressesOf(server.remoteAddress);
+  return networkIds.some((id) => overlap(named.get(id)?.addresses ?? [], address));
 }
