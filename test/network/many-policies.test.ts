@@ -32,4 +32,20 @@ describe('a change to one of very many policies', () => {
     site.server.simulator.faults.add({ method: 'GET', path: idOf(7), status: 405 });
     expect((await rename('Two')).slice(-2)).toEqual([idOf(7), 'firewall-policies']);
   });
+
+  it('tries a route that fails only once in a change', async () => {
+    const ids = [1, 2, 3].map(idOf);
+    for (const path of ids) site.server.simulator.faults.add({ method: 'GET', path, status: 405 });
+    const changes = ids.map((policy_id, n) => ({
+      tool: 'update_firewall_policy',
+      arguments: { policy_id, updates: { name: `Set ${n}` } },
+    }));
+    await site.run('apply_changes', { changes });
+    expect(ids.map((id) => site.row('firewall-policies', id, '_id').name)).toEqual([
+      'Set 0',
+      'Set 1',
+      'Set 2',
+    ]);
+    expect(policyReads().filter((last) => ids.includes(last!))).toEqual([ids[0]]);
+  });
 });

@@ -16,16 +16,20 @@ function list(site: SiteApi): Promise<Fields[]> {
 }
 
 /**
- * Spares each step of a long change the whole list. One project shows this route, so the list still
- * answers if it fails. Through the cloud it would double the reads.
+ * Spares each step of a long change the whole list. Not every release is known to have this route, so
+ * once it fails the list answers for the rest of the change. Through the cloud it would double the reads.
  */
 async function readAlone(site: SiteApi, id: string): Promise<Fields | undefined> {
   const { unifi } = site;
   if (unifi.controller.viaCloud || isPlaceholder(id)) return undefined;
-  const count = await oncePerChange(unifi, 'policy count', async () => (await list(site)).length);
-  if (count <= LONG_LIST || holdsList(unifi, PATH)) return undefined;
+  const route = await oncePerChange(unifi, 'policy route', async () => ({
+    isUsed: (await list(site)).length > LONG_LIST,
+  }));
+  if (!route.isUsed || holdsList(unifi, PATH)) return undefined;
   const policy = await site.record('v2', recordPath(PATH, id)).catch(() => undefined);
-  return policy?._id === id ? policy : undefined;
+  if (policy?._id === id) return policy;
+  route.isUsed = false;
+  return undefined;
 }
 
 /** Only v2 takes a login, serves every release with zones, and has an id for a migrated policy. */
