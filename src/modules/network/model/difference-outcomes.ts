@@ -2,7 +2,7 @@ import { isEqual } from 'es-toolkit/predicate';
 import { addressesAt, type BeforeAndAfter, type Group } from './difference-places.js';
 import { type Flows, flowsOverlap, IPV4, IPV6, split } from './flows.js';
 import type { Outcome, Verdict } from './outcome.js';
-import { intersection, overlap, union } from './ranges.js';
+import { intersection, overlap, rangesKey, union } from './ranges.js';
 
 /** Connections whose verdict differs. A side is undefined where they did not or do not exist. */
 export interface ChangedFlows {
@@ -143,7 +143,7 @@ function doubtsOf({ doubts }: Outcome): string {
 function keyOf(outcome: Outcome): string {
   const { protocol, destinationPort, destination, source, sourcePort } = outcome.flows;
   const sets = [protocol, destinationPort, destination, source, sourcePort];
-  return `${outcome.verdict} ${doubtsOf(outcome)} ${sets.join(' ')}`;
+  return `${outcome.verdict} ${doubtsOf(outcome)} ${sets.map(rangesKey).join(' ')}`;
 }
 
 /** Joins what differs at each moment, and says what does not at all of them. */

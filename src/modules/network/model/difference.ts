@@ -131,7 +131,7 @@ export class SiteDifference {
   }
 
   /** What differs in the connections that forwards and other redirects let in from this place. */
-  forwarded(internet: Place): Difference[] {
+  *forwarded(internet: Place): Pausable<Difference[]> {
     const { before, after } = this.sites;
     const entrances = [...before.redirects, ...after.redirects].filter(({ chain }) =>
       [WAN_CHAIN, EVERY_CHAIN].includes(chain),
@@ -145,17 +145,17 @@ export class SiteDifference {
       destination: union([destination, ...delivered]),
     });
     const { sourcePort } = this;
-    const found = this.atEach(moments, (at) => {
-      const ask = (site: SiteModel, from: readonly Endpoint[]): readonly Outcome[] => {
-        const outside = locate(site, destination).filter(({ network }) => !network);
-        return reach(site, from, outside, { protocol, destinationPort, sourcePort, at }).outcomes;
-      };
-      return changedRedirects({
-        before: ask(before, internet.before),
-        after: ask(after, internet.after),
+    const found: ChangedFlows[][] = [];
+    for (const at of moments) {
+      const service = { protocol, destinationPort, sourcePort, at };
+      const [was = [], now = []] = yield* mapPausing(['before', 'after'] as const, (side) => {
+        const outside = locate(this.sites[side], destination).filter(({ network }) => !network);
+        return reach(this.sites[side], internet[side], outside, service).outcomes;
       });
-    });
-    return found.map((each) => ({ ...each, from: [internet], to: [] }));
+      found.push(changedRedirects({ before: was, after: now }));
+      yield;
+    }
+    return this.overMoments(found).map((each) => ({ ...each, from: [internet], to: [] }));
   }
 
   private touchesForwards(): boolean {
@@ -203,9 +203,8 @@ export class SiteDifference {
       source: addressesAt([...from.before, ...from.after]),
       destination: addressesAt([...to.before, ...to.after]),
     };
-    const found = this.atEach(
-      this.momentsOf(split(asked, { ...ANY_FLOW, ...ends }).inside),
-      (at) => {
+    const found = this.overMoments(
+      this.momentsOf(split(asked, { ...ANY_FLOW, ...ends }).inside).map((at) => {
         const outcomes = {
           before: this.ask('before', from, to, asked, at),
           after: this.ask('after', from, to, asked, at),
@@ -213,7 +212,7 @@ export class SiteDifference {
         return from.isMoved || to.isMoved
           ? changedFlowsOfMoved(outcomes, from, to)
           : changedFlows(outcomes);
-      },
+      }),
     );
     return found.flatMap((each) => {
       const [sources, targets] = [
@@ -278,13 +277,11 @@ export class SiteDifference {
     ].flatMap((flows) => split(between, flows).inside ?? []);
   }
 
-  private atEach(
-    moments: readonly Moment[],
-    compare: (at: Moment) => ChangedFlows[],
-  ): (ChangedFlows & { isAtTimes: boolean })[] {
+  /** Takes what differs at each moment. */
+  private overMoments(found: readonly ChangedFlows[][]): (ChangedFlows & { isAtTimes: boolean })[] {
     const withSteady = (each: ChangedFlows): ChangedFlows =>
       each.was?.verdict === each.now?.verdict ? { ...each, steady: this.steady() } : each;
-    return overTime(moments.map((at) => compare(at).map(withSteady).flatMap(fromPortsThatCount)));
+    return overTime(found.map((changes) => changes.map(withSteady).flatMap(fromPortsThatCount)));
   }
 
   /** One moment for each combination of the schedules that can act on these flows. */

@@ -1,3 +1,5 @@
+import { memoizeWeakly } from '../../../common/memoize-weakly.js';
+
 /** The first and the last of some consecutive numbers. */
 type Range = readonly [first: bigint, last: bigint];
 
@@ -84,6 +86,9 @@ export function includes(set: Ranges, part: Ranges): boolean {
 export function isSame(one: Ranges, other: Ranges): boolean {
   return includes(one, other) && includes(other, one);
 }
+
+/** Writing out large numbers is slow, and most flows share their ranges. */
+export const rangesKey = memoizeWeakly((ranges: Ranges) => ranges.join());
 
 /** The numbers below `pivot`, and the rest. */
 export function cutAt(set: Ranges, pivot: bigint): [Ranges, Ranges] {

@@ -51,6 +51,7 @@ export const modelOf = memoizeWeakly((records: SiteRecords): SiteModel =>
 export async function modelInTurns(records: SiteRecords): Promise<SiteModel> {
   const stored = storedRecords.get(records);
   for (const each of stored ? [stored, records] : [records]) {
+    await takeTurns();
     await inTurns(mapPausing(partsOf(each), (decode) => decode()));
     const decoded = decodeSite(each);
     await takeTurns();

@@ -65,7 +65,7 @@ export function newViolationsOf(
     }),
   ];
   const forwarded = sources
-    .flatMap((place) => (place.kind === 'internet' ? difference.forwarded(place) : []))
+    .flatMap((place) => (place.kind === 'internet' ? atOnce(difference.forwarded(place)) : []))
     .filter(isAgainst);
   const covered = {
     ...ANY_FLOW,

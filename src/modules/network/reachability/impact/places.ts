@@ -1,7 +1,7 @@
 import { compact, groupBy, partition } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { isEqual } from 'es-toolkit/predicate';
-import { bareName, mapPausing, memoizeWeakly, type Pausable } from '../../../../internal.js';
+import { bareName, memoizeWeakly, type Pausable } from '../../../../internal.js';
 import { entryId } from '../../core/index.js';
 import {
   type BeforeAndAfter,
@@ -81,7 +81,8 @@ export function* differencesOf(views: Views, difference: SiteDifference): Pausab
     ...isolatedPorts(views),
   ];
   yield;
-  const found = yield* mapPausing(internet, (place) => difference.forwarded(place));
+  const found: Difference[][] = [];
+  for (const place of internet) found.push(yield* difference.forwarded(place));
   found.push(upnpOpenings(views, internet, places));
   for (const [from, to] of questions) found.push(yield* difference.between(from, to));
   return found.flat();

@@ -1,6 +1,6 @@
 import { difference } from 'es-toolkit/array';
 import { type Fields, isFields, recordsIn, textOf, ToolError, valueAt } from '../../../../index.js';
-import { fold, reconcile, takeTurns } from '../../../../internal.js';
+import { flatMapInTurns, fold, reconcile, takeTurns } from '../../../../internal.js';
 import {
   allRefsOf,
   equalityOf,
@@ -99,10 +99,10 @@ async function describedRecords(
   const [held, names] = await Promise.all([site.list(resource), namesOfTargets(site, resource)]);
   const named = (value: unknown): unknown =>
     Array.isArray(value) ? value.map(named) : (names.get(value) ?? value ?? null);
-  const records = held.map((record): Fields => {
+  const records = await flatMapInTurns(held, (record): Fields[] => {
     const seen = { enabled: true, ...view(record) };
     const values = [...paths].map(([key, path]) => [key, named(valueAt(seen, path))] as const);
-    return { ...Object.fromEntries(values), name: fold(nameOf(resource, record)) || UNNAMED };
+    return [{ ...Object.fromEntries(values), name: fold(nameOf(resource, record)) || UNNAMED }];
   });
   const builtIn = records.filter((_, index) => resource.isBuiltIn?.(held[index] ?? {}));
   return { records, builtIn: new Set(builtIn) };
