@@ -46,14 +46,15 @@ export async function accessChangeOf(
     unknown: lists.unknown.shown.length > 0 ? lists.unknown.shown : undefined,
     left_out: Object.keys(leftOut).length > 0 ? leftOut : undefined,
     conditions: conditions.length > 0 ? conditions : undefined,
-    exposes: exposureOf(views.after.model, entries),
+    exposes: await inTurns(exposureOf(views.after.model, entries)),
     cells: cells.length > 0 ? cells : undefined,
     fingerprint: await fingerprintOf(views, entries),
   };
 }
 
 async function entriesOf(views: Views, difference: SiteDifference): Promise<AccessEntry[]> {
-  const entries = mergeDifferences(await inTurns(differencesOf(views, difference)));
+  const differences = await inTurns(differencesOf(views, difference));
+  const entries = await inTurns(mergeDifferences(differences));
   await takeTurns();
   return entries;
 }

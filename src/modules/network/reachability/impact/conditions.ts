@@ -1,4 +1,4 @@
-import type { AccessChange } from '../../../../internal.js';
+import { type AccessChange, mapPausing, type Pausable } from '../../../../internal.js';
 import { isOpening } from '../../model/difference-direction.js';
 import { addressesAt, type Place } from '../../model/difference-places.js';
 import {
@@ -71,12 +71,15 @@ function cutsOff(before: SiteModel, { from, to, source, services }: AccessEntry)
  * Says so if these entries let the internet reach the gateway's management, or most of a network or
  * of a host's ports. What is already open counts too, so that small changes do not add up unseen.
  */
-export function exposureOf(after: SiteModel, entries: readonly AccessEntry[]): string | undefined {
+export function* exposureOf(
+  after: SiteModel,
+  entries: readonly AccessEntry[],
+): Pausable<string | undefined> {
   // UPnP opens single ports, when a client asks.
   const opened = entries.filter(
     (entry) => isFromInternet(entry) && isOpening(entry.direction) && entry.doubt !== UPNP,
   );
-  const reaches = opened.map((entry) => reachOf(after, entry));
+  const reaches = yield* mapPausing(opened, (entry) => reachOf(after, entry));
   const found = ["the gateway's management", 'a whole network', 'all ports of a host'].find(
     (what) => reaches.includes(what),
   );

@@ -1,5 +1,5 @@
 import { groupBy, uniq } from 'es-toolkit/array';
-import { memoizeWeakly } from '../../../../internal.js';
+import { type Pausable } from '../../../../internal.js';
 import { type Direction, directionOf, doubtOf } from '../../model/difference-direction.js';
 import type { Place } from '../../model/difference-places.js';
 import type { Difference } from '../../model/difference.js';
@@ -7,6 +7,7 @@ import {
   EPHEMERAL_PORTS,
   includes,
   type Ranges,
+  rangesKey,
   type Rule,
   type Translation,
   union,
@@ -29,9 +30,14 @@ export interface AccessEntry {
 }
 
 /** Joins the differences that agree in all but one respect. Nothing is added or lost. */
-export function mergeDifferences(differences: readonly Difference[]): AccessEntry[] {
+export function* mergeDifferences(differences: readonly Difference[]): Pausable<AccessEntry[]> {
   const respects = ['sourcePort', 'services', 'destination', 'source', 'services'] as const;
-  return respects.reduce(joinedBy, differences.flatMap(entriesOf));
+  let entries = differences.flatMap(entriesOf);
+  for (const respect of respects) {
+    yield;
+    entries = joinedBy(entries, respect);
+  }
+  return entries;
 }
 
 export function hasAllSourcePorts({ sourcePort }: AccessEntry): boolean {
@@ -61,9 +67,6 @@ export function entryOf(difference: Difference, direction: Direction): AccessEnt
     forward: { to: redirect.to, outsidePorts: destinationPort },
   };
 }
-
-/** Writing out large numbers is slow, and most entries share their ranges. */
-const rangesKey = memoizeWeakly((ranges: Ranges) => ranges.join());
 
 type Respect = 'sourcePort' | 'services' | 'destination' | 'source';
 
