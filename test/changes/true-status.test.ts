@@ -77,14 +77,18 @@ it('finishes an undo of which the console ignored one field', async () => {
 
 describe('a change that is undone while its process has lost the lock', () => {
   /** Stops the change at `at`, and undoes it as a process that holds the lock would. */
-  const undoMeanwhile = async (server, at: { reached: () => void; goOn: () => void }) => {
+  const undoMeanwhile = async (
+    server,
+    at: { reached: () => void; goOn: () => void },
+    { undo = (change_id) => server.run('undo_change', { change_id }), args = {} } = {},
+  ) => {
     const withoutLock = (_name, work) => work(new AbortController().signal);
     vi.spyOn(server.app.get(Locks), 'withLock').mockImplementationOnce(withoutLock);
-    const making = server.run('apply_changes', { ...STANDARD, ...HOME });
+    const making = server.run('apply_changes', { ...STANDARD, ...HOME, ...args });
     await eventually(at.reached);
     const [entry] = await server.run('list_changes');
     expect(entry.status).toBe('interrupted');
-    await server.run('undo_change', { change_id: entry.change_id });
+    await undo(entry.change_id);
     at.goOn();
     return making;
   };
@@ -113,11 +117,26 @@ describe('a change that is undone while its process has lost the lock', () => {
     expect(made.journal_note).toContain('has undone');
   });
 
+  const pauseAtSecondWrite = (server) => {
+    const writer = server.app.get(ConsoleRegistry).writer(HOME.controller);
+    return pauseAt(writer, 'send', (_app, _path, { body }) => body?.name === 'Standard');
+  };
+
+  it.for(['its end', 'an undo'])('still ends if a write lands after %s', async (first) => {
+    const server = await start(TWO_SITES);
+    const made = await undoMeanwhile(server, pauseAtSecondWrite(server), {
+      args: { undo_at: '1h' },
+      undo: first === 'its end' ? () => pass(server, HOUR) : undefined,
+    });
+    expect(made.journal_note).toContain('A step landed after that');
+    await pass(server, HOUR);
+    expect(recordsOf(server.simulator)).toEqual([0, 0]);
+    expect(await entryOf(server, made)).toMatchObject({ status: 'undone', ending: 'ended' });
+  });
+
   it('is partial, and can be undone again, if a write lands after the undo', async () => {
     const server = await start(TWO_SITES);
-    const writer = server.app.get(ConsoleRegistry).writer(HOME.controller);
-    const isSecond = (_app, _path, { body }) => body?.name === 'Standard';
-    const made = await undoMeanwhile(server, pauseAt(writer, 'send', isSecond));
+    const made = await undoMeanwhile(server, pauseAtSecondWrite(server));
     expect(recordsOf(server.simulator)).toEqual([1, 0]);
     expect(await entryOf(server, made)).toMatchObject({ status: 'partial' });
     await server.run('undo_change', { change_id: made.change_id });

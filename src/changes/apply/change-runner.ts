@@ -162,15 +162,17 @@ export class ChangeRunner {
 
   /** The undo by another process may have missed a write that was still on its way. */
   private async settleLateOutcome(id: string, { landed }: ChangeRun): Promise<Fields> {
-    const undo = (await this.journal.find(id))?.undone_by;
+    const entry = await this.journal.find(id);
+    const undo = entry?.undone_by;
     const reversed = new Set(undo ? (await this.journal.view(undo)).steps.map(keyOf) : []);
     const note = 'This server lost its lock, and another has undone the change meanwhile.';
     const isWhole = [...landed.values()].every(
       ({ stored }) => stored.irreversible !== undefined || reversed.has(keyOf(stored)),
     );
-    if (isWhole) return { journal_note: note };
-    await this.journal.move(id, 'undone', 'partial', { undone_by: null });
-    return { journal_note: `${note} A step landed after that, so undo it again.` };
+    if (isWhole || !entry) return { journal_note: note };
+    await this.journal.reopen(entry);
+    const next = entry.undo_at ? 'its end is scheduled again' : 'undo it again';
+    return { journal_note: `${note} A step landed after that, so ${next}.` };
   }
 
   /** Keeps the secrets of the steps that are, or may be, on the console, and no others. */

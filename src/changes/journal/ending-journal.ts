@@ -67,12 +67,7 @@ export class EndingJournal {
     });
   }
 
-  private async setEnd(
-    db: Kysely<Database>,
-    id: string,
-    controller: string,
-    at: Date,
-  ): Promise<void> {
+  async setEnd(db: Kysely<Database>, id: string, controller: string, at: Date): Promise<void> {
     await db
       .updateTable('changes')
       .set({ undo_at: at.toISOString(), ending: 'scheduled', ending_error: null })
