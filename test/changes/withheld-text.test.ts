@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { Callers } from '../../src/auth/caller.js';
 import { Store } from '../../src/store/store.js';
 import { useResetServer } from '../support/reset-server.js';
 import { decide } from './forwards.js';
@@ -16,11 +17,17 @@ const start = () =>
       'no-clients': 'network|approve|admin|!network/list_clients|!network/list_known_clients',
       'no-wlans': 'network|approve|!network/list_wlans',
       'no-profiles': 'network|!network/list_port_profiles',
+      'no-networks': 'network|!network/list_networks',
+      'one-site': 'network@default/default|approve',
+      'not-north': 'network|approve|!network@default/north',
       'no-backups': 'network|approve|!network/backup_config',
       'no-protect': '*|approve|!protect',
     },
   });
-afterEach(() => void vi.useRealTimers());
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
 
 const FORWARD = { name: 'Shell', fwd: '192.168.1.21', fwd_port: '22', dst_port: '2022' };
 const LAB = { ...HOME, name: 'Lab', vlan_id: 50, subnet: '192.168.50.1/24' };
@@ -63,14 +70,17 @@ describe('consequences that name a record which the reader is denied', () => {
     expect(await entryOf(server, asked)).toMatchObject({ status: 'pending_approval' });
   });
 
-  it.for(['no-wlans', 'no-backups', 'no-protect'])('are whole for %s, who approves', async (as) => {
-    const server = await start();
-    const asked = await ask(server);
-    expect((await entryOf(server, asked, as)).impact.access.opens).toEqual(
-      asked.impact.access.opens,
-    );
-    expect((await decide(server, asked, 'approve', as)).status).toBe(200);
-  });
+  it.for(['no-wlans', 'no-backups', 'no-protect', 'one-site', 'not-north'])(
+    'are whole for %s, who approves',
+    async (as) => {
+      const server = await start();
+      const asked = await ask(server);
+      expect((await entryOf(server, asked, as)).impact.access.opens).toEqual(
+        asked.impact.access.opens,
+      );
+      expect((await decide(server, asked, 'approve', as)).status).toBe(200);
+    },
+  );
 
   it('are whole for a requester with the same denial', async () => {
     const server = await start();
@@ -117,7 +127,8 @@ describe('consequences that name a record which the reader is denied', () => {
     await db.updateTable('changes').set({ plan }).execute();
     const opensFor = async (as) => (await entryOf(server, asked, as)).impact.access.opens;
     expect(await opensFor('no-wlans')).toEqual([]);
-    expect(await opensFor('no-protect')).toEqual(asked.impact.access.opens);
+    for (const as of ['no-protect', 'one-site', 'not-north'])
+      expect(await opensFor(as), as).toEqual(asked.impact.access.opens);
     expect((await decide(server, asked, 'approve', 'no-protect')).status).toBe(200);
   });
 });
@@ -144,6 +155,22 @@ describe('a reason that names such a record is withheld', () => {
     }
   });
 
+  it("if the requester's own denial was lifted while the change waited", async () => {
+    const server = await start();
+    await server.run('create_vlan', LAB);
+    const changes = calls(['create_port_forward', FORWARD], ['delete_vlan', { network_id: 'Lab' }]);
+    const asked = await server.run('apply_changes', { ...changes, ...HOME }, { as: 'no-wlans' });
+    vi.spyOn(server.app.get(Callers), 'current').mockImplementation(async (caller) => ({
+      ...caller,
+      grants: caller.grants.filter(({ deny }) => !deny),
+    }));
+    putWlanOnLab(server);
+    await decide(server, asked, 'approve', 'admin');
+    expect((await entryOf(server, asked, 'no-wlans')).error).toContain(
+      'in use by 1 record that the requester may not list (list_wlans)',
+    );
+  });
+
   it.for([
     ['change', HOME],
     ['rollout', { controllers: ['*'] }],
@@ -162,4 +189,22 @@ describe('a reason that names such a record is withheld', () => {
       expect(JSON.stringify(shown)).not.toContain('Harbour IoT');
     }
   });
+});
+
+it.for([
+  ['asker', "in network 'Lab', igmp_snooping changed"],
+  ['no-networks', 'a record that the requester may not list (list_networks) has changed'],
+])('tells %s of a stale request: %s', async ([as, reason]) => {
+  const server = await start();
+  await server.run('create_vlan', LAB);
+  const { site } = server.simulator.state.network;
+  const lab = site.rows('networkconf').find(({ name }) => name === 'Lab');
+  const move = { wlan_id: 'Harbour IoT', updates: { networkconf_id: lab._id } };
+  const changes = calls(['create_port_forward', FORWARD], ['update_wlan', move]);
+  const asked = await server.run('apply_changes', { ...changes, ...HOME }, { as });
+  lab.igmp_snooping = !lab.igmp_snooping;
+  await decide(server, asked, 'approve', 'admin');
+  expect((await entryOf(server, asked, as)).error).toBe(
+    `The target has changed since the preview: ${reason}. Nothing was changed; ask again.`,
+  );
 });

@@ -21,7 +21,12 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
   const oauth = useOAuth();
   oauth.env.MCP_UNIFI_APPROVAL_REQUIRED = 'network';
   const server = useServer({
-    tokens: { bot: 'network', ana: 'network|approve', cam: 'protect|approve' },
+    tokens: {
+      bot: 'network',
+      ana: 'network|approve',
+      cam: 'protect|approve',
+      kim: 'network|approve|admin|!network/list_clients',
+    },
     env: oauth.env,
   });
   const proxy = useProxy(server);
@@ -114,7 +119,15 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
 
   it('says beforehand that the reader may not approve, and who can', async () => {
     const card = firstCard(await open(await askToForward('My own', '7002', 'admin')));
-    await expectText(card, 'You cannot approve this. You asked for it yourself. Ask ana.');
+    await expectText(card, 'You cannot approve this. You asked for it yourself. Ask ana or kim.');
+    expect(await card.getByRole('button', { name: 'Approve' }).count()).toBe(0);
+  });
+
+  it('withholds what may name a denied record, and offers no approval of it', async () => {
+    const toHost = { name: 'Shell', fwd: '192.168.1.21', fwd_port: '22', dst_port: '7022' };
+    const card = firstCard(await open(await ask('create_port_forward', toHost), 'kim'));
+    await expectText(card, /You cannot approve this\..*\(list_clients\)\. Ask admin or ana\./);
+    await expectText(card, 'What it opens and closes is withheld from you.');
     expect(await card.getByRole('button', { name: 'Approve' }).count()).toBe(0);
   });
 

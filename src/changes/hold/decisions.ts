@@ -19,7 +19,7 @@ import { ChangeHistory } from '../journal/change-history.js';
 import { LOCAL_CLIENT } from '../journal/journal-filter.js';
 import { Journal, type JournalEntry, noSuchChange } from '../journal/journal.js';
 import { type AuditFacts, type Outcome, withFacts } from '../outcome.js';
-import { staleError, whyStale } from '../plan/compare-plans.js';
+import { staleError } from '../plan/compare-plans.js';
 import type { Plan, StoredPlan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { requesterOf } from '../plan/requester.js';
@@ -212,7 +212,7 @@ export class Decisions {
     const requester = (): Promise<Caller> => this.requester(entry, shown, context);
     const intent = { ...shown.intent, caller: await requester() };
     const [plan, presentation] = await this.planner.planToShow(intent, context.signal, here);
-    const problem = whyStale(entry, shown, plan);
+    const problem = this.planner.whyStale(entry, shown, plan);
     if (problem) throw staleError(problem, 'ask again');
     // Once more, because the console may have been slow to answer.
     this.policy.assertAllowed(await requester(), intent, plan.steps);

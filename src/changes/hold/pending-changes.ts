@@ -17,7 +17,7 @@ import {
   type NewEntry,
 } from '../journal/journal.js';
 import type { Outcome } from '../outcome.js';
-import { staleError, throughJson, whyStale } from '../plan/compare-plans.js';
+import { staleError, throughJson } from '../plan/compare-plans.js';
 import type { Plan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { approvalResult, type Presentation, tokenResult } from '../show/results.js';
@@ -81,7 +81,11 @@ export class PendingChanges {
       throw staleError('That preview has expired, or a later one has replaced it.', advice);
     if (!preview) return;
     const shown = await this.journal.plan(preview.id);
-    const problem = whyStale(preview, shown, await this.planner.withFingerprints(plan));
+    const problem = this.planner.whyStale(
+      preview,
+      shown,
+      await this.planner.withFingerprints(plan),
+    );
     if (problem) throw staleError(problem, advice);
   }
 
@@ -114,7 +118,11 @@ export class PendingChanges {
         hasSameSteps || asked.parts
           ? asked
           : await this.planner.assess(await this.planner.draft(asThen, context.signal, identity));
-      const problem = whyStale(entry, shown, await this.planner.withFingerprints(plan));
+      const problem = this.planner.whyStale(
+        entry,
+        shown,
+        await this.planner.withFingerprints(plan),
+      );
       const { id, expires_at } = entry;
       if (!problem)
         return { result: approvalResult(plan, id, expires_at), facts: { changeId: id } };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { difference, differenceBy } from 'es-toolkit/array';
+import { difference, differenceBy, uniq } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
 import { firstOf } from '../../common/some-of.js';
 import type { AccessChange, Step } from '../change.js';
@@ -10,17 +10,20 @@ import { describeRecord, describeStep } from '../show/plan-view.js';
 import type { Consequences } from './consequences.js';
 import { changedFields, describeFields, type Fingerprint, keyOf } from './fingerprint.js';
 import type { Plan, StoredPlan } from './plan.js';
+import type { MayRead } from './references.js';
 
 const MAX_NAMED = 5;
 
 /**
  * Says how a plan that is made now, with its fingerprints, differs from the one that somebody was
- * shown. Undefined if it is the same in all that matters. The text holds no secret.
+ * shown. Undefined if it is the same in all that matters. The text holds no secret, and names no
+ * record that the change only refers to unless the requester `mayRead` its list.
  */
 export function whyStale(
   entry: Pick<JournalEntry, 'console' | 'identity'>,
   shown: StoredPlan,
   plan: Plan,
+  mayRead: MayRead,
 ): string | undefined {
   if (!shown.fingerprints || entry.identity === null) {
     return 'An earlier release planned this change, and did not record the console and records that it rests on.';
@@ -34,13 +37,15 @@ export function whyStale(
   const [then, now] = [shown.fingerprints, throughJson(plan.fingerprints ?? [])];
   // One cause has many effects, so only the first sort of difference is named.
   const changes = [
-    editedRecords(then, now, plan.steps),
-    differenceBy(then, now, keyOf).map((gone) => `${describeRecord(gone)} is no longer part of it`),
+    editedRecords(then, now, plan.steps, mayRead),
+    differenceBy(then, now, keyOf).map(
+      (gone) => `${ifDenied(gone, mayRead) ?? describeRecord(gone)} is no longer part of it`,
+    ),
     otherSteps(shown.steps, throughJson(plan.steps)),
     newConsequences(shown.consequences, plan.consequences),
   ].find((phrases) => phrases.length > 0);
   if (!changes) return undefined;
-  return `The target has changed since the preview: ${firstOf(changes, MAX_NAMED).join('; ')}.`;
+  return `The target has changed since the preview: ${firstOf(uniq(changes), MAX_NAMED).join('; ')}.`;
 }
 
 export function staleError(problem: string, advice: string): ToolError {
@@ -56,19 +61,27 @@ function editedRecords(
   then: readonly Fingerprint[],
   now: readonly Fingerprint[],
   steps: readonly Step[],
+  mayRead: MayRead,
 ): string[] {
-  const current = new Map(now.map((record) => [keyOf(record), record.fields]));
+  const current = new Map(now.map((record) => [keyOf(record), record]));
   const written = new Set(steps.map(keyOf));
   return then.flatMap((record) => {
-    const fields = current.get(keyOf(record)) ?? record.fields;
-    const changed = changedFields(record.fields, fields);
+    const latest = current.get(keyOf(record)) ?? record;
+    const changed = changedFields(record.fields, latest.fields);
     if (changed.length === 0) return [];
+    const where = `in ${describeRecord(record)}`;
+    if (written.has(keyOf(record)))
+      return `${where}, ${describeFields(changed, latest.fields, record.secrets)}`;
     // The caller may have no right to read a record that the change only refers to.
-    const what = written.has(keyOf(record))
-      ? describeFields(changed, fields, record.secrets)
-      : `${changed.join(', ')} changed`;
-    return `in ${describeRecord(record)}, ${what}`;
+    const unnamed = ifDenied(latest, mayRead);
+    return unnamed ? `${unnamed} has changed` : `${where}, ${changed.join(', ')} changed`;
   });
+}
+
+/** What to call a record in place of its name. */
+function ifDenied({ listTool }: Fingerprint, mayRead: MayRead): string | undefined {
+  if (listTool === undefined || mayRead(listTool)) return undefined;
+  return `a record that the requester may not list (${listTool})`;
 }
 
 function otherSteps(then: readonly Step[], now: readonly Step[]): string[] {

@@ -17,6 +17,8 @@ export interface Fingerprint {
   /** Its settings: no counters, and nothing else that moves by itself. */
   readonly fields: Fields;
   readonly secrets?: readonly string[];
+  /** The tool that lists it. A refusal does not name it to a requester who is denied that tool. */
+  readonly listTool?: string;
 }
 
 const MEASUREMENT = /^(last_?(?!name)|up_?time$|up_?since$|updated?_?(at|time)$|stats?$|hits$)/i;

@@ -23,9 +23,10 @@ import { StepHandlers } from '../step-handlers.js';
 import { invert } from '../steps.js';
 import { splitOrigins, ToolSource } from '../tool-source.js';
 import { UndoPlanner } from '../undo/undo-planner.js';
+import { whyStale } from './compare-plans.js';
 import { consequencesOf } from './consequences.js';
 import { type Fingerprint, keyOf, withoutMeasurements } from './fingerprint.js';
-import type { Intent, Plan } from './plan.js';
+import type { Intent, Plan, StoredPlan } from './plan.js';
 import { PlanChecks } from './plan-checks.js';
 import { InUseError, withoutDenied } from './references.js';
 
@@ -141,6 +142,15 @@ export class Planner {
       }
     }
     return { ...plan, fingerprints: [...found.values()] };
+  }
+
+  /** How a plan with fingerprints differs from the one that was shown, in words for its requester. */
+  whyStale(
+    entry: Parameters<typeof whyStale>[0],
+    shown: StoredPlan,
+    plan: Plan,
+  ): string | undefined {
+    return whyStale(entry, shown, plan, (tool) => this.policy.mayRead(plan.intent, tool));
   }
 
   /** Only the first write can use what the plan has read, since each write makes that stale. */

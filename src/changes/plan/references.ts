@@ -5,7 +5,7 @@ import type { Impact, Reference } from '../change.js';
 import type { Consequences } from './consequences.js';
 
 /** False if the caller is denied this read tool. */
-type MayRead = (tool: string) => boolean;
+export type MayRead = (tool: string) => boolean;
 
 const MAX_NAMED = 10;
 

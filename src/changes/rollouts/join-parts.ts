@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { uniq, uniqBy } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
+import { omit } from 'es-toolkit/object';
 import { someOf } from '../../common/some-of.js';
 import type { AccessChange } from '../change.js';
 import { type Consequences, joinSources } from '../plan/consequences.js';
@@ -39,10 +40,9 @@ export function joinParts(request: RolloutRequest, summary: string, parts: reado
 /** Tells whether a request that is made again is the one that waits, or that was previewed. */
 function fingerprintOf(part: Plan): Fingerprint {
   const { steps, fingerprints, consequences } = part;
-  const plan = hash(
-    'sha256',
-    JSON.stringify([steps, fingerprints, consequences.access?.fingerprint]),
-  );
+  // Requests that an earlier release stored were hashed without it.
+  const records = fingerprints?.map((record) => omit(record, ['listTool']));
+  const plan = hash('sha256', JSON.stringify([steps, records, consequences.access?.fingerprint]));
   const name = nameOfPlan(part);
   // Two devices may have one name.
   const id = part.intent.stage === undefined ? name : JSON.stringify(part.intent.args);

@@ -17,7 +17,6 @@ import { type EntryIds, Journal, type JournalEntry } from '../journal/journal.js
 import { mayHaveLanded, type StepProgress } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
-import { whyStale } from '../plan/compare-plans.js';
 import type { Plan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { requesterOf } from '../plan/requester.js';
@@ -105,7 +104,11 @@ export class PartRunner {
     const { cuts_off_server, confirm_because } = shown.consequences;
     const consequences = { ...plan.consequences, cuts_off_server, confirm_because };
     const rest = { ...shown, steps: plan.steps, fingerprints: [], consequences };
-    const problem = whyStale(planned, isResumedUndo || isNeedless ? rest : shown, plan);
+    const problem = this.planner.whyStale(
+      planned,
+      isResumedUndo || isNeedless ? rest : shown,
+      plan,
+    );
     if (problem) throw new ToolError('conflict', problem);
     if (isNeedless) return { result: {}, facts: {} };
     if (rollout.decided_by === null && this.policy.holdsForApproval(plan))

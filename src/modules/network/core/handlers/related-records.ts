@@ -3,6 +3,7 @@ import type { Fields, Step, StepHandler } from '../../../../index.js';
 import { settingsOf } from '../../../../internal.js';
 import { ifOffered } from '../api/if-offered.js';
 import { patched, readFrom } from '../collections/collection.js';
+import { listToolOf } from '../resources/list-tools.js';
 import { linksIn } from '../resources/references.js';
 import { allRefsOf, idOf, nameOf, type Resource, type Site } from '../resources/resource.js';
 
@@ -19,7 +20,8 @@ export async function relatedTo(site: Site, resource: Resource, step: Step): Pro
     const id = idOf(target, record);
     const name = nameOf(target, record) || id;
     const fields = meaningOf(target, record, resource);
-    related.push({ type: target.type, id, name, fields, secrets: target.secrets });
+    const listTool = listToolOf(target, record);
+    related.push({ type: target.type, id, name, fields, secrets: target.secrets, listTool });
   }
   return related;
 }
