@@ -62,7 +62,7 @@ describe('stdio', () => {
     expect(to(2).result).toEqual({ content: expect.any(Array), isError: false });
     expect(stderr).toContain('loaded @nestjs/core');
     expect(stderr).not.toMatch(
-      /loaded (fastify|@modelcontextprotocol|commander|prom-client|@opentelemetry)/,
+      /loaded (fastify|@modelcontextprotocol|commander|prom-client|@opentelemetry|libphonenumber|string-width)/,
     );
   });
 
