@@ -23,6 +23,7 @@ import { Journal } from './journal/journal.js';
 import { JournalReader } from './journal/journal-reader.js';
 import { JournalUpkeep } from './journal/journal-upkeep.js';
 import { OwnWrites } from './journal/own-writes.js';
+import { LateWrites } from './journal/late-writes.js';
 import { StepJournal } from './journal/step-journal.js';
 import { PlanChecks } from './plan/plan-checks.js';
 import { Planner } from './plan/planner.js';
@@ -72,6 +73,7 @@ const exported = [
     PlanWords,
     PendingChanges,
     ChangeRunner,
+    LateWrites,
     UndoPlanner,
     ChangePolicy,
     SecretStore,

@@ -134,6 +134,24 @@ describe('a change that is undone while its process has lost the lock', () => {
     expect(await entryOf(server, made)).toMatchObject({ status: 'undone', ending: 'ended' });
   });
 
+  it('still ends if a write lands, and is reported, while its end runs', async () => {
+    const server = await start(TWO_SITES);
+    const endFinishes = pauseAt(server.app.get(Journal), 'finish', () => true);
+    let ending;
+    const made = await undoMeanwhile(server, pauseAtSecondWrite(server), {
+      args: { undo_at: '1h' },
+      undo: () => {
+        ending = pass(server, HOUR);
+        return eventually(endFinishes.reached);
+      },
+    });
+    endFinishes.goOn();
+    await ending;
+    await pass(server, MINUTE);
+    expect(recordsOf(server.simulator)).toEqual([0, 0]);
+    expect(await entryOf(server, made)).toMatchObject({ status: 'undone', ending: 'ended' });
+  });
+
   it('is partial, and can be undone again, if a write lands after the undo', async () => {
     const server = await start(TWO_SITES);
     const made = await undoMeanwhile(server, pauseAtSecondWrite(server));

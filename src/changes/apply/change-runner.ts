@@ -11,11 +11,11 @@ import { actorFor, assertNotCancelled, type ChangeContext } from '../context.js'
 import { momentOf } from '../ending/ending.js';
 import { EndingJournal } from '../journal/ending-journal.js';
 import { type EntryIds, Journal, journalDown } from '../journal/journal.js';
+import { LateWrites } from '../journal/late-writes.js';
 import type { ChangeStatus } from '../journal/progress.js';
 import { StepJournal } from '../journal/step-journal.js';
 import { type Outcome, withFacts } from '../outcome.js';
 import { appliedImpact } from '../plan/consequences.js';
-import { keyOf } from '../plan/fingerprint.js';
 import type { Plan } from '../plan/plan.js';
 import {
   type Drawn,
@@ -53,6 +53,7 @@ export class ChangeRunner {
     private readonly handlers: StepHandlers,
     private readonly journal: Journal,
     private readonly stepJournal: StepJournal,
+    private readonly lateWrites: LateWrites,
     private readonly endings: EndingJournal,
     private readonly secrets: SecretStore,
   ) {}
@@ -133,7 +134,9 @@ export class ChangeRunner {
     const undone = [...run.landed.values()].some(wasIgnored) ? undefined : undoes;
     const note = await saveIds(idChanges)
       .then(() => this.journal.finish(id, status, { error: message, undoes: undone }))
-      .then((isStored) => (isStored ? {} : this.settleLateOutcome(id, run)))
+      .then((isStored) =>
+        isStored ? this.lateWrites.afterUndo(plan) : this.lateWrites.afterOvertaken(id),
+      )
       // The caller must still learn what happened on the console; recovery closes the entry.
       .catch(() => ({
         journal_note: 'The outcome could not be stored; the change will list as interrupted.',
@@ -158,21 +161,6 @@ export class ChangeRunner {
     if (!error) return { result: details, facts: {} };
     const failure = new ToolError(error.kind, withoutDrawn(drawn, error.message), details);
     return { error: failure, facts: { result: details } };
-  }
-
-  /** The undo by another process may have missed a write that was still on its way. */
-  private async settleLateOutcome(id: string, { landed }: ChangeRun): Promise<Fields> {
-    const entry = await this.journal.find(id);
-    const undo = entry?.undone_by;
-    const reversed = new Set(undo ? (await this.journal.view(undo)).steps.map(keyOf) : []);
-    const note = 'This server lost its lock, and another has undone the change meanwhile.';
-    const isWhole = [...landed.values()].every(
-      ({ stored }) => stored.irreversible !== undefined || reversed.has(keyOf(stored)),
-    );
-    if (isWhole || !entry) return { journal_note: note };
-    await this.journal.reopen(entry);
-    const next = entry.undo_at ? 'its end is scheduled again' : 'undo it again';
-    return { journal_note: `${note} A step landed after that, so ${next}.` };
   }
 
   /** Keeps the secrets of the steps that are, or may be, on the console, and no others. */

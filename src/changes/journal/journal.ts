@@ -295,14 +295,6 @@ export class Journal {
     });
   }
 
-  /** For an undone change of which a write has landed since. If it was timed, it must end again. */
-  async reopen({ id, controller, undo_at }: JournalEntry): Promise<void> {
-    await this.store.db.transaction().execute(async (db) => {
-      const isOurs = await this.move(id, 'undone', 'partial', { undone_by: null }, db);
-      if (isOurs && undo_at) await this.endings.setEnd(db, id, controller, new Date(undo_at));
-    });
-  }
-
   /** Call with the controller's lock held: then no process can still be applying these changes. */
   async markInterrupted(controller: string): Promise<void> {
     await this.store.db

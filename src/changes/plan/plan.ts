@@ -50,6 +50,8 @@ export interface Plan {
   readonly fingerprints?: readonly Fingerprint[];
   /** In an undo: the records that an earlier attempt made again before it was cut short. */
   readonly idChanges?: readonly IdChange[];
+  /** In the undo of an interrupted change, which may still be running: its landed steps' positions. */
+  readonly knownLanded?: readonly number[];
   /** A rollout has no steps, but a plan for each site or stage, in the order in which they run. */
   readonly parts?: readonly Plan[];
   /** In a part of a rollout: why it could not be planned. It has no steps, and counts as failed. */

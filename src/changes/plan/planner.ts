@@ -31,7 +31,7 @@ import { PlanChecks } from './plan-checks.js';
 import { InUseError, withoutDenied } from './references.js';
 
 /** The steps that a tool or an undo proposes, before they are validated. */
-interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges' | 'ending'> {
+interface Draft extends Pick<Plan, 'intent' | 'identity' | 'idChanges' | 'knownLanded' | 'ending'> {
   readonly change: Change;
   readonly timed: readonly TimedChange[];
 }
@@ -189,7 +189,7 @@ export class Planner {
     intent: Intent,
     identity: Identity,
     signal: AbortSignal,
-  ): Promise<Pick<Draft, 'change' | 'idChanges'>> {
+  ): Promise<Pick<Draft, 'change' | 'idChanges' | 'knownLanded'>> {
     const { tools, handlers, policy } = this;
     if (intent.undoes) return this.undos.plan(intent.undoes, identity);
     if (intent.keeps) return this.keeps.plan(intent.keeps, intent, await identity);

@@ -41,7 +41,7 @@ export class UndoPlanner {
   async plan(
     id: string,
     identity: ConsoleIdentity | Promise<ConsoleIdentity>,
-  ): Promise<{ change: Change; idChanges: IdChange[] }> {
+  ): Promise<{ change: Change; idChanges: IdChange[]; knownLanded?: number[] }> {
     const foreign = await this.outside.find(id);
     if (foreign) return { change: await this.revert(foreign, await identity), idChanges: [] };
     const entry = await this.journal.find(id);
@@ -70,7 +70,8 @@ export class UndoPlanner {
       isEnd: isDue(entry),
       isRetry: (await this.journal.undosOf(id, ['unverified'])).length > 0,
     });
-    await undo.reverse(await this.stepJournal.progress(id));
+    const progress = await this.stepJournal.progress(id);
+    await undo.reverse(progress);
     const { steps, idChanges } = undo;
     // An attempt that was cut short may have done it all. Then this one only marks it undone,
     // as does the end of a timed change that somebody has taken back by hand.
@@ -82,7 +83,10 @@ export class UndoPlanner {
     const reasons = [...doubts, ...undo.doubts];
     const warnings = [...reasons, ...undo.warnings];
     const needsConfirmation = reasons.join(' ') || undefined;
-    return { idChanges, change: { ...presentationOf(entry), steps, warnings, needsConfirmation } };
+    const change = { ...presentationOf(entry), steps, warnings, needsConfirmation };
+    if (entry.status !== 'interrupted') return { idChanges, change };
+    const landed = progress.filter(({ state }) => state === 'landed');
+    return { idChanges, change, knownLanded: landed.map(({ position }) => position) };
   }
 
   /** Asks for the change's records all at once, while the console is still saying which it is. */
