@@ -7,9 +7,10 @@ import manifest from '../package.json' with { type: 'json' };
 import { licenceNotices } from './licence-notices.mjs';
 import { wholePackages } from './whole-packages.mjs';
 
-/** What every start loads. Each is bundled with all that it imports; the rest stay in node_modules. */
+/** What a usual start loads. Each is bundled with all that it imports; the rest stay in node_modules. */
 const AT_START = [
   '@exodus/bytes',
+  '@fastify/static',
   'env-paths',
   'es-toolkit',
   'fastest-levenshtein',
@@ -19,15 +20,19 @@ const AT_START = [
   'ms',
   'p-limit',
   'pino',
+  'prom-client',
   'semver',
   'undici',
   'untildify',
 ];
 /** Bundled too, and so must be any package that imports them: a second copy would share no state. */
 const NEST = /^(@nestjs\/|nestjs-|class-|reflect-metadata$|rxjs$)/;
-/** Nest imports these on demand, for features that the server does not use. */
-const OPTIONAL =
-  /^(@nestjs\/(microservices|websockets|platform-express)|@fastify\/(static|view|multipart)|file-type)\b/;
+/** Nest and Fastify import these on demand, for features that the server does not use. */
+const OPTIONAL = [
+  /^@nestjs\/(microservices|websockets|platform-express)\b/,
+  /^@fastify\/(static|view|multipart|ajv-compiler|fast-json-stringify-compiler)\b/,
+  /^(file-type|light-my-request)\b/,
+];
 
 /** The same packages as ES modules, from which the bundler can leave out what is not used. */
 const ES_MODULES = {
@@ -61,7 +66,7 @@ await build({
   platform: 'node',
   tsconfig: false,
   external(id, importer = '') {
-    if (importer.includes('node_modules')) return OPTIONAL.test(id);
+    if (importer.includes('node_modules')) return OPTIONAL.some((name) => name.test(id));
     const name = /^(@[^/]+\/)?[^/]*/.exec(id)[0];
     return name in manifest.dependencies && !AT_START.includes(name) && !NEST.test(name);
   },

@@ -20,6 +20,10 @@ export function createAdapter({ tls }: HttpSettings): FastifyAdapter {
     requestTimeout: REQUEST_TIMEOUT_MS,
     // `InFlightRequests` has let the calls finish by then; what is left is idle or past its grace.
     forceCloseConnections: true,
+    // Without these, Fastify loads its own two compilers at each start.
+    schemaController: {
+      compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas },
+    },
     frameworkErrors: (_error, _request, reply: FastifyReply) =>
       void reply.code(400).send({ error: 'The URL is not valid.' }),
   };
@@ -33,4 +37,8 @@ export function createAdapter({ tls }: HttpSettings): FastifyAdapter {
     parseMessage(body),
   );
   return adapter;
+}
+
+function noSchemas(): never {
+  throw new Error('Routes take no Fastify schema. Validate with `validationPipe`.');
 }

@@ -1,14 +1,15 @@
-import { Controller, Get, Param, Query, UsePipes, ValidationPipe } from '@nestjs/common';
+import { Controller, Get, Param, Query, UsePipes } from '@nestjs/common';
 import { AuditIndex } from '../audit/audit-index.js';
 import { AuditVerifier, type Verdict } from '../audit/audit-verifier.js';
 import type { AuditNames, AuditPage, AuditStats, FoundEntry } from '../audit/search/audit-query.js';
 import { filterOf } from '../audit/search/typed-filter.js';
 import { RequiresRole } from '../auth/route.decorators.js';
 import { SearchQuery, StatsQuery, VerifyQuery } from './audit.dto.js';
+import { validationPipe } from './validation-pipe.js';
 
 @Controller('audit')
 @RequiresRole('admin')
-@UsePipes(new ValidationPipe({ transform: true, whitelist: true, forbidNonWhitelisted: true }))
+@UsePipes(validationPipe({ transform: true }))
 export class AuditController {
   constructor(
     private readonly index: AuditIndex,

@@ -9,7 +9,6 @@ import {
   Post,
   Query,
   UsePipes,
-  ValidationPipe,
 } from '@nestjs/common';
 import { IsOptional, IsString, MaxLength } from 'class-validator';
 import type { Caller } from '../auth/caller.js';
@@ -18,6 +17,7 @@ import { TokenAdmin } from '../auth/tokens/token-admin.js';
 import { type Explanation, TokenDirectory } from '../auth/tokens/token-directory.js';
 import type { NewToken, TokenView } from '../auth/tokens/token-views.js';
 import { briefly } from './brief-explanation.js';
+import { validationPipe } from './validation-pipe.js';
 
 class ScopeBody {
   @MaxLength(16_384) @IsString() scope!: string;
@@ -35,9 +35,7 @@ class RotateBody {
 @Controller('tokens')
 @RequiresRole('admin')
 // A misspelt `expires` must not give a token that never does.
-@UsePipes(
-  new ValidationPipe({ whitelist: true, forbidNonWhitelisted: true, stopAtFirstError: true }),
-)
+@UsePipes(validationPipe({ stopAtFirstError: true }))
 export class TokensController {
   constructor(
     private readonly admin: TokenAdmin,
