@@ -9,7 +9,7 @@ export interface Address {
 /** A host as people type or paste it: bare, or with a scheme, brackets, a port or a path. */
 export function parseAddress(typed: string): Address {
   const [authority = ''] = typed.replace(/^https?:\/\//i, '').split(/[/?#]/, 1);
-  const written = `https://${isIPv6(authority) ? `[${authority}]` : authority}`;
+  const written = `https://${bracketed(authority)}`;
   const url = URL.canParse(written) && !/[@\s]|:$/.test(authority) ? new URL(written) : undefined;
   // URL would read 192.168.1 or 192.168.001.010 as another address than the one meant.
   if (!url || url.port === '0' || (isIPv4(url.hostname) && !authority.startsWith(url.hostname))) {
@@ -20,5 +20,10 @@ export function parseAddress(typed: string): Address {
 }
 
 export function formatAddress({ host, port }: Required<Address>): string {
-  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  return `${bracketed(host)}:${port}`;
+}
+
+/** The colons are looked for first, since Node takes milliseconds to compile its pattern for IPv6. */
+function bracketed(host: string): string {
+  return /:.*:/.test(host) && isIPv6(host) ? `[${host}]` : host;
 }

@@ -14,6 +14,8 @@ export const VARIABLE_NAMES = [
 
 const PREFIX = /^(MCP_UNIFI|UNIFI|MCP)_/;
 const OURS = /^(MCP_)?UNIFI_/;
+const OWN_PREFIX = 'MCP_UNIFI_';
+const MAX_SLIPS = 2;
 const TEST_SUITE_VARIABLE = /^(MCP_)?UNIFI_(REFERENCE_DIR$|TEST_)/;
 
 /** The Python server read these without a prefix. To ignore them would be dangerous. */
@@ -47,8 +49,10 @@ export function checkVariableNames(environment: Environment, authRequired: boole
 
 function slipFor(name: string): string | undefined {
   if (!OURS.test(name)) {
+    // Most variables are other programs', which their first letters show without a search.
+    if (distance(name.slice(0, OWN_PREFIX.length), OWN_PREFIX) > 2 * MAX_SLIPS) return undefined;
     const match = closest(name, VARIABLE_NAMES);
-    return match.startsWith('MCP_UNIFI_') && distance(name, match) <= 2 ? match : undefined;
+    return match.startsWith(OWN_PREFIX) && distance(name, match) <= MAX_SLIPS ? match : undefined;
   }
   // The shared prefix is left out, or it would make any two names look alike.
   const stem = (variable: string): string => variable.replace(PREFIX, '');

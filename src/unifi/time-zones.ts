@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { messageOf, ToolError } from '../common/errors.js';
+import { growingTo } from '../common/growing-to.js';
 import { type ConsoleReader, Consoles } from './console.js';
 import { ConsoleRegistry } from './console-registry.js';
 
@@ -15,7 +16,10 @@ const MAX_CONTROLLERS = 20_000;
 @Injectable()
 export class TimeZones {
   private readonly sources: TimeZoneSource[] = [];
-  private readonly known = new LRUCache<string, string>({ max: MAX_CONTROLLERS, ttl: TTL_MS });
+  private readonly known = new LRUCache<string, string>({
+    ...growingTo(MAX_CONTROLLERS),
+    ttl: TTL_MS,
+  });
 
   constructor(
     private readonly consoles: Consoles,

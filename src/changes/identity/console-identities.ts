@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { within } from '../../common/deadline.js';
+import { growingTo } from '../../common/growing-to.js';
 import { Settings } from '../../config/settings.js';
 import { Store } from '../../store/store.js';
 import { Consoles } from '../../unifi/console.js';
@@ -32,7 +33,7 @@ type Entry = Pick<JournalEntry, 'controller' | 'console' | 'identity'>;
 @Injectable()
 export class ConsoleIdentities {
   private readonly recent = new LRUCache<string, Promise<ConsoleIdentity>>({
-    max: MAX_RECENT,
+    ...growingTo(MAX_RECENT),
     ttl: LISTING_TTL_MS,
   });
 

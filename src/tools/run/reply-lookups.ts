@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { denies } from '../../auth/grants.js';
 import { nameIn } from '../../changes/show/words/record-names.js';
+import { growingTo } from '../../common/growing-to.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
 import { memoizeWeakly } from '../../common/memoize-weakly.js';
 import { TimeZones } from '../../unifi/time-zones.js';
@@ -29,7 +30,7 @@ export class ReplyLookups {
   private readonly checked = new CheckedArgs();
   private readonly writers = new Map<string, Promise<WriteTime>>();
   private readonly zoneless = new LRUCache<string, true>({
-    max: MAX_CONTROLLERS,
+    ...growingTo(MAX_CONTROLLERS),
     ttl: RETRY_ZONE_MS,
   });
 
