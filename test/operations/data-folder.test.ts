@@ -31,7 +31,7 @@ it('is shared by two stdio servers and the CLI', { timeout: 180_000 }, async () 
   const [one, two] = await Promise.all([overStdio(site), overStdio(site)]);
   const { change_id } = (await one.call('create_firewall_group', newGroup('By stdio'))).body;
 
-  const load = new Load();
+  const load = new Load(100);
   const writes: string[] = [];
   let done = false;
   const traffic = load.run([one.call, two.call], () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { countBy } from 'es-toolkit';
 import { expect } from 'vitest';
 import type { Simulator } from '../../src/simulator/index.js';
@@ -19,6 +20,9 @@ export class Load {
   private readonly unanswered: [string, object][] = [];
 
   private static serial = 0;
+
+  /** Without a pause after each job, reads take the CPU from the writes that a test waits for. */
+  constructor(private readonly pauseMs = 0) {}
 
   /** Each resolves when its work is done, and rejects if the server goes away first. */
   jobs(call: Call): (() => Promise<unknown>)[] {
@@ -43,7 +47,10 @@ export class Load {
   /** Runs each job over and over, on each of `calls`, until the server goes away or `stop` says so. */
   async run(calls: Call[], stop = () => false) {
     const repeat = async (job: () => Promise<unknown>) => {
-      while (!stop()) await job();
+      while (!stop()) {
+        await job();
+        if (this.pauseMs > 0) await sleep(this.pauseMs);
+      }
     };
     const retries = this.unanswered.splice(0).map((sent) => this.send(calls[0]!, ...sent));
     await Promise.allSettled([...retries, ...calls.flatMap((call) => this.jobs(call)).map(repeat)]);

@@ -68,7 +68,7 @@ describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, { timeout: 180_000 
     expect(await statuses('GET /status', token)).toEqual([200, 200, 200]);
     const revoking = sites[2].spawn(['token', 'revoke', 'leaver', '--json']);
     // Kept in use, so that no replica's copy merely goes stale.
-    while (!revoking.stdout) await statuses('GET /status', token);
+    while (!revoking.stdout) await Promise.all([statuses('GET /status', token), sleep(50)]);
     await sleep(1000);
     expect(await statuses('GET /status', token)).toEqual([403, 403, 403]);
   });
@@ -106,7 +106,7 @@ describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, { timeout: 180_000 
       sink === 'file'
         ? sites.flatMap((site) => site.entries())
         : replicas.flatMap(({ stdout }) => entriesIn(stdout));
-    const load = new Load();
+    const load = new Load(100);
     const writes: string[] = [];
     let done = false;
     const stop = () => {
