@@ -7,10 +7,11 @@ import manifest from '../package.json' with { type: 'json' };
 import { licenceNotices } from './licence-notices.mjs';
 import { wholePackages } from './whole-packages.mjs';
 
-/** What a usual start loads. Each is bundled with all that it imports; the rest stay in node_modules. */
+/** What a usual start or command loads. Each is bundled with all that it imports; the rest stay in node_modules. */
 const AT_START = [
   '@exodus/bytes',
   '@fastify/static',
+  'commander',
   'env-paths',
   'es-toolkit',
   'fastest-levenshtein',
@@ -20,8 +21,11 @@ const AT_START = [
   'ms',
   'p-limit',
   'pino',
+  'pino-pretty',
   'prom-client',
   'semver',
+  'string-width',
+  'text-table',
   'undici',
   'untildify',
 ];
