@@ -4,7 +4,9 @@ import type { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
+import { isImmutable } from '../common/immutable.js';
 import { isFields } from '../common/json.js';
+import { memoizeWeakly } from '../common/memoize-weakly.js';
 import { tamper, type Fault, type Faults, type LoggedRequest } from './faults.js';
 import { classicError } from './network/replies.js';
 import { UPGRADE, type Match, type Routing } from './routing.js';
@@ -163,8 +165,16 @@ export function encode(result: unknown): Encoded {
     headers,
   } = result instanceof Answer ? result : new Answer(200, result);
   const isText = typeof body === 'string';
-  const bytes = Buffer.isBuffer(body) ? body : Buffer.from(isText ? body : JSON.stringify(body));
+  const bytes = Buffer.isBuffer(body) ? body : Buffer.from(isText ? body : jsonOf(body));
   const type = isText ? 'text/plain; charset=utf-8' : 'application/json; charset=utf-8';
   const described = { 'content-type': type, 'content-length': bytes.length, ...headers };
   return new Answer(status, bytes, described) as Encoded;
+}
+
+const keptJsonOf = memoizeWeakly((row: object) => JSON.stringify(row));
+
+/** The generated policies are most of what a change reads, and are written out only once. */
+function jsonOf(body: unknown): string {
+  if (!Array.isArray(body) || !body.some(isImmutable)) return JSON.stringify(body);
+  return `[${body.map((row) => (isImmutable(row) ? keptJsonOf(row) : JSON.stringify(row))).join()}]`;
 }

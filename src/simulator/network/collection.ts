@@ -29,5 +29,5 @@ export interface Collection {
   /** Adds the fields that the console works out when it is read. */
   readonly show?: (row: Row, site: Site) => Row;
   /** Read-only records that the console lists after the stored ones. */
-  readonly derived?: (site: Site) => Row[];
+  readonly derived?: (site: Site) => readonly Row[];
 }

@@ -1,6 +1,8 @@
 import { groupBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import ipaddr from 'ipaddr.js';
+import { LRUCache } from 'lru-cache';
+import { markImmutable } from '../../common/immutable.js';
 import { type Fields, fieldsIn, textOf } from '../../common/json.js';
 import type { Row } from '../simulated-app.js';
 import { addresses, builtInPolicies, defaultPolicy, ports, REPLIES } from './built-in-policies.js';
@@ -11,25 +13,39 @@ import type { Site } from './site.js';
 const FIRST_INDEX = 30_000;
 const LAST_INDEX = 2_147_483_647;
 
+const SOURCES = ['firewall/zone', 'networkconf', 'firewall-policies', 'portforward'] as const;
+type Tables = Record<(typeof SOURCES)[number], readonly Row[]>;
+
+/** By the JSON of the tables that they follow from, since tests edit those in place. */
+const generatedFrom = new LRUCache<string, readonly Row[]>({
+  maxSize: 2 ** 20,
+  sizeCalculation: (_, tables) => tables.length,
+  memoMethod: (tables) => generate(JSON.parse(tables) as Tables).map(markImmutable),
+});
+
 /** Every policy that the console makes itself. Its id holds its index, and so shifts with it. */
-export function predefinedPolicies(site: Site): Row[] {
-  const zones = site.rows('firewall/zone');
-  const lans = site.rows('networkconf').filter((row) => isLan(row) && row.ip_subnet);
+export function predefinedPolicies(site: Site): readonly Row[] {
+  const tables = Object.fromEntries(SOURCES.map((table) => [table, site.rows(table)]));
+  return generatedFrom.memo(JSON.stringify(tables));
+}
+
+function generate(tables: Tables): Row[] {
+  const zones = tables['firewall/zone'];
+  const lans = tables['networkconf'].filter((row) => isLan(row) && row.ip_subnet);
   const generated = groupBy(
     [
-      ...returnPolicies(site),
+      ...returnPolicies(tables),
       ...isolationPolicies(zones, lans),
-      ...internetBlocks(site, lans),
-      ...forwardPolicies(site, lans),
+      ...internetBlocks(tables, lans),
+      ...forwardPolicies(tables, lans),
     ],
     zonePair,
   );
   const features = {
-    wireGuardPorts: site
-      .rows('networkconf')
+    wireGuardPorts: tables['networkconf']
       .filter((row) => row.vpn_type === 'wireguard-server' && row.enabled !== false)
       .map((server) => textOf(server.local_port)),
-    hasDmzNetworks: lans.some((lan) => lan.firewall_zone_id === zoneId(site, 'dmz')),
+    hasDmzNetworks: lans.some((lan) => lan.firewall_zone_id === zoneId(tables, 'dmz')),
   };
   return zones.flatMap((from) =>
     zones.flatMap((to) => {
@@ -58,11 +74,10 @@ export function predefinedPolicies(site: Site): Row[] {
 }
 
 /** The sides swap, the protocol stays and the ports go. */
-function returnPolicies(site: Site): Fields[] {
+function returnPolicies(tables: Tables): Fields[] {
   const withoutPorts = (side: unknown): Fields =>
     omit(fieldsIn(side), ['port_matching_type', 'port', 'port_group_id', 'match_opposite_ports']);
-  return site
-    .rows('firewall-policies')
+  return tables['firewall-policies']
     .filter((policy) => policy.create_allow_respond)
     .map(({ _id, name, enabled, protocol, ip_version, source, destination }) => ({
       name: `${textOf(name)} (Return)`,
@@ -93,7 +108,7 @@ function isolationPolicies(zones: readonly Row[], lans: readonly Row[]): Fields[
   );
 }
 
-function internetBlocks(site: Site, lans: readonly Row[]): Fields[] {
+function internetBlocks(tables: Tables, lans: readonly Row[]): Fields[] {
   return lans
     .filter((lan) => lan.internet_access_enabled === false)
     .map((lan) => ({
@@ -103,13 +118,13 @@ function internetBlocks(site: Site, lans: readonly Row[]): Fields[] {
       origin_type: 'network_config',
       origin_id: lan._id,
       source: { zone_id: lan.firewall_zone_id, ...addresses(subnetOf(lan)) },
-      destination: { zone_id: zoneId(site, 'external') },
+      destination: { zone_id: zoneId(tables, 'external') },
     }));
 }
 
 /** Policies see the translated address and port, so the allow is in the zone of the target. */
-function forwardPolicies(site: Site, lans: readonly Row[]): Fields[] {
-  return site.rows('portforward').map(({ _id, name, enabled, proto, fwd, fwd_port }) => ({
+function forwardPolicies(tables: Tables, lans: readonly Row[]): Fields[] {
+  return tables['portforward'].map(({ _id, name, enabled, proto, fwd, fwd_port }) => ({
     name: `Allow Port Forward ${textOf(name)}`,
     action: 'ALLOW',
     enabled: enabled !== false,
@@ -117,18 +132,18 @@ function forwardPolicies(site: Site, lans: readonly Row[]): Fields[] {
     ip_version: 'IPV4',
     origin_type: 'port_forward',
     origin_id: _id,
-    source: { zone_id: zoneId(site, 'external') },
+    source: { zone_id: zoneId(tables, 'external') },
     destination: {
       zone_id:
-        lans.find((lan) => holds(lan, textOf(fwd)))?.firewall_zone_id ?? zoneId(site, 'internal'),
+        lans.find((lan) => holds(lan, textOf(fwd)))?.firewall_zone_id ?? zoneId(tables, 'internal'),
       ...(fwd !== undefined && addresses(fwd)),
       ...(fwd_port !== undefined && ports(fwd_port)),
     },
   }));
 }
 
-function zoneId(site: Site, key: string): unknown {
-  return site.find('firewall/zone', key, 'zone_key')?._id;
+function zoneId(tables: Tables, key: string): unknown {
+  return tables['firewall/zone'].find(({ zone_key }) => zone_key === key)?._id;
 }
 
 /** `192.168.1.1/24` as `192.168.1.0/24`. */
