@@ -16,10 +16,13 @@ export interface Answer {
 
 export type Call = (tool: string, args?: object) => Promise<Answer>;
 
+/** Takes what must be closed at the end of the test, or of a suite that shares it. */
+export type AtEnd = (close: () => Promise<void>) => void;
+
 /** A simulated console that lasts as long as the test. */
-export async function simulate(options?: SimulatorOptions) {
+export async function simulate(options?: SimulatorOptions, atEnd: AtEnd = onTestFinished) {
   const simulator = await startSimulator(options);
-  onTestFinished(() => simulator.close());
+  atEnd(() => simulator.close());
   return simulator;
 }
 
@@ -28,7 +31,7 @@ export class Installation extends Cli {
   readonly dataDir: string;
   readonly auditPath: string;
 
-  constructor(env: Record<string, string> = {}) {
+  constructor(env: Record<string, string> = {}, atEnd: AtEnd = onTestFinished) {
     super(
       {
         MCP_HOST: '127.0.0.1',
@@ -41,7 +44,7 @@ export class Installation extends Cli {
     );
     this.dataDir = env.MCP_UNIFI_DATA_DIR ?? this.folder;
     this.auditPath = env.MCP_UNIFI_AUDIT_PATH ?? join(this.dataDir, 'audit.jsonl');
-    onTestFinished(() => this.close());
+    atEnd(() => this.close());
   }
 
   async serve(options?: CliOptions) {

@@ -1,24 +1,33 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { newForward } from '../changes/forwards.js';
 import { eventually } from '../support/eventually.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
-import { entriesIn, Installation, newGroup, type Server, simulate, TOKEN } from './installation.js';
+import {
+  type AtEnd,
+  entriesIn,
+  Installation,
+  newGroup,
+  type Server,
+  simulate,
+  TOKEN,
+} from './installation.js';
 import { expectEachOnce, Load, takeWrites } from './load.js';
 
 type Three<T> = [T, T, T];
 
 /** Three processes that start together on an empty database, each with a folder of its own. */
-async function cluster(extra: Record<string, string> = {}) {
+async function cluster(extra: Record<string, string>, atEnd: AtEnd = onTestFinished) {
   const database = await createDatabase();
-  onTestFinished(() => database.drop());
-  const simulator = await simulate();
+  atEnd(() => database.drop());
+  const simulator = await simulate({}, atEnd);
   const env = {
     ...simulator.env,
     MCP_UNIFI_DATABASE_URL: database.url,
     MCP_UNIFI_SECRET_KEY: 'k'.repeat(64),
     ...extra,
   };
-  const sites = [1, 2, 3].map(() => new Installation(env)) as Three<Installation>;
+  const sites = [1, 2, 3].map(() => new Installation(env, atEnd)) as Three<Installation>;
   const replicas = (await Promise.all(sites.map((site) => site.serve()))) as Three<Server>;
   const statuses = (route: string, token?: string) =>
     Promise.all(replicas.map(async (each) => (await each.request(route, undefined, token)).status));
@@ -28,8 +37,23 @@ async function cluster(extra: Record<string, string> = {}) {
 }
 
 describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, { timeout: 180_000 }, () => {
+  const closers: (() => Promise<void>)[] = [];
+  let shared: Awaited<ReturnType<typeof cluster>>;
+  beforeAll(async () => {
+    const env = {
+      MCP_UNIFI_CACHE_TTL_MS: '600000',
+      MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_port_forward',
+      MCP_UNIFI_AUTH_TOKENS: `ops:${TOKEN}:*|admin|approve,agent:agent-token`,
+    };
+    shared = await cluster(env, (close) => closers.unshift(close));
+  });
+  beforeEach(() => void takeWrites(shared.simulator));
+  afterAll(async () => {
+    for (const close of closers) await close();
+  });
+
   it('preview on one, confirm on the second and undo on the third', async () => {
-    const { simulator, replicas } = await cluster({ MCP_UNIFI_CACHE_TTL_MS: '600000' });
+    const { simulator, replicas } = shared;
     const [one, two, three] = replicas;
     const listed = async () =>
       (await one.call('list_firewall_groups', { search: 'Travels' })).body.length;
@@ -46,13 +70,10 @@ describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, { timeout: 180_000 
   });
 
   it('apply a change once when all three approve it at the same moment', async () => {
-    const { simulator, replicas, issue } = await cluster({
-      MCP_UNIFI_APPROVAL_REQUIRED: 'network',
-      MCP_UNIFI_AUTH_TOKENS: `ops:${TOKEN}:*|admin|approve,agent:agent-token`,
-    });
+    const { simulator, replicas, issue } = shared;
     const held = await replicas[0].request(
-      'POST /tools/create_firewall_group',
-      newGroup('Held'),
+      'POST /tools/create_port_forward',
+      newForward('Held'),
       'agent-token',
     );
     const approver = await issue('approver', 'network|approve');
@@ -63,7 +84,7 @@ describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, { timeout: 180_000 
   });
 
   it('all refuse a token a second after the CLI has revoked it', async () => {
-    const { sites, statuses, issue } = await cluster();
+    const { sites, statuses, issue } = shared;
     const token = await issue('leaver', 'network');
     expect(await statuses('GET /status', token)).toEqual([200, 200, 200]);
     const revoking = sites[2].spawn(['token', 'revoke', 'leaver', '--json']);
@@ -74,7 +95,7 @@ describe.skipIf(noPostgres)(`three replicas on ${POSTGRES}`, { timeout: 180_000 
   });
 
   it('refuse writes and issued tokens while the database is away', async () => {
-    const { database, simulator, replicas, statuses, issue } = await cluster();
+    const { database, simulator, replicas, statuses, issue } = await cluster({});
     const token = await issue('stranded', 'network');
     const write = () => replicas[1].call('create_firewall_group', newGroup('Patient'));
     await replicas[1].call('list_networks');
