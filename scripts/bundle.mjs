@@ -75,8 +75,6 @@ await build({
     return name in manifest.dependencies && !AT_START.includes(name) && !NEST.test(name);
   },
   resolve: { alias: mapValues(ES_MODULES, (path) => resolve('node_modules', path)) },
-  // The schema converter names most validators by a constant, which would bring in their code.
-  optimization: { inlineConst: true },
   preserveEntrySignatures: 'allow-extension',
   plugins: [
     wholePackages(['@nestjs/common', '@nestjs/core', 'class-transformer', 'class-validator']),
