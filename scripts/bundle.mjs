@@ -1,5 +1,6 @@
 // Bundles the compiler's output in place. Node would spend most of a start on finding and compiling
 // small files one by one; here each lazy import is a chunk, which loads only when it is needed.
+import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { mapValues } from 'es-toolkit/object';
 import { build } from 'rolldown';
@@ -7,10 +8,12 @@ import manifest from '../package.json' with { type: 'json' };
 import { licenceNotices } from './licence-notices.mjs';
 import { wholePackages } from './whole-packages.mjs';
 
-/** What a usual start or command loads. Each is bundled with all that it imports; the rest stay in node_modules. */
-const AT_START = [
+/** What usual sessions and commands load, with all that it imports. The rest stay in node_modules. */
+const BUNDLED = [
   '@exodus/bytes',
   '@fastify/static',
+  '@modelcontextprotocol/sdk',
+  '@modelcontextprotocol/server',
   'commander',
   'env-paths',
   'es-toolkit',
@@ -23,19 +26,21 @@ const AT_START = [
   'pino',
   'pino-pretty',
   'prom-client',
+  'rate-limiter-flexible',
   'semver',
   'string-width',
   'text-table',
   'undici',
   'untildify',
+  'ws',
 ];
 /** Bundled too, and so must be any package that imports them: a second copy would share no state. */
 const NEST = /^(@nestjs\/|nestjs-|class-|reflect-metadata$|rxjs$)/;
-/** Nest and Fastify import these on demand, for features that the server does not use. */
+/** Nest, Fastify and ws import these on demand, for features that the server does not use. */
 const OPTIONAL = [
   /^@nestjs\/(microservices|websockets|platform-express)\b/,
   /^@fastify\/(static|view|multipart|ajv-compiler|fast-json-stringify-compiler)\b/,
-  /^(file-type|light-my-request)\b/,
+  /^(file-type|light-my-request|bufferutil|utf-8-validate)\b/,
 ];
 
 /** The same packages as ES modules, from which the bundler can leave out what is not used. */
@@ -48,20 +53,44 @@ const ES_MODULES = {
 };
 
 /**
- * Each of these is one chunk, with all that it imports and no earlier one holds. Left to itself, the
- * bundler would spread a start over a hundred files. A command that needs any part of a chunk loads
- * all of it, so the light ones come first.
+ * Each chunk holds the named files and folders, with all that they import and no earlier chunk holds.
+ * Left to itself, the bundler would spread a start over a hundred files. A command that needs any
+ * part of a chunk loads all of it, so what short commands share with the application comes first.
  */
 const CHUNKS = {
-  basics:
-    /dist.(cli.run-command|common.version|audit.entry.call-status)\.js|es-toolkit.dist.(?!compat)/,
-  settings: /dist.(config.load-settings|store.private-files|common.variables)\.js/,
-  'audit-files': /dist.audit.(verify.log-verifier|files.log-files|search.chain-heads)\.js/,
-  'field-rules': /dist.field-rules.|node_modules.(ipaddr\.js|semver.functions.(coerce|gte)\.js)/,
-  store: /dist.store.store\.js/,
-  app: /(?<!node_modules.*)dist.(app|index|internal)\.js/,
-  network: /dist.modules.network.network\.module\.js/,
+  basics: [
+    'dist/cli/run-command.js',
+    'dist/common/version.js',
+    'dist/audit/entry/call-status.js',
+    'node_modules/es-toolkit',
+  ],
+  settings: [
+    'dist/config/load-settings.js',
+    'dist/common/variables.js',
+    'dist/store/private-files.js',
+  ],
+  'audit-files': [
+    'dist/audit/verify/log-verifier.js',
+    'dist/audit/files/log-files.js',
+    'dist/audit/search/chain-heads.js',
+  ],
+  // The simulator needs these without the application.
+  'field-rules': [
+    'dist/field-rules',
+    'node_modules/ipaddr.js',
+    'node_modules/semver/functions/coerce.js',
+    'node_modules/semver/functions/gte.js',
+  ],
+  store: ['dist/store/store.js'],
+  app: ['dist/app.js', 'dist/index.js', 'dist/internal.js'],
+  network: ['dist/modules/network/network.module.js'],
 };
+
+const groups = Object.entries(CHUNKS).map(([name, paths]) => {
+  // This throws for a file that was moved, which would otherwise only slow the start.
+  const roots = paths.map((path) => realpathSync(path));
+  return { name, test: (id) => roots.some((root) => id.startsWith(root)) };
+});
 
 const entries = [...Object.values(manifest.bin), 'dist/index.js', 'dist/testing/index.js'];
 
@@ -72,7 +101,7 @@ await build({
   external(id, importer = '') {
     if (importer.includes('node_modules')) return OPTIONAL.some((name) => name.test(id));
     const name = /^(@[^/]+\/)?[^/]*/.exec(id)[0];
-    return name in manifest.dependencies && !AT_START.includes(name) && !NEST.test(name);
+    return name in manifest.dependencies && !BUNDLED.includes(name) && !NEST.test(name);
   },
   resolve: { alias: mapValues(ES_MODULES, (path) => resolve('node_modules', path)) },
   preserveEntrySignatures: 'allow-extension',
@@ -84,7 +113,7 @@ await build({
   output: {
     dir: 'dist',
     chunkFileNames: 'chunks/[name]-[hash].js',
-    codeSplitting: { groups: Object.entries(CHUNKS).map(([name, test]) => ({ name, test })) },
+    codeSplitting: { groups },
     // One character beyond Latin-1 would double the memory that a chunk's text takes.
     charset: 'ascii',
     keepNames: true,

@@ -35,6 +35,14 @@ describe('usage', () => {
     expect(stderr).not.toContain('loaded @nestjs');
   });
 
+  // One import of a file in the application's chunk would bring in all of it.
+  it.each(['audit verify', 'stop --port 1'])('%s loads no Nest either', async (command) => {
+    const env = { MCP_UNIFI_DATA_DIR: cli.folder };
+    const { stderr } = await cli.run(command.split(' '), { ...LIST_MODULES, env });
+    expect(stderr).toContain('loaded dist/store/');
+    expect(stderr).not.toContain('loaded @nestjs');
+  });
+
   it.each([
     [['stauts'], 'Did you mean status'],
     [['status', '--port', '8o'], 'whole number'],
