@@ -77,11 +77,19 @@ const CHUNKS = {
   // The simulator needs these without the application.
   'field-rules': [
     'dist/field-rules',
+    'dist/common/immutable.js',
+    'dist/common/memoize-weakly.js',
     'node_modules/ipaddr.js',
     'node_modules/semver/functions/coerce.js',
     'node_modules/semver/functions/gte.js',
   ],
-  store: ['dist/store/store.js'],
+  // For the commands that open the database alone.
+  store: [
+    'dist/store/store.js',
+    'dist/store/sqlite/file-broadcast.js',
+    'dist/unifi/tls/pin-store.js',
+    'node_modules/lru-cache',
+  ],
   app: ['dist/app.js', 'dist/index.js', 'dist/internal.js'],
   network: ['dist/modules/network/network.module.js'],
 };
@@ -104,6 +112,8 @@ await build({
     return name in manifest.dependencies && !BUNDLED.includes(name) && !NEST.test(name);
   },
   resolve: { alias: mapValues(ES_MODULES, (path) => resolve('node_modules', path)) },
+  // A command that shares only a constant with a chunk then does not load that chunk.
+  optimization: { inlineConst: true },
   preserveEntrySignatures: 'allow-extension',
   plugins: [
     wholePackages(['@nestjs/common', '@nestjs/core', 'class-transformer', 'class-validator']),
