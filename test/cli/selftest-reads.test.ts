@@ -3,12 +3,15 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { shapeOf, Vocabulary } from '../../src/cli/selftest/shape.js';
 import { leavesOf } from '../../src/common/json.js';
 import { startTestServer } from '../../src/testing/index.js';
-import { KEY_ONLY, useUncachedServer } from '../support/server.js';
+import { KEY_ONLY, useServer, useUncachedServer } from '../support/server.js';
 import { toolsOf } from '../support/whole-catalogue.js';
 import { selftest, writesOf } from './selftest-support.js';
 
-describe('selftest', { timeout: 120_000 }, () => {
-  const server = useUncachedServer();
+const UNCACHED = { env: { MCP_UNIFI_CACHE_TTL_MS: '0' } };
+
+// Side by side, since each run waits some seconds for events.
+describe.concurrent('selftest', { timeout: 120_000 }, () => {
+  const [server, faulty] = [useServer(UNCACHED), useServer(UNCACHED)];
 
   it('runs every read of the catalogue once, audited, and writes nothing', async () => {
     const { checks, having } = await selftest(server);
@@ -24,10 +27,10 @@ describe('selftest', { timeout: 120_000 }, () => {
   });
 
   it('tells a failure from an empty list, and from what rests on either', async () => {
-    const { faults } = server.simulator;
+    const { faults } = faulty.simulator;
     faults.add({ path: 'rest/routing', status: 500 });
     faults.add({ path: 'rest/dynamicdns', status: 200, body: { meta: { rc: 'ok' }, data: [] } });
-    const { of } = await selftest(server);
+    const { of } = await selftest(faulty);
     expect(of('list_routes')).toMatchObject({ status: 'fails', failure: 'console' });
     expect(of('list_routes')?.detail).toContain('500');
     expect(of('get_route_details')?.status).toBe('not run');
@@ -35,8 +38,7 @@ describe('selftest', { timeout: 120_000 }, () => {
     expect(of('get_dynamic_dns_details')?.status).toBe('nothing to read');
   });
 
-  // Side by side, since each run waits some seconds for events.
-  it.concurrent.each([
+  it.each([
     ['with a key alone', { env: KEY_ONLY }],
     ['without Protect and Access', { simulator: { apps: [] } }],
     ['on a standalone controller', { simulator: { standalone: true, profile: 9 as const } }],

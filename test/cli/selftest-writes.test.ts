@@ -1,11 +1,11 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, type TestContext } from 'vitest';
 import { isScratchName, newScratchName } from '../../src/cli/selftest/scratch-name.js';
 import { unusedAmong } from '../../src/cli/selftest/unused.js';
 import { startTestServer, type TestServerOptions } from '../../src/testing/index.js';
 import { KEY_ONLY, LOGIN_ONLY } from '../support/server.js';
 import { scratchNamesOn, selftest, writesOf } from './selftest-support.js';
 
-async function start({ env, ...options }: TestServerOptions = {}) {
+async function start({ onTestFinished }: TestContext, { env, ...options }: TestServerOptions = {}) {
   const network = { MCP_UNIFI_MODULES_ENABLED: 'network' };
   const server = await startTestServer({ ...options, env: { ...network, ...env } });
   onTestFinished(() => server.close());
@@ -16,15 +16,16 @@ const MAIN_KINDS = ['vlan', 'wlan', 'firewall_group', 'port_forward', 'port_prof
 const SWITCHABLE =
   /(networks|networkconf|wlanconf|broadcasts|policies|firewallrule|portforward|static-dns|routing|nat|-rules)$/;
 
-describe('selftest --writes', { timeout: 120_000 }, () => {
+// Side by side, since each run waits some seconds for events.
+describe.concurrent('selftest --writes', { timeout: 120_000 }, () => {
   const profiles = [9, '10.0', '10.1', '10.3', 10, 11] as const;
   it.for(
     profiles.flatMap((profile) => [
       { profile, credential: 'a key', env: KEY_ONLY },
       { profile, credential: 'a login', env: LOGIN_ONLY },
     ]),
-  )('leaves Network $profile as it was, with $credential', async ({ profile, env }) => {
-    const server = await start({ simulator: { profile }, env });
+  )('leaves Network $profile as it was, with $credential', async ({ profile, env }, test) => {
+    const server = await start(test, { simulator: { profile }, env });
     const before = server.simulator.snapshot();
     const { having } = await selftest(server, { writes: true });
 
@@ -47,9 +48,9 @@ describe('selftest --writes', { timeout: 120_000 }, () => {
     expect(targets.filter((id) => existing.includes(id))).toEqual([]);
   });
 
-  it("moves none of a migrated site's policies at any time", async () => {
+  it("moves none of a migrated site's policies at any time", async (test) => {
     const simulator = { migrated: true, express: true, secondWan: true, aggregate: true };
-    const server = await start({ simulator });
+    const server = await start(test, { simulator });
     const order = () =>
       server.simulator.state.network.site
         .rows('firewall-policies')
@@ -64,8 +65,8 @@ describe('selftest --writes', { timeout: 120_000 }, () => {
     expect(having('fails', 'not run')).toEqual([]);
   });
 
-  it('says what it will do, and writes nothing without a yes', async () => {
-    const server = await start();
+  it('says what it will do, and writes nothing without a yes', async (test) => {
+    const server = await start(test);
     const told: string[] = [];
     let toldFirst = '';
     const run = selftest(server, {
@@ -78,9 +79,9 @@ describe('selftest --writes', { timeout: 120_000 }, () => {
     expect(writesOf(server.simulator)).toEqual([]);
   });
 
-  it('makes nothing whose creation or removal would need an approval', async () => {
+  it('makes nothing whose creation or removal would need an approval', async (test) => {
     const rules = 'network/delete_wlan|network/create_route|network/update_vlan';
-    const server = await start({ env: { MCP_UNIFI_APPROVAL_REQUIRED: rules } });
+    const server = await start(test, { env: { MCP_UNIFI_APPROVAL_REQUIRED: rules } });
     const { of, having } = await selftest(server, { writes: true });
     for (const tool of ['create_wlan', 'create_route', 'update_vlan']) {
       expect(of(tool)?.status).toBe('not run');
@@ -91,16 +92,16 @@ describe('selftest --writes', { timeout: 120_000 }, () => {
     expect(await server.run('list_changes', { status: 'pending_approval' })).toEqual([]);
   });
 
-  it("says that a viewer's role is too low", async () => {
-    const server = await start({ simulator: { viewOnly: true } });
+  it("says that a viewer's role is too low", async (test) => {
+    const server = await start(test, { simulator: { viewOnly: true } });
     const { of } = await selftest(server, { writes: true });
     expect(of('create_vlan')?.status).toBe('fails');
     expect(of('create_vlan')?.detail).toContain('too low');
     expect(of('create_wlan')?.status).toBe('not run');
   });
 
-  it('reports what the console gets wrong, and still removes what it can', async () => {
-    const server = await start();
+  it('reports what the console gets wrong, and still removes what it can', async (test) => {
+    const server = await start(test);
     const { faults } = server.simulator;
     faults.add({ method: 'POST', path: 'rest/portforward', alterFields: { enabled: true } });
     faults.add({ method: 'POST', path: 'rest/routing', dropConnection: true });
@@ -111,15 +112,18 @@ describe('selftest --writes', { timeout: 120_000 }, () => {
     expect(scratchNamesOn(server.simulator)).toHaveLength(1);
   });
 
-  it('writes nothing while it cannot see what the site uses', async () => {
-    const server = await start();
+  it('writes nothing while it cannot see what the site uses', async (test) => {
+    const server = await start(test);
     server.simulator.faults.add({ path: 'rest/routing', status: 500 });
     await expect(selftest(server, { writes: true })).rejects.toThrow('Nothing was written');
     expect(writesOf(server.simulator)).toEqual([]);
   });
 
-  it('needs the controller to be named where there are several', async () => {
-    const server = await start({ simulator: { sites: ['branch'] }, env: { UNIFI_SITE: '*' } });
+  it('needs the controller to be named where there are several', async (test) => {
+    const server = await start(test, {
+      simulator: { sites: ['branch'] },
+      env: { UNIFI_SITE: '*' },
+    });
     await expect(selftest(server, { writes: true })).rejects.toThrow('must name one');
     await selftest(server, { writes: true, controller: 'branch' });
     const paths = writesOf(server.simulator).map(({ path }) => path);
