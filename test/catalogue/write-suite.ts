@@ -65,17 +65,18 @@ export function testWrites(
       const seen = [preview, shown, await server.run('list_changes', { change_id })];
       if (each.tool !== 'create_vouchers') seen.push(result);
 
+      if (preview.undoable) {
+        expect(server.simulator.snapshot()).not.toEqual(before);
+        const undo = [
+          await server.run('undo_change', { change_id, dry_run: true }),
+          await server.run('undo_change', { change_id }),
+        ];
+        expect(undo[0].impact.warnings).not.toContainEqual(expect.stringMatching(/edited since/));
+        expect(server.simulator.snapshot()).toEqual(before);
+        seen.push(undo);
+      }
+      // The files only grow, so one look at the end finds what the change or its undo wrote.
       expect(leaksIn([seen, server.kept()], secrets)).toEqual([]);
-      if (!preview.undoable) return;
-
-      expect(server.simulator.snapshot()).not.toEqual(before);
-      const undo = [
-        await server.run('undo_change', { change_id, dry_run: true }),
-        await server.run('undo_change', { change_id }),
-      ];
-      expect(undo[0].impact.warnings).not.toContainEqual(expect.stringMatching(/edited since/));
-      expect(server.simulator.snapshot()).toEqual(before);
-      expect(leaksIn([undo, server.kept()], secrets)).toEqual([]);
     },
   );
 

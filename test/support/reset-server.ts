@@ -35,8 +35,10 @@ export function useResetServer(start = startWholeServer) {
 
 /** Reads what the server writes to its data folder from now on. */
 async function watchFiles({ app, dataDir }: TestServer) {
-  // SQLite overwrites a write-ahead log that has grown long. An empty one keeps every write.
-  await sql`pragma wal_checkpoint(truncate)`.execute(app.get(Store).db);
+  // SQLite overwrites a write-ahead log that has grown long. This one is empty and keeps every write.
+  const { db } = app.get(Store);
+  await sql`pragma wal_checkpoint(truncate)`.execute(db);
+  await sql`pragma wal_autocheckpoint = 0`.execute(db);
   const audit = watchFile(join(dataDir, 'audit.jsonl'));
   const store = watchFile(`${sqliteFileIn(dataDir)}-wal`);
 
