@@ -1,4 +1,4 @@
-import { sortBy } from 'es-toolkit/array';
+import { groupBy, sortBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { isFields, textOf, type Fields } from '../../common/json.js';
 import { FIELD_RULES, usualValue } from '../../field-rules/index.js';
@@ -98,11 +98,10 @@ function configurationIn(table: string, rows: Row[]): Row[] {
   if (table === 'guest') return rows.filter(({ expired }) => !expired);
   if (table !== 'firewall-policies') return rows;
   // Only the order of policies matters, not the numbers that the console gave them.
-  const precedes = (a: Row, b: Row): boolean =>
-    zonePair(a) === zonePair(b) && Number(a.index) < Number(b.index);
+  const byPair = groupBy(rows, zonePair);
   return rows.map((row) => ({
     ...row,
-    index: rows.filter((other) => precedes(other, row)).length,
+    index: byPair[zonePair(row)]?.filter(({ index }) => Number(index) < Number(row.index)).length,
   }));
 }
 
