@@ -5,10 +5,10 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 const isSlow = matching([
   'audit/commands',
   'auth/scopes',
-  'catalogue/(writes-|paths|reads|secrets|padding)',
+  'catalogue/((history-)?writes|paths|reads|secrets|padding|contract-results)',
   'changes/cli',
   'cli/(selftest-|serving)',
-  'network/(main-job|config-round-trip)',
+  'network/(main-job|config-round-trip|create-by-version)',
   'operations/',
   'package/bundle',
   'packets/',
@@ -19,7 +19,7 @@ const isSlow = matching([
 /** Files that spend much of their time waiting for timers. */
 const isWaiting = matching([
   'access/events',
-  'auth/(oauth|token-file)',
+  'auth/(oauth|replicas|token-file)',
   'cli/selftest-(reads|command)',
   'cloud/connector',
   'http/shutdown',
