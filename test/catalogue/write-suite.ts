@@ -16,6 +16,18 @@ async function overreaching(server, tool: string, { steps }) {
   return steps.map((step) => step.tool).filter((name) => rank(name) > rank(tool));
 }
 
+/** Gives the undo's preview and its result. */
+async function expectUndone(server, change_id: string, before: object) {
+  expect(server.simulator.snapshot()).not.toEqual(before);
+  const undo = [
+    await server.run('undo_change', { change_id, dry_run: true }),
+    await server.run('undo_change', { change_id }),
+  ];
+  expect(undo[0].impact.warnings).not.toContainEqual(expect.stringMatching(/edited since/));
+  expect(server.simulator.snapshot()).toEqual(before);
+  return undo;
+}
+
 /** Previews, applies and undoes each case, or sees it refused where the version lacks the feature. */
 export function testWrites(
   cases: typeof writeCases,
@@ -65,16 +77,7 @@ export function testWrites(
       const seen = [preview, shown, await server.run('list_changes', { change_id })];
       if (each.tool !== 'create_vouchers') seen.push(result);
 
-      if (preview.undoable) {
-        expect(server.simulator.snapshot()).not.toEqual(before);
-        const undo = [
-          await server.run('undo_change', { change_id, dry_run: true }),
-          await server.run('undo_change', { change_id }),
-        ];
-        expect(undo[0].impact.warnings).not.toContainEqual(expect.stringMatching(/edited since/));
-        expect(server.simulator.snapshot()).toEqual(before);
-        seen.push(undo);
-      }
+      if (preview.undoable) seen.push(await expectUndone(server, change_id, before));
       // The files only grow, so one look at the end finds what the change or its undo wrote.
       expect(leaksIn([seen, server.kept()], secrets)).toEqual([]);
     },
