@@ -18,6 +18,7 @@ type Tables = Record<(typeof SOURCES)[number], readonly Row[]>;
 
 /** By the JSON of the tables that they follow from, since tests edit those in place. */
 const generatedFrom = new LRUCache<string, readonly Row[]>({
+  max: 32,
   maxSize: 2 ** 20,
   sizeCalculation: (_, tables) => tables.length,
   memoMethod: (tables) => generate(JSON.parse(tables) as Tables).map(markImmutable),
