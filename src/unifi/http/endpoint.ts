@@ -1,6 +1,5 @@
 import type { Socket } from 'node:net';
 import { callbackify } from 'node:util';
-import { setFlagsFromString } from 'node:v8';
 import pLimit, { type LimitFunction } from 'p-limit';
 // A private path: the package's index adds fetch, caches and mocks, and 4 to 8% to the CPU of a
 // start. The build bundles this file, so a release that moves it fails the build, not a user.
@@ -21,11 +20,6 @@ const CONNECTIONS = 32;
 const MAX_WAITING = 1_000;
 /** Spares most calls a handshake, yet ends before a server would drop an idle socket. */
 const KEEP_ALIVE_MS = 55_000;
-
-// undici parses replies in WebAssembly, which V8 would optimise after the first one, for a seventh of
-// a start's CPU. With this budget it waits for some dozens (docs/performance.md). It is set here and
-// not at the start, since a changed flag makes Node compile its own modules anew.
-setFlagsFromString('--wasm-tiering-budget=1000000000');
 
 export function openPool(origin: string, connections: number, open: () => Promise<Socket>): Pool {
   const dial = callbackify(open);
