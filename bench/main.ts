@@ -7,6 +7,7 @@ import { fleet } from './suites/fleet.js';
 import { fleetTools } from './suites/fleet-tools.js';
 import { memory } from './suites/memory.js';
 import { oneCaller } from './suites/one-caller.js';
+import { paced } from './suites/paced.js';
 import { listClients, listTools } from './suites/peers.js';
 import { planning } from './suites/planning.js';
 import { reads } from './suites/reads.js';
@@ -16,6 +17,7 @@ import { trips } from './suites/trips.js';
 import { writeTools } from './suites/write-tools.js';
 
 const suites: Readonly<Record<string, () => Promise<void>>> = {
+  paced,
   single: oneCaller,
   clients: listClients,
   listing: listTools,

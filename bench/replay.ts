@@ -45,7 +45,10 @@ export async function replay(first: SimulatedConsole): Promise<ReplayedConsole> 
     const { status, type, body } = recordings.get(url)!;
     served.requests++;
     served.bytes += body.length;
-    response.writeHead(status, { 'content-type': type, 'content-length': body.length }).end(body);
+    const headers = { 'content-type': type, 'content-length': body.length };
+    // Like a console (home-assistant/core#74602), it does not say how long the connection stays
+    // open. Node would say so, unless it is given this header.
+    response.writeHead(status, { ...headers, connection: 'keep-alive' }).end(body);
   };
   const server = createServer(
     await makeCertificate(),
