@@ -8,6 +8,7 @@ export const CONCURRENCY = 16;
 /**
  * Replies pile up outside this process's heap, which V8 answers with full collections. Those would
  * cost the client more than a cached call costs the server, so the replies are freed while young.
+ * `npm run bench` also starts with a large heap, since a small one is collected in full all the time.
  */
 const CALLS_BETWEEN_COLLECTIONS = 64;
 setFlagsFromString('--expose-gc --no-parallel-scavenge');
