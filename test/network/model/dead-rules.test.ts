@@ -95,6 +95,29 @@ describe('dead rules', () => {
     expect(dead(ssh, policy('App', 'ALLOW', OUT, app), all)).toEqual([]);
   });
 
+  it.for([{ logging: true }, { action: 'REJECT' }])(
+    'are not redundant if one of the two has %j',
+    (fields) => {
+      const ssh = (more?: object) => policy('SSH', 'BLOCK', OUT, tcp('22', more));
+      const all = (more?: object) => policy('All', 'BLOCK', OUT, more);
+      expect(dead(ssh(fields), all())).toEqual([]);
+      expect(dead(ssh(), all(fields))).toEqual([]);
+      expect(dead(ssh(fields), all(fields))).toEqual(['SSH redundant All']);
+    },
+  );
+
+  it('spare an allow that may be the exception to a traffic rule', () => {
+    const policies = [policy('Web', 'ALLOW', OUT, tcp('443'))];
+    const offline = {
+      _id: 'Offline',
+      action: 'BLOCK',
+      matching_target: 'INTERNET',
+      target_devices: [{ type: 'ALL_CLIENTS' }],
+    };
+    expect(found(siteWith(base, { policies }))).toEqual(['Web redundant Allow All Traffic']);
+    expect(found(siteWith(base, { policies, trafficRules: [offline] }))).toEqual([]);
+  });
+
   it('leave one of two equal rules', () => {
     expect(dead(policy('One', 'BLOCK', OUT), policy('Two', 'BLOCK', OUT))).toEqual([
       'Two hidden One',

@@ -32,9 +32,9 @@ const UNLISTED = (['allow', 'block'] as const).map((action) =>
 export function deadRules(site: SiteModel): DeadRule[] {
   const pairs = new Map(chainsOf(site.policies).map((rules) => [rules[0]?.chain ?? '', rules]));
   // The console may act on these among its own policies, without listing them.
-  const unlisted = [...site.objects.policies, ...site.upnpAllows, ...site.vpnAllows].map(
-    (rule) => ({ ...rule, isPredefined: true, doubt: 'no list shows it' }),
-  );
+  const unlisted = [site.objects.policies, site.trafficRules, site.upnpAllows, site.vpnAllows]
+    .flat()
+    .map((rule) => ({ ...rule, isPredefined: true, doubt: 'no list shows it' }));
   const pairOf = (chain: string): Rule[] => {
     const [early, late] = partition(pairs.get(chain) ?? [], isEarly);
     return [...early, ...unlisted, ...late, ...defaultsOfPair(site, chain)];
@@ -93,10 +93,16 @@ function deadIn(site: SiteModel, rules: readonly Rule[]): DeadRule[] {
     if (!isUserMade(rule)) continue;
     const unused = whyUnused(list, rule, place);
     const causes = unused || rule.doubt ? undefined : list.substitutes(rule, { place, counts });
-    const found = causes ? redundantBeside(rule, causes) : unused;
+    const isRedundant = causes?.every((other) => hasSameSideEffects(rule, other));
+    const found = causes && isRedundant ? redundantBeside(rule, causes) : unused;
     if (found) dead.set(rule, found);
   }
   return [...dead.values()].reverse();
+}
+
+/** A rule may be there only to log, to spare the log, or to answer the sender. */
+function hasSameSideEffects(one: Rule, other: Rule): boolean {
+  return !!one.logs === !!other.logs && !!one.rejects === !!other.rejects;
 }
 
 function redundantBeside(rule: Rule, causes: readonly Rule[]): DeadRule {

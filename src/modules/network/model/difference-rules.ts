@@ -88,6 +88,8 @@ function behaviourOf(rule: Rule): object {
   return {
     ...rule,
     name: '',
+    logs: false,
+    rejects: false,
     index,
     source: byId(rule.source),
     destination: byId(rule.destination),

@@ -103,6 +103,10 @@ export interface Rule {
   readonly chain: string;
   readonly index: number;
   readonly action: 'allow' | 'block';
+  /** It logs what it matches. */
+  readonly logs?: boolean;
+  /** A block that tells the sender. */
+  readonly rejects?: boolean;
   readonly flows: Flows;
   readonly states: readonly State[];
   readonly source: HostFilter;

@@ -75,6 +75,8 @@ export function ruleFrom(record: Fields, parts: RuleParts): Rule {
     chain: parts.chain,
     index: numberOf(parts.index) ?? 0,
     action: parts.action,
+    logs: record.logging === true,
+    rejects: textOf(record.action).toUpperCase() === 'REJECT',
     flows: {
       protocol: hasPorts ? intersection(protocols, TCP_AND_UDP) : protocols,
       destinationPort: destination.ports ?? ANY_PORT,
