@@ -101,7 +101,7 @@ describe('on a gateway that is the console', () => {
 });
 
 describe('on a console that is a host of the LAN', () => {
-  async function withCloudKey() {
+  async function withCloudKey(address = '192.168.1.20') {
     const server = await fresh();
     const [system] = (
       await server.app
@@ -110,11 +110,21 @@ describe('on a console that is a host of the LAN', () => {
         .get('network', '/api/s/default/stat/sysinfo')
     ).data;
     const host = await server.run('list_clients', { search: '192.168.1.20' });
-    const body = { meta: { rc: 'ok' }, data: [{ ...system, ip_addrs: ['192.168.1.20'] }] };
+    const body = { meta: { rc: 'ok' }, data: [{ ...system, ip_addrs: [address] }] };
     server.simulator.faults.add({ path: 'stat/sysinfo', status: 200, body });
     server.app.get(ConsoleRegistry).refresh('customer-1/default');
     return { server, mac: (host.result ?? host)[0].mac };
   }
+
+  it.for(['192.168.1.250', '172.18.0.2'])(
+    'is not taken for a gateway that runs no Network, though no client has %s',
+    async (address) => {
+      const { server } = await withCloudKey(address);
+      server.simulator.state.network.site.find('device', 'Gateway', 'name').type = 'uxg';
+      server.app.get(ConsoleRegistry).refresh('customer-1/default');
+      expect(await lockoutOf(server, ...block('Internal', 'External'))).toMatch(/'Stop' would/);
+    },
+  );
 
   it("holds what takes that host's internet away, and nothing else", async () => {
     const { server, mac } = await withCloudKey();

@@ -237,6 +237,37 @@ describe('a console that is a host in an isolated network', () => {
   });
 });
 
+describe('a console outside the site, whose gateway runs no Network application', () => {
+  const site = useSeatedSite(10);
+  const toInternet = { ...wall, destination_zone: 'External' };
+  const create = (args) => site.reason('create_firewall_policy', args);
+  const gateway = () => site.row('device', 'Gateway');
+  const wanDns = { network_id: 'Internet 1', updates: { wan_dns1: '192.0.2.53' } };
+
+  it('is lost with the internet', async () => {
+    expect(await site.reason('update_vlan', wanDns)).toBeUndefined();
+    gateway().type = 'uxg';
+    expect(await create(toInternet)).toContain("'Wall' would block");
+    expect(await create({ ...toInternet, source_network_ids: ['IoT'] })).toBeUndefined();
+    const offline = { network_id: 'Staff', updates: { internet_access_enabled: false } };
+    expect(await site.reason('update_vlan', offline)).toContain('Block Staff Internet Access');
+    expect(await site.reason('update_vlan', wanDns)).toContain("'Internet 1'");
+  });
+
+  it('may be lost to region blocking', async () => {
+    gateway().type = 'uxg';
+    site.row('setting', 'usg', 'key').geo_ip_filtering_enabled = false;
+    const updates = { geo_ip_filtering_enabled: true };
+    expect(await site.reason('update_gateway_settings', { updates })).toContain('Region Blocking');
+  });
+
+  it('needs nothing of the gateway but DNS', async () => {
+    gateway().type = 'uxg';
+    expect(await create({ ...wall, protocol: 'tcp', destination_ports: '443' })).toBeUndefined();
+    expect(await create(wall)).toContain("'Wall' would block");
+  });
+});
+
 describe('a restore', () => {
   const site = useSeatedSite(9);
 

@@ -115,3 +115,8 @@ export function labelOf(device: Fields): string {
 export function isGateway(device: Fields): boolean {
   return roleOf(device) === 'gateway';
 }
+
+/** A gateway of this type runs Network itself. Others are managed from another host. */
+export function isConsole(device: Fields): boolean {
+  return isGateway(device) && device.type === 'udm';
+}

@@ -1,7 +1,7 @@
 import { type Fields, fieldsIn, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
 import { memoizeWeakly, quotedName } from '../../../internal.js';
 import { clientImpact, locateServer, pathsThrough, type Site } from '../core/index.js';
-import { devices, findDevice, isGateway, labelOf } from './devices.js';
+import { devices, findDevice, isConsole, isGateway, labelOf } from './devices.js';
 
 // Once for each list that the console sent, since a plan may change hundreds of ports.
 const pathsOf = memoizeWeakly((all: Fields[]) => memoizeWeakly(pathsThrough(all)));
@@ -46,11 +46,6 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
     })),
     cutsOffServer: impact.cutsOffServer ?? risk,
   };
-}
-
-/** A gateway of this type runs Network itself. Others are managed from another host. */
-function isConsole(device: Fields): boolean {
-  return isGateway(device) && device.type === 'udm';
 }
 
 function uplinkPortsOf(device: Fields): (number | undefined)[] {

@@ -41,15 +41,23 @@ export function mayHoldCloud(addresses: Ranges): boolean {
 /** What the console needs to stay in the cloud. `host` is its place if it is not the gateway. */
 export function cloudConnections(site: SiteModel, host?: Endpoint): Outcome[] {
   const internet = locate(site, INTERNET).filter(isOutside);
-  const places = locate(site, ANY_ADDRESS).filter(({ isGateway }) => isGateway);
-  const gateway = gatewayToward(places, { addresses: INTERNET });
+  const gateway = gatewayFor(site, { addresses: INTERNET });
   const toCloud = CLOUD.flatMap(
     (needed) => reach(site, host ? [host] : gateway, internet, needed).outcomes,
   );
   // A host asks the gateway or a public server for names, and the gateway asks a public one.
   const toNames = [
     ...reach(site, host ? [host, ...gateway] : gateway, internet, DNS).outcomes,
-    ...(host ? reach(site, [host], gatewayToward(places, host), DNS).outcomes : []),
+    ...(host ? lookupsAtGateway(site, host) : []),
   ];
   return [...toCloud.filter(({ flows }) => mayHoldCloud(flows.destination)), ...toNames];
+}
+
+export function lookupsAtGateway(site: SiteModel, host: Endpoint): readonly Outcome[] {
+  return reach(site, [host], gatewayFor(site, host), DNS).outcomes;
+}
+
+function gatewayFor(site: SiteModel, other: Endpoint): Endpoint[] {
+  const places = locate(site, ANY_ADDRESS).filter(({ isGateway }) => isGateway);
+  return gatewayToward(places, other);
 }

@@ -1,25 +1,30 @@
 import { chunk } from 'es-toolkit/array';
 import { type Fields, type Impact, type Step, textOf } from '../../../index.js';
 import { quotedName, takeTurns } from '../../../internal.js';
-import type { ServerLocation } from '../core/index.js';
+import { type ServerLocation, valuesAt } from '../core/index.js';
 import { portsOverlap } from '../addresses/ports.js';
+import { isConsole } from '../devices/devices.js';
 import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';
 import {
   addressesOf,
   type Endpoint,
   flowsOverlap,
+  isOutside,
   locate,
   type Network,
   type Outcome,
+  overlap,
+  PRIVATE_ADDRESSES,
   range,
   reach,
   type Rule,
   type SiteModel,
+  type SiteRecords,
   TCP,
   union,
 } from '../model/index.js';
-import { cloudConnections } from './cloud-connections.js';
-import { afterSteps, modelInTurns, modelOf } from './planned-records.js';
+import { cloudConnections, lookupsAtGateway } from './cloud-connections.js';
+import { afterSteps, mayChangeAccess, modelInTurns, modelOf } from './planned-records.js';
 import { listToolOfRule } from './site-lists.js';
 import { type readSiteRecords } from './site-records.js';
 import { describeUnread } from './site-view.js';
@@ -52,7 +57,14 @@ const MAY_MATTER = new Map<string, (step: Step) => boolean>([
   ['firewall_group', updates('group_members')],
   ['traffic_matching_list', updates('items')],
   ['wlan', updates('is_guest', 'l2_isolation')],
-  ['network', updates('ip_subnet', 'purpose', 'firewall_zone_id', 'network_isolation_enabled')],
+  [
+    'network',
+    updates(
+      ...['ip_subnet', 'purpose', 'firewall_zone_id'],
+      ...['network_isolation_enabled', 'internet_access_enabled'],
+    ),
+  ],
+  ['gateway_settings', mayChangeAccess],
   [
     'port_forward',
     ({ after }) =>
@@ -83,12 +95,13 @@ export function mayLockOut(step: Step): boolean {
  * `steps` are from `asListedSteps`, and `planned` is the site as they leave it.
  */
 export async function lockoutOf(
-  { records: stored, location, unread }: Awaited<ReturnType<typeof readSiteRecords>>,
+  { records: stored, location: seen, unread }: Awaited<ReturnType<typeof readSiteRecords>>,
   steps: readonly Step[],
   planned: SiteModel,
 ): Promise<Impact> {
   await takeTurns();
   const present = modelOf(stored);
+  const location = withConsole(seen, stored);
   const before = connectionsIn(present, location);
   const hidden = hiddenConnections(present, location, before);
   const admitted = hidden(present).filter((outcome) => !isBlocked(outcome));
@@ -114,12 +127,31 @@ export async function lockoutOf(
   return { cutsOffServer: `${problem}, so nothing shows whether this server stays connected.` };
 }
 
+interface Location extends ServerLocation {
+  /** The console is another machine than the gateway: a Cloud Key, or a self-hosted one. */
+  readonly isHosted: boolean;
+}
+
+/** Through the cloud, a hosted console that is no listed client still reports its own addresses. */
+function withConsole(location: ServerLocation, { devices, system = [] }: SiteRecords): Location {
+  const isHosted = devices?.some(isConsole) === false;
+  const own = valuesAt(system[0] ?? {}, 'ip_addrs').find(
+    (address) => isHosted && overlap(addressesOf(address), PRIVATE_ADDRESSES),
+  );
+  return { ...location, isHosted, remoteAddress: location.remoteAddress ?? own };
+}
+
 const isBlocked = ({ verdict }: Outcome): boolean => verdict === 'blocked';
 
-function connectionsIn(site: SiteModel, location: ServerLocation): readonly Outcome[] {
+function connectionsIn(site: SiteModel, location: Location): readonly Outcome[] {
   const { from, to } = endsIn(site, location);
-  if (location.viaCloud) return cloudConnections(site, location.host && to);
-  return reach(site, [from], [to], HTTPS).outcomes.map(unlessRedirected);
+  if (location.viaCloud) {
+    const host = { ...to, network: to.network ?? UNLISTED_LAN, isGateway: false };
+    return cloudConnections(site, location.remoteAddress ? host : undefined);
+  }
+  const direct = reach(site, [from], [to], HTTPS).outcomes.map(unlessRedirected);
+  // A console outside the site is usually found by its name.
+  return isOutside(to) ? [...direct, ...lookupsAtGateway(site, from)] : direct;
 }
 
 /** The host that NAT sends the connection to may or may not be the console. */
@@ -135,7 +167,7 @@ function unlessRedirected(outcome: Outcome): Outcome {
  */
 function hiddenConnections(
   present: SiteModel,
-  location: ServerLocation,
+  location: Location,
   seen: readonly Outcome[],
 ): (site: SiteModel) => readonly Outcome[] {
   const destinationPort = union(seen.filter(isBlocked).map(({ flows }) => flows.destinationPort));
@@ -149,7 +181,7 @@ function hiddenConnections(
   };
 }
 
-function endsIn(site: SiteModel, location: ServerLocation): { from: Endpoint; to: Endpoint } {
+function endsIn(site: SiteModel, location: Location): { from: Endpoint; to: Endpoint } {
   const { localAddress, remoteAddress, client, host } = location;
   const hostAt = (address?: string, connected: Fields = {}): Endpoint => ({
     addresses: addressesOf(address),
@@ -160,12 +192,12 @@ function endsIn(site: SiteModel, location: ServerLocation): { from: Endpoint; to
   const [from, to] = [hostAt(localAddress, client), hostAt(remoteAddress, host)];
   const network =
     site.networks.find(({ id }) => id === client?.network_id) ?? from.network ?? UNLISTED_LAN;
-  // An address outside every network is a public or forwarded one, which the gateway answers.
-  const isGateway = to.isGateway ?? !to.network;
+  // A gateway that is the console may answer at a public or forwarded address.
+  const isGateway = to.isGateway ?? (!to.network && !location.isHosted);
   return { from: { ...from, network, isGateway: false }, to: { ...to, isGateway } };
 }
 
-/** Where the server is taken to be if the site does not know its address, as in a container. */
+/** Where the server or the console is taken to be if the site does not know its address, as in a container. */
 const UNLISTED_LAN: Network = {
   id: 'unlisted',
   name: 'unlisted',

@@ -15,11 +15,12 @@ import {
   SitePlanner,
   valuesAt,
 } from '../../core/index.js';
+import { devices, isConsole } from '../../devices/devices.js';
 import { natRules } from '../../firewall/nat/nat-rules.js';
 import { addressesOf, overlap, trafficTargeting, union } from '../../model/index.js';
 import { dnsRecords } from '../../networks/dns/dns-records.js';
 import { routes } from '../../networks/routing/routes.js';
-import { isWan, networks } from '../../networks/vlans/networks.js';
+import { isLan, isWan, networks, routesAny } from '../../networks/vlans/networks.js';
 import { groupOf, wansNamed } from '../../networks/vlans/wans.js';
 import { vpnClients, vpnTunnels } from '../../networks/vpn/vpns.js';
 import { trafficRoutes } from '../../traffic/traffic.js';
@@ -49,8 +50,11 @@ interface Versions {
 /** Says what the record does for the console's way to the cloud, if anything. */
 type Judge = (record: Versions) => Promise<string | false> | string | false;
 
-const JUDGES: readonly (readonly [Resource, Judge])[] = [
-  [networks, async (record) => (await judgeWan(record)) || judgeLease(record)],
+type Judges = readonly (readonly [Resource, Judge])[];
+
+const DIRECT: Judges = [[networks, judgeWanToConsole]];
+const VIA_CLOUD: Judges = [
+  [networks, judgeNetwork],
   [routes, (record) => judgeDestinations(record, 'static-route_network')],
   [vpnTunnels, (record) => judgeDestinations(record, 'remote_vpn_subnets')],
   [vpnClients, judgeVpnClient],
@@ -62,12 +66,13 @@ const JUDGES: readonly (readonly [Resource, Judge])[] = [
 /**
  * Through the cloud, finds the steps that may cut the console off from the internet in ways that the
  * site model has no rules for: WANs, routes, DNS and source NAT. `lockoutOf` asks it about the rest.
+ * Without the cloud, only a console outside the site depends on a WAN.
  */
 @ChecksPlans()
 @Injectable()
 export class UplinkCheck implements PlanCheck {
   async assessPlan({ steps, unifi, reversed }: PlanUnderCheck): Promise<Impact> {
-    if (!unifi.controller.viaCloud || reversed) return {};
+    if (reversed) return {};
     const site = new SitePlanner(unifi);
     const impacts = await Promise.all(steps.map((step) => assessStep(site, step)));
     return impacts.find(Boolean) ?? {};
@@ -75,7 +80,9 @@ export class UplinkCheck implements PlanCheck {
 }
 
 async function assessStep(site: Site, step: Step): Promise<Impact | undefined> {
-  const [resource, judge] = JUDGES.find(([{ type }]) => type === step.type) ?? [];
+  const { viaCloud } = site.unifi.controller;
+  const [resource, judge] =
+    (viaCloud ? VIA_CLOUD : DIRECT).find(([{ type }]) => type === step.type) ?? [];
   if (!resource || !judge || !step.kind.startsWith('network')) return undefined;
   const fields = step.action === 'update' ? Object.keys(step.after ?? {}) : undefined;
   if (fields?.every((field) => LABELS.test(field))) return undefined;
@@ -86,20 +93,36 @@ async function assessStep(site: Site, step: Step): Promise<Impact | undefined> {
   );
   const role = await judge({ site, versions, fields });
   if (!role) return undefined;
+  const loss = viaCloud
+    ? "this server cannot reach the console through Ubiquiti's cloud"
+    : 'no undo can reach the gateway';
   return {
-    cutsOffServer: `The ${resource.noun} ${quotedName(step.name)} ${role}. Without the internet, this server cannot reach the console through Ubiquiti's cloud.`,
+    cutsOffServer: `The ${resource.noun} ${quotedName(step.name)} ${role}. Without the internet, ${loss}.`,
     cutOffListTool: listToolOf(resource),
   };
 }
 
-async function judgeWan({ site, versions, fields }: Versions): Promise<string | false> {
+async function judgeNetwork(record: Versions): Promise<string | false> {
+  return (await mayBreakWan(record)) ? "is the console's way to the internet" : judgeLease(record);
+}
+
+async function judgeWanToConsole(record: Versions): Promise<string | false> {
+  const { site, versions } = record;
+  if (!versions.some(isWan) || (await site.list(devices)).some(isConsole)) return false;
+  const { remoteAddress } = await site.unifi.route();
+  const lans = (await site.list(networks)).filter(isLan);
+  if (lans.some((lan) => routesAny(lan, [remoteAddress]))) return false;
+  return (await mayBreakWan(record)) && "may be the site's way to its console";
+}
+
+async function mayBreakWan({ site, versions, fields }: Versions): Promise<boolean> {
   const wan = versions.find(isWan);
   if (!wan || fields?.every((field) => HARMLESS_ON_WAN.test(field))) return false;
   const links = await readWanLinks(site);
   const inUse = links.filter((link) => link.in_use).map((link) => link.wan_networkgroup);
   const standsBy = inUse.length > 0 && !inUse.includes(groupOf(wan));
   const mayTakeOver = fields?.some((field) => TAKES_OVER.test(field));
-  return (!standsBy || !!mayTakeOver) && "is the console's way to the internet";
+  return !standsBy || !!mayTakeOver;
 }
 
 /** A console that is a host of the LAN, such as a Cloud Key, takes these with its next lease. */
