@@ -45,7 +45,7 @@ export {
 } from './planning/console-rules.js';
 export { commandChange, createChange, settingChange, updateChange } from './planning/envelopes.js';
 export { normalisePatch } from './planning/normalise-patch.js';
-export { fieldsOf, formatted, given } from './planning/prepare.js';
+export { fieldsOf, formatted, given, objectOf } from './planning/prepare.js';
 export { creation, externalIdOf, RECORD_STEP, revision } from './planning/record-steps.js';
 export { applied, SitePlanner } from './planning/site-planner.js';
 export { type Command, stepOf } from './resources/command.js';

@@ -1,6 +1,7 @@
 import { type Fields, fieldsIn, type Impact, numberOf, recordsIn, textOf } from '../../../index.js';
 import { memoizeWeakly, quotedName } from '../../../internal.js';
 import { clientImpact, locateServer, pathsThrough, type Site } from '../core/index.js';
+import { wanPortsOf } from '../model/index.js';
 import { devices, findDevice, isConsole, isGateway, labelOf } from './devices.js';
 
 // Once for each list that the console sent, since a plan may change hundreds of ports.
@@ -50,8 +51,8 @@ export async function outageOf(site: Site, mac: string, port?: number): Promise<
 
 function uplinkPortsOf(device: Fields): (number | undefined)[] {
   const flagged = recordsIn(device.port_table).filter((port) => port.is_uplink === true);
-  const wans = Object.entries(device).flatMap(([key, wan]) => (/^wan\d$/.test(key) ? [wan] : []));
-  return recordsIn([device.uplink, ...wans, ...flagged]).map((port) => numberOf(port.port_idx));
+  const ports = [fieldsIn(device.uplink), ...wanPortsOf(device), ...flagged];
+  return ports.map((port) => numberOf(port.port_idx));
 }
 
 function asWiredClient(device: Fields): Fields {

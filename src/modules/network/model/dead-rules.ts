@@ -6,7 +6,7 @@ import { ANY_PORT, EPHEMERAL_PORTS, reversed } from './flows.js';
 import { whyNeverMatches } from './never-matches.js';
 import { overlap } from './ranges.js';
 import { mayOverlap, RuleList } from './rule-list.js';
-import { EVERY_CHAIN, type Rule, type SiteModel } from './site-model.js';
+import { EVERY_CHAIN, isLate, reversePair, type Rule, type SiteModel } from './site-model.js';
 
 export interface DeadRule {
   readonly rule: Rule;
@@ -68,7 +68,7 @@ export function hiddenBy(rule: Rule, causes: readonly Rule[]): DeadRule {
 
 /** A ruleset's rules in the order in which they run, which is not that of their indexes. */
 export function inSections(rules: readonly Rule[]): Rule[] {
-  const [late, early] = partition(rules, ({ index }) => String(index).startsWith('4'));
+  const [late, early] = partition(rules, isLate);
   return [...early, ...UNLISTED, ...late];
 }
 
@@ -147,10 +147,6 @@ function replyCheck(site: SiteModel, out: Rule[], back: Rule[]): (rule: Rule) =>
 export function turned(rule: Rule): Rule {
   const { flows, source, destination } = rule;
   return { ...rule, flows: reversed(flows), source: destination, destination: source };
-}
-
-export function reversePair(chain: string): string {
-  return chain.split('/').reverse().join('/');
 }
 
 function opens({ action, states }: Rule): boolean {

@@ -2,7 +2,7 @@ import { groupBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import { mapPausing, type Pausable } from '../../../common/pausable.js';
 import { hostWithMac } from './hosts.js';
-import type { HostFilter, Rule, SiteModel } from './site-model.js';
+import { GENERATED_INDEX, type HostFilter, type Rule, type SiteModel } from './site-model.js';
 
 /** A rule with the name of the site's list that holds it. */
 export interface ListedRule {
@@ -84,7 +84,8 @@ function behaviourOf(rule: Rule): object {
     rest,
     ...[networks, exceptNetworks].map((named) => named?.map(({ id }) => id).join()),
   ];
-  const index = rule.type === 'firewall_rule' ? String(rule.index)[0] : rule.index < 29_999;
+  const index =
+    rule.type === 'firewall_rule' ? String(rule.index)[0] : rule.index < GENERATED_INDEX;
   return {
     ...rule,
     name: '',

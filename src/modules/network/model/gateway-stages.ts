@@ -8,6 +8,8 @@ import { admitsNetwork, inChain, rulesBetween } from './rules-between.js';
 import { SCHEDULE_DOUBT } from './schedule.js';
 import {
   type Endpoint,
+  GENERATED_INDEX,
+  isLate,
   isOutside,
   isSwitched,
   type Network,
@@ -21,7 +23,6 @@ import {
 } from './site-model.js';
 import { isDirect, type Leg, type Stage } from './stage.js';
 
-const FIRST_GENERATED = 30_000;
 const ORDER_DOUBT = "its place among the firewall's rules is not known";
 
 /** A reply follows the translation of its request, so only requests meet these. */
@@ -150,10 +151,7 @@ function withUnplaced(site: SiteModel, leg: Leg, first: readonly Rule[]): Rule[]
 function policies(site: SiteModel, leg: Leg): Stage {
   const [source, destination] = [zoneOf(site, leg.from), zoneOf(site, leg.to)];
   const listed = inChain(site.policies, zonePair(source, destination));
-  const [early, late] = partition(
-    onLeg(site, listed, leg),
-    ({ index }) => index < FIRST_GENERATED - 1,
-  );
+  const [early, late] = partition(onLeg(site, listed, leg), ({ index }) => index < GENERATED_INDEX);
   const defaults = defaultPolicies(source.kind, destination.kind);
   const rules = [...withUnplaced(site, leg, early), ...late, ...defaults];
   return { stage: 'firewall', name: `${source.name} to ${destination.name}`, rules };
@@ -166,10 +164,7 @@ const UNKNOWN_INTERFACE = builtIn('Unlisted Interface', 'allow', {
   doubt: 'a private address in no network may come in by an interface that no ruleset covers',
 });
 
-/** An index of 4000 or 40000 and up puts a rule behind the console's own. Those come first here. */
-const sectionsOf = memoizeWeakly((rules: readonly Rule[]) =>
-  partition(rules, ({ index }) => String(index).startsWith('4')),
-);
+const sectionsOf = memoizeWeakly((rules: readonly Rule[]) => partition(rules, isLate));
 
 /** A forwarded packet must pass IN where it enters and OUT where it leaves. */
 function legacyRules(site: SiteModel, leg: Leg): Stage[] {

@@ -8,7 +8,9 @@ import { memoizeOn } from './memoize-on.js';
 import { difference, union } from './ranges.js';
 import { translate } from './redirects.js';
 import {
+  GENERATED_INDEX,
   type Network,
+  reversePair,
   type Rule,
   type SiteModel,
   STATES,
@@ -16,8 +18,7 @@ import {
   zonePair,
 } from './site-model.js';
 
-/** Behind the user's first section, and ahead of all that the console lists as its own. */
-const AHEAD_OF_LISTED = 29_999.5;
+const AHEAD_OF_LISTED = GENERATED_INDEX + 0.5;
 
 /**
  * A planned site still lists what the console generated for the present one. This replaces those of
@@ -84,7 +85,7 @@ const returnPolicy = memoizeWeakly((policy: Rule): Rule => {
   const { id, name, chain, flows, source, destination, doubt, schedule } = policy;
   return builtIn(`${name} (Return)`, 'allow', {
     origin: id,
-    chain: chain.split('/').reverse().join('/'),
+    chain: reversePair(chain),
     flows: { ...reversed(flows), sourcePort: ANY_PORT, destinationPort: ANY_PORT },
     states: ALLOW_REPLIES.states,
     source: destination,

@@ -1,10 +1,12 @@
 export { builtIn } from './built-in-rules.js';
-export { decodeLegacyRule, legacyStates } from './decode/legacy-rules.js';
+export { admitsNobody } from './decode/hosts.js';
+export { decodeLegacyRule, isIpv6Rule, legacyStates } from './decode/legacy-rules.js';
 export {
   decodeNamedRecords,
   type NamedRecords,
   portsIn,
   sectionOf,
+  wanPortsOf,
 } from './decode/named-records.js';
 export { policyStates } from './decode/policies.js';
 export { decodeSite, LIST_NAMES, partsOf, recordsFrom, type SiteRecords } from './decode/site.js';
@@ -17,6 +19,7 @@ export {
 } from './decode/targets.js';
 export * from './first-match.js';
 export * from './flows.js';
+export { zoneOf } from './gateway-stages.js';
 export { withGeneratedPolicies } from './generated-policies.js';
 export { hostOf, hostWithMac } from './hosts.js';
 export { locate } from './locate.js';

@@ -205,3 +205,15 @@ export const EVERY_CHAIN = '*';
 export function zonePair(from: Pick<Zone, 'id'>, to: Pick<Zone, 'id'>): string {
   return `${from.id}/${to.id}`;
 }
+
+export function reversePair(chain: string): string {
+  return chain.split('/').reverse().join('/');
+}
+
+/** Behind the user's first section of policies, and ahead of those that the console lists as its own. */
+export const GENERATED_INDEX = 29_999;
+
+/** An index of 4000 or 40000 and up puts a rule behind the console's own. */
+export function isLate({ index }: Rule): boolean {
+  return String(index).startsWith('4');
+}

@@ -1,11 +1,18 @@
 import { partition } from 'es-toolkit/array';
 import { builtIn, legacyDefaults } from './built-in-rules.js';
-import { defaultsOfPair, reversePair, turned } from './dead-rules.js';
+import { defaultsOfPair, turned } from './dead-rules.js';
 import { EPHEMERAL_PORTS } from './flows.js';
 import { intersection } from './ranges.js';
 import { RuleList } from './rule-list.js';
 import { spacesOf } from './rule-space.js';
-import type { HostFilter, Network, Rule, SiteModel } from './site-model.js';
+import {
+  type HostFilter,
+  isLate,
+  type Network,
+  reversePair,
+  type Rule,
+  type SiteModel,
+} from './site-model.js';
 
 const RULESET_KINDS = { LAN: ['lan', 'vpn'], GUEST: ['guest'], WAN: [] };
 type Prefix = keyof typeof RULESET_KINDS;
@@ -44,7 +51,7 @@ function mayOpenOnLegacySite(site: SiteModel, request: Rule): boolean {
     const { middle, last } = legacyDefaults(site, ruleset);
     const [late, early] = partition(
       site.legacyRules.filter(({ chain }) => chain === ruleset),
-      ({ index }) => String(index).startsWith('4'),
+      isLate,
     );
     const source = within(site, request.source, prefix);
     return mayOpen(site, [...early, ...middle, ...late, last], { ...request, source, destination });

@@ -12,6 +12,7 @@ import {
   type Site,
   writable,
 } from '../resources/resource.js';
+import { type Format, object } from '../values/formats.js';
 import {
   changedFields,
   checkFields,
@@ -37,6 +38,11 @@ export function formatted({ formats = {} }: Pick<Resource, 'formats'>, fields: F
     const format = Object.hasOwn(formats, field) ? formats[field] : undefined;
     return format && !isBlank(value) ? format(value, field) : value;
   });
+}
+
+/** The format of an object with these fields. It leaves out blank ones, which consoles refuse. */
+export function objectOf(formats: Resource['formats']): Format<Fields> {
+  return (value, field) => formatted({ formats }, given(object(value, field)));
 }
 
 /** A caller's fields as the console needs them: usual spellings, ids for names, and adjusted. */

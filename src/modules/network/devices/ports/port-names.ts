@@ -2,6 +2,7 @@ import { groupBy } from 'es-toolkit/array';
 import { type Fields, fieldsIn, itemsIn, recordsIn, textOf } from '../../../../index.js';
 import { clients } from '../../clients/clients.js';
 import { entryId, hasId, nameOf } from '../../core/index.js';
+import { wanPortsOf } from '../../model/index.js';
 import { networks, tagOf } from '../../networks/vlans/networks.js';
 import { isGateway, labelOf } from '../devices.js';
 import { portProfiles } from './port-profiles.js';
@@ -55,8 +56,7 @@ function vlanNames(device: Fields, row: Fields, { lans, profiles }: PortContext)
 
 function isWanPort(device: Fields, { is_uplink, ifname }: Fields): boolean {
   if (!isGateway(device)) return false;
-  const wans = Object.keys(device).filter((key) => /^wan\d$/.test(key));
-  return !!is_uplink || (!!ifname && wans.some((wan) => fieldsIn(device[wan]).ifname === ifname));
+  return !!is_uplink || (!!ifname && wanPortsOf(device).some((wan) => wan.ifname === ifname));
 }
 
 /** UniFi devices come first. A wireless client may also name a switch port: its access point's. */

@@ -21,12 +21,12 @@ import {
   type Site,
   viewed,
 } from '../../core/index.js';
+import { admitsNobody } from '../../model/index.js';
 import { networks } from '../../networks/vlans/networks.js';
 import { devices, labelOf } from '../devices.js';
 import { outageOf } from '../outage.js';
 import { portToChange } from './port-modes.js';
 import { portProfiles } from './port-profiles.js';
-import { admitsNobody } from './port-shutdown.js';
 
 /** The tools say `passive24v`; consoles know it only as `pasv24`. */
 const poeMode: formats.Format<string> = (value, field) =>

@@ -22,8 +22,9 @@ import {
   type Site,
   withManual,
 } from '../../core/index.js';
+import { admitsNobody } from '../../model/index.js';
 import { networks } from '../../networks/vlans/networks.js';
-import { admitsNobody, isShut, shutting } from './port-shutdown.js';
+import { isShut, shutting } from './port-shutdown.js';
 import { migrateTagging, withTagging } from './tagged-vlans.js';
 
 const ADVANCED: Preference = {

@@ -1,5 +1,6 @@
 import { mapValues, pick } from 'es-toolkit/object';
-import { type Fields, itemsIn, type Step } from '../../../../index.js';
+import type { Fields, Step } from '../../../../index.js';
+import { admitsNobody } from '../../model/index.js';
 
 /**
  * Ports and profiles have no on/off field, and the console ignores `forward: disabled` by itself.
@@ -18,13 +19,6 @@ const DROPPED = ['portconf_id', 'voice_networkconf_id'];
 
 export function isShut(settings: Fields): boolean {
   return settings.forward === 'disabled' || admitsNobody(settings);
-}
-
-export function admitsNobody({
-  port_security_enabled,
-  port_security_mac_address,
-}: Fields): boolean {
-  return port_security_enabled === true && itemsIn(port_security_mac_address).length === 0;
 }
 
 /** The patch that shuts a port or profile. */

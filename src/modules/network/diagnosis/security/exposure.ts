@@ -55,7 +55,7 @@ export const exposure: Check = {
   id: 'internet_exposure',
   shows: ['list_networks'],
   needs: 'all',
-  run: (review) => exposuresOf(review),
+  run: exposuresOf,
 };
 
 /** One finding for each rule, forward or mapping through which the internet gets in. */

@@ -1,8 +1,7 @@
 import { type Fields, parseMac, textOf, ToolError } from '../../../../index.js';
 import {
   formats,
-  formatted,
-  given,
+  objectOf,
   refuse,
   type Selectors,
   valuesAt,
@@ -20,7 +19,7 @@ const SELECTORS: Selectors = {
   },
 };
 
-const FORMATS = {
+export const aclSide = objectOf({
   network_ids: formats.filterOf(formats.trimmed),
   ips_or_subnets: formats.filterOf(
     formats.span('an IPv4 address or subnet', ['address', 'subnet'], 'ipv4'),
@@ -28,11 +27,7 @@ const FORMATS = {
   specific_mac_addresses: formats.filterOf(formats.macAddress),
   mac_mask: formats.macAddress,
   ports: formats.filterOf(formats.port),
-};
-
-/** A side's values as the console spells them. It refuses an empty mask. */
-export const aclSide: formats.Format<Fields> = (value, field) =>
-  formatted({ formats: FORMATS }, given(formats.object(value, field)));
+});
 
 export function completeSide(name: string, asked: Fields, stored: unknown): Fields {
   const side = withSelectorType(SELECTORS, name, asked, stored);

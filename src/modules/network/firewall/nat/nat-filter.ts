@@ -1,5 +1,5 @@
 import { type Fields, ToolError } from '../../../../index.js';
-import { formats, formatted, given, type Selectors, withSelectorType } from '../../core/index.js';
+import { formats, objectOf, type Selectors, withSelectorType } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
 
 /** The console refuses a field under a filter type that does not read it. */
@@ -14,12 +14,7 @@ const SELECTORS: Selectors = {
   },
 };
 
-/** A filter's values as the console spells them. It refuses an empty address or port. */
-export const natFilter: formats.Format<Fields> = (value, field) =>
-  formatted(
-    { formats: { address: formats.addresses, port: formats.ports } },
-    given(formats.object(value, field)),
-  );
+export const natFilter = objectOf({ address: formats.addresses, port: formats.ports });
 
 /** A filter with its type, and with the fields that the console stores on every filter. */
 export function completeFilter(name: string, asked: Fields, stored: unknown): Fields {

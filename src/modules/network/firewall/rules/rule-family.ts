@@ -2,15 +2,12 @@ import { omit } from 'es-toolkit/object';
 import { type Fields, textOf } from '../../../../index.js';
 import { type Draft, refuse } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
+import { isIpv6Rule } from '../../model/index.js';
 
 // A ruleset is for one IP version, and the IPv6 ones read other fields.
 
 const ADDRESSES = ['src_address', 'dst_address'];
 const PORT_PROTOCOLS = ['tcp', 'udp', 'tcp_udp', '6', '17'];
-
-function isIpv6Rule({ ruleset }: Fields): boolean {
-  return textOf(ruleset).includes('v6');
-}
 
 /** The lowest index of the ruleset's user-made rules. */
 export function firstIndexOf(rule: Fields): number {

@@ -107,7 +107,7 @@ export function macOf({ mac }: Fields): string {
 }
 
 /** The console ignores `forward: disabled` by itself. */
-function admitsNobody(settings: Fields): boolean {
+export function admitsNobody(settings: Fields): boolean {
   return (
     settings.port_security_enabled === true &&
     textsIn(settings.port_security_mac_address).length === 0

@@ -20,7 +20,7 @@ const unknownField = unknownFieldCheck(`ruleset rule_index action protocol proto
   dst_networkconf_type dst_firewallgroup_ids`);
 
 export function decodeLegacyRule(rule: Fields, named: NamedRecords): Rule {
-  const isIpv6 = textOf(rule.ruleset).includes('v6');
+  const isIpv6 = isIpv6Rule(rule);
   const protocol = textOf((isIpv6 && rule.protocol_v6) || rule.protocol);
   const icmpType =
     protocol.includes('icmp') && (isIpv6 ? rule.icmpv6_typename : rule.icmp_typename);
@@ -58,6 +58,10 @@ export function decodeLegacyRule(rule: Fields, named: NamedRecords): Rule {
       unknownField(rule),
     ],
   });
+}
+
+export function isIpv6Rule({ ruleset }: Fields): boolean {
+  return textOf(ruleset).includes('v6');
 }
 
 /** A rule with no state ticked matches them all. */

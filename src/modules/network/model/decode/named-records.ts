@@ -1,10 +1,10 @@
 import {
   type Fields,
+  fieldsIn,
   itemsIn,
   numberOf,
   recordsIn,
   textOf,
-  valueAt,
 } from '../../../../common/json.js';
 import { memoizeWeakly } from '../../../../common/memoize-weakly.js';
 import { gatewayOf } from '../../addresses/ip.js';
@@ -117,8 +117,7 @@ const hotspotOf = memoizeOn((portal: Fields = {}): SiteModel['hotspot'] => {
 });
 
 const wanAddressesOf = memoizeOn((...devices: Fields[]): Ranges => {
-  const uplinks = devices.flatMap((device) => uplinksOf(device));
-  const known = union(uplinks.map((uplink) => addressesOf(valueAt(uplink, 'ip'))));
+  const known = union(devices.flatMap(wanPortsOf).map(({ ip }) => addressesOf(ip)));
   return known.length > 0 ? known : UNKNOWN_WAN_ADDRESS;
 });
 
@@ -140,11 +139,12 @@ export function portsIn(entries: readonly unknown[]): Ranges | undefined {
   return ports && union(ports.map(({ start, stop }) => range(start, stop)));
 }
 
-function uplinksOf(device: Fields): unknown[] {
-  return Object.keys(device).flatMap((field) => (/^wan\d$/.test(field) ? [device[field]] : []));
+export function wanPortsOf(device: Fields): Fields[] {
+  const keys = Object.keys(device).filter((key) => /^wan\d$/.test(key));
+  return keys.map((key) => fieldsIn(device[key]));
 }
 
-export const isGateway = memoizeWeakly((device: Fields) => uplinksOf(device).length > 0);
+export const isGateway = memoizeWeakly((device: Fields) => wanPortsOf(device).length > 0);
 
 function idsOf({ _id, external_id, legacy_id }: Fields): string[] {
   return textsIn([_id, external_id, legacy_id]);

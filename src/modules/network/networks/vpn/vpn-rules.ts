@@ -1,6 +1,7 @@
 import { type Fields, textOf, ToolError } from '../../../../index.js';
 import { type Draft, refuse, type Site, valuesAt } from '../../core/index.js';
 import * as ip from '../../addresses/ip.js';
+import { wanPortsOf } from '../../model/index.js';
 import { radiusProfiles } from '../radius/radius-profiles.js';
 
 /** Refuses what a console refuses in one type of VPN. `others` are all the site's other networks. */
@@ -67,10 +68,8 @@ async function localAddresses(site: Site, networks: readonly Fields[]): Promise<
   const configured = networks.flatMap((network) =>
     ['ip_subnet', 'wan_ip', 'wan_ip_aliases'].flatMap((field) => valuesAt(network, field)),
   );
-  const leased = (await site.classic('stat/device')).flatMap((device) =>
-    Object.keys(device).flatMap((key) =>
-      /^wan\d$/.test(key) ? valuesAt(device, `${key}.ip`) : [],
-    ),
-  );
+  const leased = (await site.classic('stat/device'))
+    .flatMap(wanPortsOf)
+    .flatMap((wan) => valuesAt(wan, 'ip'));
   return [...configured, ...leased].map((address) => address.replace(/\/.*/, ''));
 }

@@ -5,11 +5,10 @@ import {
   ANY_FLOW,
   ANY_PORT,
   difference,
-  type Endpoint,
+  GENERATED_INDEX,
   intersection,
   IPV4,
   IPV6,
-  isOutside,
   isSwitched,
   overlap,
   reversed,
@@ -17,16 +16,13 @@ import {
   type SiteModel,
   sizeOf,
   union,
-  type Zone,
+  zoneOf,
   zonePair,
 } from '../../model/index.js';
 import { formatAddresses } from '../address-text.js';
 import { type Blocked, exceptionFor, type Remedy, REPLY_STATES, type Side } from './exception.js';
 
 // The call that makes an exception in each kind of rule list. Undefined where no rule can name it.
-
-/** Behind the user's own policies, where the console puts those that it generates. */
-const GENERATED_INDEX = 29_999;
 
 export function allowPolicy(blocked: Blocked): Remedy | undefined {
   const { view, part } = blocked;
@@ -198,14 +194,6 @@ export function forwardPort(blocked: Blocked): Remedy | undefined {
         : (legacy) => ({ ...legacy, forwards: [...legacy.forwards, rule] }),
     note,
   };
-}
-
-function zoneOf({ zones }: SiteModel, end: Endpoint): Zone {
-  const kind = end.isGateway ? 'gateway' : isOutside(end) ? 'external' : 'internal';
-  return (
-    (end.isGateway ? undefined : end.network?.zone) ??
-    zones.find((zone) => zone.kind === kind) ?? { id: kind, name: kind, kind }
-  );
 }
 
 function withPolicies(added: readonly Rule[]): (model: SiteModel) => SiteModel {

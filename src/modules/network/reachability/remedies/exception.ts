@@ -12,6 +12,7 @@ import {
   intersection,
   IPV4,
   IPV6,
+  isLate,
   isOutside,
   overlap,
   type Ranges,
@@ -150,9 +151,7 @@ function positionFor(parts: readonly Part[], keepsBlocklist: boolean): string | 
   );
   // The end of the user's first section is already ahead of a block at 40000 and up.
   const first = minBy(
-    blocks.filter(
-      ({ type, index }) => type.startsWith('firewall_') && !String(index).startsWith('4'),
-    ),
+    blocks.filter((block) => block.type.startsWith('firewall_') && !isLate(block)),
     ({ index }) => index,
   );
   return first && `before ${first.id}`;

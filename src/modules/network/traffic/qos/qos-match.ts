@@ -1,8 +1,8 @@
 import { omit } from 'es-toolkit/object';
 import { type Fields, textOf } from '../../../../index.js';
-import { formats, formatted, given, type Selectors, withSelectorType } from '../../core/index.js';
+import { formats, objectOf, type Selectors, withSelectorType } from '../../core/index.js';
 
-const FORMATS = {
+export const qosSide = objectOf({
   client_macs: formats.filterOf(formats.macAddress),
   network_ids: formats.filterOf(formats.trimmed),
   app_ids: formats.filterOf(formats.wholeNumber),
@@ -11,7 +11,7 @@ const FORMATS = {
   web_domains: formats.filterOf(formats.domainName),
   regions: formats.filterOf(formats.country),
   port: formats.ports,
-};
+});
 
 const SOURCES: Selectors = {
   typeField: 'matching_target',
@@ -42,10 +42,6 @@ const PORTS: Selectors = {
   any: 'ANY',
   fields: { SPECIFIC: ['port'], OBJECT: ['port_group_id'] },
 };
-
-/** A side's values as the console spells them. */
-export const qosSide: formats.Format<Fields> = (value, field) =>
-  formatted({ formats: FORMATS }, given(formats.object(value, field)));
 
 export function qosSource(name: string, asked: Fields, stored: unknown): Fields {
   return withSelectorType(SOURCES, name, asked, stored);

@@ -1,5 +1,5 @@
 import { omit, pickBy } from 'es-toolkit/object';
-import { type Fields, fieldsIn, isFields, textOf } from '../../../../index.js';
+import { type Fields, fieldsIn, isFields } from '../../../../index.js';
 import { withAdjusted } from '../../core/index.js';
 import { completeSide as aclSide } from '../../firewall/acl/acl-side.js';
 import { completeFilter } from '../../firewall/nat/nat-filter.js';
@@ -8,6 +8,7 @@ import { completeSide } from '../../firewall/policies/policy-side.js';
 import { inFieldsOfFamily } from '../../firewall/rules/rule-family.js';
 import { firewallRules, freeIndex, STATE_FLAGS } from '../../firewall/rules/rules.js';
 import { ALWAYS } from '../../firewall/schedule.js';
+import { isIpv6Rule } from '../../model/index.js';
 import { qosDestination, qosSource } from '../../traffic/qos/qos-match.js';
 import { by, type FileRules, ON } from './file-rules.js';
 
@@ -33,7 +34,6 @@ function withParts(
 }
 
 const policySide: Completer = (side, asked) => completeSide(side as Side, asked, {});
-const isIpv6 = ({ ruleset }: Fields): boolean => textOf(ruleset).includes('v6');
 
 /** The sections that filter, translate and shape traffic. */
 export const TRAFFIC_RULES: Readonly<Record<string, FileRules>> = {
@@ -78,14 +78,14 @@ export const TRAFFIC_RULES: Readonly<Record<string, FileRules>> = {
       ),
       ...inFieldsOfFamily({
         ruleset: rule.ruleset,
-        protocol: (isIpv6(rule) ? protocol_v6 : protocol) || 'all',
+        protocol: (isIpv6Rule(rule) ? protocol_v6 : protocol) || 'all',
       }),
     }),
     complete: (rule) => inFieldsOfFamily(rule),
     implied: ['protocol'],
     defaults: (rule) => ({
       ...ON,
-      [isIpv6(rule) ? 'protocol_v6' : 'protocol']: 'all',
+      [isIpv6Rule(rule) ? 'protocol_v6' : 'protocol']: 'all',
       ...(!!rule.src_networkconf_id && { src_networkconf_type: 'NETv4' }),
       ...(!!rule.dst_networkconf_id && { dst_networkconf_type: 'NETv4' }),
       ...(STATE_FLAGS.some((state) => rule[state]) && { setting_preference: 'manual' }),
