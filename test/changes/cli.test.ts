@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { Installation, newGroup, simulate } from '../operations/installation.js';
 import { newForward } from './forwards.js';
 
-it('withdraws a request, and undoes an edited record only with --yes', async () => {
+it('withdraws a request, and undoes an edited record or into a lockout only with --yes', async () => {
   const simulator = await simulate();
   const site = new Installation({
     ...simulator.env,
@@ -24,4 +24,13 @@ it('withdraws a request, and undoes an edited record only with --yes', async () 
   expect(group()).toBeDefined();
   await site.json('changes', 'undo', change_id, '--yes');
   expect(group()).toBeUndefined();
+
+  const uplink = { device_mac: 'Core Switch', port_idx: 24, enable: false };
+  const { token } = (await call('set_port_state', uplink)).body;
+  const shut = (await call('confirm_destructive_action', { token })).body;
+  const opened = await site.json('changes', 'undo', shut.change_id, '--yes');
+  const before = simulator.snapshot();
+  const again = await site.run(['changes', 'undo', opened.change_id]);
+  expect([again.code, again.stderr]).toEqual([1, expect.stringMatching(/cuts this server.*--yes/)]);
+  expect(simulator.snapshot()).toEqual(before);
 });

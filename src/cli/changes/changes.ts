@@ -1,8 +1,8 @@
-import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
+import { type Fields, isFields } from '../../common/json.js';
 import { callAsOperator, withLocalApp } from '../local-app.js';
 import type { OutputOptions } from '../options.js';
 import { CommandError } from '../run-command.js';
-import { printChange, printChanges } from './print-change.js';
+import { printChange, printChanges, reasonsToConfirm } from './print-change.js';
 
 export interface DecisionOptions extends OutputOptions {
   readonly reason?: string;
@@ -39,7 +39,7 @@ export async function undoChange(id: string, options: UndoOptions): Promise<void
     const first = await callAsOperator(app, 'undo_change', args, !options.json);
     if (!isFields(first) || first.preview !== true) return first;
     // Typing the command is the operator's confirmation, but not of what they could not know.
-    const surprise = textOf(fieldsIn(first.impact).confirm_because);
+    const surprise = reasonsToConfirm(first.impact).join(' ');
     if (surprise && !options.yes) {
       throw new CommandError(`${surprise} Nothing was changed. To go ahead, add --yes.`);
     }

@@ -40,7 +40,7 @@ export function addChanges(program: Command): void {
     .command('undo <id>')
     .description('reverse a change')
     .option('--dry-run', 'show what would be done')
-    .option('--yes', 'go ahead although the undo warns, as of later edits that it deletes')
+    .option('--yes', 'go ahead despite a warning, such as of a lockout or of lost edits')
     .addOption(jsonOption())
     .action(async (id: string, options: UndoOptions) =>
       (await import('./changes.js')).undoChange(id, options),

@@ -44,12 +44,18 @@ export function printChanges(changes: unknown, options: OutputOptions, columns: 
   }
 }
 
+/** The warnings that make a change wait for a confirmation. */
+export function reasonsToConfirm(impact: unknown): string[] {
+  const { cuts_off_server: cutOff, confirm_because } = fieldsIn(impact);
+  const lockout = cutOff && `It cuts this server off from the console. ${textOf(cutOff)}`;
+  return compact([lockout, confirm_because]).map(textOf);
+}
+
 function printWarnings({ impact, steps, plans }: Fields, label: string): void {
-  const { cuts_off_server: cutOff, confirm_because, warnings, access } = fieldsIn(impact);
+  const { warnings, access } = fieldsIn(impact);
   const allSteps = [steps, ...recordsIn(plans).map((plan) => plan.steps)].flatMap(recordsIn);
   const texts = [
-    cutOff && `It cuts this server off from the console. ${textOf(cutOff)}`,
-    confirm_because,
+    ...reasonsToConfirm(impact),
     ...warningsBeside(access as AccessChange | undefined, itemsIn(warnings).map(textOf)),
     ...allSteps.map(({ irreversible: why }) => why && `It cannot be undone. ${textOf(why)}`),
   ];
