@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { ServerClient } from '../../src/cli/client/server-client.js';
 import { applyConfig, exportConfig, planConfig } from '../../src/cli/config/config.js';
 import { fillFile } from '../../src/cli/config/fill-file.js';
 import { fillVariables } from '../../src/common/variables.js';
@@ -102,14 +103,18 @@ describe('mcp-unifi config', () => {
   });
 
   it('does not apply a plan that the site has outrun', async () => {
-    const { fetch } = globalThis;
+    // oxlint-disable-next-line typescript/unbound-method -- it is called with its `this` below
+    const { post } = ServerClient.prototype;
     const path = file('wlans: [{name: Harbour, network: IoT}]');
     const meddling = (...args: Parameters<typeof applyConfig>) => {
-      vi.spyOn(globalThis, 'fetch').mockImplementation((url, init) => {
+      vi.spyOn(ServerClient.prototype, 'post').mockImplementation(function (
+        this: ServerClient,
+        to,
+        body: any,
+      ) {
         const wlan = site().find('wlanconf', 'Harbour', 'name')!;
-        if ((init!.body as string).includes('"dry_run":false'))
-          wlan.networkconf_id = site().idOf('networkconf', 'Guest');
-        return fetch(url, init);
+        if (body.dry_run === false) wlan.networkconf_id = site().idOf('networkconf', 'Guest');
+        return post.call(this, to, body);
       });
       return applyConfig(...args);
     };

@@ -15,20 +15,21 @@ export async function call(tool: string, options: CallOptions): Promise<void> {
   const args = argumentsOf(options, tools.find(({ name }) => name === tool)?.inputSchema);
 
   const response = await server.post(`/tools/${encodeURIComponent(tool)}`, args);
-  if (response.headers.has('x-simulated')) process.stderr.write('This data is simulated.\n');
-  const type = response.headers.get('content-type') ?? '';
-  if (response.ok && out !== undefined) return save(out, await response.arrayBuffer());
+  if (response.headers['x-simulated']) process.stderr.write('This data is simulated.\n');
+  const type = response.headers['content-type'] ?? '';
+  if (response.ok && out !== undefined) return save(out, response.body);
   if (type.startsWith('image/')) {
     throw new CommandError('The result is a picture. Add --out FILE to save it.', 2);
   }
   // A failure's envelope can say what was applied and what was rolled back.
-  if (!response.ok && json && type.includes('json')) printJson(await response.clone().json());
-  print(await jsonOf(response), { json });
+  if (!response.ok && json && type.includes('json'))
+    printJson(JSON.parse(response.body.toString()));
+  print(jsonOf(response), { json });
 }
 
-function save(path: string, bytes: ArrayBuffer): void {
+function save(path: string, bytes: Buffer): void {
   try {
-    writeFileSync(path, Buffer.from(bytes), { flag: 'wx', mode: 0o600 });
+    writeFileSync(path, bytes, { flag: 'wx', mode: 0o600 });
   } catch (error) {
     throw new CommandError(`The call succeeded, but its result was not saved: ${messageOf(error)}`);
   }

@@ -21,7 +21,7 @@ export async function testServer(options: ClientOptions): Promise<void> {
     ),
     await attempt('mcp', async () => {
       const listing = await server.post('/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/list' });
-      const { result } = await jsonOf<{ result: { tools: unknown[] } }>(listing);
+      const { result } = jsonOf<{ result: { tools: unknown[] } }>(listing);
       return `${result.tools.length} tools`;
     }),
     ...controllers.map(({ name, reachable, version, error }) => ({

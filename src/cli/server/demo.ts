@@ -86,6 +86,6 @@ export async function demo({ port }: PortOptions): Promise<void> {
 /** Gives the operator page something to show at first look. */
 async function makeFirstCalls(clientOf: (name: string) => ServerClient): Promise<void> {
   for (const [client, tool, args = {}] of FIRST_CALLS) {
-    await (await clientOf(client).post(`/tools/${tool}`, args)).arrayBuffer();
+    await clientOf(client).post(`/tools/${tool}`, args);
   }
 }
