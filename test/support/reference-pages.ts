@@ -1,7 +1,7 @@
 import { groupBy } from 'es-toolkit/array';
 import type { JsonSchema, ListedTool } from '../../src/tools/tool-request.js';
 
-const COMMON_ARGUMENTS = ['controller', 'dry_run', 'search', 'fields', 'cursor'];
+const COMMON_ARGUMENTS = ['controller', 'dry_run', 'search', 'where', 'sort', 'fields', 'cursor'];
 const NOTICE = '<!-- Generated from the catalogue by `npm run docs`. -->';
 
 const cell = (text: string) => text.replaceAll('|', '\\|').replaceAll('<', '&lt;');
@@ -18,12 +18,16 @@ function argumentRow(name: string, published: JsonSchema, required: boolean) {
   return `| \`${name}\` | ${type}${range} | ${required ? 'required' : fallback} | ${cell(published.description ?? '')} |`;
 }
 
+/** A tool may give `limit` a default, or `undo_at` a meaning, of its own. */
+function isCommon(argument: string, schema: JsonSchema) {
+  if (argument === 'limit') return !('default' in schema);
+  if (argument === 'undo_at') return !schema.description;
+  return COMMON_ARGUMENTS.includes(argument);
+}
+
 function toolSection({ name, effect, confirm, description, inputSchema }: ListedTool) {
   const rows = Object.entries(inputSchema.properties ?? {})
-    .filter(
-      ([argument, schema]) =>
-        !COMMON_ARGUMENTS.includes(argument) && (argument !== 'limit' || 'default' in schema),
-    )
+    .filter(([argument, schema]) => !isCommon(argument, schema))
     .map(([argument, schema]) =>
       argumentRow(argument, schema, inputSchema.required?.includes(argument) ?? false),
     );
@@ -69,7 +73,7 @@ export function referencePages(tools: readonly ListedTool[]): Record<string, str
     '',
     "The counts include Access's writing tools, which need `MCP_UNIFI_ACCESS_WRITES=true`, and the [fleet's four](../cloud.md#see-the-whole-fleet), which need a cloud key. The headings on each page are the areas that `/mcp?areas=` takes.",
     '',
-    "The pages leave out the arguments that tools share: `controller` on every module's tool, `dry_run` on every change, and `search`, `fields`, `limit` and `cursor` on every list. [Results](../results.md) and [Changes](../changes.md) describe those.",
+    "The pages leave out the arguments that tools share: `controller` on every module's tool, `dry_run` and `undo_at` on changes, and `search`, `where`, `sort`, `fields`, `limit` and `cursor` on every list. [Results](../results.md) and [Changes](../changes.md) describe those.",
     '',
   ];
   return { 'README.md': index.join('\n'), ...Object.fromEntries(pages) };
