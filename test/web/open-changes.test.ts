@@ -49,13 +49,13 @@ describe.skipIf(noBrowser)(`changes that run, end or have a secret, in ${CHROMIU
       await openForm(row('Party'), 'Keep');
       await dialog.getByLabel('New end').fill('2d');
       await press(dialog, 'Move the end');
-      await expectText(dialog, 'Keeps');
+      await expectText(dialog, /Ends in 1 d 23 h[^]*ends by itself on/);
       await press(dialog, 'Close');
       await expectText(row('Party'), 'Ends in 1 d 23 h');
       await openForm(row('Party'), 'Keep');
       await dialog.getByLabel('For good').check();
       await press(dialog, 'Keep for good');
-      await expectText(dialog, 'Keeps');
+      await expectText(dialog, 'Preview undo');
       await press(dialog, 'Close');
       expect(await server.run('list_changes', { change_id })).toMatchObject([{ ending: 'kept' }]);
 

@@ -63,7 +63,7 @@ describe.skipIf(noBrowser)(`tokens in ${CHROMIUM}`, () => {
       mcpServers: {
         unifi: {
           type: 'http',
-          url: `${server.url}/mcp`,
+          url: `${server.url}/mcp?listing=core`,
           headers: { Authorization: `Bearer ${secret}` },
         },
       },

@@ -38,7 +38,9 @@ export interface Preview extends PlanView {
 }
 
 /** The change that an action has made or asked for, or a token with which to confirm it. */
-export type ActionReply = { readonly change_id: string } | (Preview & { readonly token: string });
+export type ActionReply =
+  | { readonly change_id: string; readonly kept_change_id?: string }
+  | (Preview & { readonly token: string });
 
 export function useChanges(
   query: Readonly<Record<string, string | undefined>>,

@@ -36,8 +36,8 @@ export function ApprovalsView(): ReactNode {
             {changes.length === 0 && (
               <Panel>
                 <Empty icon={ShieldCheck} title="Nothing is waiting">
-                  Changes that match <code>MCP_UNIFI_APPROVAL_REQUIRED</code> appear here as they
-                  are asked for.
+                  A change waits here if it matches <code>MCP_UNIFI_APPROVAL_REQUIRED</code> or{' '}
+                  <code>MCP_UNIFI_APPROVAL_WHEN</code>.
                 </Empty>
               </Panel>
             )}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useStatus } from '../api/status';
 import type { ChangeDetail } from '../api/types';
 import { Notice } from '../components/notice';
 
@@ -8,6 +9,8 @@ export function WhoCanApprove({
 }: {
   change: ChangeDetail;
 }): ReactNode {
+  // A command cannot reach the simulator inside this server.
+  const { simulated } = useStatus();
   if (!approval || approval.allowed) return null;
   const { why_not, approvers = [], on_command_line } = approval;
   return (
@@ -20,7 +23,7 @@ export function WhoCanApprove({
       ) : (
         'Ask someone else who has the grant “approve” and may make this change.'
       )}
-      {on_command_line && (
+      {on_command_line && !simulated && (
         <p>
           On the server, this works too: <code>mcp-unifi approvals approve {change_id}</code>
         </p>

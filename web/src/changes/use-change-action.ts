@@ -26,7 +26,8 @@ export function useChangeAction(
     mutationFn: () => (held ? confirm(held.token) : start()),
     onSuccess: (reply) => {
       if ('token' in reply) return setHeld(reply);
-      navigate(`/changes/${reply.change_id}`);
+      // The new end shows on the change that was kept.
+      navigate(`/changes/${reply.kept_change_id ?? reply.change_id}`);
       return onDone();
     },
     // A token works once.

@@ -15,7 +15,8 @@ export function SecretDialog({
 }): ReactNode {
   useLeaveGuard();
   const headers = { Authorization: `Bearer ${token.token}` };
-  const configuration = { mcpServers: { unifi: { type: 'http', url: urlOf('mcp'), headers } } };
+  const url = urlOf('mcp?listing=core');
+  const configuration = { mcpServers: { unifi: { type: 'http', url, headers } } };
   return (
     <Modal
       opened
