@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { Callers } from '../../src/auth/caller.js';
 import { Store } from '../../src/store/store.js';
+import { Dispatcher } from '../../src/tools/dispatch/dispatcher.js';
 import { useResetServer } from '../support/reset-server.js';
 import { decide } from './forwards.js';
 import { calls } from './set-calls.js';
@@ -169,6 +170,22 @@ describe('a reason that names such a record is withheld', () => {
     expect((await entryOf(server, asked, 'no-wlans')).error).toContain(
       'in use by 1 record that the requester may not list (list_wlans)',
     );
+  });
+
+  it('if that denial was lifted between a preview and its confirmation', async () => {
+    const server = await start();
+    await server.run('create_vlan', LAB);
+    const as = 'no-wlans';
+    const { body } = await server.call('delete_vlan', { ...HOME, network_id: 'Lab' }, { as });
+    putWlanOnLab(server);
+    const asker = (await server.app.get(Callers).tokens()).find(({ clientId }) => clientId === as)!;
+    await server.app.get(Dispatcher).call({
+      caller: { ...asker, grants: asker.grants.filter(({ deny }) => !deny) },
+      tool: 'confirm_destructive_action',
+      args: { token: body.token },
+    });
+    const [{ error }] = await server.run('list_changes', { status: 'refused' }, { as });
+    expect(error).toContain('in use by 1 record that the requester may not list (list_wlans)');
   });
 
   it.for([

@@ -22,7 +22,7 @@ import { type AuditFacts, type Outcome, withFacts } from '../outcome.js';
 import { staleError } from '../plan/compare-plans.js';
 import type { Plan, StoredPlan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
-import { requesterOf } from '../plan/requester.js';
+import { requesterOf, withDenialsOf } from '../plan/requester.js';
 import { RolloutJournal } from '../rollouts/rollout-journal.js';
 import { RolloutWatcher } from '../rollouts/rollout-watcher.js';
 import { controllerOfEntry, isRollout, STOPPED_BY } from '../rollouts/rollout.js';
@@ -223,13 +223,15 @@ export class Decisions {
     return [plan, presentation];
   }
 
-  /** With the rights that it has now. A token is redeemed by the requester itself. */
+  /** With the rights that it has now, and the denials that it had. A token is redeemed by the requester itself. */
   private async requester(
     { status }: JournalEntry,
     { intent }: StoredPlan,
     { actor }: ChangeContext,
   ): Promise<Caller> {
-    return status === 'pending_confirmation' ? actor.caller : requesterOf(intent, this.callers);
+    return status === 'pending_confirmation'
+      ? withDenialsOf(intent.caller, actor.caller)
+      : requesterOf(intent, this.callers);
   }
 
   private async refuse(entry: JournalEntry, error: unknown, decision?: Decision): Promise<never> {

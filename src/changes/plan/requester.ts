@@ -21,7 +21,7 @@ export function withSettledRights(requester: Caller): Caller {
   return withDenialsOf(requester, { ...requester, grants: LOCAL_OPERATOR.grants });
 }
 
-function withDenialsOf({ grants }: Caller, caller: Caller): Caller {
+export function withDenialsOf({ grants }: Caller, caller: Caller): Caller {
   const denials = grants.filter(({ deny }) => deny);
   return denials.length > 0 ? { ...caller, grants: [...caller.grants, ...denials] } : caller;
 }
