@@ -7,6 +7,7 @@ export interface Problem {
 }
 
 const REQUEST = String.raw`UniFi [A-Z]+ \/\S*`;
+const CANNOT_REACH = String.raw`(?:${REQUEST} failed: c|C)annot reach (\S+) \((?:[^()]|\([^()]*\))*\)\.?`;
 /** The console's own words, up to the server's advice or the end of a bracket. */
 const REST = String.raw`[^]*?(?:\. |\.?$|(?=\)))`;
 
@@ -33,7 +34,7 @@ const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text
     'The console does not permit this. ',
   ],
   ['Wrong cloud key', inCloud('40[13]'), "Ubiquiti's cloud does not accept the key. "],
-  ['Error', inCloud(String.raw`\d+`), "Ubiquiti's cloud did not pass the request on. "],
+  ['Error', inCloud(String.raw`\d+`), "Ubiquiti's cloud reported a failure. "],
   ['Untrusted certificate', String.raw`${REQUEST} was not sent\. (?=The certificate)`, ''],
   [
     'No answer',
@@ -41,10 +42,11 @@ const CONSOLE_FAILURES: readonly (readonly [label: string, wording: string, text
     'The console at $1 did not answer in time.',
   ],
   [
-    'Unreachable',
-    String.raw`(?:${REQUEST} failed: c|C)annot reach (\S+) \((?:[^()]|\([^()]*\))*\)\.?`,
-    'The console at $1 cannot be reached.',
+    'Cloud unreachable',
+    String.raw`${CANNOT_REACH}(?= Check this server's way to the internet)`,
+    "Ubiquiti's cloud cannot be reached.",
   ],
+  ['Unreachable', CANNOT_REACH, 'The console at $1 cannot be reached.'],
   [
     'Connection lost',
     String.raw`${REQUEST} failed: the (?:connection was lost|reply was cut short) \([^()]*\)\.?`,

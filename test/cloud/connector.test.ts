@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { problemOf } from '../../src/common/plain-error.js';
 import { makeCertificate, startCloud } from '../../src/simulator/index.js';
 import { Store } from '../../src/store/store.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
@@ -152,9 +153,9 @@ describe.for([408, 502])('a write that is answered %i', (status) => {
 
   it('is not sent again if no read shows it', async () => {
     server.cloud.faults.add({ write: true, status });
-    expect(await errorOf('create_dns_record', RECORD)).toMatch(
-      /outcome of the write is unknown.*Ubiquiti's cloud/,
-    );
+    const error = await errorOf('create_dns_record', RECORD);
+    expect(error).toMatch(/outcome of the write is unknown.*Ubiquiti's cloud/);
+    expect(problemOf(error).text).toContain("unknown (Ubiquiti's cloud reported a failure. ");
     expect(relayed(server).filter(({ write }) => write)).toHaveLength(1);
   });
 });
@@ -195,9 +196,9 @@ describe('errors', () => {
     expect(await errorOf('list_clients')).toContain('no reply over 10 MB');
     await server.cloud.faults.gone();
     onTestFinished(() => server.cloud.faults.back());
-    expect(await errorOf('create_dns_record', RECORD)).toMatch(
-      /cannot reach 127.*way to the internet/,
-    );
+    const error = await errorOf('create_dns_record', RECORD);
+    expect(error).toMatch(/cannot reach 127.*way to the internet/);
+    expect(problemOf(error).text).toMatch(/^Ubiquiti's cloud cannot be reached\. Check/);
   });
 
   it("reports a console's health without the routes that the connector lacks", async () => {
