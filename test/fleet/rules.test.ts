@@ -92,6 +92,14 @@ it("takes no call for one customer to another, whatever the other's titles", asy
   expect(await meant('Acme Dental', 'shop')).toEqual(['bakery/branch1']);
 });
 
+it("takes a console's name for Protect, which serves all of its sites", async () => {
+  const { start } = await deployment({ consoles: [{ ...ACME, sites: 2 }, BAKERY] });
+  const server = await start({ MCP_UNIFI_MODULES_ENABLED: 'network,protect' });
+  const args = { controller: 'acme-dental' };
+  expect((await server.call('list_cameras', args)).status).toBe(200);
+  expect((await server.call('list_wlans', args)).body.error).toMatch(/fits several controllers/);
+});
+
 it("hides a console's devices from one site's token while its sites are not listed", async () => {
   const { cloud, start } = await deployment({ consoles: [{ ...BAKERY, sites: 2 }] });
   cloud.faults.add({ path: '/v1/sites', status: 200, body: { data: [] } });

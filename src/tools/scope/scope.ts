@@ -147,13 +147,9 @@ export class Scope {
     const tool = this.catalogue.find(request.tool);
     if (!tool || !this.reaches(request, tool)) throw notAvailable(request.tool);
     const reason = this.readonlyReason(tool, request.view);
-    if (reason)
-      throw new ScopeError(
-        'readonly',
-        'forbidden',
-        `Tool '${tool.name}' makes changes, and ${reason}.`,
-      );
-    return tool;
+    if (!reason) return tool;
+    const problem = `Tool '${tool.name}' makes changes, and ${reason}.`;
+    throw new ScopeError('readonly', 'forbidden', problem);
   }
 
   /** The real name of the controller that a call is for. Throws unless the caller may call there. */
@@ -175,7 +171,9 @@ export class Scope {
     const named = this.namedController(sent);
     if (named !== null && mayCall(named)) return named;
     const meant =
-      typed === UNNAMED ? this.onlyGranted(caller, tool) : this.controllerCalled(caller, typed);
+      typed === UNNAMED
+        ? this.onlyGranted(caller, tool)
+        : this.controllerCalled(caller, typed, tool);
     if (meant !== undefined && mayCall(meant)) return meant;
     this.assertListed(caller, tool);
 
@@ -239,8 +237,7 @@ export class Scope {
   /** A fleet has no default, so a token that was made for one of its sites need not name it. */
   private onlyGranted(caller: Caller, tool: ModuleTool | undefined): string | undefined {
     const granted = caller.grants.filter(({ deny, module }) => !deny && !isRole(module));
-    const inReach = this.controllers(caller);
-    const [only, ...others] = tool ? this.distinctTargets(inReach, tool) : inReach;
+    const [only, ...others] = this.distinctTargets(this.controllers(caller), tool);
     if (only === undefined || others.length > 0 || !this.consoles.reported(only)) return undefined;
     return granted.every((grant) => grant.controller && reachesController(grant, only))
       ? only
@@ -248,8 +245,9 @@ export class Scope {
   }
 
   /** Looks only within the caller's scope, so that no answer reveals another site's name. */
-  private controllerCalled(caller: Caller, typed: string): string | undefined {
-    const matches = controllersCalled(typed, this.controllers(caller), this.consoles);
+  private controllerCalled(caller: Caller, typed: string, tool?: ModuleTool): string | undefined {
+    const called = controllersCalled(typed, this.controllers(caller), this.consoles);
+    const matches = this.distinctTargets(called, tool);
     if (matches.length <= 1) return matches[0];
     const choices = listControllers(matches, this.consoles);
     throw new ToolError('invalid', `'${typed}' fits several controllers. Name one of: ${choices}.`);
@@ -281,8 +279,8 @@ export class Scope {
     return !tool.consoleWide && this.undiscovered(caller, tool).length > 0;
   }
 
-  private distinctTargets(names: string[], tool: ModuleTool): string[] {
-    if (!tool.consoleWide) return names;
+  private distinctTargets(names: string[], tool: ModuleTool | undefined): string[] {
+    if (!tool?.consoleWide) return names;
     return uniqBy(names, (name) => this.consoles.reader(name).controller.consoleId);
   }
 
