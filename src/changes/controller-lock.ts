@@ -4,4 +4,4 @@ export function controllerLock(controller: string): string {
 }
 
 /** Shorter than others wait for the lock, so that a plan that hangs fails no other change. */
-export const PLANNING_TIMEOUT_MS = 45_000;
+export const PLANNING_TIMEOUT_MS = 54_000;

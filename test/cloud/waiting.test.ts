@@ -49,13 +49,38 @@ describe('a call that has to wait more than once', () => {
       'firewall/zones',
       { path: 'trafficrules' },
     ],
-  ] as const)('gives up a %s within 35 s in all', async ([, tool, args, first, later]) => {
+  ] as const)(
+    'gives up a %s within one limit for all its requests',
+    async ([, tool, args, first, later]) => {
+      const began = server.clock.now();
+      turnAway(30, { path: first });
+      turnAway(30, later);
+      const { status, body } = await server.call(tool, args);
+      expect([status, body.error]).toEqual([503, expect.stringContaining('Try again in 30 s')]);
+      expect(server.clock.now() - began).toBe(30_000);
+    },
+  );
+});
+
+describe('a VLAN that is previewed and made, with its undo previewed and made', () => {
+  const job = async () => {
     const began = server.clock.now();
-    turnAway(30, { path: first });
-    turnAway(30, later);
-    const { status, body } = await server.call(tool, args);
-    expect([status, body.error]).toEqual([503, expect.stringContaining('Try again in 30 s')]);
-    expect(server.clock.now() - began).toBe(30_000);
+    const lab = { name: 'Lab', vlan_id: 50, subnet: '192.168.50.1/24' };
+    await server.run('create_vlan', { ...lab, dry_run: true });
+    const { change_id } = await server.run('create_vlan', lab);
+    await server.run('undo_change', { change_id, dry_run: true });
+    await server.run('undo_change', { change_id });
+    return server.clock.now() - began;
+  };
+
+  it('fits into one minute', async () => {
+    expect(await job()).toBe(0);
+  });
+
+  it('waits, and is not refused, when the whole site has just been read', async () => {
+    await server.run('list_config_history');
+    server.clock.advance(15_000);
+    expect(await job()).toBe(46_000);
   });
 });
 

@@ -9,7 +9,7 @@ export const WINDOW_MS = 61_000;
  */
 export const SHARES: Readonly<Record<Priority, number>> = {
   change: 98,
-  caller: 90,
+  caller: 95,
   background: 40,
 };
 

@@ -5,8 +5,10 @@ import { holdingReplies, oncePerChange } from '../held-replies.js';
 import type { Call, WaitLimit } from '../http/transport.js';
 import { LONGEST_PAUSE_MS, WINDOW_MS } from './turns.js';
 
-/** Ends before planning or a read of all controllers would time out, with a less helpful error. */
-const CALLER_WAIT_MS = 35_000;
+/** Ends before a read of all controllers would time out, with a less helpful error. */
+const READ_WAIT_MS = 35_000;
+/** Four plans can use up a minute's requests, so one waits as long as planning's time-out allows. */
+const PLAN_WAIT_MS = 50_000;
 const BACKGROUND_WAIT_MS = 2 * WINDOW_MS;
 const FIRST_WRITE_WAIT_MS = 3 * WINDOW_MS;
 /** A change that has written outlasts any pause, since it could neither finish nor be reversed. */
@@ -19,12 +21,13 @@ const ofCall = new CallScope<() => WaitLimit>();
  * With `isShared`, they also wait no longer together than one would.
  */
 export async function withWaitLimit<T>(
-  { signal, isShared }: { signal?: AbortSignal; isShared: boolean },
+  { signal, isShared, waitMs }: { signal?: AbortSignal; isShared: boolean; waitMs?: number },
   work: () => Promise<T>,
 ): Promise<T> {
   const over = new AbortController();
-  const limit = { abandoned: AbortSignal.any(signal ? [signal, over.signal] : [over.signal]) };
-  setMaxListeners(0, limit.abandoned);
+  const abandoned = AbortSignal.any(signal ? [signal, over.signal] : [over.signal]);
+  const limit = { abandoned, waitMs };
+  setMaxListeners(0, abandoned);
   try {
     return await ofCall.run(() => (isShared ? limit : { ...limit }), work);
   } finally {
@@ -35,7 +38,9 @@ export async function withWaitLimit<T>(
 
 /** Plans or applies one change. Without a signal, it outlasts whichever call set it going. */
 export function asOneChange<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  return withWaitLimit({ signal, isShared: false }, () => holdingReplies(work));
+  return withWaitLimit({ signal, isShared: false, waitMs: PLAN_WAIT_MS }, () =>
+    holdingReplies(work),
+  );
 }
 
 /** That of the running change or read. Any other request has one to itself. */
@@ -54,6 +59,6 @@ export function latestTurn(call: Call, now: number): number {
   if (priority === 'background') return now + BACKGROUND_WAIT_MS;
   if (priority === 'change')
     return now + (waitLimit.hasWritten ? BEGUN_CHANGE_WAIT_MS : FIRST_WRITE_WAIT_MS);
-  waitLimit.latest ??= now + CALLER_WAIT_MS;
+  waitLimit.latest ??= now + (waitLimit.waitMs ?? READ_WAIT_MS);
   return Math.min(waitLimit.latest, now + timeoutMs);
 }

@@ -16,6 +16,8 @@ export type Priority = 'change' | 'caller' | 'background';
 
 /** What the requests of one call share, so that together they wait no longer than one would. */
 export interface WaitLimit {
+  /** How long, if not as long as a read. */
+  readonly waitMs?: number;
   /** Epoch milliseconds. */
   latest?: number;
   hasWritten?: boolean;
