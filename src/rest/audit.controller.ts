@@ -3,8 +3,10 @@ import { AuditIndex } from '../audit/audit-index.js';
 import { AuditVerifier, type Verdict } from '../audit/audit-verifier.js';
 import type { AuditNames, AuditPage, AuditStats, FoundEntry } from '../audit/search/audit-query.js';
 import { filterOf } from '../audit/search/typed-filter.js';
-import { RequiresRole } from '../auth/route.decorators.js';
+import type { Caller } from '../auth/caller.js';
+import { CurrentCaller, RequiresRole } from '../auth/route.decorators.js';
 import { SearchQuery, StatsQuery, VerifyQuery } from './audit.dto.js';
+import { EntryTitles } from './entry-titles.js';
 import { validationPipe } from './validation-pipe.js';
 
 @Controller('audit')
@@ -14,16 +16,23 @@ export class AuditController {
   constructor(
     private readonly index: AuditIndex,
     private readonly verifier: AuditVerifier,
+    private readonly titles: EntryTitles,
   ) {}
 
   @Get()
-  async search(@Query() { limit, cursor, ...filter }: SearchQuery): Promise<AuditPage> {
-    return this.index.search({ ...(await filterOf(filter)), limit, cursor });
+  async search(
+    @CurrentCaller() caller: Caller,
+    @Query() { limit, cursor, ...filter }: SearchQuery,
+  ): Promise<AuditPage> {
+    const page = await this.index.search({ ...(await filterOf(filter)), limit, cursor });
+    return { ...page, entries: await this.titles.addTo(caller, page.entries) };
   }
 
   @Get('entries/:id')
-  entry(@Param('id') id: string): Promise<FoundEntry> {
-    return this.index.entry(id);
+  async entry(@CurrentCaller() caller: Caller, @Param('id') id: string): Promise<FoundEntry> {
+    const entry = await this.index.entry(id);
+    const [titled = entry] = await this.titles.addTo(caller, [entry]);
+    return titled;
   }
 
   @Get('stats')

@@ -3,6 +3,7 @@ import { HttpModule } from '../http/http.module.js';
 import { ApprovalsController } from './approvals.controller.js';
 import { AuditController } from './audit.controller.js';
 import { ChangesController } from './changes.controller.js';
+import { EntryTitles } from './entry-titles.js';
 import { MetricsController } from './metrics.controller.js';
 import { Metrics } from './metrics.js';
 import { RestCalls } from './rest-calls.js';
@@ -24,6 +25,6 @@ import { ToolsController } from './tools.controller.js';
     TokensController,
     ToolsController,
   ],
-  providers: [Metrics, RestCalls],
+  providers: [EntryTitles, Metrics, RestCalls],
 })
 export class RestModule {}

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { LOCAL_OPERATOR } from '../../src/auth/local-operator.js';
 import { JournalUpkeep } from '../../src/changes/journal/journal-upkeep.js';
+import { EntryTitles } from '../../src/rest/entry-titles.js';
 import { Store } from '../../src/store/store.js';
 import { useServer } from '../support/server.js';
 
@@ -42,6 +44,28 @@ describe('what became of a write', () => {
       { status: 'applied', summary: "Create firewall group 'Café printers'", change: change_id },
       { status: 'dry_run' },
     ]);
+  });
+
+  it('has the title that Changes shows, where the summary lists fields', async () => {
+    const port = { device_mac: 'Core Switch', port_idx: 12, enable: false };
+    await asBot('set_port_state', { ...port, dry_run: true });
+    const { change_id } = await asBot('set_port_state', port);
+    await server.run('undo_change', { change_id, dry_run: true });
+    await server.run('undo_change', { change_id });
+
+    const entries = await find('limit=4');
+    const title = 'Turn off port 12 of “Core Switch”';
+    const undo = `Undo: ${title}`;
+    expect(entries.map((entry) => entry.title)).toEqual([undo, undo, title, title]);
+    expect(entries[2].summary).toBe('Set enable of Core Switch port 12');
+    expect((await server.request(`/audit/entries/${entries[2].id}`)).body.title).toBe(title);
+  });
+
+  it('keeps the summary as the title if a result has steps of another kind', async () => {
+    const summary = 'Set level of the outlet';
+    const entry: any = { status: 'dry_run', summary, result: { steps: [{ diff: { level: 1 } }] } };
+    const titled = await server.app.get(EntryTitles).addTo(LOCAL_OPERATOR, [entry]);
+    expect(titled).toMatchObject([{ title: summary }]);
   });
 
   it('follows a request to its decision, in the filter and the chart too', async () => {

@@ -35,6 +35,8 @@ export interface FoundEntry extends AuditEntry {
   readonly status: CallStatus;
   /** Only on a write. */
   readonly summary?: string;
+  /** The summary as a person reads it. Only over REST. */
+  readonly title?: string;
   /** The change that it made, asked for or decided, while the journal has it. */
   readonly change?: string;
 }

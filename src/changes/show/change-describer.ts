@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { uniq } from 'es-toolkit/array';
+import { partition, uniq } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
 import { omit, pick } from 'es-toolkit/object';
 import type { Caller } from '../../auth/caller.js';
@@ -34,20 +34,21 @@ export class ChangeDescriber {
 
   /** Gives rows of the journal a readable title and their outcome. */
   async rows(reader: Caller, rows: readonly Fields[]): Promise<Fields[]> {
-    const titled = rows.filter(({ summary }) =>
-      callsIn(textOf(summary)).some((call) => FIELD_SUMMARY.test(call) || MANY_QUOTES.test(call)),
-    );
-    const views = await this.journal.views(titled.map(titleSourceOf));
+    const titles = await this.titlesOf(reader, rows);
     const undos = await this.undosAfter(rows as Row[]);
-    return rows.map((row) => {
-      const view = views.get(titleSourceOf(row));
-      const source = view && this.plan(reader, { ...view, controller: row.controller });
-      return {
-        ...this.plan(reader, row),
-        summary: titleFrom(textOf(row.summary), source),
-        outcome: outcomeOf(row as Row, lastUndoOf(row as Row, undos)),
-      };
-    });
+    return rows.map((row, index) => ({
+      ...this.plan(reader, row),
+      summary: titles[index],
+      outcome: outcomeOf(row as Row, lastUndoOf(row as Row, undos)),
+    }));
+  }
+
+  /** The readable titles of those of these changes that the journal has, by id. */
+  async titles(reader: Caller, ids: readonly string[]): Promise<Map<string, string | undefined>> {
+    const entries = await this.journal.findAll(uniq(ids));
+    const rows = entries.map((entry) => ({ ...entry, change_id: entry.id }));
+    const titles = await this.titlesOf(reader, rows);
+    return new Map(entries.map(({ id }, index) => [id, titles[index]]));
   }
 
   /** A write's preview or result. That of an undo is named after what it takes back. */
@@ -68,7 +69,7 @@ export class ChangeDescriber {
     const hidesNames = once(() => this.hidesNames(reader, plan));
     const worded = withSteps(plan, (steps, owner) => {
       // A long reply leaves out some diffs, and a tool's own result may have `steps` too.
-      const [whole, rest] = [steps.filter(hasDiff), steps.filter((step) => !hasDiff(step))];
+      const [whole, rest] = partition(steps, isWholeStep);
       if (!hidesNames() && whole.every(({ sentence }) => sentence))
         return steps.map((step) => omit(step, ['names']));
       const words = this.words.withoutNames(whole as unknown as ShownStep[], textOf(owner.summary));
@@ -105,6 +106,18 @@ export class ChangeDescriber {
     return (await this.result(reader, fieldsIn({ ...preview, ...view }))) as Preview;
   }
 
+  private async titlesOf(reader: Caller, rows: readonly Fields[]): Promise<string[]> {
+    const titled = rows.filter(({ summary }) =>
+      callsIn(textOf(summary)).some((call) => FIELD_SUMMARY.test(call) || MANY_QUOTES.test(call)),
+    );
+    const views = await this.journal.views(titled.map(titleSourceOf));
+    return rows.map((row) => {
+      const view = views.get(titleSourceOf(row));
+      const source = view && this.plan(reader, { ...view, controller: row.controller });
+      return titleFrom(textOf(row.summary), source);
+    });
+  }
+
   /** A name may come from any list that planning read, so the denial of one read hides them all. */
   private hidesNames(reader: Caller, plan: Fields): boolean {
     if (!reader.grants.some(({ deny }) => deny)) return false;
@@ -135,8 +148,8 @@ export class ChangeDescriber {
   }
 }
 
-function hasDiff(step: Fields): boolean {
-  return isFields(step.diff);
+function isWholeStep({ diff, action, type, id, name }: Fields): boolean {
+  return isFields(diff) && [action, type, id, name].every((text) => typeof text === 'string');
 }
 
 /** An undo is named after what it takes back. */

@@ -20,8 +20,9 @@ export function summaryOf({ summary, tool, args, error, abridged }: FoundEntry):
   return `${verb} the token '${name}'${scope ? ` with the scope ${scope}` : ''}`;
 }
 
-/** The summary as the other views quote it. An export keeps the journal's own text. */
-export const shownSummaryOf = (entry: FoundEntry): string => withCurlyQuotes(summaryOf(entry));
+/** The summary as the other views word it. An export keeps the journal's own text. */
+export const shownSummaryOf = (entry: FoundEntry): string =>
+  entry.title ?? withCurlyQuotes(summaryOf(entry));
 
 /** Why a call was refused, which its client was not told. Empty if the entry does not say. */
 export function refusalOf(entry: FoundEntry): string {
