@@ -1,27 +1,15 @@
-import { once } from 'node:events';
-import type { IncomingHttpHeaders, IncomingMessage, RequestOptions } from 'node:http';
-import { buffer } from 'node:stream/consumers';
-import { noop } from 'es-toolkit/function';
 import { attempt } from 'es-toolkit/util';
-import { messageOf } from '../../common/errors.js';
 import { isFields, textOf } from '../../common/json.js';
 import { locateServer } from '../locate-server.js';
 import type { OutputOptions } from '../options.js';
 import { CommandError } from '../run-command.js';
+import { type Reply, type Request, sendRequest } from '../send-request.js';
 
 export interface ClientOptions extends OutputOptions {
   readonly host?: string;
   readonly port?: number;
   readonly url?: string;
   readonly authToken?: string;
-}
-
-interface Reply {
-  readonly url: string;
-  readonly status: number;
-  readonly ok: boolean;
-  readonly headers: IncomingHttpHeaders;
-  readonly body: Buffer;
 }
 
 const NEEDS_TOKEN =
@@ -52,36 +40,15 @@ export class ServerClient {
 
   /** The reply, whatever its status, unless that is a demand for a token. */
   post(path: string, body: unknown): Promise<Reply> {
-    return this.send(path, { method: 'POST' }, JSON.stringify(body));
+    return this.send(path, { method: 'POST', body: JSON.stringify(body) });
   }
 
-  /** Not through `fetch`, which gives up after five minutes. */
-  private async send(path: string, options: RequestOptions, body?: string): Promise<Reply> {
-    const url = this.url + path;
+  private async send(path: string, request: Request): Promise<Reply> {
     const headers = {
       'content-type': 'application/json',
       ...(this.token !== undefined && { authorization: `Bearer ${this.token}` }),
     };
-    const { request } = await (url.startsWith('https:')
-      ? import('node:https')
-      : import('node:http'));
-    let mayHaveRun = false;
-    const sent = request(url, { ...options, headers })
-      // An error after the reply's head also fails the reading of its body.
-      .on('error', noop)
-      .on('finish', () => (mayHaveRun = body !== undefined))
-      .end(body);
-    let reply: Reply;
-    try {
-      const [head] = (await once(sent, 'response')) as [IncomingMessage];
-      const status = head.statusCode ?? 0;
-      reply = { url, status, ok: status < 300, headers: head.headers, body: await buffer(head) };
-    } catch (error) {
-      const advice = mayHaveRun
-        ? '. The call may have run all the same, so check before you repeat it.'
-        : '';
-      throw new CommandError(`No answer from ${this.url}: ${messageOf(error)}${advice}`);
-    }
+    const reply = await sendRequest(this.url + path, { ...request, headers, server: this.url });
     if (reply.status === 401 && this.token === undefined) throw new CommandError(NEEDS_TOKEN);
     return reply;
   }
