@@ -26,6 +26,7 @@ import { vpnClients, vpnTunnels } from '../../networks/vpn/vpns.js';
 import { trafficRoutes } from '../../traffic/traffic.js';
 import { readWanLinks } from '../../wan/wan-links.js';
 import { mayHoldCloud } from '../cloud-connections.js';
+import { isOfNetwork } from '../planned-records.js';
 
 const LABELS = /^(name|description)$/;
 /** Fields of a WAN that leave its IPv4 connection as it is. */
@@ -83,7 +84,7 @@ async function assessStep(site: Site, step: Step): Promise<Impact | undefined> {
   const { viaCloud } = site.unifi.controller;
   const [resource, judge] =
     (viaCloud ? VIA_CLOUD : DIRECT).find(([{ type }]) => type === step.type) ?? [];
-  if (!resource || !judge || !step.kind.startsWith('network')) return undefined;
+  if (!resource || !judge || !isOfNetwork(step)) return undefined;
   const fields = step.action === 'update' ? Object.keys(step.after ?? {}) : undefined;
   if (fields?.every((field) => LABELS.test(field))) return undefined;
   const before = fields ? await site.find(resource, step.id) : step.before;
