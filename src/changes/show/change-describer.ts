@@ -34,21 +34,21 @@ export class ChangeDescriber {
 
   /** Gives rows of the journal a readable title and their outcome. */
   async rows(reader: Caller, rows: readonly Fields[]): Promise<Fields[]> {
-    const titles = await this.titlesOf(reader, rows);
+    const titleOfRow = await this.loadTitles(reader, rows);
     const undos = await this.undosAfter(rows as Row[]);
-    return rows.map((row, index) => ({
+    return rows.map((row) => ({
       ...this.plan(reader, row),
-      summary: titles[index],
+      summary: titleOfRow(row),
       outcome: outcomeOf(row as Row, lastUndoOf(row as Row, undos)),
     }));
   }
 
   /** The readable titles of those of these changes that the journal has, by id. */
-  async titles(reader: Caller, ids: readonly string[]): Promise<Map<string, string | undefined>> {
+  async titles(reader: Caller, ids: readonly string[]): Promise<Map<string, string>> {
     const entries = await this.journal.findAll(uniq(ids));
     const rows = entries.map((entry) => ({ ...entry, change_id: entry.id }));
-    const titles = await this.titlesOf(reader, rows);
-    return new Map(entries.map(({ id }, index) => [id, titles[index]]));
+    const titleOfRow = await this.loadTitles(reader, rows);
+    return new Map(rows.map((row) => [row.id, titleOfRow(row)]));
   }
 
   /** A write's preview or result. That of an undo is named after what it takes back. */
@@ -106,16 +106,20 @@ export class ChangeDescriber {
     return (await this.result(reader, fieldsIn({ ...preview, ...view }))) as Preview;
   }
 
-  private async titlesOf(reader: Caller, rows: readonly Fields[]): Promise<string[]> {
+  /** Reads the plans that these rows' titles need, in one query. */
+  private async loadTitles(
+    reader: Caller,
+    rows: readonly Fields[],
+  ): Promise<(row: Fields) => string> {
     const titled = rows.filter(({ summary }) =>
       callsIn(textOf(summary)).some((call) => FIELD_SUMMARY.test(call) || MANY_QUOTES.test(call)),
     );
     const views = await this.journal.views(titled.map(titleSourceOf));
-    return rows.map((row) => {
+    return (row) => {
       const view = views.get(titleSourceOf(row));
       const source = view && this.plan(reader, { ...view, controller: row.controller });
       return titleFrom(textOf(row.summary), source);
-    });
+    };
   }
 
   /** A name may come from any list that planning read, so the denial of one read hides them all. */
