@@ -2,6 +2,7 @@ import { ok, strictEqual } from 'node:assert';
 import { randomUUID } from 'node:crypto';
 import type { SimulatedConsole } from './console.js';
 import { NO_CACHE, ours, PEERS, readIntegration, ROWS, siteIdOf } from './contenders.js';
+import type { Disposables } from './disposables.js';
 import type { Session } from './sessions.js';
 
 /** The most that the Integration API sends at once. */
@@ -36,33 +37,26 @@ export interface Way {
 export const SIZES = process.env.BENCH_CLIENTS?.split(',').map(Number) ?? [200, 2000, 20_000];
 export const CHOSEN_JOBS = JOBS.filter((job) => process.env.BENCH_JOBS?.includes(job) ?? true);
 
-/** Every server, newly started and with nothing cached. */
-export interface Servers extends AsyncDisposable {
-  /** Each way to do the job on a site of so many clients. Each is run once, to check its reply. */
-  waysTo(job: Job, clients: number): Promise<Way[]>;
-}
+/** Each way to do the job on a site of so many clients. Each is run once, to check its reply. */
+type WaysTo = (job: Job, clients: number) => Promise<Way[]>;
 
-export async function startServers(unifi: SimulatedConsole): Promise<Servers> {
-  const plain = await PEERS[0].start(unifi);
-  const owine = await PEERS[1].start(unifi);
-  const stdio = await ours('stdio', NO_CACHE).start(unifi);
-  const http = await ours('HTTP', NO_CACHE).start(unifi);
-  return {
-    async waysTo(job, clients) {
-      const siteId = await siteIdOf(unifi);
-      const middle = `sites/${siteId}/clients?offset=${clients / 2}&limit=1`;
-      const [wanted] = await readIntegration(unifi, middle);
-      const ways = [
-        ...peerWays(job, plain, owine, siteId, wanted),
-        ...ourWays(job, 'stdio', stdio, wanted),
-        ...ourWays(job, 'HTTP', http, wanted),
-      ];
-      for (const way of ways) await check(job, way, wanted);
-      return ways;
-    },
-    async [Symbol.asyncDispose]() {
-      for (const session of [plain, owine, stdio, http]) await session[Symbol.asyncDispose]();
-    },
+/** Starts every server, with nothing cached. They end with `started`. */
+export async function startServers(unifi: SimulatedConsole, started: Disposables): Promise<WaysTo> {
+  const plain = started.use(await PEERS[0].start(unifi));
+  const owine = started.use(await PEERS[1].start(unifi));
+  const stdio = started.use(await ours('stdio', NO_CACHE).start(unifi));
+  const http = started.use(await ours('HTTP', NO_CACHE).start(unifi));
+  return async (job, clients) => {
+    const siteId = await siteIdOf(unifi);
+    const middle = `sites/${siteId}/clients?offset=${clients / 2}&limit=1`;
+    const [wanted] = await readIntegration(unifi, middle);
+    const ways = [
+      ...peerWays(job, plain, owine, siteId, wanted),
+      ...ourWays(job, 'stdio', stdio, wanted),
+      ...ourWays(job, 'HTTP', http, wanted),
+    ];
+    for (const way of ways) await check(job, way, wanted);
+    return ways;
   };
 }
 

@@ -1,6 +1,7 @@
 import { maxBy, median } from 'es-toolkit';
 import { CHOSEN_JOBS, SIZES, startServers, TITLES, type Way } from '../client-jobs.js';
 import { startConsole } from '../console.js';
+import { Disposables } from '../disposables.js';
 import { type Load, load } from '../measure.js';
 import { replay, type ReplayedConsole } from '../replay.js';
 import { printTable, times } from '../report.js';
@@ -15,12 +16,13 @@ export async function oneCaller(): Promise<void> {
   const tables = new Map(CHOSEN_JOBS.map((job) => [job, [] as Record<string, string | number>[]]));
   await using first = await startConsole({ clients: 200 });
   await using unifi = await replay(first);
-  await using servers = await startServers(unifi);
+  await using started = new Disposables();
+  const waysTo = await startServers(unifi, started);
   for (const clients of SIZES) {
     await using simulator = await startConsole({ clients });
     unifi.switchTo(simulator);
     for (const [job, rows] of tables) {
-      const ways = await servers.waysTo(job, clients);
+      const ways = await waysTo(job, clients);
       if (clients === SIZES[0])
         for (const way of ways) await load(way.session.server, way.run, WARM_UP_SECONDS, 1);
       rows.push(...(await compare(ways, unifi)).map((row) => ({ Clients: clients, ...row })));

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { median } from 'es-toolkit';
 import { CHOSEN_JOBS, type Job, SIZES, startServers, TITLES, type Way } from '../client-jobs.js';
 import { startConsole } from '../console.js';
+import { Disposables } from '../disposables.js';
 import { timed } from '../measure.js';
 import { replay } from '../replay.js';
 import { printTable, times } from '../report.js';
@@ -43,20 +44,15 @@ export async function paced(): Promise<void> {
 async function timeJobs(clients: number): Promise<Timing[]> {
   await using simulator = await startConsole({ clients });
   await using unifi = await replay(simulator);
-  const started: AsyncDisposable[] = [];
-  try {
-    const timings: Timing[] = [];
-    for (const job of CHOSEN_JOBS) {
-      const servers = await startServers(unifi);
-      started.push(servers);
-      const ways = (await servers.waysTo(job, clients)).filter(({ isRicher }) => !isRicher);
-      timings.push(...ways.map((way) => ({ ...way, job, waits: new Map() })));
-    }
-    for (const pause of PAUSE_SECONDS) await takeTurns(timings, pause);
-    return timings;
-  } finally {
-    for (const servers of started) await servers[Symbol.asyncDispose]();
+  await using started = new Disposables();
+  const timings: Timing[] = [];
+  for (const job of CHOSEN_JOBS) {
+    const waysTo = await startServers(unifi, started);
+    const ways = (await waysTo(job, clients)).filter(({ isRicher }) => !isRicher);
+    timings.push(...ways.map((way) => ({ ...way, job, waits: new Map() })));
   }
+  for (const pause of PAUSE_SECONDS) await takeTurns(timings, pause);
+  return timings;
 }
 
 /** The calls are spread evenly over the pause, so that each finds the machine at rest. */
