@@ -6,7 +6,14 @@ import { ANY_PORT, EPHEMERAL_PORTS, reversed } from './flows.js';
 import { whyNeverMatches } from './never-matches.js';
 import { overlap } from './ranges.js';
 import { mayOverlap, RuleList } from './rule-list.js';
-import { EVERY_CHAIN, isLate, reversePair, type Rule, type SiteModel } from './site-model.js';
+import {
+  EVERY_CHAIN,
+  FIRST_PREDEFINED_INDEX,
+  isLate,
+  reversePair,
+  type Rule,
+  type SiteModel,
+} from './site-model.js';
 
 export interface DeadRule {
   readonly rule: Rule;
@@ -155,7 +162,7 @@ function opens({ action, states }: Rule): boolean {
 
 /** Ahead of all that the console generates. */
 function isEarly(policy: Rule): boolean {
-  return isUserMade(policy) && policy.index < 30_000;
+  return isUserMade(policy) && policy.index < FIRST_PREDEFINED_INDEX;
 }
 
 export function isUserMade({ type, isPredefined }: Rule): boolean {

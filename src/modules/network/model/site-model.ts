@@ -210,8 +210,11 @@ export function reversePair(chain: string): string {
   return chain.split('/').reverse().join('/');
 }
 
-/** Behind the user's first section of policies, and ahead of those that the console lists as its own. */
-export const GENERATED_INDEX = 29_999;
+/** The console numbers its own policies from here, between the two sections of the user's. */
+export const FIRST_PREDEFINED_INDEX = 30_000;
+
+/** For a policy that the console has yet to generate: just ahead of those that it lists. */
+export const GENERATED_INDEX = FIRST_PREDEFINED_INDEX - 1;
 
 /** An index of 4000 or 40000 and up puts a rule behind the console's own. */
 export function isLate({ index }: Rule): boolean {

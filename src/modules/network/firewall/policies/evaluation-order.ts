@@ -1,10 +1,8 @@
 import { partition, sortBy } from 'es-toolkit/array';
 import { type Fields, fieldsIn, numberOf, textOf } from '../../../../index.js';
+import { FIRST_PREDEFINED_INDEX } from '../../model/index.js';
 
 // The policies from one zone to another run by ascending index, and the first match wins.
-
-/** The console numbers its own policies from here, between the two sections of the user's. */
-const FIRST_PREDEFINED_INDEX = 30_000;
 
 export const SIDES = ['source', 'destination'] as const;
 export type Side = (typeof SIDES)[number];
