@@ -10,7 +10,7 @@ const FILE = 'MCP_UNIFI_CONTROLLERS_FILE';
 const KEYS = ['name', ...Object.keys({ ...CONTROLLER_KEYS, ...CLOUD_KEYS })];
 const TOP_KEYS = ['controllers', ...Object.keys(CLOUD_KEYS)];
 
-export interface ControllersFile {
+interface ControllersFile {
   readonly controllers: readonly ControllerEntry[];
   /** The cloud's keys make an account, whether they are in an entry or beside `controllers`. */
   readonly accounts: readonly ControllerEntry[];

@@ -1,7 +1,7 @@
 import { type Fields, fieldsIn, isFields, itemsIn } from '../common/json.js';
 import type { FieldRules, Rule } from './rule.js';
 
-export interface RefusedValue {
+interface RefusedValue {
   /** Dotted, without places in lists. */
   readonly path: string;
   readonly expected: string;

@@ -1,6 +1,6 @@
 const MAX_NAMED_CONTROLLERS = 10;
 
-export interface Abilities {
+interface Abilities {
   readonly listsAllTools: boolean;
   readonly mayWrite: boolean;
   readonly asksUser: boolean;

@@ -31,7 +31,7 @@ export interface ConsoleState {
 }
 
 /** What the cloud last said of a controller. */
-export interface ReportedState {
+interface ReportedState {
   readonly reachable: boolean;
   /** The cloud says so. A console that it says nothing of is not `reachable` either. */
   readonly isOffline: boolean;

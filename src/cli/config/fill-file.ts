@@ -5,7 +5,7 @@ import { CommandError } from '../run-command.js';
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
-export interface FilledFile {
+interface FilledFile {
   /** Each line is where it was, so that the server's errors name the right one. */
   readonly text: string;
   /** Puts `${NAME}` back wherever a text quotes its value. */

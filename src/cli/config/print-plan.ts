@@ -4,7 +4,7 @@ import { type Fields, fieldsIn, itemsIn, numberOf, recordsIn, textOf } from '../
 import { printable } from '../../common/printable.js';
 
 type Style = Parameters<typeof styleText>[0];
-export type Line = readonly [text: string, style?: Style];
+type Line = readonly [text: string, style?: Style];
 
 const SIGNS: Readonly<Record<string, [string, Style]>> = {
   create: ['+', 'green'],

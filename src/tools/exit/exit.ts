@@ -17,7 +17,7 @@ import { type Reply, replyOf } from './reply.js';
 /** Enough for the few ways in which clients read one list within the cache's lifetime. */
 const MAX_SHAPES_PER_RESULT = 16;
 
-export interface Shaping extends ListShaping {
+interface Shaping extends ListShaping {
   /** Fields to mask in place of the tool's own. */
   readonly secrets?: readonly string[];
 }

@@ -30,7 +30,7 @@ export interface FoundRows {
   readonly sortedBy?: SortedBy;
 }
 
-export function controllerOf(
+function controllerOf(
   row: unknown,
   { controller, home = '' }: Pick<RowContext, 'controller' | 'home'>,
 ): string {

@@ -109,7 +109,7 @@ export class Vocabulary {
 }
 
 /** `ap_mac` gives `ap_name`, `cameraIds` gives `cameraNames`, and `members` gives `member_names`. */
-export function nameFieldOf(field: string): string {
+function nameFieldOf(field: string): string {
   if (field === 'id' || field === 'mac') return 'name';
   if (/^cameras?$/.test(field)) return field.replace('camera', 'cameraName');
   if (/[a-z]Ids?$/.test(field)) return field.replace(/Id(?=s?$)/, 'Name');

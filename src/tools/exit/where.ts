@@ -1,7 +1,7 @@
 import { ToolError } from '../../common/errors.js';
 import { isFields, textOf } from '../../common/json.js';
 
-export type Operator = '=' | '!=' | '<' | '<=' | '>' | '>=' | 'present' | 'absent';
+type Operator = '=' | '!=' | '<' | '<=' | '>' | '>=' | 'present' | 'absent';
 
 export interface Condition {
   /** `a.b` reaches inside. */

@@ -23,7 +23,7 @@ export interface FleetSite {
   readonly site: string;
 }
 
-export interface SitesInScope {
+interface SitesInScope {
   /** Those that the call asks about. */
   readonly sites: readonly FleetSite[];
   /** All that the caller may know of. */

@@ -10,7 +10,7 @@ const AT_ONCE = 4;
 /** Below the minute after which MCP clients give up. */
 const DEADLINE_MS = 45_000;
 
-export interface Gathered {
+interface Gathered {
   readonly rows: Fields[];
   /** A sentence for each thing that is missing. */
   readonly gaps: string[];

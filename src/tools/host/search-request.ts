@@ -1,7 +1,7 @@
 import { type Intent, intentOfWord, tokenize } from './search-words.js';
 
 /** What a query asks for, as far as its wording tells. */
-export interface SearchRequest {
+interface SearchRequest {
   readonly intent: Intent;
   /** It asks something or reports a fault, and orders nothing. */
   readonly isQuestion: boolean;

@@ -15,7 +15,7 @@ const DEADLINE_MS = 40_000;
 /** The exit writes each time with an offset, which is longer than `Z`. */
 const OFFSET_BYTES = 12;
 
-export interface PageRequest {
+interface PageRequest {
   readonly feeds: readonly Feed[];
   readonly position: Position;
   readonly maxRows: number;

@@ -28,7 +28,7 @@ export interface Finding {
 }
 
 /** Lists that serve only to name things. One that could not be read is missing. */
-export interface Names {
+interface Names {
   readonly devices?: readonly Fields[];
   readonly connected?: readonly Fields[];
 }

@@ -6,14 +6,7 @@ import {
   type Step,
   ToolError,
 } from '../../../../index.js';
-import {
-  gone,
-  inBackground,
-  InUseError,
-  secretsIn,
-  sideBySide,
-  withUnconfirmedWarning,
-} from '../../../../internal.js';
+import { gone, inBackground, InUseError, secretsIn, sideBySide } from '../../../../internal.js';
 import { patched, readFrom } from '../collections/collection.js';
 import { storageWarnings } from '../planning/console-rules.js';
 import { formatted } from '../planning/prepare.js';
@@ -60,9 +53,7 @@ export async function assess(
   const impact = await finding;
   const warnings = [...(impact?.warnings ?? []), ...storageWarnings(step)];
   const references = referrers.map(describeReferrer);
-  const assessed = { references, ...impact, warnings };
-  const isUnconfirmed = resource.unconfirmed?.some((action) => action === step.action);
-  return isUnconfirmed ? withUnconfirmedWarning(step, assessed) : assessed;
+  return { references, ...impact, warnings };
 }
 
 async function impactOf(resource: Resource, edit: Edit): Promise<Impact | undefined> {

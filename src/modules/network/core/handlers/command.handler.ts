@@ -8,7 +8,6 @@ import {
   StepKind,
   type WriteReceipt,
 } from '../../../../index.js';
-import { withUnconfirmedWarning } from '../../../../internal.js';
 import { SiteWriter } from '../api/site-api.js';
 import { Descriptions } from '../network-area.js';
 import { SitePlanner } from '../planning/site-planner.js';
@@ -36,7 +35,6 @@ export class CommandHandler implements StepHandler {
 
   async assess(step: Step, unifi: ConsoleReader): Promise<Impact> {
     const command = this.descriptions.command(step.tool);
-    const impact = (await command.impact?.(new SitePlanner(unifi), step)) ?? {};
-    return command.unconfirmed ? withUnconfirmedWarning(step, impact) : impact;
+    return (await command.impact?.(new SitePlanner(unifi), step)) ?? {};
   }
 }

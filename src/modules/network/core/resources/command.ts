@@ -18,8 +18,6 @@ export interface Command {
   readonly send?: (site: SiteWriter, step: Step) => Promise<Fields>;
   /** Why it cannot be undone. */
   readonly irreversible: string;
-  /** No code or report from real hardware confirms it. Its plans say so. */
-  readonly unconfirmed?: boolean;
   readonly impact?: (site: Site, step: Step) => Promise<Impact>;
   /** For a step with `takesUpToMs`: what has yet to happen, or undefined once it has. */
   readonly missingEffect?: (site: Site, step: Step) => Promise<string | undefined>;

@@ -98,8 +98,6 @@ export interface Resource extends RecordDescription<SiteApi, SiteWriter> {
   readonly viewOf?: Resource;
   /** Each secret that the console presents to a server, with the fields that choose that server. */
   readonly sentTo?: Readonly<Record<string, readonly string[]>>;
-  /** The actions that no code or report from real hardware confirms. Their plans say so. */
-  readonly unconfirmed?: readonly Action[];
   /** Whether the console manages this record itself. Defaults to its `attr_no_edit` flag. */
   readonly isBuiltIn?: (record: Fields) => boolean;
   /** Throws an 'unsupported' error where the site has no such records, or cannot write them. */

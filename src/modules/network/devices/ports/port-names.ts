@@ -13,7 +13,7 @@ const MAX_CONNECTED = 5;
 const DEFAULT_VLAN = 1;
 
 /** The records that ports refer to. A list that the caller may not see is empty. */
-export interface PortContext {
+interface PortContext {
   readonly devices: readonly Fields[];
   readonly connected: readonly Fields[];
   readonly lans: readonly Fields[];

@@ -1,4 +1,4 @@
-import { type Fields, type Step, type StepOptions, textOf } from '../../../../index.js';
+import { type Fields, type Step, textOf } from '../../../../index.js';
 import { clients, differingFrom, knownClient } from '../../clients/clients.js';
 import { given, Site } from '../../core/index.js';
 import { dhcpLeases } from './leases.js';
@@ -10,9 +10,9 @@ import { dhcpLeases } from './leases.js';
 export async function reservationSteps(
   site: Site,
   { name, hostname, ...lease }: Fields,
-  options: StepOptions = {},
+  
 ): Promise<Step[]> {
-  const step = await site.createStep(dhcpLeases, lease, options);
+  const step = await site.createStep(dhcpLeases, lease);
   const mac = textOf(step.after?.mac);
   const client = (await knownClient(site, mac)) ?? { mac };
   return [step, ...(await labelSteps(site, client, { name, hostname }, step.tool))];

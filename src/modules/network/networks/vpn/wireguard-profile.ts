@@ -14,7 +14,7 @@ const NOT_PUBLIC = [...ip.PRIVATE_RANGES, '100.64.0.0/10'];
 const HOST_AND_PORT = /^(?:\[(.+)\]|([^:]+))(?::(\d+))?$/;
 
 /** All of a client's profile but its own key. */
-export interface Tunnel {
+interface Tunnel {
   readonly address: string;
   readonly dns: readonly string[];
   readonly serverKey: string;

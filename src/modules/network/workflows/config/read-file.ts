@@ -25,7 +25,7 @@ export interface FileItem extends Item {
   readonly lineOf: (path?: string) => number;
 }
 
-export interface FileList {
+interface FileList {
   readonly line: number;
   readonly items: readonly FileItem[];
 }

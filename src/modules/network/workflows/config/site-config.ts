@@ -35,7 +35,7 @@ import { DEVICES, deviceSection, type FileSection } from './file-sections.js';
 import { Names } from './names.js';
 
 /** What a file says of a record beside its fields. */
-export interface Marks {
+interface Marks {
   /** Tells it from others of the same name. References use it. */
   readonly label?: string;
   /** The console's own name for a record that it came with, which stays when that is renamed. */

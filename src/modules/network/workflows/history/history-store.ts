@@ -32,7 +32,7 @@ export interface StoredChange extends NotedChange {
   readonly notedAt: string;
 }
 
-export interface HistoryQuery {
+interface HistoryQuery {
   readonly sections: readonly string[];
   readonly isOwn?: boolean;
   /** It gives the changes that may have been made in this time. */
