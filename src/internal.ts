@@ -53,7 +53,7 @@ export { AuditLog } from './audit/audit-log.js';
 export { FileWatcher } from './audit/file-watcher.js';
 
 export { ConsoleRegistry } from './unifi/console-registry.js';
-export { isPlaceholder } from './unifi/console.js';
+export { hasStatus, isPlaceholder } from './unifi/console.js';
 
 export { backOff, type ClaimedWork, DueWork, type Retry } from './store/due-work.js';
 export { Locks } from './store/locks.js';
@@ -68,12 +68,12 @@ export { APPROVAL_CONDITIONS } from './config/variables.js';
 
 export { DAY_MS, HOUR_MS } from './common/duration.js';
 export { type Equality, isSameValue, isUnsetOrOff } from './common/equality.js';
-export { messageOf, StartupError } from './common/errors.js';
+export { fallbackOn, messageOf, StartupError } from './common/errors.js';
 export { markImmutable } from './common/immutable.js';
 export { flatMapInTurns } from './common/in-turns.js';
 export { isoTime, leavesOf, mapStrings } from './common/json.js';
 export { memoizeWeakly } from './common/memoize-weakly.js';
-export { holdsMask, isSecretKey, redact, secretsIn } from './common/redact.js';
+export { holdsMask, holdsSecret, isSecretKey, redact, secretsIn } from './common/redact.js';
 export { bareName, quotedName } from './common/name-text.js';
 export { someOf } from './common/some-of.js';
 export { didYouMean, nearest } from './common/suggest.js';

@@ -39,3 +39,14 @@ export class StartupError extends Error {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For `catch`: gives `fallback` for an error of this class, and throws any other. */
+export function fallbackOn<T>(
+  kind: abstract new (...args: never[]) => Error,
+  fallback: T,
+): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof kind) return fallback;
+    throw error;
+  };
+}

@@ -15,6 +15,15 @@ export function itemsIn(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** Undefined if the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The value at a dotted path through objects. */
 export function valueAt(value: unknown, path: string): unknown {
   return path.split('.').reduce((held, key) => fieldsIn(held)[key], value);

@@ -82,6 +82,11 @@ export function secretsIn(value: unknown, secrets?: readonly string[]): string[]
   );
 }
 
+/** Whether a field is a secret that is set, or has one inside. */
+export function holdsSecret(field: string, value: unknown, secrets?: readonly string[]): boolean {
+  return secretsIn({ [field]: value }, secrets).length > 0;
+}
+
 /** Whether a placeholder stands anywhere in `fields`. `***` is one only in place of a secret. */
 export function holdsMask(fields: Fields, secrets?: readonly string[]): boolean {
   return (

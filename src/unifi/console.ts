@@ -121,6 +121,11 @@ export class ConsoleError extends ToolError {
   }
 }
 
+/** Whether the console answered with one of these statuses. */
+export function hasStatus(error: unknown, ...statuses: number[]): error is ConsoleError {
+  return error instanceof ConsoleError && statuses.includes(error.failure.status ?? 0);
+}
+
 /** A request was not sent, because its call was cancelled or had failed by then. */
 export class AbandonedError extends ConsoleError {
   override readonly kind = 'unavailable';

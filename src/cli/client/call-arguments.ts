@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors.js';
-import { type Fields, isFields } from '../../common/json.js';
+import { type Fields, isFields, parseJson } from '../../common/json.js';
 import { readTextFile } from '../../common/text-file.js';
 import type { JsonSchema } from '../../tools/tool-request.js';
 import { CommandError } from '../run-command.js';
@@ -39,11 +39,8 @@ function split(pair: string): [string, string] {
 
 /** Text that is not JSON goes to the server as it is, which says what the argument takes. */
 function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const value = parseJson(text);
+  return value === undefined ? text : value;
 }
 
 function read(path: string): string {

@@ -1,5 +1,4 @@
-import { attempt } from 'es-toolkit/util';
-import { isFields, textOf } from '../../common/json.js';
+import { isFields, parseJson, textOf } from '../../common/json.js';
 import { locateServer } from '../locate-server.js';
 import type { OutputOptions } from '../options.js';
 import { CommandError } from '../run-command.js';
@@ -56,7 +55,7 @@ export class ServerClient {
 
 /** The body of a successful reply; any other ends the command with the server's reason. */
 export function jsonOf<T>({ url, status, ok, body }: Reply): T {
-  const [, value] = attempt((): unknown => JSON.parse(body.toString()));
+  const value = parseJson(body.toString()) ?? null;
   if (ok && value !== null) return value as T;
   const reason = isFields(value) ? textOf(value.error) : 'Is this an mcp-unifi server?';
   throw new CommandError(reason || `${url} answered ${status}.`);

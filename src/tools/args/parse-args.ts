@@ -1,7 +1,7 @@
 import { plainToInstance } from 'class-transformer';
 import { type ValidationError, validateSync } from 'class-validator';
 import { ToolError } from '../../common/errors.js';
-import { type Fields, flagOf, isFields, numberOf } from '../../common/json.js';
+import { type Fields, flagOf, isFields, numberOf, parseJson } from '../../common/json.js';
 import { didYouMean } from '../../common/suggest.js';
 import { foldWords } from '../find-record.js';
 import type { JsonSchema } from '../tool-request.js';
@@ -142,12 +142,7 @@ function listIn(value: unknown): unknown {
 }
 
 function parsedIfJson(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  try {
-    return JSON.parse(value) ?? value;
-  } catch {
-    return value;
-  }
+  return typeof value === 'string' ? (parseJson(value) ?? value) : value;
 }
 
 function messagesOf(error: ValidationError, prefix: string): string[] {

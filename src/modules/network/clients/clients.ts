@@ -1,7 +1,6 @@
 import { omitBy } from 'es-toolkit/object';
 import { isEqual, isNil } from 'es-toolkit/predicate';
 import {
-  ConsoleError,
   type Fields,
   findRecord,
   type Impact,
@@ -11,7 +10,7 @@ import {
   textOf,
   ToolError,
 } from '../../../index.js';
-import { projectionOf } from '../../../internal.js';
+import { hasStatus, projectionOf } from '../../../internal.js';
 import {
   classic,
   clientImpact,
@@ -71,7 +70,7 @@ export async function knownClient(site: SiteApi, mac: string): Promise<Fields | 
   try {
     return (await site.classic(recordPath('stat/user', mac)))[0];
   } catch (error) {
-    if (error instanceof ConsoleError && error.failure.status === 400) return undefined;
+    if (hasStatus(error, 400)) return undefined;
     throw error;
   }
 }

@@ -2,6 +2,7 @@ import { uniqBy } from 'es-toolkit/array';
 import {
   Arg,
   type Fields,
+  fieldsIn,
   parseMac,
   recordPath,
   textOf,
@@ -110,6 +111,11 @@ function gatewayAmong(all: readonly Fields[]): Fields | undefined {
 
 export function labelOf(device: Fields): string {
   return textOf(device.name) || textOf(device.mac);
+}
+
+/** A device that is offline may keep only its last uplink. */
+export function uplinkOf(device: Fields): Fields {
+  return [device.uplink, device.last_uplink].map(fieldsIn).find((link) => link.uplink_mac) ?? {};
 }
 
 export function isGateway(device: Fields): boolean {

@@ -6,6 +6,7 @@ import { clients } from '../clients/clients.js';
 import { entryId, nameOf } from '../core/index.js';
 import { roleOf } from '../devices/device-role.js';
 import { labelOf } from '../devices/devices.js';
+import { numberedPorts } from '../devices/ports/port-modes.js';
 import { firstOf, mergeFindings } from './findings.js';
 import type { Finding, Rule, Severity } from './rule.js';
 import { THRESHOLDS } from './thresholds.js';
@@ -37,13 +38,11 @@ export function portsOf(devices: readonly Fields[], connected: readonly Fields[]
     }),
   );
   return online.flatMap((device) =>
-    recordsIn(device.port_table)
-      .filter(({ port_idx }) => port_idx)
-      .map((figures) => {
-        const id = entryId(device.mac, figures.port_idx);
-        const [client, another] = wired[id] ?? [];
-        return { device, figures, child: children.get(id), client: another ? undefined : client };
-      }),
+    numberedPorts(device).map((figures) => {
+      const id = entryId(device.mac, figures.port_idx);
+      const [client, another] = wired[id] ?? [];
+      return { device, figures, child: children.get(id), client: another ? undefined : client };
+    }),
   );
 }
 

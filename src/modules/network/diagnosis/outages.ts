@@ -1,4 +1,5 @@
-import { ConsoleError, type Fields, textOf, type ToolCall } from '../../../index.js';
+import { type Fields, textOf, type ToolCall } from '../../../index.js';
+import { hasStatus } from '../../../internal.js';
 import type { Site } from '../core/index.js';
 import { EVENTS, readEvents } from '../monitoring/logs/events.js';
 import { isRouteMissing, slotOf, timeOf } from '../monitoring/logs/system-log.js';
@@ -40,8 +41,7 @@ export function readOutages(
     return { status: 'ok', rows: outagesIn(log.rows, format), capped: !log.complete };
   };
   // A release whose log has other categories may refuse this one.
-  const isMissing = (error: unknown): boolean =>
-    isRouteMissing(error) || (error instanceof ConsoleError && error.failure.status === 400);
+  const isMissing = (error: unknown): boolean => isRouteMissing(error) || hasStatus(error, 400);
   return readAs(call, ['list_events'], optional(read, isMissing));
 }
 

@@ -1,4 +1,5 @@
 import { ConsoleError, type Fields, type Step, textOf, ToolError } from '../../../index.js';
+import { fallbackOn } from '../../../internal.js';
 import { type Command, highestFirst, type Site } from '../core/index.js';
 import { deviceCommand } from '../devices/device-commands.js';
 import { readWanLinks, type WanLink } from '../wan/wan-links.js';
@@ -39,10 +40,7 @@ export async function readSpeedTests(site: Site, name: string, now: Date): Promi
 
 /** Empty where the route is missing or fails, since the archive has the same tests. */
 async function testsByWan(site: Site): Promise<Fields[]> {
-  const tests = await site.v2('speedtest').catch((error: unknown) => {
-    if (error instanceof ConsoleError) return [];
-    throw error;
-  });
+  const tests = await site.v2('speedtest').catch(fallbackOn(ConsoleError, []));
   return tests.map(({ download_mbps, upload_mbps, latency_ms, ...test }) => ({
     xput_download: download_mbps,
     xput_upload: upload_mbps,

@@ -12,6 +12,7 @@ import {
   textOf,
   ToolError,
 } from '../../../index.js';
+import { hasStatus } from '../../../internal.js';
 import { type Api, KINDS, type KindName } from './kinds.js';
 
 type Query = RequestOptions['query'];
@@ -25,10 +26,6 @@ const KEY = 'an API key (UNIFI_API_KEY, or api_key in the controllers file)';
 const LOGIN =
   'a local console login (UNIFI_OS_USERNAME and UNIFI_OS_PASSWORD, or os_username and ' +
   'os_password in the controllers file)';
-
-export function hasStatus(error: unknown, ...statuses: number[]): error is ConsoleError {
-  return error instanceof ConsoleError && statuses.includes(error.failure.status ?? 0);
-}
 
 /** For `catch`. */
 export function nullIfMissing(error: unknown): null {

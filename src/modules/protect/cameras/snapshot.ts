@@ -1,5 +1,6 @@
 import { fieldsIn, Picture, recordPath, textOf, ToolError } from '../../../index.js';
-import { hasStatus, type ProtectClient } from '../api/protect-client.js';
+import { hasStatus } from '../../../internal.js';
+import { type ProtectClient } from '../api/protect-client.js';
 import type { SnapshotArgs } from './camera.args.js';
 
 /** Enough for a model to read a scene; a 4K frame can pass the limit on a picture's size. */

@@ -1,8 +1,9 @@
 import { type Change, type Fields, Tool, ToolError } from '../../../index.js';
+import { hasStatus } from '../../../internal.js';
 import { given } from '../api/fields.js';
 import { DEVICE_KINDS, type DeviceKind, KINDS } from '../api/kinds.js';
 import { ProtectApi } from '../api/protect-api.js';
-import { hasStatus, type ProtectClient } from '../api/protect-client.js';
+import { type ProtectClient } from '../api/protect-client.js';
 import { ProtectArea } from '../protect-area.js';
 import { planCommand, planUpdate } from '../steps/plans.js';
 import { Target } from '../steps/target.js';

@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit/array';
 import { type Fields, isFields, textOf } from '../../../../index.js';
-import { flatMapInTurns, memoizeWeakly, sideBySide } from '../../../../internal.js';
+import { flatMapInTurns, groupByKeys, memoizeWeakly, sideBySide } from '../../../../internal.js';
 import { allRefsOf, idOf, idsOf, isBuiltIn, nameOf, type Resource, type Site } from './resource.js';
 
 /** A record that holds another's id. */
@@ -76,15 +76,11 @@ export async function referrersOf(
 /** For each id, the places in a list of the records that hold it. Each step of a plan asks. */
 const holdersIn = memoizeWeakly((resource: Resource) => {
   const linksOf = memoizeWeakly((record: Fields) => linksIn(resource, record));
-  return memoizeWeakly((records: readonly Fields[]) => {
-    const holders = new Map<string, number[]>();
-    for (const [place, record] of records.entries()) {
-      for (const { value } of linksOf(record)) {
-        if (!holders.get(value)?.push(place)) holders.set(value, [place]);
-      }
-    }
-    return holders;
-  });
+  return memoizeWeakly((records: readonly Fields[]) =>
+    groupByKeys([...records.keys()], (place) =>
+      linksOf(records[place] ?? {}).map(({ value }) => value),
+    ),
+  );
 });
 
 /** A record's ids, with those of the same record in the other API. */

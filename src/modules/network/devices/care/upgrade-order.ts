@@ -1,11 +1,14 @@
 import { sortBy } from 'es-toolkit/array';
-import { type Fields, fieldsIn, textOf } from '../../../../index.js';
+import type { Fields } from '../../../../index.js';
 import { pathsThrough } from '../../core/index.js';
-import { isGateway, labelOf } from '../devices.js';
+import { isGateway, labelOf, uplinkOf } from '../devices.js';
 
 /** The MACs of the devices that a device hangs on, by wire or mesh, the nearest first. */
 export function uplinksOf(all: readonly Fields[]): (device: Fields) => string[] {
-  const pathFrom = pathsThrough(all.map((device) => ({ ...device, uplink: linkOf(device) })));
+  // A gateway's internet link may pass one of the site's own switches, which would make a loop.
+  const pathFrom = pathsThrough(
+    all.map((device) => ({ ...device, uplink: isGateway(device) ? {} : uplinkOf(device) })),
+  );
   return ({ mac }) =>
     pathFrom({ is_wired: true, sw_mac: mac })
       .slice(1)
@@ -27,11 +30,4 @@ export function leavesFirst(chosen: readonly Fields[], all: readonly Fields[]): 
     ({ mac }) => heights.get(mac) ?? 0,
     labelOf,
   ]);
-}
-
-function linkOf(device: Fields): Fields | undefined {
-  // Its internet link may pass one of the site's own switches, which would make a loop.
-  if (isGateway(device)) return undefined;
-  // A device that is away may keep only its last uplink.
-  return [device.uplink, device.last_uplink].map(fieldsIn).find((link) => textOf(link.uplink_mac));
 }

@@ -1,9 +1,19 @@
 import { type Fields, itemsIn, numberOf, recordsIn, textOf, ToolError } from '../../../../index.js';
 import { labelOf } from '../devices.js';
 
+/** The entries of a device's `port_table` that have a port's number. */
+export function numberedPorts(device: Fields): Fields[] {
+  return recordsIn(device.port_table).filter(({ port_idx }) => port_idx);
+}
+
+/** The settings that a port has of its own. */
+export function overrideOf(device: Fields, index: unknown): Fields {
+  return recordsIn(device.port_overrides).find(({ port_idx }) => port_idx === index) ?? {};
+}
+
 /** A device's entry in `port_table`, which holds the port's state and counters. */
 function portOf(device: Fields, index: number): Fields {
-  const ports = recordsIn(device.port_table).filter(({ port_idx }) => port_idx);
+  const ports = numberedPorts(device);
   const port = ports.find(({ port_idx }) => numberOf(port_idx) === index);
   if (port) return port;
   const has = ports.map(({ port_idx }) => textOf(port_idx)).join(', ') || 'none';
@@ -61,7 +71,7 @@ export function modeFields(device: Fields, index: number, asked: ModeRequest): F
 
 /** Ending a mirror must not break up an aggregate, nor the other way round. */
 function endOfMode(device: Fields, index: number, { mirrored, endAggregate }: ModeRequest): Fields {
-  const override = recordsIn(device.port_overrides).find((it) => it.port_idx === index) ?? {};
+  const override = overrideOf(device, index);
   if (override.op_mode === 'mirror' && mirrored === 0) {
     return { op_mode: 'switch', mirror_port_idx: null };
   }

@@ -1,10 +1,11 @@
 import { groupBy } from 'es-toolkit/array';
-import { type Fields, fieldsIn, itemsIn, recordsIn, textOf } from '../../../../index.js';
+import { type Fields, fieldsIn, itemsIn, textOf } from '../../../../index.js';
 import { clients } from '../../clients/clients.js';
 import { entryId, hasId, nameOf } from '../../core/index.js';
 import { wanPortsOf } from '../../model/index.js';
 import { networks, tagOf } from '../../networks/vlans/networks.js';
 import { isGateway, labelOf } from '../devices.js';
+import { overrideOf } from './port-modes.js';
 import { portProfiles } from './port-profiles.js';
 
 /** A port to an unmanaged switch or a hypervisor has many clients. The rest are counted. */
@@ -38,8 +39,7 @@ export function portNamer(context: PortContext): (device: Fields, row: Fields) =
 
 function vlanNames(device: Fields, row: Fields, { lans, profiles }: PortContext): Fields {
   const lanWith = (id: unknown): Fields | undefined => lans.find((lan) => hasId(networks, lan, id));
-  const override = recordsIn(device.port_overrides).find((each) => each.port_idx === row.port_idx);
-  const profileId = override?.portconf_id ?? row.portconf_id;
+  const profileId = overrideOf(device, row.port_idx).portconf_id ?? row.portconf_id;
   const profile = profiles.find((each) => hasId(portProfiles, each, profileId));
   // A port that names no network is in the default one, unless an unlisted profile decides.
   const isDefault = (row.native_networkconf_id ?? null) === null && (!profileId || !!profile);

@@ -25,7 +25,7 @@ import { admitsNobody } from '../../model/index.js';
 import { networks } from '../../networks/vlans/networks.js';
 import { devices, labelOf } from '../devices.js';
 import { outageOf } from '../outage.js';
-import { portToChange } from './port-modes.js';
+import { numberedPorts, portToChange } from './port-modes.js';
 import { portProfiles } from './port-profiles.js';
 
 /** The tools say `passive24v`; consoles know it only as `pasv24`. */
@@ -36,8 +36,8 @@ const poeMode: formats.Format<string> = (value, field) =>
 const withEveryPort: Collection = {
   ...viewed(devices.at, (device) => {
     const stored = recordsIn(device.port_overrides);
-    const bare = recordsIn(device.port_table)
-      .filter(({ port_idx }) => port_idx && !stored.some((entry) => entry.port_idx === port_idx))
+    const bare = numberedPorts(device)
+      .filter(({ port_idx }) => !stored.some((entry) => entry.port_idx === port_idx))
       .map(({ port_idx }) => ({ port_idx }));
     return { _id: device._id, mac: device.mac, port_overrides: [...stored, ...bare] };
   }),

@@ -4,7 +4,7 @@ import { type Edit, entryId, hasId, type Resource } from '../../core/index.js';
 import { deviceCommand } from '../device-commands.js';
 import { labelOf } from '../devices.js';
 import { outageOf } from '../outage.js';
-import { leaderOf } from './port-modes.js';
+import { leaderOf, numberedPorts, overrideOf } from './port-modes.js';
 import { portOverrides } from './port-overrides.js';
 import { portProfiles } from './port-profiles.js';
 import { taggingOf } from './tagged-vlans.js';
@@ -58,11 +58,10 @@ export const portSettings: Resource = {
 /** A device's ports. A member of an aggregate shows its leader in place of settings. */
 export function portRows(device: Fields, profiles: Fields[], lans: Fields[]): Fields[] {
   const neighbors = recordsIn(device.lldp_table);
-  const overrides = recordsIn(device.port_overrides);
   const withSettings = (port: Fields): Fields => {
     const leader = leaderOf(device, port);
     if (leader) return { ...omit(port, LEADER_DECIDES), aggregated_by: leader };
-    const own = { ...port, ...overrides.find(({ port_idx }) => port_idx === port.port_idx) };
+    const own = { ...port, ...overrideOf(device, port.port_idx) };
     const vlans = profiles.find((profile) => hasId(portProfiles, profile, own.portconf_id)) ?? own;
     return {
       ...omit(port, ['aggregated_by']),
@@ -71,15 +70,13 @@ export function portRows(device: Fields, profiles: Fields[], lans: Fields[]): Fi
       ...taggingOf(vlans, lans),
     };
   };
-  return recordsIn(device.port_table)
-    .filter(({ port_idx }) => port_idx)
-    .map((port) => ({
-      _id: entryId(device.mac, port.port_idx),
-      device: labelOf(device),
-      device_mac: device.mac,
-      lldp: neighbors.find(({ local_port_idx }) => local_port_idx === port.port_idx),
-      ...withSettings(port),
-    }));
+  return numberedPorts(device).map((port) => ({
+    _id: entryId(device.mac, port.port_idx),
+    device: labelOf(device),
+    device_mac: device.mac,
+    lldp: neighbors.find(({ local_port_idx }) => local_port_idx === port.port_idx),
+    ...withSettings(port),
+  }));
 }
 
 function membersOf({ before, after, changes }: Edit): number[] {

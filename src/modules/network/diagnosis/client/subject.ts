@@ -1,6 +1,7 @@
-import { type Fields, recordsIn } from '../../../../index.js';
+import type { Fields } from '../../../../index.js';
 import * as ip from '../../addresses/ip.js';
 import { hasId, pathsThrough } from '../../core/index.js';
+import { overrideOf } from '../../devices/ports/port-modes.js';
 import { portProfiles } from '../../devices/ports/port-profiles.js';
 import { isLan, networks } from '../../networks/vlans/networks.js';
 import { wlans } from '../../wifi/wlans/wlans.js';
@@ -83,8 +84,7 @@ function networkOf(
 
 /** The settings of its switch port, with those of the port's profile. */
 export function portSettingsOf({ device, portIndex, rows }: Subject): Fields {
-  const { port_overrides } = rows('ports').find(({ mac }) => mac === device?.mac) ?? {};
-  const own = recordsIn(port_overrides).find(({ port_idx }) => port_idx === portIndex) ?? {};
+  const own = overrideOf(rows('ports').find(({ mac }) => mac === device?.mac) ?? {}, portIndex);
   return {
     ...own,
     ...rows('port_profiles').find((each) => hasId(portProfiles, each, own.portconf_id)),

@@ -1,7 +1,8 @@
 import { groupBy } from 'es-toolkit/array';
-import { type Fields, fieldsIn, recordsIn, textOf } from '../../../../index.js';
+import { type Fields, fieldsIn, textOf } from '../../../../index.js';
 import { entryId } from '../../core/index.js';
 import { roleOf } from '../../devices/device-role.js';
+import { overrideOf } from '../../devices/ports/port-modes.js';
 import { portRows } from '../../devices/ports/ports.js';
 import { range, union } from '../../model/index.js';
 import { isLan } from '../../networks/vlans/networks.js';
@@ -60,9 +61,7 @@ function downlinksOf({ records }: Review): Set<string> {
 
 /** A port that admits only listed MAC addresses. */
 function isGuarded(device: Fields, { port_idx }: Fields): boolean {
-  return recordsIn(device.port_overrides).some(
-    (own) => own.port_idx === port_idx && own.port_security_enabled,
-  );
+  return !!overrideOf(device, port_idx).port_security_enabled;
 }
 
 function trunkFindings(device: Fields, rows: readonly Fields[]): Finding[] {

@@ -1,6 +1,7 @@
 import { memoize, once } from 'es-toolkit/function';
 import { Arg, type Fields, ListArgs, Tool, type ToolCall, ToolError } from '../../../../index.js';
-import { NetworkApi, NetworkArea, type Site } from '../../core/index.js';
+import { fallbackOn } from '../../../../internal.js';
+import { NetworkApi, NetworkArea } from '../../core/index.js';
 
 import { RowLimit } from '../../monitoring/report-args.js';
 import { Guardrails } from '../../reachability/guardrails/guardrails.js';
@@ -36,19 +37,12 @@ export class SecurityTools {
     const site = this.network.on(controller);
     const [{ records, model, unread }, files] = await Promise.all([
       readSiteModel(site),
-      listBackups(site),
+      // The review says that it could not check them, and goes on.
+      site.list(backups).catch(fallbackOn(ToolError, undefined)),
     ]);
     const view = trafficView({ records, model, mayRead: memoize(call.mayRead) });
     const guardrails: Review['guardrails'] = once(() => this.guardrails.statesOf(view, controller));
     const review = { ...view, now: call.now, backups: files, guardrails };
     return audit(review, { controller, unread, least: severity });
   }
-}
-
-/** The review says that it could not check them, and goes on. */
-function listBackups(site: Site): Promise<Fields[] | undefined> {
-  return site.list(backups).catch((error: unknown) => {
-    if (error instanceof ToolError) return undefined;
-    throw error;
-  });
 }

@@ -7,6 +7,7 @@ import {
   textOf,
   ToolError,
 } from '../../../../index.js';
+import { fallbackOn } from '../../../../internal.js';
 import {
   isAtLeast,
   type Resource,
@@ -47,17 +48,12 @@ export async function planOrder(site: SitePlanner, leaders: readonly Fields[]): 
   }
   const isOfficial = (await isAtLeast(site, '10.1')) && (await site.writesOfficially('acl-rules'));
   const current = isOfficial
-    ? await site.get(aclOrder, ACL_ORDER_ID).catch(unlessConsoleError)
+    ? await site.get(aclOrder, ACL_ORDER_ID).catch(fallbackOn(ConsoleError, {}))
     : {};
   const held = valuesAt(current, 'orderedAclRuleIds');
   const first = leaders.map((rule) => textOf(rule.external_id));
   if (!first.every((id) => held.includes(id))) return planIndexes(site, leaders);
   return site.planUpdate(aclOrder, current, { orderedAclRuleIds: union(first, held) });
-}
-
-function unlessConsoleError(error: unknown): Fields {
-  if (error instanceof ConsoleError) return {};
-  throw error;
 }
 
 /** The console lets two rules share an index for a while, and renumbers none by itself. */

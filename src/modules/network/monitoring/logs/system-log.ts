@@ -1,6 +1,7 @@
 import { orderBy, uniqBy } from 'es-toolkit/array';
 import { range } from 'es-toolkit/math';
-import { ConsoleError, type Fields, fieldsIn, numberOf, textOf } from '../../../../index.js';
+import { type Fields, fieldsIn, numberOf, textOf } from '../../../../index.js';
+import { hasStatus } from '../../../../internal.js';
 import { rowsOf, type SiteApi } from '../../core/index.js';
 import type { Window } from '../window.js';
 
@@ -38,7 +39,7 @@ export function messageIn(row: Fields): string {
 }
 
 export function isRouteMissing(error: unknown): boolean {
-  return error instanceof ConsoleError && [404, 405].includes(error.failure.status ?? 0);
+  return hasStatus(error, 404, 405);
 }
 
 /** The rows in a window, latest first: consoles promise neither the order nor the bounds. */

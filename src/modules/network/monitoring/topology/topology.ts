@@ -1,6 +1,7 @@
 import { countBy, groupBy } from 'es-toolkit/array';
-import { type Fields, isFields, numberOf, textOf } from '../../../../index.js';
+import { type Fields, numberOf, textOf } from '../../../../index.js';
 import { roleOf } from '../../devices/device-role.js';
+import { uplinkOf } from '../../devices/devices.js';
 
 /** A device or client, and what it is connected to. */
 export interface Node {
@@ -49,9 +50,7 @@ function below(tops: Node[], nodes: Node[]): Node[] {
 }
 
 function deviceNode(device: Fields): Node {
-  // An offline device may keep only its last uplink.
-  const link =
-    [device.uplink, device.last_uplink].filter(isFields).find((each) => each.uplink_mac) ?? {};
+  const link = uplinkOf(device);
   return {
     mac: textOf(device.mac),
     name: textOf(device.name) || textOf(device.model),

@@ -10,7 +10,6 @@ import { dhcpLeases } from './leases.js';
 export async function reservationSteps(
   site: Site,
   { name, hostname, ...lease }: Fields,
-  
 ): Promise<Step[]> {
   const step = await site.createStep(dhcpLeases, lease);
   const mac = textOf(step.after?.mac);

@@ -1,6 +1,5 @@
 import {
   Arg,
-  ConsoleError,
   type Fields,
   isFields,
   ListArgs,
@@ -10,7 +9,7 @@ import {
   Tool,
   type ToolCall,
 } from '../../../../index.js';
-import { sideBySide } from '../../../../internal.js';
+import { hasStatus, sideBySide } from '../../../../internal.js';
 import {
   describeReferrer,
   Descriptions,
@@ -72,7 +71,7 @@ async function countedByConsole(site: Site, network: Fields): Promise<Fields> {
     const counted = await ifOffered(site.read('integration', path));
     return isFields(counted) ? { counted_by_console: countsOf(counted) } : {};
   } catch (error) {
-    if (!(error instanceof ConsoleError) || error.failure.status !== 500) throw error;
+    if (!hasStatus(error, 500)) throw error;
     return {
       note: 'The console failed to give its own count, so a use by OSPF or SD-WAN would not show here.',
     };

@@ -1,4 +1,5 @@
 import { ConsoleError, type Fields, recordsIn } from '../../../../index.js';
+import { fallbackOn } from '../../../../internal.js';
 import { hasId, type Resource, type Site } from '../../core/index.js';
 
 /** Tunnels or VPN clients, each with a `state`: connected, disconnected, disabled or unknown. */
@@ -19,11 +20,6 @@ export async function withState(site: Site, kind: Resource): Promise<Fields[]> {
 
 /** A VPN that is down may have no entry. Undefined if the console does not tell. */
 async function connectionsOf(site: Site): Promise<Fields[] | undefined> {
-  try {
-    const { connections } = await site.record('v2', 'vpn/connections');
-    return Array.isArray(connections) ? recordsIn(connections) : undefined;
-  } catch (error) {
-    if (error instanceof ConsoleError) return undefined;
-    throw error;
-  }
+  const reply = await site.record('v2', 'vpn/connections').catch(fallbackOn(ConsoleError, null));
+  return Array.isArray(reply?.connections) ? recordsIn(reply.connections) : undefined;
 }

@@ -1,6 +1,6 @@
-import { mapValues, pick, pickBy } from 'es-toolkit/object';
+import { mapValues, pickBy } from 'es-toolkit/object';
 import { type Fields, fieldsIn, isFields, ToolError } from '../../../../index.js';
-import { isUnsetOrOff, secretsIn } from '../../../../internal.js';
+import { holdsSecret, isUnsetOrOff } from '../../../../internal.js';
 import { formatted, patched } from '../../core/index.js';
 import { type FileSection, keyAt } from './file-sections.js';
 
@@ -21,7 +21,7 @@ export function withinRecord(record: Fields, changes: Fields, isNested = false):
 }
 
 export function hasSecret({ section }: FileSection, fields: Fields, field: string): boolean {
-  return secretsIn(pick(fields, [field]), section.resource.secrets).length > 0;
+  return holdsSecret(field, fields[field], section.resource.secrets);
 }
 
 /** A list is replaced whole, and an export has its entries without their secrets. */

@@ -1,6 +1,6 @@
 import { pick } from 'es-toolkit/object';
 import { type Fields, fieldsIn, isFields, textOf } from '../../../../index.js';
-import { isSameValue, redact, secretsIn } from '../../../../internal.js';
+import { isSameValue, redact } from '../../../../internal.js';
 import { patched } from '../../core/index.js';
 import type { Links } from '../desired/links.js';
 import type { Schedule } from '../desired/schedule.js';
@@ -8,6 +8,7 @@ import type { Task } from '../desired/tasks.js';
 import type { DesiredSite, Statement } from './desired-site.js';
 import { mapReferences } from './entries.js';
 import { type FileSection, keyAt, settingKeyOf } from './file-sections.js';
+import { hasSecret } from './patches.js';
 import type { ConfigFile } from './read-file.js';
 import type { SiteConfig } from './site-config.js';
 import { fileEntry, fileValue } from './write-file.js';
@@ -73,7 +74,7 @@ export class TaskView {
       );
       return fileValue(file, redact(named, { secrets })) as Fields;
     });
-    const written = touched.filter((field) => secretsIn(pick(fields, [field]), secrets).length > 0);
+    const written = touched.filter((field) => hasSecret(file, fields, field));
     const secret = written.map((field) => ({ field: keyAt(file, field), secret: true }));
     const leaves = changedLeaves(before ?? {}, after ?? {}).filter(
       ({ field }) => !secret.some((each) => each.field === field),

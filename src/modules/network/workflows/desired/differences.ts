@@ -3,6 +3,7 @@ import { usualValue } from '../../../../field-rules/index.js';
 import { type Fields, isFields } from '../../../../index.js';
 import {
   holdsMask,
+  holdsSecret,
   isSameValue,
   isSecretKey,
   isUnsetOrOff,
@@ -63,12 +64,12 @@ export function fieldsToUpdate(
     if (holdsMask({ [field]: wanted }, secrets)) {
       if (isSecretKey(field, secrets)) lacksSecret ||= isUnsetOrOff(held) || isStandIn(held);
       else if (!isSame(redact(wanted, { secrets }), redact(held, { secrets }))) left.push(field);
-    } else if (secretsIn({ [field]: wanted }, secrets).length > 0) {
+    } else if (holdsSecret(field, wanted, secrets)) {
       // Written even if it is the same, or a dry run would tell whether a guess is right.
       patch.set(field, wanted);
     } else if (wanted === undefined) {
       if (kept.includes(field)) continue;
-      if (isUnsetOrOff(held) || secretsIn({ [field]: held }, secrets).length > 0) continue;
+      if (isUnsetOrOff(held) || holdsSecret(field, held, secrets)) continue;
       if (unsets && field !== 'enabled') patch.set(field, null);
       else left.push(field);
     } else if (exact.includes(field)) {

@@ -1,11 +1,12 @@
 import { sortBy } from 'es-toolkit/array';
 import { omit } from 'es-toolkit/object';
 import { type Fields, parseMac, type Step, textOf } from '../../../../index.js';
-import { fold, identityOf, memoizeWeakly } from '../../../../internal.js';
+import { fold, identityOf } from '../../../../internal.js';
 import { clients } from '../../clients/clients.js';
 import {
   allRefsOf,
   ifOffered,
+  indexOf,
   isBuiltIn,
   type Resource,
   type Site,
@@ -73,9 +74,6 @@ export interface Section extends SectionRules {
 /** Each section's records, in the order of `sectionsOf`. Undefined where the site has no such records. */
 export type SiteRecords = ReadonlyMap<Section, readonly Fields[] | undefined>;
 
-// Once for each list that the console sent, since every step of a long plan asks.
-const byMac = memoizeWeakly((known: Fields[]) => new Map(known.map((each) => [each.mac, each])));
-
 const SECTION_RULES: Readonly<Record<string, Partial<SectionRules>>> = {
   networks: {
     separate: ['mdns_enabled'],
@@ -120,7 +118,7 @@ const SECTION_RULES: Readonly<Record<string, Partial<SectionRules>>> = {
     adapt: (lease) => ({ ...asLease(lease), use_fixedip: true }),
     async steps(site, { name, ...lease }, create) {
       const step = create(lease);
-      const known = byMac(await clients.at.list(site)).get(lease.mac);
+      const known = indexOf(await clients.at.list(site), 'mac').get(textOf(lease.mac));
       const naming = await labelSteps(site, known ?? { mac: lease.mac }, { name }, step.tool);
       return [{ ...step, name: textOf(name) || step.name }, ...naming];
     },

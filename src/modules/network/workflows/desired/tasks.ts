@@ -1,6 +1,6 @@
 import { mapValues, omit, omitBy, pick } from 'es-toolkit/object';
 import { type Fields, type Step, type StepOptions, textOf, ToolError } from '../../../../index.js';
-import { holdsMask, secretsIn } from '../../../../internal.js';
+import { holdsMask, holdsSecret } from '../../../../internal.js';
 import {
   type Action,
   checkFields,
@@ -166,7 +166,7 @@ export function writeTask(
     const held = current && links.withMainIds(current);
     const fields = await patching(planned, section, stored, held);
     // A stored secret is not written again.
-    const kept = omitBy(held ?? {}, (value, field) => holdsSecret(resource, field, value));
+    const kept = omitBy(held ?? {}, (value, field) => holdsSecret(field, value, resource.secrets));
     return place ? patched(kept, fields) : { ...kept, ...fields };
   };
 
@@ -191,10 +191,6 @@ export function writeTask(
       return [revision(resource, existing, patch)];
     },
   };
-}
-
-function holdsSecret({ secrets }: Resource, field: string, value: unknown): boolean {
-  return secretsIn({ [field]: value }, secrets).length > 0;
 }
 
 /** The fields that no known console has. The classic API drops them without a word. */

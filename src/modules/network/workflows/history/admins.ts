@@ -1,5 +1,6 @@
 import { groupBy, uniq } from 'es-toolkit/array';
 import { type Fields, textOf, ToolError } from '../../../../index.js';
+import { fallbackOn } from '../../../../internal.js';
 import { idsOf, type Site } from '../../core/index.js';
 import { readLog, slotOf, timeOf } from '../../monitoring/logs/system-log.js';
 import type { Window } from '../../monitoring/window.js';
@@ -10,13 +11,9 @@ const MAX_LOG_ROWS = 1000;
 
 /** What admins did to records. Empty where the console has no such log, or fails to give it. */
 export async function readAdminLog(site: Site, window: Window): Promise<AdminLog> {
-  const log = await readLog(site, 'system-log/all', window, { maxRows: MAX_LOG_ROWS }).catch(
-    (error: unknown) => {
-      if (error instanceof ToolError) return { rows: [] };
-      throw error;
-    },
-  );
-  return new AdminLog(log.rows);
+  const reading = readLog(site, 'system-log/all', window, { maxRows: MAX_LOG_ROWS });
+  const { rows } = await reading.catch(fallbackOn(ToolError, { rows: [] }));
+  return new AdminLog(rows);
 }
 
 export class AdminLog {
