@@ -10,10 +10,9 @@ import { Vault } from '../store/vault.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
 import type { Reply } from '../tools/exit/reply.js';
 import type { CallRequest } from '../tools/tool-request.js';
-import type { Channel } from './channel.js';
 import { confirmationText, type Preview } from './confirmation-text.js';
 import { INVALID_PARAMS, METHOD_NOT_FOUND, RpcError } from './json-rpc.js';
-import { type McpClient, MODERN_REVISION } from './protocol.js';
+import { type Channel, type McpClient, MODERN_REVISION } from './protocol.js';
 
 const CONFIRM_TOOL = 'confirm_destructive_action';
 const ELICIT = 'elicitation/create';

@@ -3,8 +3,8 @@ import { HttpStatus } from '@nestjs/common';
 import { sumBy } from 'es-toolkit/math';
 import type { FastifyReply } from 'fastify';
 import type { Fields } from '../common/json.js';
-import type { Channel } from './channel.js';
 import { type Answer, serverMessage } from './json-rpc.js';
+import type { Channel } from './protocol.js';
 
 const EVENT_STREAM = 'text/event-stream';
 

@@ -1,8 +1,8 @@
 import { type Fields, fieldsIn } from '../common/json.js';
 import type { ReportProgress } from '../common/progress.js';
 import { redactText } from '../common/redact.js';
-import type { Channel } from './channel.js';
 import { isRequestId } from './json-rpc.js';
+import type { Channel } from './protocol.js';
 
 const MAX_MESSAGE_LENGTH = 200;
 /** Reports within one percent are this far apart, so a restore of thousands of steps sends few. */

@@ -2,7 +2,6 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Fields } from '../common/json.js';
 import { VERSION } from '../common/version.js';
 import type { ListRequest } from '../tools/tool-request.js';
-import type { Channel } from './channel.js';
 import type { RpcMessage } from './json-rpc.js';
 
 /** The revision in which each request carries its own envelope, with no handshake. */
@@ -31,6 +30,13 @@ export const META = {
 export const SERVER_INFO = { name: 'UniFi', version: VERSION };
 
 export const SERVER_OPTIONS = { capabilities: { tools: {}, prompts: {} } };
+
+/** How the server reaches a client while it works on that client's request. */
+export interface Channel {
+  notify(method: string, params: Fields): void;
+  /** Gives the client's result. Rejects on its error, and once `signal` aborts. Stdio only. */
+  request?(method: string, params: Fields, signal: AbortSignal): Promise<unknown>;
+}
 
 /** Who asks, through which view, in which revision. */
 export interface McpClient extends ListRequest {

@@ -1,6 +1,6 @@
 import { type Fields, fieldsIn } from '../common/json.js';
-import type { Channel } from './channel.js';
 import { idIn, type RequestId, RpcError, serverMessage } from './json-rpc.js';
+import type { Channel } from './protocol.js';
 
 /** The server's own messages to a stdio client, and the requests among them that await a response. */
 export class StdioChannel implements Channel {

@@ -2,11 +2,17 @@ import { type DynamicModule, Module } from '@nestjs/common';
 import { messageOf, StartupError } from '../common/errors.js';
 import { setOrigin } from '../common/module-origin.js';
 import type { Settings } from '../config/settings.js';
-import { builtInPlugin } from './built-in-plugins.js';
+import type { BuiltInModule } from '../config/variables.js';
 import { declarationsOf, isNestModule, type RootModule } from './module-graph.js';
 import { MEND_OR_REMOVE, type Plugin, refusal } from './plugin.js';
 import { checkDeclaration, TagOwners } from './plugin-rules.js';
 import { watchStart } from './start-failure.js';
+
+const LOADERS: Record<BuiltInModule, Plugin['load']> = {
+  network: () => import('../modules/network/network.module.js'),
+  protect: () => import('../modules/protect/protect.module.js'),
+  access: () => import('../modules/access/access.module.js'),
+};
 
 /** Brings in the modules that hold tools. The built-in ones pass the same checks as any plugin. */
 @Module({})
@@ -48,4 +54,8 @@ function rootModuleOf(plugin: Plugin, exported: { default?: unknown }): RootModu
   if (root) return root;
   const found = named.size === 0 ? 'no Nest module' : 'several Nest modules';
   throw refusal(plugin, `exports ${found}. Make its @Module class the default export.`);
+}
+
+function builtInPlugin(name: BuiltInModule): Plugin {
+  return { label: `built-in module '${name}'`, builtIn: name, load: LOADERS[name] };
 }

@@ -13,7 +13,6 @@ import { DoorTools } from './doors/door.tools.js';
 import { DoorFeed } from './events/door-feed.js';
 import { DoorTimeline } from './events/door-timeline.js';
 import { EventTools } from './events/event.tools.js';
-import { PictureTools } from './events/picture.tools.js';
 import { guidance } from './guidance.js';
 import { PolicyTools } from './policies/policy.tools.js';
 import { SystemTools } from './system/system.tools.js';
@@ -31,7 +30,6 @@ const readTools = [
   VisitorTools,
   UserTools,
   EventTools,
-  PictureTools,
   DeviceTools,
   SystemTools,
 ];

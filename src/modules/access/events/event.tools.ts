@@ -5,8 +5,12 @@ import {
   ListArgs,
   Period,
   periodOf,
+  Picture,
+  recordPath,
+  textOf,
   Tool,
   type ToolCall,
+  ToolError,
 } from '../../../index.js';
 import { AccessApi } from '../access-api.js';
 import { AccessArea } from '../access-area.js';
@@ -59,6 +63,10 @@ class WaitArgs extends ControllerArgs {
   @Arg.choice(['', ...EVENT_TYPES]) event_type: string = '';
   @Arg.choice(RESULTS) result: string = '';
   @Arg.integer('', { min: 1, max: LONGEST_WAIT_SECONDS }) timeout_seconds: number = 30;
+}
+
+class CaptureRef extends ControllerArgs {
+  @Arg.text('From a row of get_timeline') capture_id!: string;
 }
 
 @AccessArea('events')
@@ -147,6 +155,20 @@ export class EventTools {
       signal,
     );
     return { timed_out: event === null, event: event && locator.place(event), covered };
+  }
+
+  @Tool({
+    name: 'get_door_picture',
+    effect: 'read',
+    description: "Get the picture that a door's reader took at an entry or refusal.",
+    keywords: 'photo image capture badge',
+  })
+  async picture({ controller, capture_id }: CaptureRef): Promise<Picture> {
+    const access = this.access.on(controller);
+    const capture = await access.getOrNull(recordPath('/system/logs/resource', capture_id));
+    const path = textOf(capture?.video_record_thumbnail);
+    if (!path) throw new ToolError('not_found', `Access holds no picture for '${capture_id}'.`);
+    return new Picture(await access.download(path), { capture_id });
   }
 
   private async search(controller: string, search: LogSearch, call: ToolCall): Promise<ListResult> {

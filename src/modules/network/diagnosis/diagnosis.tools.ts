@@ -8,12 +8,11 @@ import {
   type ToolCall,
 } from '../../../index.js';
 import { NetworkApi, NetworkArea } from '../core/index.js';
-import { briefly } from './brief.js';
 import { gatherClientEvidence } from './client/evidence.js';
 import { clientReport } from './client/report.js';
 import { gatherEvidence } from './evidence.js';
 import { siteClock } from './site-clock.js';
-import { applyRules, siteReport } from './site-report.js';
+import { applyRules, briefly, siteReport } from './site-report.js';
 import { THRESHOLDS } from './thresholds.js';
 
 class ClientArgs extends ControllerArgs {

@@ -1,5 +1,6 @@
 import { uniqBy } from 'es-toolkit/array';
-import type { Fields } from '../../../index.js';
+import { omit } from 'es-toolkit/object';
+import { type Fields, recordsIn } from '../../../index.js';
 import { flatMapInTurns } from '../../../internal.js';
 import { coverageOf } from './coverage.js';
 import { DEVICE_RULES } from './device-rules.js';
@@ -12,6 +13,8 @@ import { POOL_RULE } from './pools.js';
 import type { Finding, Rule, Severity } from './rule.js';
 import { SITE_RULES } from './site-rules.js';
 import { THRESHOLDS } from './thresholds.js';
+
+const MAX_BYTES = 5800;
 
 const RULES = [
   ...DEVICE_RULES,
@@ -95,4 +98,22 @@ function gapsOf({ id: rule, source, blindTo }: Rule, evidence: Evidence): Fields
   if (capped) return [{ rule, scope: 'older entries', reason: 'Only the latest were read.' }];
   const scope = rows && blindTo?.(rows);
   return scope ? [{ rule, scope, reason: 'The console reports no figure.' }] : [];
+}
+
+/**
+ * A site's report without how it was reached, and with fewer findings of each rule until it fits.
+ * What could not be read or judged stays, in `summary` and `not_evaluated`.
+ */
+export function briefly(reportWith: (findingsPerRule: number) => Fields): Fields {
+  for (let most = THRESHOLDS.findings_per_rule; ; most = Math.ceil(most / 2)) {
+    const report = reportWith(most);
+    const brief = {
+      ...omit(report, ['rules_evaluated', 'checks', 'next', 'thresholds']),
+      findings: recordsIn(report.findings).map((finding) => ({
+        ...omit(finding, ['confidence', 'limitations']),
+        observed: recordsIn(finding.observed).map(({ fact }) => ({ fact })),
+      })),
+    };
+    if (most === 1 || Buffer.byteLength(JSON.stringify(brief)) <= MAX_BYTES) return brief;
+  }
 }

@@ -7,7 +7,6 @@ import { DynamicDnsTools } from './dns/dynamic-dns.tools.js';
 import { Ipv6Tools } from './ipv6/ipv6.tools.js';
 import { RadiusAccountTools } from './radius/radius-account.tools.js';
 import { RadiusProfileTools } from './radius/radius-profile.tools.js';
-import { ActiveRouteTools } from './routing/active-route.tools.js';
 import { RouteTools } from './routing/route.tools.js';
 import { NetworkUseTools } from './vlans/network-use.tools.js';
 import { VlanSettings } from './vlans/vlan-settings.js';
@@ -29,7 +28,6 @@ import { VpnTools } from './vpn/vpn.tools.js';
     DynamicDnsTools,
     Ipv6Tools,
     RouteTools,
-    ActiveRouteTools,
     VpnTools,
     VpnUserTools,
     TeleportTools,

@@ -2,16 +2,19 @@ import { Injectable } from '@nestjs/common';
 import {
   type ConsoleWriter,
   type Impact,
+  numberOf,
   type Resource,
   type Step,
   StepKind,
   textOf,
+  valueAt,
   type WriteReceipt,
 } from '../../../index.js';
-import { ConsoleResourceHandler } from '../../../internal.js';
+import { ConsoleResourceHandler, DAY_MS, quotedName } from '../../../internal.js';
 import type { KindName } from '../api/kinds.js';
 import { RECORD_STEP, RESOURCES, send } from './resources.js';
-import { footageLoss } from './retention.js';
+
+const RETENTION = 'recordingSettings.retentionDurationMs';
 
 /** Commands share their step kind with the records that they act on. */
 @StepKind(RECORD_STEP)
@@ -30,4 +33,15 @@ export class RecordSteps extends ConsoleResourceHandler {
   protected resourceOf({ type }: Step): Resource {
     return RESOURCES[type as KindName];
   }
+}
+
+/** Judged by the step, since undoing a longer retention shortens it too. Null is no limit. */
+function footageLoss({ name, before, after }: Step): Impact {
+  const limit = numberOf(valueAt(after ?? {}, RETENTION));
+  const former = numberOf(valueAt(before ?? {}, RETENTION)) || Infinity;
+  if (!limit || limit >= former) return {};
+  return {
+    needsConfirmation: `Protect then deletes the footage of ${quotedName(name)} that is older than ${limit / DAY_MS} day(s), for good.`,
+    warnings: ['An undo restores the retention time, not the deleted footage.'],
+  };
 }

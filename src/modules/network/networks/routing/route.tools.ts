@@ -2,13 +2,16 @@ import { rangeOf } from '../../../../field-rules/index.js';
 import {
   Arg,
   type Change,
+  ConsoleError,
   ControllerArgs,
   type Fields,
+  isFields,
   ListArgs,
+  recordsIn,
   Tool,
   WriteArgs,
 } from '../../../../index.js';
-import { NetworkApi, NetworkArea } from '../../core/index.js';
+import { ifOffered, NetworkApi, NetworkArea } from '../../core/index.js';
 import { routes } from './routes.js';
 
 class DetailsArgs extends ControllerArgs {
@@ -94,5 +97,21 @@ export class RouteTools {
   })
   delete(args: RouteRef): Promise<Change> {
     return this.network.on(args.controller).planDelete(routes, args.route_id);
+  }
+
+  @Tool({
+    name: 'list_active_routes',
+    effect: 'read',
+    description: "List the gateway's live routing table, with connected and learned routes.",
+    keywords: 'rib next hop bgp ospf',
+    rows: ['*'],
+  })
+  async listActive(args: ListArgs): Promise<Fields[]> {
+    const site = this.network.on(args.controller);
+    // Consoles that have the v2 table still answer the classic one, with no rows.
+    const table = await ifOffered(site.read('v2', 'routes'));
+    if (table === undefined) return site.classic('stat/routing');
+    if (isFields(table) && Array.isArray(table.items)) return recordsIn(table.items);
+    throw new ConsoleError("The console's reply to routes holds no list.");
   }
 }

@@ -7,10 +7,10 @@ import {
   Tool,
   WriteArgs,
 } from '../../../../index.js';
-import { BandArg, NetworkApi, NetworkArea } from '../../core/index.js';
+import { BandArg, hasId, NetworkApi, NetworkArea, type Site } from '../../core/index.js';
+import { networks } from '../../networks/vlans/networks.js';
 import { apGroups } from './ap-groups.js';
 import { WLAN_BANDS } from './bands.js';
-import { guestWarnings } from './guest-warnings.js';
 import { newWlan, withNewPassphrase } from './new-wlan.js';
 import { planWlanUpdate } from './update-wlan.js';
 import { wlanRows } from './wlan-rows.js';
@@ -109,4 +109,17 @@ export class WlanTools {
     const change = await this.network.on(args.controller).planDelete(wlans, args.wlan_id);
     return { ...change, resource: { ...change.resource, ssid: change.resource?.name } };
   }
+}
+
+/** A WLAN takes neither guest setting from the network that it is put on. */
+async function guestWarnings(site: Site, wlan: Fields): Promise<string[]> {
+  const isOnGuestNetwork = (await site.list(networks)).some(
+    (network) => network.purpose === 'guest' && hasId(networks, network, wlan.networkconf_id),
+  );
+  if (!isOnGuestNetwork) return [];
+  return [
+    !wlan.is_guest && 'This WLAN is on a guest network, but is_guest is off.',
+    !wlan.l2_isolation &&
+      "Client isolation is off, so guests can reach each other's devices. Set l2_isolation with update_wlan.",
+  ].filter((warning) => warning !== false);
 }

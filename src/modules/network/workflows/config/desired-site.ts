@@ -8,6 +8,7 @@ import { FIRST_INDEXES } from '../../firewall/policies/evaluation-order.js';
 import type { VlanSettings } from '../../networks/vlans/vlan-settings.js';
 import type { Desired } from '../desired/plan-records.js';
 import { completed, differences, effective, mapReferences, merged } from './entries.js';
+import { contentOf, titleOf } from './entry-keys.js';
 import { type BuiltInName, withoutPreferences } from './file-rules.js';
 import {
   DEVICES,
@@ -21,7 +22,7 @@ import { Names } from './names.js';
 import { pairItems } from './pair-items.js';
 import { hasSecret, refuseLostSecrets, typedAs, withinRecord } from './patches.js';
 import { atLine, type ConfigFile, type FileItem, invalidAt } from './read-file.js';
-import { contentOf, type SiteConfig, type SiteItem, titleOf } from './site-config.js';
+import { type SiteConfig, type SiteItem } from './site-config.js';
 
 /** An entry, with the record that it stands for. `id` is that record's, or one made up for a new one. */
 export interface Statement {

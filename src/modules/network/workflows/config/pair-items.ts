@@ -2,16 +2,10 @@ import { countBy, groupBy } from 'es-toolkit/array';
 import { textOf, valueAt } from '../../../../index.js';
 import { fold, mapPausing, memoizeWeakly, type Pausable, reconcile } from '../../../../internal.js';
 import { isBlank } from '../../core/index.js';
+import { contentOf, identityOf, titleOf } from './entry-keys.js';
 import { type FileSection, keyAt } from './file-sections.js';
 import { type FileItem, invalidAt } from './read-file.js';
-import {
-  contentOf,
-  identityOf,
-  type Item,
-  type SiteItem,
-  titleOf,
-  withoutSecrets,
-} from './site-config.js';
+import { type Item, type SiteItem, withoutSecrets } from './site-config.js';
 
 /** The site's record that each entry of a section stands for. A new one has none. */
 export function* pairItems(
