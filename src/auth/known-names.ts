@@ -19,7 +19,7 @@ export interface GrantableNames {
 /** Provided by the layer that holds the catalogue. */
 export abstract class KnownNames {
   abstract known(): GrantableNames;
-  /** Asks the cloud first, so that no name needs the benefit of the doubt. */
+  /** As `known`, after asking the cloud for its consoles, so that an unknown name can be refused. */
   abstract current(): Promise<GrantableNames>;
   /** The same array until the list changes. */
   abstract controllers(): readonly string[];

@@ -6,7 +6,7 @@ import type { ControllerStatus } from './status.js';
 
 /** A younger result is not checked again. */
 const FRESH_MS = 20_000;
-/** An older result says nothing any more, so it does not wait for its turn. */
+/** An older result is checked again at once, outside the batch. */
 const EXPIRED_MS = 300_000;
 /** One refresh checks this many again, or a twentieth of them if that is more. */
 const MIN_BATCH = 25;

@@ -5,7 +5,7 @@ import { epochIn, isoIn, type WriteTime } from './times.js';
 import { isoFieldOf, type Meaning, type Vocabulary } from './vocabulary.js';
 
 /** What has been looked up for a reply, by controller. */
-export interface Legend {
+export interface LookedUp {
   /** By key in lower case. Undefined if they are denied to the caller or could not be read. */
   names(controller: string, source: NameSource): ReadonlyMap<string, string> | undefined;
   /** The name that a row holds for this key, if it does and the caller may see it. */
@@ -28,7 +28,7 @@ export class Annotator {
 
   constructor(
     readonly vocabulary: Vocabulary,
-    private readonly legend: Legend,
+    private readonly lookedUp: LookedUp,
   ) {}
 
   /** `row` is the whole record that `value` was selected from. */
@@ -56,7 +56,7 @@ export class Annotator {
     if (meaning.isVerbatim) return held;
     if (typeof held === 'object') return this.annotated(held, origin, field);
     const time = meaning.isTime ? isoIn(held) : undefined;
-    return time === undefined ? held : this.legend.timeWriter(origin.controller)(time);
+    return time === undefined ? held : this.lookedUp.timeWriter(origin.controller)(time);
   }
 
   private addedFor(
@@ -82,7 +82,7 @@ export class Annotator {
     if (!Array.isArray(held) && epochIn(held) === isoIn(record.time)) return undefined;
     return eachOf(isoFieldOf(field), held, (item) => {
       const time = epochIn(item);
-      return time === undefined ? undefined : this.legend.timeWriter(origin.controller)(time);
+      return time === undefined ? undefined : this.lookedUp.timeWriter(origin.controller)(time);
     });
   }
 
@@ -94,10 +94,10 @@ export class Annotator {
   ): string | undefined {
     if (typeof key !== 'string' || key === '') return undefined;
     for (const source of sources) {
-      const held = this.legend.nameIn(row, key, controller, source);
+      const held = this.lookedUp.nameIn(row, key, controller, source);
       if (held) return redactText(held);
     }
-    const known = sources.map((source) => this.legend.names(controller, source));
+    const known = sources.map((source) => this.lookedUp.names(controller, source));
     const name = known.map((names) => names?.get(key.toLowerCase())).find(Boolean);
     if (name === undefined && known.includes(undefined)) this.unnamed.add(added);
     return name && redactText(name);

@@ -1,6 +1,6 @@
 import { within } from '../../common/deadline.js';
 import { type Fields, textOf } from '../../common/json.js';
-import type { Legend } from './annotator.js';
+import type { LookedUp } from './annotator.js';
 import type { NameSource } from './glossary.js';
 import { type WriteTime, writeUtc } from './times.js';
 
@@ -15,7 +15,7 @@ const MAX_WAIT_MS = 2_000;
  * The lookups of one call. Asking for what is not known yet starts its lookup and gives nothing, so
  * a reply is shaped again once those have ended. One that fails or is late stays unknown.
  */
-export class Lookups implements Legend {
+export class Lookups implements LookedUp {
   /** What the reply has asked for. */
   readonly used = new Set<Subject>();
   private readonly found = new Map<string, Map<Subject, Found>>();

@@ -21,7 +21,7 @@ export function mergeFindings(findings: readonly Finding[]): Finding[] {
   return [
     {
       severity: first.severity,
-      subject: firstOf(uniq(findings.map(({ subject }) => subject))),
+      subject: fewOf(uniq(findings.map(({ subject }) => subject))),
       facts: [...shown.flatMap(({ facts }) => facts), ...(more > 0 ? [`and ${more} more`] : [])],
       inferred: uniq(shown.map(({ inferred }) => inferred)).join(' '),
       next: uniqBy(calls, (call) => JSON.stringify(call)).slice(0, MAX_CALLS),
@@ -30,7 +30,7 @@ export function mergeFindings(findings: readonly Finding[]): Finding[] {
 }
 
 /** A finding names few, so that the reply stays short. */
-export function firstOf(names: readonly string[]): string {
+export function fewOf(names: readonly string[]): string {
   return someOf(names, 3);
 }
 

@@ -7,7 +7,7 @@ import { entryId, nameOf } from '../core/index.js';
 import { roleOf } from '../devices/device-role.js';
 import { labelOf } from '../devices/devices.js';
 import { numberedPorts } from '../devices/ports/port-modes.js';
-import { firstOf, mergeFindings } from './findings.js';
+import { fewOf, mergeFindings } from './findings.js';
 import type { Finding, Rule, Severity } from './rule.js';
 import { THRESHOLDS } from './thresholds.js';
 
@@ -144,7 +144,7 @@ export const LINK_RULES: readonly Rule[] = [
         .filter(
           ({ port_table }) => !recordsIn(port_table).some((port) => 'link_down_count' in port),
         );
-      return firstOf(uncounted.map(labelOf)) || undefined;
+      return fewOf(uncounted.map(labelOf)) || undefined;
     },
   },
 ];

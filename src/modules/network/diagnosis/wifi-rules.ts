@@ -4,7 +4,7 @@ import { clients } from '../clients/clients.js';
 import { nameOf } from '../core/index.js';
 import { labelOf } from '../devices/devices.js';
 import type { RadioState } from '../wifi/radios/radio-state.js';
-import { firstOf, mergeFindings } from './findings.js';
+import { fewOf, mergeFindings } from './findings.js';
 import { changeRadio, type Radio, radiosOf, spectrumOf } from './radios.js';
 import type { Finding, Rule } from './rule.js';
 import { THRESHOLDS } from './thresholds.js';
@@ -100,7 +100,7 @@ function judgeShared(radios: readonly Radio[]): Finding[] {
       {
         severity: isBusy ? 'warning' : 'info',
         subject: labelOf(second.device),
-        facts: [`${firstOf(named)} share a channel`],
+        facts: [`${fewOf(named)} share a channel`],
         inferred: 'Access points that hear each other need different or narrower channels.',
         next: [{ tool: 'get_device_radios', args: { device_mac: second.device.mac } }],
       },
@@ -178,7 +178,7 @@ function radioRule(
     limitation,
     find: (devices) => mergeFindings(judge(radiosOf(devices))),
     blindTo: (devices) =>
-      firstOf(radiosOf(devices).flatMap((radio) => (radio[needed] === null ? radio.label : []))) ||
+      fewOf(radiosOf(devices).flatMap((radio) => (radio[needed] === null ? radio.label : []))) ||
       undefined,
   };
 }
@@ -215,7 +215,7 @@ export const WIFI_RULES: readonly Rule[] = [
               severity: 'warning',
               subject: labelOf(devices.find((device) => device.mac === mac) ?? { mac }),
               facts: [
-                `${weak.length} clients are below ${floor} dBm: ${firstOf(weak.map(withSignal))}`,
+                `${weak.length} clients are below ${floor} dBm: ${fewOf(weak.map(withSignal))}`,
               ],
               inferred: 'Coverage is poor here, or clients cling to a distant access point.',
               next: [{ tool: 'get_device_radios', args: { device_mac: mac } }],

@@ -3,7 +3,7 @@ import { CoreModule } from '../core/index.js';
 import { CaptureTools } from './capture.tools.js';
 import { FlowTools } from './flows/flow.tools.js';
 import { HealthTools } from './health.tools.js';
-import { HistoryTools } from './history/history.tools.js';
+import { UsageHistoryTools } from './history/history.tools.js';
 import { AlarmTools } from './logs/alarm.tools.js';
 import { LiveEventTools } from './logs/live-event.tools.js';
 import { LogTimeline } from './logs/log-timeline.js';
@@ -22,7 +22,7 @@ import { TopologyTools } from './topology/topology.tools.js';
     AlarmTools,
     LiveEventTools,
     StatsTools,
-    HistoryTools,
+    UsageHistoryTools,
     FlowTools,
     TopologyTools,
     CaptureTools,

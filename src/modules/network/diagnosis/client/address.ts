@@ -8,7 +8,7 @@ import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
 import { isLan, networks, tagOf } from '../../networks/vlans/networks.js';
 import { addressesOf } from '../../model/index.js';
 import { hostAt } from '../../reachability/ends.js';
-import { firstOf, preview } from '../findings.js';
+import { fewOf, preview } from '../findings.js';
 import { judgePool, poolsOf } from '../pools.js';
 import { CLIENT_THRESHOLDS } from '../thresholds.js';
 import { type Examination, labelled, type Problem, problem, type Subject } from './subject.js';
@@ -96,7 +96,7 @@ function judgeAddress({ client, network, rows }: Subject): Problem[] {
   );
   if (rivals.length > 0) {
     const names = rivals.map((other) => `${nameOf(clients, other)} (${textOf(other.mac)})`);
-    const fact = `Its address ${address} is also used by ${firstOf(names)}`;
+    const fact = `Its address ${address} is also used by ${fewOf(names)}`;
     const advice = 'One of them probably has it set by hand. Put that one on DHCP.';
     problems.push(problem('address.conflict', 'warning', fact, advice));
   }

@@ -33,7 +33,7 @@ class DashboardArgs extends ControllerArgs {
 }
 
 @NetworkArea('history')
-export class HistoryTools {
+export class UsageHistoryTools {
   constructor(private readonly network: NetworkApi) {}
 
   @Tool({

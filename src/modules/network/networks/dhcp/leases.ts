@@ -116,7 +116,7 @@ async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
     site.classic('stat/sta').then(byMacAndIp),
     locateServer(site),
   ]);
-  const squatter = connected.get(textOf(after?.fixed_ip))?.find((each) => each.mac !== mac);
+  const occupant = connected.get(textOf(after?.fixed_ip))?.find((each) => each.mac !== mac);
   const moving = connected.get(textOf(mac))?.filter((each) => each.ip !== after?.fixed_ip) ?? [];
   return {
     clients: moving.map((each) => textOf(each.mac)),
@@ -124,8 +124,8 @@ async function impact({ site, before, after, changes }: Edit): Promise<Impact> {
       ? `${textOf(mac)} is one end of this server's connection to the console, and its address may change.`
       : undefined,
     warnings:
-      after && squatter
-        ? [`${textOf(squatter.mac)} uses ${textOf(squatter.ip)} now, until its lease ends.`]
+      after && occupant
+        ? [`${textOf(occupant.mac)} uses ${textOf(occupant.ip)} now, until its lease ends.`]
         : [],
   };
 }

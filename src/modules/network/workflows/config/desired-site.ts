@@ -184,9 +184,9 @@ export class DesiredSite {
       const problem = `${keyAt(file, unfinished)} has no default. Give it a value, or remove the line.`;
       throw invalidAt(item.lineOf(unfinished), problem);
     }
-    const isRespelt =
+    const isSameTitle =
       !resets && fold(titleOf(file, item.entry)) === fold(titleOf(file, held.entry));
-    const entry: Fields = isRespelt ? omit(item.entry, [title]) : item.entry;
+    const entry: Fields = isSameTitle ? omit(item.entry, [title]) : item.entry;
 
     const present = attemptEffective(file, held.entry, builtIn);
     const emptied = pick(
@@ -281,7 +281,7 @@ export class DesiredSite {
     return { ...adjusted, ...omit(fields, Object.keys(stated)), ...own };
   }
 
-  /** With prune an entry says all, so nothing is added to it. Settings leave out too much for that. */
+  /** With prune an entry is the whole record, so no implied field is added. A setting's entry is never whole. */
   private isWhole(file: FileSection): boolean {
     return this.prune && !settingKeyOf(file);
   }

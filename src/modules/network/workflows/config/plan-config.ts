@@ -84,11 +84,11 @@ export async function planConfig(
 }
 
 function refuseBlocked({ refused }: Schedule, view: TaskView, call: ToolCall): void {
-  // What only waits for a record that cannot be made is a consequence, so it comes last.
-  const isKnockOn = ({ error }: Schedule['refused'][number]): number =>
+  // A missing or still used record usually follows from another problem, so list those last.
+  const followsFromOther = ({ error }: Schedule['refused'][number]): number =>
     Number(error.kind === 'not_found' || error instanceof InUseError);
   const problems = refused
-    .toSorted((one, other) => isKnockOn(one) - isKnockOn(other))
+    .toSorted((one, other) => followsFromOther(one) - followsFromOther(other))
     .slice(0, MAX_PROBLEMS)
     .map(({ task, error }) => {
       const { message } = error instanceof InUseError ? error.forCaller(call.mayRead) : error;

@@ -9,14 +9,14 @@ const nameKey = (idKey: string): string => idKey.replace(/_id(s?)$/, '_name$1');
 
 /** `zone_id` as `zone_name` and `network_ids` as `network_names`. */
 export function withNames(resource: Resource, record: Fields, nameOf: Respell): Fields {
-  return respelt(resource, record, nameOf, (key) => [key, nameKey(key)]);
+  return withOtherKeys(resource, record, nameOf, (key) => [key, nameKey(key)]);
 }
 
 export function withIds(resource: Resource, record: Fields, idOf: Respell): Fields {
-  return respelt(resource, record, idOf, (key) => [nameKey(key), key]);
+  return withOtherKeys(resource, record, idOf, (key) => [nameKey(key), key]);
 }
 
-function respelt(
+function withOtherKeys(
   resource: Resource,
   record: Fields,
   respell: Respell,

@@ -19,7 +19,7 @@ import { plannedOrder } from '../../firewall/policies/planned-policies.js';
 import type { Section } from './sections.js';
 import type { Task, Wanted } from './tasks.js';
 
-/** How far to look ahead. Later records are made first only if this one had to wait. */
+/** If a policy's create is put off, later new ones may exist before it. It names this many to go ahead of. */
 const LOOK_AHEAD = 50;
 
 /** A patch may leave out the fields that choose the list. */

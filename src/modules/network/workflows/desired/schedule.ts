@@ -67,8 +67,8 @@ export async function schedule(
     }
   };
 
-  /** Records that wait for each other, as two rules that swap places do, first step aside. */
-  const untangle = async (refused: Schedule['refused']): Promise<Schedule['refused']> => {
+  /** Records that block each other, such as two rules that swap indexes, first get a temporary value. */
+  const breakCycles = async (refused: Schedule['refused']): Promise<Schedule['refused']> => {
     const [start, earlier] = [steps.length, done.length];
     for (const { task, error } of refused) {
       const aside = error.kind === 'conflict' ? ((await task.release?.(soFar)) ?? []) : [];
@@ -83,7 +83,7 @@ export async function schedule(
     ];
     if (!stillRefused.some(({ task }) => moved.some(({ id }) => id === task.id)))
       return stillRefused;
-    // No record may be left where it only stepped aside.
+    // One would keep its temporary value, so drop all that was planned since.
     steps.length = start;
     done.length = earlier;
     for (const [id, label] of unmadeBefore) unmade.set(id, label);
@@ -91,7 +91,7 @@ export async function schedule(
     return refused;
   };
 
-  const refused = await untangle(await settle(tasks.filter(({ isLast }) => !isLast)));
+  const refused = await breakCycles(await settle(tasks.filter(({ isLast }) => !isLast)));
   const last = await attempt(tasks.filter(({ isLast }) => isLast));
   return { steps, done, refused: [...refused, ...last] };
 }

@@ -110,7 +110,7 @@ class RecordReplay {
     for (const [position, write] of writes.entries()) {
       const { step } = write;
       const found = this.foundBy(step, writes.slice(position));
-      // Nobody is taken to come between two steps of one change.
+      // Look for an outside edit only between changes, not between two steps of one change.
       if (write.change !== writes[position - 1]?.change) this.moveUnexplained(found);
       const left = this.leftBy(write);
       if (!write.isDoubtful || !this.differ(left, this.pair.after)) this.move(left, write);
@@ -119,7 +119,7 @@ class RecordReplay {
     return this.changes.filter(({ before, after }) => this.differ(before, after));
   }
 
-  /** Nothing shows when others changed the fields that no write names, so that counts as first. */
+  /** A field that no write names was changed elsewhere at an unknown time. List it before the writes. */
   private moveUnwritten(writes: readonly OwnWrite[]): void {
     const { before, after } = this.pair;
     if (!before || !after || writes.length === 0) return;

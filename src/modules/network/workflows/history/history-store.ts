@@ -55,7 +55,7 @@ export class HistoryStore {
     private readonly clock: RetentionClock,
   ) {}
 
-  /** A name that has come to point at another console has no history there yet. */
+  /** Matches by the console's identity too, so a name that now leads to another console starts anew. */
   async historyOf(controller: string, here: ConsoleIdentity): Promise<History | undefined> {
     const query = this.store.db.selectFrom('config_histories').selectAll();
     const all = await query

@@ -55,8 +55,8 @@ export class Recorder {
   private requests = 0;
   /** Each controller's last note, with the number of requests that were made before it began. */
   private readonly latest = new Map<string, { note: Note; serves: number }>();
-  /** Ends a note of low priority, which may hold the lock for minutes under the cloud's rate limit. */
-  private readonly givingWay = new Map<string, AbortController>();
+  /** Aborts each background note, which may hold the lock for minutes under the cloud's rate limit. */
+  private readonly background = new Map<string, AbortController>();
 
   constructor(
     private readonly consoles: ConsoleRegistry,
@@ -71,7 +71,7 @@ export class Recorder {
 
   /** Throws, and stores nothing, unless every list could be read. Those who wait share one note. */
   note(controller: string, cancel: AbortSignal): Promise<Note> {
-    const signal = this.makeWay(controller, cancel);
+    const signal = this.preemptBackground(controller, cancel);
     const request = (this.requests += 1);
     // Not the controller's own lock, for which a change would have to wait.
     return this.locks.withLock(`configuration of ${controller}`, async () => {
@@ -98,14 +98,14 @@ export class Recorder {
     return this.save(controller, identity, reading, last, earlier);
   }
 
-  /** A caller's note takes the place of one of low priority. Gives the signal that ends this one. */
-  private makeWay(controller: string, cancel: AbortSignal): AbortSignal {
+  /** A note that a caller waits for aborts the background one. Gives the signal that aborts this note. */
+  private preemptBackground(controller: string, cancel: AbortSignal): AbortSignal {
     if (!hasLowPriority()) {
-      this.givingWay.get(controller)?.abort();
+      this.background.get(controller)?.abort();
       return cancel;
     }
     const own = new AbortController();
-    this.givingWay.set(controller, own);
+    this.background.set(controller, own);
     return AbortSignal.any([cancel, own.signal]);
   }
 
