@@ -10,7 +10,7 @@ import { createAdapter } from './http/create-adapter.js';
 import { HttpModule } from './http/http.module.js';
 import { listen } from './http/listen.js';
 import { InFlightRequests } from './http/in-flight-requests.js';
-import { McpModule } from './mcp/mcp.module.js';
+import { McpModule } from './mcp/http/mcp.module.js';
 import { explainStart } from './plugins/start-failure.js';
 import { RestModule } from './rest/rest.module.js';
 import { DueWork } from './store/due-work.js';

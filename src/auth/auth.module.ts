@@ -1,12 +1,12 @@
 import { Global, Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
-import { AuthGuard } from './auth.guard.js';
-import { Authenticator } from './authenticator.js';
+import { AuthGuard } from './http/auth.guard.js';
+import { Authenticator } from './http/authenticator.js';
 import { Callers } from './caller.js';
 import { Credentials } from './credentials.js';
-import { FailedLogins } from './failed-logins.js';
+import { FailedLogins } from './http/failed-logins.js';
 import { MetadataController } from './oauth/metadata.controller.js';
-import { RateLimit } from './rate-limit.js';
+import { RateLimit } from './http/rate-limit.js';
 import { ConfiguredTokens } from './tokens/configured-tokens.js';
 import { IssuedTokens } from './tokens/issued-tokens.js';
 import { TokenAdmin } from './tokens/token-admin.js';

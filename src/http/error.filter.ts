@@ -6,7 +6,7 @@ import {
   Logger,
 } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { HttpRefusal } from '../auth/http-refusal.js';
+import { HttpRefusal } from '../auth/http/http-refusal.js';
 import { ToolError } from '../common/errors.js';
 import { isFields } from '../common/json.js';
 import { errorResponse, PARSE_ERROR } from '../mcp/json-rpc.js';

@@ -1,7 +1,7 @@
 import { Controller, Get, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { AuditLog } from '../audit/audit-log.js';
-import { Public } from '../auth/route.decorators.js';
+import { Public } from '../auth/http/route.decorators.js';
 import type { Fields } from '../common/json.js';
 import { Readiness } from '../common/readiness.js';
 import { VERSION } from '../common/version.js';

@@ -1,7 +1,7 @@
 import { HttpStatus, Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { holdsRole } from '../auth/grants.js';
-import { HttpRefusal } from '../auth/http-refusal.js';
+import { HttpRefusal } from '../auth/http/http-refusal.js';
 import { Readiness } from '../common/readiness.js';
 import { Shares } from '../common/shares.js';
 import {

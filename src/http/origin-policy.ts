@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { Authenticator } from '../auth/authenticator.js';
+import { Authenticator } from '../auth/http/authenticator.js';
 import { Settings } from '../config/settings.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;

@@ -1,8 +1,8 @@
 import { HttpStatus, Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance } from 'fastify';
-import { Authenticator } from '../auth/authenticator.js';
-import { HttpRefusal } from '../auth/http-refusal.js';
+import { Authenticator } from '../auth/http/authenticator.js';
+import { HttpRefusal } from '../auth/http/http-refusal.js';
 import { BodyBudget } from './body-budget.js';
 import { answerCors } from './cors.js';
 import { OriginPolicy } from './origin-policy.js';

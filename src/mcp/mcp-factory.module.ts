@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
 import { ChangesModule } from '../changes/changes.module.js';
-import { Elicitation } from './elicitation.js';
+import { Elicitation } from './methods/elicitation.js';
 import { McpFactory } from './mcp-factory.js';
-import { PromptMethods } from './prompt-methods.js';
-import { ToolMethods } from './tool-methods.js';
+import { PromptMethods } from './methods/prompt-methods.js';
+import { ToolMethods } from './methods/tool-methods.js';
 
 /** MCP without a transport. */
 @Module({

@@ -3,12 +3,12 @@ import { Settings } from '../config/settings.js';
 import { Dispatcher } from '../tools/dispatch/dispatcher.js';
 import { listsAllTools } from '../tools/tool-request.js';
 import { Cancellations } from './cancellations.js';
-import { canAskUser } from './elicitation.js';
+import { canAskUser } from './methods/elicitation.js';
 import { instructionsFor } from './instructions.js';
-import { PromptMethods } from './prompt-methods.js';
+import { PromptMethods } from './methods/prompt-methods.js';
 import type { McpClient, McpServer } from './protocol.js';
 import { McpSession } from './session.js';
-import { ToolMethods } from './tool-methods.js';
+import { ToolMethods } from './methods/tool-methods.js';
 
 /** Makes the MCP server that each client talks to, over HTTP and stdio alike. */
 @Injectable()

@@ -13,7 +13,7 @@ import {
   MODERN_REVISION,
 } from './protocol.js';
 import { takesShortcut } from './shortcut.js';
-import { normaliseParams } from './tool-methods.js';
+import { normaliseParams } from './methods/tool-methods.js';
 
 /**
  * Answers one client's messages: those of a stdio connection, or of a single POST. It does the
@@ -119,6 +119,6 @@ export class McpSession {
 
 /** An SDK loads only when a message needs it, so that no start waits for one. */
 async function answerWithSdk(exchange: Exchange, isModern: boolean): Promise<rpc.Answer> {
-  const sdk = await (isModern ? import('./modern-sdk.js') : import('./legacy-sdk.js'));
+  const sdk = await (isModern ? import('./sdk/modern-sdk.js') : import('./sdk/legacy-sdk.js'));
   return sdk.answer(exchange);
 }

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
-import { CurrentCaller } from '../auth/route.decorators.js';
+import { CurrentCaller } from '../auth/http/route.decorators.js';
 import { MAX_ENTRIES } from '../changes/journal/change-history.js';
 import { ToolError } from '../common/errors.js';
 import { isFields } from '../common/json.js';

@@ -4,7 +4,7 @@ import { AuditVerifier, type Verdict } from '../audit/audit-verifier.js';
 import type { AuditNames, AuditPage, AuditStats, FoundEntry } from '../audit/search/audit-query.js';
 import { filterOf } from '../audit/search/typed-filter.js';
 import type { Caller } from '../auth/caller.js';
-import { CurrentCaller, RequiresRole } from '../auth/route.decorators.js';
+import { CurrentCaller, RequiresRole } from '../auth/http/route.decorators.js';
 import { SearchQuery, StatsQuery, VerifyQuery } from './audit.dto.js';
 import { EntryTitles } from './entry-titles.js';
 import { validationPipe } from './validation-pipe.js';

@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
-import { CurrentCaller } from '../auth/route.decorators.js';
+import { CurrentCaller } from '../auth/http/route.decorators.js';
 import { RestCalls } from './rest-calls.js';
 
 /** The tool holds the caller to its scope, and checks the query. */

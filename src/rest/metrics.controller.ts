@@ -1,6 +1,6 @@
 import { Controller, Get, Header } from '@nestjs/common';
 import { prometheusContentType } from 'prom-client';
-import { RequiresRole } from '../auth/route.decorators.js';
+import { RequiresRole } from '../auth/http/route.decorators.js';
 import { Metrics } from './metrics.js';
 
 @Controller('metrics')

@@ -8,7 +8,7 @@ import {
   type Metric,
   Registry,
 } from 'prom-client';
-import { FailedLogins } from '../auth/failed-logins.js';
+import { FailedLogins } from '../auth/http/failed-logins.js';
 import { Journal } from '../changes/journal/journal.js';
 import { UnattendedAudit } from '../changes/unattended-audit.js';
 import type { FinishedCall } from '../tools/dispatch/call-auditor.js';

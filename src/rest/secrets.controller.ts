@@ -1,7 +1,7 @@
 import { Controller, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
-import { CurrentCaller } from '../auth/route.decorators.js';
+import { CurrentCaller } from '../auth/http/route.decorators.js';
 import { RestCalls } from './rest-calls.js';
 
 /** Who may collect is the tool's rule, so that a refusal is audited like any other. */

@@ -4,7 +4,7 @@ import { pick } from 'es-toolkit/object';
 import type { Caller } from '../auth/caller.js';
 import { holdsRole } from '../auth/grants.js';
 import { isRole } from '../auth/parse-grants.js';
-import { CurrentCaller } from '../auth/route.decorators.js';
+import { CurrentCaller } from '../auth/http/route.decorators.js';
 import { VERSION } from '../common/version.js';
 import { Settings } from '../config/settings.js';
 import { Scope } from '../tools/scope/scope.js';

@@ -12,7 +12,7 @@ import {
 } from '@nestjs/common';
 import { IsOptional, IsString, MaxLength } from 'class-validator';
 import type { Caller } from '../auth/caller.js';
-import { CurrentCaller, RequiresRole } from '../auth/route.decorators.js';
+import { CurrentCaller, RequiresRole } from '../auth/http/route.decorators.js';
 import { TokenAdmin } from '../auth/tokens/token-admin.js';
 import { type Explanation, TokenDirectory } from '../auth/tokens/token-directory.js';
 import type { NewToken, TokenView } from '../auth/tokens/token-views.js';

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Header, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
-import { CurrentCaller } from '../auth/route.decorators.js';
+import { CurrentCaller } from '../auth/http/route.decorators.js';
 import { memoizeWeakly } from '../common/memoize-weakly.js';
 import type { Listing } from '../tools/tool-request.js';
 import { describeApi } from './openapi.js';

@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Redirect, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Authenticator } from '../auth/authenticator.js';
-import { Public } from '../auth/route.decorators.js';
+import { Authenticator } from '../auth/http/authenticator.js';
+import { Public } from '../auth/http/route.decorators.js';
 import { PAGE_HEADERS } from './page-files.js';
 
 /** An asset's name holds the hash of its content. */

@@ -3,7 +3,7 @@ import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { onTestFinished } from 'vitest';
 import { McpFactory } from '../../src/mcp/mcp-factory.js';
-import { StdioConnection } from '../../src/mcp/stdio-connection.js';
+import { StdioConnection } from '../../src/mcp/stdio/stdio-connection.js';
 import type { TestServer } from '../../src/testing/index.js';
 import { CLIENTS } from './clients.js';
 

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { Elicitation } from '../../src/mcp/elicitation.js';
+import { Elicitation } from '../../src/mcp/methods/elicitation.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { calls, LAB } from '../changes/set-calls.js';
 import { eventually } from '../support/eventually.js';

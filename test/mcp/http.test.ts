@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { ToolMethods } from '../../src/mcp/tool-methods.js';
+import { ToolMethods } from '../../src/mcp/methods/tool-methods.js';
 import { startTestServer, type TestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
 import { useServer } from '../support/server.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { progressFor } from '../../src/mcp/progress.js';
+import { progressFor } from '../../src/mcp/methods/progress.js';
 import { calls, LAB, LAB_WIFI } from '../changes/set-calls.js';
 import { useResetServer } from '../support/reset-server.js';
 import { postMcp, rpc } from './clients.js';

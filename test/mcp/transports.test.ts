@@ -7,8 +7,8 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { McpFactory } from '../../src/mcp/mcp-factory.js';
-import { StdioConnection } from '../../src/mcp/stdio-connection.js';
-import { ToolMethods } from '../../src/mcp/tool-methods.js';
+import { StdioConnection } from '../../src/mcp/stdio/stdio-connection.js';
+import { ToolMethods } from '../../src/mcp/methods/tool-methods.js';
 import { eventually } from '../support/eventually.js';
 import { useServer } from '../support/server.js';
 import { cancellation, MODERN_META, postMcp, rpc } from './clients.js';

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { LINK_RULES } from '../../src/modules/network/diagnosis/link-rules.js';
-import { OUTAGE_RULE, outagesIn } from '../../src/modules/network/diagnosis/outages.js';
-import { POOL_RULE, poolsOf } from '../../src/modules/network/diagnosis/pools.js';
-import { WIFI_RULES } from '../../src/modules/network/diagnosis/wifi-rules.js';
+import { LINK_RULES } from '../../src/modules/network/diagnosis/rules/link-rules.js';
+import { OUTAGE_RULE, outagesIn } from '../../src/modules/network/diagnosis/rules/outages.js';
+import { POOL_RULE, poolsOf } from '../../src/modules/network/diagnosis/rules/pools.js';
+import { WIFI_RULES } from '../../src/modules/network/diagnosis/rules/wifi-rules.js';
 
 const found = (rules, rows) =>
   rules.flatMap(({ id, find }) => find(rows, {}).map(({ severity }) => `${id} ${severity}`));

@@ -2,8 +2,8 @@ import { Controller, Get, NotFoundException, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import type { Fields } from '../../common/json.js';
 import { Credentials } from '../credentials.js';
-import { originOf } from '../request-origin.js';
-import { Public } from '../route.decorators.js';
+import { originOf } from '../http/request-origin.js';
+import { Public } from '../http/route.decorators.js';
 
 /** Tells MCP clients where to sign in. */
 @Controller('.well-known/oauth-protected-resource')

@@ -3,7 +3,7 @@ import { createApp } from '../../app.js';
 import { Shutdown } from '../../common/shutdown.js';
 import type { Settings } from '../../config/settings.js';
 import { McpFactory } from '../../mcp/mcp-factory.js';
-import { StdioConnection } from '../../mcp/stdio-connection.js';
+import { StdioConnection } from '../../mcp/stdio/stdio-connection.js';
 import { DueWork } from '../../store/due-work.js';
 import { stopSignal } from '../stop-signal.js';
 

@@ -10,10 +10,10 @@ import {
 import { NetworkApi, NetworkArea } from '../core/index.js';
 import { gatherClientEvidence } from './client/evidence.js';
 import { clientReport } from './client/report.js';
-import { gatherEvidence } from './evidence.js';
+import { gatherEvidence } from './site/evidence.js';
 import { siteClock } from './site-clock.js';
-import { applyRules, briefly, siteReport } from './site-report.js';
-import { THRESHOLDS } from './thresholds.js';
+import { applyRules, briefly, siteReport } from './site/report.js';
+import { THRESHOLDS } from './rules/thresholds.js';
 
 class ClientArgs extends ControllerArgs {
   @Arg.text('Name, MAC or IP', { maxLength: 256 }) client!: string;

@@ -1,8 +1,8 @@
 import { itemsIn, numberOf, parseMac, textOf } from '../../../../index.js';
 import { labelOf } from '../../devices/devices.js';
 import { isShut } from '../../devices/ports/port-shutdown.js';
-import { preview } from '../findings.js';
-import { judgeFlapping, portLabel, portsOf } from '../link-rules.js';
+import { preview } from '../rules/findings.js';
+import { judgeFlapping, portLabel, portsOf } from '../rules/link-rules.js';
 import { devicesOnPath } from './connection.js';
 import {
   type Examination,

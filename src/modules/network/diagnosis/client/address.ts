@@ -8,9 +8,9 @@ import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
 import { isLan, networks, tagOf } from '../../networks/vlans/networks.js';
 import { addressesOf } from '../../model/index.js';
 import { hostAt } from '../../reachability/ends.js';
-import { fewOf, preview } from '../findings.js';
-import { judgePool, poolsOf } from '../pools.js';
-import { CLIENT_THRESHOLDS } from '../thresholds.js';
+import { fewOf, preview } from '../rules/findings.js';
+import { judgePool, poolsOf } from '../rules/pools.js';
+import { CLIENT_THRESHOLDS } from '../rules/thresholds.js';
 import { type Examination, labelled, type Problem, problem, type Subject } from './subject.js';
 
 /** What a host gives itself when DHCP does not answer. */

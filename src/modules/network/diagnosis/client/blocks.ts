@@ -9,8 +9,8 @@ import { partsOf } from '../../reachability/parts.js';
 import { howToAllow } from '../../reachability/remedies/how-to-allow.js';
 import { parseService } from '../../reachability/service.js';
 import type { SiteView } from '../../reachability/site-view.js';
-import { preview } from '../findings.js';
-import type { NextCall } from '../rule.js';
+import { preview } from '../rules/findings.js';
+import type { NextCall } from '../rules/rule.js';
 import { type Examination, type Problem, problem, type Subject } from './subject.js';
 
 const DNS = { port: '53', protocol: 'udp' };

@@ -1,7 +1,7 @@
 import { round } from 'es-toolkit/math';
 import { type Fields, fieldsIn, numberOf, recordsIn, textOf } from '../../../../index.js';
 import { labelOf } from '../../devices/devices.js';
-import { mergeFindings, preview } from '../findings.js';
+import { mergeFindings, preview } from '../rules/findings.js';
 import {
   errorsOf,
   judgeErrors,
@@ -10,10 +10,10 @@ import {
   type Port,
   portLabel,
   portsOf,
-} from '../link-rules.js';
-import { changeRadio, frequencyOf, type Radio, radiosOf } from '../radios.js';
-import { CLIENT_THRESHOLDS, THRESHOLDS } from '../thresholds.js';
-import { judgeChannelLoad, judgeClientCount, signalOf } from '../wifi-rules.js';
+} from '../rules/link-rules.js';
+import { changeRadio, frequencyOf, type Radio, radiosOf } from '../rules/radios.js';
+import { CLIENT_THRESHOLDS, THRESHOLDS } from '../rules/thresholds.js';
+import { judgeChannelLoad, judgeClientCount, signalOf } from '../rules/wifi-rules.js';
 import { type Examination, labelled, type Problem, problem, type Subject } from './subject.js';
 
 // The console counts from its own side: what an access point or switch sends, `tx`, the client downloads.

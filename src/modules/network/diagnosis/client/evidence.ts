@@ -17,10 +17,10 @@ import { qosRules } from '../../traffic/qos/qos-rules.js';
 import { trafficRules } from '../../traffic/traffic.js';
 import { bandwidthGroups } from '../../wifi/bandwidth/bandwidth-groups.js';
 import { wlans } from '../../wifi/wlans/wlans.js';
-import { readOutages } from '../outages.js';
+import { readOutages } from '../rules/outages.js';
 import { optional, readAs, type Reading } from '../reading.js';
 import type { SiteClock } from '../site-clock.js';
-import { CLIENT_THRESHOLDS, THRESHOLDS } from '../thresholds.js';
+import { CLIENT_THRESHOLDS, THRESHOLDS } from '../rules/thresholds.js';
 import { findAmong } from './find-client.js';
 
 const LISTS = {

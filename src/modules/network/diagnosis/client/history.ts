@@ -2,7 +2,7 @@ import { type Fields, numberOf, textOf } from '../../../../index.js';
 import { labelOf } from '../../devices/devices.js';
 import { type ClientMove, moveOf } from '../../monitoring/logs/client-moves.js';
 import { slotOf, timeOf } from '../../monitoring/logs/system-log.js';
-import { CLIENT_THRESHOLDS, THRESHOLDS } from '../thresholds.js';
+import { CLIENT_THRESHOLDS, THRESHOLDS } from '../rules/thresholds.js';
 import { type Examination, type Problem, problem, type Subject } from './subject.js';
 
 const LATEST = 5;

@@ -11,9 +11,9 @@ import {
   trafficTargets,
 } from '../../model/index.js';
 import { bandwidthGroups } from '../../wifi/bandwidth/bandwidth-groups.js';
-import { preview } from '../findings.js';
-import type { NextCall } from '../rule.js';
-import { CLIENT_THRESHOLDS } from '../thresholds.js';
+import { preview } from '../rules/findings.js';
+import type { NextCall } from '../rules/rule.js';
+import { CLIENT_THRESHOLDS } from '../rules/thresholds.js';
 import {
   type Examination,
   portSettingsOf,

@@ -5,7 +5,7 @@ import { overrideOf } from '../../devices/ports/port-modes.js';
 import { portProfiles } from '../../devices/ports/port-profiles.js';
 import { isLan, networks } from '../../networks/vlans/networks.js';
 import { wlans } from '../../wifi/wlans/wlans.js';
-import type { Finding, NextCall, Severity } from '../rule.js';
+import type { Finding, NextCall, Severity } from '../rules/rule.js';
 import type { ClientEvidence, ClientSource } from './evidence.js';
 
 /** The client under diagnosis, with the records around it. For one that is offline, its last ones. */
