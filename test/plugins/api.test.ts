@@ -4,12 +4,13 @@ import * as api from '../../src/index.js';
 
 const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 
+// From the source, since types leave no trace in the module.
+const lists = [...read('src/index.ts').matchAll(/export (?:type )?\{([^}]*)\}/g)];
+const names = lists.flatMap(([, list]) => list!.replaceAll('type ', '').match(/\w+/g)!);
+
 it('exports these names and no others', () => {
-  // From the source, since types leave no trace in the module.
-  const lists = [...read('src/index.ts').matchAll(/export (?:type )?\{([^}]*)\}/g)];
-  const names = lists.flatMap(([, list]) => list!.replaceAll('type ', '').match(/\w+/g)!);
   expect(names).toEqual(expect.arrayContaining(Object.keys(api)));
-  expect(names.sort()).toMatchInlineSnapshot(`
+  expect(names.toSorted()).toMatchInlineSnapshot(`
     [
       "Arg",
       "Change",
@@ -105,10 +106,10 @@ it('exports these names and no others', () => {
   `);
 });
 
-it('shows every exported value in the manual', () => {
+it('shows every exported name in the manual', () => {
   const code = read('docs/plugins.md')
     .match(/`[^`\n]+`/g)!
     .join();
   const shown = new Set(code.match(/\w+/g));
-  expect(Object.keys(api).filter((name) => !shown.has(name))).toEqual([]);
+  expect(names.filter((name) => !shown.has(name))).toEqual([]);
 });

@@ -31,7 +31,7 @@ export interface ToolOptions {
   readonly secrets?: readonly string[];
   /** Everyday words for `search_tools` that the description lacks. Never listed. */
   readonly keywords?: string;
-  /** How long the method may take. Defaults to 90 seconds for a read, and 45 to plan a change. */
+  /** How long the method may take. Defaults to 90 seconds for a read, and 54 to plan a change. */
   readonly timeoutMs?: number;
 }
 
