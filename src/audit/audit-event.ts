@@ -40,4 +40,6 @@ export interface AuditEvent {
   readonly secrets?: readonly string[];
   /** Possible secrets that were taken out of `args`, to mask wherever the event repeats them. */
   readonly withheld?: readonly string[];
+  /** A target was looked for and not found, so it may be a secret in the wrong argument. */
+  readonly namesNothing?: boolean;
 }

@@ -97,11 +97,28 @@ export function holdsMask(fields: Fields, secrets?: readonly string[]): boolean 
   );
 }
 
-/** Masks each quoted secret. Very short ones are passed over: they would mask ordinary words. */
-export function maskQuoted(text: string, secrets: readonly string[], mask = RESULT_MASK): string {
-  return secrets
-    .filter((secret) => secret.length >= 4)
-    .reduce((masked, secret) => masked.replaceAll(secret, mask), text);
+/**
+ * Masks each quoted secret, except where it lies wholly within one of the `spared` texts. Very short
+ * ones are passed over: they would mask ordinary words.
+ */
+export function maskQuoted(
+  text: string,
+  secrets: readonly string[],
+  mask = RESULT_MASK,
+  spared: readonly string[] = [],
+): string {
+  const maskOne = (masked: string, secret: string): string => {
+    if (secret.length < 4 || !masked.includes(secret)) return masked;
+    const around = spared.filter((each) => each.includes(secret));
+    return masked.replaceAll(secret, (_, at: number) => {
+      const covers = (each: string): boolean =>
+        masked
+          .slice(Math.max(0, at + secret.length - each.length), at + each.length)
+          .includes(each);
+      return around.some(covers) ? secret : mask;
+    });
+  };
+  return secrets.reduce(maskOne, text);
 }
 
 /** Every row of a list has the same few keys, so each verdict is remembered. */

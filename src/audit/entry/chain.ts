@@ -3,6 +3,7 @@ import type { AuditEvent } from '../audit-event.js';
 import { statusFieldsOf } from './call-status.js';
 import { GAP, render } from './python-json.js';
 import { redactEvent } from './redact-event.js';
+import { targetsIn } from './targets.js';
 
 export const NO_HASH = '0'.repeat(64);
 
@@ -65,7 +66,7 @@ export function draftEntry(event: AuditEvent, maxValueBytes: number): Draft {
   const latency = Math.round(event.latencyMs * 1000) / 1000;
   return {
     time: timeNow(),
-    args: bounded(args, maxArgsBytes),
+    args: bounded(args, maxArgsBytes, targetsIn),
     changeId: renderIfSet(event.changeId),
     clientId: render(event.clientId),
     controller: render(event.controller?.slice(0, MAX_NAME_LENGTH)),
@@ -129,7 +130,10 @@ function optional(name: string, json: string | undefined, gap: string): string {
   return json === undefined ? '' : `,${gap}"${name}":${gap}${json.replaceAll(GAP, gap)}`;
 }
 
-function bounded(value: unknown, maxBytes: number, keep?: (value: unknown) => object): string {
+function bounded(value: unknown, maxBytes: number, keep: (value: unknown) => object): string {
   const json = render(value);
-  return json.length <= maxBytes ? json : render({ ...keep?.(value), omitted_bytes: json.length });
+  if (json.length <= maxBytes) return json;
+  const size = { omitted_bytes: json.length };
+  const brief = render({ ...keep(value), ...size });
+  return brief.length <= maxBytes ? brief : render(size);
 }

@@ -1,4 +1,4 @@
-import { difference } from 'es-toolkit/array';
+import { difference, uniq } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import { type Fields, isFields, leavesOf, mapStrings } from '../../common/json.js';
 import {
@@ -15,7 +15,9 @@ import {
 import { isRemark, pathTokensIn } from '../../common/secret-text.js';
 import { yaml } from '../../common/yaml.js';
 import type { AuditEvent } from '../audit-event.js';
+import { statusFieldsOf } from './call-status.js';
 import { quoteFinder } from './quote-finder.js';
+import { targetsIn } from './targets.js';
 
 /** Refused and invalid calls are logged too, so nothing has limited their arguments yet. */
 const MAX_DEPTH = 64;
@@ -29,7 +31,7 @@ const DOCUMENT_KEY = /(?<![\w.-])([\w.-]+)["']?[ \t]*:(?=[\s"'[{]|$)[ \t]*/g;
 
 type Texts = Record<'args' | 'result' | 'error', unknown>;
 
-/** The parts of an event that can hold secrets, with each one masked wherever it appears. */
+/** The parts of an event that can hold secrets, with each one masked wherever but in a target. */
 export function redactEvent(event: AuditEvent): Texts {
   const { args, result, error, secrets, withheld = [] } = event;
   // Most calls are reads with a few plain arguments, which need no copy.
@@ -49,11 +51,20 @@ export function redactEvent(event: AuditEvent): Texts {
   const given = leavesOf(masked.result);
   masker.remember(difference(given.flatMap(pathTokensIn), given));
   if (masker.found.size === 0) return masked;
+  // Otherwise a caller could hide what it aims at, or that it waits, by passing that as a secret.
+  const targets = event.namesNothing ? {} : targetsIn(masked.args);
+  const status = statusFieldsOf(masked.result);
   if (masker.found.size > MAX_SECRETS) {
-    return { args: { omitted: AUDIT_MASK }, result: null, error: error && AUDIT_MASK };
+    const rest = { omitted: AUDIT_MASK };
+    return {
+      args: { ...targets, ...rest },
+      result: result && { ...status, ...rest },
+      error: error && AUDIT_MASK,
+    };
   }
+  const spared = uniq(leavesOf([targets, status]));
   const quotedIn = quoteFinder([...masker.found]);
-  return mapStrings(masked, (text) => maskQuoted(text, quotedIn(text), AUDIT_MASK));
+  return mapStrings(masked, (text) => maskQuoted(text, quotedIn(text), AUDIT_MASK, spared));
 }
 
 function holdsNoSecret(args: Fields, secrets?: readonly string[]): boolean {

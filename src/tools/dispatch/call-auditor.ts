@@ -76,6 +76,7 @@ export class CallAuditor {
       latencyMs: notes.deniedBy ? 0 : performance.now() - startedAt,
       secrets: this.catalogue.find(request.tool)?.secrets,
       refusal: notes.deniedBy === 'scope' ? this.causeOf(trace) : undefined,
+      namesNothing: reply.failure === 'not_found' && !notes.deniedBy,
       ...noted,
       ...((success || applied || isOwnCall) && notes.args
         ? { args: notes.args }

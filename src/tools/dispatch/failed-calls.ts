@@ -1,9 +1,11 @@
 import { omit } from 'es-toolkit/object';
+import { attempt } from 'es-toolkit/util';
 import type { RefusalCause } from '../../audit/audit-event.js';
 import type { Caller } from '../../auth/caller.js';
 import { allows, denialOf } from '../../auth/grants.js';
-import { type Fields, textOf } from '../../common/json.js';
+import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
 import { nearest } from '../../common/suggest.js';
+import { withOwnNames } from '../args/arg-names.js';
 import { schemaOf } from '../args/input-schema.js';
 import type { Catalogue } from '../catalogue/catalogue.js';
 import type { HostTool } from '../catalogue/tool-definition.js';
@@ -24,10 +26,15 @@ export class FailedCalls {
   argsOf(name: string, args: Fields): RecordedArgs {
     this.isHarmless ??= harmlessFields(this.catalogue.tools);
     const tool = this.catalogue.find(name);
-    return failedCallArgs(args, tool && schemaOf(tool.argsClass), {
-      schemaOfCall: (inner) => this.schemaWithoutSecrets(textOf(inner)),
-      isHarmless: this.isHarmless,
-    });
+    return failedCallArgs(
+      fieldsIn(this.withOwnNames(name, args)),
+      tool && schemaOf(tool.argsClass),
+      {
+        schemaOfCall: (inner) => this.schemaWithoutSecrets(textOf(inner)),
+        withOwnNames: (inner, sent) => this.withOwnNames(textOf(inner), sent),
+        isHarmless: this.isHarmless,
+      },
+    );
   }
 
   /** Why the caller could not call `name`. Undefined if no grant would have helped. */
@@ -58,6 +65,13 @@ export class FailedCalls {
     const mayWrite = writes.some((each) => places.some((place) => allows(caller, each, place)));
     if (mayWrite || !writes[0]) return undefined;
     return { cause: 'no_grant', tool: tool.name, grant: `${writes[0].module}.write` };
+  }
+
+  /** A call is refused before its arguments get these names, and under another its target is masked. */
+  private withOwnNames(name: string, sent: unknown): unknown {
+    const tool = this.catalogue.find(name);
+    if (!tool || !isFields(sent)) return sent;
+    return attempt(() => withOwnNames(tool, sent))[1] ?? sent;
   }
 
   /** A set that fails early has not yet told the log which arguments of its calls are secret. */

@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import { type Fields, isFields, textOf } from '../../common/json.js';
 import { AUDIT_MASK, isSecretKey, NOT_RECORDED } from '../../common/redact.js';
@@ -29,6 +30,7 @@ export interface RecordedArgs {
 interface KnownFields {
   /** For a call within the arguments, as in a set. */
   readonly schemaOfCall: (tool: unknown) => JsonSchema | undefined;
+  readonly withOwnNames: (tool: unknown, args: unknown) => unknown;
   readonly isHarmless: IsHarmless;
 }
 
@@ -39,7 +41,7 @@ interface KnownFields {
 export function failedCallArgs(
   args: Fields,
   schema: JsonSchema | undefined,
-  { schemaOfCall, isHarmless }: KnownFields,
+  { schemaOfCall, withOwnNames, isHarmless }: KnownFields,
 ): RecordedArgs {
   let room = MAX_LENGTH;
   const doubtful: unknown[] = [];
@@ -50,14 +52,16 @@ export function failedCallArgs(
 
   const keptFields = (fields: Fields, schema: JsonSchema | undefined, depth: number): Fields => {
     const { properties = {} } = schema ?? {};
-    const names = Object.keys(fields);
+    // The tool's own come first, so that no others can crowd them out.
+    const names = partition(Object.keys(fields), (name) => Object.hasOwn(properties, name)).flat();
     const entries: [string, unknown][] = [];
     for (const name of names.slice(0, MAX_ENTRIES)) {
       if (room <= 0 && depth > 0) break;
       room -= Math.min(name.length, MAX_TEXT) + PUNCTUATION;
       const declared = Object.hasOwn(properties, name) ? properties[name] : undefined;
       const own = name === 'arguments' ? schemaOfCall(fields.tool) : undefined;
-      entries.push([name.slice(0, MAX_TEXT), kept(name, fields[name], own ?? declared, depth + 1)]);
+      const value = own ? withOwnNames(fields.tool, parsed(fields[name])) : fields[name];
+      entries.push([name.slice(0, MAX_TEXT), kept(name, value, own ?? declared, depth + 1)]);
     }
     const more = names.length - entries.length;
     return Object.fromEntries(more > 0 ? [...entries, [`${more} more`, NOT_RECORDED]] : entries);
