@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { StepJournal } from '../../src/changes/journal/step-journal.js';
 import { uuid } from '../../src/simulator/ids.js';
 import { useSite } from './site.js';
@@ -242,6 +242,7 @@ describe('a console outside the site, whose gateway runs no Network application'
   const toInternet = { ...wall, destination_zone: 'External' };
   const create = (args) => site.reason('create_firewall_policy', args);
   const gateway = () => site.row('device', 'Gateway');
+  beforeEach(() => void (gateway().type = 'udm'));
   const wanDns = { network_id: 'Internet 1', updates: { wan_dns1: '192.0.2.53' } };
 
   it('is lost with the internet', async () => {
@@ -252,6 +253,49 @@ describe('a console outside the site, whose gateway runs no Network application'
     const offline = { network_id: 'Staff', updates: { internet_access_enabled: false } };
     expect(await site.reason('update_vlan', offline)).toContain('Block Staff Internet Access');
     expect(await site.reason('update_vlan', wanDns)).toContain("'Internet 1'");
+  });
+
+  const steer = { description: 'Away', network_id: 'Internet 1' };
+  const route = (destination) => ({ name: 'Away', destination, next_hop: '192.168.1.21' });
+  it.for([
+    ['create_route', route('128.0.0.0/1')],
+    ['create_traffic_route', { ...steer, source_network_ids: ['Staff'] }],
+    [
+      'create_nat_rule',
+      { description: 'Away', type: 'SNAT', interface: 'Internet 1', ip_address: '203.0.113.9' },
+    ],
+  ] as const)('may be lost to %s, unlike a gateway that is the console', async ([tool, args]) => {
+    expect(await site.reason(tool, args)).toBeUndefined();
+    gateway().type = 'uxg';
+    expect(await site.reason(tool, args)).toMatch(/'Away' .* no undo can reach the gateway/);
+  });
+
+  it('may be lost to a VPN client that takes all traffic, or a tunnel to its address', async () => {
+    const key = `${'A'.repeat(43)}=`;
+    const peer = { peer_host: '203.0.113.9', peer_public_key: key, private_key: key };
+    const client = { name: 'Away', address: '10.2.0.2/32', dns: '10.2.0.1' };
+    await site.run('create_vpn_client', { ...client, ...peer });
+    const takeAll = { id: 'Away', updates: { vpn_client_default_route: true } };
+    expect(await site.reason('update_vpn', takeAll)).toBeUndefined();
+    gateway().type = 'uxg';
+    expect(await site.reason('update_vpn', takeAll)).toContain('default route');
+    const tunnel = { name: 'Far', peer_host: '203.0.113.8', pre_shared_key: 'green-teapot' };
+    const remote_subnets = ['127.0.0.0/24'];
+    expect(await site.reason('create_vpn_tunnel', { ...tunnel, remote_subnets })).toContain(
+      "'Far'",
+    );
+  });
+
+  it('is not lost to routes for other traffic, nor is a console in the LAN to any', async () => {
+    gateway().type = 'uxg';
+    expect(await site.reason('create_route', route('172.21.0.0/16'))).toBeUndefined();
+    const others = { ...steer, source_network_ids: ['IoT'] };
+    expect(await site.reason('create_traffic_route', others)).toBeUndefined();
+    const lan = site.row('networkconf', 'Cameras');
+    const { ip_subnet } = lan;
+    onTestFinished(() => void Object.assign(lan, { ip_subnet }));
+    lan.ip_subnet = '127.0.0.254/24';
+    expect(await site.reason('create_route', route('128.0.0.0/1'))).toBeUndefined();
   });
 
   it('may be lost to region blocking', async () => {

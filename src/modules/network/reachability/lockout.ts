@@ -1,9 +1,7 @@
 import { chunk } from 'es-toolkit/array';
 import { type Fields, type Impact, type Step, textOf } from '../../../index.js';
 import { quotedName, takeTurns } from '../../../internal.js';
-import { type ServerLocation, valuesAt } from '../core/index.js';
 import { portsOverlap } from '../addresses/ports.js';
-import { isConsole } from '../devices/devices.js';
 import { FORMER_POLICY_TYPE } from '../firewall/policies/former-steps.js';
 import {
   addressesOf,
@@ -13,17 +11,15 @@ import {
   locate,
   type Network,
   type Outcome,
-  overlap,
-  PRIVATE_ADDRESSES,
   range,
   reach,
   type Rule,
   type SiteModel,
-  type SiteRecords,
   TCP,
   union,
 } from '../model/index.js';
 import { cloudConnections, lookupsAtGateway } from './cloud-connections.js';
+import { type Location, placeConsole } from './console-place.js';
 import { afterSteps, mayChangeAccess, modelInTurns, modelOf } from './planned-records.js';
 import { listToolOfRule } from './site-lists.js';
 import { type readSiteRecords } from './site-records.js';
@@ -101,7 +97,7 @@ export async function lockoutOf(
 ): Promise<Impact> {
   await takeTurns();
   const present = modelOf(stored);
-  const location = withConsole(seen, stored);
+  const location = placeConsole(seen, stored);
   const before = connectionsIn(present, location);
   const hidden = hiddenConnections(present, location, before);
   const admitted = hidden(present).filter((outcome) => !isBlocked(outcome));
@@ -127,27 +123,13 @@ export async function lockoutOf(
   return { cutsOffServer: `${problem}, so nothing shows whether this server stays connected.` };
 }
 
-interface Location extends ServerLocation {
-  /** The console is another machine than the gateway: a Cloud Key, or a self-hosted one. */
-  readonly isHosted: boolean;
-}
-
-/** Through the cloud, a hosted console that is no listed client still reports its own addresses. */
-function withConsole(location: ServerLocation, { devices, system = [] }: SiteRecords): Location {
-  const isHosted = devices?.some(isConsole) === false;
-  const own = valuesAt(system[0] ?? {}, 'ip_addrs').find(
-    (address) => isHosted && overlap(addressesOf(address), PRIVATE_ADDRESSES),
-  );
-  return { ...location, isHosted, remoteAddress: location.remoteAddress ?? own };
-}
-
 const isBlocked = ({ verdict }: Outcome): boolean => verdict === 'blocked';
 
 function connectionsIn(site: SiteModel, location: Location): readonly Outcome[] {
   const { from, to } = endsIn(site, location);
   if (location.viaCloud) {
     const host = { ...to, network: to.network ?? UNLISTED_LAN, isGateway: false };
-    return cloudConnections(site, location.remoteAddress ? host : undefined);
+    return cloudConnections(site, location.place === 'inside' ? host : undefined);
   }
   const direct = reach(site, [from], [to], HTTPS).outcomes.map(unlessRedirected);
   // A console outside the site is usually found by its name.
@@ -192,8 +174,7 @@ function endsIn(site: SiteModel, location: Location): { from: Endpoint; to: Endp
   const [from, to] = [hostAt(localAddress, client), hostAt(remoteAddress, host)];
   const network =
     site.networks.find(({ id }) => id === client?.network_id) ?? from.network ?? UNLISTED_LAN;
-  // A gateway that is the console may answer at a public or forwarded address.
-  const isGateway = to.isGateway ?? (!to.network && !location.isHosted);
+  const isGateway = to.isGateway ?? (!to.network && location.place === 'gateway');
   return { from: { ...from, network, isGateway: false }, to: { ...to, isGateway } };
 }
 
@@ -236,7 +217,7 @@ function obstaclesSince(
   return obstacles.toSorted((a, b) => Number(!!a.doubt) - Number(!!b.doubt));
 }
 
-function blockedBy(rule: Rule, { viaCloud }: ServerLocation, note = ''): Impact {
+function blockedBy(rule: Rule, { viaCloud }: Location, note = ''): Impact {
   const connection = viaCloud
     ? "the console's connection to Ubiquiti's cloud"
     : "this server's connection to the console";

@@ -15,17 +15,18 @@ import {
   SitePlanner,
   valuesAt,
 } from '../../core/index.js';
-import { devices, isConsole } from '../../devices/devices.js';
+import { devices } from '../../devices/devices.js';
 import { natRules } from '../../firewall/nat/nat-rules.js';
 import { addressesOf, overlap, trafficTargeting, union } from '../../model/index.js';
 import { dnsRecords } from '../../networks/dns/dns-records.js';
 import { routes } from '../../networks/routing/routes.js';
-import { isLan, isWan, networks, routesAny } from '../../networks/vlans/networks.js';
+import { isWan, networks } from '../../networks/vlans/networks.js';
 import { groupOf, wansNamed } from '../../networks/vlans/wans.js';
 import { vpnClients, vpnTunnels } from '../../networks/vpn/vpns.js';
 import { trafficRoutes } from '../../traffic/traffic.js';
 import { readWanLinks } from '../../wan/wan-links.js';
 import { mayHoldCloud } from '../cloud-connections.js';
+import { placeConsole } from '../console-place.js';
 import { isOfNetwork } from '../planned-records.js';
 
 const LABELS = /^(name|description)$/;
@@ -48,13 +49,10 @@ interface Versions {
   readonly fields?: readonly string[];
 }
 
-/** Says what the record does for the console's way to the cloud, if anything. */
+/** Says what the record does for the site's way to the cloud or to its console, if anything. */
 type Judge = (record: Versions) => Promise<string | false> | string | false;
 
-type Judges = readonly (readonly [Resource, Judge])[];
-
-const DIRECT: Judges = [[networks, judgeWanToConsole]];
-const VIA_CLOUD: Judges = [
+const JUDGES: readonly (readonly [Resource, Judge])[] = [
   [networks, judgeNetwork],
   [routes, (record) => judgeDestinations(record, 'static-route_network')],
   [vpnTunnels, (record) => judgeDestinations(record, 'remote_vpn_subnets')],
@@ -64,10 +62,27 @@ const VIA_CLOUD: Judges = [
   [trafficRoutes, judgeTrafficRoute],
 ];
 
+/** The console is behind the cloud, or is reached directly and stands outside the site. */
+const WORDS = {
+  cloud: {
+    wan: "is the console's way to the internet",
+    route: "may steer the console's traffic to the internet",
+    loss: "this server cannot reach the console through Ubiquiti's cloud",
+  },
+  outside: {
+    wan: "may be the site's way to its console",
+    route: "may steer the site's traffic to its console",
+    loss: 'no undo can reach the gateway',
+  },
+};
+
+const wordsFor = ({ unifi }: Site): typeof WORDS.cloud =>
+  unifi.controller.viaCloud ? WORDS.cloud : WORDS.outside;
+
 /**
- * Through the cloud, finds the steps that may cut the console off from the internet in ways that the
- * site model has no rules for: WANs, routes, DNS and source NAT. `lockoutOf` asks it about the rest.
- * Without the cloud, only a console outside the site depends on a WAN.
+ * Finds the steps that may cut the site off from the internet in ways that the site model has no
+ * rules for: WANs, routes, DNS and source NAT. `lockoutOf` asks it about the rest. That matters
+ * through the cloud, and for a console outside the site.
  */
 @ChecksPlans()
 @Injectable()
@@ -81,9 +96,7 @@ export class UplinkCheck implements PlanCheck {
 }
 
 async function assessStep(site: Site, step: Step): Promise<Impact | undefined> {
-  const { viaCloud } = site.unifi.controller;
-  const [resource, judge] =
-    (viaCloud ? VIA_CLOUD : DIRECT).find(([{ type }]) => type === step.type) ?? [];
+  const [resource, judge] = JUDGES.find(([{ type }]) => type === step.type) ?? [];
   if (!resource || !judge || !isOfNetwork(step)) return undefined;
   const fields = step.action === 'update' ? Object.keys(step.after ?? {}) : undefined;
   if (fields?.every((field) => LABELS.test(field))) return undefined;
@@ -93,27 +106,23 @@ async function assessStep(site: Site, step: Step): Promise<Impact | undefined> {
     each && each.enabled !== false ? [each] : [],
   );
   const role = await judge({ site, versions, fields });
-  if (!role) return undefined;
-  const loss = viaCloud
-    ? "this server cannot reach the console through Ubiquiti's cloud"
-    : 'no undo can reach the gateway';
+  // Asked last, since few steps have a role and it may cost a read.
+  if (!role || !(await needsInternet(site))) return undefined;
+  const { loss } = wordsFor(site);
   return {
     cutsOffServer: `The ${resource.noun} ${quotedName(step.name)} ${role}. Without the internet, ${loss}.`,
     cutOffListTool: listToolOf(resource),
   };
 }
 
-async function judgeNetwork(record: Versions): Promise<string | false> {
-  return (await mayBreakWan(record)) ? "is the console's way to the internet" : judgeLease(record);
+async function needsInternet(site: Site): Promise<boolean> {
+  if (site.unifi.controller.viaCloud) return true;
+  const lists = { devices: await site.list(devices), networks: await site.list(networks) };
+  return placeConsole(await site.unifi.route(), lists).place === 'outside';
 }
 
-async function judgeWanToConsole(record: Versions): Promise<string | false> {
-  const { site, versions } = record;
-  if (!versions.some(isWan) || (await site.list(devices)).some(isConsole)) return false;
-  const { remoteAddress } = await site.unifi.route();
-  const lans = (await site.list(networks)).filter(isLan);
-  if (lans.some((lan) => routesAny(lan, [remoteAddress]))) return false;
-  return (await mayBreakWan(record)) && "may be the site's way to its console";
+async function judgeNetwork(record: Versions): Promise<string | false> {
+  return (await mayBreakWan(record)) ? wordsFor(record.site).wan : judgeLease(record);
 }
 
 async function mayBreakWan({ site, versions, fields }: Versions): Promise<boolean> {
@@ -128,7 +137,8 @@ async function mayBreakWan({ site, versions, fields }: Versions): Promise<boolea
 
 /** A console that is a host of the LAN, such as a Cloud Key, takes these with its next lease. */
 async function judgeLease({ site, versions, fields }: Versions): Promise<string | false> {
-  if (!fields?.some((field) => IN_LEASE.test(field))) return false;
+  if (!site.unifi.controller.viaCloud || !fields?.some((field) => IN_LEASE.test(field)))
+    return false;
   const { host } = await locateServer(site);
   const holdsHost = versions.some((lan) => idsOf(networks, lan).includes(textOf(host?.network_id)));
   return holdsHost && 'tells the console its DNS servers and its router';
@@ -139,7 +149,10 @@ async function judgeDestinations(
   field: string,
 ): Promise<string | false> {
   const addresses = union(versions.flatMap((each) => valuesAt(each, field)).map(addressesOf));
-  if (mayHoldCloud(addresses)) return "may steer the console's traffic to the internet";
+  // The gateway may know its console by another address than this server does.
+  const { remoteAddress } = await site.unifi.route();
+  if (mayHoldCloud(addresses) || overlap(addresses, addressesOf(remoteAddress)))
+    return wordsFor(site).route;
   const servers = (await wansNamed(site, '')).flatMap((wan) => WAN_DNS.map((key) => wan[key]));
   return (
     overlap(addresses, union(servers.map(addressesOf))) &&
@@ -154,7 +167,8 @@ function judgeVpnClient({ versions }: Versions): string | false {
   return takesOver && "sets the gateway's default route or DNS servers";
 }
 
-function judgeDnsRecord({ versions }: Versions): string | false {
+function judgeDnsRecord({ site, versions }: Versions): string | false {
+  if (!site.unifi.controller.viaCloud) return false;
   const isCloudName = versions.some(({ key }) => CLOUD_NAMES.test(textOf(key)));
   return isCloudName && 'answers for a name by which the console finds the cloud';
 }
@@ -171,9 +185,9 @@ async function judgeNatRule({ site, versions }: Versions): Promise<string | fals
   return exits.some((exit) => exit && isWan(exit)) && 'translates all traffic that leaves by a WAN';
 }
 
-/** Traffic routes steer clients, so they matter only where the console is one, such as a Cloud Key. */
+/** Traffic routes steer clients, so they matter where this server is one, or else a Cloud Key. */
 async function judgeTrafficRoute({ site, versions }: Versions): Promise<string | false> {
-  const { host } = await locateServer(site);
-  const coversHost = !!host && versions.some((route) => trafficTargeting(route)(host));
-  return coversHost && "may steer the console's traffic to the internet";
+  const { viaCloud, host, client } = await locateServer(site);
+  const end = viaCloud ? host : client;
+  return !!end && versions.some((route) => trafficTargeting(route)(end)) && wordsFor(site).route;
 }
