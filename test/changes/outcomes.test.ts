@@ -7,6 +7,7 @@ import { callAsOperator } from '../../src/cli/local-app.js';
 import { plainError, problemOf } from '../../src/common/plain-error.js';
 import { DueWork } from '../../src/store/due-work.js';
 import { Store } from '../../src/store/store.js';
+import { startTestServer } from '../../src/testing/index.js';
 import { eventually } from '../support/eventually.js';
 import { callAsPerson } from '../support/for-person.js';
 import { useResetServer } from '../support/reset-server.js';
@@ -171,6 +172,13 @@ describe('who may approve', () => {
       why_not: 'You asked for it yourself.',
       on_command_line: true,
     });
+  });
+
+  it('is nobody on the command line if the simulator runs inside the server', async () => {
+    const server = await startTestServer({ env: { ...env, STUB_MODE: 'true' }, tokens });
+    onTestFinished(() => server.close());
+    await ask(server, 'ana');
+    expect(await rightsOf(server, 'ana')).toMatchObject({ allowed: false, on_command_line: false });
   });
 });
 

@@ -11,7 +11,6 @@ import {
   noBrowser,
   PHONE,
   press,
-  refresh,
   useBrowser,
   visit,
 } from './browser.js';
@@ -122,15 +121,7 @@ describe.skipIf(noBrowser)(`approvals in ${CHROMIUM}`, () => {
     const card = firstCard(await open(await askToForward('My own', '7002', 'admin')));
     await expectText(card, 'You cannot approve this. You asked for it yourself. Ask ana or kim.');
     expect(await card.getByRole('button', { name: 'Approve' }).count()).toBe(0);
-
-    const command = card.getByText('mcp-unifi approvals approve');
-    await command.waitFor();
-    const { body: status } = await server.request('/status');
-    await card
-      .page()
-      .route('**/status', (route) => route.fulfill({ json: { ...status, simulated: true } }));
-    await refresh(card.page());
-    await command.waitFor({ state: 'detached' });
+    await expectText(card, 'mcp-unifi approvals approve');
   });
 
   it('withholds what may name a denied record, and offers no approval of it', async () => {

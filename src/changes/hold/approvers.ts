@@ -5,6 +5,7 @@ import { type Caller, Callers } from '../../auth/caller.js';
 import { holdsRole } from '../../auth/grants.js';
 import { LOCAL_OPERATOR } from '../../auth/local-operator.js';
 import { ScopeError } from '../../auth/scope-error.js';
+import { Settings } from '../../config/settings.js';
 import { ChangePolicy } from '../change-policy.js';
 import { actorFor } from '../context.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
@@ -22,6 +23,7 @@ const UNREADABLE = "This server's key cannot open the request, so it cannot be a
 @Injectable()
 export class Approvers {
   constructor(
+    private readonly settings: Settings,
     private readonly callers: Callers,
     private readonly policy: ChangePolicy,
     private readonly journal: Journal,
@@ -65,7 +67,8 @@ export class Approvers {
       allowed: false,
       why_not,
       approvers: others?.slice(0, MAX_NAMED).map(({ clientId }) => String(clientId)),
-      on_command_line: await mayApprove(LOCAL_OPERATOR),
+      // A command cannot reach the simulator inside this server.
+      on_command_line: !this.settings.simulated && (await mayApprove(LOCAL_OPERATOR)),
     };
   }
 

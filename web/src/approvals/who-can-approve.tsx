@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { useStatus } from '../api/status';
 import type { ChangeDetail } from '../api/types';
 import { Notice } from '../components/notice';
 
@@ -9,8 +8,6 @@ export function WhoCanApprove({
 }: {
   change: ChangeDetail;
 }): ReactNode {
-  // A command cannot reach the simulator inside this server.
-  const { simulated } = useStatus();
   if (!approval || approval.allowed) return null;
   const { why_not, approvers = [], on_command_line } = approval;
   return (
@@ -23,7 +20,7 @@ export function WhoCanApprove({
       ) : (
         'Ask someone else who has the grant “approve” and may make this change.'
       )}
-      {on_command_line && !simulated && (
+      {on_command_line && (
         <p>
           On the server, this works too: <code>mcp-unifi approvals approve {change_id}</code>
         </p>
