@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Locks } from '../../src/store/locks.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
-import { relayed, useCloudServer } from '../support/cloud.js';
+import { relayed, startCloudServer, useCloudServer } from '../support/cloud.js';
 import { writesTo } from '../support/whole-catalogue.js';
 
 const server = useCloudServer();
@@ -82,6 +82,37 @@ describe('a VLAN that is previewed and made, with its undo previewed and made', 
     server.clock.advance(15_000);
     expect(await job()).toBe(46_000);
   });
+});
+
+it('keeps the confirm token of a set that the rate limit holds back', async () => {
+  const changes = [
+    { tool: 'delete_port_forward', arguments: { forward_id: 'NAS HTTPS' } },
+    ...creating('a'),
+  ];
+  const { token } = (await server.call('apply_changes', { changes })).body;
+  turnAway(900, { path: 'rest/portforward' });
+  const confirm = () => server.call('confirm_destructive_action', { token });
+  expect((await confirm()).status).toBe(503);
+  server.clock.advance(900_000);
+  expect((await confirm()).status).toBe(200);
+});
+
+it('tells a rollout that outgrows the rate limit to take fewer sites', async () => {
+  const crowded = await startCloudServer({ simulator: { sites: ['a', 'b', 'c', 'd', 'e'] } });
+  onTestFinished(() => crowded.close());
+  const lab = { name: 'Lab', vlan_id: 50, subnet: '192.168.50.1/24' };
+  const changes = [{ tool: 'create_vlan', arguments: lab }];
+  const preview = (...controllers: string[]) => {
+    crowded.clock.advance(120_000);
+    return crowded.call('apply_changes', { changes, controllers, dry_run: true });
+  };
+  const { status, body } = await preview('*');
+  expect([status, body.error]).toEqual([
+    503,
+    expect.stringMatching(/6 sites .* fewer of its sites/),
+  ]);
+  expect(JSON.stringify(body)).not.toContain('Try again');
+  expect((await preview('*', '!customer-1/e')).status).toBe(200);
 });
 
 describe('a write that waits for its turn', () => {

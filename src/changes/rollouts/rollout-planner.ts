@@ -5,6 +5,7 @@ import { ScopeError } from '../../auth/scope-error.js';
 import { ToolError } from '../../common/errors.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { asOneChange } from '../../unifi/cloud/wait-limit.js';
+import { isRateLimited } from '../../unifi/console.js';
 import type { Change } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';
 import { assertNotCancelled } from '../context.js';
@@ -55,7 +56,10 @@ export class RolloutPlanner {
       ...request,
       ...setRequest(controller, { changes, undo_at }),
     }));
-    const parts = this.allOrNone(await this.planEach(intents, signal));
+    const planned = await this.planEach(intents, signal);
+    const parts = this.allOrNone(
+      planned.map((each) => (isFailure(each) ? explainRateLimit(each, sites) : each)),
+    );
     return joinParts(request, summaryOf(parts), parts);
   }
 
@@ -169,6 +173,21 @@ export class RolloutPlanner {
 
 function isFailure(planned: Plan | Failure): planned is Failure {
   return 'error' in planned;
+}
+
+/** A console's sites share its rate limit, and a second try would plan them all again. */
+function explainRateLimit(failure: Failure, sites: readonly SiteCalls[]): Failure {
+  const { intent, error } = failure;
+  const [name] = intent.controller.split('/');
+  const count = sites.filter(({ controller }) => controller.startsWith(`${name}/`)).length;
+  if (!isRateLimited(error) || count < 2) return failure;
+  const seconds = Math.ceil((error.failure.retryInMs ?? 0) / 1000);
+  const message =
+    `Planning ${count} sites of '${name}' at once takes more requests than it has left: Ubiquiti's ` +
+    `cloud allows each console 100 a minute. Wait ${seconds} s, then roll out to fewer of its sites ` +
+    'at a time; four or five fit for a VLAN or firewall change. The same rollout can work only if ' +
+    'other calls used up the requests.';
+  return { intent, error: new ToolError(error.kind, message) };
 }
 
 /** From these parts alone, since whoever sees them all may see no other site. */
