@@ -1,12 +1,12 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
+import { PLANNING_TIMEOUT_MS } from '../common/change-time-limits.js';
 import { within } from '../common/deadline.js';
 import { StartupError, ToolError } from '../common/errors.js';
 import { labelOf } from '../common/module-origin.js';
 import { BEGUN_CHANGE_WAIT_MS } from '../unifi/cloud/wait-limit.js';
 import type { ConsoleReader } from '../unifi/console.js';
 import type { Step } from './change.js';
-import { PLANNING_TIMEOUT_MS } from './controller-lock.js';
 import { withoutMeasurements } from './plan/fingerprint.js';
 import { type StepHandler, StepKind } from './step-kind.js';
 import { invert } from './steps.js';

@@ -1,8 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { LOCK_WAIT_MS } from '../common/change-time-limits.js';
 import { ToolError } from '../common/errors.js';
-
-/** Longer than a large restore holds a controller, shorter than a client's patience. */
-const WAIT_MS = 55_000;
 
 export interface Lease {
   /** Aborted if the lock is lost while held, as when the database connection drops. */
@@ -15,7 +13,11 @@ export abstract class Locks {
   private readonly queues = new Map<string, { readonly run: LimitFunction; size: number }>();
 
   /** Runs `work` alone, in order of arrival. It should stop writing once `lost` is aborted. */
-  withLock<T>(name: string, work: (lost: AbortSignal) => Promise<T>, waitMs = WAIT_MS): Promise<T> {
+  withLock<T>(
+    name: string,
+    work: (lost: AbortSignal) => Promise<T>,
+    waitMs = LOCK_WAIT_MS,
+  ): Promise<T> {
     const deadline = Date.now() + waitMs;
     return new Promise<T>((resolve, reject) => {
       let expired = false;

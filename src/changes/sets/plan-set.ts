@@ -1,8 +1,8 @@
+import { PLANNING_TIMEOUT_MS } from '../../common/change-time-limits.js';
 import { within } from '../../common/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import type { Change, Step } from '../change.js';
 import { assertNotCancelled } from '../context.js';
-import { PLANNING_TIMEOUT_MS } from '../controller-lock.js';
 import type { Intent } from '../plan/plan.js';
 import type { ToolSource } from '../tool-source.js';
 import { inCall } from './call-errors.js';

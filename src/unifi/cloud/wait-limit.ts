@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { CallScope } from '../../common/call-scope.js';
+import { PLAN_WAIT_MS } from '../../common/change-time-limits.js';
 import type { ConsoleReader } from '../console.js';
 import { holdingReplies, oncePerChange } from '../held-replies.js';
 import type { Call, WaitLimit } from '../http/transport.js';
@@ -7,8 +8,6 @@ import { LONGEST_PAUSE_MS, WINDOW_MS } from './turns.js';
 
 /** Ends before a read of all controllers would time out, with a less helpful error. */
 const READ_WAIT_MS = 35_000;
-/** Four plans can use up a minute's requests, so one waits as long as planning's time-out allows. */
-const PLAN_WAIT_MS = 50_000;
 const BACKGROUND_WAIT_MS = 2 * WINDOW_MS;
 const FIRST_WRITE_WAIT_MS = 3 * WINDOW_MS;
 /** A change that has written outlasts any pause, since it could neither finish nor be reversed. */
