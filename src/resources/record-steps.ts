@@ -45,13 +45,11 @@ export function targetOf(
   const { kind, type, noun, at, secrets, writeOnly, unorderedLists } = resource;
   const tools = resource.toolsOf?.(record) ?? resource.tools;
   const tool = options.tool ?? tools[action];
-  if (!tool || !at[WRITTEN_BY[action]]) {
-    const field = tool ? `at.${WRITTEN_BY[action]}` : `tools.${action}`;
-    throw new ToolError(
-      'unsupported',
-      `Cannot ${action} this ${noun}: its resource has no ${field}.`,
-    );
-  }
+  const lacks = (field: string): ToolError =>
+    new ToolError('unsupported', `Cannot ${action} this ${noun}: its resource has no ${field}.`);
+  if (!tool) throw lacks(`tools.${action}`);
+  if (!at[WRITTEN_BY[action]]) throw lacks(`at.${WRITTEN_BY[action]}`);
+  if (!at.list && !at.read) throw lacks('at.list or at.read');
   const undo = UNDONE_BY[action];
   const noUndo = at[WRITTEN_BY[undo]] ? undefined : `This server cannot ${undo} this ${noun}.`;
   const id = idOf(resource, record);

@@ -29,6 +29,8 @@ export abstract class ResourceHandler<Reader, Writer> implements StepHandler {
     const reader = this.readerOf(unifi);
     if (at.read) return (await at.read(reader, step.id, step)) ?? null;
     const records = await (at.list ?? cannot('read', resource))(reader, step);
+    // An empty id would match the first record that has none, whichever the step means.
+    if (!step.id || lacksIds(resource, records)) noId(resource);
     return records.find((record) => idOf(resource, record) === step.id) ?? null;
   }
 
@@ -54,6 +56,7 @@ export abstract class ResourceHandler<Reader, Writer> implements StepHandler {
     const resource = this.resourceOf(step);
     const identity = identityOf(resource, step.after ?? {});
     const records = (await resource.at.list?.(this.readerOf(unifi), step)) ?? [];
+    if (lacksIds(resource, records)) noId(resource);
     const alike = byIdentity(resource)(records).get(identity) ?? [];
     return alike.map((record) => idOf(resource, record));
   }
@@ -84,6 +87,17 @@ export abstract class ConsoleResourceHandler extends ResourceHandler<ConsoleRead
 
 export function gone({ noun }: RecordDescription, step: Step): never {
   throw new ToolError('not_found', `The ${noun} '${step.name}' no longer exists.`);
+}
+
+function lacksIds(resource: RecordDescription, records: readonly Fields[]): boolean {
+  return records.length > 0 && !records.some((record) => idOf(resource, record));
+}
+
+function noId({ noun, at }: RecordDescription): never {
+  throw new ToolError(
+    'unsupported',
+    `A listed ${noun} has no '${at.ids[0]}', which its resource names as the id in at.ids.`,
+  );
 }
 
 function cannot(verb: string, { noun }: RecordDescription): never {
