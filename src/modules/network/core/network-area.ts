@@ -2,7 +2,7 @@ import { applyDecorators, Injectable } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { uniqBy } from 'es-toolkit/array';
 import { once } from 'es-toolkit/function';
-import { CommonFields, ModuleTag, type Step } from '../../../index.js';
+import { CommonFields, ModuleTag, type Step, ToolError } from '../../../index.js';
 import type { Command } from './resources/command.js';
 import { commonFields } from './resources/common-fields.js';
 import type { Resource } from './resources/resource.js';
@@ -81,5 +81,5 @@ export class Descriptions {
 }
 
 function unregistered(name: string): never {
-  throw new Error(`No @NetworkArea registers '${name}'.`);
+  throw new ToolError('unsupported', `No @NetworkArea lists the description of '${name}'.`);
 }
