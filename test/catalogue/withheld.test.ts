@@ -40,7 +40,8 @@ it('knows the tool that lists each resource of a backup or a reference', async (
   const shown = resources.filter(
     (each) => each.section || (!each.viewOf && Object.keys(allRefsOf(each)).length > 0),
   );
-  expect(shown.map((each) => listToolOf(each)).filter((tool) => !names.includes(tool))).toEqual([]);
+  const unknown = shown.map((each) => listToolOf(each)).filter((tool) => !names.includes(tool));
+  expect(unknown, "no such tools: give the real name as the resource's listTool").toEqual([]);
 });
 
 it('leaves each denied section out of a backup, which then deletes nothing', async () => {

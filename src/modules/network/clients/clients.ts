@@ -33,6 +33,7 @@ const MEANT_AS_MAC = /^[\da-f]{2}(:\w{2}){2,}$/i;
 export const clients: Resource = {
   type: 'client',
   noun: 'client',
+  listTool: 'list_known_clients',
   at: {
     ...users,
     ids: ['mac', '_id'],

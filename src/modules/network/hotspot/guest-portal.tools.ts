@@ -23,6 +23,7 @@ const guestPortal: Resource = {
   noun: 'guest portal',
   at: setting(KEY),
   tools: { update: 'set_guest_portal' },
+  listTool: 'get_guest_portal',
   summary: [
     'portal_enabled',
     'auth',

@@ -17,6 +17,7 @@ function section(
     at: viewed(setting(key), (held) => ({ ...usual, ...pick(held, ['key', ...summary]) })),
     idKey: 'section',
     tools: { update: tool },
+    listTool: 'get_site_settings',
     summary,
   };
 }
@@ -93,6 +94,7 @@ export const gatewaySettings: Resource = {
   at: setting('usg'),
   idKey: 'section',
   tools: { update: 'update_gateway_settings' },
+  listTool: 'get_site_settings',
   summary: [
     'upnp_enabled',
     'upnp_nat_pmp_enabled',

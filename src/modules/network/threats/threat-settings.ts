@@ -12,6 +12,7 @@ export const threatSettings: Resource = {
   noun: 'threat management setting',
   at: setting(IPS_KEY),
   tools: { update: 'set_threat_management' },
+  listTool: 'get_threat_management',
   summary: ['ips_mode', 'enabled_categories'],
   formats: { enabled_categories: formats.listOf(formats.lowerCase) },
   looseRefs: { enabled_networks: networks },

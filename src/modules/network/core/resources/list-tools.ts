@@ -1,22 +1,10 @@
 import type { Fields, ToolCall } from '../../../../index.js';
 import type { Resource } from './resource.js';
 
-/** The tool that lists a resource, where its name does not follow from the resource's. */
-const LIST_TOOLS: Readonly<Record<string, string>> = {
-  route: 'list_routes',
-  client: 'list_known_clients',
-  device_settings: 'list_devices',
-  port_override: 'list_switch_ports',
-  port_settings: 'list_switch_ports',
-  guest_portal: 'get_guest_portal',
-  threat_management: 'get_threat_management',
-};
-
 /** With a record, the tool that lists that one. */
-export function listToolOf({ type, section }: Resource, record: Fields = {}): string {
-  const usual = type.endsWith('_settings') ? 'get_site_settings' : `list_${section ?? `${type}s`}`;
-  const own = type === 'network' ? NETWORK_LIST_TOOLS.get(record.purpose) : LIST_TOOLS[type];
-  return own ?? usual;
+export function listToolOf({ type, section, listTool }: Resource, record: Fields = {}): string {
+  const own = type === 'network' ? NETWORK_LIST_TOOLS.get(record.purpose) : listTool;
+  return own ?? `list_${section ?? `${type}s`}`;
 }
 
 /** Whether a tool that spans resources may show the caller the records of this one. */

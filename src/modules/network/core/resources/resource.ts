@@ -73,6 +73,11 @@ export interface Resource extends RecordDescription<SiteApi, SiteWriter> {
   readonly idKey?: string;
   /** Its key in backups and drift specs. Without one, it is in neither. */
   readonly section?: string;
+  /**
+   * The tool that lists the records. Backups and previews hide them from a caller who is denied it.
+   * Defaults to `list_{section}`, else `list_{type}s`.
+   */
+  readonly listTool?: string;
   /** The fields that list rows and delete previews show. */
   readonly summary: readonly string[];
   /** What else a caller may name a record by, such as its address. */

@@ -14,6 +14,7 @@ export const SWITCH_FIELDS = [
 export const deviceSettings: Resource = {
   type: 'device_settings',
   noun: 'device',
+  listTool: 'list_devices',
   // An undo cannot take `led_override` away again, so a device without one reads as `default`.
   at: viewed(devices.at, (device) => ({
     led_override: 'default',

@@ -52,6 +52,7 @@ export const portOverrides: Resource = {
   noun: 'switch port',
   at: entries(withEveryPort, 'port_overrides', 'port_idx'),
   tools: { update: 'set_port_state' },
+  listTool: 'list_switch_ports',
   summary: ['port_idx', 'name', 'portconf_id', 'poe_mode'],
   nameOf: (entry) => `${textOf(entry.parent_id)} port ${textOf(entry.port_idx)}`,
   formats: { poe_mode: poeMode },

@@ -11,6 +11,7 @@ const DISTANCE = 'static-route_distance';
 export const routes: Resource = {
   type: 'route',
   section: 'static_routes',
+  listTool: 'list_routes',
   noun: 'static route',
   at: classic('rest/routing'),
   tools: crud('route'),
