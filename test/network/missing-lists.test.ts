@@ -3,6 +3,14 @@ import { Descriptions } from '../../src/modules/network/core/index.js';
 import { LOGIN_ONLY } from '../support/server.js';
 import { useSite } from './site.js';
 
+// Any other section, and so a new one, may be missing from a console.
+const ALWAYS_SERVED = `ap_groups bandwidth_groups dhcp_leases dynamic_dns firewall_groups
+  firewall_policies firewall_rules firewall_zones networks port_forwards port_profiles
+  radius_accounts radius_profiles static_routes wlans`.split(/\s+/);
+const SERVED_FROM_10 = 'client_groups dns_records nat_rules traffic_routes traffic_rules'.split(
+  ' ',
+);
+
 describe.each([
   ['Network 9', 9, {}],
   ['Network 10', 10, {}],
@@ -29,9 +37,8 @@ describe.each([
       named.push(...lost);
     }
     expect(paths.length).toBeGreaterThan(site.server.app.get(Descriptions).sections.size - 4);
-    const unproven = ['acl_rules', 'content_filters', 'object_policies', 'qos_rules'];
-    const from10 = ['client_groups', 'dns_records', 'nat_rules', 'traffic_routes', 'traffic_rules'];
-    expect(named.sort()).toEqual([...unproven, ...(profile === 9 ? from10 : [])].sort());
+    const served = [...ALWAYS_SERVED, ...(profile === 9 ? [] : SERVED_FROM_10)];
+    expect(named.sort()).toEqual(whole.filter((name) => !served.includes(name)).sort());
   });
 
   it.each<[string, string, object]>([

@@ -1,45 +1,35 @@
+import { readdirSync } from 'node:fs';
 import { memoize } from 'es-toolkit/function';
-import { readReference } from '../support/reference.js';
+import { readReference, referencePath } from '../support/reference.js';
 
-/** For each table: its rule file in `unifi/fields`, then the recordings that show its records. */
-const FILES: Record<string, [rules: string | undefined, ...recordings: string[]]> = {
-  account: ['classic/Account'],
-  device: ['classic/Device', 'stat-device.aiounifi', 'stat-device.jtauschl', 'stat-device.layertm'],
-  dpiapp: ['classic/DpiApp', 'rest-dpiapp.aiounifi'],
-  dpigroup: ['classic/DpiGroup', 'rest-dpigroup.aiounifi'],
-  dynamicdns: ['classic/DynamicDNS'],
-  firewallgroup: ['classic/FirewallGroup', 'rest-firewallgroup.thib3113'],
-  firewallrule: [
-    'classic/FirewallRule',
-    'rest-firewallrule.colinscott',
-    'rest-firewallrule.thib3113',
-  ],
-  hotspotpackage: ['classic/HotspotPackage'],
-  networkconf: ['classic/NetworkConf', 'rest-networkconf.abl030', 'rest-networkconf.colinscott'],
-  portconf: ['classic/PortConf', 'rest-portconf.terrifi'],
-  portforward: ['classic/PortForward', 'rest-portforward.aiounifi'],
-  radiusprofile: ['classic/RadiusProfile', 'rest-radiusprofile.abl030'],
-  routing: ['classic/Routing', 'rest-routing.network-rules'],
-  user: ['classic/User'],
-  usergroup: ['classic/UserGroup', 'rest-usergroup.abl030'],
-  wlanconf: ['classic/WlanConf', 'rest-wlanconf.aiounifi', 'list-wlanconf.jtauschl'],
-  'setting/guest_access': ['classic/SettingGuestAccess', 'get-setting.abl030'],
-  'setting/ips': ['classic/SettingIps', 'get-setting.abl030'],
-  'setting/mgmt': ['classic/SettingMgmt', 'get-setting.abl030'],
-  'setting/netflow': ['classic/SettingNetflow'],
-  'setting/snmp': ['classic/SettingSnmp'],
-  'setting/super_mgmt': [undefined, 'get-setting.abl030'],
-  'setting/teleport': ['classic/SettingTeleport'],
-  'setting/usg': ['classic/SettingUsg', 'get-setting.abl030'],
-  apgroups: ['v2/APGroup', 'v2-apgroups.abl030'],
-  'content-filtering': ['v2/ContentFiltering'],
-  'firewall-policies': ['v2/FirewallZonePolicy', 'v2-firewall-policies.aiounifi'],
-  'firewall/zone': ['v2/FirewallZone', 'v2-firewall-zone.aiounifi'],
-  'object-oriented-network-config': [undefined, 'v2-object-oriented-network-configs.aiounifi'],
-  'static-dns': ['v2/DNSRecord', 'v2-static-dns.lexfrei'],
-  trafficroutes: [undefined, 'v2-trafficroutes.aiounifi'],
-  trafficrules: [undefined, 'v2-trafficrules.aiounifi'],
+/** The rule files in `unifi/fields` that are not named after their table, as the classic ones are. */
+const V2_RULES: Record<string, string> = {
+  apgroups: 'v2/APGroup.json',
+  'content-filtering': 'v2/ContentFiltering.json',
+  'firewall-policies': 'v2/FirewallZonePolicy.json',
+  'firewall/zone': 'v2/FirewallZone.json',
+  'static-dns': 'v2/DNSRecord.json',
 };
+
+const filesIn = memoize((folder: string) => readdirSync(referencePath(folder)));
+
+/** `setting/guest_access` has `classic/SettingGuestAccess.json`. */
+function ruleFileOf(table: string): string | undefined {
+  const name = `${table.replace(/[/_]/g, '')}.json`;
+  const classic = filesIn('unifi/fields/classic').find((file) => file.toLowerCase() === name);
+  return classic ? `classic/${classic}` : V2_RULES[table];
+}
+
+/** Recordings are named `<endpoint>.<source>.json`. Some v2 tables are listed under a plural. */
+function recordingsOf(table: string): string[] {
+  const name = table.replaceAll('/', '-');
+  const endpoints = table.startsWith('setting/')
+    ? ['get-setting']
+    : [`rest-${name}`, `list-${name}`, `stat-${name}`, `v2-${name}`, `v2-${name}s`];
+  return filesIn('unifi/recorded/network').filter((file) =>
+    endpoints.includes(file.split('.')[0]!),
+  );
+}
 
 /** The v2 files were written by hand, and hardware is reported to take more than these patterns. */
 const TOO_NARROW =
@@ -59,8 +49,8 @@ export function leavesOf(value: any, path = ''): [string, unknown][] {
 
 /** A table's fields by path, each with the pattern of its values if it has one. */
 export const patternsOf = memoize((table: string) => {
-  const [file] = FILES[table] ?? [];
-  const leaves = file ? leavesOf(readReference('unifi/fields', `${file}.json`)) : [];
+  const file = ruleFileOf(table);
+  const leaves = file ? leavesOf(readReference('unifi/fields', file)) : [];
   const binds = (path: string, pattern: unknown) =>
     typeof pattern === 'string' && pattern && !(file!.startsWith('v2') && TOO_NARROW.test(path));
   // In the v2 files, this odd pattern stands for any whole number.
@@ -74,10 +64,9 @@ export const patternsOf = memoize((table: string) => {
 });
 
 export const recordedPaths = memoize((table: string) => {
-  const [, ...files] = FILES[table] ?? [];
   const [, key] = table.split('setting/');
-  const records = files
-    .map((file) => readReference('unifi/recorded/network', `${file}.json`))
+  const records = recordingsOf(table)
+    .map((file) => readReference('unifi/recorded/network', file))
     .flatMap((reply) => reply.data ?? reply)
     .filter((record) => !key || record.key === key);
   return new Set(leavesOf(records).map(([path]) => path));

@@ -8,7 +8,7 @@ import type { SentRequest } from './requests.js';
 
 const CHANNEL = 'mcp-unifi:simulator';
 const NAME_A_SOURCE =
-  "Name a new table's files in test/reference/console-rules.ts, or a field's source in sources.ts";
+  "Name a field's source in test/reference/sources.ts, or a v2 rule file in console-rules.ts";
 const sent = new Map<string, SentRequest>();
 
 async function check() {
