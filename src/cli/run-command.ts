@@ -12,7 +12,7 @@ export class CommandError extends Error {
   }
 }
 
-/** Runs a command as the whole of this process. Only a fault of ours shows a stack. */
+/** Runs a command as the whole of this process. */
 export async function runCommand(command: () => Promise<void>): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -22,13 +22,19 @@ export async function runCommand(command: () => Promise<void>): Promise<void> {
   try {
     await command();
   } catch (error) {
-    const expected =
-      error instanceof CommandError || error instanceof StartupError || error instanceof ToolError;
-    const text = expected ? printable(error.message) : inspect(error);
-    process.exitCode = error instanceof CommandError ? error.exitCode : 1;
+    const { exitCode, text } = failureOf(error);
+    process.exitCode = exitCode;
     // An application that failed half way through its start may hold timers and sockets.
-    process.stdout.write('', () =>
-      process.stderr.write(`mcp-unifi: ${text}\n`, () => process.exit()),
-    );
+    process.stdout.write('', () => process.stderr.write(text, () => process.exit()));
   }
+}
+
+/** How a command that threw ends. Only a fault of ours shows a stack. */
+export function failureOf(error: unknown): { exitCode: number; text: string } {
+  const expected =
+    error instanceof CommandError || error instanceof StartupError || error instanceof ToolError;
+  return {
+    exitCode: error instanceof CommandError ? error.exitCode : 1,
+    text: `mcp-unifi: ${expected ? printable(error.message) : inspect(error)}\n`,
+  };
 }

@@ -6,6 +6,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { startSimulator } from '../../src/simulator/index.js';
 import { scratchFolder } from '../store/fixtures.js';
 import { built } from '../support/cli.js';
+import { runHere } from '../support/run-here.js';
 import { asFile, entriesOf, event, linesOf, startAudit } from './fixtures.js';
 
 const MAIN = 'main.js';
@@ -25,6 +26,13 @@ function start(bin: string, args: string[], dataDir: string, env = {}) {
 }
 
 const run = (...args: Parameters<typeof start>) => start(...args).done;
+async function here(args: string[], dataDir: string, env = {}) {
+  const { code, stdout, stderr } = await runHere(args, dataDir, {
+    MCP_UNIFI_DATA_DIR: dataDir,
+    ...env,
+  });
+  return { code, out: stdout, err: stderr };
+}
 const objectsIn = (text: string) =>
   text
     .trim()
@@ -52,10 +60,10 @@ describe('audit verify', () => {
     expect(cut).toMatchObject({ code: 1, out: expect.stringMatching(/^BROKEN.*cut off/) });
 
     const elsewhere = scratchFolder();
-    const unchecked = await run(VERIFY, [path], elsewhere);
+    const unchecked = await here(['audit', 'verify', path], elsewhere);
     expect(unchecked).toMatchObject({ code: 0, out: expect.stringMatching(/would not show/) });
     expect((await run(VERIFY, ['missing.jsonl'], elsewhere)).code).toBe(2);
-    expect((await run(VERIFY, [], elsewhere)).code).toBe(2);
+    expect((await here(['audit', 'verify'], elsewhere)).code).toBe(2);
     expect(readdirSync(elsewhere)).toEqual([]);
   });
 });
@@ -66,9 +74,9 @@ describe('audit search and tail', () => {
     await recordSome(2);
     await log.record(event({ tool: 'a\x1b[2J\nb\x9b', success: false, deniedBy: 'scope' }));
 
-    const refused = await run(MAIN, ['audit', 'search', '--outcome', 'refused'], dataDir);
+    const refused = await here(['audit', 'search', '--outcome', 'refused'], dataDir);
     expect(refused.out).toMatch(/^\S+ +refused +admin +default +a\\u001b\[2J\\u000ab\\u009b\n$/);
-    const found = await run(MAIN, ['audit', 'search', '--tool', 'list_clients', '--json'], dataDir);
+    const found = await here(['audit', 'search', '--tool', 'list_clients', '--json'], dataDir);
     expect(JSON.parse(found.out)).toMatchObject([{ args: { n: 1 } }, { args: { n: 0 } }]);
   });
 
@@ -147,7 +155,7 @@ describe('replay', () => {
 
   it('honours read-only mode', async () => {
     const env = { MCP_UNIFI_READONLY: 'true' };
-    const { code, out } = await run(REPLAY, [logOf(create)], scratchFolder(), env);
+    const { code, out } = await here(['replay', logOf(create)], scratchFolder(), env);
     expect({ code, out }).toEqual({ code: 1, out: expect.stringMatching(/^failed.*read-only/) });
   });
 
@@ -158,7 +166,7 @@ describe('replay', () => {
     const log = logOf({ ...create, controller: 'branch' }, create);
 
     expect((await run(REPLAY, [log, '--real'], dataDir, simulator.env)).code).toBe(2);
-    const bad = await run(REPLAY, [logOf(create, 'oops'), ...real], dataDir, simulator.env);
+    const bad = await here(['replay', logOf(create, 'oops'), ...real], dataDir, simulator.env);
     expect(bad).toMatchObject({ code: 2, err: expect.stringMatching(/line 2/) });
     expect(existsSync(live)).toBe(false);
 
@@ -170,7 +178,7 @@ describe('replay', () => {
     expect(simulator.requests.filter(({ write }) => write)).toHaveLength(1);
     expect(entriesOf(live)).toMatchObject([{ tool: 'create_vlan', client_id: 'mcp-unifi-replay' }]);
 
-    const again = await run(REPLAY, [live, ...real], dataDir, simulator.env);
+    const again = await here(['replay', live, ...real], dataDir, simulator.env);
     expect(again).toMatchObject({ code: 2, err: expect.stringMatching(/live audit log/) });
   });
 });

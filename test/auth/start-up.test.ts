@@ -11,6 +11,7 @@ import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openWarnings } from '../../src/auth/open-warnings.js';
 import { startTestServer } from '../../src/testing/index.js';
 import { built } from '../support/cli.js';
+import { runHere } from '../support/run-here.js';
 import { send, statusWith } from './requests.js';
 
 let folder: string;
@@ -25,8 +26,19 @@ async function withServer(
   await use(server).finally(() => server.close());
 }
 
-/** Runs `mcp-unifi token …` as its own process on the test's data folder. */
+/** Runs `mcp-unifi token …` on the test's data folder, while no server does. */
 async function token(args: string, env: Record<string, string> = {}) {
+  const command = ['token', ...args.split(' '), '--json'];
+  const { code, stdout, stderr } = await runHere(command, folder, {
+    MCP_UNIFI_DATA_DIR: folder,
+    ...env,
+  });
+  expect(code, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
+
+/** As `token`, in a process of its own. */
+async function spawnToken(args: string, env: Record<string, string> = {}) {
   const { stdout } = await promisify(execFile)(
     process.execPath,
     [...built(), 'token', ...args.split(' '), '--json'],
@@ -94,7 +106,7 @@ describe('start-up', { timeout: 120_000 }, () => {
     });
     await withServer({}, async (server) => {
       expect(await statusWith(server, created.token)).toBe(200);
-      await token('revoke n8n');
+      await spawnToken('revoke n8n');
       await sleep(1000);
       expect([
         await statusWith(server, created.token),
@@ -110,8 +122,8 @@ describe('start-up', { timeout: 120_000 }, () => {
       expect(
         (await send(server, undefined, 'POST /tokens', { name: 'a', scope: '*' })).status,
       ).toBe(403);
-      await token('create only --scope *');
-      await token('revoke only');
+      await spawnToken('create only --scope *');
+      await spawnToken('revoke only');
       await sleep(1000);
       expect(await statusWith(server, undefined)).toBe(401);
     });
@@ -121,7 +133,7 @@ describe('start-up', { timeout: 120_000 }, () => {
   });
 
   it('suspends an issued token whose name is taken or whose denial has lost its target', async () => {
-    const shadowed = await token('create ann --scope *', { MCP_UNIFI_AUDIT_SINK: 'stdout' });
+    const shadowed = await spawnToken('create ann --scope *', { MCP_UNIFI_AUDIT_SINK: 'stdout' });
     const stale = await token('create bob --scope *|!access/gone', {
       MCP_UNIFI_MODULES_ENABLED: 'network',
     });

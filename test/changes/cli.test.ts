@@ -19,7 +19,7 @@ it('withdraws a request, and undoes an edited record or into a lockout only with
   const { change_id } = (await call('create_firewall_group', newGroup('Web'))).body;
   const group = () => simulator.state.network.site.find('firewallgroup', 'Web', 'name');
   group()!.group_members = ['445'];
-  const { code, stderr } = await site.run(['changes', 'undo', change_id]);
+  const { code, stderr } = await site.runHere(['changes', 'undo', change_id]);
   expect([code, stderr]).toEqual([1, expect.stringMatching(/members is now \["445"\].*--yes/)]);
   expect(group()).toBeDefined();
   await site.json('changes', 'undo', change_id, '--yes');
@@ -30,7 +30,7 @@ it('withdraws a request, and undoes an edited record or into a lockout only with
   const shut = (await call('confirm_destructive_action', { token })).body;
   const opened = await site.json('changes', 'undo', shut.change_id, '--yes');
   const before = simulator.snapshot();
-  const again = await site.run(['changes', 'undo', opened.change_id]);
+  const again = await site.runHere(['changes', 'undo', opened.change_id]);
   expect([again.code, again.stderr]).toEqual([1, expect.stringMatching(/cuts this server.*--yes/)]);
   expect(simulator.snapshot()).toEqual(before);
 });

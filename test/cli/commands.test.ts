@@ -22,7 +22,7 @@ beforeAll(async () => {
 afterAll(() => Promise.all([cli.close(), server.close()]));
 
 async function json(...args: string[]) {
-  const { code, stdout, stderr } = await cli.run([...args, '--json']);
+  const { code, stdout, stderr } = await cli.runHere([...args, '--json']);
   expect(code, stderr).toBe(0);
   return JSON.parse(stdout);
 }
@@ -57,7 +57,7 @@ describe('usage', () => {
 
 describe('against a running server', () => {
   it('status shows what the token reaches', async () => {
-    const { stdout } = await cli.run([
+    const { stdout } = await cli.runHere([
       'status',
       '--url',
       `${server.url}/mcp/`,
@@ -71,7 +71,7 @@ describe('against a running server', () => {
   it.each([['status'], ['test'], ['call', 'list_clients']])(
     '%s says how to pass a token',
     async (...args) => {
-      const { code, stderr } = await cli.run(args, { env: { MCP_UNIFI_AUTH_TOKEN: '' } });
+      const { code, stderr } = await cli.runHere(args, { env: { MCP_UNIFI_AUTH_TOKEN: '' } });
       expect(code).toBe(1);
       expect(stderr).toMatch(/requires authentication.*--auth-token.*MCP_UNIFI_AUTH_TOKEN/);
     },
@@ -115,9 +115,9 @@ describe('against a running server', () => {
   it('call saves a picture, but not over a file', async () => {
     const [camera] = await server.run('list_cameras');
     const args = ['call', 'get_snapshot', '--arg', `camera_id=${camera.id}`, '--out', 'door.jpg'];
-    expect((await cli.run(args)).code).toBe(0);
+    expect((await cli.runHere(args)).code).toBe(0);
     expect(readFileSync(join(cli.folder, 'door.jpg')).readUInt16BE()).toBe(0xffd8);
-    expect(await cli.run(args)).toMatchObject({
+    expect(await cli.runHere(args)).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('exists'),
     });
@@ -146,9 +146,11 @@ describe('on the data folder', () => {
 
   it('a held change is listed, approved, shown and undone', async () => {
     const id = await ask('Held\u202e\u009b', 83);
-    const { stdout } = await cli.run(['approvals', 'list']);
+    const { stdout } = await cli.runHere(['approvals', 'list']);
     expect(stdout).toMatch(new RegExp(`${id} .*bot .*Held\\\\u202e\\\\u009b`));
-    await json('approvals', 'approve', id, '--reason', 'Fine');
+    const approved = await cli.run(['approvals', 'approve', id, '--reason', 'Fine', '--json']);
+    expect(approved.code, approved.stderr).toBe(0);
+    expect(JSON.parse(approved.stdout)).toMatchObject({ change_id: id });
     expect(stored('Held')).toBe(true);
     expect(await json('changes', 'show', id)).toMatchObject({ change_id: id, status: 'applied' });
     await json('changes', 'undo', id);
@@ -160,6 +162,6 @@ describe('on the data folder', () => {
     expect(await json('approvals', 'reject', await ask('Unwanted', 84))).toMatchObject({
       status: 'rejected',
     });
-    expect(await cli.run(['changes', 'show', 'absent'])).toMatchObject({ code: 1, stdout: '' });
+    expect(await cli.runHere(['changes', 'show', 'absent'])).toMatchObject({ code: 1, stdout: '' });
   });
 });

@@ -25,7 +25,7 @@ describe('start and stop', () => {
     const { stdout } = await cli.run(start('0', '--auth-token', token, '--background'));
     const [, port, pid] = /:(\d+)\/mcp as process (\d+)/.exec(stdout)!;
     const commandLine = existsSync('/proc') ? readFileSync(`/proc/${pid}/cmdline`, 'utf8') : '';
-    const status = await cli.run(['status', '--port', port!, '--auth-token', token]);
+    const status = await cli.runHere(['status', '--port', port!, '--auth-token', token]);
     const second = await cli.run(start(port!, '--auth-token', token, '--background'));
     const stopped = await cli.run(['stop', '--port', port!]);
 
@@ -36,7 +36,7 @@ describe('start and stop', () => {
       stderr: expect.stringMatching(/EADDRINUSE.*MCP_PORT/),
     });
     expect(stopped.code).toBe(0);
-    expect((await cli.run(['status', '--port', port!])).stderr).toContain('No answer from');
+    expect((await cli.runHere(['status', '--port', port!])).stderr).toContain('No answer from');
   }, 120_000);
 
   it("stop spares a process that has taken over a dead server's id", async () => {
@@ -114,6 +114,13 @@ it('simulator prints the settings that reach it', async () => {
   await simulator.printed(/UNIFI_ACCESS_API_KEY=.+\n/);
   writeFileSync(join(cli.folder, '.env'), simulator.stdout);
   const url = await cli.spawn(start('0', '--auth-token', token)).listening();
-  const { stdout } = await cli.run(['call', 'list_clients', '--url', url, '--auth-token', token]);
+  const { stdout } = await cli.runHere([
+    'call',
+    'list_clients',
+    '--url',
+    url,
+    '--auth-token',
+    token,
+  ]);
   expect(JSON.parse(stdout)).toHaveLength(60);
 });

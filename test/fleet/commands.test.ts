@@ -43,7 +43,7 @@ describe('doctor', () => {
   it('says when a local console is also in the account', async () => {
     const twin = await startSimulator({ identity: cloud.first.id });
     onTestFinished(() => twin.close());
-    const { stdout } = await cli.run(['doctor'], { env: twin.env });
+    const { stdout } = await cli.runHere(['doctor'], { env: twin.env });
     expect(stdout.match(/'.*' are one site/g)).toEqual([
       "'default' and 'customer-1/default' are one site",
     ]);
@@ -56,9 +56,9 @@ it('makes a token on a new data folder, beside one that is denied a console', as
   const cli = new Cli({ ...cloud.env, MCP_UNIFI_AUTH_TOKENS: tokens });
   onTestFinished(() => cloud.close());
   onTestFinished(() => cli.close());
-  const made = await cli.run(['token', 'create', 'shop', '--scope', 'network@customer-2']);
+  const made = await cli.runHere(['token', 'create', 'shop', '--scope', 'network@customer-2']);
   expect(made.code, made.stderr).toBe(0);
-  const { stdout } = await cli.run(['token', 'explain', 'shop']);
+  const { stdout } = await cli.runHere(['token', 'explain', 'shop']);
   expect(stdout).toMatch(/^scope +network@customer-2/m);
   expect(stdout).not.toMatch(/^(roles|warnings)/m);
 });

@@ -89,6 +89,6 @@ it.concurrent(
     expect(takeWrites(sick)).toEqual([]);
     heal();
     await expectServed('sick');
-    expect(await site.verify()).toMatchObject({ code: 0 });
+    expect(await site.run(['audit', 'verify'])).toMatchObject({ code: 0 });
   },
 );

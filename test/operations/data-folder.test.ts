@@ -38,9 +38,14 @@ it('is shared by two stdio servers and the CLI', { timeout: 180_000 }, async () 
     writes.push(...takeWrites(simulator));
     return done;
   });
-  await site.json('token', 'create', 'reader', '--scope', 'network.read');
-  await site.json('changes', 'undo', change_id);
-  expect(await site.verify()).toMatchObject({ code: 0 });
+  for (const args of [
+    ['token', 'create', 'reader', '--scope', 'network.read'],
+    ['changes', 'undo', change_id],
+    ['audit', 'verify'],
+  ]) {
+    const { code, stderr } = await site.run(args);
+    expect(code, stderr).toBe(0);
+  }
   done = true;
   await traffic;
   const undone = (await two.call('list_changes', { status: 'undone', search: 'By stdio' })).body;

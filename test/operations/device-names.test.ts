@@ -7,7 +7,11 @@ const SHOWN = String.raw`<b>x</b>\u001b[2J\u009b31m`;
 /** Whatever a terminal would act on, but for the end of a line. */
 const ACTIVE = /[^\n\P{Cc}]|[\p{Zl}\p{Bidi_Control}]|^forged/mu;
 
-it.each(['json', 'text'])('a name stays text in tables, errors and %s logs', async (format) => {
+// The format is that of the server's log, so the commands need their own processes only once.
+it.each([
+  ['json', 'runHere'],
+  ['text', 'run'],
+] as const)('a name stays text in tables, errors and %s logs', async (format, run) => {
   const simulator = await simulate();
   const groups = simulator.state.network.site.rows('firewallgroup');
   const unused = groups.find(({ name }) => name === 'Web Ports')!;
@@ -21,7 +25,7 @@ it.each(['json', 'text'])('a name stays text in tables, errors and %s logs', asy
   });
   const server = await site.serve();
   const printed = async (...args: string[]) => {
-    const { stdout, stderr } = await site.run(args);
+    const { stdout, stderr } = await site[run](args);
     return stdout + stderr;
   };
   // No tool gives a record such a name, so the change is to one that has it.

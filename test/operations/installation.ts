@@ -52,16 +52,16 @@ export class Installation extends Cli {
     return Object.assign(running, clientOf(await running.listening()));
   }
 
-  /** What a command prints with `--json`. It must succeed. */
+  /** What a command prints with `--json`, run in the test's process. It must succeed. */
   async json(...args: string[]) {
-    const { code, stdout, stderr } = await this.run([...args, '--json']);
+    const { code, stdout, stderr } = await this.runHere([...args, '--json']);
     if (code !== 0) throw new Error(`${args.join(' ')} exited with ${code}: ${stdout}${stderr}`);
     return JSON.parse(stdout);
   }
 
-  /** The report of `audit verify`, with its exit code. */
+  /** The report of `audit verify`, with its exit code, run in the test's process. */
   async verify() {
-    const { code, stdout } = await this.run(['audit', 'verify', '--json']);
+    const { code, stdout } = await this.runHere(['audit', 'verify', '--json']);
     return { code, ...JSON.parse(stdout) };
   }
 

@@ -1,12 +1,12 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { startTestServer } from '../../src/testing/index.js';
-import { Cli } from '../support/cli.js';
+import { Cli, preloading } from '../support/cli.js';
 import { sampleReads } from '../support/sample-reads.js';
 
 /** Options that stop a process's clock, so that replies which hold the time can be compared. */
 function stoppedAt(now: number) {
   const script = `import { mock } from 'node:test'; mock.timers.enable({ apis: ['Date'], now: ${now} })`;
-  return { nodeArgs: ['--import', `data:text/javascript,${script}`] };
+  return preloading(script);
 }
 
 // Most tests run the sources; users run the bundle.

@@ -33,5 +33,5 @@ it.each([
   ['3d', 'Start with a letter'],
 ])('refuses the name %s', async (name, message) => {
   const stderr = expect.stringContaining(message);
-  expect(await cli.run(['plugin', 'new', name])).toMatchObject({ code: 1, stderr });
+  expect(await cli.runHere(['plugin', 'new', name])).toMatchObject({ code: 1, stderr });
 });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Cli } from '../support/cli.js';
 import { callOverStdio, root, tools, writeFiles, writePlugin } from './plugin-folder.js';
 
@@ -14,10 +14,19 @@ const FAILING_HOOK = `import { readFile } from 'node:fs/promises'; ${tools()}
   class Ups { file = 'missing'; onModuleInit() { return readFile(this.file); } }
   ${providing("{ provide: 'UPS', useClass: Ups }")}`;
 
-async function expectRefusal(entry: string, name: string, message: RegExp) {
-  const { code, stderr } = await callOverStdio(cli, `./first,${entry}`);
+const serve = (plugins: string) => callOverStdio(cli, plugins);
+/** Any command loads the plugins as the server does. */
+const loadHere = (plugins: string) =>
+  cli.runHere(['token', 'list'], { env: { MCP_UNIFI_PLUGINS: plugins } });
+
+async function expectRefusal(
+  start: typeof loadHere | typeof serve,
+  entry: string,
+  message: RegExp,
+) {
+  const { code, stderr } = await start(`./first,${entry}`);
   expect(stderr).toMatch(message);
-  expect(stderr).toContain(`plugin '${name}'`);
+  expect(stderr).toContain(`plugin '${entry}'`);
   expect(stderr.trim().split('\n')).toHaveLength(1);
   expect(code).toBe(1);
 }
@@ -26,9 +35,12 @@ it.each([
   ['no-such-package', /is not installed\. Install it/],
   ['first', /write \.\/first/],
   [join(cli.folder, 'nowhere'), /does not exist\. Correct its path/],
-])('refuses the missing %s', (entry, message) => expectRefusal(entry, entry, message));
+])('refuses the missing %s', (entry, message) => expectRefusal(loadHere, entry, message));
 
-it.each<[string, string, RegExp, object?]>([
+type Case = [label: string, source: string, message: RegExp, manifest?: object];
+
+/** Found while the plugin is read. */
+const AT_LOAD: Case[] = [
   ['is not built', '', /no entry file\. Build it/, { exports: './build/index.js' }],
   [
     'is for another version',
@@ -36,7 +48,6 @@ it.each<[string, string, RegExp, object?]>([
     /needs mcp-unifi \^99, and this is .*Update/,
     { peerDependencies: { 'mcp-unifi': '^99' } },
   ],
-  ['throws', "throw new Error('no UPS')", /failed to load\. Mend it.*no UPS/],
   ['exports no module', 'export const x = 1;', /no Nest module\. Make/],
   [
     'exports two modules',
@@ -53,28 +64,6 @@ it.each<[string, string, RegExp, object?]>([
   ['has the tag approve', tools('approve') + root(), /tag 'approve'\. Choose another/],
   ["has a disabled module's tag", tools('protect') + root(), /as does a built-in module\. Change/],
   ["has another plugin's tag", tools('first') + root(), /as does the plugin '.*first'\. Change/],
-  ["has another plugin's tool", tools('ups', 'first_status') + root(), /plugin '.*first'.*Rename/],
-  ['has a built-in tool', tools('ups', 'list_doors') + root(), /built-in module 'access'.*Rename/],
-  ['has a host tool', tools('ups', 'undo_change') + root(), /'undo_change'.*Rename/],
-  [
-    'repeats a step kind',
-    `${tools()} @StepKind('k') class A {} @StepKind('k') class B {} ${providing('A, B')}`,
-    /step kind 'k'\. Rename/,
-  ],
-  [
-    'is console-wide in one class only',
-    tools() +
-      tools('ups', 'ups_other')
-        .replace("('ups')", "('ups', { consoleWide: true })")
-        .replace('Tools', 'Others') +
-      root('providers: [Tools, Others]'),
-    /in consoleWide\. Give all the same/,
-  ],
-  [
-    'has a scoped class',
-    tools().replace('Injectable()', 'Injectable({ scope: Scope.REQUEST })') + root(),
-    /no singleton\. Remove/,
-  ],
   [
     'has a controller',
     tools() + ROUTES + root('providers: [Tools], controllers: [Routes]'),
@@ -106,6 +95,33 @@ it.each<[string, string, RegExp, object?]>([
     /APP_INTERCEPTOR in Root\. Remove/,
   ],
   ['provides a host service', tools() + providing('Readiness'), /own Readiness in Root\. Remove/],
+];
+
+/** A start that fails half way leaves timers and files open, so these need a process that ends. */
+const AT_START: Case[] = [
+  ['throws', "throw new Error('no UPS')", /failed to load\. Mend it.*no UPS/],
+  ["has another plugin's tool", tools('ups', 'first_status') + root(), /plugin '.*first'.*Rename/],
+  ['has a built-in tool', tools('ups', 'list_doors') + root(), /built-in module 'access'.*Rename/],
+  ['has a host tool', tools('ups', 'undo_change') + root(), /'undo_change'.*Rename/],
+  [
+    'repeats a step kind',
+    `${tools()} @StepKind('k') class A {} @StepKind('k') class B {} ${providing('A, B')}`,
+    /step kind 'k'\. Rename/,
+  ],
+  [
+    'is console-wide in one class only',
+    tools() +
+      tools('ups', 'ups_other')
+        .replace("('ups')", "('ups', { consoleWide: true })")
+        .replace('Tools', 'Others') +
+      root('providers: [Tools, Others]'),
+    /in consoleWide\. Give all the same/,
+  ],
+  [
+    'has a scoped class',
+    tools().replace('Injectable()', 'Injectable({ scope: Scope.REQUEST })') + root(),
+    /no singleton\. Remove/,
+  ],
   [
     'injects the writer',
     `${tools()} @Injectable() class W { constructor(w: ConsoleWriter) {} } ${providing('W')}`,
@@ -122,10 +138,17 @@ it.each<[string, string, RegExp, object?]>([
     tools() + root().replace('Root {}', "Root { onApplicationBootstrap() { throw 'no UPS'; } }"),
     /failed to start in Root\.onApplicationBootstrap\. Mend it.*no UPS/,
   ],
-])('refuses a plugin that %s', async (label, source, message, manifest) => {
-  const folder = join(cli.folder, label);
-  writePlugin(folder, source, { type: 'module', ...manifest });
-  await expectRefusal(folder, folder, message);
+];
+
+describe.each([
+  ['at load', AT_LOAD, loadHere],
+  ['at the start', AT_START, serve],
+])('%s', (_, cases, start) => {
+  it.each(cases)('refuses a plugin that %s', async (label, source, message, manifest) => {
+    const folder = join(cli.folder, label);
+    writePlugin(folder, source, { type: 'module', ...manifest });
+    await expectRefusal(start, folder, message);
+  });
 });
 
 it('shows the file of a plugin that throws in a constructor', async () => {

@@ -7,6 +7,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { Store, type StoreSettings } from '../../src/store/store.js';
+import { SHORT_LIVED } from '../support/cli.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
 
 export const DATABASES = [
@@ -39,7 +40,13 @@ export async function openStore(settings: StoreSettings) {
 
 /** Runs a script against the built code, as a process of its own, with `job` as its argument. */
 export function startProcess(script: URL, job: object, launcher: string[] = []) {
-  const command = [...launcher, process.execPath, fileURLToPath(script), JSON.stringify(job)];
+  const command = [
+    ...launcher,
+    process.execPath,
+    ...SHORT_LIVED,
+    fileURLToPath(script),
+    JSON.stringify(job),
+  ];
   const child = spawn(command[0]!, command.slice(1), { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines: string[] = [];
   createInterface(child.stdout).on('line', (line) => lines.push(line));

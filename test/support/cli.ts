@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { vi } from 'vitest';
+import { runHere } from './run-here.js';
 
 export const dist = (path: string) => fileURLToPath(new URL(`../../dist/${path}`, import.meta.url));
 
@@ -61,6 +62,11 @@ export class Cli {
     return this.spawn(args, options).ended;
   }
 
+  /** As `run`, but in the test's own process. */
+  runHere(args: string[], { env }: Pick<CliOptions, 'env'> = {}) {
+    return runHere(args, this.folder, this.environment(env));
+  }
+
   async close() {
     for (const { child } of this.children) child.kill('SIGKILL');
     await Promise.all(this.children.map(({ ended }) => ended));
@@ -114,5 +120,5 @@ export const SHORT_INTERVALS = preloading(`const real = setInterval;
 
 /** Options that make a process print `loaded URL` for each module that it imports. */
 export const LIST_MODULES = {
-  nodeArgs: ['--import', new URL('list-modules.mjs', import.meta.url).href],
+  nodeArgs: [...SHORT_LIVED, '--import', new URL('list-modules.mjs', import.meta.url).href],
 };

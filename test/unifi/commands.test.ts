@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { built } from '../support/cli.js';
+import { runHere } from '../support/run-here.js';
 import { connect, type Env, NETWORKS, simulate, tempFolder } from './harness.js';
 
 function run(script: string, args: string[], env: Env = {}, cwd = tempFolder()) {
@@ -15,8 +16,10 @@ function run(script: string, args: string[], env: Env = {}, cwd = tempFolder()) 
   });
 }
 
-async function doctor(env: Env, folder?: string) {
-  const { code, stdout } = await run('main.js', ['doctor', '--json'], env, folder);
+const DOCTOR = ['doctor', '--json'];
+const doctor = (env: Env, folder?: string) => run('main.js', DOCTOR, env, folder).then(findingsOf);
+
+function findingsOf({ code, stdout }: { code: unknown; stdout: string }) {
   const findings: { check: string; status: string; detail: string }[] = JSON.parse(stdout);
   return {
     code,
@@ -61,7 +64,9 @@ describe('doctor', () => {
     ],
   ])('says what to change for %j', async (wrong, check, advice) => {
     const { env } = await simulate();
-    expect(await doctor({ ...env, ...wrong })).toMatchObject({
+    const folder = tempFolder();
+    const ended = await runHere(DOCTOR, folder, { MCP_UNIFI_DATA_DIR: folder, ...env, ...wrong });
+    expect(findingsOf(ended)).toMatchObject({
       code: 1,
       [check]: expect.stringMatching(`^failed: .*${advice}`),
     });

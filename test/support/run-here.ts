@@ -1,0 +1,34 @@
+import { vi } from 'vitest';
+import { runProgram } from '../../src/cli/program.js';
+import { failureOf } from '../../src/cli/run-command.js';
+
+/**
+ * Runs a command in this process, at a tenth of the cost of starting one. It takes over the
+ * process's folder, environment and output, so run one at a time. Spawn a command whose log,
+ * signals or end the test is about, and one that stands for a second process.
+ */
+export async function runHere(args: string[], cwd: string, env: Record<string, string>) {
+  const usual = { cwd: process.cwd(), env: process.env };
+  const output = { stdout: '', stderr: '' };
+  const spies = (['stdout', 'stderr'] as const).map((name) =>
+    vi.spyOn(process[name], 'write').mockImplementation((text) => {
+      output[name] += String(text);
+      return true;
+    }),
+  );
+  process.chdir(cwd);
+  // The first application of a process sets the log's level for all later ones.
+  process.env = { ...env, LOG_LEVEL: 'ERROR' };
+  try {
+    await runProgram(args);
+    return { code: process.exitCode ?? 0, ...output };
+  } catch (error) {
+    const { exitCode, text } = failureOf(error);
+    return { code: exitCode, stdout: output.stdout, stderr: output.stderr + text };
+  } finally {
+    process.exitCode = undefined;
+    process.env = usual.env;
+    process.chdir(usual.cwd);
+    for (const spy of spies) spy.mockRestore();
+  }
+}
