@@ -1,4 +1,5 @@
 import { vi } from 'vitest';
+import { createLogger } from '../../src/app-logger.js';
 import { runProgram } from '../../src/cli/program.js';
 import { failureOf } from '../../src/cli/run-command.js';
 
@@ -8,6 +9,8 @@ import { failureOf } from '../../src/cli/run-command.js';
  * signals or end the test is about, and one that stands for a second process.
  */
 export async function runHere(args: string[], cwd: string, env: Record<string, string>) {
+  // A process keeps its first logger, which must be like a test server's in any order of files.
+  await createLogger({ level: 'error', format: 'json' });
   const usual = { cwd: process.cwd(), env: process.env };
   const output = { stdout: '', stderr: '' };
   const spies = (['stdout', 'stderr'] as const).map((name) =>
@@ -17,8 +20,7 @@ export async function runHere(args: string[], cwd: string, env: Record<string, s
     }),
   );
   process.chdir(cwd);
-  // The first application of a process sets the log's level for all later ones.
-  process.env = { ...env, LOG_LEVEL: 'ERROR' };
+  process.env = env;
   try {
     await runProgram(args);
     return { code: process.exitCode ?? 0, ...output };
