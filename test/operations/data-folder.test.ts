@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, it, onTestFinished } from 'vitest';
 import { built, preloading, SHORT_INTERVALS } from '../support/cli.js';
 import { eventually } from '../support/eventually.js';
-import { answerOf, type Call, Installation, newGroup, simulate } from './installation.js';
+import { answerOf, type Call, Installation, inTime, newGroup, simulate } from './installation.js';
 import { expectEachOnce, Load, takeWrites } from './load.js';
 
 const SMALL_FILES = { MCP_UNIFI_AUDIT_ROTATE_MB: '0.1' };
@@ -120,7 +120,7 @@ it('has old changes pruned by the server, never by a command', async () => {
 
   // The journal is tidied every 30 seconds.
   await site.serve(SHORT_INTERVALS);
-  await eventually(async () =>
+  await inTime(async () =>
     expect(await kept()).toEqual({ changes: [{ id: recent }], entries: [{ id: 2 }] }),
   );
   expect(site.entries()).toHaveLength(2);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { LogFiles } from '../../src/audit/files/log-files.js';
 import { type SimulatorOptions, startSimulator } from '../../src/simulator/index.js';
 import { Store } from '../../src/store/store.js';
@@ -24,6 +24,11 @@ export async function simulate(options?: SimulatorOptions, atEnd: AtEnd = onTest
   const simulator = await startSimulator(options);
   atEnd(() => simulator.close());
   return simulator;
+}
+
+/** As `eventually`, for what takes seconds, such as recovery. Asking often would only cost CPU. */
+export function inTime<T>(assertion: () => Promise<T>): Promise<T> {
+  return vi.waitFor(assertion, { timeout: 30_000, interval: 400 });
 }
 
 /** Settings and a data folder, on which real processes run until the test ends. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { eventually } from '../support/eventually.js';
-import { Installation, simulate } from './installation.js';
+import { Installation, inTime, simulate } from './installation.js';
 import { expectEachOnce, Load, takeWrites } from './load.js';
 
 const KILLS = Number(process.env.TEST_KILLS ?? 6);
@@ -48,7 +48,7 @@ it(`loses and repeats nothing over ${KILLS} kills`, { timeout: 30_000 * KILLS },
   const server = await site.serve();
   expect(await server.readiness()).toBe(200);
   // Answered or not, each write that reached the console has an entry once recovery has run.
-  await eventually(async () => {
+  await inTime(async () => {
     expect((await server.call('list_changes', { status: 'applying' })).body).toEqual([]);
     const changes = site.entries().filter(({ change_id }) => change_id);
     const logged = new Set(changes.map(({ args }) => args.name));

@@ -2,7 +2,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { recordsOf, STANDARD, statesOf, writesOf } from '../changes/rollout-helpers.js';
 import { eventually } from '../support/eventually.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
-import { Installation, simulate } from './installation.js';
+import { Installation, inTime, simulate } from './installation.js';
 
 const env = {
   UNIFI_SITE: '*',
@@ -38,7 +38,7 @@ async function killMidway(databaseUrl?: string) {
   await server.ended;
 
   const next = replica ?? (await first.serve());
-  const { change_id } = await eventually(async () => {
+  const { change_id } = await inTime(async () => {
     const rows = (await next.call('list_changes')).body;
     const rollout = rows.find((row) => row.controllers);
     expect(rollout).toMatchObject({ status: 'applied' });
@@ -76,7 +76,7 @@ it('carries an upgrade and an undo on after a kill', { timeout: 120_000 }, async
   await server.ended;
 
   const next = await installation.serve();
-  await eventually(async () => {
+  await inTime(async () => {
     const { body } = await next.call('list_changes');
     expect(body.map(({ status }) => status)).toEqual(['applied', 'applied', 'undone']);
   });

@@ -3,9 +3,8 @@ import { countBy, range } from 'es-toolkit';
 import fc from 'fast-check';
 import pg from 'pg';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { eventually } from '../support/eventually.js';
 import { createDatabase, noPostgres, POSTGRES } from '../support/postgres.js';
-import { Installation, newGroup, type Server, simulate } from './installation.js';
+import { Installation, inTime, newGroup, type Server, simulate } from './installation.js';
 import { takeWrites } from './load.js';
 
 const KILLS = Number(process.env.TEST_KILLS ?? 1);
@@ -67,7 +66,7 @@ async function killAndCount(
     await servers[victim].ended;
     servers[victim] = await sites[victim].serve();
 
-    const entries = await eventually(async () => {
+    const entries = await inTime(async () => {
       const found = await list({ limit: 12 });
       const timed = (found.result ?? found).filter(({ change_id }) => ids.includes(change_id));
       expect(timed).toMatchObject(ids.map(() => ({ status: 'undone', ending: 'ended' })));
@@ -81,7 +80,7 @@ async function killAndCount(
   }
 
   // Recovery logs an end whose process died between the journal and the audit log.
-  await eventually(async () => {
+  await inTime(async () => {
     await list({ limit: 1 });
     const logged = new Set(sites.flatMap((site) => site.entries()).map((each) => each.change_id));
     expect(endings.filter(({ change_id }) => !logged.has(change_id))).toEqual([]);
