@@ -115,6 +115,10 @@ export function isWan(network: Fields): boolean {
   return network.purpose === 'wan';
 }
 
+export function isVpn(network: Fields): boolean {
+  return VPN_CREATORS.has(textOf(network.purpose));
+}
+
 /** A network that clients join, as opposed to an uplink or a VPN. */
 export function isLan(network: Fields): boolean {
   return ['corporate', 'guest', 'vlan-only'].includes(textOf(network.purpose));

@@ -4,27 +4,22 @@ import {
   type Change,
   ControllerArgs,
   type Fields,
-  textOf,
   Tool,
   type ToolCall,
   WriteArgs,
 } from '../../../../index.js';
 import {
+  maySeeNetwork,
   NetworkApi,
   NetworkArea,
   type Resource,
   setting,
   settingChange,
 } from '../../core/index.js';
-import { networks } from '../vlans/networks.js';
+import { isVpn, networks } from '../vlans/networks.js';
 
 const KEY = 'teleport';
 const VPN_FIELDS = ['_id', 'name', 'vpn_type', 'ip_subnet', 'local_port', 'external_id'];
-const LISTED_BY: Readonly<Record<string, string>> = {
-  'remote-user-vpn': 'list_vpn_servers',
-  'vpn-client': 'list_vpn_clients',
-  'site-vpn': 'list_vpn_tunnels',
-};
 
 const teleport: Resource = {
   type: 'teleport',
@@ -54,10 +49,7 @@ export class TeleportTools {
     return {
       ...stateOf(record),
       vpn_networks: all
-        .filter(({ purpose }) => {
-          const tool = LISTED_BY[textOf(purpose)];
-          return tool && call.mayRead(tool);
-        })
+        .filter((network) => isVpn(network) && maySeeNetwork(call, network))
         .map((network) => ({ ...pick(network, VPN_FIELDS), enabled: network.enabled !== false })),
       clients_via_local_api: false,
       notes: "Teleport's clients and invitations are managed in the console's own pages.",
