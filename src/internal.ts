@@ -25,7 +25,7 @@ export { InUseError } from './changes/plan/references.js';
 export { earlierSteps, presentOf } from './changes/planned-state/planned-console.js';
 export { viewStep } from './changes/show/plan-view.js';
 export { wordsFor } from './changes/show/words/step-words.js';
-export { withUnconfirmedWarning } from './changes/steps.js';
+export { unconfirmedWarning } from './changes/steps.js';
 export {
   OUTSIDE_PREFIX,
   type OutsideChange,
@@ -59,7 +59,7 @@ export { hasStatus, isPlaceholder } from './unifi/console.js';
 export { holdingReplies, holdsList, noteHeldList, oncePerChange } from './unifi/held-replies.js';
 export { relayed } from './unifi/relayed-reader.js';
 
-export { backOff, type ClaimedWork, DueWork, type Retry } from './store/due-work.js';
+export { type ClaimedWork, DueWork, type Retry } from './store/due-work.js';
 export { Locks } from './store/locks.js';
 export { RetentionClock } from './store/retention-clock.js';
 export type { ConfigChangesTable, ConfigHistoriesTable, Database } from './store/schema.js';
@@ -70,6 +70,7 @@ export { readReloadableFile } from './config/reloadable-file.js';
 export { Settings } from './config/settings.js';
 export { APPROVAL_CONDITIONS } from './config/variables.js';
 
+export { backOff } from './common/back-off.js';
 export { DAY_MS, HOUR_MS } from './common/duration.js';
 export { type Equality, isSameValue, isUnsetOrOff } from './common/equality.js';
 export { fallbackOn, messageOf, StartupError } from './common/errors.js';

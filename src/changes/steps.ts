@@ -1,5 +1,5 @@
 import { type Fields, isFields } from '../common/json.js';
-import type { Impact, Step, StepTarget } from './change.js';
+import type { Step, StepTarget } from './change.js';
 
 export function createStep(target: StepTarget, fields: Fields): Step {
   return { ...target, action: 'create', before: null, after: fields };
@@ -59,8 +59,7 @@ function valuesOf(record: Fields, patch: Fields, deep: boolean): Fields {
   return Object.fromEntries(entries);
 }
 
-/** For a write that no code or report from real hardware confirms. */
-export function withUnconfirmedWarning({ tool }: Step, impact: Impact = {}): Impact {
-  const warning = `No report from a real console confirms how ${tool} writes. Check the result in the UniFi app.`;
-  return { ...impact, warnings: [...(impact.warnings ?? []), warning] };
+/** The warning for a write that no code or report from real hardware confirms. */
+export function unconfirmedWarning({ tool }: Step): string {
+  return `No report from a real console confirms how ${tool} writes. Check the result in the UniFi app.`;
 }

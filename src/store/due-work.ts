@@ -2,6 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { groupBy } from 'es-toolkit/array';
 import type { Kysely } from 'kysely';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { backOff } from '../common/back-off.js';
 import { within } from '../common/deadline.js';
 import { messageOf } from '../common/errors.js';
 import { Locks } from './locks.js';
@@ -14,8 +15,6 @@ const LOOK_EVERY_MS = 1_000;
 const START_WAIT_MS = 10_000;
 /** For each kind. On PostgreSQL each lock takes a connection. */
 const MAX_LANES_AT_ONCE = 8;
-const FIRST_RETRY_MS = 2_000;
-const MAX_RETRY_MS = 60_000;
 
 export interface WorkId {
   readonly kind: string;
@@ -47,10 +46,6 @@ export interface Retry {
  * throws, or whose process dies, runs again, so a handler must find out how far it got.
  */
 export type WorkHandler = (work: ClaimedWork) => Promise<Retry | void>;
-
-export function backOff(attempts: number, maxMs = MAX_RETRY_MS): number {
-  return Math.min(FIRST_RETRY_MS * 2 ** attempts, maxMs);
-}
 
 /** Work that is due later. It outlasts a restart, and one process at a time runs it. */
 @Injectable()

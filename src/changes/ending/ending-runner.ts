@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import type { Caller } from '../../auth/caller.js';
+import { backOff } from '../../common/back-off.js';
 import { isTemporary, messageOf, ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
-import { backOff, type ClaimedWork, DueWork, type Retry } from '../../store/due-work.js';
+import { type ClaimedWork, DueWork, type Retry } from '../../store/due-work.js';
 import { Locks } from '../../store/locks.js';
 import { Consoles } from '../../unifi/console.js';
 import { asOneChange } from '../../unifi/cloud/wait-limit.js';
@@ -73,7 +74,7 @@ export class EndingRunner implements OnModuleInit {
     if (applied === true || isNews) await this.record(entry, outcome, startedAt);
     if (!applied) return { retryInMs: backOff(attempts) };
     const writes = await this.journal.undosOf(id, ['failed', 'partial', 'unverified']);
-    return { retryInMs: backOff(writes.length, MAX_WRITE_RETRY_MS) };
+    return { retryInMs: backOff(writes.length, { maxMs: MAX_WRITE_RETRY_MS }) };
   }
 
   private async undo(id: string, signal: AbortSignal, lockLost: AbortSignal): Promise<Outcome> {

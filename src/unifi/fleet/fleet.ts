@@ -1,5 +1,6 @@
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { sortBy } from 'es-toolkit/array';
+import { backOff } from '../../common/back-off.js';
 import { within } from '../../common/deadline.js';
 import { messageOf } from '../../common/errors.js';
 import { type CloudSettings, Settings } from '../../config/settings.js';
@@ -32,7 +33,7 @@ export class Fleet implements OnModuleDestroy {
   private readonly warned = new Set<string>();
   private named: readonly NamedConsole[] = [];
   private looking: Promise<void> | undefined;
-  private retryMs = FIRST_RETRY_MS;
+  private failedRounds = 0;
   private timer: NodeJS.Timeout | undefined;
   private stopped = false;
 
@@ -119,8 +120,9 @@ export class Fleet implements OnModuleDestroy {
     }
     this.failures = failures;
     this.checkedAt = Date.now();
-    const waitMs = failures.size > 0 ? this.retryMs : REFRESH_MS;
-    this.retryMs = failures.size > 0 ? Math.min(waitMs * 2, REFRESH_MS) : FIRST_RETRY_MS;
+    const retryMs = backOff(this.failedRounds, { firstMs: FIRST_RETRY_MS, maxMs: REFRESH_MS });
+    const waitMs = failures.size > 0 ? retryMs : REFRESH_MS;
+    this.failedRounds = failures.size > 0 ? this.failedRounds + 1 : 0;
     this.timer = setTimeout(() => void this.refresh(), waitMs).unref();
   }
 

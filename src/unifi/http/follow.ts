@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
+import { backOff } from '../../common/back-off.js';
 import { messageOf } from '../../common/errors.js';
 import { ConsoleError, type SocketListener } from '../console.js';
 import type { Destination } from './transport.js';
@@ -22,7 +23,7 @@ export async function follow(
   listener: SocketListener,
   signal: AbortSignal,
 ): Promise<void> {
-  let wait = FIRST_WAIT_MS;
+  let failures = 0;
   while (!signal.aborted) {
     const began = performance.now();
     const { reason, heardAt } = await withDestination((destination) =>
@@ -34,9 +35,9 @@ export async function follow(
     if (signal.aborted) return;
     listener.disconnected(reason, heardAt);
     // A socket that is accepted and dropped at once must back off too.
-    if (performance.now() - began > LONGEST_WAIT_MS) wait = FIRST_WAIT_MS;
+    if (performance.now() - began > LONGEST_WAIT_MS) failures = 0;
+    const wait = backOff(failures++, { firstMs: FIRST_WAIT_MS, maxMs: LONGEST_WAIT_MS });
     await sleep(wait, undefined, { ref: false });
-    wait = Math.min(wait * 2, LONGEST_WAIT_MS);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { ControllerSettings } from '../../config/settings.js';
-import { type ConsoleApp, ConsoleError, NO_SITE } from '../console.js';
+import { type ConsoleApp, ConsoleError, hasStatus, NO_SITE } from '../console.js';
 import type { ConsoleType } from './console-type.js';
 import type { Endpoint } from './endpoint.js';
 import { readReply } from './reply.js';
@@ -119,11 +119,9 @@ export class Login {
 
 /** A cookie that has timed out gets 401, and one from before the console restarted gets 403. */
 function mayEndSession(error: unknown): boolean {
-  if (!(error instanceof ConsoleError)) return false;
-  const { status, code } = error.failure;
-  return (status === 401 || status === 403) && code !== NO_SITE;
+  return hasStatus(error, 401, 403) && error.failure.code !== NO_SITE;
 }
 
 function isForbiddenWrite(error: unknown, { write = false }: Purpose): boolean {
-  return write && error instanceof ConsoleError && error.failure.status === 403;
+  return write && hasStatus(error, 403);
 }

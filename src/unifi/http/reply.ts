@@ -1,6 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { attempt } from 'es-toolkit/util';
-import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
+import { type Fields, fieldsIn, isFields, parseJson, textOf } from '../../common/json.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { type ConsoleApp, ConsoleError } from '../console.js';
 import {
@@ -42,7 +41,7 @@ export function readReply(
   const { status, headers, body } = reply;
   const type = String(headers['content-type']);
   const wantsBytes = raw && status < 300 && !type.includes('json');
-  const [, parsed] = wantsBytes ? [] : attempt((): unknown => JSON.parse(body.toString()));
+  const parsed = wantsBytes ? undefined : parseJson(body.toString());
   const fields = fieldsIn(parsed);
   if (status >= 400 || reportsFailure(fields, app))
     throw failure(request, reply, fields, advice?.[status] ?? adviceOn(status, request));

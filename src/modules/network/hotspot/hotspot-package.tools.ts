@@ -1,6 +1,6 @@
 import { IsNumber, Min } from 'class-validator';
 import { Arg, type Change, type Fields, ListArgs, Tool, WriteArgs } from '../../../index.js';
-import { withUnconfirmedWarning } from '../../../internal.js';
+import { unconfirmedWarning } from '../../../internal.js';
 import {
   createChange,
   fieldsOf,
@@ -44,7 +44,7 @@ export class HotspotPackageTools {
     const site = this.network.on(args.controller);
     const step = await site.createStep(hotspotPackages, fieldsOf(args));
     // Every report of an accepted package is of a free one.
-    const { warnings } = args.amount > 0 ? withUnconfirmedWarning(step) : {};
+    const warnings = args.amount > 0 ? [unconfirmedWarning(step)] : undefined;
     return { ...createChange(hotspotPackages, step), warnings };
   }
 

@@ -1,6 +1,7 @@
 import { groupBy, partition } from 'es-toolkit/array';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
 import { quotedName } from '../../../common/name-text.js';
+import { someOf } from '../../../common/some-of.js';
 import { builtIn, defaultPolicies } from './built-in-rules.js';
 import { ANY_PORT, EPHEMERAL_PORTS, reversed } from './flows.js';
 import { whyNeverMatches } from './never-matches.js';
@@ -175,7 +176,8 @@ function isLasting(rule: Rule): boolean {
 }
 
 function namesOf(rules: readonly Rule[]): string {
-  const names = rules.slice(0, MAX_NAMED).map(({ name }) => quotedName(name));
-  const more = rules.length > MAX_NAMED ? ` and ${rules.length - MAX_NAMED} more` : '';
-  return names.join(', ') + more;
+  return someOf(
+    rules.map(({ name }) => quotedName(name)),
+    MAX_NAMED,
+  );
 }

@@ -1,5 +1,5 @@
 import { type Change, type Fields, type Step, Tool, ToolError } from '../../../index.js';
-import { withUnconfirmedWarning } from '../../../internal.js';
+import { unconfirmedWarning } from '../../../internal.js';
 import { ProtectApi } from '../api/protect-api.js';
 import { ProtectArea } from '../protect-area.js';
 import { planUpdate, settingsStep } from '../steps/plans.js';
@@ -18,9 +18,7 @@ import { modePatch, privacyPatch, retentionPatch, sensitivityPatch } from './rec
 const UNCONFIRMED = ['set_motion_sensitivity', 'provision_camera'];
 
 function warningsOf(steps: readonly Step[]): string[] {
-  return steps
-    .filter(({ tool }) => UNCONFIRMED.includes(tool))
-    .flatMap((step) => withUnconfirmedWarning(step).warnings ?? []);
+  return steps.filter(({ tool }) => UNCONFIRMED.includes(tool)).map(unconfirmedWarning);
 }
 
 @ProtectArea('cameras')

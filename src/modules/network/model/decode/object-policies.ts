@@ -13,7 +13,7 @@ export function decodeObjectPolicies(
   const gatewayMacs = textsIn([...new Set(named.networks.values())].map((each) => each.gatewayMac));
   const decoded = objects.map((object) => {
     const { enabled, internet, local } = fieldsIn(object.secure);
-    const block = (chain: string, part: Fields, destination: Condition[] = []): Rule[] => {
+    const block = (chain: string, part: Fields): Rule[] => {
       const scope = enabled === false ? undefined : blockedBy(part);
       if (!scope) return [];
       const source = [
@@ -29,7 +29,7 @@ export function decodeObjectPolicies(
           action: 'block',
           schedule,
           source,
-          destination,
+          destination: [],
           undecided,
         }),
       ];
