@@ -33,7 +33,8 @@ const subjects = [
 
 const NETWORK = 'src/modules/network';
 const PURE = `^${NETWORK}/(model|addresses)/`;
-const JSON_HELPERS = '^src/common/(json|memoize-weakly|name-text|pausable|printable|some-of)\\.ts$';
+const JSON_HELPERS =
+  '^src/common/(json|memoize-weakly|async/pausable|text/(name-text|printable|some-of))\\.ts$';
 
 const folders = (names, root = 'src') => `^${root}/(${names.join('|')})/`;
 

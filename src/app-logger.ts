@@ -2,7 +2,7 @@ import { pick } from 'es-toolkit/object';
 import { Logger, type Params, PinoLogger } from 'nestjs-pino';
 import { pino } from 'pino';
 import { type Fields, mapStrings, textOf } from './common/json.js';
-import { printable } from './common/printable.js';
+import { printable } from './common/text/printable.js';
 import { redact } from './common/redact.js';
 import type { Settings } from './config/settings.js';
 

@@ -35,7 +35,7 @@ export { EventFeed, type EventSocket } from './unifi/event-feed.js';
 
 export { provideSettings, Setting } from './config/module-settings.js';
 
-export { parseDuration } from './common/duration.js';
+export { parseDuration } from './common/time/duration.js';
 export { ToolError } from './common/errors.js';
 export {
   type Fields,
@@ -66,7 +66,7 @@ export {
   type Wording,
   Wordings,
 } from './changes/show/words/wording.js';
-export { quoted } from './common/name-text.js';
+export { quoted } from './common/text/name-text.js';
 export type { RowNeeds } from './tools/exit/row-needs.js';
 export { Glossaries, type Glossary, type NameSource } from './tools/exit/glossary.js';
 export { RowRange } from './tools/exit/rows.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { within } from '../common/deadline.js';
+import { within } from '../common/async/deadline.js';
 import { ToolError } from '../common/errors.js';
 import { Settings } from '../config/settings.js';
 import { RetentionClock } from '../store/retention-clock.js';

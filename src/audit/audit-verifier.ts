@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { within } from '../common/deadline.js';
+import { within } from '../common/async/deadline.js';
 import { Settings } from '../config/settings.js';
 import { Store } from '../store/store.js';
 import type { LogFiles } from './files/log-files.js';

@@ -1,4 +1,4 @@
-import { didYouMean } from '../common/suggest.js';
+import { didYouMean } from '../common/text/suggest.js';
 import type { Grant } from './caller.js';
 import { namesSiteOf, reachesController, reachesModule, reachesTool } from './grant-reach.js';
 import type { GrantableNames } from './known-names.js';

@@ -1,6 +1,6 @@
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import { LOCAL_OPERATOR } from '../auth/local-operator.js';
-import { HOUR_MS } from '../common/duration.js';
+import { HOUR_MS } from '../common/time/duration.js';
 import { messageOf } from '../common/errors.js';
 import { Settings } from '../config/settings.js';
 import { DueWork, type Retry } from '../store/due-work.js';

@@ -1,6 +1,6 @@
 import type { Caller } from '../auth/caller.js';
 import { ToolError } from '../common/errors.js';
-import type { ReportProgress } from '../common/progress.js';
+import type { ReportProgress } from '../common/async/progress.js';
 import type { ToolTraits } from './tool-source.js';
 
 /** On whose behalf a change is planned, decided on or listed. */

@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { PLANNING_TIMEOUT_MS } from '../common/change-time-limits.js';
-import { within } from '../common/deadline.js';
+import { within } from '../common/async/deadline.js';
 import { StartupError, ToolError } from '../common/errors.js';
 import { labelOf } from '../common/module-origin.js';
 import { BEGUN_CHANGE_WAIT_MS } from '../unifi/cloud/wait-limit.js';

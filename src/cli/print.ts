@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import table from 'text-table';
 import { type Fields, isFields } from '../common/json.js';
-import { printable } from '../common/printable.js';
+import { printable } from '../common/text/printable.js';
 import type { OutputOptions } from './options.js';
 
 export function printLine(text = ''): void {

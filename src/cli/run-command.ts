@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { StartupError, ToolError } from '../common/errors.js';
-import { printable } from '../common/printable.js';
+import { printable } from '../common/text/printable.js';
 
 /** Ends a command with a message for the user and an exit code. */
 export class CommandError extends Error {

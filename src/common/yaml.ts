@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { once } from 'es-toolkit/function';
 import { attempt } from 'es-toolkit/util';
 import type * as Yaml from 'yaml';
-import { atOnce, type Pausable } from './pausable.js';
+import { atOnce, type Pausable } from './async/pausable.js';
 
 const MAX_DEPTH = 32;
 const MAX_KEYS = 200;

@@ -1,6 +1,6 @@
 import { StartupError } from '../common/errors.js';
 import { type Fields, fieldsIn, isFields, textOf } from '../common/json.js';
-import { nearest } from '../common/suggest.js';
+import { nearest } from '../common/text/suggest.js';
 import { parseYaml } from '../common/yaml.js';
 import { CLOUD_KEYS, describesCloud, refuseLocalKeys } from './cloud-account.js';
 import { CONTROLLER_KEYS, type ControllerEntry } from './controller.js';

@@ -1,5 +1,5 @@
 import { StartupError } from '../common/errors.js';
-import { didYouMean } from '../common/suggest.js';
+import { didYouMean } from '../common/text/suggest.js';
 import { describesCloud, readCloudAccounts } from './cloud-account.js';
 import { describesConsole, readController, variableOf } from './controller.js';
 import { readControllersFile } from './controllers-file.js';

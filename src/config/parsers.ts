@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import untildify from 'untildify';
-import { DAY_MS, parseDuration } from '../common/duration.js';
+import { DAY_MS, parseDuration } from '../common/time/duration.js';
 import { readTextFile } from '../common/text-file.js';
 
 /**

@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { StartupError } from '../common/errors.js';
-import { nearest } from '../common/suggest.js';
+import { nearest } from '../common/text/suggest.js';
 import { CLOUD_KEYS } from './cloud-account.js';
 import { CONTROLLER_KEYS, variableOf } from './controller.js';
 import type { Environment } from './environment.js';

@@ -1,7 +1,7 @@
 import { type Readable, Transform } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Shares } from '../common/shares.js';
+import { Shares } from '../common/async/shares.js';
 import { MAX_LARGE_BODY_BYTES, MAX_MESSAGE_BYTES, SMALL_BODY_BYTES } from './limits.js';
 import { tryElsewhere } from './in-flight-requests.js';
 

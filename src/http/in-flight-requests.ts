@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { holdsRole } from '../auth/grants.js';
 import { HttpRefusal } from '../auth/http/http-refusal.js';
 import { Readiness } from '../common/readiness.js';
-import { Shares } from '../common/shares.js';
+import { Shares } from '../common/async/shares.js';
 import {
   MAX_CONCURRENT_REQUESTS,
   MAX_OPERATOR_REQUESTS,

@@ -1,6 +1,6 @@
 import { sortBy } from 'es-toolkit/array';
 import pLimit from 'p-limit';
-import { within } from '../common/deadline.js';
+import { within } from '../common/async/deadline.js';
 import { ToolError } from '../common/errors.js';
 import type { ControllerStatus } from './status.js';
 

@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 import type { Caller } from '../auth/caller.js';
 import { fieldsIn, textOf } from '../common/json.js';
 import { memoizeWeakly } from '../common/memoize-weakly.js';
-import { plainError } from '../common/plain-error.js';
+import { plainError } from '../common/text/plain-error.js';
 import { Settings } from '../config/settings.js';
 import { STATUS_OF_FAILURE } from '../http/failure-status.js';
 import { InFlightRequests } from '../http/in-flight-requests.js';

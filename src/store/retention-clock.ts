@@ -4,7 +4,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { sumBy } from 'es-toolkit/math';
 import { attempt } from 'es-toolkit/util';
 import { sql } from 'kysely';
-import { DAY_MS } from '../common/duration.js';
+import { DAY_MS } from '../common/time/duration.js';
 import { fieldsIn, numberOf, recordsIn } from '../common/json.js';
 import { Settings } from '../config/settings.js';
 import { Store } from './store.js';

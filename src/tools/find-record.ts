@@ -1,6 +1,6 @@
 import { ToolError } from '../common/errors.js';
 import { type Fields, textOf } from '../common/json.js';
-import { didYouMean } from '../common/suggest.js';
+import { didYouMean } from '../common/text/suggest.js';
 
 const MAX_HINTS = 5;
 const NOT_ASCII = /[^ -~]/;

@@ -1,7 +1,7 @@
 import type { AuditEvent } from '../audit/audit-event.js';
 import type { Caller } from '../auth/caller.js';
 import type { Fields } from '../common/json.js';
-import type { ReportProgress } from '../common/progress.js';
+import type { ReportProgress } from '../common/async/progress.js';
 import type { AskedPeriod } from './args/period.js';
 import type { ToolDefinition } from './catalogue/tool-definition.js';
 import type { CallRequest } from './tool-request.js';

@@ -1,6 +1,6 @@
 import type { Caller } from '../auth/caller.js';
 import type { UserAnswer } from '../changes/hold/user-answer.js';
-import type { ReportProgress } from '../common/progress.js';
+import type { ReportProgress } from '../common/async/progress.js';
 
 /** Narrows what one connection lists and may call. It never widens the caller's grants. */
 export interface View {

@@ -1,7 +1,7 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { omit } from 'es-toolkit/object';
 import { isEqual } from 'es-toolkit/predicate';
-import { within } from '../common/deadline.js';
+import { within } from '../common/async/deadline.js';
 import { messageOf, ToolError } from '../common/errors.js';
 import { type Fields, isoTime, recordsIn, textOf } from '../common/json.js';
 import type { ControllerSettings, Settings } from '../config/settings.js';

@@ -1,4 +1,4 @@
-import { CallScope } from '../common/call-scope.js';
+import { CallScope } from '../common/async/call-scope.js';
 
 /** A `ConsoleReader`. That type's file asks `isPlanning`, so this one cannot import it. */
 interface Reader {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { LogFiles } from '../../src/audit/files/log-files.js';
 import { LogVerifier } from '../../src/audit/verify/log-verifier.js';
-import { DAY_MS } from '../../src/common/duration.js';
+import { DAY_MS } from '../../src/common/time/duration.js';
 import { scratchFolder, startProcess } from '../store/fixtures.js';
 import { tmpdirOnDisk } from '../support/temporary-folder.js';
 import { asFile, entriesOf, event, foreignChain, startAudit } from './fixtures.js';

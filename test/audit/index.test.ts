@@ -2,7 +2,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { parseRecordTime } from '../../src/common/typed-time.js';
+import { parseRecordTime } from '../../src/common/time/typed-time.js';
 import { DATABASES, scratchDatabase, scratchFolder } from '../store/fixtures.js';
 import { noPostgres, POSTGRES } from '../support/postgres.js';
 import { asFile, event, foreignChain, startAudit } from './fixtures.js';

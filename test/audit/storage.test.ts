@@ -7,7 +7,7 @@ import { Kysely, Migrator } from 'kysely';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { entryOf, rowOf } from '../../src/audit/search/entry-row.js';
 import { stretchesOf } from '../../src/audit/search/stretches.js';
-import { DAY_MS, HOUR_MS } from '../../src/common/duration.js';
+import { DAY_MS, HOUR_MS } from '../../src/common/time/duration.js';
 import { MIGRATIONS } from '../../src/store/migrations/index.js';
 import { openPostgres } from '../../src/store/postgres/backend.js';
 import { openSqlite } from '../../src/store/sqlite/backend.js';

@@ -2,7 +2,7 @@ import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { LogFiles } from '../../src/audit/files/log-files.js';
-import { DAY_MS } from '../../src/common/duration.js';
+import { DAY_MS } from '../../src/common/time/duration.js';
 import { DATABASES, openStore, scratchFolder, scratchSettings } from '../store/fixtures.js';
 import { asFile, event, foreignChain, startAudit } from './fixtures.js';
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { inTurns } from '../../src/common/in-turns.js';
-import { atOnce, mapPausing } from '../../src/common/pausable.js';
-import { sideBySide } from '../../src/common/side-by-side.js';
+import { inTurns } from '../../src/common/async/in-turns.js';
+import { atOnce, mapPausing } from '../../src/common/async/pausable.js';
+import { sideBySide } from '../../src/common/async/side-by-side.js';
 
 it('lets other work run between the parts of a long job, with the same result', async () => {
   const seen: unknown[] = [];

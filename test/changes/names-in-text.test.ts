@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { consequencesOf } from '../../src/changes/plan/consequences.js';
 import { warningsBeside } from '../../src/changes/show/access-lists.js';
-import { bareName, quotedName } from '../../src/common/name-text.js';
+import { bareName, quotedName } from '../../src/common/text/name-text.js';
 import { useResetServer } from '../support/reset-server.js';
 import { newForward } from './forwards.js';
 

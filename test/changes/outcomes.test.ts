@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { titleOf } from '../../src/changes/show/outcome.js';
 import { callAsOperator } from '../../src/cli/local-app.js';
-import { plainError, problemOf } from '../../src/common/plain-error.js';
+import { plainError, problemOf } from '../../src/common/text/plain-error.js';
 import { DueWork } from '../../src/store/due-work.js';
 import { Store } from '../../src/store/store.js';
 import { startTestServer } from '../../src/testing/index.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { withCurlyQuotes } from '../../src/common/name-text.js';
+import { withCurlyQuotes } from '../../src/common/text/name-text.js';
 
 it.each([
   ["Create policy 'A' ahead of 'B c'", 'Create policy “A” ahead of “B c”'],

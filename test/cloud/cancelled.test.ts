@@ -5,7 +5,7 @@ import { Dispatcher } from '../../src/tools/dispatch/dispatcher.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';
 import { withWaitLimit } from '../../src/unifi/cloud/wait-limit.js';
 import { Consoles } from '../../src/unifi/console.js';
-import { within } from '../../src/common/deadline.js';
+import { within } from '../../src/common/async/deadline.js';
 import { relayed, useCloudServer } from '../support/cloud.js';
 
 const server = useCloudServer();

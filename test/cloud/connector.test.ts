@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { problemOf } from '../../src/common/plain-error.js';
+import { problemOf } from '../../src/common/text/plain-error.js';
 import { makeCertificate, startCloud } from '../../src/simulator/index.js';
 import { Store } from '../../src/store/store.js';
 import { Cloud } from '../../src/unifi/cloud/cloud.js';

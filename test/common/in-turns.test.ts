@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { flatMapInTurns } from '../../src/common/in-turns.js';
+import { flatMapInTurns } from '../../src/common/async/in-turns.js';
 
 it('lets waiting work run between the items, and keeps their order', async () => {
   const events: unknown[] = [];

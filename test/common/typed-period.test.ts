@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { expect, it } from 'vitest';
 import { ToolError } from '../../src/common/errors.js';
-import { parseTypedSpan } from '../../src/common/typed-period.js';
+import { parseTypedSpan } from '../../src/common/time/typed-period.js';
 import { parsePeriod } from '../../src/tools/args/period.js';
 import { timeWriterFor } from '../../src/tools/exit/times.js';
 

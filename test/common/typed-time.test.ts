@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseTypedTime, type TimeContext } from '../../src/common/typed-time.js';
+import { parseTypedTime, type TimeContext } from '../../src/common/time/typed-time.js';
 
 const noZone = () => Promise.reject(new Error('The zone was asked for.'));
 const parse = async (text: string, now: string, more: Partial<TimeContext> = {}) => {

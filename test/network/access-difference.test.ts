@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { atOnce } from '../../src/common/pausable.js';
-import { directionOf } from '../../src/modules/network/model/difference-direction.js';
+import { atOnce } from '../../src/common/async/pausable.js';
+import { directionOf } from '../../src/modules/network/model/difference/direction.js';
 import { decodeSite, FIELDS, overlap, reach } from '../../src/modules/network/model/index.js';
 import { anyEnd } from '../../src/modules/network/reachability/ends.js';
 import {

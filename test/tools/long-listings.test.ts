@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { filterInTurns, sortInTurns } from '../../src/common/long-lists.js';
+import { filterInTurns, sortInTurns } from '../../src/common/async/long-lists.js';
 import { useResetServer } from '../support/reset-server.js';
 
 const resetServer = useResetServer();

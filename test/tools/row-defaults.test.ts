@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { atOnce } from '../../src/common/pausable.js';
+import { atOnce } from '../../src/common/async/pausable.js';
 import { ListArgs } from '../../src/index.js';
 import { pageOf } from '../../src/tools/exit/page.js';
 

@@ -1,4 +1,4 @@
-import { unicodeEscape } from '../../common/printable.js';
+import { unicodeEscape } from '../../common/text/printable.js';
 
 /**
  * JSON as Python's `json.dumps(sort_keys=True)` spells it, which the hash chain is defined over.

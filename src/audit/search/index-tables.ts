@@ -1,6 +1,6 @@
 import { chunk } from 'es-toolkit/array';
 import { type CompiledQuery, type DialectAdapter, type Kysely, type RawBuilder, sql } from 'kysely';
-import { DAY_MS } from '../../common/duration.js';
+import { DAY_MS } from '../../common/time/duration.js';
 import type { AuditCountsTable, AuditFacets, Database } from '../../store/schema.js';
 import { searchable } from '../../store/search-text.js';
 import type { EntryRow } from './entry-row.js';

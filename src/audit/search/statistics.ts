@@ -1,7 +1,7 @@
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
 import { ToolError } from '../../common/errors.js';
-import { inZone } from '../../common/typed-time.js';
+import { inZone } from '../../common/time/typed-time.js';
 import type { AuditCountsTable, Database } from '../../store/schema.js';
 import { SET_TOOL } from '../audit-event.js';
 import {

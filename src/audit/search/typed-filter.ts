@@ -1,6 +1,6 @@
 import { pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
-import { parseRecordTime } from '../../common/typed-time.js';
+import { parseRecordTime } from '../../common/time/typed-time.js';
 import type { AuditFilter } from './audit-query.js';
 
 const MAX_SEARCH_LENGTH = 200;

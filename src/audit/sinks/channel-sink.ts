@@ -1,4 +1,4 @@
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { chain, type Draft, type Link, startOf } from '../entry/chain.js';
 import { Sink } from './sink.js';
 

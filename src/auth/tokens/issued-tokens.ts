@@ -1,5 +1,5 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { messageOf, ToolError } from '../../common/errors.js';
 import { Broadcast } from '../../store/broadcast.js';
 import type { Caller } from '../caller.js';

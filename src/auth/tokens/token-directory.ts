@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
-import { didYouMean } from '../../common/suggest.js';
+import { didYouMean } from '../../common/text/suggest.js';
 import { Settings } from '../../config/settings.js';
 import type { Caller, ToolIdentity } from '../caller.js';
 import { excessOver } from '../delegation.js';

@@ -1,4 +1,4 @@
-import { DAY_MS, parseDuration } from '../../common/duration.js';
+import { DAY_MS, parseDuration } from '../../common/time/duration.js';
 import { ToolError } from '../../common/errors.js';
 import { SECRET_PREFIX } from './secret.js';
 

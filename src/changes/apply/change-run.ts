@@ -1,5 +1,5 @@
 import { messageOf } from '../../common/errors.js';
-import { takeTurns } from '../../common/in-turns.js';
+import { takeTurns } from '../../common/async/in-turns.js';
 import { type Fields, leavesOf } from '../../common/json.js';
 import { type ConsoleWriter, isPlaceholder } from '../../unifi/console.js';
 import { ageOfHeldRepliesMs } from '../../unifi/held-replies.js';

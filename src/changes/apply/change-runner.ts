@@ -3,7 +3,7 @@ import { union } from 'es-toolkit/array';
 import { AuditLog } from '../../audit/audit-log.js';
 import { messageOf, ToolError } from '../../common/errors.js';
 import { type Fields, itemsIn } from '../../common/json.js';
-import type { ReportProgress } from '../../common/progress.js';
+import type { ReportProgress } from '../../common/async/progress.js';
 import { maskQuoted, redactText, secretsIn } from '../../common/redact.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import type { StepOutcome } from '../change.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import { Revealed } from '../../common/redact.js';

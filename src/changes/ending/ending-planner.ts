@@ -3,7 +3,7 @@ import { partition } from 'es-toolkit/array';
 import { ScopeError } from '../../auth/scope-error.js';
 import { ToolError } from '../../common/errors.js';
 import { textOf } from '../../common/json.js';
-import { parseTypedTime, typedDuration } from '../../common/typed-time.js';
+import { parseTypedTime, typedDuration } from '../../common/time/typed-time.js';
 import { TimeZones } from '../../unifi/time-zones.js';
 import type { Change, Step } from '../change.js';
 import { ChangePolicy } from '../change-policy.js';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import type { Caller } from '../../auth/caller.js';
-import { backOff } from '../../common/back-off.js';
+import { backOff } from '../../common/async/back-off.js';
 import { isTemporary, messageOf, ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';

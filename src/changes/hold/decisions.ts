@@ -5,7 +5,7 @@ import { holdsRole } from '../../auth/grants.js';
 import { ScopeError } from '../../auth/scope-error.js';
 import { isTemporary, ToolError } from '../../common/errors.js';
 import { redactText } from '../../common/redact.js';
-import { inBackground } from '../../common/side-by-side.js';
+import { inBackground } from '../../common/async/side-by-side.js';
 import { Locks } from '../../store/locks.js';
 import { isRateLimited } from '../../unifi/console.js';
 import { asOneChange } from '../../unifi/cloud/wait-limit.js';

@@ -1,8 +1,8 @@
 import { hash, randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { DAY_MS } from '../../common/duration.js';
-import { takeTurns } from '../../common/in-turns.js';
+import { DAY_MS } from '../../common/time/duration.js';
+import { takeTurns } from '../../common/async/in-turns.js';
 import { textOf } from '../../common/json.js';
 import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { growingTo } from '../../common/growing-to.js';
 import { Settings } from '../../config/settings.js';
 import { Store } from '../../store/store.js';

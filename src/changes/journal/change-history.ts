@@ -4,7 +4,7 @@ import { omit, omitBy } from 'es-toolkit/object';
 import { isNil } from 'es-toolkit/predicate';
 import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
-import { someOf } from '../../common/some-of.js';
+import { someOf } from '../../common/text/some-of.js';
 import { ChangePolicy } from '../change-policy.js';
 import type { Actor } from '../context.js';
 import { GRACE_MS, isDue } from '../ending/ending.js';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { difference, differenceBy, uniq } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
-import { firstOf } from '../../common/some-of.js';
+import { firstOf } from '../../common/text/some-of.js';
 import type { AccessChange, Step } from '../change.js';
 import { describeEnding } from '../ending/ending.js';
 import { matchConsoles, parseIdentity } from '../identity/console-identity.js';

@@ -1,5 +1,5 @@
 import { uniq, uniqBy } from 'es-toolkit/array';
-import { printable } from '../../common/printable.js';
+import { printable } from '../../common/text/printable.js';
 import { redact } from '../../common/redact.js';
 import type { AccessChange, Impact } from '../change.js';
 import { keyOf } from './fingerprint.js';

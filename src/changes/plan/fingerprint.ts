@@ -4,7 +4,7 @@ import { omitBy } from 'es-toolkit/object';
 import { isSameValue, isUnset } from '../../common/equality.js';
 import type { Fields } from '../../common/json.js';
 import { redact } from '../../common/redact.js';
-import { firstOf } from '../../common/some-of.js';
+import { firstOf } from '../../common/text/some-of.js';
 
 /**
  * A record that a plan rests on, as it was read. It keeps the values and not a hash of them, so that

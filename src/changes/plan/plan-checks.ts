@@ -1,8 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { DiscoveryService } from '@nestjs/core';
 import { PLANNING_TIMEOUT_MS } from '../../common/change-time-limits.js';
-import { within } from '../../common/deadline.js';
-import { inBackground } from '../../common/side-by-side.js';
+import { within } from '../../common/async/deadline.js';
+import { inBackground } from '../../common/async/side-by-side.js';
 import type { ConsoleReader } from '../../unifi/console.js';
 import type { Impact, Step } from '../change.js';
 import { withoutDenied } from './references.js';

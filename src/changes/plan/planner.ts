@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
-import { flatMapInTurns, inTurns, takeTurns } from '../../common/in-turns.js';
+import { flatMapInTurns, inTurns, takeTurns } from '../../common/async/in-turns.js';
 import { holdsMask } from '../../common/redact.js';
-import { inBackground } from '../../common/side-by-side.js';
+import { inBackground } from '../../common/async/side-by-side.js';
 import { type ConsoleReader, isPlaceholder } from '../../unifi/console.js';
 import { ConsoleRegistry } from '../../unifi/console-registry.js';
 import { heldBodies } from '../../unifi/held-replies.js';

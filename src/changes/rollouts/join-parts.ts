@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { uniq, uniqBy } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
 import { omit } from 'es-toolkit/object';
-import { someOf } from '../../common/some-of.js';
+import { someOf } from '../../common/text/some-of.js';
 import type { AccessChange } from '../change.js';
 import { type Consequences, joinSources } from '../plan/consequences.js';
 import type { Fingerprint } from '../plan/fingerprint.js';

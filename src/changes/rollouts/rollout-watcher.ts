@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import { DueWork } from '../../store/due-work.js';

@@ -3,7 +3,7 @@ import { cloneDeepWith, pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, fieldsIn } from '../../common/json.js';
 import { Revealed } from '../../common/redact.js';
-import { firstOf } from '../../common/some-of.js';
+import { firstOf } from '../../common/text/some-of.js';
 import { isPlaceholder } from '../../unifi/console.js';
 import type { Change, Step, StepOutcome } from '../change.js';
 import { inCall } from './call-errors.js';

@@ -1,5 +1,5 @@
 import { PLANNING_TIMEOUT_MS } from '../../common/change-time-limits.js';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import type { Change, Step } from '../change.js';
 import { assertNotCancelled } from '../context.js';

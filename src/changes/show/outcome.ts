@@ -1,5 +1,5 @@
-import { quoted } from '../../common/name-text.js';
-import { plainError } from '../../common/plain-error.js';
+import { quoted } from '../../common/text/name-text.js';
+import { plainError } from '../../common/text/plain-error.js';
 import type { ChangeStatus } from '../journal/progress.js';
 
 /** The journal's statuses, and two that take more than one column or entry to tell. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as isEqual } from 'node:util';
 import type { Fields } from '../../common/json.js';
-import { quotedName } from '../../common/name-text.js';
+import { quotedName } from '../../common/text/name-text.js';
 import { redact, redactText, secretsIn } from '../../common/redact.js';
 import type { Step } from '../change.js';
 import { type EndingView, viewEnding } from '../ending/ending.js';

@@ -3,7 +3,7 @@ import type { Caller } from '../../auth/caller.js';
 import { KnownNames } from '../../auth/known-names.js';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
-import { someOf } from '../../common/some-of.js';
+import { someOf } from '../../common/text/some-of.js';
 import { ChangePolicy } from '../change-policy.js';
 import { Journal, type JournalEntry } from '../journal/journal.js';
 import type { Outcome } from '../outcome.js';

@@ -1,7 +1,7 @@
 import { intersection, union } from 'es-toolkit/array';
 import { omitBy, pick } from 'es-toolkit/object';
 import { ToolError } from '../../common/errors.js';
-import { takeTurns } from '../../common/in-turns.js';
+import { takeTurns } from '../../common/async/in-turns.js';
 import type { Fields } from '../../common/json.js';
 import type { ConsoleReader } from '../../unifi/console.js';
 import { checkLanded } from '../apply/check-landed.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { groupBy } from 'es-toolkit/array';
 import { ToolError } from '../../common/errors.js';
-import { inBackground } from '../../common/side-by-side.js';
+import { inBackground } from '../../common/async/side-by-side.js';
 import { type ConsoleReader, Consoles } from '../../unifi/console.js';
 import { checkLanded } from '../apply/check-landed.js';
 import { type IdChange, IdMap } from '../apply/id-map.js';

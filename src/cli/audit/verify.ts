@@ -5,7 +5,7 @@ import { chainName, type Head, knownHeads } from '../../audit/search/chain-heads
 import { LogVerifier } from '../../audit/verify/log-verifier.js';
 import type { VerifyReport } from '../../audit/verify/verify-report.js';
 import { messageOf } from '../../common/errors.js';
-import { printable } from '../../common/printable.js';
+import { printable } from '../../common/text/printable.js';
 import { loadSettings } from '../../config/load-settings.js';
 import { sqliteFileIn } from '../../store/private-files.js';
 import type { OutputOptions } from '../options.js';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { renderUnicodeCompact } from 'uqr';
 import type { Collectable } from '../../changes/collect/new-secret.js';
 import { messageOf } from '../../common/errors.js';
-import { printable } from '../../common/printable.js';
+import { printable } from '../../common/text/printable.js';
 import { type ClientOptions, jsonOf, ServerClient } from '../client/server-client.js';
 import { printJson, printLine } from '../print.js';
 import { CommandError } from '../run-command.js';

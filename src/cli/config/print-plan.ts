@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { uniq } from 'es-toolkit/array';
 import { type Fields, fieldsIn, itemsIn, numberOf, recordsIn, textOf } from '../../common/json.js';
-import { printable } from '../../common/printable.js';
+import { printable } from '../../common/text/printable.js';
 
 type Style = Parameters<typeof styleText>[0];
 type Line = readonly [text: string, style?: Style];

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { printable } from '../../common/printable.js';
+import { printable } from '../../common/text/printable.js';
 import type { ControllerInfo } from '../../unifi/console.js';
 import { SCRATCH_KINDS } from './scratch-kinds.js';
 import type { UnusedValues } from './unused.js';

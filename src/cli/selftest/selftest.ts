@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { INestApplicationContext } from '@nestjs/common';
 import { LOCAL_OPERATOR } from '../../auth/local-operator.js';
-import { someOf } from '../../common/some-of.js';
+import { someOf } from '../../common/text/some-of.js';
 import { messageOf } from '../../common/errors.js';
 import { loadSettings } from '../../config/load-settings.js';
 import type { Settings } from '../../config/settings.js';

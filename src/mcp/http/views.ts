@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { Caller } from '../../auth/caller.js';
 import { ToolError } from '../../common/errors.js';
 import { memoizeWeakly } from '../../common/memoize-weakly.js';
-import { nearest } from '../../common/suggest.js';
+import { nearest } from '../../common/text/suggest.js';
 import { BUILT_IN_MODULES } from '../../config/variables.js';
 import { Dispatcher } from '../../tools/dispatch/dispatcher.js';
 import type { Listing, View } from '../../tools/tool-request.js';

@@ -6,8 +6,8 @@ import {
   type PlanView,
   type StepView,
 } from '../../changes/show/plan-view.js';
-import { printable } from '../../common/printable.js';
-import { firstOf } from '../../common/some-of.js';
+import { printable } from '../../common/text/printable.js';
+import { firstOf } from '../../common/text/some-of.js';
 
 const MAX_ITEMS = 15;
 const MAX_FIELDS = 6;

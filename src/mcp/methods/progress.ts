@@ -1,5 +1,5 @@
 import { type Fields, fieldsIn } from '../../common/json.js';
-import type { ReportProgress } from '../../common/progress.js';
+import type { ReportProgress } from '../../common/async/progress.js';
 import { redactText } from '../../common/redact.js';
 import { isRequestId } from '../json-rpc.js';
 import type { Channel } from '../protocol.js';

@@ -1,4 +1,4 @@
-import { HOUR_MS } from '../../common/duration.js';
+import { HOUR_MS } from '../../common/time/duration.js';
 import { mapStrings } from '../../common/json.js';
 import { under } from '../routes.js';
 import type {

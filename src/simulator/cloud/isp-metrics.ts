@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS } from '../../common/duration.js';
+import { DAY_MS, HOUR_MS } from '../../common/time/duration.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
 import type { SimulatedRequest } from '../simulated-app.js';
 import type { CloudConsole } from './cloud-console.js';

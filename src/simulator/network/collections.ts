@@ -1,7 +1,11 @@
 import { normaliseClient } from './clients.js';
 import type { Collection } from './collection.js';
 import { normaliseDevice, showDevice } from './devices.js';
-import { normaliseFirewallGroup, normaliseFirewallRule, ZONE_COLLECTIONS } from './firewall.js';
+import {
+  normaliseFirewallGroup,
+  normaliseFirewallRule,
+  ZONE_COLLECTIONS,
+} from './firewall/firewall.js';
 import { normaliseNetwork } from './networks.js';
 import {
   checkAclRule,
@@ -10,15 +14,15 @@ import {
   readTagUpdate,
   normaliseDnsRecord,
   normaliseNatRule,
-} from './policy-tables.js';
-import { normalisePortForward } from './port-forwards.js';
+} from './firewall/policy-tables.js';
+import { normalisePortForward } from './firewall/port-forwards.js';
 import { normalisePortProfile } from './ports.js';
 import {
   checkContentFilter,
   checkObjectPolicy,
   checkTrafficMatch,
   normaliseQosRule,
-} from './traffic-tables.js';
+} from './firewall/traffic-tables.js';
 import { checkVpn } from './vpns.js';
 import { readWlanUpdate, normaliseWlan } from './wlans.js';
 

@@ -10,7 +10,7 @@ import { integrationRoutes } from './integration/routes.js';
 import { asReleased } from './integration/versions.js';
 import { mdnsRoutes } from './mdns.js';
 import { classicOperations, v2Operations } from './operations/routes.js';
-import { policyRoutes } from './policy-routes.js';
+import { policyRoutes } from './firewall/policy-routes.js';
 import { classicError, integrationError, ok } from './replies.js';
 import { seedSites } from './seed/sites.js';
 import { settingRoutes } from './settings.js';

@@ -4,7 +4,7 @@ import { isFields, textOf, type Fields } from '../../common/json.js';
 import { FIELD_RULES, usualValue } from '../../field-rules/index.js';
 import type { Row } from '../simulated-app.js';
 import { COLLECTION_NAMES } from './collections.js';
-import { zonePair } from './policies.js';
+import { zonePair } from './firewall/policies.js';
 import { ASSIGNED } from './records.js';
 import type { Site } from './site.js';
 

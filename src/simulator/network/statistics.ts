@@ -1,5 +1,5 @@
 import { pick } from 'es-toolkit/object';
-import { HOUR_MS } from '../../common/duration.js';
+import { HOUR_MS } from '../../common/time/duration.js';
 import { type Fields, fieldsIn, itemsIn, numberOf } from '../../common/json.js';
 import type { Row, SimulatedRequest } from '../simulated-app.js';
 import { health, sysinfo } from './health.js';

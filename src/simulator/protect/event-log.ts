@@ -1,7 +1,7 @@
 import { deflateSync } from 'node:zlib';
 import { pick } from 'es-toolkit/object';
 import type { WebSocket } from 'ws';
-import { HOUR_MS } from '../../common/duration.js';
+import { HOUR_MS } from '../../common/time/duration.js';
 import { uuid } from '../ids.js';
 import type { Row } from '../simulated-app.js';
 import { idOf } from './state.js';

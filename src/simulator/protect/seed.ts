@@ -1,4 +1,4 @@
-import { HOUR_MS } from '../../common/duration.js';
+import { HOUR_MS } from '../../common/time/duration.js';
 import { uuid } from '../ids.js';
 import type { Row } from '../simulated-app.js';
 import { seedCameras } from './seed-cameras.js';

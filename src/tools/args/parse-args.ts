@@ -2,7 +2,7 @@ import { plainToInstance } from 'class-transformer';
 import { type ValidationError, validateSync } from 'class-validator';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, flagOf, isFields, numberOf, parseJson } from '../../common/json.js';
-import { didYouMean } from '../../common/suggest.js';
+import { didYouMean } from '../../common/text/suggest.js';
 import { foldWords } from '../find-record.js';
 import type { JsonSchema } from '../tool-request.js';
 import {

@@ -1,9 +1,9 @@
 import { IsOptional } from 'class-validator';
-import { HOUR_MS } from '../../common/duration.js';
+import { HOUR_MS } from '../../common/time/duration.js';
 import { ToolError } from '../../common/errors.js';
 import { memoizeWeakly } from '../../common/memoize-weakly.js';
-import { parseTypedSpan } from '../../common/typed-period.js';
-import { type TimeContext, typedDuration } from '../../common/typed-time.js';
+import { parseTypedSpan } from '../../common/time/typed-period.js';
+import { type TimeContext, typedDuration } from '../../common/time/typed-time.js';
 import { Arg, type ArgsClass } from './arg.decorators.js';
 
 const KEY = 'mcp-unifi:period';

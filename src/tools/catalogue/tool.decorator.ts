@@ -2,7 +2,7 @@ import { DiscoveryService } from '@nestjs/core';
 import type { Effect } from '../../auth/caller.js';
 import type { IdentifiedApp } from '../../changes/identity/console-identity.js';
 import type { Fields } from '../../common/json.js';
-import type { ReportProgress } from '../../common/progress.js';
+import type { ReportProgress } from '../../common/async/progress.js';
 import type { AskedPeriod } from '../args/period.js';
 import type { RowNeeds } from '../exit/row-needs.js';
 

@@ -4,7 +4,7 @@ import type { RefusalCause } from '../../audit/audit-event.js';
 import type { Caller } from '../../auth/caller.js';
 import { allows, denialOf } from '../../auth/grants.js';
 import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
-import { nearest } from '../../common/suggest.js';
+import { nearest } from '../../common/text/suggest.js';
 import { withOwnNames } from '../args/arg-names.js';
 import { schemaOf } from '../args/input-schema.js';
 import type { Catalogue } from '../catalogue/catalogue.js';

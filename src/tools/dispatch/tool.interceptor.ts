@@ -6,7 +6,7 @@ import {
 } from '@nestjs/common';
 import { lastValueFrom, map, type Observable, of } from 'rxjs';
 import { ScopeError } from '../../auth/scope-error.js';
-import { takeTurns } from '../../common/in-turns.js';
+import { takeTurns } from '../../common/async/in-turns.js';
 import { withOwnNames } from '../args/arg-names.js';
 import { argumentsOf } from '../args/parse-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';

@@ -1,9 +1,9 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { messageOf, ToolError } from '../../common/errors.js';
 import { isImmutable } from '../../common/immutable.js';
-import { inTurnsIfLong } from '../../common/in-turns.js';
+import { inTurnsIfLong } from '../../common/async/in-turns.js';
 import { fieldsIn } from '../../common/json.js';
-import { atOnce } from '../../common/pausable.js';
+import { atOnce } from '../../common/async/pausable.js';
 import { maskQuoted, redact, redactText, secretsIn } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
 import type { ListArgs } from '../args/base-args.js';

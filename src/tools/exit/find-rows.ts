@@ -1,8 +1,8 @@
 import { ToolError } from '../../common/errors.js';
 import { fieldsIn, textOf } from '../../common/json.js';
-import { filterInTurns, sortInTurns } from '../../common/long-lists.js';
+import { filterInTurns, sortInTurns } from '../../common/async/long-lists.js';
 import { redact, type Redaction } from '../../common/redact.js';
-import { nearest } from '../../common/suggest.js';
+import { nearest } from '../../common/text/suggest.js';
 import type { RowArgs } from '../args/base-args.js';
 import type { ToolDefinition } from '../catalogue/tool-definition.js';
 import type { Annotator } from './annotator.js';

@@ -1,6 +1,6 @@
 import type { Fields } from '../../common/json.js';
 import { ToolError } from '../../common/errors.js';
-import type { TimeContext } from '../../common/typed-time.js';
+import type { TimeContext } from '../../common/time/typed-time.js';
 import type { RowArgs } from '../args/base-args.js';
 import { schemaOf } from '../args/input-schema.js';
 import { type AskedPeriod, declaredPeriod, parsePeriod } from '../args/period.js';

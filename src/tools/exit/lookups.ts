@@ -1,4 +1,4 @@
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { type Fields, textOf } from '../../common/json.js';
 import type { LookedUp } from './annotator.js';
 import type { NameSource } from './glossary.js';

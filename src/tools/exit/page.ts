@@ -1,6 +1,6 @@
 import { omit } from 'es-toolkit/object';
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../common/json.js';
-import type { Pausable } from '../../common/pausable.js';
+import type { Pausable } from '../../common/async/pausable.js';
 import { redact } from '../../common/redact.js';
 import type { ListArgs } from '../args/base-args.js';
 import { schemaOf } from '../args/input-schema.js';

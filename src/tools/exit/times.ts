@@ -1,6 +1,6 @@
 import { words } from 'es-toolkit/string';
 import { LRUCache } from 'lru-cache';
-import { DAY_MS } from '../../common/duration.js';
+import { DAY_MS } from '../../common/time/duration.js';
 import { numberOf } from '../../common/json.js';
 
 /** Writes a time in milliseconds as ISO, with one zone's offset at that time. */

@@ -3,7 +3,7 @@ import { partition, uniq } from 'es-toolkit/array';
 import { allows } from '../../auth/grants.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
 import { parseMac } from '../../common/mac.js';
-import { someOf } from '../../common/some-of.js';
+import { someOf } from '../../common/text/some-of.js';
 import { controllersOf, type FleetConsole } from '../../unifi/fleet/fleet-console.js';
 import { SiteManager } from '../../unifi/fleet/site-manager.js';
 import { HostTools } from '../catalogue/tool-definition.js';

@@ -1,6 +1,6 @@
 import { chunk, uniq } from 'es-toolkit/array';
 import pLimit from 'p-limit';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
 import type { CloudSettings } from '../../config/settings.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { sortBy } from 'es-toolkit/array';
 import { mean, round, sum } from 'es-toolkit/math';
-import { DAY_MS } from '../../common/duration.js';
+import { DAY_MS } from '../../common/time/duration.js';
 import { ToolError } from '../../common/errors.js';
 import {
   type Fields,

@@ -9,7 +9,7 @@ import type { JournalQuery } from '../../changes/journal/journal-entry.js';
 import { CHANGE_STATUSES, type ChangeStatus } from '../../changes/journal/progress.js';
 import { ChangeDescriber } from '../../changes/show/change-describer.js';
 import type { Fields } from '../../common/json.js';
-import { parseRecordTime } from '../../common/typed-time.js';
+import { parseRecordTime } from '../../common/time/typed-time.js';
 import { Arg } from '../args/arg.decorators.js';
 import { Catalogue } from '../catalogue/catalogue.js';
 import { HostTools } from '../catalogue/tool-definition.js';

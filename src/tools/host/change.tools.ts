@@ -6,7 +6,7 @@ import { Decisions } from '../../changes/hold/decisions.js';
 import { ChangeHistory, rowOf } from '../../changes/journal/change-history.js';
 import { CHANGE_STATUSES, type ChangeStatus } from '../../changes/journal/progress.js';
 import { type Fields, isoTime } from '../../common/json.js';
-import { parseRecordTime } from '../../common/typed-time.js';
+import { parseRecordTime } from '../../common/time/typed-time.js';
 import { Arg } from '../args/arg.decorators.js';
 import { RowArgs } from '../args/base-args.js';
 import { Period } from '../args/period.js';

@@ -1,6 +1,6 @@
 import { ToolError } from '../../common/errors.js';
 import type { Fields } from '../../common/json.js';
-import { printable } from '../../common/printable.js';
+import { printable } from '../../common/text/printable.js';
 import type { Prompt } from './prompt.js';
 
 const MAX_ARGUMENT_LENGTH = 500;

@@ -1,7 +1,7 @@
 import { difference } from 'es-toolkit/array';
 import { memoize } from 'es-toolkit/function';
 import pLimit from 'p-limit';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import { type Fields, recordsIn, textOf } from '../../common/json.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';

@@ -1,7 +1,7 @@
 import { allows, denies } from '../../auth/grants.js';
 import type { Change } from '../../changes/change.js';
 import { PLANNING_TIMEOUT_MS } from '../../common/change-time-limits.js';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { fieldsIn, textOf } from '../../common/json.js';
 import type { ListArgs } from '../args/base-args.js';
 import type { ModuleTool } from '../catalogue/tool-definition.js';

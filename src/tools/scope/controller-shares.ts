@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ToolError } from '../../common/errors.js';
 import { MAX_CONCURRENT_REQUESTS } from '../../common/limits.js';
-import { Shares } from '../../common/shares.js';
+import { Shares } from '../../common/async/shares.js';
 import { Settings } from '../../config/settings.js';
 
 /**

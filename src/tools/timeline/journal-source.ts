@@ -3,7 +3,7 @@ import { ChangeHistory, MAX_ENTRIES } from '../../changes/journal/change-history
 import type { JournalEntry } from '../../changes/journal/journal.js';
 import type { ChangeStatus } from '../../changes/journal/progress.js';
 import { controllerOfEntry, isRollout } from '../../changes/rollouts/rollout.js';
-import { HOUR_MS } from '../../common/duration.js';
+import { HOUR_MS } from '../../common/time/duration.js';
 import { fieldsIn, textOf } from '../../common/json.js';
 import { Settings } from '../../config/settings.js';
 import { Catalogue } from '../catalogue/catalogue.js';

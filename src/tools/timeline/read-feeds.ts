@@ -1,7 +1,7 @@
 import { orderBy, uniqBy } from 'es-toolkit/array';
 import { pick } from 'es-toolkit/object';
 import pLimit from 'p-limit';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { ToolError } from '../../common/errors.js';
 import { redact } from '../../common/redact.js';
 import type { TimelineEvent, TimelineEvents, TimelineQuery } from './timeline-source.js';

@@ -1,4 +1,4 @@
-import { CallScope } from '../../common/call-scope.js';
+import { CallScope } from '../../common/async/call-scope.js';
 
 const background = new CallScope<true>();
 

@@ -1,5 +1,5 @@
 import { Logger } from '@nestjs/common';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { messageOf } from '../../common/errors.js';
 import type { Store } from '../../store/store.js';
 import { UNUSED, type Usage } from './turns.js';

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { CallScope } from '../../common/call-scope.js';
+import { CallScope } from '../../common/async/call-scope.js';
 import { PLAN_WAIT_MS } from '../../common/change-time-limits.js';
 import type { ConsoleReader } from '../console.js';
 import { holdingReplies, oncePerChange } from '../held-replies.js';

@@ -1,7 +1,7 @@
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { sortBy } from 'es-toolkit/array';
-import { backOff } from '../../common/back-off.js';
-import { within } from '../../common/deadline.js';
+import { backOff } from '../../common/async/back-off.js';
+import { within } from '../../common/async/deadline.js';
 import { messageOf } from '../../common/errors.js';
 import { type CloudSettings, Settings } from '../../config/settings.js';
 import { Broadcast } from '../../store/broadcast.js';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { groupBy, uniqBy } from 'es-toolkit/array';
 import { type Fields, fieldsIn, recordsIn, textOf, valueAt } from '../../common/json.js';
-import { printable } from '../../common/printable.js';
+import { printable } from '../../common/text/printable.js';
 import type { CloudAccount } from '../../config/settings.js';
 import { Cloud } from '../cloud/cloud.js';
 import { ConsoleError } from '../console.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
-import { backOff } from '../../common/back-off.js';
+import { backOff } from '../../common/async/back-off.js';
 import { messageOf } from '../../common/errors.js';
 import { ConsoleError, type SocketListener } from '../console.js';
 import type { Destination } from './transport.js';

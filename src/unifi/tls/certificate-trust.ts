@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import type { TLSSocket } from 'node:tls';
 import { Logger } from '@nestjs/common';
-import { within } from '../../common/deadline.js';
+import { within } from '../../common/async/deadline.js';
 import { messageOf } from '../../common/errors.js';
 import { type Address, formatAddress } from '../../config/address.js';
 import type { ControllerSettings } from '../../config/settings.js';

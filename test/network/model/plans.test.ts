@@ -7,8 +7,8 @@ import { addressesOf, locate, range, reach } from '../../../src/modules/network/
 import { dhcpLeases } from '../../../src/modules/network/networks/dhcp/leases.js';
 import { networks } from '../../../src/modules/network/networks/vlans/networks.js';
 import { vpnServers } from '../../../src/modules/network/networks/vpn/vpns.js';
-import { mayChangeAccess } from '../../../src/modules/network/reachability/planned-records.js';
-import { readSiteModel } from '../../../src/modules/network/reachability/site-records.js';
+import { mayChangeAccess } from '../../../src/modules/network/reachability/site/planned-records.js';
+import { readSiteModel } from '../../../src/modules/network/reachability/site/site-records.js';
 import { gatewaySettings } from '../../../src/modules/network/system/site-settings.js';
 import { objectPolicies } from '../../../src/modules/network/traffic/object-policies/object-policies.js';
 import { wlans } from '../../../src/modules/network/wifi/wlans/wlans.js';

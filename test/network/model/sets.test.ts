@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { builtIn } from '../../../src/modules/network/model/built-in-rules.js';
+import { builtIn } from '../../../src/modules/network/model/stages/built-in-rules.js';
 import { firstMatch } from '../../../src/modules/network/model/first-match.js';
 import { ANY_FLOW, split } from '../../../src/modules/network/model/flows.js';
 import {

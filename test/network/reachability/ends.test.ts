@@ -9,12 +9,12 @@ import {
   union,
 } from '../../../src/modules/network/model/index.js';
 import { difference } from '../../../src/modules/network/model/ranges.js';
-import { formatAddresses } from '../../../src/modules/network/reachability/address-text.js';
+import { formatAddresses } from '../../../src/modules/network/reachability/words/address-text.js';
 import { findEnd } from '../../../src/modules/network/reachability/find-end.js';
 import {
   describeHosts,
   describeServices,
-} from '../../../src/modules/network/reachability/words.js';
+} from '../../../src/modules/network/reachability/words/words.js';
 import { lan, zone } from '../model/support.js';
 
 const nas = { mac: 'aa:00:00:00:00:01', name: 'NAS', hostname: 'disk-station' };

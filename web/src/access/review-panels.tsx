@@ -1,7 +1,7 @@
 import { Group, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { plainError } from '../../../src/common/plain-error';
+import { plainError } from '../../../src/common/text/plain-error';
 import { ACCESS_MAX_AGE_MS, type SecurityReview, useSecurityReview } from '../api/access';
 import { Loaded } from '../components/loaded';
 import { Muted } from '../components/muted';

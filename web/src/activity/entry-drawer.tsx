@@ -1,6 +1,6 @@
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { plainError } from '../../../src/common/plain-error';
+import { plainError } from '../../../src/common/text/plain-error';
 import { type FoundEntry, useEntry } from '../api/audit';
 import { ChangeLink } from '../changes/change-link';
 import { CodeBlock } from '../components/code-block';

@@ -1,7 +1,7 @@
 import type { RefusalCause } from '../../../src/audit/audit-event';
 import { titleOf } from '../../../src/changes/show/outcome';
-import { withCurlyQuotes } from '../../../src/common/name-text';
-import { plainError } from '../../../src/common/plain-error';
+import { withCurlyQuotes } from '../../../src/common/text/name-text';
+import { plainError } from '../../../src/common/text/plain-error';
 import type { FoundEntry } from '../api/audit';
 import { textOf } from '../format';
 

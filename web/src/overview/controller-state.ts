@@ -1,5 +1,5 @@
 import { sortBy } from 'es-toolkit/array';
-import { problemOf } from '../../../src/common/plain-error.js';
+import { problemOf } from '../../../src/common/text/plain-error.js';
 import type { ControllerCheck } from '../../../src/rest/controller-checks.js';
 import type { Tone } from '../components/pill';
 import { countOf, withLocalTimes } from '../format';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plainError } from '../../../src/common/plain-error';
+import { plainError } from '../../../src/common/text/plain-error';
 import { useStatus } from '../api/status';
 import { Warnings } from '../components/notice';
 import { Pill } from '../components/pill';

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit/array';
 import { omitBy } from 'es-toolkit/object';
 import { words } from 'es-toolkit/string';
 import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
-import { quoted } from '../../../common/name-text.js';
+import { quoted } from '../../../common/text/name-text.js';
 import { MASKS } from '../../../common/redact.js';
 import { NOT_YET_DRAWN } from '../../collect/new-secret.js';
 import { isId, isMac, nameIn } from './record-names.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { countBy } from 'es-toolkit/array';
 import { memoize } from 'es-toolkit/function';
 import { type Fields, leavesOf } from '../../../common/json.js';
-import { mapPausing, type Pausable } from '../../../common/pausable.js';
+import { mapPausing, type Pausable } from '../../../common/async/pausable.js';
 import { redactText } from '../../../common/redact.js';
 import { Journal } from '../../journal/journal.js';
 import type { Intent } from '../../plan/plan.js';

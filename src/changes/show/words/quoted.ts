@@ -1,6 +1,6 @@
 import { escapeRegExp } from 'es-toolkit/string';
-import { quoted } from '../../../common/name-text.js';
-import { printable } from '../../../common/printable.js';
+import { quoted } from '../../../common/text/name-text.js';
+import { printable } from '../../../common/text/printable.js';
 
 /** A tool's summary, with these names in quotes that they cannot close. */
 export function requoted(summary: string, names: readonly string[]): string {

@@ -1,8 +1,8 @@
 import { mapValues, omit, omitBy } from 'es-toolkit/object';
 import { lowerFirst, upperFirst } from 'es-toolkit/string';
 import { type Fields, fieldsIn, isFields, textOf } from '../../../common/json.js';
-import { quoted } from '../../../common/name-text.js';
-import { firstOf } from '../../../common/some-of.js';
+import { quoted } from '../../../common/text/name-text.js';
+import { firstOf } from '../../../common/text/some-of.js';
 import type { Step } from '../../change.js';
 import { FieldWords, isEmpty, own, UNNAMED } from './field-words.js';
 import { requoted } from './quoted.js';

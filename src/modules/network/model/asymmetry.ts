@@ -4,7 +4,7 @@ import { ANY_FLOW, PRIVATE_ADDRESSES, split, TCP } from './flows.js';
 import { hostOf } from './hosts.js';
 import { overlap } from './ranges.js';
 import { type Client, isOutside, type Rule, type SiteModel } from './site-model.js';
-import type { Leg, Stage } from './stage.js';
+import type { Leg, Stage } from './stages/stage.js';
 
 // Where a reply may not take the way that its request took.
 

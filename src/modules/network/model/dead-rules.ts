@@ -1,8 +1,8 @@
 import { groupBy, partition } from 'es-toolkit/array';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
-import { quotedName } from '../../../common/name-text.js';
-import { someOf } from '../../../common/some-of.js';
-import { builtIn, defaultPolicies } from './built-in-rules.js';
+import { quotedName } from '../../../common/text/name-text.js';
+import { someOf } from '../../../common/text/some-of.js';
+import { builtIn, defaultPolicies } from './stages/built-in-rules.js';
 import { ANY_PORT, EPHEMERAL_PORTS, reversed } from './flows.js';
 import { whyNeverMatches } from './never-matches.js';
 import { overlap } from './ranges.js';

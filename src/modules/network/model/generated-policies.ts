@@ -1,12 +1,12 @@
 import { groupBy } from 'es-toolkit/array';
 import { isEqual } from 'es-toolkit/predicate';
 import { memoizeWeakly } from '../../../common/memoize-weakly.js';
-import { ALLOW_DNS, ALLOW_ICMP, ALLOW_REPLIES, builtIn } from './built-in-rules.js';
+import { ALLOW_DNS, ALLOW_ICMP, ALLOW_REPLIES, builtIn } from './stages/built-in-rules.js';
 import { ANY_FLOW, ANY_PORT, IPV4, reversed } from './flows.js';
 import { locate } from './locate.js';
 import { memoizeOn } from './memoize-on.js';
 import { difference, union } from './ranges.js';
-import { translate } from './redirects.js';
+import { translate } from './stages/redirects.js';
 import {
   GENERATED_INDEX,
   type Network,

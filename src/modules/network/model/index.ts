@@ -1,4 +1,4 @@
-export { builtIn } from './built-in-rules.js';
+export { builtIn } from './stages/built-in-rules.js';
 export { admitsNobody } from './decode/hosts.js';
 export { decodeLegacyRule, isIpv6Rule, legacyStates } from './decode/legacy-rules.js';
 export {
@@ -19,7 +19,7 @@ export {
 } from './decode/targets.js';
 export * from './first-match.js';
 export * from './flows.js';
-export { zoneOf } from './gateway-stages.js';
+export { zoneOf } from './stages/gateway-stages.js';
 export { withGeneratedPolicies } from './generated-policies.js';
 export { hostOf, hostWithMac } from './hosts.js';
 export { locate } from './locate.js';

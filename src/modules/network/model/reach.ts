@@ -3,10 +3,10 @@ import { assumptionsOf } from './assumptions.js';
 import { oneSidedStages, shortcutDoubt } from './asymmetry.js';
 import { firstMatches, type Match } from './first-match.js';
 import { ANY_FLOW, EPHEMERAL_PORTS, type Flows, inVersion, IPV4, IPV6, reversed } from './flows.js';
-import { gatewayStages, redirectsBetween } from './gateway-stages.js';
-import { receiverStages, senderStages } from './link-stages.js';
+import { gatewayStages, redirectsBetween } from './stages/gateway-stages.js';
+import { receiverStages, senderStages } from './stages/link-stages.js';
 import type { Hop, Outcome, Translation, Verdict } from './outcome.js';
-import { narrowed, translate, waysIn, withWaysIn } from './redirects.js';
+import { narrowed, translate, waysIn, withWaysIn } from './stages/redirects.js';
 import { inChain, mayOpenFrom } from './rules-between.js';
 import { inForceAt, type When } from './schedule.js';
 import {
@@ -17,7 +17,7 @@ import {
   type State,
   WAN_CHAIN,
 } from './site-model.js';
-import type { Leg, Stage } from './stage.js';
+import type { Leg, Stage } from './stages/stage.js';
 
 export interface Reach {
   readonly verdict: Verdict | 'partial';

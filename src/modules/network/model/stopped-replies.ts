@@ -1,5 +1,5 @@
 import { partition } from 'es-toolkit/array';
-import { builtIn, legacyDefaults } from './built-in-rules.js';
+import { builtIn, legacyDefaults } from './stages/built-in-rules.js';
 import { defaultsOfPair, turned } from './dead-rules.js';
 import { EPHEMERAL_PORTS } from './flows.js';
 import { intersection } from './ranges.js';

@@ -16,9 +16,9 @@ import { findNetworks } from './find-networks.js';
 import { accessMatrix } from './matrix.js';
 import { partsOf, verdictOf } from './parts.js';
 import { howToAllow, howToAllowGuests } from './remedies/how-to-allow.js';
-import { describeTime } from './schedule-words.js';
+import { describeTime } from './words/schedule-words.js';
 import { parseService, PROTOCOLS } from './service.js';
-import { readSiteView } from './site-view.js';
+import { readSiteView } from './site/site-view.js';
 import { wifiGuestsOf } from './wifi-guests.js';
 
 const END = { maxLength: 256 };

@@ -17,9 +17,9 @@ import {
   referenceTo,
   type RuleReference,
   sinceOf,
-} from './rule-words.js';
-import { maySee, type SiteView } from './site-view.js';
-import { capitalised, describeHosts, describeServices, type Service } from './words.js';
+} from './words/rule-words.js';
+import { maySee, type SiteView } from './site/site-view.js';
+import { capitalised, describeHosts, describeServices, type Service } from './words/words.js';
 
 /** For each verdict, so many groups are listed and the rest are counted. */
 const MAX_GROUPS = 20;

@@ -18,8 +18,14 @@ import {
   type SiteModel,
   union,
 } from '../model/index.js';
-import { formatAddresses } from './address-text.js';
-import { isDevice, listToolOfHost, listToolOfNetwork, maySee, type SiteView } from './site-view.js';
+import { formatAddresses } from './words/address-text.js';
+import {
+  isDevice,
+  listToolOfHost,
+  listToolOfNetwork,
+  maySee,
+  type SiteView,
+} from './site/site-view.js';
 
 /** One end of a connection, as a person would name it. */
 export interface End {

@@ -25,7 +25,7 @@ import {
   maySee,
   networkRecord,
   type SiteView,
-} from './site-view.js';
+} from './site/site-view.js';
 
 /** A record that a typed name may mean. */
 interface Candidate {

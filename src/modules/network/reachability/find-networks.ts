@@ -1,7 +1,7 @@
 import { ToolError } from '../../../index.js';
 import type { End } from './ends.js';
 import { lookUpEnd } from './find-end.js';
-import type { SiteView } from './site-view.js';
+import type { SiteView } from './site/site-view.js';
 
 const IN_MATRIX: readonly End['kind'][] = ['network', 'internet', 'gateway'];
 

@@ -14,9 +14,9 @@ import {
   verdictOf,
   withoutDoubts,
 } from './parts.js';
-import { describeRule } from './rule-words.js';
-import { maySee, networkRecord, type SiteView } from './site-view.js';
-import { formatNumbers, listed } from './words.js';
+import { describeRule } from './words/rule-words.js';
+import { maySee, networkRecord, type SiteView } from './site/site-view.js';
+import { formatNumbers, listed } from './words/words.js';
 
 /** Above this the matrix is told more briefly, though never with a cell less. */
 const USUAL_BYTES = 6000;

@@ -16,15 +16,15 @@ import {
 } from '../model/index.js';
 import type { End } from './ends.js';
 import { breadthOf, type Part, type Question } from './parts.js';
-import { maySeeRule } from './rule-words.js';
-import type { SiteView } from './site-view.js';
+import { maySeeRule } from './words/rule-words.js';
+import type { SiteView } from './site/site-view.js';
 import {
   describeHosts,
   describeNumbers,
   describeServices,
   describeAddresses,
   listed,
-} from './words.js';
+} from './words/words.js';
 
 /** Parts that one sentence can describe: the same hosts, and the same services in each IP version. */
 export interface PartGroup {

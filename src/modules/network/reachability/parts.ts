@@ -21,7 +21,7 @@ import {
   union,
 } from '../model/index.js';
 import { type End, PUBLIC_ADDRESSES } from './ends.js';
-import { gatewayAsTarget, gatewayToward } from './gateway-places.js';
+import { gatewayAsTarget, gatewayToward } from './lockout/gateway-places.js';
 
 export interface Question {
   readonly from: End;

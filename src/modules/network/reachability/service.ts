@@ -10,7 +10,7 @@ import {
   UDP,
   union,
 } from '../model/index.js';
-import type { Service } from './words.js';
+import type { Service } from './words/words.js';
 
 /** By the names that the firewall tools take. `icmp` is that of either IP version. */
 export const PROTOCOLS = new Map([

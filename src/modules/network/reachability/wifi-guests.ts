@@ -1,7 +1,7 @@
 import { flowsOverlap } from '../model/flows.js';
 import { type Endpoint, intersection, type Ranges, union } from '../model/index.js';
 import { type Part, partsOf, type Question } from './parts.js';
-import type { SiteView } from './site-view.js';
+import type { SiteView } from './site/site-view.js';
 
 interface WifiGuests<Asked> {
   /** The same question, asked for the guests on Wi-Fi. */

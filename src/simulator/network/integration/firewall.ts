@@ -1,8 +1,8 @@
 import { isEqual } from 'es-toolkit/predicate';
 import { type Fields, itemsIn, textOf, valueAt } from '../../../common/json.js';
 import type { Row } from '../../simulated-app.js';
-import { showZone } from '../firewall.js';
-import { INCOMPLETE_ORDER, isMigrated, RETURN_NOT_ALLOWED } from '../policies.js';
+import { showZone } from '../firewall/firewall.js';
+import { INCOMPLETE_ORDER, isMigrated, RETURN_NOT_ALLOWED } from '../firewall/policies.js';
 import type { Site } from '../site.js';
 import { showSide, storeSide } from './traffic-filters.js';
 import {

@@ -1,6 +1,6 @@
 import { itemsIn, valueAt } from '../../../common/json.js';
 import type { Row, SimulatedRequest } from '../../simulated-app.js';
-import { reorderPolicies, sectionsOf } from '../policies.js';
+import { reorderPolicies, sectionsOf } from '../firewall/policies.js';
 import type { SiteRoute } from '../site-routes.js';
 import type { Site } from '../site.js';
 import { policyId } from './firewall.js';

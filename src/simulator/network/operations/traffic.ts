@@ -1,6 +1,6 @@
 import { countBy } from 'es-toolkit/array';
 import { range, sumBy } from 'es-toolkit/math';
-import { HOUR_MS } from '../../../common/duration.js';
+import { HOUR_MS } from '../../../common/time/duration.js';
 import { type Fields, itemsIn, leavesOf, numberOf, textOf, valueAt } from '../../../common/json.js';
 import type { Row, SimulatedRequest } from '../../simulated-app.js';
 import { RuleRefusal } from '../replies.js';

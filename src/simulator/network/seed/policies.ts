@@ -1,5 +1,5 @@
 import type { Fields } from '../../../common/json.js';
-import { markMigrated } from '../policies.js';
+import { markMigrated } from '../firewall/policies.js';
 import { createRecord } from '../records.js';
 import type { Site } from '../site.js';
 

@@ -1,7 +1,7 @@
 import { createRecord } from '../records.js';
 import { writeSetting } from '../settings.js';
 import type { Site } from '../site.js';
-import { hasTypedTargets } from '../traffic-tables.js';
+import { hasTypedTargets } from '../firewall/traffic-tables.js';
 import { macAt } from './values.js';
 
 /** NAT, ACL and QoS rules, groups and RADIUS users. */

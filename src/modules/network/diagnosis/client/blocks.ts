@@ -8,7 +8,7 @@ import { addressEnd, type End, hostEnd, internetEnd } from '../../reachability/e
 import { partsOf } from '../../reachability/parts.js';
 import { howToAllow } from '../../reachability/remedies/how-to-allow.js';
 import { parseService } from '../../reachability/service.js';
-import type { SiteView } from '../../reachability/site-view.js';
+import type { SiteView } from '../../reachability/site/site-view.js';
 import { preview } from '../rules/findings.js';
 import type { NextCall } from '../rules/rule.js';
 import { type Examination, type Problem, problem, type Subject } from './subject.js';

@@ -10,7 +10,7 @@ import { guestPasses } from '../../hotspot/guest-passes.js';
 import { EVENTS, readEvents } from '../../monitoring/logs/events.js';
 import { lastHours } from '../../monitoring/window.js';
 import { networks } from '../../networks/vlans/networks.js';
-import { readSiteView, type SiteView } from '../../reachability/site-view.js';
+import { readSiteView, type SiteView } from '../../reachability/site/site-view.js';
 import { clientGroups } from '../../traffic/client-groups/client-groups.js';
 import { objectPolicies } from '../../traffic/object-policies/object-policies.js';
 import { qosRules } from '../../traffic/qos/qos-rules.js';

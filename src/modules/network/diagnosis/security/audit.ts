@@ -1,7 +1,7 @@
 import { countBy, sortBy } from 'es-toolkit/array';
 import type { Fields } from '../../../../index.js';
 import { flatMapInTurns } from '../../../../internal.js';
-import { describeUnread, maySee } from '../../reachability/site-view.js';
+import { describeUnread, maySee } from '../../reachability/site/site-view.js';
 import { dnsBypass, ipv6Bypass } from './bypasses.js';
 import { call, type Check, type Review, SEVERITIES, type Severity } from './check.js';
 import { exposure } from './exposure.js';

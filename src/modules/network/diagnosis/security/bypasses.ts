@@ -18,8 +18,8 @@ import { dnsServersByDhcp } from '../../networks/vlans/dhcp-options.js';
 import { isBlocklist } from '../../reachability/blocklist.js';
 import { gatewayEnd, internetEnd, networkEnd } from '../../reachability/ends.js';
 import type { Part } from '../../reachability/parts.js';
-import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
-import { networkRecord } from '../../reachability/site-view.js';
+import { describeRule, maySeeRule } from '../../reachability/words/rule-words.js';
+import { networkRecord } from '../../reachability/site/site-view.js';
 import { blockCall } from './block-call.js';
 import { type Call, call, type Check, type Finding, type Review } from './check.js';
 import {

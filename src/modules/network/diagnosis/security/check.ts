@@ -3,7 +3,7 @@ import type { Rule, SiteRecords } from '../../model/index.js';
 import type { End } from '../../reachability/ends.js';
 import type { GuardrailState } from '../../reachability/guardrails/judge.js';
 import { type Part, partsOf } from '../../reachability/parts.js';
-import type { SiteView } from '../../reachability/site-view.js';
+import type { SiteView } from '../../reachability/site/site-view.js';
 
 export const SEVERITIES = ['high', 'medium', 'low', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];

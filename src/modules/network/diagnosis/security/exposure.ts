@@ -14,8 +14,8 @@ import {
 import { gatewayEnd, internetEnd } from '../../reachability/ends.js';
 import { MANAGEMENT_PORTS } from '../../reachability/management-ports.js';
 import type { Part } from '../../reachability/parts.js';
-import { describeRule, isVpnPort, maySeeRule } from '../../reachability/rule-words.js';
-import { listed } from '../../reachability/words.js';
+import { describeRule, isVpnPort, maySeeRule } from '../../reachability/words/rule-words.js';
+import { listed } from '../../reachability/words/words.js';
 import { type Check, type Finding, type Severity, switchOff, type TrafficView } from './check.js';
 import {
   byRule,

@@ -3,8 +3,8 @@ import { flatMapInTurns } from '../../../../internal.js';
 import { difference, type Network, TCP } from '../../model/index.js';
 import { gatewayEnd, networkEnd, ssidEnd } from '../../reachability/ends.js';
 import { INFORM_PORT, MANAGEMENT_PORTS } from '../../reachability/management-ports.js';
-import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
-import { formatNumbers } from '../../reachability/words.js';
+import { describeRule, maySeeRule } from '../../reachability/words/rule-words.js';
+import { formatNumbers } from '../../reachability/words/words.js';
 import { blockCall } from './block-call.js';
 import { type Check, call, type Finding, FOR_GUESTS, type Review, switchOff } from './check.js';
 import {

@@ -6,7 +6,7 @@ import { overrideOf } from '../../devices/ports/port-modes.js';
 import { portRows } from '../../devices/ports/ports.js';
 import { range, union } from '../../model/index.js';
 import { isLan } from '../../networks/vlans/networks.js';
-import { formatNumbers } from '../../reachability/words.js';
+import { formatNumbers } from '../../reachability/words/words.js';
 import { call, type Check, type Finding, type Review } from './check.js';
 
 const REPEAT = 'The call is for the first port. Repeat it for the others.';

@@ -6,7 +6,7 @@ import { NetworkApi, NetworkArea } from '../../core/index.js';
 import { RowLimit } from '../../monitoring/report-args.js';
 import { Guardrails } from '../../reachability/guardrails/guardrails.js';
 
-import { readSiteModel } from '../../reachability/site-records.js';
+import { readSiteModel } from '../../reachability/site/site-records.js';
 import { backups } from '../../system/console-backup.tools.js';
 import { audit } from './audit.js';
 import { type Review, SEVERITIES, type Severity, trafficView } from './check.js';

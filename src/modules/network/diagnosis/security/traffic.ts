@@ -12,9 +12,9 @@ import {
 import { type End, networkEnd } from '../../reachability/ends.js';
 import { describeGroup, groupParts } from '../../reachability/part-groups.js';
 import type { Part } from '../../reachability/parts.js';
-import { describeDoubt } from '../../reachability/rule-words.js';
-import { listToolOfNetwork, maySee } from '../../reachability/site-view.js';
-import { capitalised } from '../../reachability/words.js';
+import { describeDoubt } from '../../reachability/words/rule-words.js';
+import { listToolOfNetwork, maySee } from '../../reachability/site/site-view.js';
+import { capitalised } from '../../reachability/words/words.js';
 import type { TrafficView } from './check.js';
 
 // What the checks that follow traffic share.

@@ -1,6 +1,6 @@
 import { upperFirst } from 'es-toolkit/string';
 import { deadRules } from '../../model/dead-rules.js';
-import { describeRule, maySeeRule } from '../../reachability/rule-words.js';
+import { describeRule, maySeeRule } from '../../reachability/words/rule-words.js';
 import { type Call, call, type Check } from './check.js';
 
 const DELETES: Readonly<Record<string, (id: string) => Call>> = {

@@ -1,5 +1,5 @@
 import { type Fields, fieldsIn, recordsIn, textOf } from '../../../../common/json.js';
-import { builtIn } from '../built-in-rules.js';
+import { builtIn } from '../stages/built-in-rules.js';
 import { ANY_ADDRESS, ANY_FLOW, PRIVATE_ADDRESSES } from '../flows.js';
 import { difference } from '../ranges.js';
 import { EVERY_CHAIN, type Rule, type Scope } from '../site-model.js';

@@ -4,7 +4,7 @@ import { didYouMean, reachesController } from '../../../../internal.js';
 import { SitePlanner } from '../../core/index.js';
 import { differenceOf } from '../impact/access-change.js';
 import type { Views } from '../impact/places.js';
-import { readSiteView, type SiteView } from '../site-view.js';
+import { readSiteView, type SiteView } from '../site/site-view.js';
 import { GuardrailsFile } from './guardrails-file.js';
 import { breachOf, type GuardrailState, stateOf } from './judge.js';
 import type { Guardrail } from './parse-guardrails.js';

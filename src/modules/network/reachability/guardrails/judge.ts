@@ -1,11 +1,11 @@
 import { uniq } from 'es-toolkit/array';
 import type { Step } from '../../../../index.js';
-import type { Difference, SiteDifference } from '../../model/difference.js';
+import type { Difference, SiteDifference } from '../../model/difference/difference.js';
 import { intersection, type Ranges, TCP, TCP_AND_UDP } from '../../model/index.js';
 import { entryOf } from '../impact/merge.js';
 import type { Views } from '../impact/places.js';
 import { sentenceFor } from '../impact/sentences.js';
-import type { SiteView } from '../site-view.js';
+import type { SiteView } from '../site/site-view.js';
 import { changedMeaning, meaningOf, namesIn, withHostNames } from './names.js';
 import type { Guardrail } from './parse-guardrails.js';
 import { exceptionProblem, newViolationsOf, violationsOf } from './violations.js';

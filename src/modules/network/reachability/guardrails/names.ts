@@ -7,7 +7,7 @@ import { decodeSite } from '../../model/index.js';
 import { memoizeOn } from '../../model/memoize-on.js';
 import { type End, hostEnd } from '../ends.js';
 import { lookUpEnd } from '../find-end.js';
-import { networkRecord, type SiteView } from '../site-view.js';
+import { networkRecord, type SiteView } from '../site/site-view.js';
 import type { Guardrail } from './parse-guardrails.js';
 
 /** What a name in a guardrail stands for. */

@@ -2,7 +2,7 @@ import { upperFirst } from 'es-toolkit/string';
 import { isFields, parseYaml, textOf } from '../../../../index.js';
 import { didYouMean, fold, messageOf, StartupError } from '../../../../internal.js';
 import { parseService, PROTOCOLS } from '../service.js';
-import type { Service } from '../words.js';
+import type { Service } from '../words/words.js';
 
 export const VARIABLE = 'MCP_UNIFI_GUARDRAILS_FILE';
 const MAX_GUARDRAILS = 200;

@@ -1,9 +1,9 @@
 import { sortBy, uniqBy } from 'es-toolkit/array';
 import { atOnce } from '../../../../internal.js';
-import { directionOf, isOpening } from '../../model/difference-direction.js';
-import { without } from '../../model/difference-outcomes.js';
-import { addressesAt, type Place, placesFrom } from '../../model/difference-places.js';
-import { type Difference, SiteDifference } from '../../model/difference.js';
+import { directionOf, isOpening } from '../../model/difference/direction.js';
+import { without } from '../../model/difference/outcomes.js';
+import { addressesAt, type Place, placesFrom } from '../../model/difference/places.js';
+import { type Difference, SiteDifference } from '../../model/difference/difference.js';
 import {
   ANY_ADDRESS,
   ANY_FLOW,
@@ -18,7 +18,7 @@ import {
 import type { End } from '../ends.js';
 import type { Hosts, Views } from '../impact/places.js';
 import { upnpOpenings } from '../impact/upnp.js';
-import { maySee, type SiteView } from '../site-view.js';
+import { maySee, type SiteView } from '../site/site-view.js';
 import { meaningOf } from './names.js';
 import type { Connections, Guardrail } from './parse-guardrails.js';
 

@@ -13,10 +13,10 @@ import {
   takeTurns,
 } from '../../../../internal.js';
 import { SitePlanner } from '../../core/index.js';
-import { SiteDifference } from '../../model/difference.js';
+import { SiteDifference } from '../../model/difference/difference.js';
 import { Guardrails } from '../guardrails/guardrails.js';
 import { mayRename } from '../guardrails/names.js';
-import { lockoutOf, mayLockOut } from '../lockout.js';
+import { lockoutOf, mayLockOut } from '../lockout/lockout.js';
 import {
   afterSteps,
   asListedSteps,
@@ -24,9 +24,9 @@ import {
   isOfNetwork,
   mayChangeAccess,
   modelInTurns,
-} from '../planned-records.js';
-import { readSiteRecords } from '../site-records.js';
-import { describeUnread, type SiteView } from '../site-view.js';
+} from '../site/planned-records.js';
+import { readSiteRecords } from '../site/site-records.js';
+import { describeUnread, type SiteView } from '../site/site-view.js';
 import { accessChangeOf } from './access-change.js';
 import type { Views } from './places.js';
 

@@ -1,8 +1,8 @@
 import { compact, uniq, uniqBy } from 'es-toolkit/array';
 import type { ChangedCells } from '../../../../internal.js';
-import { addressesAt, type Place } from '../../model/difference-places.js';
+import { addressesAt, type Place } from '../../model/difference/places.js';
 import { type Network, overlap, type Ranges } from '../../model/index.js';
-import { listToolOfNetwork, maySee } from '../site-view.js';
+import { listToolOfNetwork, maySee } from '../site/site-view.js';
 import type { AccessEntry } from './merge.js';
 import type { Views } from './places.js';
 

@@ -1,6 +1,6 @@
 import { type AccessChange, mapPausing, type Pausable } from '../../../../internal.js';
-import { isOpening } from '../../model/difference-direction.js';
-import { addressesAt, type Place } from '../../model/difference-places.js';
+import { isOpening } from '../../model/difference/direction.js';
+import { addressesAt, type Place } from '../../model/difference/places.js';
 import {
   type Endpoint,
   intersection,
@@ -16,7 +16,7 @@ import {
   union,
 } from '../../model/index.js';
 import { MANAGEMENT_PORTS } from '../management-ports.js';
-import { portsOf, type Service } from '../words.js';
+import { portsOf, type Service } from '../words/words.js';
 import type { AccessEntry } from './merge.js';
 import { isHosts } from './places.js';
 import { UPNP } from './upnp.js';

@@ -1,8 +1,8 @@
 import { groupBy, uniq } from 'es-toolkit/array';
 import { type Pausable } from '../../../../internal.js';
-import { type Direction, directionOf, doubtOf } from '../../model/difference-direction.js';
-import type { Place } from '../../model/difference-places.js';
-import type { Difference } from '../../model/difference.js';
+import { type Direction, directionOf, doubtOf } from '../../model/difference/direction.js';
+import type { Place } from '../../model/difference/places.js';
+import type { Difference } from '../../model/difference/difference.js';
 import {
   EPHEMERAL_PORTS,
   includes,
@@ -12,7 +12,7 @@ import {
   type Translation,
   union,
 } from '../../model/index.js';
-import type { Service } from '../words.js';
+import type { Service } from '../words/words.js';
 
 /** Differences that one sentence can tell. */
 export interface AccessEntry {

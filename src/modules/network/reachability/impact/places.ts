@@ -8,8 +8,8 @@ import {
   isMoved,
   type Place,
   placesFrom,
-} from '../../model/difference-places.js';
-import type { Difference, SiteDifference } from '../../model/difference.js';
+} from '../../model/difference/places.js';
+import type { Difference, SiteDifference } from '../../model/difference/difference.js';
 import { linksOf } from '../../model/hosts.js';
 import {
   type Client,
@@ -23,8 +23,8 @@ import {
   union,
 } from '../../model/index.js';
 import { anyEnd, hostEnd, networkEnd, ssidEnd } from '../ends.js';
-import { listToolOfHost, maySee, type SiteView } from '../site-view.js';
-import { listed } from '../words.js';
+import { listToolOfHost, maySee, type SiteView } from '../site/site-view.js';
+import { listed } from '../words/words.js';
 import { upnpOpenings } from './upnp.js';
 
 export type Views = BeforeAndAfter<SiteView>;

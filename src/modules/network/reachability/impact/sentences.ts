@@ -2,8 +2,8 @@ import { groupBy, sortBy, uniq } from 'es-toolkit/array';
 import { sumBy } from 'es-toolkit/math';
 import { upperFirst } from 'es-toolkit/string';
 import { quotedName } from '../../../../internal.js';
-import type { Direction } from '../../model/difference-direction.js';
-import { addressesAt, type Place } from '../../model/difference-places.js';
+import type { Direction } from '../../model/difference/direction.js';
+import { addressesAt, type Place } from '../../model/difference/places.js';
 import {
   intersection,
   IPV6,
@@ -13,8 +13,8 @@ import {
   type Rule,
   sizeOf,
 } from '../../model/index.js';
-import { listToolOfRule } from '../site-lists.js';
-import { maySee } from '../site-view.js';
+import { listToolOfRule } from '../site/site-lists.js';
+import { maySee } from '../site/site-view.js';
 import {
   describeAddresses,
   describeHosts,
@@ -22,7 +22,7 @@ import {
   describeServices,
   listed,
   type Service,
-} from '../words.js';
+} from '../words/words.js';
 import { type AccessEntry, hasAllSourcePorts, joinedServices } from './merge.js';
 import { isHosts, type Views } from './places.js';
 

@@ -1,6 +1,6 @@
 import { uniqBy } from 'es-toolkit/array';
 import { upperFirst } from 'es-toolkit/string';
-import type { Place } from '../../model/difference-places.js';
+import type { Place } from '../../model/difference/places.js';
 import { someOf } from '../../core/index.js';
 import type { AccessEntry } from './merge.js';
 import { isHosts } from './places.js';

@@ -25,9 +25,9 @@ import { groupOf, wansNamed } from '../../networks/vlans/wans.js';
 import { vpnClients, vpnTunnels } from '../../networks/vpn/vpns.js';
 import { trafficRoutes } from '../../traffic/traffic.js';
 import { readWanLinks } from '../../wan/wan-links.js';
-import { mayHoldCloud } from '../cloud-connections.js';
-import { placeConsole } from '../console-place.js';
-import { isOfNetwork } from '../planned-records.js';
+import { mayHoldCloud } from '../lockout/cloud-connections.js';
+import { placeConsole } from '../lockout/console-place.js';
+import { isOfNetwork } from '../site/planned-records.js';
 
 const LABELS = /^(name|description)$/;
 /** Fields of a WAN that leave its IPv4 connection as it is. */

@@ -1,5 +1,5 @@
-import { addressesAt, type BeforeAndAfter, type Place } from '../../model/difference-places.js';
-import type { Difference } from '../../model/difference.js';
+import { addressesAt, type BeforeAndAfter, type Place } from '../../model/difference/places.js';
+import type { Difference } from '../../model/difference/difference.js';
 import {
   ANY_FLOW,
   builtIn,
@@ -10,7 +10,7 @@ import {
   sectionOf,
   TCP_AND_UDP,
 } from '../../model/index.js';
-import { networkRecord, type SiteView } from '../site-view.js';
+import { networkRecord, type SiteView } from '../site/site-view.js';
 
 export const UPNP = builtIn('UPnP', 'allow', { doubt: 'it lets clients open ports by themselves' });
 

@@ -19,7 +19,7 @@ import {
   zoneOf,
   zonePair,
 } from '../../model/index.js';
-import { formatAddresses } from '../address-text.js';
+import { formatAddresses } from '../words/address-text.js';
 import { type Blocked, exceptionFor, type Remedy, REPLY_STATES, type Side } from './exception.js';
 
 // The call that makes an exception in each kind of rule list. Undefined where no rule can name it.

@@ -23,12 +23,12 @@ import {
   TCP_AND_UDP,
   union,
 } from '../../model/index.js';
-import { formatAddresses } from '../address-text.js';
+import { formatAddresses } from '../words/address-text.js';
 import { hostAt } from '../ends.js';
 import type { Part, Question } from '../parts.js';
 import { PROTOCOLS } from '../service.js';
-import { isDevice, type SiteView } from '../site-view.js';
-import { describeServices, formatNumbers } from '../words.js';
+import { isDevice, type SiteView } from '../site/site-view.js';
+import { describeServices, formatNumbers } from '../words/words.js';
 
 export interface Remedy {
   readonly calls: readonly { readonly tool: string; readonly arguments: Fields }[];

@@ -1,5 +1,5 @@
 import { IPV6, overlap, type Ranges, sizeOf, union } from '../../model/index.js';
-import { formatAddress } from '../address-text.js';
+import { formatAddress } from '../words/address-text.js';
 import type { Remedy } from './exception.js';
 
 /** An allowance cannot name ports, so it is offered only for a few hosts. */

@@ -13,7 +13,7 @@ import { firewallRules } from '../../firewall/rules/rules.js';
 import { readZones } from '../../firewall/zones/zones.js';
 import { legacyStates, policyStates } from '../../model/index.js';
 import { isWan, networks } from '../../networks/vlans/networks.js';
-import { readSiteModel } from '../../reachability/site-records.js';
+import { readSiteModel } from '../../reachability/site/site-records.js';
 import { isExternal, zoneHolding } from '../../firewall/zones/zone-lookup.js';
 
 /** `WAN_OUT` is traffic that leaves. */

@@ -10,7 +10,7 @@ import { matchingLists } from '../../firewall/groups/matching-lists.js';
 import { zones } from '../../firewall/zones/zones.js';
 import { dhcpLeases } from '../../networks/dhcp/leases.js';
 import { mdnsScope } from '../../networks/vlans/mdns.js';
-import { asListedSteps, isOfNetwork } from '../../reachability/planned-records.js';
+import { asListedSteps, isOfNetwork } from '../../reachability/site/planned-records.js';
 import { type FileSection, PORTS } from '../config/file-sections.js';
 import type { Lists } from './record-change.js';
 
