@@ -25,7 +25,9 @@ export default defineConfig({
       '--initial-old-space-size=768',
       '--single-threaded-gc',
       '--no-flush-bytecode',
-      '--no-turbo-inlining',
+      '--max-inlined-bytecode-size=60',
+      '--max-inlined-bytecode-size-cumulative=120',
+      '--max-inlined-bytecode-size-absolute=400',
       // Optimises later. Newer versions of Node lack the flag, and have a cheaper compiler.
       ...(process.version.startsWith('v20.') ? ['--interrupt-budget=500000'] : []),
     ],
