@@ -5,7 +5,6 @@ import { resolve } from 'node:path';
 import { mapValues } from 'es-toolkit/object';
 import { build } from 'rolldown';
 import manifest from '../package.json' with { type: 'json' };
-import { lazyFetch } from './lazy-fetch.mjs';
 import { licenceNotices } from './licence-notices.mjs';
 import { wholePackages } from './whole-packages.mjs';
 
@@ -118,7 +117,6 @@ await build({
   preserveEntrySignatures: 'allow-extension',
   plugins: [
     wholePackages(['@nestjs/common', '@nestjs/core', 'class-transformer', 'class-validator']),
-    lazyFetch,
     licenceNotices('THIRD-PARTY-NOTICES.txt'),
   ],
   // Not minified: that saves a twentieth of a start and makes every stack trace unreadable.
