@@ -17,7 +17,13 @@ export interface Usage {
 }
 
 export const MAIN = join(import.meta.dirname, '../dist/main.js');
-const PROBE = join(import.meta.dirname, 'probe.cjs');
+const preloads = new Set(['probe.cjs']);
+
+/** Until disposed, each new process first runs this file of the benchmark's folder. */
+export function preloading(file: string): Disposable {
+  preloads.add(file);
+  return { [Symbol.dispose]: () => void preloads.delete(file) };
+}
 
 const scratch = mkdtempSync(join(tmpdir(), 'mcp-unifi-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -33,7 +39,8 @@ export class Child implements AsyncDisposable {
   constructor(args: readonly string[], env: Env = {}) {
     const profile = process.env.BENCH_PROFILE_DIR;
     const flags = profile ? ['--cpu-prof', `--cpu-prof-dir=${profile}`] : [];
-    this.process = spawn(process.execPath, [...flags, '--require', PROBE, ...args], {
+    const required = [...preloads].map((file) => `--require=${join(import.meta.dirname, file)}`);
+    this.process = spawn(process.execPath, [...flags, ...required, ...args], {
       cwd: scratch,
       env,
       stdio: ['pipe', 'pipe', 'pipe', 'ipc'],

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median } from 'es-toolkit';
+import { preloading } from '../child.js';
 import { CHOSEN_JOBS, type Job, SIZES, startServers, TITLES, type Way } from '../client-jobs.js';
 import { startConsole } from '../console.js';
 import { Disposables } from '../disposables.js';
@@ -19,6 +20,7 @@ interface Timing extends Way {
 
 /** Newly started servers, whose code is not yet optimised, with a model's pause between calls. */
 export async function paced(): Promise<void> {
+  using _curves = preloading('usual-curves.cjs');
   const rows: Record<string, string | number>[] = [];
   for (const clients of SIZES) {
     const timings = await timeJobs(clients);
