@@ -1,10 +1,16 @@
 import { describe, expect, it } from 'vitest';
+import { redactEvent } from '../../src/audit/entry/redact-event.js';
+import { Revealed } from '../../src/common/redact.js';
 import { useServer } from '../support/server.js';
+import { event } from './fixtures.js';
 
 const WLAN = 'Harbour Guest';
 const server = useServer({
   tokens: { reader: 'network.read' },
-  env: { MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_wlan' },
+  env: {
+    MCP_UNIFI_MODULES_ENABLED: 'network,access',
+    MCP_UNIFI_APPROVAL_REQUIRED: 'network/create_wlan',
+  },
 });
 
 async function entryOf(tool: string, args: object, as = 'admin'): Promise<any> {
@@ -89,4 +95,38 @@ describe('the entry of a call within the scope', () => {
     const wlan = { name: 'Lab', network_id: 'IoT', passphrase: 'pending_approval' };
     expect((await entryOf('create_wlan', wlan)).result.status).toBe('pending_approval');
   });
+});
+
+describe('a secret in the place of a target stays masked', () => {
+  const SECRET = 'ZQ-31415926';
+
+  it.each([
+    ['delete_vouchers', { voucher_ids: [SECRET], code: SECRET }],
+    ['delete_vouchers', { vouchers: [SECRET] }],
+    ['revoke_credential', { credential_id: SECRET, pin: SECRET }],
+    ['revoke_credential', { credential: SECRET }],
+    ['confirm_destructive_action', { id: SECRET, token: SECRET }],
+    ['undo_change', { preview_id: SECRET, token: SECRET }],
+  ])('in %s %j', async (tool, args) => {
+    for (const as of ['reader', 'admin']) expect((await entryOf(tool, args, as)).tool).toBe(tool);
+  });
+
+  const TOKEN = 'ZQ3141592653589793';
+  it.each([
+    ['the result reveals it', { args: { badge_id: SECRET }, result: { n: new Revealed(SECRET) } }],
+    ['the result has it as one', { args: { badge_id: SECRET }, result: { token: SECRET } }],
+    ['the tool declares it', { args: { badge_id: SECRET, serial: SECRET }, secrets: ['serial'] }],
+    ['an address has it', { args: { hook_id: TOKEN, url: `https://example.com/in/${TOKEN}` } }],
+    ['a document repeats it', { args: { source: JSON.stringify({ psk: SECRET, note: SECRET }) } }],
+  ])('if %s', (_, parts) => {
+    expect(JSON.stringify(redactEvent(event(parts)))).not.toContain('ZQ');
+  });
+});
+
+it('spares many targets that repeat a secret in linear time', () => {
+  const members = Array.from({ length: 20_000 }, (_, n) => `front-desk-${n}`);
+  const parts = { args: { members, psk: 'front-desk' }, result: { summary: members.join(' ') } };
+  const began = performance.now();
+  expect(redactEvent(event(parts)).args).toEqual({ members, psk: '***' });
+  expect(performance.now() - began).toBeLessThan(3_000);
 });

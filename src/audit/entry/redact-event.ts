@@ -1,4 +1,4 @@
-import { difference, uniq } from 'es-toolkit/array';
+import { difference } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
 import { type Fields, isFields, leavesOf, mapStrings } from '../../common/json.js';
 import {
@@ -17,11 +17,13 @@ import { yaml } from '../../common/yaml.js';
 import type { AuditEvent } from '../audit-event.js';
 import { statusFieldsOf } from './call-status.js';
 import { quoteFinder } from './quote-finder.js';
-import { targetsIn } from './targets.js';
+import { doubtfulIdsIn, targetsIn } from './targets.js';
 
 /** Refused and invalid calls are logged too, so nothing has limited their arguments yet. */
 const MAX_DEPTH = 64;
 const MAX_SECRETS = 1_000;
+/** Each quote of a secret is compared with this many targets at most, or the work would be quadratic. */
+const MAX_SPARED = 10;
 const MAX_YAML_LENGTH = 100_000;
 /** Longer text would not fit in an entry, and takes many times its size to search for secrets. */
 const MAX_TEXT_LENGTH = 2 ** 20;
@@ -38,21 +40,24 @@ export function redactEvent(event: AuditEvent): Texts {
   if (result === undefined && error === undefined && holdsNoSecret(args, secrets))
     return { args, result, error };
   const masker = new Masker(secrets);
+  const maskedArgs = masker.mask(args);
+  const claimed = [...masker.found, ...withheld];
   const masked = {
-    args: masker.mask(args),
+    args: maskedArgs,
     result: masker.mask(result),
     // A message is prose, in which "unknown token: ..." names no field.
     error: redact(error, { mask: AUDIT_MASK }),
   };
   // A backup under a wrong name has thousands of values, of which few are repeated.
   if (withheld.length > 0) masker.remember(quoteFinder(withheld)(leavesOf(masked).join('\n')));
+  if (event.namesNothing) masker.remember(doubtfulIdsIn(masked.args));
   masker.remember(leavesOf(masked.args).flatMap(pathTokensIn));
   // What a result also gives as a value of its own is a record's id.
   const given = leavesOf(masked.result);
   masker.remember(difference(given.flatMap(pathTokensIn), given));
   if (masker.found.size === 0) return masked;
   // Otherwise a caller could hide what it aims at, or that it waits, by passing that as a secret.
-  const targets = event.namesNothing ? {} : targetsIn(masked.args);
+  const targets = safeTargets(event, masked.args, difference([...masker.found], claimed));
   const status = statusFieldsOf(masked.result);
   if (masker.found.size > MAX_SECRETS) {
     const rest = { omitted: AUDIT_MASK };
@@ -62,9 +67,28 @@ export function redactEvent(event: AuditEvent): Texts {
       error: error && AUDIT_MASK,
     };
   }
-  const spared = uniq(leavesOf([targets, status]));
   const quotedIn = quoteFinder([...masker.found]);
-  return mapStrings(masked, (text) => maskQuoted(text, quotedIn(text), AUDIT_MASK, spared));
+  const spared = new Set(leavesOf([status, targets]).filter((text) => quotes(text, quotedIn)));
+  const inProse = [...spared].slice(0, MAX_SPARED);
+  return mapStrings(masked, (text) =>
+    spared.has(text) ? text : maskQuoted(text, quotedIn(text), AUDIT_MASK, inProse),
+  );
+}
+
+/**
+ * The targets, unless more than the caller's word says that one may be a secret. `shown` are the
+ * secrets that only the result or an address gave away.
+ */
+function safeTargets(event: AuditEvent, args: unknown, shown: readonly string[]): Fields {
+  // A tool that declares secrets of its own may find its records by them.
+  if (event.namesNothing || event.secrets?.length) return {};
+  const targets = targetsIn(args);
+  const quotedIn = quoteFinder(shown);
+  return leavesOf(targets).some((text) => quotes(text, quotedIn)) ? {} : targets;
+}
+
+function quotes(text: string, quotedIn: (text: string) => string[]): boolean {
+  return maskQuoted(text, quotedIn(text)) !== text;
 }
 
 function holdsNoSecret(args: Fields, secrets?: readonly string[]): boolean {

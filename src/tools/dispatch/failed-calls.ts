@@ -1,9 +1,11 @@
-import { omit } from 'es-toolkit/object';
+import { omit, pick } from 'es-toolkit/object';
 import { attempt } from 'es-toolkit/util';
 import type { RefusalCause } from '../../audit/audit-event.js';
+import { isKnownBySecret } from '../../audit/entry/targets.js';
 import type { Caller } from '../../auth/caller.js';
 import { allows, denialOf } from '../../auth/grants.js';
 import { type Fields, fieldsIn, isFields, textOf } from '../../common/json.js';
+import { isSecretKey } from '../../common/redact.js';
 import { nearest } from '../../common/text/suggest.js';
 import { withOwnNames } from '../args/arg-names.js';
 import { schemaOf } from '../args/input-schema.js';
@@ -71,7 +73,12 @@ export class FailedCalls {
   private withOwnNames(name: string, sent: unknown): unknown {
     const tool = this.catalogue.find(name);
     if (!tool || !isFields(sent)) return sent;
-    return attempt(() => withOwnNames(tool, sent))[1] ?? sent;
+    // As `credential_id`, the PIN that was sent as `credential` would be kept.
+    const doubtful = Object.keys(sent).filter(
+      (field) => isKnownBySecret(field) || isSecretKey(field, tool.secrets),
+    );
+    const [, renamed] = attempt(() => withOwnNames(tool, omit(sent, doubtful)));
+    return renamed ? { ...renamed, ...pick(sent, doubtful) } : sent;
   }
 
   /** A set that fails early has not yet told the log which arguments of its calls are secret. */

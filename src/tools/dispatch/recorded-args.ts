@@ -44,6 +44,7 @@ export function failedCallArgs(
   { schemaOfCall, withOwnNames, isHarmless }: KnownFields,
 ): RecordedArgs {
   let room = MAX_LENGTH;
+  const secrets = new Set(secretTextsIn(args, false));
   const doubtful: unknown[] = [];
   const masked = (value: unknown): string => {
     doubtful.push(value);
@@ -95,7 +96,9 @@ export function failedCallArgs(
     const isShort = text.length <= MAX_TEXT;
     // The log masks this itself, and also wherever another argument or the error quotes it.
     if (isSecretKey(name)) return isShort ? value : AUDIT_MASK;
-    if (schema === undefined && !(isShort && isHarmless(name, text))) return masked(text);
+    // A client that guesses at names may send one secret under several, such as `token` and `id`.
+    if (schema === undefined && (secrets.has(text) || !isShort || !isHarmless(name, text)))
+      return masked(text);
     const isDocument = name !== 'name' && DOCUMENT.test(text);
     if (schema?.type === 'object' || !isShort || isDocument) return NOT_RECORDED;
     room -= text.length;
@@ -106,7 +109,7 @@ export function failedCallArgs(
 
   const recorded = keptFields(args, schema, 0);
   const withheld = [
-    ...secretTextsIn(args, false),
+    ...secrets,
     ...secretTextsIn(doubtful, true).filter(({ length }) => length >= MIN_PASSPHRASE),
   ];
   return { args: recorded, withheld };
