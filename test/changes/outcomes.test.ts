@@ -166,7 +166,7 @@ describe('who may approve', () => {
     });
     await decide(server, own, 'reject');
 
-    await ask(server, 'ana');
+    expect((await ask(server, 'ana')).next).toContain('approvals approve');
     expect(await rightsOf(server, 'ana')).toEqual({
       allowed: false,
       why_not: 'You asked for it yourself.',
@@ -177,8 +177,13 @@ describe('who may approve', () => {
   it('is nobody on the command line if the simulator runs inside the server', async () => {
     const server = await startTestServer({ env: { ...env, STUB_MODE: 'true' }, tokens });
     onTestFinished(() => server.close());
-    await ask(server, 'ana');
+    expect((await ask(server, 'ana')).next).not.toContain('approvals approve');
     expect(await rightsOf(server, 'ana')).toMatchObject({ allowed: false, on_command_line: false });
+  });
+
+  it('is nobody on the command line if the local operator asked', async () => {
+    const held: any = await callAsOperator((await start()).app, 'update_port_forward', EDIT);
+    expect(held.next).toContain('on the operator page, then');
   });
 });
 

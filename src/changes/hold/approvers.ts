@@ -67,8 +67,9 @@ export class Approvers {
       allowed: false,
       why_not,
       approvers: others?.slice(0, MAX_NAMED).map(({ clientId }) => String(clientId)),
-      // A command cannot reach the simulator inside this server.
-      on_command_line: !this.settings.simulated && (await mayApprove(LOCAL_OPERATOR)),
+      on_command_line:
+        plans.every((plan) => commandMayApprove(this.settings, plan)) &&
+        (await mayApprove(LOCAL_OPERATOR)),
     };
   }
 
@@ -103,7 +104,15 @@ export class Approvers {
   }
 }
 
-function isRequester(caller: Caller, { intent }: StoredPlan): boolean {
+/** A command cannot reach the simulator inside a server, nor approve what its own operator asked. */
+export function commandMayApprove(
+  { simulated }: Settings,
+  plan: Pick<StoredPlan, 'intent'>,
+): boolean {
+  return !simulated && !isRequester(LOCAL_OPERATOR, plan);
+}
+
+function isRequester(caller: Caller, { intent }: Pick<StoredPlan, 'intent'>): boolean {
   return caller.parties.some((party) => intent.caller.parties.includes(party));
 }
 

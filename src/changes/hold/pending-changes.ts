@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { DAY_MS } from '../../common/time/duration.js';
 import { takeTurns } from '../../common/async/in-turns.js';
-import { textOf } from '../../common/json.js';
+import { type Fields, textOf } from '../../common/json.js';
 import { redactText } from '../../common/redact.js';
 import { Settings } from '../../config/settings.js';
 import { ChangeAnnouncer } from '../change-announcer.js';
@@ -21,6 +21,7 @@ import { staleError, throughJson } from '../plan/compare-plans.js';
 import type { Plan } from '../plan/plan.js';
 import { Planner } from '../plan/planner.js';
 import { approvalResult, type Presentation, tokenResult } from '../show/results.js';
+import { commandMayApprove } from './approvers.js';
 
 const CONFIRM_WITHIN_MS = 300_000;
 const KEEP_PREVIEW_MS = DAY_MS;
@@ -60,7 +61,7 @@ export class PendingChanges {
     const expires_at = fromNow(context, this.settings.changes.approvalTtlMs);
     const ids = await this.hold(plan, { status: 'pending_approval', expires_at }, context);
     await this.announcer.sendNow(APPROVAL_NOTICE_WORK, ids.changeId);
-    return { result: approvalResult(plan, ids.changeId, expires_at), facts: ids };
+    return { result: this.waitingResult(plan, ids.changeId, expires_at), facts: ids };
   }
 
   /** Keeps the dry run of an undo, without a token, in place of this client's last one. */
@@ -87,6 +88,10 @@ export class PendingChanges {
       await this.planner.withFingerprints(plan),
     );
     if (problem) throw staleError(problem, advice);
+  }
+
+  private waitingResult(plan: Plan, id: string, expires_at: string | null): Fields {
+    return approvalResult(plan, id, expires_at, commandMayApprove(this.settings, plan));
   }
 
   private async hold(plan: Plan, entry: NewEntry, { actor }: ChangeContext): Promise<EntryIds> {
@@ -125,7 +130,7 @@ export class PendingChanges {
       );
       const { id, expires_at } = entry;
       if (!problem)
-        return { result: approvalResult(plan, id, expires_at), facts: { changeId: id } };
+        return { result: this.waitingResult(plan, id, expires_at), facts: { changeId: id } };
       await this.journal.move(id, 'pending_approval', 'refused', { error: redactText(problem) });
     }
     return undefined;

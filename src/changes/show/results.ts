@@ -64,8 +64,14 @@ export function previewIdOf(token: string): string {
   return token.trim().slice(0, 8);
 }
 
-export function approvalResult(plan: Plan, id: string, expires_at: string | null): Fields {
-  const next = `Nothing has changed yet. Ask an approver to decide on the operator page or with 'mcp-unifi approvals approve ${id}', then check list_changes. Do not repeat the call.`;
+export function approvalResult(
+  plan: Plan,
+  id: string,
+  expires_at: string | null,
+  onCommandLine: boolean,
+): Fields {
+  const command = onCommandLine ? ` or with 'mcp-unifi approvals approve ${id}'` : '';
+  const next = `Nothing has changed yet. Ask an approver to decide on the operator page${command}, then check list_changes. Do not repeat the call.`;
   return {
     status: 'pending_approval',
     next,

@@ -219,7 +219,10 @@ function isWaiting({ status }: Fields): boolean {
 
 function describeResult(result: Fields): string {
   const id = textOf(result.change_id);
-  return isWaiting(result)
-    ? `waits for approval. An approver runs: mcp-unifi approvals approve ${id}`
-    : `applied. To take it back: mcp-unifi changes undo ${id}`;
+  if (!isWaiting(result)) return `applied. To take it back: mcp-unifi changes undo ${id}`;
+  const command = `mcp-unifi approvals approve ${id}`;
+  // The server names the command only where it can approve.
+  return textOf(result.next).includes(command)
+    ? `waits for approval. An approver runs: ${command}`
+    : `waits for approval. An approver decides ${id} on the operator page.`;
 }
