@@ -31,7 +31,11 @@ export default defineConfig({
       // Optimises later. Newer versions of Node lack the flag, and have a cheaper compiler.
       ...(process.version.startsWith('v20.') ? ['--interrupt-budget=500000'] : []),
     ],
-    setupFiles: ['test/support/prepare-worker.ts', 'test/support/close-servers.ts', 'test/reference/watch.ts'],
+    setupFiles: [
+      'test/support/prepare-worker.ts',
+      'test/support/close-servers.ts',
+      'test/reference/watch.ts',
+    ],
     // Most tests boot a server and a simulator, which takes a while on a small, busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
