@@ -178,9 +178,10 @@ function isFailure(planned: Plan | Failure): planned is Failure {
 /** A console's sites share its rate limit, and a second try would plan them all again. */
 function explainRateLimit(failure: Failure, sites: readonly SiteCalls[]): Failure {
   const { intent, error } = failure;
+  if (!isRateLimited(error)) return failure;
   const [name] = intent.controller.split('/');
   const count = sites.filter(({ controller }) => controller.startsWith(`${name}/`)).length;
-  if (!isRateLimited(error) || count < 2) return failure;
+  if (count < 2) return failure;
   const seconds = Math.ceil((error.failure.retryInMs ?? 0) / 1000);
   const message =
     `Planning ${count} sites of '${name}' at once takes more requests than it has left: Ubiquiti's ` +
