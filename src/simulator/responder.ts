@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../common/errors.js';
 import { isImmutable } from '../common/immutable.js';
-import { isFields } from '../common/json.js';
+import { isFields, parseJson } from '../common/json.js';
 import { memoizeWeakly } from '../common/memoize-weakly.js';
 import { tamper, type Fault, type Faults, type LoggedRequest } from './faults.js';
 import { classicError } from './network/replies.js';
@@ -136,11 +136,8 @@ export function log<Entry>(entries: Entry[], entry: Entry): void {
 export async function readBody(incoming: IncomingMessage): Promise<unknown> {
   if (incoming.method === 'GET') return undefined;
   const body = await text(incoming);
-  try {
-    return JSON.parse(body);
-  } catch {
-    return body || undefined;
-  }
+  const parsed = parseJson(body);
+  return parsed === undefined ? body || undefined : parsed;
 }
 
 function attempt(work: () => unknown): unknown {

@@ -1,6 +1,6 @@
 import { difference } from 'es-toolkit/array';
 import { attempt } from 'es-toolkit/util';
-import { type Fields, isFields, leavesOf, mapStrings } from '../../common/json.js';
+import { type Fields, isFields, leavesOf, mapStrings, parseJson } from '../../common/json.js';
 import {
   AUDIT_MASK,
   isSecretKey,
@@ -146,7 +146,7 @@ class Masker {
   private maskDocument(text: string, depth: number): unknown {
     if (text.length > MAX_TEXT_LENGTH) return NOT_RECORDED;
     if (!mayBeDocument(text)) return text;
-    const [, json] = OPENS_JSON.test(text) ? attempt((): unknown => JSON.parse(text.trim())) : [];
+    const json = OPENS_JSON.test(text) ? parseJson(text.trim()) : undefined;
     if (json) return new Revealed(JSON.stringify(this.mask(json, depth + 1)));
     if (!this.namesSecret(text)) return text;
     const [, parsed] =

@@ -1,6 +1,5 @@
 import { partition } from 'es-toolkit/array';
-import { attempt } from 'es-toolkit/util';
-import { type Fields, isFields, textOf } from '../../common/json.js';
+import { type Fields, isFields, parseJson, textOf } from '../../common/json.js';
 import { AUDIT_MASK, isSecretKey, NOT_RECORDED } from '../../common/redact.js';
 import { splitAddress } from '../../common/secret-text.js';
 import type { JsonSchema } from '../tool-request.js';
@@ -134,6 +133,6 @@ function secretTextsIn(root: unknown, isAllSecret: boolean): string[] {
 
 function parsed(value: unknown): unknown {
   if (typeof value !== 'string' || value.length > MAX_JSON_TEXT) return value;
-  const [, json] = attempt((): unknown => JSON.parse(value));
+  const json = parseJson(value);
   return isFields(json) || Array.isArray(json) ? json : value;
 }

@@ -1,5 +1,4 @@
-import { attempt } from 'es-toolkit/util';
-import { type Fields, isFields } from '../../common/json.js';
+import { type Fields, isFields, parseJson } from '../../common/json.js';
 import { ConsoleError } from '../console.js';
 import { describeRequest, isRefusal, type WireReply, type WireRequest } from '../http/exchange.js';
 import { quoteError } from '../http/reply.js';
@@ -38,7 +37,7 @@ export const CONNECTOR_ADVICE: Advice = {
 /** The body of an error that is the cloud's own. An application's is JSON without `httpStatusCode`. */
 export function cloudErrorIn({ status, body }: WireReply): Fields | undefined {
   if (status < 400) return undefined;
-  const [, parsed] = attempt((): unknown => JSON.parse(body.toString()));
+  const parsed = parseJson(body.toString());
   if (isFields(parsed)) return 'httpStatusCode' in parsed ? parsed : undefined;
   return [408, 413, 429].includes(status) ? {} : undefined;
 }
